@@ -1,0 +1,66 @@
+"""Digests of everything a score depends on, so that a change is judged by content."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from course.assignment import Assignment, Role, files_in
+
+TIMESTAMP_FILE = "timestamp.txt"
+IMPORT = re.compile(r"^\s*(?:from +([\w.]+) +)?import +(\([^)]*\)|.*)", re.MULTILINE)
+
+
+def digest(parts: Iterable[object]) -> str:
+    return hashlib.sha256(ascii(list(parts)).encode()).hexdigest()
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def submission_digest(folder: Path, limit_mb: int) -> str:
+    def content(path: Path) -> str:
+        if path.is_symlink() or not path.is_file() or path.stat().st_size > limit_mb * 2**20:
+            return "never read"
+        return file_digest(path)
+
+    try:
+        files = files_in(folder)
+        return digest((name, content(files[name])) for name in files if name != TIMESTAMP_FILE)
+    except OSError as error:
+        return f"unreadable: {error.strerror}"
+
+
+def local_modules(root: Path, code: str) -> list[Path]:
+    """The course folder's own Python files that `code` imports, directly or not."""
+    found: set[Path] = set()
+    pending = [code]
+    while pending:
+        for package, names in IMPORT.findall(pending.pop()):
+            for name in re.findall(r"[\w.]+|\*", names):
+                parts = f"{package}.{name}".strip(".").split(".")
+                for depth in range(1, len(parts) + 1):
+                    stem = root.joinpath(*parts[:depth])
+                    for path in (stem / "__init__.py", Path(f"{stem}.py")):
+                        if path not in found and path.is_file():
+                            found.add(path)
+                            pending.append(path.read_text("utf-8"))
+    return sorted(found)
+
+
+def tests_digest(assignment: Assignment) -> str:
+    """Prose, rubrics and the assignment's deadline can change without a regrade."""
+    course = assignment.course
+    cells = [
+        (nb.name, cell.name, cell.role.name, cell.points, sorted(cell.tags), cell.is_code)
+        + (cell.source if cell.is_code else "",)
+        for nb in assignment.notebooks
+        for cell in nb.cells
+        if cell.is_code or cell.role is not Role.GIVEN
+    ]
+    modules = local_modules(course.root, "\n".join(cell[-1] for cell in cells))
+    side_files = [(name, file_digest(path)) for name, path in assignment.side_files.items()]
+    limits = course.grading.model_dump(exclude={"confine"})
+    return digest([cells, [file_digest(path) for path in modules], side_files, limits])

@@ -1,0 +1,70 @@
+"""Opening the gradebook, and the few statements that everything else is made of."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from uuid import uuid4
+
+from course.errors import CourseError
+from course.folder import Course
+
+Database = sqlite3.Connection
+
+
+def create(path: Path) -> None:
+    """What `nbgrader.api.Gradebook` creates, but whole or not at all, and with no need of PATH."""
+    import nbgrader.dbutil
+    from alembic.script import ScriptDirectory
+    from nbgrader.api import Base
+    from sqlalchemy import URL, create_engine
+
+    with TemporaryDirectory(dir=path.parent, prefix=f"{path.name}.") as scratch:
+        draft = Path(scratch) / path.name
+        engine = create_engine(URL.create("sqlite", database=str(draft)))
+        with engine.begin() as db:
+            Base.metadata.create_all(db)
+            db.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)")
+            head = ScriptDirectory(nbgrader.dbutil.ALEMBIC_DIR).get_current_head()
+            db.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (head,))
+        engine.dispose()
+        draft.replace(path)
+
+
+@contextmanager
+def open_gradebook(course: Course) -> Iterator[Database]:
+    if not course.gradebook.exists():
+        with course.lock():
+            if not course.gradebook.exists():
+                create(course.gradebook)
+    try:
+        with closing(sqlite3.connect(course.gradebook, timeout=60, isolation_level=None)) as db:
+            db.row_factory = sqlite3.Row
+            yield db
+    except sqlite3.DatabaseError as error:
+        raise CourseError(f"{course.gradebook.name}: {error}.") from error
+
+
+@contextmanager
+def transaction(db: Database) -> Iterator[None]:
+    """Takes the write lock at once, so what is read inside still holds when it is written."""
+    db.execute("BEGIN IMMEDIATE")
+    with db:
+        yield
+
+
+def ensure(db: Database, table: str, key: dict[str, object], **initial: object) -> str:
+    """The id of the row with this key, which is made with the `initial` values if need be."""
+    where = " AND ".join(f"{column} = :{column}" for column in key)
+    if found := db.execute(f"SELECT id FROM {table} WHERE {where}", key).fetchone():
+        return found["id"]
+    row = {"id": uuid4().hex, **key, **initial}
+    values = ", ".join(f":{column}" for column in row)
+    db.execute(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({values})", row)
+    return str(row["id"])
+
+
+def update(db: Database, table: str, row_id: str, **values: object) -> None:
+    columns = ", ".join(f"{column} = :{column}" for column in values)
+    db.execute(f"UPDATE {table} SET {columns} WHERE id = :id", {**values, "id": row_id})

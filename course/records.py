@@ -1,0 +1,117 @@
+"""What grading leaves behind for the later stages, kept as `result.json` beside the notebooks."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from course.errors import CourseError
+from course.files import write_atomically
+
+RESULT_FILE = "result.json"
+RESULT_FORMAT = 1
+NOT_ATTEMPTED = "Not attempted"
+Point = tuple[float, float]
+
+
+class Check(BaseModel):
+    title: str
+    earned: float
+    points: float
+    skipped: bool = False
+
+
+class Mistake(BaseModel):
+    name: str
+    advice: str = ""
+    reread: str = ""
+
+
+class Comparison(BaseModel):
+    """The student's curve beside the right one."""
+
+    title: str
+    x_label: str
+    y_label: str
+    points: list[Point]
+    theirs: list[Point]
+    right: list[Point]
+
+
+class Verdict(BaseModel):
+    """The outcome of one test cell. A student may read all of it."""
+
+    checks: list[Check]
+    mistake: Mistake | None = None
+    comparison: Comparison | None = None
+
+    @property
+    def score(self) -> float:
+        return round(sum(check.earned for check in self.checks), 6)
+
+
+class Output(BaseModel):
+    """What a cell showed, in a run that no hidden test had touched. All of it is untrusted."""
+
+    text: str = ""
+    error: str = ""
+    images: list[str] = []  # PNG, base64
+
+
+class Answer(BaseModel):
+    source: str
+    attempted: bool
+    attachments: dict[str, dict[str, str]] = {}  # file name -> media type -> base64
+    output: Output = Output()
+
+
+NoteKind = Literal[
+    "repair",  # the file was damaged and has been mended
+    "doubt",  # mended, but a person should confirm it
+    "limit",  # code hung, crashed or outgrew a limit
+    "recheck",  # a TA's mark was given before the answer or its automatic score changed
+    "missing",
+    "unreadable",
+    "fault",  # the grader's own
+]
+
+
+class Note(BaseModel):
+    """Something staff should know about a submission."""
+
+    kind: NoteKind
+    text: str
+    notebook: str = ""
+    cell: str = ""  # grade_id
+    original: list[str] = []  # the cells as handed in, for a repair or a doubt
+
+
+class NotebookResult(BaseModel):
+    file: str  # relative to the submission's folder
+    answers: dict[str, Answer]  # by grade_id, as are the verdicts
+    verdicts: dict[str, Verdict]
+
+
+class Result(BaseModel):
+    format: int = RESULT_FORMAT
+    submission_digest: str
+    tests_digest: str
+    notebooks: dict[str, NotebookResult] = {}  # only those that could be graded
+    notes: list[Note] = []
+
+    def noted(self, *kinds: NoteKind) -> list[Note]:
+        return [note for note in self.notes if note.kind in kinds]
+
+    def save(self, folder: Path) -> None:
+        write_atomically(folder / RESULT_FILE, self.model_dump_json())
+
+    @classmethod
+    def load(cls, folder: Path) -> "Result | None":
+        """None if there is no whole result, which only means that grading is still to do."""
+        try:
+            result = cls.model_validate_json((folder / RESULT_FILE).read_bytes())
+        except (FileNotFoundError, ValidationError):
+            return None
+        if result.format > RESULT_FORMAT:
+            raise CourseError(f"{folder} was graded by a newer version of `course`. Upgrade first.")
+        return result

@@ -1,0 +1,10 @@
+# Sends nbgrader's commands, and the formgrader's buttons, through the same code as `course`.
+# Classes are named as strings: nbgrader would pass over a failed import here and grade unconfined.
+# Your own settings, such as limits and deadlines, are in course.toml.
+c = get_config()  # noqa: F821
+
+c.CourseDirectory.course_id = "regularization"
+
+c.GenerateAssignment.exporter_class = "course.doors.ReleaseDoor"
+c.Autograde.exporter_class = "course.doors.GradeDoor"
+c.GenerateFeedback.exporter_class = "course.doors.FeedbackDoor"
