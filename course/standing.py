@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from course.assignment import Assignment
+from course.deadlines import Deadlines, Lateness
 from course.digests import submission_digest, tests_digest
 from course.gradebook.database import open_gradebook
 from course.gradebook.entries import Entry, read_entries, read_names
@@ -28,6 +29,7 @@ class Standing:
     entry: Entry | None
     result: Result | None
     outdated: bool  # the submission or the tests changed since `result`
+    lateness: Lateness = Lateness()
 
     @property
     def points_so_far(self) -> float:
@@ -35,9 +37,18 @@ class Standing:
         return round(sum(mark.score or 0 for mark in marks), 6)
 
     @property
+    def seconds_late(self) -> float:
+        return self.lateness.seconds
+
+    @property
+    def penalty(self) -> float:
+        """The points that `grade` has lost for lateness, never more than were earned."""
+        return max(0.0, min(self.lateness.cost, self.points_so_far))
+
+    @property
     def grade(self) -> float | None:
         """The final grade. Only graded work has one, so a 0 was earned."""
-        return self.points_so_far if self.state is State.GRADED else None
+        return round(self.points_so_far - self.penalty, 6) if self.state is State.GRADED else None
 
 
 def state_of(entry: Entry, result: Result) -> tuple[State, str]:
@@ -61,6 +72,7 @@ def standings(assignment: Assignment) -> Iterator[Standing]:
     course = assignment.course
     with open_gradebook(course) as db:
         names, entries = read_names(db), read_entries(db, assignment.name)
+        deadlines = Deadlines(db, assignment)
     submitters = set(course.submitters(assignment.name))
     tests, limit_mb = tests_digest(assignment), course.grading.notebook_mb
     for student in sorted(names.keys() | submitters):
@@ -79,4 +91,12 @@ def standings(assignment: Assignment) -> Iterator[Standing]:
             state, reason = state_of(entry, result)
         else:
             state, reason = State.MISSING, "Nothing was handed in."
-        yield Standing(student, names.get(student, student), state, reason, entry, result, outdated)
+        lateness = deadlines.lateness(student)
+        if lateness.undecided and state is State.GRADED:
+            state = State.UNMARKED
+            reason = (
+                f"The late penalty is unknown: {lateness.remark}. Put the time in timestamp.txt, "
+                "or waive the deadline in course.toml."
+            )
+        name = names.get(student, student)
+        yield Standing(student, name, state, reason, entry, result, outdated, lateness)
