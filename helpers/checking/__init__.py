@@ -1,0 +1,1 @@
+"""What the self-checks and the hidden tests share. Public: it holds no answer."""

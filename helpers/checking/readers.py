@@ -1,0 +1,118 @@
+"""Turn whatever a function returned into arrays, so that all valid answers look the same.
+
+A reader takes the result and the arguments of the call, and gives one value for each named part
+of the answer. It may raise on a result of the wrong kind. In the grader a result can be a
+stand-in for an object in another process, so readers duck-type.
+"""
+
+import itertools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+
+def as_numbers(value: Any) -> np.ndarray:
+    """`value` as an array of floats, with NaN for anything that is not finite."""
+    array = np.asarray(value)
+    if array.dtype.kind not in "biufO":
+        raise TypeError("not real numbers")
+    array = array.astype(float)
+    return np.where(np.isfinite(array), array, np.nan)
+
+
+def read_model(model: Any) -> dict[str, Any]:
+    """How a LogisticRegression is penalised, in the old spelling or the new."""
+    settings = model.get_params()
+    penalty, C = settings.get("penalty", "deprecated"), float(settings["C"])
+    if "l1_ratio" not in settings or not C > 0:
+        raise TypeError("not a LogisticRegression that can be fitted")
+    mixed = penalty in ("elasticnet", "deprecated") and bool(settings["l1_ratio"])
+    return {
+        "penalty": 0 if penalty in (None, "none") else 1 if penalty == "l1" or mixed else 2,
+        "strength": sum([C >= 1e-3, C > 1, C >= 1e10, C > 1e10]),
+    }
+
+
+def intercept_and_slope(line: Any) -> np.ndarray:
+    """Of a Matplotlib line; NaN if it is not straight."""
+    if hasattr(line, "get_xy1"):  # drawn with axline, which keeps a point and a slope
+        x, y = line.get_xy1()
+        points = as_numbers([(x, y), line.get_xy2() or (x + 1, y + line.get_slope())])
+    else:
+        points = as_numbers(line.get_xydata())
+    xs, ys = points.T
+    if np.isnan(points).any() or len(set(xs)) < 2:
+        return np.full(2, np.nan)
+    fit = np.polyfit(xs, ys, 1)
+    return fit[::-1] if np.allclose(np.polyval(fit, xs), ys) else np.full(2, np.nan)
+
+
+def read_lines(ax: Any, x: Any, y: Any, *weights: np.ndarray) -> dict[str, Any]:
+    """The lines called MLE and MAP on a plot, and whether a legend says which is which."""
+    legend = ax.get_legend()
+    entries = [] if legend is None else zip(legend.legend_handles, legend.get_texts(), strict=True)
+    captions = {
+        (str(handle.get_color()), handle.get_linestyle()): text.get_text().upper()
+        for handle, text in entries
+        if hasattr(handle, "get_xydata")
+    }
+    named, unnamed = {}, []
+    for line in ax.get_lines():
+        style = line.get_linestyle()
+        if style == "None":
+            continue
+        label = line.get_label().upper()
+        if label.startswith("_"):
+            label = captions.get((str(line.get_color()), style), "")
+        names = [name for name in ("MLE", "MAP") if name in label]
+        if names:
+            named[min(names, key=label.index)] = intercept_and_slope(line)
+        else:
+            unnamed.append(intercept_and_slope(line))
+    labelled = len(named) == 2 or not unnamed
+    for name, w in zip(("MLE", "MAP"), weights, strict=True):
+        if name not in named and unnamed:
+            named[name] = unnamed.pop(np.argsort([abs(line - w).sum() for line in unnamed])[0])
+    texts = "" if legend is None else " ".join(text.get_text() for text in legend.get_texts())
+    return {
+        "MLE line": named.get("MLE", []),
+        "MAP line": named.get("MAP", []),
+        "labels": labelled,
+        "legend": legend is not None and (not labelled or all(n in texts.upper() for n in named)),
+    }
+
+
+def read_folds(folds: Any, n: int, k: int) -> dict[str, Any]:
+    """What every valid way of dealing n rows into k folds has in common."""
+    folds = [np.asarray(list(fold)) for fold in itertools.islice(folds, n + k)]
+    if any(fold.ndim != 1 or (fold.size and fold.dtype.kind not in "iu") for fold in folds):
+        raise TypeError("not row numbers")
+    rows = np.concatenate(folds).tolist()
+    sizes = [len(fold) for fold in folds]
+    return {
+        "number of folds": len(folds),
+        "rows left out": len(set(range(n)) - set(rows)),
+        "rows used twice": len(set(rows)) < len(rows),
+        "rows that do not exist": not set(rows) <= set(range(n)),
+        "uneven sizes": max(sizes) - min(sizes) > 1,
+    }
+
+
+RESULT_READERS: dict[str, Callable[..., dict[str, Any]]] = {
+    "model": read_model,
+    "lines": read_lines,
+    "folds": read_folds,
+}
+
+
+def read_result(result: Any, arguments: tuple, spec: dict[str, Any]) -> list[np.ndarray]:
+    """One array for each of the exercise's parts."""
+    if spec["reader"]:
+        found = RESULT_READERS[spec["reader"]](result, *arguments)
+        return [as_numbers(found[part]) for part in spec["parts"]]
+    if len(spec["parts"]) == 1:
+        return [as_numbers(result)]
+    if len(result) != len(spec["parts"]):
+        raise TypeError("too many values, or too few")
+    return [as_numbers(result[index]) for index in range(len(result))]

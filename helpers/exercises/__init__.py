@@ -1,0 +1,3 @@
+"""Each exercise's hints, examples, hidden checks and known mistakes, declared once."""
+
+STAFF_ONLY = True
