@@ -4,6 +4,7 @@ import html
 import os
 import re
 import traceback
+import types
 from dataclasses import dataclass
 from typing import Any
 
@@ -57,7 +58,7 @@ def labelled_value(label: str, value: Any) -> str:
 
 def error_and_line(error: BaseException, function: Any) -> list[str]:
     """The exception, and the last line of the student's own code that led to it."""
-    notebook = getattr(function, "__globals__", None)
+    notebook = function.__globals__ if isinstance(function, types.FunctionType) else None
     frames = [
         (frame, line)
         for frame, line in traceback.walk_tb(error.__traceback__)

@@ -43,6 +43,8 @@ GENERAL_ADVICE = {
     "arguments instead of typing in a number.",
     COPIED_NUMBERS: "`{function}` gives the result for one of the self-check's examples instead of "
     "working it out. Compute it from the arguments, so that it is right for any data.",
+    "Ignores its arguments": "`{function}` gives the same result whatever it is called with. Work "
+    "the result out from its arguments.",
     "Raises an error": "`{function}` stopped with {culprit}. Call it yourself in a new cell, and "
     "read the last line of the message first.",
     "Never finishes": "`{function}` was stopped because it ran too long. Look for a loop whose "
@@ -205,11 +207,10 @@ def explain_wrong_result(
         return Finding(mistake["name"], mistake["advice"], mistake["reread"], case)
     if variable := notebook_variable_used(function):
         return general_finding("Uses a notebook variable", spec, case, variable)
-    # The loose tolerance allows for numbers copied to a few digits.
-    if ignores_its_inputs(trials, spec) and any(
-        outcomes_agree(trial.parts, example, 0.01) for example in spec["right"]
-    ):
-        return general_finding(COPIED_NUMBERS, spec, case)
+    if ignores_its_inputs(trials, spec):
+        # The loose tolerance allows for numbers copied to a few digits.
+        copied = any(outcomes_agree(trial.parts, example, 0.01) for example in spec["right"])
+        return general_finding(COPIED_NUMBERS if copied else "Ignores its arguments", spec, case)
     if has_fixed_size(function, trials, wrong, spec):
         return general_finding("Fixed size", spec, case)
     if trial.error:

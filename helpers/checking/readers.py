@@ -25,8 +25,8 @@ def read_model(model: Any) -> dict[str, Any]:
     """How a LogisticRegression is penalised, in the old spelling or the new."""
     settings = model.get_params()
     penalty, C = settings.get("penalty", "deprecated"), float(settings["C"])
-    if "l1_ratio" not in settings or not C > 0:
-        raise TypeError("not a LogisticRegression that can be fitted")
+    if "l1_ratio" not in settings:
+        raise TypeError("not a LogisticRegression")
     mixed = penalty in ("elasticnet", "deprecated") and bool(settings["l1_ratio"])
     return {
         "penalty": 0 if penalty in (None, "none") else 1 if penalty == "l1" or mixed else 2,

@@ -219,7 +219,9 @@ def measuring(error: Solver) -> Solver:
 
 
 def at_degree(change: Solver) -> Solver:
-    return lambda *data: reference.polynomial_errors(*data[:4], change(data[4]))
+    return lambda x, y, x_test, y_test, degree: reference.polynomial_errors(
+        x, y, x_test, y_test, change(degree)
+    )
 
 
 SINES = [noisy_sine(3, 17, 12, 0), noisy_sine(4, 40, 25, 1), noisy_sine(5, 12, 31, 5)]

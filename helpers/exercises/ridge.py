@@ -37,13 +37,13 @@ def both_lines(
 
 EXAMPLES = [
     (with_ones([-0.5, 0, 0.5, 1, 1.5, 2]), np.array([3.2, 3.7, 5.4, 5.6, 7.3, 7.9]), 3.0),
-    (with_ones([0, 1, 2, 3, 1], [2, 0, 1, 1, 3]), np.array([9, 4, 8, 9, 13]), 2.5),
+    (with_ones([0, 1, 2, 3, 1], [2, 0, 1, 1, 3]), np.array([9.0, 4, 8, 9, 13]), 2.5),
     # On a square X, mistakes with shapes give numbers that tell them apart, not an exception.
     (with_ones([0.5, -1, 2], [1.5, 0.5, -1]), np.array([7.0, 2.0, 5.0]), 0.6),
 ]
 LINE, TALL, WIDE = hidden_data(1, 11, 2), hidden_data(2, 23, 5), hidden_data(3, 4, 7)
-WHOLE_NUMBERS = np.rint(TALL[0][:9, :4]).astype(int), np.rint(TALL[1][:9]).astype(int)
-NO_PENALTY = (*TALL, 0.0)
+WHOLE_NUMBERS = np.rint(TALL[0][:9, :4]).astype(int), TALL[1][:9]
+NO_PENALTY = (*TALL, 1e-5)  # not 0, where the dual form has no solution
 AWKWARD = [(*WIDE, 1.7), (*WHOLE_NUMBERS, 0.75)]
 
 RIDGE = Exercise(
@@ -61,7 +61,7 @@ RIDGE = Exercise(
     ],
     examples=EXAMPLES,
     checks=[
-        Check("With λ = 0 it gives least squares", 0.5, [NO_PENALTY]),
+        Check("With λ near 0 it gives least squares", 0.5, [NO_PENALTY]),
         Check(
             "A larger λ shrinks the weights towards zero",
             0.5,
@@ -72,7 +72,7 @@ RIDGE = Exercise(
         Check("It fits a line as equation (1) does", 1, [(*LINE, 4.5)]),
         Check("It handles any number of features", 1, [(*TALL, 0.3)]),
         Check("It works with more features than rows", 0.5, AWKWARD[:1]),
-        Check("It works when the data are whole numbers", 0.5, AWKWARD[1:]),
+        Check("It works when X holds whole numbers", 0.5, AWKWARD[1:]),
     ],
     mistakes=[
         *formula_mistakes(reference.ridge, np.eye),
@@ -116,7 +116,7 @@ RIDGE_FREE_INTERCEPT = Exercise(
     ],
     examples=EXAMPLES,
     checks=[
-        Check("With λ = 0 it gives least squares", 0.25, [NO_PENALTY]),
+        Check("With λ near 0 it gives least squares", 0.25, [NO_PENALTY]),
         Check(
             "λ shrinks the slopes, yet adding 100 to y moves only the intercept",
             0.75,

@@ -113,10 +113,16 @@ def formula_mistakes(right: Solver, identity: Callable[[int], np.ndarray]) -> li
         ),
         Mistake(
             "Integer matrix truncates λ",
-            "When X holds whole numbers so does XᵀX, and an integer array cannot store the "
-            "fractional part of λ. Build a new matrix instead of writing into that one.",
-            in_place_on_integers,
+            "An array of integers cannot store the fractional part of λ, and XᵀX is such an array "
+            "when X holds whole numbers. Build a new matrix instead of writing λ into that one.",
+            [in_place_on_integers, with_lambda(lambda lam, n: int(lam))],
             error="Cannot cast ufunc 'add' output",
+        ),
+        Mistake(
+            "Fails on whole numbers",
+            "X may be an array of integers, and `-=` or `/=` cannot put fractions into one. Make a "
+            "new array instead.",
+            error="Cannot cast ufunc",
         ),
     ]
     for mistake in mistakes:

@@ -1,0 +1,344 @@
+# %% right: solve
+def ridge(X, y, lam):
+    return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
+
+
+# %% right: inv
+def ridge(X, y, lam):
+    return np.linalg.inv(X.T @ X + lam * np.eye(X.shape[1])) @ X.T @ y
+
+
+# %% right: pinv and dot
+def ridge(X, y, lam):
+    return np.linalg.pinv(X.T.dot(X) + lam * np.eye(X.shape[1])).dot(X.T).dot(y)
+
+
+# %% right: Cholesky
+def ridge(X, y, lam):
+    L = np.linalg.cholesky(X.T @ X + lam * np.eye(X.shape[1]))
+    return np.linalg.solve(L.T, np.linalg.solve(L, X.T @ y))
+
+
+# %% right: stacked least squares
+def ridge(X, y, lam):
+    tall = np.vstack([X, np.sqrt(lam) * np.eye(X.shape[1])])
+    return np.linalg.lstsq(tall, np.r_[y, np.zeros(X.shape[1])], rcond=None)[0]
+
+
+# %% right: a list
+def ridge(X, y, lam):
+    return list(np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y))
+
+
+# %% right: prints and warns as well
+def ridge(X, y, lam):
+    import warnings
+
+    warnings.warn('checking')
+    print(X.shape)
+    return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
+
+
+# %% right: SciPy's minimiser
+def ridge(X, y, lam):
+    from scipy.optimize import minimize
+
+    def loss(w):
+        return np.sum((X @ w - y) ** 2) + lam * w @ np.eye(X.shape[1]) @ w
+
+    return minimize(loss, np.zeros(X.shape[1])).x
+
+
+# %% right: gradient descent to convergence
+def ridge(X, y, lam):
+    rate = 1 / (np.linalg.norm(X, 2) ** 2 + lam)
+    w = np.zeros(X.shape[1])
+    while True:
+        gradient = X.T @ (X @ w - y) + lam * np.eye(X.shape[1]) @ w
+        if np.linalg.norm(gradient) < 1e-7:
+            return w
+        w = w - rate * gradient
+
+
+# %% mistake: Not attempted
+def ridge(X, y, lam):
+    # YOUR CODE HERE
+    raise NotImplementedError()
+
+
+# %% mistake: No return
+def ridge(X, y, lam):
+    w = np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
+
+
+# %% mistake: Prints instead of returning
+def ridge(X, y, lam):
+    print(np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y))
+
+
+# %% mistake: Returns a tuple
+def ridge(X, y, lam):
+    w = np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
+    return w, np.mean((X @ w - y) ** 2)
+
+
+# %% mistake: Returns a tuple
+def ridge(X, y, lam):
+    w = np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
+    return w[0], w[1]
+
+
+# %% mistake: Wrong shape
+def ridge(X, y, lam):
+    return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y.reshape(-1, 1))
+
+
+# %% mistake: Wrong shape
+def ridge(X, y, lam):
+    return X @ np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
+
+
+# %% mistake: Changes its inputs
+def ridge(X, y, lam):
+    w = np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
+    y -= X @ w
+    return w
+
+
+# %% mistake: λ ignored
+def ridge(X, y, lam):
+    return least_squares(X, y)
+
+
+# %% mistake: λ subtracted
+def ridge(X, y, lam):
+    return np.linalg.solve(X.T @ X - lam * np.eye(X.shape[1]), X.T @ y)
+
+
+# %% mistake: λ squared
+def ridge(X, y, lam):
+    return np.linalg.solve(X.T @ X + lam**2 * np.eye(X.shape[1]), X.T @ y)
+
+
+# %% mistake: λ halved or doubled
+def ridge(X, y, lam):
+    return np.linalg.solve(X.T @ X + 0.5 * lam * np.eye(X.shape[1]), X.T @ y)
+
+
+# %% mistake: λ halved or doubled
+def ridge(X, y, lam):
+    return np.linalg.solve(X.T @ X + 2 * lam * np.eye(X.shape[1]), X.T @ y)
+
+
+# %% mistake: λ scaled by n
+def ridge(X, y, lam):
+    return np.linalg.solve(X.T @ X / len(y) + lam * np.eye(X.shape[1]), X.T @ y / len(y))
+
+
+# %% mistake: λ added to every entry
+def ridge(X, y, lam):
+    return np.linalg.inv(X.T @ X + lam) @ X.T @ y
+
+
+# %% mistake: λ added after inverting
+def ridge(X, y, lam):
+    return (np.linalg.inv(X.T @ X) + lam * np.eye(X.shape[1])) @ X.T @ y
+
+
+# %% mistake: * in place of @
+def ridge(X, y, lam):
+    return np.linalg.inv(X.T * X + lam * np.eye(X.shape[1])) * X.T * y
+
+
+# %% mistake: * in place of @
+def ridge(X, y, lam):
+    return np.linalg.solve(X.T * X + lam * np.eye(X.shape[1]), X.T @ y)
+
+
+# %% mistake: * in place of @
+def ridge(X, y, lam):
+    return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T * y)
+
+
+# %% mistake: * in place of @
+def ridge(X, y, lam):
+    return np.linalg.inv(X.T @ X + lam * np.eye(X.shape[1])) * X.T @ y
+
+
+# %% mistake: No inverse
+def ridge(X, y, lam):
+    return (X.T @ X + lam * np.eye(X.shape[1])) @ X.T @ y
+
+
+# %% mistake: No inverse
+def ridge(X, y, lam):
+    return (X.T @ X + lam * np.eye(X.shape[1])) ** -1 @ X.T @ y
+
+
+# %% mistake: XXᵀ in place of XᵀX
+def ridge(X, y, lam):
+    return np.linalg.solve(X @ X.T + lam * np.eye(X.shape[1]), X.T @ y)
+
+
+# %% mistake: XXᵀ in place of XᵀX
+def ridge(X, y, lam):
+    return np.linalg.inv(np.dot(X, X.T) + lam * np.eye(len(X))).dot(X.T).dot(y)
+
+
+# %% mistake: Identity of the wrong size
+def ridge(X, y, lam):
+    return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[0]), X.T @ y)
+
+
+# %% mistake: Fixed size
+def ridge(X, y, lam):
+    return np.linalg.solve(X.T @ X + lam * np.eye(2), X.T @ y)
+
+
+# %% mistake: Fixed size
+def ridge(X, y, lam):
+    return np.linalg.solve(X.T @ X + lam * np.eye(3), X.T @ y)
+
+
+# %% mistake: λ for √λ in the stacked system
+def ridge(X, y, lam):
+    tall = np.vstack([X, lam * np.eye(X.shape[1])])
+    return least_squares(tall, np.concatenate([y, np.zeros(X.shape[1])]))
+
+
+# %% mistake: Fails on whole numbers
+def ridge(X, y, lam):
+    Z = X.copy()
+    Z /= 2
+    return np.linalg.solve(4 * Z.T @ Z + lam * np.eye(X.shape[1]), X.T @ y)
+
+
+# %% mistake: Raises an error
+def ridge(X, y, lam):
+    return np.linalg.solve(X.T @ X + lamda * np.eye(X.shape[1]), X.T @ y)
+
+
+# %% mistake: Never finishes
+def ridge(X, y, lam):
+    w = np.zeros(X.shape[1])
+    while np.linalg.norm(X @ w - y) > 0:
+        step = X.T @ (y - X @ w)
+    return w
+
+
+# %% mistake: Not right yet
+def ridge(X, y, lam):
+    return np.zeros(X.shape[1])
+
+
+# %% right: SVD
+def ridge(X, y, lam):
+    U, s, Vt = np.linalg.svd(X, full_matrices=False)
+    return Vt.T @ (s / (s**2 + lam) * (U.T @ y))
+
+
+# %% right: the dual form
+def ridge(X, y, lam):
+    return X.T @ np.linalg.solve(X @ X.T + lam * np.eye(len(X)), y)
+
+
+# %% right: other parameter names
+def ridge(A, b, alpha):
+    return np.linalg.solve(A.T @ A + alpha * np.identity(len(A.T)), A.T @ b)
+
+
+# %% right: a helper named like the library's
+def ridge_regression(X, lam):
+    return X.T @ X + lam * np.eye(X.shape[1])
+
+
+def ridge(X, y, lam):
+    Ridge = ridge_regression(X, lam)
+    return np.linalg.solve(Ridge, X.T @ y)
+
+
+# %% right: the library imported but not used
+from sklearn.linear_model import Ridge
+
+
+def ridge(X, y, lam):
+    return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
+
+
+# %% mistake: Uses a notebook variable
+def ridge(X, y, strength):
+    return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
+
+
+# %% mistake: Uses a notebook variable
+def ridge(features, targets, lam):
+    return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
+
+
+# %% mistake: Returns the self-check's numbers
+def ridge(X, y, lam):
+    return np.array([2.6837, 1.9882])
+
+
+# %% mistake: Intercept not penalised
+def ridge(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    return np.linalg.solve(X.T @ X + lam * I, X.T @ y)
+
+
+# %% mistake: Integer matrix truncates λ
+def ridge(X, y, lam):
+    A = X.T @ X
+    for i in range(len(A)):
+        A[i, i] += lam
+    return np.linalg.solve(A, X.T @ y)
+
+
+# %% mistake: Integer matrix truncates λ
+def ridge(X, y, lam):
+    A = X.T @ X
+    A += lam * np.eye(len(A))
+    return np.linalg.solve(A, X.T @ y)
+
+
+# %% mistake: Calls a library's ridge
+def ridge(X, y, lam):
+    from sklearn.linear_model import Ridge
+
+    return Ridge(alpha=lam, fit_intercept=False).fit(X, y).coef_
+
+
+# %% mistake: Calls a library's ridge
+from sklearn.linear_model import Ridge as Solver
+
+
+def ridge(X, y, lam):
+    return Solver(alpha=lam, fit_intercept=False).fit(X, y).coef_
+
+
+# %% mistake: Calls a library's ridge
+from sklearn import linear_model as lm
+
+
+def my_solver(X, y, lam):
+    return lm.ridge_regression(X, y, lam)
+
+
+def ridge(X, y, lam):
+    return my_solver(X, y, lam)
+
+
+# %% mistake: Calls a library's ridge
+import sklearn.linear_model
+
+machine = sklearn.linear_model.Ridge(fit_intercept=False)
+
+
+def ridge(X, y, lam):
+    return machine.set_params(alpha=lam).fit(X, y).coef_
+
+
+# %% mistake: Crashes Python
+def ridge(X, y, lam):
+    raise SystemExit

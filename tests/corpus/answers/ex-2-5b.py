@@ -1,0 +1,399 @@
+# %% right: solve
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    return np.linalg.solve(X.T @ X + lam * I, X.T @ y)
+
+
+# %% right: inv
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    return np.linalg.inv(X.T @ X + lam * I) @ X.T @ y
+
+
+# %% right: pinv and dot
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    return np.linalg.pinv(X.T.dot(X) + lam * I).dot(X.T).dot(y)
+
+
+# %% right: Cholesky
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    L = np.linalg.cholesky(X.T @ X + lam * I)
+    return np.linalg.solve(L.T, np.linalg.solve(L, X.T @ y))
+
+
+# %% right: stacked least squares
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    tall = np.vstack([X, np.sqrt(lam) * I])
+    return np.linalg.lstsq(tall, np.r_[y, np.zeros(X.shape[1])], rcond=None)[0]
+
+
+# %% right: a list
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    return list(np.linalg.solve(X.T @ X + lam * I, X.T @ y))
+
+
+# %% right: prints and warns as well
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    import warnings
+
+    warnings.warn('checking')
+    print(X.shape)
+    return np.linalg.solve(X.T @ X + lam * I, X.T @ y)
+
+
+# %% right: SciPy's minimiser
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    from scipy.optimize import minimize
+
+    def loss(w):
+        return np.sum((X @ w - y) ** 2) + lam * w @ I @ w
+
+    return minimize(loss, np.zeros(X.shape[1])).x
+
+
+# %% right: gradient descent to convergence
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    rate = 1 / (np.linalg.norm(X, 2) ** 2 + lam)
+    w = np.zeros(X.shape[1])
+    while True:
+        gradient = X.T @ (X @ w - y) + lam * I @ w
+        if np.linalg.norm(gradient) < 1e-7:
+            return w
+        w = w - rate * gradient
+
+
+# %% mistake: Not attempted
+def ridge_free_intercept(X, y, lam):
+    # YOUR CODE HERE
+    raise NotImplementedError()
+
+
+# %% mistake: No return
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    w = np.linalg.solve(X.T @ X + lam * I, X.T @ y)
+
+
+# %% mistake: Prints instead of returning
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    print(np.linalg.solve(X.T @ X + lam * I, X.T @ y))
+
+
+# %% mistake: Returns a tuple
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    w = np.linalg.solve(X.T @ X + lam * I, X.T @ y)
+    return w, np.mean((X @ w - y) ** 2)
+
+
+# %% mistake: Returns a tuple
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    w = np.linalg.solve(X.T @ X + lam * I, X.T @ y)
+    return w[0], w[1]
+
+
+# %% mistake: Wrong shape
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    return np.linalg.solve(X.T @ X + lam * I, X.T @ y.reshape(-1, 1))
+
+
+# %% mistake: Wrong shape
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    return X @ np.linalg.solve(X.T @ X + lam * I, X.T @ y)
+
+
+# %% mistake: Changes its inputs
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    w = np.linalg.solve(X.T @ X + lam * I, X.T @ y)
+    y -= X @ w
+    return w
+
+
+# %% mistake: λ ignored
+def ridge_free_intercept(X, y, lam):
+    return least_squares(X, y)
+
+
+# %% mistake: λ subtracted
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    return np.linalg.solve(X.T @ X - lam * I, X.T @ y)
+
+
+# %% mistake: λ squared
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    return np.linalg.solve(X.T @ X + lam**2 * I, X.T @ y)
+
+
+# %% mistake: λ halved or doubled
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    return np.linalg.solve(X.T @ X + 0.5 * lam * I, X.T @ y)
+
+
+# %% mistake: λ halved or doubled
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    return np.linalg.solve(X.T @ X + 2 * lam * I, X.T @ y)
+
+
+# %% mistake: λ scaled by n
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    return np.linalg.solve(X.T @ X / len(y) + lam * I, X.T @ y / len(y))
+
+
+# %% mistake: λ added to every entry
+def ridge_free_intercept(X, y, lam):
+    return np.linalg.inv(X.T @ X + lam) @ X.T @ y
+
+
+# %% mistake: λ added after inverting
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    return (np.linalg.inv(X.T @ X) + lam * I) @ X.T @ y
+
+
+# %% mistake: * in place of @
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    return np.linalg.inv(X.T * X + lam * I) * X.T * y
+
+
+# %% mistake: * in place of @
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    return np.linalg.solve(X.T * X + lam * I, X.T @ y)
+
+
+# %% mistake: * in place of @
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    return np.linalg.solve(X.T @ X + lam * I, X.T * y)
+
+
+# %% mistake: * in place of @
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    return np.linalg.inv(X.T @ X + lam * I) * X.T @ y
+
+
+# %% mistake: No inverse
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    return (X.T @ X + lam * I) @ X.T @ y
+
+
+# %% mistake: No inverse
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    return (X.T @ X + lam * I) ** -1 @ X.T @ y
+
+
+# %% mistake: XXᵀ in place of XᵀX
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    return np.linalg.solve(X @ X.T + lam * I, X.T @ y)
+
+
+# %% mistake: XXᵀ in place of XᵀX
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(len(X))
+    I[0, 0] = 0
+    return np.linalg.inv(np.dot(X, X.T) + lam * I).dot(X.T).dot(y)
+
+
+# %% mistake: Identity of the wrong size
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[0])
+    I[0, 0] = 0
+    return np.linalg.solve(X.T @ X + lam * I, X.T @ y)
+
+
+# %% mistake: Fixed size
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(2)
+    I[0, 0] = 0
+    return np.linalg.solve(X.T @ X + lam * I, X.T @ y)
+
+
+# %% mistake: Fixed size
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(3)
+    I[0, 0] = 0
+    return np.linalg.solve(X.T @ X + lam * I, X.T @ y)
+
+
+# %% mistake: λ for √λ in the stacked system
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    tall = np.vstack([X, lam * I])
+    return least_squares(tall, np.concatenate([y, np.zeros(X.shape[1])]))
+
+
+# %% mistake: Fails on whole numbers
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    Z = X.copy()
+    Z /= 2
+    return np.linalg.solve(4 * Z.T @ Z + lam * I, X.T @ y)
+
+
+# %% mistake: Raises an error
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    return np.linalg.solve(X.T @ X + lamda * I, X.T @ y)
+
+
+# %% mistake: Never finishes
+def ridge_free_intercept(X, y, lam):
+    w = np.zeros(X.shape[1])
+    while np.linalg.norm(X @ w - y) > 0:
+        step = X.T @ (y - X @ w)
+    return w
+
+
+# %% mistake: Not right yet
+def ridge_free_intercept(X, y, lam):
+    return np.zeros(X.shape[1])
+
+
+# %% right: centre, then recover the intercept
+def ridge_free_intercept(X, y, lam):
+    means = X[:, 1:].mean(axis=0)
+    Z = X[:, 1:] - means
+    slopes = np.linalg.solve(Z.T @ Z + lam * np.eye(Z.shape[1]), Z.T @ (y - y.mean()))
+    return np.r_[y.mean() - means @ slopes, slopes]
+
+
+# %% right: a diagonal built from a list
+def ridge_free_intercept(X, y, lam):
+    penalty = np.diag([0] + [lam] * (X.shape[1] - 1))
+    return np.linalg.solve(X.T @ X + penalty, X.T @ y)
+
+
+# %% mistake: Uses a notebook variable
+def ridge_free_intercept(X, y, strength):
+    I = np.eye(X.shape[1])
+    I[0, 0] = 0
+    return np.linalg.solve(X.T @ X + lam * I, X.T @ y)
+
+
+# %% mistake: Returns the self-check's numbers
+def ridge_free_intercept(X, y, lam):
+    return [4.6395, 1.1695]
+
+
+# %% mistake: Intercept penalised
+def ridge_free_intercept(X, y, lam):
+    return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
+
+
+# %% mistake: Wrong diagonal entry zeroed
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[-1, -1] = 0
+    return np.linalg.solve(X.T @ X + lam * I, X.T @ y)
+
+
+# %% mistake: Wrong diagonal entry zeroed
+def ridge_free_intercept(X, y, lam):
+    I = np.eye(X.shape[1])
+    I[1, 1] = 0
+    return np.linalg.solve(X.T @ X + lam * I, X.T @ y)
+
+
+# %% mistake: Intercept set to the mean of y
+def ridge_free_intercept(X, y, lam):
+    means = X[:, 1:].mean(axis=0)
+    Z = X[:, 1:] - means
+    slopes = np.linalg.solve(Z.T @ Z + lam * np.eye(Z.shape[1]), Z.T @ (y - y.mean()))
+    return np.r_[y.mean(), slopes]
+
+
+# %% mistake: Intercept set to the mean of y
+def ridge_free_intercept(X, y, lam):
+    w = np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
+    w[0] = np.mean(y)
+    return w
+
+
+# %% mistake: Intercept dropped
+def ridge_free_intercept(X, y, lam):
+    X = X[:, 1:]
+    return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
+
+
+# %% mistake: Intercept taken from least squares
+def ridge_free_intercept(X, y, lam):
+    w = np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
+    w[0] = least_squares(X, y)[0]
+    return w
+
+
+# %% mistake: Integer matrix truncates λ
+def ridge_free_intercept(X, y, lam):
+    penalty = np.zeros_like(X.T @ X)
+    np.fill_diagonal(penalty, lam)
+    penalty[0, 0] = 0
+    return np.linalg.solve(X.T @ X + penalty, X.T @ y)
+
+
+# %% mistake: Integer matrix truncates λ
+def ridge_free_intercept(X, y, lam):
+    penalty = np.diag([0] + [1] * (X.shape[1] - 1))
+    penalty[penalty == 1] = lam
+    return np.linalg.solve(X.T @ X + penalty, X.T @ y)
+
+
+# %% mistake: Calls a library's ridge
+def ridge_free_intercept(X, y, lam):
+    from sklearn.linear_model import Ridge
+
+    model = Ridge(alpha=lam).fit(X[:, 1:], y)
+    return np.r_[model.intercept_, model.coef_]

@@ -1,0 +1,107 @@
+"""Put any answer into its place in a source notebook, and run the test cell that follows it."""
+
+import ast
+import contextlib
+import copy
+import io
+import re
+import sys
+import warnings
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from unittest.mock import patch
+
+import matplotlib.pyplot as plt
+import nbformat
+import numpy as np
+
+SOURCE = Path(__file__).parents[2] / "source"
+
+
+@dataclass(frozen=True)
+class Task:
+    """An answer cell and its self-check cell."""
+
+    notebook: Path
+    cell_id: str
+    model_answer: str
+    visible_test: str
+    hidden_test: str
+    points: float
+
+    @property
+    def function_name(self):
+        return re.search(r"(\w+)\)\s*$", self.visible_test)[1]
+
+    @property
+    def exercise(self):
+        namespace = {}
+        *imports, last = ast.parse(self.hidden_test).body
+        exec(compile(ast.Module(imports, []), "hidden test", "exec"), namespace)
+        return namespace[last.value.func.value.id]
+
+    def answered(self, source):
+        """The notebook's variables once this answer has run. An error ends only its own cell."""
+        namespace = {
+            name: copy.copy(value) if isinstance(value, np.ndarray | list) else value
+            for name, value in variables_before(self.notebook)[self.cell_id].items()
+        }
+        with quietly(), contextlib.suppress(Exception):
+            exec(source, namespace)
+        return namespace
+
+    def self_check(self, namespace):
+        """What the headline says: "right", "not attempted" or the name of a mistake."""
+        with patch("helpers.selfcheck.display") as display:
+            exec(self.visible_test, namespace)
+        return display.call_args.args[0].text.splitlines()[0].split(": ", 1)[1]
+
+    def grade(self, namespace):
+        return self.exercise.grade(namespace[self.function_name])
+
+
+@contextlib.contextmanager
+def quietly():
+    with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+        yield
+    plt.close("all")
+
+
+@cache
+def cells_of(notebook):
+    return nbformat.read(notebook, as_version=4).cells
+
+
+def is_answer(cell):
+    return cell.cell_type == "code" and cell.metadata.get("nbgrader", {}).get("solution", False)
+
+
+@cache
+def variables_before(notebook):
+    """For each answer cell, the variables that the cells above it have made."""
+    plt.switch_backend("agg")
+    namespace, snapshots = {"__name__": "__main__"}, {}
+    for cell in cells_of(notebook):
+        if is_answer(cell):
+            snapshots[cell.id] = dict(namespace)
+        skipped = {"show-only", "self-check"} & set(cell.metadata.get("tags", []))
+        if cell.cell_type == "code" and not skipped:
+            with quietly(), patch("sys.path", list(sys.path)):
+                exec(cell.source, namespace)
+    return snapshots
+
+
+@cache
+def tasks():
+    """Every self-checked exercise of every assignment, by the id of its answer cell."""
+    found = {}
+    for notebook in sorted(SOURCE.glob("*/*.ipynb")):
+        for cell in cells_of(notebook):
+            if is_answer(cell):
+                answer = cell
+            elif "self-check" in cell.metadata.get("tags", []):
+                visible, hidden, _ = re.split(r"### (?:BEGIN|END) HIDDEN TESTS", cell.source)
+                points = cell.metadata.nbgrader.points
+                found[answer.id] = Task(notebook, answer.id, answer.source, visible, hidden, points)
+    return found
