@@ -19,7 +19,7 @@ from helpers.style import (
     new_figure,
 )
 
-L1_SHARES = {"L2 (ridge)": 0.0, "L1 (lasso)": 1.0, "Elastic net": 0.5}
+GEOMETRY_L1_SHARES = {"L2 (ridge)": 0.0, "L1 (lasso)": 1.0, "Elastic net": 0.5}
 GEOMETRY_LAMBDAS = tuple(step / 4 for step in range(13))
 GEOMETRY_LEAST_SQUARES = (2.0, 0.9)
 
@@ -44,7 +44,7 @@ def touching_point(l1_share: float, lam: float) -> np.ndarray:
 def geometry_panel(ax: Axes, penalty: str, lam: float) -> str:
     """Draw the region and the ellipse that touches it, and say where they touch."""
     X, y = two_weight_problem()
-    share = L1_SHARES[penalty]
+    share = GEOMETRY_L1_SHARES[penalty]
     w = touching_point(share, lam)
     angle = np.linspace(0, 2 * np.pi, 361)
     circle = np.array([np.cos(angle), np.sin(angle)])
@@ -89,11 +89,15 @@ def draw_circle_and_diamond() -> tuple[Figure, str]:
 def draw_penalty(penalty: str, lam: float) -> tuple[Figure, str]:
     figure, (left, right) = new_figure(2, height=4.3)
     solution = geometry_panel(left, penalty, lam)
-    path = np.array([touching_point(L1_SHARES[penalty], each) for each in GEOMETRY_LAMBDAS]).T
+    path = np.array(
+        [touching_point(GEOMETRY_L1_SHARES[penalty], each) for each in GEOMETRY_LAMBDAS]
+    ).T
     left.plot(*path, ":", color=VERMILION, linewidth=1.5, label="its path")
     right.plot(GEOMETRY_LAMBDAS, path[0], color=INK, label="w₁")
     right.plot(GEOMETRY_LAMBDAS, path[1], "--", color=PURPLE, label="w₂")
-    right.plot([lam, lam], touching_point(L1_SHARES[penalty], lam), "o", color=VERMILION, ms=8)
+    right.plot(
+        [lam, lam], touching_point(GEOMETRY_L1_SHARES[penalty], lam), "o", color=VERMILION, ms=8
+    )
     right.axhline(0, color=GREY, linewidth=0.6, zorder=1)
     right.set(title="The two weights as λ grows", xlabel="λ", ylabel="weight", ylim=(-0.1, 2.1))
     right.set(xticks=range(4), yticks=range(3))
@@ -104,8 +108,8 @@ def draw_penalty(penalty: str, lam: float) -> tuple[Figure, str]:
 explore_penalty = Explorer(
     draw_penalty,
     {
-        "penalty": Control("Penalty", tuple(L1_SHARES), "L1 (lasso)"),
+        "penalty": Control("Penalty", tuple(GEOMETRY_L1_SHARES), "L1 (lasso)"),
         "lam": Control("λ", GEOMETRY_LAMBDAS, 0.75),
     },
-    stills=[{}, *({"penalty": penalty, "lam": 2} for penalty in L1_SHARES)],
+    stills=[{}, *({"penalty": penalty, "lam": 2} for penalty in GEOMETRY_L1_SHARES)],
 )

@@ -1,0 +1,66 @@
+"""How long each explorer takes to redraw, PNG included: python -m benchmarks.explorers [--cpu]
+
+It runs every source notebook to find the explorers, with the arguments that the notebook gives
+them. Each control then goes through all its values while the others stay where they start. The
+trip to the browser is not counted. Exits with 1 if an explorer's median is over the target.
+"""
+
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import matplotlib
+import nbformat
+
+from helpers.explorer import Explorer
+
+SOURCE = Path(__file__).parents[1] / "source"
+TARGET_SECONDS = 0.3
+
+
+def explorers_in(notebook: Path) -> list[tuple[Explorer, dict[str, Any]]]:
+    namespace: dict[str, Any] = {"__name__": "__main__"}
+    with mock.patch.object(Explorer, "__call__", autospec=True) as show:
+        for cell in nbformat.read(notebook, as_version=4).cells:
+            only_shows = {"show-only", "self-check"} & set(cell.metadata.get("tags", []))
+            if cell.cell_type == "code" and (not only_shows or "explore_" in cell.source):
+                exec(cell.source, namespace)
+    return [(call.args[0], dict(call.kwargs)) for call in show.call_args_list]
+
+
+def redraw_seconds(
+    explorer: Explorer, fixed: dict[str, Any], clock: Callable[[], float]
+) -> list[float]:
+    def timed(settings: dict[str, Any]) -> float:
+        started = clock()
+        explorer.draw(**explorer.start() | settings, **fixed)._repr_html_()
+        return clock() - started
+
+    timed({})  # a reader's first move also comes after a first drawing
+    controls = explorer.controls.items()
+    return [timed({name: value}) for name, control in controls for value in control.values]
+
+
+def main() -> int:
+    matplotlib.use("agg")
+    clock = time.process_time if "--cpu" in sys.argv else time.perf_counter
+    print(f"{'notebook':22} {'picture':18} {'redraws':>7} {'median':>8} {'slowest':>8}")
+    medians = []
+    for notebook in sorted(SOURCE.glob("*/*.ipynb")):
+        for explorer, fixed in explorers_in(notebook):
+            seconds = redraw_seconds(explorer, fixed, clock)
+            medians.append(statistics.median(seconds))
+            print(
+                f"{notebook.stem:22} {explorer.draw.__name__:18} {len(seconds):7} "
+                f"{medians[-1]:6.2f} s {max(seconds):6.2f} s"
+            )
+    print(f"Slowest median: {max(medians):.2f} s (target: {TARGET_SECONDS} s)")
+    return int(max(medians) > TARGET_SECONDS)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

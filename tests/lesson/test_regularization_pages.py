@@ -1,0 +1,82 @@
+"""Every picture of the assignment is legible, and a stuck student can go on."""
+
+import itertools
+
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+from helpers.explorer import Explorer
+from helpers.style import Picture
+from tests.lesson.reading import Reading
+
+NOTEBOOKS = ["regularization/1-overfitting.ipynb", "regularization/2-ridge.ipynb"]
+
+
+def show_only(lesson):
+    return [cell for cell in lesson.cells.values() if "show-only" in cell.metadata.get("tags", [])]
+
+
+def layout_faults(picture):
+    """Words that leave the picture or run into each other, and axes without a label."""
+    figure = picture.figure
+    renderer = FigureCanvasAgg(figure).get_renderer()
+    words = [*figure.texts, *figure.legends]
+    for ax in figure.axes:
+        titles = [child for child in ax.get_children() if type(child).__name__ == "Text"]
+        words += [title for title in titles if title.get_text()]
+        if ax.axison:
+            words += [ax.xaxis.label, ax.yaxis.label]
+            if not (ax.get_xlabel() and ax.get_ylabel()):
+                yield f"no axis label: {picture.alt}"
+    boxes = [(word, word.get_window_extent(renderer)) for word in words]
+    for word, box in boxes:
+        if not all(figure.bbox.contains(*corner) for corner in box.corners()):
+            yield f"clipped: {word}"
+    for (first, box), (second, other) in itertools.combinations(boxes, 2):
+        if box.overlaps(other):
+            yield f"overlap: {first} and {second}"
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("notebook", NOTEBOOKS)
+def test_every_picture_is_labelled_and_fits_even_at_the_ends_of_its_sliders(notebook, monkeypatch):
+    pictures = []
+
+    def draw_extremes(explorer, **fixed):
+        ends = [(control.values[0], control.values[-1]) for control in explorer.controls.values()]
+        for values in itertools.product(*ends):
+            explorer.draw(**dict(zip(explorer.controls, values, strict=True)), **fixed)
+        explorer.static_twin(**fixed)
+
+    def record(*fields):
+        pictures.append(Picture(*fields))
+        return pictures[-1]
+
+    monkeypatch.setattr(Explorer, "__call__", draw_extremes)
+    monkeypatch.setattr("helpers.style.Picture", record)
+    lesson = Reading(notebook)
+    for cell in show_only(lesson):
+        lesson.printed(cell.id)
+    assert len(pictures) > 20
+    assert min(len(picture.alt) for picture in pictures) > 50
+    assert [fault for picture in pictures for fault in layout_faults(picture)] == []
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("notebook", NOTEBOOKS)
+@pytest.mark.parametrize("answer", ["pass", "return 'oops'", "return None, 7"])
+def test_cells_that_use_a_wrong_answer_go_on_kindly(notebook, answer, monkeypatch):
+    solvers = []
+    monkeypatch.setattr(Explorer, "__call__", lambda _, solver: solvers.append(solver))
+    lesson = Reading(notebook, answer)
+    guarded = [cell for cell in show_only(lesson) if "is_right" in cell.source]
+    assert guarded
+    for cell in guarded:
+        assert "will appear here" in lesson.printed(cell.id) or solvers.pop() is None
+
+
+def test_the_plot_exercise_gets_the_right_weights_while_ridge_is_unwritten():
+    solved, stuck = Reading(NOTEBOOKS[1]), Reading(NOTEBOOKS[1], "pass")
+    expected = solved.ridge(solved.X, solved.y, solved.lam)
+    assert stuck.map_weights(stuck.X, stuck.y, stuck.lam) == pytest.approx(expected)
