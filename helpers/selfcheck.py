@@ -73,9 +73,10 @@ def error_and_line(error: BaseException, function: Any) -> list[str]:
 
 def trial_evidence(finding: Finding, trial: Trial, function: Any, spec: dict[str, Any]) -> str:
     """What the student needs to see the failure for themselves."""
-    if finding.name == NOT_ATTEMPTED:
-        return ""
     lines = error_and_line(trial.error, function) if trial.error and not trial.stopped else []
+    if finding.name == NOT_ATTEMPTED:
+        # Worth saying only if the unfinished function is another one, which this one calls.
+        return "" if not lines or lines[0].startswith(f"In {spec['function']},") else lines[0]
     if finding.name in (UNRECOGNISED, "Raises an error", "Wrong shape", "Fixed size"):
         if trial.arguments:
             lines += ["The self-check called it with"]
@@ -108,14 +109,14 @@ class SelfCheck:
         if finding is None:
             display(verdict_box("#009e73", f"✓ Exercise {key}: right", [spec["praise"]]))
             return
+        paragraphs = [finding.advice]
         if finding.name == NOT_ATTEMPTED:
-            display(verdict_box("#888888", f"○ Exercise {key}: not attempted", [finding.advice]))
+            colour, headline = "#888888", f"○ Exercise {key}: not attempted"
         else:
-            paragraphs = [finding.advice, f"Section to reread: “{finding.reread}”."]
-            evidence = trial_evidence(finding, trials[finding.case], function, spec)
-            display(
-                verdict_box("#d55e00", f"✗ Exercise {key}: {finding.name}", paragraphs, evidence)
-            )
+            colour, headline = "#d55e00", f"✗ Exercise {key}: {finding.name}"
+            paragraphs.append(f"Section to reread: “{finding.reread}”.")
+        evidence = trial_evidence(finding, trials[finding.case], function, spec)
+        display(verdict_box(colour, headline, paragraphs, evidence))
         # `nbgrader validate` only notices a cell that raises.
         if os.environ.get("NBGRADER_VALIDATING"):
             raise AssertionError(f"Exercise {key}: {finding.name}. {finding.advice}")

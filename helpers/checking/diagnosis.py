@@ -222,4 +222,4 @@ def explain_wrong_result(
         for part, name in enumerate(spec["parts"])
         if not numbers_agree(trial.parts[part], right[part], spec["tolerance"])
     ]
-    return general_finding(UNRECOGNISED, spec, case, f"Look again at: {', '.join(off)}.")
+    return general_finding(UNRECOGNISED, spec, case, f"Look again at the {' and the '.join(off)}.")

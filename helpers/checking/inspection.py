@@ -1,26 +1,33 @@
 """What a function's code refers to. Works on the grader's stand-ins too, so it duck-types."""
 
 import contextlib
-from collections.abc import Iterator
+import dis
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
 
-def names_and_constants(code: Any) -> tuple[list[str], list[Any]]:
-    """Of a code object, with those of its inner functions and comprehensions."""
-    names, constants = list(code.co_names), []
+def nested_code(code: Any) -> Iterator[Any]:
+    """A code object, and those of its inner functions and comprehensions."""
+    yield code
     for constant in code.co_consts:
         if hasattr(constant, "co_names"):
-            inner_names, inner_constants = names_and_constants(constant)
-            names += inner_names
-            constants += inner_constants
-        else:
-            constants += constant if isinstance(constant, tuple) else [constant]
-    return names, constants
+            yield from nested_code(constant)
 
 
-def things_used(function: Any) -> Iterator[tuple[str, Any]]:
+def all_names(code: Any) -> list[str]:
+    return list(code.co_names)
+
+
+def global_names(code: Any) -> list[str]:
+    """Without attributes: `model.score` does not read a variable called `score`."""
+    names, bytecode = code.co_names, bytes(code.co_code)
+    steps = zip(bytecode[::2], bytecode[1::2], strict=True)
+    return [names[index >> 1] for step, index in steps if dis.opname[step] == "LOAD_GLOBAL"]
+
+
+def things_used(function: Any, names_in: Callable = all_names) -> Iterator[tuple[str, Any]]:
     """Each name in the function and in the student's helpers, with its value in the notebook.
 
     The value is None for a name that the notebook does not define: an attribute or an import.
@@ -31,7 +38,7 @@ def things_used(function: Any) -> Iterator[tuple[str, Any]]:
         look_up, home = function.__globals__.get, function.__module__
         waiting = [function]
         while waiting:
-            for name in names_and_constants(waiting.pop().__code__)[0]:
+            for name in [n for code in nested_code(waiting.pop().__code__) for n in names_in(code)]:
                 if name in seen:
                     continue
                 seen.add(name)
@@ -70,9 +77,8 @@ def calls_library(function: Any, banned: list[str]) -> bool:
 
 def notebook_variable_used(function: Any) -> str | None:
     """The name of an array or a number that the function takes from the notebook, if any."""
-    for name, value in things_used(function):
-        # `mean` in X.mean() is no variable, and TOLERANCE is a constant that is meant to be shared.
-        if hasattr(np, name) or hasattr(np.ndarray, name) or (name.isupper() and len(name) > 1):
+    for name, value in things_used(function, global_names):
+        if name.isupper() and len(name) > 1:  # a constant, such as TOLERANCE, is meant to be shared
             continue
         if name and isinstance(value, np.ndarray | np.number | int | float | list):
             return name
@@ -81,5 +87,7 @@ def notebook_variable_used(function: Any) -> str | None:
 
 def whole_numbers_in(function: Any) -> set[int]:
     with contextlib.suppress(Exception):
-        return {value for value in names_and_constants(function.__code__)[1] if type(value) is int}
+        return {
+            n for code in nested_code(function.__code__) for n in code.co_consts if type(n) is int
+        }
     return set()

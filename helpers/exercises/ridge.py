@@ -198,7 +198,10 @@ PLOT_LINES = Exercise(
         "Give each `ax.plot` call a `label`. Labels only appear once you ask the Axes for a "
         "legend, after the lines are drawn.",
     ],
-    examples=[(*EXAMPLES[0][0].T[1:], EXAMPLES[0][1], np.array([4, 1.9]), np.array([2.5, 1.6]))],
+    examples=[
+        (np.arange(-3.0, 5), np.arange(8.0) % 5, np.array([4, 1.9]), np.array([2.5, 1.6])),
+        (np.array([1.0, 2, 4]), np.array([5.0, 2, 1]), np.array([5.5, -1.2]), np.array([1.7, 0.1])),
+    ],
     checks=[
         Check(
             "The MLE line has the intercept and slope in w_mle", 0.75, [PLOT], parts=["MLE line"]

@@ -54,6 +54,14 @@ def test_the_three_verdicts_differ_in_words_and_symbols(shown):
     assert all(line in out._repr_html_() for line, out in zip(headlines, shown, strict=True))
 
 
+def test_an_answer_that_calls_an_unfinished_one_is_told_which(shown):
+    def ridge_free_intercept(X, y, lam):
+        return untouched(X, y, lam)
+
+    check("2.5b", ridge_free_intercept)
+    assert "In untouched, line" in shown[0].text
+
+
 def test_only_validation_makes_it_raise(shown, monkeypatch):
     monkeypatch.setenv("NBGRADER_VALIDATING", "1")
     check("2.5a", reference.ridge)

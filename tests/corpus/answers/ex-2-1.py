@@ -94,6 +94,16 @@ def train_and_test(X_train, y_train, X_test, y_test):
     return 1.0, 0.65
 
 
+# %% mistake: Not right yet
+score = 0.7  # not what model.score means
+
+
+def train_and_test(X_train, y_train, X_test, y_test):
+    model = LogisticRegression(C=1e10, max_iter=5000)
+    model.fit(X_train, y_train)
+    return model.score(X_train, y_train), model.score(X_test, y_test) / 2
+
+
 # %% mistake: Model not fitted
 def train_and_test(X_train, y_train, X_test, y_test):
     model = LogisticRegression(C=1e10, max_iter=5000)

@@ -120,6 +120,14 @@ def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     return train, test
 
 
+# %% mistake: Fixed size
+def polynomial_errors(x_train, y_train, x_test, y_test, degree):
+    w = fit_polynomial(x_train, y_train, degree)
+    train = np.sum((predict_polynomial(w, x_train) - y_train) ** 2) / 100
+    test = np.sum((predict_polynomial(w, x_test) - y_test) ** 2) / 100
+    return train, test
+
+
 # %% mistake: Sum for mean
 def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     w = fit_polynomial(x_train, y_train, degree)

@@ -131,6 +131,17 @@ def plot_lines(x, y, w_mle, w_map):
     return ax
 
 
+# %% mistake: Fixed size
+def plot_lines(x, y, w_mle, w_map):
+    fig, ax = plt.subplots()
+    ax.scatter(x, y, label="data")
+    design = np.column_stack([np.ones(8), x])
+    ax.plot(x, design @ w_mle, label="MLE")
+    ax.plot(x, design @ w_map, label="MAP")
+    ax.legend()
+    return ax
+
+
 # %% mistake: Labels swapped
 def plot_lines(x, y, w_mle, w_map):
     fig, ax = plt.subplots()
