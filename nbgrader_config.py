@@ -8,3 +8,7 @@ c.CourseDirectory.course_id = "regularization"
 c.GenerateAssignment.exporter_class = "course.doors.ReleaseDoor"
 c.Autograde.exporter_class = "course.doors.GradeDoor"
 c.GenerateFeedback.exporter_class = "course.doors.FeedbackDoor"
+
+# Keeps students' names inert in the formgrader, and their reports in step with its marks.
+c.HTMLExporter.preprocessors = ["course.review.formgrader.Guard"]
+c.ExportApp.plugin_class = "course.export.plugin.HonestExport"

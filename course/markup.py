@@ -54,9 +54,10 @@ CODE_OR_MATHS = re.compile(
     r"|\$(?P<inline>(?:[^$\n]|\n(?!\n))+?)\$(?!\d)",
     re.DOTALL,
 )
+MACRO = re.compile(r"\\(def|(re)?newcommand|newenvironment|Declare)")  # can expand without end
 SLOT = re.compile("\ue000(\\d+)\ue001")
 CODE_TAG_OR_SLOT = re.compile(rf"<code.*?</code>|<[^<>]*>|{SLOT.pattern}", re.DOTALL)
-IMAGE = re.compile(r'<img((?: \w+="[^"]*")*)>')
+CLEAN_TAG = re.compile(r'<(\w+)((?: \w+="[^"]*")*)>')
 
 
 class Renderer(mistune.HTMLRenderer):
@@ -79,9 +80,10 @@ def to_mathml(found: re.Match[str]) -> str:
     latex = found["inline"] or found["block"] or found["environment"]
     latex = re.sub(r"\\(begin|end)\{equation\*?\}", "", latex)
     latex = re.sub(r"\\(begin|end)\{aligned\}", r"\\\1{align*}", latex)
+    braces = re.findall(r"\\.|[{}]", latex)
+    whole = braces.count("{") == braces.count("}")  # or the converter silently drops a part
     try:
-        # A macro can expand without end.
-        if len(latex) <= LONGEST_FORMULA and not re.search(r"\\(def|(re)?new|Declare)", latex):
+        if whole and len(latex) <= LONGEST_FORMULA and not MACRO.search(latex):
             mathml = convert(latex, display="inline" if found["inline"] else "block")
             return OTHER_TAG.sub("&lt;", mathml)
     except Exception:  # latex2mathml has no common base class for bad input
@@ -109,7 +111,7 @@ def render(markdown: str) -> str:
 
 def picture(tag: re.Match[str], pictures: dict[str, dict[str, str]]) -> str:
     """Each picture is shown once, so a page cannot be many times the size of its notebook."""
-    given = {name: unescape(value) for name, value in re.findall(r'(\w+)="([^"]*)"', tag[1])}
+    given = {name: unescape(value) for name, value in re.findall(r'(\w+)="([^"]*)"', tag[2])}
     source, alt = given.get("src", ""), given.get("alt", "").strip() or "Pasted picture"
     name = source.removeprefix("attachment:")
     for kind, data in (pictures.pop(name, None) or pictures.pop(unquote(name), {})).items():
@@ -132,6 +134,6 @@ def to_html(markdown: str, attachments: dict[str, dict[str, str]]) -> str:
     if len(text) <= LONGEST_MARKDOWN:
         with suppress(RecursionError, IndexError, ValueError):
             html = CLEANER.clean(render(text))
-    html = IMAGE.sub(lambda tag: picture(tag, pictures), html).strip()
-    one_line = html.replace("\r", "").replace("\n", "&#10;")
+    html = CLEAN_TAG.sub(lambda tag: picture(tag, pictures) if tag[1] == "img" else tag[0], html)
+    one_line = html.strip().replace("\r", "").replace("\n", "&#10;")
     return f'<div class="prose tex2jax_ignore mathjax_ignore">{one_line}</div>'

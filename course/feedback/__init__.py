@@ -1,0 +1,1 @@
+"""A report for each student, and one on the whole class for staff."""

@@ -1,0 +1,1 @@
+"""The TA's desk: marking by question, straight into nbgrader's gradebook."""
