@@ -18,12 +18,14 @@ from helpers.style import (
     TEST_POINTS,
     TRAINING_POINTS,
     TRUE_CURVE,
+    VERMILION,
     drawing,
     legend_below,
     new_figure,
 )
 
-SINE_SEED = 5  # a typical sample, neither lucky nor unlucky
+# A seed with typical errors, and no near miss that would pass for hitting every point.
+SINE_SEED = 1823
 SINE_TEST_SEED = 1000
 POLYNOMIAL_DEGREES = range(11)
 
@@ -42,8 +44,9 @@ def closest_polynomial(x: np.ndarray, y: np.ndarray, degree: int) -> Polynomial:
     return Polynomial(np.linalg.pinv(np.vander(x, degree + 1, increasing=True)) @ y)
 
 
-def fits_side_by_side(n_points: int, titles: dict[int, str], dot_size: int) -> Figure:
-    x, y = noisy_sine(n_points, SINE_SEED)
+def fits_side_by_side(
+    x: np.ndarray, y: np.ndarray, titles: dict[int, str], dot_size: int
+) -> Figure:
     figure, panels = new_figure(len(titles), height=3.6)
     for ax, (degree, title) in zip(panels, titles.items(), strict=True):
         grid = sine_panel(ax, title)
@@ -56,8 +59,9 @@ def fits_side_by_side(n_points: int, titles: dict[int, str], dot_size: int) -> F
 
 @drawing
 def draw_three_fits() -> tuple[Figure, str]:
-    titles = {1: "Too stiff: 2 weights", 3: "About right: 4 weights", 9: "Too flexible: 10 weights"}
-    return fits_side_by_side(10, titles, dot_size=50), (
+    x, y = noisy_sine(10, SINE_SEED)
+    titles = {degree: f"{degree + 1} weights" for degree in (1, 3, 9)}
+    return fits_side_by_side(x, y, titles, dot_size=50), (
         "Three fits to the same ten points, which lie near a wave. A straight line misses the "
         "bends. A gentle curve follows the wave. A very flexible curve hits every point but "
         "swings far from the wave between them."
@@ -65,10 +69,10 @@ def draw_three_fits() -> tuple[Figure, str]:
 
 
 @drawing
-def draw_stiff_fits() -> tuple[Figure, str]:
+def draw_stiff_fits(x: np.ndarray, y: np.ndarray) -> tuple[Figure, str]:
     titles = {degree: f"Degree {degree}" for degree in (0, 1, 3)}
-    return fits_side_by_side(100, titles, dot_size=16), (
-        "Three fits to 100 points near a wave. Degree 0 is a flat line and degree 1 a sloping "
+    return fits_side_by_side(x, y, titles, dot_size=16), (
+        f"Three fits to {len(x)} points near a wave. Degree 0 is a flat line, degree 1 a sloping "
         "line; both miss the crest and the trough. Degree 3 follows the wave."
     )
 
@@ -85,6 +89,7 @@ def draw_degree(n_points: int, degree: int, show_test: bool) -> tuple[Figure, st
     grid = sine_panel(left, verdict)
     left.scatter(x, y, label="training points", **TRAINING_POINTS)
     left.plot(grid, curves[degree](grid), color=INK, zorder=3, label="fitted curve")
+    left.vlines(x, y, curves[degree](x), color=VERMILION, linewidth=2, label="misses")
     errors = [mean_squared_error(y, curve(x)) for curve in curves]
     right.plot(errors, "o-", color=BLUE, clip_on=False)
     readout = f"training {errors[degree]:.2f}"

@@ -46,7 +46,7 @@ def surface_panel(figure: Figure, box: tuple[float, float, float, float], lam: f
     ax.set(xlabel="w₁", ylabel="w₂", xticks=[-2, 0, 2, 4], yticks=[-2, 0, 2, 4])
     ax.set(zlabel="loss", zlim=(0, 15), zticks=[0, 5, 10, 15], xlim=(-2.8, 4.8), ylim=(-2.8, 4.8))
     ax.view_init(elev=24, azim=-56)
-    shape = "a valley" if lam == 0 else "a bowl"
+    shape = "a valley" if lam == 0 else "a long, narrow bowl" if lam < 1 else "a bowl"
     figure.text(box[0] + box[2] / 2, 0.93, f"λ = {lam:g}: {shape}", ha="center", size=11)
 
 

@@ -84,11 +84,12 @@ def test_the_explorer_hits_every_point_exactly_from_the_model_answers_degree(les
     for degree in {lowest - 1, lowest, 10}:
         _, alt = draw_degree.__wrapped__(n_points, degree, False)
         assert (f"hits {n_points} of" in alt) == (degree >= lowest)
+        assert ("training 0.00" in alt) == (degree >= lowest)  # no near miss looks like a hit
         assert "test" not in alt
 
 
 def test_the_explorer_shows_the_errors_that_the_model_answer_quotes(lesson):
-    for degree, phrase in [(3, "MSE 0.11 and test MSE 0.10"), (9, "MSE 0.00 but test MSE 0.51")]:
+    for degree, phrase in [(3, "MSE 0.06 and test MSE 0.10"), (9, "MSE 0.00 but test MSE 0.57")]:
         training, test = lesson.says("written-2-3", phrase)
         assert f"training {training:.2f}, test {test:.2f}" in draw_degree(10, degree, True).alt
 
@@ -109,6 +110,7 @@ def test_stiff_models_are_bad_on_both_sets_however_much_data_they_get(lesson):
         assert errors[degree] == approx((quoted, quoted), abs=0.05)
         plenty = lesson.polynomial_errors(*noisy_sine(10_000), lesson.new_x, lesson.new_y, degree)
         assert plenty[1] == approx(quoted, abs=0.05)
+    assert errors[2] == approx(errors[1], abs=0.01)
     assert errors[3] == approx((SINE_NOISE**2, SINE_NOISE**2), abs=0.01)
 
 

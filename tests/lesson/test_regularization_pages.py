@@ -79,4 +79,4 @@ def test_cells_that_use_a_wrong_answer_go_on_kindly(notebook, answer, monkeypatc
 def test_the_plot_exercise_gets_the_right_weights_while_ridge_is_unwritten():
     solved, stuck = Reading(NOTEBOOKS[1]), Reading(NOTEBOOKS[1], "pass")
     expected = solved.ridge(solved.X, solved.y, solved.lam)
-    assert stuck.map_weights(stuck.X, stuck.y, stuck.lam) == pytest.approx(expected)
+    assert stuck.w_map == pytest.approx(expected)

@@ -51,7 +51,7 @@ def test_a_prior_pulls_until_the_data_outvotes_it(lesson):
 
 def test_the_two_lines(lesson):
     mle, ridge = lesson.least_squares(lesson.X, lesson.y), lesson.ridge(lesson.X, lesson.y, 3)
-    assert lesson.lam == 3
+    assert lesson.lam == 3 and lesson.w_map == approx(ridge)
     assert mle == approx(lesson.says("least-squares-read", "1.20 and a slope of 1.89"), abs=0.005)
     assert ridge[0] == approx(lesson.says("written-2-5", "intercept 0.87"), abs=0.005)
     assert ridge[1] == approx(lesson.says("written-2-5", "slope is 1.01"), abs=0.005)
@@ -85,8 +85,8 @@ def test_the_lambda_explorer_goes_from_overfitting_to_underfitting(lesson):
     lams = list(explore_lambda.controls["lam"].values)
     readouts = [numbers(draw_lambda.__wrapped__(lam, lesson.ridge)[1])[-3:] for lam in lams]
     training, test, length = np.transpose(readouts)
-    quoted = lesson.says("lambda-read", "from about 0.5 to about 0.1")
-    assert [test[0], test[lams.index(0.01)]] == approx(quoted, abs=0.04)
+    before, after = lesson.says("lambda-read", "from over 0.5 to about 0.1")
+    assert test[0] > before and test[lams.index(0.01)] == approx(after, abs=0.04)
     assert np.diff(training).min() >= 0 > np.diff(length).max()
     assert training[0] == 0 and min(training[-1], test[-1]) > 0.4
     x, y = noisy_sine(10, SINE_SEED)
