@@ -2,6 +2,7 @@
 
 import json
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
@@ -28,7 +29,9 @@ EPOCH = datetime(1970, 1, 1)  # SQLAlchemy stores a length of time as a date cou
 def as_moment(value: object) -> datetime:
     """A date alone means the end of that day."""
     if isinstance(value, str):
-        value = (date if len(value) <= len("2027-03-05") else datetime).fromisoformat(value)
+        kind = date if len(value) <= len("2027-03-05") else datetime
+        with suppress(ValueError):
+            value = kind.fromisoformat(value)
     if not isinstance(value, date) or not 1970 < value.year < 9000:
         raise ValueError("write a date such as 2027-03-05 or 2027-03-05 17:00:00")
     return value if isinstance(value, datetime) else datetime.combine(value, time(23, 59, 59))
@@ -43,6 +46,13 @@ def as_extension(value: Any) -> object:
         raise ValueError(f'write a number of days, a new due date or "{WAIVED}"') from None
 
 
+def as_zone(name: object) -> ZoneInfo:
+    try:
+        return ZoneInfo(str(name))
+    except (KeyError, ValueError, OSError):
+        raise ValueError('write the name of a time zone, such as "America/Chicago"') from None
+
+
 Moment = Annotated[datetime, BeforeValidator(as_moment)]
 Extension = Annotated[timedelta | datetime | Literal["waived"], BeforeValidator(as_extension)]
 
@@ -52,7 +62,7 @@ class Policy(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
-    timezone: ZoneInfo = ZoneInfo("UTC")
+    timezone: Annotated[ZoneInfo, BeforeValidator(as_zone)] = ZoneInfo("UTC")
     grace_minutes: float = Field(0, ge=0)
     percent_per_day: float = Field(0, ge=0, le=100)
     percent_at_most: float = Field(100, ge=0, le=100)

@@ -5,16 +5,25 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from course.files import write_atomically
+
 RECEIPT_FILE = ".receipt.json"
 
 
 class Receipt(BaseModel):
     lms: str = ""
     lms_id: str = ""
+    label: str = ""  # how the student's files began in the download; feedback goes back under it
     late: bool = False  # the LMS's own mark
     clock: datetime | None = None  # the LMS gives its times with no zone
     stamp: str = ""  # what was written to timestamp.txt, so that an edit by hand is known
-    label: str = ""  # the name in the download by which the LMS takes feedback back
+    order: str = ""  # sorts one student's attempts, where the LMS tells their order
+    counted: str = ""  # the attempt whose time counts
+    attempts: list[str] = []  # those that the files in view were chosen from
+
+    def save(self, folder: Path) -> None:
+        if self != Receipt.load(folder):
+            write_atomically(folder / RECEIPT_FILE, self.model_dump_json(indent=1))
 
     @classmethod
     def load(cls, folder: Path) -> "Receipt":

@@ -1,0 +1,1 @@
+"""Grades and feedback on their way back to the LMS."""

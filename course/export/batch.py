@@ -1,0 +1,97 @@
+"""Exporting an assignment's grades, and packing its feedback."""
+
+import io
+from collections import Counter
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from course.assignment import Assignment
+from course.collect.receipt import Receipt
+from course.collect.sheet import BOM, encoding_of, read_sheet
+from course.deadlines import record_deadlines
+from course.errors import CourseError
+from course.export.fill import Outcome, fill
+from course.export.matching import Identity, match
+from course.export.table import grade_table
+from course.files import write_atomically
+from course.gradebook.database import open_gradebook
+from course.standing import Standing, standings
+
+
+def check_ending(path: Path, *endings: str) -> None:
+    """So that a slip of the hand cannot overwrite a notebook or the gradebook."""
+    if path.suffix.lower() not in endings:
+        raise CourseError(f"The name of the file to write, {path}, should end in {endings[0]}.")
+
+
+def save(path: Path, content: str | bytes) -> None:
+    try:
+        write_atomically(path, content)
+    except OSError as error:
+        raise CourseError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def filled_sheet(
+    assignment: Assignment, everyone: list[Standing], into: Path, column: str | None
+) -> tuple[bytes, Outcome]:
+    course = assignment.course
+    with open_gradebook(course) as db:
+        given_ids = dict(db.execute("SELECT id, lms_user_id FROM student").fetchall())
+    submitters = set(course.submitters(assignment.name))
+    handed_in = {one.student: one for one in everyone if one.entry or one.student in submitters}
+    identities = {
+        student: Identity(
+            one.name,
+            Receipt.load(course.submitted(student, assignment.name)),
+            given_ids.get(student),
+        )
+        for student, one in handed_in.items()
+    }
+    sources = Counter(identity.receipt.lms for identity in identities.values())
+    sheet = read_sheet(into, max(sources, key=sources.__getitem__, default=""))
+    owners, unmatched = match(sheet, identities)
+    outcome = fill(sheet, assignment, {row: handed_in[who] for row, who in owners.items()}, column)
+    if unmatched and not owners and not any(map(sheet.name, sheet.people)):
+        outcome.remarks.append("The file has no names to match by. Export it with them.")
+    outcome.unmatched = [(who, handed_in[who].name, why) for who, why in sorted(unmatched.items())]
+    return sheet.to_bytes(), outcome
+
+
+def export(
+    assignment: Assignment, to: Path, into: Path | None = None, column: str | None = None
+) -> Outcome:
+    if column and not into:
+        raise CourseError("--column names a column of the file given with --into.")
+    if into and encoding_of(into) == "utf-16":
+        check_ending(to, ".xls")
+    else:
+        check_ending(to, ".csv", ".tsv", ".txt")
+    with assignment.course.lock():
+        with open_gradebook(assignment.course) as db:
+            record_deadlines(db, assignment)
+        everyone = list(standings(assignment))
+    if into:
+        content, outcome = filled_sheet(assignment, everyone, into, column)
+        save(to, content)
+        return outcome
+    save(to, BOM + grade_table(assignment, everyone))  # Excel needs the mark to read accents
+    blank = [(one.name, str(one.state), one.reason) for one in everyone if one.grade is None]
+    return Outcome(written=len(everyone) - len(blank), blank=blank)
+
+
+def pack_feedback(assignment: Assignment, to: Path) -> int:
+    """Each report under the name by which the LMS knows its student. Returns how many."""
+    from course.feedback.write import write_feedback
+
+    check_ending(to, ".zip")
+    course, packed = assignment.course, io.BytesIO()
+    with course.lock(), ZipFile(packed, "w", ZIP_DEFLATED) as archive:
+        write_feedback(assignment)
+        for student in course.submitters(assignment.name):
+            report = course.feedback(student, assignment.name) / "report.html"
+            label = Receipt.load(course.submitted(student, assignment.name)).label
+            if report.exists():
+                archive.writestr(f"{label or f'{student}_'}feedback.html", report.read_bytes())
+        count = len(archive.namelist())
+    save(to, packed.getvalue())
+    return count

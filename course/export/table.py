@@ -1,0 +1,61 @@
+"""Grades as a plain CSV. A cell with no score is blank, so every 0 was earned."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from course.assignment import Assignment
+from course.gradebook.entries import CellKey
+from course.standing import Standing
+
+# A spreadsheet that splits at semicolons or tabs starts a new cell there too.
+FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
+
+
+def number(value: float, places: int = 6) -> str:
+    return f"{value:.{places}f}".rstrip("0").rstrip(".")
+
+
+def as_csv(rows: Iterable[Sequence[str | float | None]]) -> str:
+    def cell(value: str | float | None) -> str:
+        if isinstance(value, str):
+            return FORMULA.sub(r"\1'", value)
+        return "" if value is None else number(value)
+
+    out = io.StringIO(newline="")
+    csv.writer(out).writerows(map(cell, row) for row in rows)
+    return out.getvalue()
+
+
+def exercises(assignment: Assignment) -> dict[str, list[CellKey]]:
+    cells: dict[tuple[str, str], list[CellKey]] = {}
+    for notebook, cell in assignment.graded_cells:
+        cells.setdefault((notebook.name, cell.exercise), []).append((notebook.name, cell.name))
+    uses = Counter(title for _, title in cells)
+    return {
+        title if uses[title] == 1 else f"{notebook}: {title}": keys
+        for (notebook, title), keys in cells.items()
+    }
+
+
+def score(standing: Standing, keys: list[CellKey]) -> float | None:
+    if standing.outdated or not standing.entry or not standing.result:
+        return None
+    marks = standing.entry.marks
+    scores = [marks[key].score if key in marks else None for key in keys]
+    return None if None in scores else sum(filter(None, scores))
+
+
+def grade_table(assignment: Assignment, everyone: Iterable[Standing]) -> str:
+    columns, points = exercises(assignment), assignment.points
+    headings = ["student", "name", "state", "grade", "out of", *columns]
+    rows: list[list[str | float | None]] = [[*headings, "late penalty", "lateness", "note"]]
+    for one in everyone:
+        scores = [score(one, keys) for keys in columns.values()]
+        late = [None if one.grade is None else one.penalty, one.lateness.remark]
+        rows.append(
+            [one.student, one.name, one.state, one.grade, points, *scores, *late, one.reason]
+        )
+    return as_csv(rows)

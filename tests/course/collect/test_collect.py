@@ -1,0 +1,408 @@
+import io
+import os
+import shutil
+import subprocess
+import sys
+import unicodedata
+from datetime import datetime, timedelta
+from zipfile import ZipFile, ZipInfo
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from course.assignment import Assignment, files_in
+from course.collect import archive
+from course.collect.attempts import free_name
+from course.collect.batch import collect
+from course.collect.layouts import read_clock
+from course.collect.receipt import Receipt
+from course.collect.students import SAFE_ID, safe_id
+from course.errors import CourseError
+from course.folder import Course
+from course.gradebook.database import open_gradebook
+from course.gradebook.entries import read_names
+from course.rebuild.submission import MOST_FILES
+from course.standing import standings
+from tests.courses import ROOT, answer, graded, make_course, notebook, prose, write
+from tests.downloads import FRIDAY, SYSTEMS, entries, work, zip_of
+
+SATURDAY = FRIDAY + timedelta(days=1)
+FIRST, SECOND = work(why="First thoughts."), work(why="Second thoughts.")
+CUBES = [
+    prose("cubes", "### Exercise 3: Cubes\n\nNow raise a number to the third power, please."),
+    answer("cube", "def cube(x):\n    return x**3"),
+    graded("test-cube", 1, "assert cube(2) == 8"),
+]
+IDS = {
+    "Canvas": ["canvas-101", "canvas-102", "canvas-103"],
+    "Moodle": ["ana-lima-101", "ana-lima-102", "jose-oneil"],
+    "Blackboard": ["alima", "alima2", "j_oneil"],
+    "Brightspace": ["brightspace-101", "brightspace-102", "brightspace-103"],
+    "": ["alima", "alima2", "j_oneil"],
+}
+
+
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
+    course = make_course(tmp_path_factory.mktemp("template")).course
+    with open_gradebook(course):
+        return course.root
+
+
+@pytest.fixture
+def tiny(template, tmp_path):
+    return Assignment.load(Course(shutil.copytree(template, tmp_path / "course")), "tiny")
+
+
+def take(assignment, *parts, **options):
+    return collect(assignment, zip_of(assignment.course.root.parent / "in.zip", *parts), **options)
+
+
+def in_view(assignment, student):
+    files = files_in(assignment.course.submitted(student, assignment.name))
+    return {name: path.read_bytes() for name, path in files.items() if name != "timestamp.txt"}
+
+
+def everything(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def names(assignment):
+    with open_gradebook(assignment.course) as db:
+        return read_names(db)
+
+
+def packed(files):
+    return zip_of(io.BytesIO(), files).getvalue()
+
+
+@pytest.mark.parametrize("form", ["zip", "folder", "rezipped on a Mac"])
+@pytest.mark.parametrize("lms", IDS)
+def test_each_download_is_recognised_and_a_second_run_changes_nothing(tiny, tmp_path, lms, form):
+    files = {}
+    for number in (101, 102, 103):
+        files |= entries(lms, number, {"Copy of my_work (1).ipynb": work(why=str(number))})
+    if form == "rezipped on a Mac":
+        files = {unicodedata.normalize("NFD", f"week 1/{k}"): v for k, v in files.items()}
+        files |= {f"__MACOSX/{name}": "x" for name in files} | {"week 1/.DS_Store": "x"}
+    path = zip_of(tmp_path / "in.zip", files)
+    if form == "folder":
+        shutil.unpack_archive(path, path := tmp_path / "unzipped")
+    outcome = collect(tiny, path)
+    assert (outcome.lms, sorted(outcome.changed), outcome.remarks) == (lms, IDS[lms], [])
+    for number, student in zip((101, 102, 103), IDS[lms], strict=True):
+        assert in_view(tiny, student) == {"sums.ipynb": work(why=str(number))}
+    name = {"Canvas": "oneiljosé", "": "j_oneil"}.get(lms, "José O'Neil")
+    assert names(tiny)[IDS[lms][2]] == name
+
+    before = everything(tiny.course.root)
+    times = [path.stat().st_mtime_ns for path in before if "submitted" in path.parts]
+    assert collect(tiny, path).changed == []
+    assert everything(tiny.course.root) == before
+    assert [path.stat().st_mtime_ns for path in before if "submitted" in path.parts] == times
+
+
+@pytest.mark.parametrize(
+    ("name", "student"),
+    [
+        ("Ana Lima_7_assignsubmission_file_/a.ipynb", "ana-lima"),
+        ("Ana Lima_7_assignsubmission_file_a_1_2_b.ipynb", "ana-lima"),
+        ("7-9 - Ana Lima - Mar 5, 2027 120 PM - a - b 12.ipynb", "brightspace-7"),
+        ("7-9 - Ana Lima-Roy - 5 March 2027 1320/a.ipynb", "brightspace-7"),
+        ("Week 1_a.lima_poging_2027-03-05-13-20-00_a.ipynb", "a.lima"),
+        ("limaana_LATE_7_9_hw_1_2_b.ipynb", "canvas-7"),
+        ("LATE_anon_x7Kp2_9_a.ipynb", "canvas-anon_x7Kp2"),
+        ("anon_12345_9_a.ipynb", "canvas-anon_12345"),
+        ("ana/tiny/a.ipynb", "ana"),
+        ("in/ana/a.ipynb", "ana"),
+        ("ana\\a.ipynb", "ana"),
+    ],
+)
+def test_other_forms_of_name(tiny, name, student):
+    assert take(tiny, {name: FIRST}).changed == [student]
+    assert in_view(tiny, student) == {"sums.ipynb": FIRST}
+    assert Receipt.load(tiny.course.submitted(student, "tiny")).late == ("LATE" in name)
+
+
+@pytest.mark.parametrize(
+    ("text", "hour", "minute"),
+    [
+        ("Mar 5, 2027 120 AM", 1, 20),
+        ("Mar 5, 2027 1201 AM", 0, 1),
+        ("Mar 5, 2027 1022\u202fPM", 22, 22),
+        ("5 March 2027 1320", 13, 20),
+        ("Friday, 5 March 2027, 4:22 PM", 16, 22),
+    ],
+)
+def test_times(text, hour, minute):
+    assert read_clock(text) == datetime(2027, 3, 5, hour, minute)
+
+
+@pytest.mark.parametrize("text", ["05/03/2027 1320", "5 mars 2027 1320", "March 5, 2027"])
+def test_an_uncertain_time_is_refused(text):
+    with pytest.raises(CourseError, match="cannot be read for certain"):
+        read_clock(text)
+
+
+@pytest.mark.parametrize("lms", IDS)
+def test_the_latest_attempt_counts_and_the_earlier_is_kept(tiny, lms):
+    old = entries(lms, 103, {"sums.ipynb": FIRST})
+    take(tiny, old)
+    take(tiny, entries(lms, 103, {"sums-1.ipynb": SECOND}, SATURDAY))
+    assert take(tiny, old).changed == []
+    assert in_view(tiny, IDS[lms][2]) == {"sums.ipynb": SECOND}
+    assert FIRST in everything(tiny.course.submitted(IDS[lms][2], "tiny")).values()
+
+
+@pytest.mark.parametrize("lms", ["Canvas", "Blackboard", "Brightspace"])
+def test_an_older_download_collected_later_does_not_win(tiny, lms):
+    take(tiny, entries(lms, 101, {"a.ipynb": SECOND}, SATURDAY))
+    take(tiny, entries(lms, 101, {"a.ipynb": FIRST}))
+    assert in_view(tiny, IDS[lms][0]) == {"sums.ipynb": SECOND}
+
+
+def test_a_later_attempt_replaces_only_the_notebooks_it_holds(tiny):
+    write(tiny.course.source("tiny") / "cubes.ipynb", notebook(CUBES))
+    both, better = Assignment.load(tiny.course, "tiny"), work(CUBES, cube="def cube(x): x * x * x")
+    outcome = take(
+        both,
+        entries("Blackboard", 101, {"a.ipynb": FIRST, "b.ipynb": work(CUBES)}),
+        entries("Blackboard", 101, {"a.ipynb": better}, SATURDAY),
+        entries("Blackboard", 101, {"plot.pdf": b"%PDF"}, SATURDAY + timedelta(days=5)),
+    )
+    assert in_view(both, "alima") == {
+        "sums.ipynb": FIRST,
+        "cubes.ipynb": better,
+        "plot.pdf": b"%PDF",
+    }
+    assert ("alima: plot.pdf", "Kept, but it is none of the notebooks.") in outcome.remarks
+    stamp = (both.course.submitted("alima", "tiny") / "timestamp.txt").read_text()
+    assert stamp == "2027-03-06 13:20:00.000000 UTC"
+
+
+def test_a_damaged_later_notebook_is_not_passed_over_for_the_earlier(tiny):
+    take(tiny, entries("Canvas", 101, {"sums.ipynb": FIRST}))
+    take(tiny, entries("Canvas", 101, {"sums-1.ipynb": b""}, SATURDAY))
+    assert in_view(tiny, "canvas-101") == {"sums.ipynb": b""}
+
+
+def test_a_repair_by_hand_outlives_the_same_download_and_is_kept_after_a_newer(tiny):
+    download = entries("Canvas", 101, {"sums.ipynb": b"{"})
+    take(tiny, download)
+    folder = tiny.course.submitted("canvas-101", "tiny")
+    (folder / "sums.ipynb").write_bytes(FIRST)
+    write(folder / "timestamp.txt", "2027-03-05 10:00:00 UTC")
+    assert take(tiny, download).changed == []
+    assert in_view(tiny, "canvas-101") == {"sums.ipynb": FIRST}
+    assert (folder / "timestamp.txt").exists()
+    take(tiny, entries("Canvas", 101, {"sums.ipynb": SECOND}, SATURDAY))
+    assert in_view(tiny, "canvas-101") == {"sums.ipynb": SECOND}
+    assert FIRST in everything(folder).values()
+    assert not (folder / "timestamp.txt").exists()
+
+
+def test_a_new_download_can_lift_the_late_mark(tiny):
+    take(tiny, entries("Canvas", 101, {"a.ipynb": FIRST}, late=True))
+    assert "marked late by Canvas" in next(standings(tiny)).lateness.remark
+    take(tiny, entries("Canvas", 101, {"a.ipynb": FIRST}))
+    assert next(standings(tiny)).lateness.remark == ""
+
+
+@pytest.mark.parametrize("lms", IDS)
+def test_a_students_zip_is_opened_and_cannot_set_their_time(tiny, lms):
+    forged = {"timestamp.txt": "2001-01-01 00:00:00 UTC", ".receipt.json": '{"lms_id": "9"}'}
+    own = {"hw/é.ipynb": FIRST, "hw/.ipynb_checkpoints/é.ipynb": SECOND, "__MACOSX/._é": "x"}
+    take(tiny, entries(lms, 103, {"hw.zip": packed(own | forged), "Timestamp.txt": "2001-01-01"}))
+    folder = tiny.course.submitted(IDS[lms][2], "tiny")
+    assert in_view(tiny, IDS[lms][2]) == {"sums.ipynb": FIRST}
+    assert not any(b"2001-01" in content for content in everything(folder).values())
+    assert Receipt.load(folder).lms_id != "9"
+
+
+def test_a_zip_of_many_files_can_still_be_graded(tiny):
+    own = packed({f"{n}.png": "x" for n in range(MOST_FILES)} | {"z.ipynb": FIRST})
+    assert len(take(tiny, {"ana/hw.zip": own}).remarks) == MOST_FILES
+    assert "sums.ipynb" in in_view(tiny, "ana") and len(in_view(tiny, "ana")) < MOST_FILES
+
+
+def test_two_copies_in_one_attempt_are_both_left_for_the_grader(tiny):
+    take(tiny, {"ana/x/sums.ipynb": FIRST, "ana/y/sums.ipynb": SECOND, "bo/a.ipynb": FIRST})
+    assert in_view(tiny, "ana") == {"sums.ipynb": FIRST, "sums (2).ipynb": SECOND}
+
+
+def test_nothing_lands_outside_submitted_and_the_rest_is_listed(tiny, tmp_path):
+    strays = ["../evil.ipynb", f"{tmp_path}/evil.ipynb", "ana/../../evil.ipynb", "notes.txt"]
+    own = packed({"../../../../evil.ipynb": FIRST})
+    path = zip_of(
+        tmp_path / "in.zip", dict.fromkeys(strays, FIRST), {"ana/a.ipynb": FIRST, "bo/b.zip": own}
+    )
+    with ZipFile(path, "a") as download:
+        link = ZipInfo("cy/sums.ipynb")
+        link.external_attr = 0o120777 << 16
+        download.writestr(link, "../../../source/tiny/sums.ipynb")
+    before = everything(tmp_path)
+    listed = {name for name, _ in collect(tiny, path).remarks}
+    assert listed >= {*strays, "bo/b.zip", "cy/sums.ipynb"}
+    new = {p for p in everything(tmp_path).keys() - before.keys() if p.name != ".course.lock"}
+    assert {p.relative_to(tiny.course.root / "submitted").parts[0] for p in new} == {"ana", "bo"}
+
+
+def test_a_link_in_a_folder_is_not_followed(tiny, tmp_path):
+    write(tmp_path / "in/ana/a.ipynb", FIRST.decode())
+    (tmp_path / "in/ana/b.ipynb").symlink_to(tiny.notebooks[0].path)
+    (tmp_path / "in/ana/more").symlink_to(tiny.course.source("tiny"))
+    assert len(collect(tiny, tmp_path / "in").remarks) == 2
+    assert in_view(tiny, "ana") == {"sums.ipynb": FIRST}
+
+
+@pytest.mark.parametrize("files", [{"a/big": bytes(2**20 + 1)}, {f"a/{n}": "" for n in range(4)}])
+def test_a_download_past_the_limits_is_refused_before_anything_is_written(tiny, monkeypatch, files):
+    monkeypatch.setattr(archive, "DOWNLOAD_LIMITS", (3, 1))
+    with pytest.raises(CourseError, match="past the limit of 3 files or 1 MB"):
+        take(tiny, files)
+    assert not (tiny.course.root / "submitted").exists()
+
+
+@pytest.mark.parametrize(
+    "own", [b"PK cut off", packed({f"{n}": "" for n in range(1001)})], ids="ab"
+)
+def test_one_students_bad_zip_does_not_stop_the_class(tiny, own):
+    outcome = take(tiny, {"ana/hw.zip": own, "bo/a.ipynb": FIRST})
+    assert outcome.changed == ["ana", "bo"]
+    assert in_view(tiny, "ana") == {"hw.zip": own}
+    assert outcome.remarks[0][1].startswith("Kept unopened.")
+
+
+def test_what_is_no_download_is_named(tiny, tmp_path):
+    cut = tmp_path / "cut.zip"
+    cut.write_bytes(packed({"ana/a.ipynb": FIRST})[:-30])
+    clash = {"ana_2027_3_hw.ipynb": FIRST, "bo_2027_3_hw.ipynb": SECOND}
+    for path, cause in [
+        (cut, "not a whole zip"),
+        (tmp_path / "gone.zip", "There is no zip or folder"),
+        (zip_of(tmp_path / "empty.zip"), "holds no submissions"),
+        (zip_of(tmp_path / "flat.zip", {"a.ipynb": FIRST}), "holds no submissions"),
+        (zip_of(tmp_path / "clash.zip", clash), "both have the id 2027"),
+        (tiny.course.root, "outside submitted/"),
+    ]:
+        with pytest.raises(CourseError, match=cause):
+            collect(tiny, path)
+
+
+def test_another_assignments_download_is_refused(tiny):
+    write(tiny.course.source("later") / "cubes.ipynb", notebook(CUBES))
+    with pytest.raises(CourseError, match="work for 'later'"):
+        take(tiny, *(entries("Canvas", n, {"a.ipynb": work(CUBES)}) for n in (101, 102)))
+    assert names(tiny) == {}
+
+
+def test_names_that_are_utf8_without_saying_so(tiny, tmp_path):
+    path = zip_of(tmp_path / "in.zip", {"josXX_7_9_a.ipynb": FIRST})
+    path.write_bytes(path.read_bytes().replace(b"josXX", "josé".encode()))
+    collect(tiny, path)
+    assert names(tiny) == {"canvas-7": "josé"}
+
+
+def test_moodle_ids_hold_when_a_namesake_turns_up_and_in_the_next_assignment(tiny):
+    take(tiny, *(entries("Moodle", n, {"a.ipynb": FIRST}) for n in (101, 103)))
+    take(tiny, *(entries("Moodle", n, {"a.ipynb": work(why=str(n))}) for n in (102, 101)))
+    assert in_view(tiny, "ana-lima") == {"sums.ipynb": work(why="101")}
+    assert in_view(tiny, "ana-lima-102") == {"sums.ipynb": work(why="102")}
+    shutil.copytree(tiny.course.source("tiny"), tiny.course.source("later"))
+    renumbered = {
+        f"{name}_assignsubmission_file/a.ipynb": FIRST
+        for name in ("José O'Neil_903", "Ana Lima_902")
+    }
+    outcome = take(Assignment.load(tiny.course, "later"), renumbered)
+    assert outcome.changed == ["jose-oneil", "ana-lima-902"]
+
+
+def test_a_roster_gives_moodle_times_and_tells_namesakes_apart_across_assignments(tiny, tmp_path):
+    roster = ROOT / "tests/course/export/samples/moodle.csv"
+    write(tiny.course.root / "course.toml", "[deadlines.due]\ntiny = 2027-03-06 09:00:00")
+    download = [entries("Moodle", n, {"a.ipynb": FIRST}) for n in (101, 102)]
+    assert len(take(tiny, *download).untimed) == 2
+    assert take(tiny, *download, roster=roster).untimed == []
+    assert take(tiny, *download).changed == []
+    assert [one.seconds_late for one in standings(tiny)] == [0, 300]
+    shutil.copytree(tiny.course.source("tiny"), tiny.course.source("later"))
+    roster = write(tmp_path / "later.csv", roster.read_text("utf-8").replace("ant 10", "ant 90"))
+    later, files = (
+        Assignment.load(tiny.course, "later"),
+        {"Ana Lima_902_assignsubmission_file/a": "a"},
+    )
+    assert take(later, files, roster=roster).changed == ["ana-lima-102"]
+
+
+def test_a_roster_gives_canvas_names(tiny):
+    download = entries("Canvas", 103, {"a.ipynb": FIRST})
+    take(tiny, download)
+    take(tiny, download, roster=ROOT / "tests/course/export/samples/canvas.csv")
+    take(tiny, download)
+    assert names(tiny) == {"canvas-103": "José O'Neil"}
+
+
+@pytest.mark.parametrize("lms", SYSTEMS[2:])
+def test_a_time_zone_set_after_collecting_applies(tiny, lms):
+    take(tiny, entries(lms, 101, {"a.ipynb": FIRST}))
+    settings = '[deadlines]\ntimezone = "America/Chicago"\ndue.tiny = 2027-03-05 13:00:00'
+    write(tiny.course.root / "course.toml", settings)
+    assert next(standings(tiny)).seconds_late == 20 * 60
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(st.text(min_size=1), st.text(min_size=1))
+def test_any_name_gives_a_safe_id_and_file_name(one, other):
+    assert SAFE_ID.fullmatch(safe_id(one))
+    assert (safe_id(one) == safe_id(other)) == (one == other)
+    name = free_name(one * 50, [other])
+    assert name not in (other, "timestamp.txt") and name[0] != "." and "/" not in name
+    assert len(name.encode()) < 230
+
+
+KILLED = """
+import itertools, os, shutil, sys
+from pathlib import Path
+from course.assignment import Assignment
+from course.collect.batch import collect
+from course.folder import Course
+
+root, download = map(Path, sys.argv[1:])
+for step in itertools.count():
+    copy = shutil.copytree(root, root.with_name(f"killed-{step}"))
+    if not os.fork():
+        changes = itertools.count()
+        sys.addaudithook(
+            lambda event, _: event in ("os.rename", "os.remove", "os.mkdir")
+            and next(changes) == step and os._exit(9)
+        )
+        collect(Assignment.load(Course(copy), "tiny"), download)
+        os._exit(0)
+    if not os.wait()[1]:
+        break
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_after_a_kill_at_any_step_the_next_run_finishes_the_job(tiny, tmp_path):
+    take(tiny, entries("Blackboard", 101, {"a.ipynb": FIRST, "old.pdf": b"%PDF"}))
+    (tiny.course.submitted("alima", "tiny") / "sums.ipynb").write_bytes(
+        mended := work(why="Mended.")
+    )
+    later = (entries("Blackboard", n, {"a.ipynb": SECOND}, SATURDAY) for n in (101, 102))
+    path = zip_of(tmp_path / "later.zip", *later)
+    subprocess.run(
+        [sys.executable, "-c", KILLED, tiny.course.root, path], check=True, cwd=ROOT, timeout=120
+    )
+    copies = list(tmp_path.glob("killed-*"))
+    assert len(copies) > 20
+    for copy in copies:
+        again = Assignment.load(Course(copy), "tiny")
+        collect(again, path)
+        for student in ("alima", "alima2"):
+            assert in_view(again, student) == {"sums.ipynb": SECOND}
+            assert (
+                "03-06" in (again.course.submitted(student, "tiny") / "timestamp.txt").read_text()
+            )
+        assert {FIRST, mended, b"%PDF"} <= set(everything(copy / "submitted").values())

@@ -1,0 +1,311 @@
+import csv
+import io
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+from course.assignment import Assignment
+from course.collect.batch import collect
+from course.errors import CourseError
+from course.export.batch import export, pack_feedback
+from course.export.table import as_csv
+from course.folder import Course
+from course.grade.batch import grade
+from course.gradebook.database import open_gradebook
+from tests.courses import make_course, write
+from tests.downloads import SYSTEMS, entries, set_deadlines, work, zip_of
+
+SAMPLES = Path(__file__).with_name("samples")
+WRONG = {"square": "def square(x):\n    return 0", "mean": "def mean(values):\n    return 0"}
+WORK = {
+    101: {"a.ipynb": work()},
+    102: {"a.ipynb": work(**WRONG, why="No idea.")},
+    103: {"a.ipynb": work(mean=WRONG["mean"])},
+    104: {"a.pdf": b"%PDF-1.4"},
+    105: {"a.ipynb": work(why="Nobody has marked this.")},
+}
+WRITTEN_MARKS = {0: 1, 1: 0, 2: 1}  # by place in WORK
+COLUMNS = {"Canvas": 6, "Moodle": 4, "Blackboard": 6, "Brightspace": 5}
+GRADES = ["15", "0", "7.5", "", "", ""]  # full, earned zero, half, unreadable, unmarked, missing
+
+
+@pytest.fixture(scope="module")
+def classes(tmp_path_factory):
+    """The same simulated class from each LMS, graded on first use."""
+    made = {}
+
+    def graded(lms):
+        if lms not in made:
+            folder = tmp_path_factory.mktemp("class")
+            tiny = make_course(folder / "course")
+            download = zip_of(folder / "in.zip", *(entries(lms, *one) for one in WORK.items()))
+            students = collect(tiny, download).changed
+            grade(tiny)
+            with open_gradebook(tiny.course) as db:
+                for place, mark in WRITTEN_MARKS.items():
+                    db.execute(MARK, (mark, students[place]))
+            made[lms] = tiny.course.root
+        return made[lms]
+
+    return graded
+
+
+MARK = """
+    UPDATE grade SET manual_score = ?, needs_manual_grade = 0
+    WHERE auto_score IS NULL AND notebook_id IN (
+        SELECT copy.id FROM submitted_notebook copy
+        JOIN submitted_assignment handed ON handed.id = copy.assignment_id WHERE student_id = ?)
+"""
+
+
+@pytest.fixture
+def course_from(classes, tmp_path):
+    def copy(lms, tell_namesakes_apart=True):
+        tiny = Assignment.load(Course(shutil.copytree(classes(lms), tmp_path / "course")), "tiny")
+        if lms == "Brightspace" and tell_namesakes_apart:
+            sql(tiny, "UPDATE student SET lms_user_id = 'alima' WHERE id = 'brightspace-101'")
+            sql(tiny, "UPDATE student SET lms_user_id = '00502' WHERE id = 'brightspace-102'")
+        return tiny
+
+    return copy
+
+
+def sql(tiny, statement, *values):
+    with open_gradebook(tiny.course) as db:
+        db.execute(statement, values)
+
+
+def sample(lms):
+    return (SAMPLES / f"{lms.lower()}.csv").read_text("utf-8")
+
+
+def cells(text, delimiter=","):
+    return list(
+        csv.reader(io.StringIO(text.removeprefix("\ufeff"), newline=""), delimiter=delimiter)
+    )
+
+
+def filled(tiny, text, column=None, encoding="utf-8", ending=".csv"):
+    into, to = (tiny.course.root / f"{name}{ending}" for name in ("lms", "out"))
+    into.write_bytes(text.encode(encoding))
+    outcome = export(tiny, to, into, column)
+    return to.read_bytes().decode(encoding), outcome
+
+
+def grades(text, lms, delimiter=","):
+    return [row[COLUMNS[lms]] for row in cells(text, delimiter) if any(row)][-6:]
+
+
+def test_the_plain_csv_has_each_exercise_and_each_state(course_from, tmp_path):
+    tiny = course_from("Blackboard")
+    sql(tiny, "INSERT INTO student (id, first_name) VALUES ('iberg', '=HYPERLINK(\"x\")')")
+    outcome = export(tiny, tmp_path / "grades.csv")
+    assert [row[:7] for row in cells((tmp_path / "grades.csv").read_text("utf-8"))] == [
+        ["student", "name", "state", "grade", "out of", "Exercise 1: Squares", "Exercise 2: Means"],
+        ["alima", "Ana Lima", "graded", "6", "6", "3", "3"],
+        ["alima2", "Ana Lima", "graded", "0", "6", "0", "0"],
+        ["droy", "Dev Roy", "not yet marked", "", "6", "", "3"],
+        ["iberg", '\'=HYPERLINK("x")', "missing", "", "6", "", ""],
+        ["j_oneil", "José O'Neil", "graded", "3", "6", "3", "0"],
+        ["mwu", "Mei Wu", "unreadable", "", "6", "", ""],
+    ]
+    assert [state for _, state, _ in outcome.blank] == ["not yet marked", "missing", "unreadable"]
+
+
+@pytest.mark.parametrize("text", ["=1", "+1", "-1", "@A", " =1", "\t=1", "\r=1", "a;=1", "a\n=1"])
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_text_is_no_formula_however_a_spreadsheet_splits_it(text, delimiter):
+    (*rows,) = cells(as_csv([["x", text]]), delimiter)
+    assert not any(cell.lstrip().startswith(tuple("=+-@")) for row in rows for cell in row)
+
+
+def test_work_that_changed_since_grading_has_no_scores(course_from, tmp_path):
+    tiny = course_from("Canvas")
+    write(tiny.course.submitted("canvas-101", "tiny") / "sums.ipynb", work(**WRONG).decode())
+    export(tiny, tmp_path / "grades.csv")
+    assert cells((tmp_path / "grades.csv").read_text("utf-8"))[1][2:7] == [
+        "not yet marked",
+        "",
+        "6",
+        "",
+        "",
+    ]
+
+
+@pytest.mark.parametrize("lms", SYSTEMS)
+def test_one_column_is_filled_and_scaled_and_all_else_is_as_it_was(course_from, lms):
+    text, outcome = filled(course_from(lms), sample(lms))
+    expected = cells(sample(lms))
+    for row, value in zip(expected[-6:], GRADES, strict=True):
+        row[COLUMNS[lms]] = value
+    assert cells(text) == expected
+    assert text.splitlines()[0] == sample(lms).splitlines()[0]
+    assert [row[:2] for row in outcome.blank] == [
+        ("Mei Wu", "unreadable"),
+        ("Dev Roy", "not yet marked"),
+        ("Ida Berg", "missing"),
+    ]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252"])
+@pytest.mark.parametrize("lms", SYSTEMS)
+def test_a_file_that_has_been_through_a_spreadsheet(course_from, lms, encoding):
+    rows = [
+        [cell.replace(".", ",").lstrip("0") if cell[:1].isdigit() else cell for cell in row]
+        for row in cells(sample(lms))
+    ]
+    empty, out = [""] * len(rows[0]), io.StringIO(newline="")
+    csv.writer(out, delimiter=";").writerows(
+        [["Week 1", *empty[1:]], empty, rows[0], [], *rows[1:], empty]
+    )
+    if (lms, encoding) == ("Brightspace", "cp1252"):  # its names are all there is to match by
+        with pytest.raises(CourseError, match="CSV UTF-8"):
+            filled(course_from(lms), out.getvalue(), encoding=encoding)
+        return
+    text, _ = filled(course_from(lms), out.getvalue(), encoding=encoding)
+    assert grades(text, lms, ";") == [value.replace(".", ",") for value in GRADES]
+    assert text.startswith("Week 1;") and "José" in text
+
+
+def test_blackboards_xls(course_from):
+    text, _ = filled(
+        course_from("Blackboard"),
+        sample("Blackboard").replace('","', '"\t"'),
+        None,
+        "utf-16",
+        ".xls",
+    )
+    assert grades(text, "Blackboard", "\t") == GRADES
+
+
+def test_a_translated_moodle_worksheet_needs_only_the_columns_name(course_from):
+    tiny = course_from("Moodle")
+    german = "ID,Name,E-Mail,Status,Bewertung,Bestwertung,Änderbar,Abgabe,Bewertet,Kommentar\n"
+    german += sample("Moodle").partition("\n")[2].replace("Participant ", "Teilnehmer/in")
+    with pytest.raises(CourseError, match="(?s)--column.*Bewertung"):
+        filled(tiny, german)
+    assert grades(filled(tiny, german, "Bewertung")[0], "Moodle") == GRADES
+
+
+def test_a_shared_name_is_never_matched(course_from):
+    tiny = course_from("Brightspace", tell_namesakes_apart=False)
+    text, outcome = filled(tiny, sample("Brightspace"))
+    assert grades(text, "Brightspace") == ["", "", *GRADES[2:]]
+    assert [student for student, *_ in outcome.unmatched] == ["brightspace-101", "brightspace-102"]
+    one_section = sample("Brightspace").replace("#00502,#alima2,Lima,Ana,7.25,,#\n", "")
+    assert cells(filled(tiny, one_section)[0])[1][5] == ""
+
+
+def test_an_id_that_is_absent_does_not_fall_back_on_the_name(course_from):
+    text, outcome = filled(course_from("Moodle"), sample("Moodle").replace("ant 103", "ant 903"))
+    assert grades(text, "Moodle")[2] == ""
+    assert outcome.unmatched == [("jose-oneil", "José O'Neil", "No row is theirs.")]
+
+
+def test_folders_named_by_login_are_matched(course_from):
+    text, _ = filled(course_from(""), sample("Canvas").replace("joneil", "J_ONEIL"))
+    assert grades(text, "Canvas") == GRADES
+
+
+def test_excused_and_ungraded_students_keep_what_the_lms_had(course_from):
+    before = (
+        sample("Canvas")
+        .replace("9.50,,", "9.50,EX,")
+        .replace("8.00,,", "8.00,12,")
+        .replace("7.25,,", "7.25,3,")
+    )
+    text, outcome = filled(course_from("Canvas"), before)
+    assert grades(text, "Canvas") == ["EX", "0", "7.5", "12", "", ""]
+    assert "'12' stays" in outcome.blank[1][2]
+
+
+def test_the_column_can_be_chosen_and_the_penalty_is_scaled_too(course_from):
+    tiny = course_from("Blackboard")
+    set_deadlines(tiny, "percent_per_day = 10\ndue.tiny = 2027-03-04")
+    rows = cells(filled(tiny, sample("Blackboard"), "quiz 1")[0])
+    assert [row[5:] for row in rows[1:4]] == [["9", ""], ["0", ""], ["4", ""]]
+
+
+def test_moodle_is_not_given_more_than_its_maximum(course_from):
+    tiny = course_from("Moodle")
+    sql(tiny, "UPDATE grade SET extra_credit = 1 WHERE manual_score = 1")
+    assert grades(filled(tiny, sample("Moodle"))[0], "Moodle")[:3] == ["15", "0", "10"]
+
+
+@pytest.mark.parametrize(
+    ("lms", "old", "new", "column", "cause"),
+    [
+        ("Canvas", "Tiny (71)", "Tiny 2 (71)", None, r"no grade column named 'tiny'"),
+        ("Canvas", "Quiz 1", "TINY", None, "several columns"),
+        ("Canvas", "15.00", "1.500", None, "two ways"),
+        ("Canvas", "15.00", "0", None, "above 0"),
+        ("Canvas", "15.00", "nan", None, "above 0"),
+        ("Canvas", "", "", "ID", "does not take points"),
+        ("Canvas", "", "", "Current Score", "does not take points"),
+        ("Canvas", '"Wu, Mei"', "Wu, Mei", None, "row 7, has more cells"),
+        ("Canvas", "Student,ID", "Who,Number", None, "no row of headings"),
+        ("Canvas", "Student", "PK\0", None, "workbook"),
+        ("Moodle", "15.00", "Pass", None, "above 0"),
+        (
+            "Blackboard",
+            "15 Score",
+            "15 Letter",
+            "Tiny [Total Pts: 15 Letter] |71",
+            "not take points",
+        ),
+        ("Blackboard", "15 Score", "15 Percentage", None, "no grade column|not take points"),
+    ],
+)
+def test_a_file_that_cannot_be_filled_is_refused_with_the_cause(
+    course_from, lms, old, new, column, cause
+):
+    tiny = course_from(lms)
+    with pytest.raises(CourseError, match=cause):
+        filled(tiny, sample(lms).replace(old, new), column)
+    assert not (tiny.course.root / "out.csv").exists()
+
+
+def test_the_gradebook_cannot_be_overwritten(course_from):
+    tiny = course_from("Canvas")
+    with pytest.raises(CourseError, match="should end in .csv"):
+        export(tiny, tiny.course.gradebook)
+
+
+@pytest.mark.parametrize(
+    ("lms", "name"),
+    [
+        ("Canvas", "oneiljosé_103_051320_feedback.html"),
+        ("Moodle", "José O'Neil_103_assignsubmission_file/feedback.html"),
+        ("Blackboard", "j_oneil_feedback.html"),
+        ("Brightspace", "103-77 - José O'Neil - Mar 5, 2027 120 PM/feedback.html"),
+    ],
+)
+def test_feedback_is_packed_fresh_under_the_lms_names(course_from, tmp_path, lms, name):
+    tiny, to = course_from(lms), tmp_path / "feedback.zip"
+    pack_feedback(tiny, to)
+    sql(tiny, "UPDATE comment SET manual_comment = 'Written after the first packing.'")
+    assert pack_feedback(tiny, to) == len(WORK)
+    with ZipFile(to) as packed:
+        assert len(set(packed.namelist())) == len(WORK)
+        page = packed.read(name).decode()
+    assert "after the first packing" in page and "jos" in page.lower()
+
+
+def test_nbgrader_export_gives_no_false_zero(course_from):
+    tiny = course_from("Blackboard")
+    sql(tiny, "INSERT INTO student (id, last_name) VALUES ('iberg', '=1+1, Jr')")
+    subprocess.run([sys.executable, "-m", "nbgrader", "export"], cwd=tiny.course.root, check=True)
+    rows = list(csv.DictReader(io.StringIO((tiny.course.root / "grades.csv").read_text("utf-8"))))
+    assert {row["student_id"]: (row["raw_score"], row["score"], row["state"]) for row in rows} == {
+        "alima": ("6", "6", "graded"),
+        "alima2": ("0", "0", "graded"),
+        "j_oneil": ("3", "3", "graded"),
+        "mwu": ("", "", "unreadable"),
+        "droy": ("", "", "not yet marked"),
+        "iberg": ("", "", "missing"),
+    }
+    assert (rows[0]["timestamp"], rows[3]["last_name"]) == ("2027-03-05 13:20:00", "'=1+1, Jr")
