@@ -43,6 +43,7 @@ class Cell:
     tags: frozenset[str]
     exercise: str  # the nearest heading above
     question: str  # the nearest given prose above
+    id: str = ""  # Jupyter's, where the notebook has them
 
     @property
     def is_answer(self) -> bool:
@@ -100,7 +101,7 @@ class Assignment:
 
 def files_in(folder: Path) -> dict[str, Path]:
     """Files and links by relative path, without hidden clutter. Links are not followed."""
-    found = {}
+    found: dict[str, Path] = {}
     for path in sorted(folder.iterdir()):
         if any(fnmatch(path.name, pattern) for pattern in CLUTTER):
             continue
@@ -133,7 +134,8 @@ def read_source(path: Path) -> Notebook:
             is_code = raw["cell_type"] == "code"
             points = float(marks.get("points", 0))
             tags = frozenset(raw["metadata"].get("tags", ()))
-            cells.append(Cell(name, role, is_code, source, points, tags, heading or name, question))
+            place = heading or name, question, raw.get("id", "")
+            cells.append(Cell(name, role, is_code, source, points, tags, *place))
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise CourseError(f"{path} is not a readable notebook: {error!r}") from None
     names = [cell.name for cell in cells]

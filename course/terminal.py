@@ -1,6 +1,8 @@
 """Terminal output in which users' text stays text: no markup, no escape codes."""
 
-from collections.abc import Iterable, Sequence
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from rich.console import Console
 from rich.table import Table
@@ -25,3 +27,18 @@ def show_table(title: str, headers: Sequence[str], rows: Iterable[Sequence[objec
     if table.row_count:
         console.print()
         console.print(table)
+
+
+@contextmanager
+def redirected(log: Callable[[str], None]) -> Iterator[None]:
+    """Away from a terminal, as under the formgrader, what is said goes to `log` instead."""
+    if console.is_terminal:
+        yield
+        return
+    console.file = said = io.StringIO()
+    try:
+        yield
+    finally:
+        console.file = None  # type: ignore[assignment]
+        if said.getvalue():
+            log(said.getvalue().rstrip())

@@ -42,7 +42,8 @@ ENTRIES = """
     FROM assignment
     JOIN submitted_assignment handed ON handed.assignment_id = assignment.id
     JOIN notebook ON notebook.assignment_id = assignment.id
-    JOIN submitted_notebook copy ON copy.notebook_id = notebook.id AND copy.assignment_id = handed.id
+    JOIN submitted_notebook copy
+      ON copy.notebook_id = notebook.id AND copy.assignment_id = handed.id
     LEFT JOIN base_cell cell ON cell.notebook_id = notebook.id
     LEFT JOIN grade ON grade.cell_id = cell.id AND grade.notebook_id = copy.id
     LEFT JOIN comment ON comment.cell_id = cell.id AND comment.notebook_id = copy.id

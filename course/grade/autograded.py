@@ -1,0 +1,54 @@
+"""The notebook that the formgrader shows. Nothing of a student's in it is live."""
+
+import json
+from functools import cache
+from typing import Any
+
+from course.assignment import Notebook
+from course.markup import to_html
+from course.rebuild.notebook import Step
+from course.records import Output, Verdict
+
+Json = dict[str, Any]
+
+
+@cache
+def source_json(notebook: Notebook) -> Json:
+    return json.loads(notebook.path.read_bytes())
+
+
+def shown(output: Output) -> list[Json]:
+    streams = {"stdout": output.text, "stderr": output.error}
+    return [
+        *({"output_type": "stream", "name": k, "text": v} for k, v in streams.items() if v),
+        *(
+            {"output_type": "display_data", "metadata": {}, "data": {"image/png": image}}
+            for image in output.images
+        ),
+    ]
+
+
+def summary(verdict: Verdict) -> Output:
+    lines = [f"{check.earned:g}/{check.points:g}  {check.title}" for check in verdict.checks]
+    return Output(text="\n".join(lines), error=verdict.mistake.name if verdict.mistake else "")
+
+
+def autograded_notebook(
+    notebook: Notebook, steps: list[Step], outputs: dict[Step, Output], verdicts: dict[str, Verdict]
+) -> str:
+    source = source_json(notebook)
+    ours = {cell.name: raw for cell, raw in zip(notebook.cells, source["cells"], strict=True)}
+    cells = []
+    for number, step in enumerate(steps):
+        added: Json = {"cell_type": "code" if step.is_code else "markdown", "metadata": {}}
+        raw = {**(ours[step.cell.name] if step.cell else added), "id": f"cell-{number}"}
+        if step.is_students:
+            raw["source"] = step.source if step.is_code else to_html(step.source, step.attachments)
+            raw.pop("attachments", None)
+        if step.is_code:
+            verdict = verdicts.get(step.cell.name) if step.cell else None
+            output = summary(verdict) if verdict else outputs.get(step, Output())
+            raw |= {"execution_count": None, "outputs": shown(output)}
+        cells.append(raw)
+    metadata = {key: value for key, value in source["metadata"].items() if key != "widgets"}
+    return json.dumps({"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": cells})

@@ -1,0 +1,43 @@
+"""`course grade`: the grade stage, with progress before it and the reports after it."""
+
+from collections.abc import Collection
+
+from rich import progress
+
+from course.assignment import Assignment
+from course.errors import CourseError
+from course.grade.batch import grade
+from course.status import show_outcome
+from course.terminal import console, say
+
+LINES_IN_A_LOG = 10
+
+
+def grade_and_report(
+    assignment: Assignment, students: Collection[str] | None, jobs: int | None, force: bool
+) -> None:
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+    with progress.Progress(
+        "Grading",
+        *columns,
+        "left",
+        console=console,
+        disable=not console.is_terminal,
+        transient=True,
+    ) as bar:
+        task = bar.add_task("", visible=False)
+
+        def advance(done: int, total: int) -> None:
+            bar.update(task, completed=done, total=total, visible=True)
+            left = bar.tasks[0].time_remaining
+            if bar.disable and left and done % max(total // LINES_IN_A_LOG, LINES_IN_A_LOG) == 0:
+                say(f"{done} of {total}, about {left:.0f} s left")
+
+        outcome = grade(assignment, students, jobs, force, advance)
+    if assignment.course.root.joinpath("feedback").exists():
+        from course.feedback.write import refresh_feedback
+
+        refresh_feedback(assignment, students)
+    show_outcome(assignment, outcome)
+    if outcome.faults:
+        raise CourseError(f"The grader failed on {len(outcome.faults)}; the next run tries again.")

@@ -1,0 +1,63 @@
+"""Judging one rebuilt notebook."""
+
+from dataclasses import dataclass, field
+
+from course.judge.names import Names
+from course.judge.stand_in import Line
+from course.judge.verdict import BrokenTest, judge
+from course.rebuild.notebook import Rebuilt, Step
+from course.records import Note, Output, Verdict
+from course.run.chance import fix_chance
+from course.run.launcher import Launcher
+from course.run.session import Session
+
+
+@dataclass
+class Judged:
+    outputs: dict[Step, Output] = field(default_factory=dict)
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    errors: dict[str, str] = field(default_factory=dict)  # what ended a test cell; for staff
+    broken: dict[str, str] = field(default_factory=dict)  # test cells that gave no verdict
+    notes: list[Note] = field(default_factory=list)
+    missing_modules: set[str] = field(default_factory=set)
+
+
+def up_to_last(steps: list[Step], wanted: list[Step]) -> list[Step]:
+    return steps[: steps.index(wanted[-1]) + 1] if wanted else []
+
+
+def run_tests(steps: list[Step], session: Session, judged: Judged) -> None:
+    fix_chance()
+    names = Names()
+    for step in up_to_last(steps, [step for step in steps if step.is_test]):
+        cell = step.cell
+        if step.runs:
+            session.run(step)
+            if cell:
+                names.pass_by(cell)
+        elif cell and step.is_test:
+            line = Line(session)
+            try:
+                judged.verdicts[cell.name], judged.errors[cell.name] = judge(cell, names, line)
+            except BrokenTest as fault:
+                judged.broken[cell.name] = str(fault)
+            if line.stopped:
+                text = f"{cell.exercise}: while it was being tested, the code {line.stopped}."
+                session.notes.append(Note(kind="limit", text=text, cell=cell.name))
+
+
+def judge_notebook(rebuilt: Rebuilt, launcher: Launcher) -> Judged:
+    """Two runs: the outputs come from one without tests, so they cannot carry a hidden input."""
+    session = Session(launcher)
+    judged = Judged(notes=session.notes, missing_modules=session.missing_modules)
+    running = [step for step in rebuilt.steps if step.runs]
+    try:
+        for step in up_to_last(running, [step for step in running if step.is_students]):
+            judged.outputs[step] = session.run(step, watched=step.is_students)
+        session.start_over()
+        run_tests(rebuilt.steps, session, judged)
+    finally:
+        session.close()
+    if not launcher.alive:
+        raise RuntimeError("the process that starts student code was killed")
+    return judged

@@ -1,0 +1,30 @@
+"""`course release`: build the student notebooks, prove them with the grader, then write them."""
+
+from course.assignment import Assignment
+from course.errors import CourseError
+from course.grade.workers import hire
+from course.gradebook.database import open_gradebook
+from course.gradebook.layout import register
+from course.release.audit import audit
+from course.release.output import release_files, write_release
+
+
+def publish(assignment: Assignment, drop_marks: bool = False) -> str:
+    """Returns what was proven, in words."""
+    course = assignment.course
+    with course.lock(), hire(assignment, 1) as (worker,):
+        handouts = worker.ask("get_handouts").result()
+        files = release_files(assignment, handouts)
+        faults = list(audit(assignment, handouts))
+        for proof in ("model_answer_faults", "blank_answer_faults"):
+            faults += worker.ask(proof).result()
+        if faults:
+            kept = f"'{assignment.name}' was not released; release/ is as it was."
+            raise CourseError("\n".join([kept, *faults]))
+        with open_gradebook(course) as db:
+            register(db, assignment, drop_marks)
+        write_release(assignment, files)
+    return (
+        f"Released '{assignment.name}' ({assignment.points:g} points). The model answers pass "
+        "every test, an untouched notebook earns nothing, and no answer is in release/."
+    )

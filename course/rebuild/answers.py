@@ -1,0 +1,203 @@
+"""Finding each answer, wherever in the notebook the student left it."""
+
+import ast
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from course.assignment import Cell, Role
+from course.rebuild.identify import plain
+from course.rebuild.matching import Matching
+from course.rebuild.reading import HandedCell
+from course.records import Answer, Note, NoteKind
+from course.release.regions import TEXT_STUB
+from course.syntax import bindings, bound_names, defined_names, parse, statements, text_of
+
+FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
+
+
+def as_code(handed: HandedCell) -> str:
+    return handed.source if handed.is_code else FENCE.sub("", handed.source)
+
+
+def gist(source: str) -> list[str]:
+    """The lines that do something: no comments, docstrings or layout."""
+    try:
+        code = ast.unparse(tree) if (tree := parse(source)) else source
+    except RecursionError:
+        code = source
+    return [line for line in re.sub(r'(?s)""".*?"""', "", code).split("\n") if line.strip()]
+
+
+def is_stub(source: str, stub: str) -> bool:
+    """Also true of an earlier release's stub, and of one that was cut in two."""
+    bare = ("def ", "raise NotImplementedError", "#", "pass")
+    lines = gist(source)
+    return lines == gist(stub) or all(
+        line.strip().startswith(bare) and ": return" not in line for line in lines
+    )
+
+
+def names_asked_for(cell: Cell) -> frozenset[str]:
+    variables = (s for s in statements(cell.source) if isinstance(s, ast.Assign | ast.AnnAssign))
+    return frozenset(defined_names(cell.source) or bindings(variables))
+
+
+def part_binding(source: str, names: frozenset[str]) -> str:
+    found = [s for s in statements(source) if names.intersection(bindings([s]))]
+    return "\n".join(text_of(statement, source) for statement in found)
+
+
+def distinct(texts: Sequence[str]) -> list[str]:
+    return list({plain(text): text for text in texts}.values())
+
+
+@dataclass
+class AnswerFinder:
+    """Cells taken as an answer become that answer cell's copies in `matching`."""
+
+    matching: Matching
+    notes: list[Note] = field(default_factory=list)
+
+    def note(self, kind: NoteKind, cell: Cell, text: str, cells: Sequence[HandedCell]) -> None:
+        original = [handed.source for handed in cells]
+        text = f"{cell.exercise}: {text}"
+        self.notes.append(Note(kind=kind, text=text, cell=cell.name, original=original))
+
+    def find_all(self) -> dict[str, Answer]:
+        slots = [cell for cell in self.matching.handout.cells if cell.is_answer]
+        for cell in slots:
+            self.release_overwritten_copies(cell)
+        answers = {cell.name: self.code(cell) for cell in slots if cell.is_code}
+        answers |= {cell.name: self.prose(cell) for cell in slots if not cell.is_code}
+        strays = [h for _, h in self.matching.added() if not h.is_code and self.says_more(h, "")]
+        for cell in slots:
+            if strays and not cell.is_code and not answers[cell.name].attempted:
+                self.note("doubt", cell, "no answer, but there is added text elsewhere.", strays)
+        return answers
+
+    def release_overwritten_copies(self, cell: Cell) -> None:
+        """A copy of one answer cell, rewritten as another exercise's answer, belongs there."""
+        own = names_asked_for(cell)
+        asked = {n for c in self.matching.handout.cells if c.is_answer for n in names_asked_for(c)}
+        for handed in self.matching.copies(cell):
+            defined = defined_names(handed.source)
+            if defined & asked and not defined & own:
+                del self.matching.owners[handed]
+
+    def added_beside(self, cell: Cell) -> list[HandedCell]:
+        """Added cells just below `cell`, or below the question that precedes it."""
+        ours = self.matching.handout.cells
+        place = ours.index(cell)
+        question = ours[place - 1] if place and not ours[place - 1].is_answer else cell
+        return [h for above, h in self.matching.added() if above is cell or above is question]
+
+    def adopt(self, cell: Cell, cells: Sequence[HandedCell]) -> None:
+        self.matching.owners |= dict.fromkeys(cells, cell)
+
+    def joined_code(self, cell: Cell, stub: str) -> str:
+        """The cell's copies as one: the halves of a split joined, leftover stubs dropped."""
+        versions: list[str] = []
+        follows_copy = False
+        for handed in self.matching.cells:
+            source = as_code(handed)
+            is_copy = self.matching.owners.get(handed) is cell
+            continues = follows_copy and source.lstrip("\n")[:1] in (" ", "\t")
+            unfinished = follows_copy and is_copy and not parse(versions[-1])
+            unclaimed = is_copy or handed not in self.matching.owners
+            if (continues or unfinished) and unclaimed and parse(f"{versions[-1]}\n{source}"):
+                versions[-1] += f"\n{source}"
+                self.adopt(cell, [handed])
+            elif is_copy:
+                versions.append(source)
+            follows_copy = self.matching.owners.get(handed) is cell
+        if cell.role is Role.WRITTEN:  # a TA reads the comments too
+            return "\n".join(v for v in distinct(versions) if plain(v) not in ("", plain(stub)))
+        attempts = [version for version in distinct(versions) if not is_stub(version, stub)]
+        if parse("\n".join(attempts)):
+            return "\n".join(attempts)
+        if len(attempts) > 1:
+            self.note("doubt", cell, "a copy of the answer does not parse.", self.copies(cell))
+        return "\n".join([attempt for attempt in attempts if parse(attempt)] or attempts)
+
+    def copies(self, cell: Cell) -> list[HandedCell]:
+        return self.matching.copies(cell)
+
+    def elsewhere(self, cell: Cell, stub: str) -> list[HandedCell]:
+        """Other cells that give what this one asks for; the likeliest comes last."""
+        names = names_asked_for(cell)
+
+        def answers_it(handed: HandedCell) -> bool:
+            owner = self.matching.owners.get(handed)
+            if owner and (owner is cell or not owner.is_code or names & bound_names(owner.source)):
+                return False
+            part = part_binding(as_code(handed), names)
+            return bool(part) and not is_stub(part, part_binding(stub, names))
+
+        beside = self.added_beside(cell)
+        return sorted(filter(answers_it, self.matching.cells), key=lambda h: h in beside)
+
+    def code(self, cell: Cell) -> Answer:
+        stub, names = self.matching.handout.texts[cell.name], names_asked_for(cell)
+        source, others = self.joined_code(cell, stub), self.elsewhere(cell, stub)
+        rivals = self.copies(cell) + others
+        if not source and others and others[-1] in self.matching.owners:
+            source = part_binding(others[-1].source, names)
+            self.note("repair", cell, "the answer was found inside another cell.", others[-1:])
+        elif not source:
+            # Beside a stub, code that does not define the answer is scratch work.
+            by_place = not self.copies(cell) or cell.role is Role.WRITTEN
+            self.adopt(
+                cell, others[-1:] or [h for h in self.added_beside(cell) if h.is_code and by_place]
+            )
+            source = self.joined_code(cell, stub)
+        if defined_names(cell.source):
+            parts = [part_binding(as_code(handed), names) for handed in rivals]
+            blank = part_binding(stub, names)
+            if len({tuple(gist(part)) for part in parts if not is_stub(part, blank)}) > 1:
+                self.note("doubt", cell, "there are different versions of the answer.", rivals)
+        self.note_repairs(cell, bool(source))
+        return Answer(source=source or stub, attempted=bool(source))
+
+    def says_more(self, handed: HandedCell, stub: str) -> bool:
+        return plain(handed.source) not in ("", plain(stub), *TEXT_STUB)
+
+    def prose(self, cell: Cell) -> Answer:
+        stub = self.matching.handout.texts[cell.name]
+        blank = not any(self.says_more(handed, stub) for handed in self.copies(cell))
+        # Colab's handiest button adds a code cell, and students write in that too.
+        new = [
+            handed
+            for handed in self.added_beside(cell)
+            if not handed.is_code or (blank and not statements(handed.source))
+        ]
+        self.adopt(cell, new)
+        parts = [handed for handed in self.copies(cell) if self.says_more(handed, stub)]
+        source = "\n\n".join(distinct([p.source for p in parts])) or self.inside_question(cell)
+        if source and new and self.matching.reordered:
+            self.note("doubt", cell, "the answer was placed among cells out of order.", parts)
+        self.note_repairs(cell, bool(parts))
+        pictures = {name: data for part in parts for name, data in part.attachments.items()}
+        return Answer(source=source or stub, attempted=bool(source), attachments=pictures)
+
+    def inside_question(self, cell: Cell) -> str:
+        for handed, owner in self.matching.owners.items():
+            if owner.source == cell.question and not owner.is_code:
+                asked = set(map(plain, cell.question.split("\n")))
+                lines = handed.source.split("\n")
+                extra = [line for line in lines if plain(line) not in {*asked, "", *TEXT_STUB}]
+                if extra and plain(cell.question) in plain(handed.source):
+                    self.note("repair", cell, "the answer was in the question's cell.", [handed])
+                    return "\n".join(extra)
+        return ""
+
+    def note_repairs(self, cell: Cell, answered: bool) -> None:
+        copies = self.copies(cell)
+        if not answered:
+            return
+        if any(not {cell.name, cell.id} & set(handed.labels) for handed in copies):
+            self.note("repair", cell, "the answer was found in a new or unlabelled cell.", copies)
+        elif len(copies) > 1:
+            self.note("repair", cell, "the answer cell was copied or split.", copies)
+        elif copies and copies[0].is_code != cell.is_code:
+            self.note("repair", cell, "the answer cell's type was changed.", copies)

@@ -1,0 +1,87 @@
+"""Which of our cells each handed-in cell stands for: by id where there is one, else by text."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rapidfuzz import fuzz
+
+from course.assignment import Cell
+from course.rebuild.identify import plain
+from course.rebuild.reading import HandedCell
+from course.records import Note
+from course.release.handout import Handout
+
+ALIKE_PERCENT = 75
+COMPARED_CHARACTERS = 2_000
+
+
+@dataclass
+class Matching:
+    handout: Handout
+    cells: Sequence[HandedCell]
+    owners: dict[HandedCell, Cell]  # a cell with no owner is one that the student added
+
+    def copies(self, cell: Cell) -> list[HandedCell]:
+        return [handed for handed in self.cells if self.owners.get(handed) is cell]
+
+    def added(self) -> Iterator[tuple[Cell | None, HandedCell]]:
+        """Each added cell, with the cell of ours that it follows."""
+        above = None
+        for handed in self.cells:
+            if handed in self.owners:
+                above = self.owners[handed]
+            elif handed.source.strip():
+                yield above, handed
+
+    @property
+    def reordered(self) -> bool:
+        places = {cell.name: place for place, cell in enumerate(self.handout.cells)}
+        seen = dict.fromkeys(self.owners[h].name for h in self.cells if h in self.owners)
+        return list(seen) != sorted(seen, key=places.__getitem__)
+
+    def damage(self) -> Iterator[Note]:
+        """What became of the cells that are ours to write. All of them are restored."""
+        if self.reordered:
+            yield Note(kind="repair", text="Cells were out of order and have been put back.")
+        for cell in self.handout.cells:
+            if cell.is_answer or not cell.is_code:
+                continue
+            copies = [handed.source for handed in self.copies(cell)]
+            if list(map(plain, copies)) != [plain(self.handout.texts[cell.name])]:
+                fate = ("was deleted", "differs from the current release", "was copied or split")
+                text = f"The given cell '{cell.name}' {fate[min(len(copies), 2)]}; ours was used."
+                original = [source[:COMPARED_CHARACTERS] for source in copies]
+                yield Note(kind="repair", text=text, cell=cell.name, original=original)
+
+
+def match(handout: Handout, cells: Sequence[HandedCell]) -> Matching:
+    labelled = {label: cell for cell in handout.cells for label in (cell.id, cell.name)}
+    owners = {
+        handed: labelled[label]
+        for handed in cells
+        for label in reversed(handed.labels)  # the grade_id comes first, and wins
+        if label in labelled
+    }
+    matching = Matching(handout, cells, owners)
+    texts = {handed: plain(handed.source) for handed in cells}
+    given = [(c, plain(handout.texts[c.name])) for c in handout.cells if not c.is_answer]
+
+    def alike(handed: HandedCell, text: str) -> float:
+        return fuzz.ratio(texts[handed][:COMPARED_CHARACTERS], text[:COMPARED_CHARACTERS])
+
+    # A copy of one of our cells that was then written over is the student's own.
+    for cell, text in given:
+        for handed in sorted(matching.copies(cell), key=lambda h: -alike(h, text))[1:]:
+            if texts[handed] not in text:
+                del owners[handed]
+    # Exact matches go first, so that a near one cannot take another cell's place.
+    for least in (100, ALIKE_PERCENT):
+        for cell, text in given:
+            free = [h for h in cells if h not in owners and h.is_code == cell.is_code]
+            if free and not matching.copies(cell):
+                best = max(free, key=lambda handed: alike(handed, text))
+                if alike(best, text) >= least:
+                    owners[best] = cell
+    ours = {text: cell for cell, text in given}
+    owners |= {h: ours[texts[h]] for h in cells if h not in owners and texts[h] in ours}
+    return matching

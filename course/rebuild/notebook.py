@@ -1,0 +1,95 @@
+"""Our notebook, with the student's answers and the cells they added."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from course.assignment import SET_UP, SHOW_ONLY, Cell, Role
+from course.rebuild.answers import AnswerFinder, part_binding
+from course.rebuild.matching import match
+from course.rebuild.reading import HandedCell
+from course.records import Answer, Note
+from course.release.handout import Handout
+from course.syntax import bound_names, needed_names
+
+DEEPEST_BORROWING = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    source: str
+    is_code: bool
+    cell: Cell | None = None  # None for one that the student added
+    attachments: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    @property
+    def is_test(self) -> bool:
+        return self.cell is not None and self.cell.role is Role.TEST
+
+    @property
+    def is_students(self) -> bool:
+        return self.cell is None or self.cell.is_answer
+
+    @property
+    def runs(self) -> bool:
+        """Whether it runs in the student's process."""
+        skipped = self.cell is not None and SHOW_ONLY in self.cell.tags
+        return self.is_code and not self.is_test and not skipped
+
+
+@dataclass(frozen=True)
+class Rebuilt:
+    steps: list[Step]
+    answers: dict[str, Answer]
+    notes: list[Note]
+
+
+def borrow(source: str, known: set[str], pool: Sequence[str], depth: int = 0) -> list[str]:
+    """Definitions from `pool` of the names that `source` lacks, each after what it needs."""
+    borrowed: list[str] = []
+    for name in sorted(needed_names(source)):
+        if name in known or depth > DEEPEST_BORROWING:
+            continue
+        known.add(name)
+        lenders = [(text, n) for n in (name, "*") for text in pool if n in bound_names(text)]
+        if lenders:
+            part = part_binding(lenders[0][0], frozenset([lenders[0][1]]))
+            borrowed += [*borrow(part, known, pool, depth + 1), part]
+    return list(dict.fromkeys(borrowed))
+
+
+def supply_names(steps: list[Step], restored: list[str], notes: list[Note]) -> list[Step]:
+    """An answer may lean on a later cell, or on a line added to a cell that we restored."""
+    pool = [step.source for step in steps if step.runs and step.is_students] + restored
+    known: set[str] = set()
+    supplied = []
+    for step in steps:
+        if step.runs:
+            known |= bound_names(step.source)
+            if step.is_students and (parts := borrow(step.source, known, pool)):
+                supplied.append(Step("\n".join(parts), is_code=True))
+                text = "Code from a later or a given cell was run early, for a cell that uses it."
+                notes.append(Note(kind="repair", text=text, original=parts))
+        supplied.append(step)
+    return supplied
+
+
+def rebuild(handout: Handout, cells: Sequence[HandedCell]) -> Rebuilt:
+    matching = match(handout, cells)
+    finder = AnswerFinder(matching)
+    answers = finder.find_all()
+    added: dict[Cell | None, list[Step]] = {}
+    for above, handed in matching.added():
+        step = Step(handed.source, handed.is_code, attachments=handed.attachments)
+        added.setdefault(above, []).append(step)
+    steps = added.get(None, [])
+    for cell in handout.cells:
+        answer = answers.get(cell.name) or Answer(source=handout.texts[cell.name], attempted=False)
+        steps += [Step(answer.source, cell.is_code, cell, answer.attachments), *added.get(cell, [])]
+    restored = [
+        handed.source
+        for handed, owner in matching.owners.items()
+        if owner.is_code and not owner.is_answer
+        if SET_UP not in owner.tags or handed.source != handout.texts[owner.name]
+    ]
+    notes = [*matching.damage(), *finder.notes]
+    return Rebuilt(supply_names(steps, restored, notes), answers, notes)

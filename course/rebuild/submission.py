@@ -1,0 +1,84 @@
+"""A student's folder: which file is which notebook, and what is wrong with the rest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from course.assignment import Assignment, files_in
+from course.digests import TIMESTAMP_FILE
+from course.rebuild.identify import original_of
+from course.rebuild.notebook import Rebuilt, rebuild
+from course.rebuild.reading import HandedCell, Unreadable, as_text, read_cells
+from course.records import Note, NoteKind
+from course.release.handout import Handout
+
+MOST_FILES = 200
+
+
+@dataclass
+class Submission:
+    notebooks: dict[str, tuple[str, Rebuilt]] = field(default_factory=dict)  # name -> file, cells
+    notes: list[Note] = field(default_factory=list)
+
+    def note(self, kind: NoteKind, handout: Handout, text: str) -> None:
+        self.notes.append(Note(kind=kind, text=text, notebook=handout.notebook.name))
+
+    def choose(self, handout: Handout, files: dict[str, list[HandedCell]]) -> None:
+        """Of several copies, the one with most answers; a person confirms if they disagree."""
+        proper_name = handout.notebook.path.name
+        copies = {file: rebuild(handout, cells) for file, cells in files.items()}
+        answers = {
+            file: {(name, a.source) for name, a in rebuilt.answers.items() if a.attempted}
+            for file, rebuilt in copies.items()
+        }
+        chosen = max(copies, key=lambda file: (len(answers[file]), file == proper_name))
+        self.notebooks[handout.notebook.name] = chosen, copies[chosen]
+        if rivals := [file for file in copies if answers[file] - answers[chosen]]:
+            self.note("doubt", handout, f"{chosen} was graded, but {rivals[0]} has other answers.")
+        elif chosen != proper_name:
+            self.note("repair", handout, f"{chosen} was recognised as {proper_name}.")
+
+
+def files_of(assignment: Assignment, student: str) -> dict[str, Path]:
+    folder = assignment.course.submitted(student, assignment.name)
+    if folder.is_symlink() or folder.parent.is_symlink():
+        raise Unreadable("is a link")
+    try:
+        files = files_in(folder)
+    except PermissionError:
+        raise Unreadable("cannot be opened: permission denied") from None
+    if len(files) > MOST_FILES:
+        raise Unreadable(f"holds more than {MOST_FILES} files")
+    ignored = {TIMESTAMP_FILE, *assignment.side_files}
+    return {as_text(name): path for name, path in files.items() if name not in ignored}
+
+
+def read_submission(
+    assignment: Assignment, handouts: Sequence[Handout], student: str
+) -> Submission:
+    found: dict[str, dict[str, list[HandedCell]]] = {}
+    refused: dict[str, str] = {}
+    try:
+        files = files_of(assignment, student)
+    except Unreadable as cause:
+        files, refused = {}, {"": f"The submission's folder {cause}."}
+    limit_mb = assignment.course.grading.notebook_mb
+    for file, path in files.items():
+        try:
+            cells = read_cells(path, limit_mb)
+            found.setdefault(original_of(assignment, cells).name, {})[file] = cells
+        except Unreadable as cause:
+            refused[file] = f"{file} {cause}."
+    submission = Submission()
+    for handout in handouts:
+        name, proper_name = handout.notebook.name, handout.notebook.path.name
+        if name in found:
+            submission.choose(handout, found[name])
+            if proper_name in refused:
+                submission.note("doubt", handout, f"{refused[proper_name]} A copy was graded.")
+        elif refused:
+            causes = refused.get(proper_name) or " ".join(list(refused.values())[:5])
+            submission.note("unreadable", handout, causes)
+        else:
+            submission.note("missing", handout, f"{proper_name} was not handed in.")
+    return submission

@@ -1,0 +1,126 @@
+"""Starting student processes: forked from a warm nursery on Linux, afresh elsewhere."""
+
+import json
+import os
+import shutil
+import site
+import socket
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, Any
+
+import platformdirs
+
+from course.assignment import Assignment
+from course.errors import CourseError
+from course.run.process import StudentProcess
+from course.syntax import imported_modules
+
+ON_LINUX = sys.platform == "linux"
+NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
+ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+
+
+def cannot_confine(cause: str) -> CourseError:
+    return CourseError(
+        f"Student code cannot be confined here ({cause}), so none was run.\n"
+        "Confinement needs Linux 5.13 or later with Landlock, and libseccomp. You can:\n"
+        "  - on Windows, grade inside WSL2\n"
+        "  - grade inside a Linux container\n"
+        "  - opt out with `confine = false` in course.toml: student code then runs with your rights"
+    )
+
+
+def clean_environment(home: Path) -> dict[str, str]:
+    user_packages = site.getusersitepackages() if site.ENABLE_USER_SITE else ""
+    import_path = [str(Path(__file__).parents[2]), user_packages]
+    return {
+        **{name: os.environ[name] for name in NEEDED_TO_START if name in os.environ},
+        **ONE_THREAD,
+        **dict.fromkeys(("HOME", "USERPROFILE", "IPYTHONDIR"), str(home)),
+        "PYTHONPATH": os.pathsep.join(filter(None, import_path)),
+        "USER_PACKAGES": user_packages,
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+        "JOBLIB_MULTIPROCESSING": "0",
+        "MPLBACKEND": "agg",
+        "MPLCONFIGDIR": platformdirs.user_cache_dir("regularization-course"),
+        "NBGRADER_EXECUTION": "autograde",
+    }
+
+
+def send_line(writer: IO[bytes], message: object) -> None:
+    writer.write(json.dumps(message).encode() + b"\n")
+    writer.flush()
+
+
+def await_ready(reader: IO[bytes]) -> None:
+    greeting = json.loads(reader.readline() or "{}")
+    if "unconfined" in greeting:
+        raise cannot_confine(greeting["unconfined"])
+    if "ready" not in greeting:
+        raise CourseError("The process that runs student code did not start.")
+
+
+class Launcher:
+    def __init__(self, assignment: Assignment, given: Sequence[str], workspace: Path) -> None:
+        """`given` is the code that every student has: its imports are loaded ahead of time."""
+        self.limits = assignment.course.grading
+        if self.limits.confine and not ON_LINUX:
+            raise cannot_confine(f"this is {sys.platform}")
+        self.workspace, self.side_files = workspace, assignment.side_files
+        self.setup = self.limits.model_dump() | {
+            "root": str(assignment.course.root.resolve()),
+            "modules": sorted({module for source in given for module in imported_modules(source)}),
+            "given": list(given),
+            "fork": ON_LINUX,
+        }
+        if ON_LINUX:
+            self.control, theirs = socket.socketpair()
+            with theirs:
+                self.nursery = self.python(theirs)
+            self.replies = self.control.makefile("rb")
+            self.control.sendall(json.dumps(self.setup).encode() + b"\n")
+            await_ready(self.replies)
+
+    def python(self, channel: Any) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", "course.run.nursery"],
+            stdin=channel,
+            stdout=channel,
+            cwd=self.workspace,
+            env=clean_environment(self.workspace),
+            start_new_session=True,  # Ctrl-C must not reach student code and count against it
+        )
+
+    def furnish(self, folder: Path) -> None:
+        for name, path in self.side_files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, folder / name)
+
+    def launch(self) -> StudentProcess:
+        scratch = TemporaryDirectory(dir=self.workspace, ignore_cleanup_errors=True)
+        self.furnish(Path(scratch.name))
+        reader: IO[bytes]
+        writer: IO[bytes]
+        if ON_LINUX:
+            ours, theirs = socket.socketpair()
+            with ours, theirs:
+                socket.send_fds(self.control, [b"!"], [theirs.fileno()])
+                reader, writer = ours.makefile("rb"), ours.makefile("wb")
+            pid = int(self.replies.readline())
+        else:
+            python = self.python(subprocess.PIPE)
+            assert python.stdout and python.stdin
+            reader, writer, pid = python.stdout, python.stdin, python.pid
+            send_line(writer, self.setup)
+        send_line(writer, scratch.name)
+        await_ready(reader)
+        return StudentProcess(pid, reader, writer, scratch, self.limits)
+
+    @property
+    def alive(self) -> bool:
+        return not ON_LINUX or self.nursery.poll() is None
