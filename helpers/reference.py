@@ -62,3 +62,68 @@ def plot_lines(
 ) -> dict[str, Any]:
     """The finished plot, as `read_lines` describes it."""
     return {"MLE line": w_mle, "MAP line": w_map, "labels": True, "legend": True}
+
+
+def coin_map(heads: int, tails: int, a: float, b: float) -> float:
+    for_heads, for_tails = heads + a - 1, tails + b - 1
+    return for_heads / (for_heads + for_tails)
+
+
+def bias_variance(predictions: np.ndarray, truth: np.ndarray) -> tuple[float, float]:
+    errors = predictions - truth
+    return float(np.mean(errors.mean(axis=0) ** 2)), float(np.mean(errors.var(axis=0)))
+
+
+def standardize(X_train: np.ndarray, X_test: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    centre, spread = X_train.mean(axis=0), X_train.std(axis=0)
+    spread[spread < 1e-12] = 1
+    return (X_train - centre) / spread, (X_test - centre) / spread
+
+
+def k_folds(n: int, k: int) -> list[np.ndarray]:
+    return [np.arange(first, n, k) for first in range(k)]
+
+
+def ridge_predictions(X: np.ndarray, y: np.ndarray, lam: float, X_new: np.ndarray) -> np.ndarray:
+    """What scikit-learn's Ridge predicts. X has no column of ones."""
+    centre = X.mean(axis=0)
+    return y.mean() + (X_new - centre) @ ridge(X - centre, y - y.mean(), lam)
+
+
+def scaled_ridge_predictions(
+    X: np.ndarray, y: np.ndarray, lam: float, X_new: np.ndarray
+) -> np.ndarray:
+    scaled, scaled_new = standardize(X, X_new)
+    return ridge_predictions(scaled, y, lam, scaled_new)
+
+
+def fold_errors(
+    X: np.ndarray, y: np.ndarray, lam: float, folds: list, predict: Any = ridge_predictions
+) -> list[float]:
+    """The MSE on each fold of a model that was fitted to the other rows."""
+    misses = [predict(np.delete(X, f, 0), np.delete(y, f), lam, X[f]) - y[f] for f in folds]
+    return [float(np.mean(miss**2)) for miss in misses]
+
+
+def cv_error(X: np.ndarray, y: np.ndarray, lam: float, folds: list) -> float:
+    return float(np.mean(fold_errors(X, y, lam, folds)))
+
+
+def soft_threshold(z: Any, t: float) -> Any:
+    return z - np.clip(z, -t, t)
+
+
+def five_fold_errors(
+    X: np.ndarray, y: np.ndarray, lams: list[float], predict: Any = scaled_ridge_predictions
+) -> list[float]:
+    """For each λ, on the folds that scikit-learn makes by default."""
+    folds = np.array_split(np.arange(len(y)), 5)
+    return [float(np.mean(fold_errors(X, y, lam, folds, predict))) for lam in lams]
+
+
+def choose_and_test(
+    X_train: np.ndarray, y_train: np.ndarray, X_test: np.ndarray, y_test: np.ndarray, lams: list
+) -> tuple[float, float]:
+    lam = lams[np.argmin(five_fold_errors(X_train, y_train, lams))]
+    misses = scaled_ridge_predictions(X_train, y_train, lam, X_test) - y_test
+    return lam, float(np.mean(misses**2))

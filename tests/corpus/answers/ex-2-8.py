@@ -1,0 +1,171 @@
+# %% right: a mask
+def standardize(X_train, X_test):
+    mean, std = X_train.mean(axis=0), X_train.std(axis=0)
+    std[std < 1e-12] = 1
+    return (X_train - mean) / std, (X_test - mean) / std
+
+
+# %% right: isclose, and kept dimensions
+def standardize(X_train, X_test):
+    mean, std = X_train.mean(0, keepdims=True), X_train.std(0, keepdims=True)
+    std = np.where(np.isclose(std, 0), 1, std)
+    return (X_train - mean) / std, (X_test - mean) / std
+
+
+# %% right: constant when the largest is the smallest
+def standardize(X_train, X_test):
+    mean, std = X_train.mean(axis=0), X_train.std(axis=0)
+    std[np.ptp(X_train, axis=0) == 0] = 1
+    return (X_train - mean) / std, (X_test - mean) / std
+
+
+# %% right: a loop over the columns of copies
+def standardize(X_train, X_test):
+    train, test = X_train.copy(), X_test.copy()
+    for j in range(train.shape[1]):
+        mean, std = X_train[:, j].mean(), X_train[:, j].std()
+        for X in (train, test):
+            X[:, j] -= mean
+            if std >= 1e-12:
+                X[:, j] /= std
+    return [train, test]
+
+
+# %% right: scikit-learn's scaler
+from sklearn.preprocessing import StandardScaler
+def standardize(train, test):
+    scaler = StandardScaler().fit(train)
+    return scaler.transform(train), scaler.transform(test)
+
+
+# %% mistake: Test set scaled by its own statistics
+def standardize(X_train, X_test):
+    def scale(X):
+        std = X.std(axis=0)
+        return (X - X.mean(axis=0)) / np.where(std < 1e-12, 1, std)
+    return scale(X_train), scale(X_test)
+
+
+# %% mistake: Test set scaled by its own statistics
+def standardize(X_train, X_test):
+    return [(X - X.mean(axis=0)) / X.std(axis=0) for X in (X_train, X_test)]
+
+
+# %% mistake: Statistics taken from both sets
+def standardize(X_train, X_test):
+    both = np.vstack([X_train, X_test])
+    mean, std = both.mean(axis=0), both.std(axis=0)
+    std[std < 1e-12] = 1
+    return (X_train - mean) / std, (X_test - mean) / std
+
+
+# %% mistake: Wrong axis
+def standardize(X_train, X_test):
+    mean, std = X_train.mean(axis=1), X_train.std(axis=1)
+    std[std < 1e-12] = 1
+    return (X_train - mean) / std, (X_test - mean) / std
+
+
+# %% mistake: Wrong axis
+def standardize(X_train, X_test):
+    mean, std = X_train.mean(), X_train.std()
+    return (X_train - mean) / std, (X_test - mean) / std
+
+
+# %% mistake: Wrong axis
+def standardize(X_train, X_test):
+    mean, std = X_train.mean(axis=1, keepdims=True), X_train.std(axis=1, keepdims=True)
+    return (X_train - mean) / std, (X_test - mean) / std
+
+
+# %% mistake: Divides by the variance
+def standardize(X_train, X_test):
+    mean, std = X_train.mean(axis=0), X_train.var(axis=0)
+    std[std < 1e-12] = 1
+    return (X_train - mean) / std, (X_test - mean) / std
+
+
+# %% mistake: Divides by one row too few
+def standardize(X_train, X_test):
+    mean, std = X_train.mean(axis=0), X_train.std(axis=0, ddof=1)
+    std[std < 1e-12] = 1
+    return (X_train - mean) / std, (X_test - mean) / std
+
+
+# %% mistake: Not centred before dividing
+def standardize(X_train, X_test):
+    mean, std = X_train.mean(axis=0), X_train.std(axis=0)
+    std[std < 1e-12] = 1
+    return X_train - mean / std, X_test - mean / std
+
+
+# %% mistake: Test set not scaled
+def standardize(X_train, X_test):
+    def spread(X):
+        return np.where(X.std(axis=0) < 1e-12, 1, X.std(axis=0))
+    X_train = (X_train - X_train.mean(axis=0)) / spread(X_train)
+    X_test = (X_test - X_train.mean(axis=0)) / spread(X_train)
+    return X_train, X_test
+
+
+# %% mistake: Train and test swapped
+def standardize(X_train, X_test):
+    mean, std = X_train.mean(axis=0), X_train.std(axis=0)
+    std[std < 1e-12] = 1
+    return (X_test - mean) / std, (X_train - mean) / std
+
+
+# %% mistake: Constant column found with == 0
+def standardize(X_train, X_test):
+    mean, std = X_train.mean(axis=0), X_train.std(axis=0)
+    std[std == 0] = 1
+    return (X_train - mean) / std, (X_test - mean) / std
+
+
+# %% mistake: Constant column divided by zero
+def standardize(X_train, X_test):
+    mean, std = X_train.mean(axis=0), X_train.std(axis=0)
+    return (X_train - mean) / std, (X_test - mean) / std
+
+
+# %% mistake: Constant column divided by a tiny number
+def standardize(X_train, X_test):
+    mean, std = X_train.mean(axis=0), X_train.std(axis=0)
+    std = std + 1e-8
+    return (X_train - mean) / std, (X_test - mean) / std
+
+
+# %% mistake: Constant column not centred
+def standardize(X_train, X_test):
+    mean, std = X_train.mean(axis=0), X_train.std(axis=0)
+    mean[std < 1e-12] = 0
+    std[std < 1e-12] = 1
+    return (X_train - mean) / std, (X_test - mean) / std
+
+
+# %% mistake: Changes its inputs
+def standardize(X_train, X_test):
+    mean, std = X_train.mean(axis=0), X_train.std(axis=0)
+    std[std < 1e-12] = 1
+    X_train -= mean
+    X_test -= mean
+    return X_train / std, X_test / std
+
+
+# %% mistake: Uses a notebook variable
+def standardize(train, test):
+    mean, std = X_train.mean(axis=0), X_train.std(axis=0)
+    return (X_train - mean) / std, (X_test - mean) / std
+
+
+# %% mistake: Wrong shape
+def standardize(X_train, X_test):
+    mean, std = X_train.mean(axis=0), X_train.std(axis=0)
+    std[std < 1e-12] = 1
+    return (X_train - mean) / std
+
+
+# %% mistake: Not attempted
+def standardize(X_train, X_test):
+    # YOUR CODE HERE
+    raise NotImplementedError()
