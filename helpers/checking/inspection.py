@@ -2,6 +2,7 @@
 
 import contextlib
 import dis
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -27,6 +28,16 @@ def global_names(code: Any) -> list[str]:
     return [names[index >> 1] for step, index in steps if dis.opname[step] == "LOAD_GLOBAL"]
 
 
+def methods_of(thing: Any, names: list[str]) -> list[Any]:
+    # A stand-in has an __init__ of its own. Only its __getattr__ leads to the student's.
+    get = getattr(thing, "__getattr__", lambda name: getattr(thing, name))
+    found = []
+    for name in names:
+        with contextlib.suppress(AttributeError):
+            found.append(get(name))
+    return [method for method in found if hasattr(method, "__code__")]
+
+
 def things_used(function: Any, names_in: Callable = all_names) -> Iterator[tuple[str, Any]]:
     """Each name in the function and in the student's helpers, with its value in the notebook.
 
@@ -38,7 +49,10 @@ def things_used(function: Any, names_in: Callable = all_names) -> Iterator[tuple
         look_up, home = function.__globals__.get, function.__module__
         waiting = [function]
         while waiting:
-            for name in [n for code in nested_code(waiting.pop().__code__) for n in names_in(code)]:
+            names = [
+                name for code in nested_code(waiting.pop().__code__) for name in names_in(code)
+            ]
+            for name in names:
                 if name in seen:
                     continue
                 seen.add(name)
@@ -49,8 +63,8 @@ def things_used(function: Any, names_in: Callable = all_names) -> Iterator[tuple
                     continue
                 if hasattr(value, "__code__"):
                     waiting.append(value)
-                elif hasattr(value, "__mro__"):
-                    waiting += [m for m in value.__dict__.values() if hasattr(m, "__code__")]
+                else:  # the student's own class or object
+                    waiting += methods_of(value, ["__init__", *names])
 
 
 def mentions_any(function: Any, names: list[str]) -> bool:
@@ -69,9 +83,9 @@ def calls_library(function: Any, banned: list[str]) -> bool:
             module = str(getattr(value, "__module__", None) or getattr(value, "__name__", ""))
             if module.startswith("sklearn"):
                 mentions_library = True
-                mentions_banned |= any(
-                    getattr(thing, "__name__", None) in banned for thing in (value, value.__class__)
-                )
+                # A ready-made model has no name, but prints as Ridge(...).
+                title = getattr(value, "__name__", None) or str(value)
+                mentions_banned |= any(word in banned for word in re.findall(r"\w+", title))
     return mentions_library and mentions_banned
 
 

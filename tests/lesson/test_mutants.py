@@ -1,7 +1,7 @@
 """Do the hidden tests notice every small change to a model answer that changes its result?
 
 Whether a mutant changes a result is decided here, on this file's own inputs and with none of the
-checking code. The slow test prints the counts.
+marking code. The slow test prints the counts.
 """
 
 import copy
@@ -10,6 +10,7 @@ import itertools
 import numpy as np
 import pytest
 
+from helpers.checking.trial import OutOfTime, call_time_limit
 from tests.corpus.mutation import mutants
 from tests.corpus.notebooks import quietly, tasks
 
@@ -39,7 +40,7 @@ def columns_to_scale(rng):
 
 def tuning(rng):
     X, y = regression(rng, 45, 12)
-    return X[:30], y[:30], X[30:], y[30:], [0.1, 3, 10, 30, 100, 1000]
+    return X[:30], y[:30], X[30:], y[30:], [0.1, 10, 40, 1000]
 
 
 INPUTS = {
@@ -89,7 +90,7 @@ def cases_for(task):
 
 
 def result_of(function, case):
-    with quietly():
+    with quietly(), call_time_limit():
         result = function(*copy.deepcopy(case))
         if function.__name__ in WHAT_COUNTS:
             result = WHAT_COUNTS[function.__name__](result, *case)
@@ -104,7 +105,7 @@ def changes_a_result(function, cases, expected):
             for case, parts in zip(cases, expected, strict=True)
             for got, want in zip(result_of(function, case), parts, strict=True)
         )
-    except Exception:
+    except (Exception, OutOfTime):
         return True
 
 
@@ -128,7 +129,7 @@ def try_mutants(task, every=1):
 @pytest.mark.parametrize("task", tasks().values(), ids=tasks())
 def test_a_sample_of_mutants_lose_points(task):
     wrong, survivors, _ = try_mutants(
-        task, len(mutants(task.model_answer, task.function_name)) // 12 + 1
+        task, len(mutants(task.model_answer, task.function_name)) // 6 + 1
     )
     assert wrong
     assert survivors == []

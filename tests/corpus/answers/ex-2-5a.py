@@ -339,6 +339,22 @@ def ridge(X, y, lam):
     return machine.set_params(alpha=lam).fit(X, y).coef_
 
 
+# %% mistake: Calls a library's ridge
+from sklearn.linear_model import Ridge
+
+
+class Mine:
+    def __init__(self, lam):
+        self.model = Ridge(lam, fit_intercept=False)
+
+    def weights(self, X, y):
+        return self.model.fit(X, y).coef_
+
+
+def ridge(X, y, lam):
+    return Mine(lam).weights(X, y)
+
+
 # %% mistake: Crashes Python
 def ridge(X, y, lam):
     raise SystemExit
