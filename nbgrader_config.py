@@ -1,6 +1,8 @@
 # Sends nbgrader's commands, and the formgrader's buttons, through the same code as `course`.
 # Classes are named as strings: nbgrader would pass over a failed import here and grade unconfined.
 # Your own settings, such as limits and deadlines, are in course.toml.
+import sys
+
 c = get_config()  # noqa: F821
 
 c.CourseDirectory.course_id = "regularization"
@@ -10,5 +12,8 @@ c.Autograde.exporter_class = "course.doors.GradeDoor"
 c.GenerateFeedback.exporter_class = "course.doors.FeedbackDoor"
 
 # Keeps students' names inert in the formgrader, and their reports in step with its marks.
-c.HTMLExporter.preprocessors = ["course.review.formgrader.Guard"]
+if "nbgrader.server_extensions.formgrader" in sys.modules:
+    from course.review.formgrader import repair
+
+    repair()
 c.ExportApp.plugin_class = "course.export.plugin.HonestExport"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from course.assignment import Assignment
 from course.feedback.exercises import Exercise
 from course.gradebook.entries import CellKey
-from course.records import NOT_ATTEMPTED, Mistake, Note
+from course.records import NOT_ATTEMPTED, Mistake
 from course.standing import Standing, State
 
 BINS = 10
@@ -21,9 +21,10 @@ class Row:
     grade: float | None
     so_far: float | None  # only where marking is all that is left
     seconds_late: float
-    holdup: str  # what, other than ordinary marking, keeps the grade back
-    notes: list[Note]
     link: str
+
+
+Reasons = dict[tuple[str, str], list[Row]]  # by kind and text
 
 
 @dataclass
@@ -33,23 +34,33 @@ class Summary:
     scores: dict[CellKey, list[float]] = field(default_factory=lambda: defaultdict(list))
     blanks: dict[CellKey, int] = field(default_factory=lambda: defaultdict(int))
     mistakes: dict[tuple[str, str], tuple[Mistake, list[Row]]] = field(default_factory=dict)
+    holdups: Reasons = field(default_factory=lambda: defaultdict(list))
+    remarks: Reasons = field(default_factory=lambda: defaultdict(list))
 
     def add(self, standing: Standing, work: list[Exercise], link: str) -> None:
-        flagged = bool(work and standing.entry and standing.entry.flagged)
         marking = bool(work) and standing.state is State.UNMARKED
-        notes = standing.result.notes if work and standing.result else []
+        so_far, late = standing.points_so_far if marking else None, standing.seconds_late
         row = Row(
-            standing.student,
-            standing.name,
-            standing.state,
-            standing.grade,
-            standing.points_so_far if marking else None,
-            standing.seconds_late,
-            "" if marking and not flagged else standing.reason,
-            [note.model_copy(update={"original": []}) for note in notes],
-            link,
+            standing.student, standing.name, standing.state, standing.grade, so_far, late, link
         )
         self.rows.append(row)
+        self.add_reasons(standing, row, work)
+        self.add_scores(row, work)
+
+    def add_reasons(self, standing: Standing, row: Row, work: list[Exercise]) -> None:
+        notes = standing.result.notes if standing.result and not standing.outdated else []
+        flagged = standing.entry.flagged if standing.entry else set()
+        only_marking = row.so_far is not None and not flagged and any(e.open_points for e in work)
+        explained = standing.grade is not None or only_marking
+        for kind, text, notebook in dict.fromkeys((n.kind, n.text, n.notebook) for n in notes):
+            holds = kind not in ("repair", "limit") and standing.grade is None
+            holds &= kind != "doubt" or notebook in flagged
+            (self.holdups if holds else self.remarks)[kind, text].append(row)
+            explained |= holds
+        if not explained:
+            self.holdups[standing.state, standing.reason].append(row)
+
+    def add_scores(self, row: Row, work: list[Exercise]) -> None:
         for exercise in work:
             for part in exercise.graded:
                 key = exercise.notebook, part.cell.name

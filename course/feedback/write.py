@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from pathlib import Path
+from secrets import token_hex
 from urllib.parse import quote
 
 from course.assignment import Assignment
@@ -12,7 +13,7 @@ from course.feedback.pages import templates
 from course.feedback.summary import Summary
 from course.files import write_atomically
 from course.folder import Course
-from course.standing import standings
+from course.standing import State, standings
 
 REPORT_FILE = "report.html"
 SECRET_FILE = "submission_secret.txt"
@@ -25,16 +26,18 @@ def class_report(course: Course, assignment: str) -> Path:
 
 def exchange_files(submitted: Path, page: str) -> dict[str, str | bytes]:
     """nbgrader's exchange finds feedback by a submission's secret and its notebooks' names."""
-    receipts = [submitted / SECRET_FILE, submitted / TIMESTAMP_FILE]
-    if not all(path.is_file() and not path.is_symlink() for path in receipts):
-        return {}
-    copies = {f"{notebook.stem}.html": page for notebook in submitted.glob("*.ipynb")}
-    return {**copies, **{path.name: path.read_bytes() for path in receipts}}
+    files: dict[str, str | bytes] = {f"{nb.stem}.html": page for nb in submitted.glob("*.ipynb")}
+    # One submission that was put in by hand, with no receipts, would stop `release_feedback`.
+    for name, stand_in in {SECRET_FILE: token_hex(), TIMESTAMP_FILE: ""}.items():
+        path = submitted / name
+        files[name] = path.read_bytes() if path.is_file() and not path.is_symlink() else stand_in
+    return files
 
 
-def save_report(assignment: Assignment, student: str, page: str) -> Path:
+def save_report(assignment: Assignment, student: str, page: str, uses_exchange: bool) -> Path:
     folder = assignment.course.feedback(student, assignment.name)
-    files = exchange_files(assignment.course.submitted(student, assignment.name), page)
+    submitted = assignment.course.submitted(student, assignment.name)
+    files = exchange_files(submitted, page) if uses_exchange else {}
     files[REPORT_FILE] = page
     for earlier in folder.glob("*.html"):
         if earlier.name not in files:
@@ -48,14 +51,19 @@ def write_feedback(assignment: Assignment, students: Collection[str] | None = No
     """The report of each of `students` (by default all) who handed in, then the class report."""
     course, summary, written = assignment.course, Summary(assignment), []
     with course.lock():
+        handed_in = (
+            course.submitted(s, assignment.name) for s in course.submitters(assignment.name)
+        )
+        uses_exchange = any((folder / SECRET_FILE).exists() for folder in handed_in)
         for standing in standings(assignment):
             student, entry, result = standing.student, standing.entry, standing.result
-            current = entry and result and not standing.outdated
-            work = exercises(assignment, entry, result) if entry and result and current else []
-            if (current or standing.outdated) and (students is None or student in students):
+            # After a fault of the grader, the result holds the answers of an earlier run.
+            stale = standing.outdated or standing.state is State.FAULT
+            work = exercises(assignment, entry, result) if entry and result and not stale else []
+            if (stale or entry and result) and (students is None or student in students):
                 template = templates().get_template("report.html")
                 page = template.render(assignment=assignment, standing=standing, exercises=work)
-                written.append(save_report(assignment, student, page))
+                written.append(save_report(assignment, student, page, uses_exchange))
             report = course.feedback(student, assignment.name) / REPORT_FILE
             link = f"../{quote(report.relative_to(course.root).as_posix())}"
             summary.add(standing, work, link if report.exists() else "")

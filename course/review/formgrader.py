@@ -1,7 +1,7 @@
-"""Two repairs to nbgrader's formgrader, which loads this module through `nbgrader_config.py`.
+"""Repairs to nbgrader's formgrader, applied from `nbgrader_config.py`.
 
-It writes names and ids into its pages unescaped, and its marks would leave written reports stale.
-It has a setting only for the notebook page, so its handlers are patched for the rest.
+It writes names and ids into its pages unescaped, goes on showing marks that have since changed,
+and its own marks would leave written reports stale. It has no setting for any of this.
 """
 
 import re
@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from nbconvert.preprocessors import Preprocessor
 from nbgrader.server_extensions.formgrader import apihandlers
 from nbgrader.server_extensions.formgrader.base import BaseHandler
 
@@ -19,8 +18,22 @@ from course.feedback.refresh import Refresher
 from course.folder import Course
 
 SHOWN = ("student", "first_name", "last_name", "notebook_path")
+MARKING = {
+    apihandlers.GradeHandler: "find_grade_by_id",
+    apihandlers.CommentHandler: "find_comment_by_id",
+    apihandlers.FlagSubmissionHandler: "find_submission_notebook_by_id",
+}
 stock_render = BaseHandler.render
 refresher = cache(Refresher)
+
+
+class EscapingExporter:
+    def __init__(self, handler: BaseHandler) -> None:
+        self.stock = handler.settings["nbgrader_exporter"]
+
+    def from_filename(self, filename: str, resources: dict[str, Any]) -> Any:
+        escaped = {key: escape(resources[key]) for key in SHOWN if resources[key]}
+        return self.stock.from_filename(filename, resources=resources | escaped)
 
 
 def render(handler: BaseHandler, name: str, **values: Any) -> str:
@@ -29,27 +42,16 @@ def render(handler: BaseHandler, name: str, **values: Any) -> str:
     return stock_render(handler, name, **values)
 
 
-def refresh_report(handler: BaseHandler) -> None:
-    if handler.request.method != "GET" and handler.get_status() == 200:
-        finder = MARKING[type(handler)]
-        submission = getattr(handler.gradebook, finder)(*handler.path_args).assignment
+def on_finish(handler: BaseHandler) -> None:
+    if (gradebook := handler.settings["nbgrader_gradebook"]) is None:
+        return
+    if type(handler) in MARKING and handler.request.method != "GET" and handler.get_status() == 200:
+        submission = getattr(gradebook, MARKING[type(handler)])(*handler.path_args).assignment
         course = Course(Path(handler.coursedir.root))
         refresher(course, submission.name).marks_changed([submission.student_id])
+    gradebook.db.expire_all()
 
 
-MARKING = {
-    apihandlers.GradeHandler: "find_grade_by_id",
-    apihandlers.CommentHandler: "find_comment_by_id",
-    apihandlers.FlagSubmissionHandler: "find_submission_notebook_by_id",
-}
-
-
-class Guard(Preprocessor):
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        BaseHandler.render = render
-        for handler in MARKING:
-            handler.on_finish = refresh_report
-
-    def preprocess(self, nb: Any, resources: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
-        return nb, resources | {key: escape(resources[key]) for key in SHOWN if resources.get(key)}
+def repair() -> None:
+    BaseHandler.render, BaseHandler.on_finish = render, on_finish
+    BaseHandler.exporter = property(EscapingExporter)

@@ -41,7 +41,8 @@ def serve(assignment: Assignment, port: int, open_browser: bool) -> None:
         "log_level": "ERROR",
         "answer_yes": True,
     }
-    server = ReviewServer.instance(config=Config({"ServerApp": settings}))
+    no_files = {"files_handler_class": None}
+    server = ReviewServer.instance(config=Config(ServerApp=settings, ContentsManager=no_files))
     server.initialize([], find_extensions=False)
     shared = {"outlines": outlines, "refresher": Refresher(course, assignment.name)}
     pages = {
@@ -53,4 +54,5 @@ def serve(assignment: Assignment, port: int, open_browser: bool) -> None:
     server.web_app.add_handlers(".*$", [(path, page, shared) for path, page in pages.items()])
     address = f"http://127.0.0.1:{server.port}/overview?token={server.identity_provider.token}"
     say(f"Marking {assignment.name} at {address}\nMarks are saved as you give them. Ctrl-C stops.")
+    server.log.addFilter(lambda record: "To access the server" not in record.getMessage())
     server.start()

@@ -2,7 +2,6 @@
 "use strict";
 
 const find = (selector) => document.querySelector(selector);
-let busy = false;
 
 function hasUnsavedComment() {
   const box = find("#comment");
@@ -10,8 +9,8 @@ function hasUnsavedComment() {
 }
 
 async function load(address, options) {
-  if (busy) return;
-  busy = true;
+  if (document.body.inert) return;
+  document.body.inert = true; // whatever was typed now would be lost with the page
   try {
     const response = await fetch(address, options);
     const text = await response.text();
@@ -29,7 +28,7 @@ async function load(address, options) {
     find("#problem").hidden = false;
     scrollTo(0, 0);
   } finally {
-    busy = false;
+    document.body.inert = false;
   }
 }
 
@@ -61,6 +60,7 @@ addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form.requestSubmit();
     return;
   }
+  if (document.body.inert) return;
   if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   const control = /^\w$/.test(event.key) && find(`[data-key~="${event.key.toLowerCase()}"]`);
   if (!control) return;

@@ -1,0 +1,88 @@
+"""Time the review desk and the reports on a simulated class: python -m benchmarks.review [N]"""
+
+import random
+import shutil
+import statistics
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import sync_playwright
+
+from course.assignment import Assignment, Role
+from course.feedback.write import write_feedback
+from course.folder import Course
+from course.grade.batch import grade
+from course.publish import publish
+from course.simulate import hand_in, model_answers
+from tests import corpus
+from tests.classroom import serving
+from tests.courses import ROOT
+
+MARKS = 100
+# From the key press until a frame with the next answer in it has been drawn.
+TIME_ONE_MARK = """() => new Promise((done) => {
+    const start = performance.now();
+    const drawn = () => setTimeout(() => done((performance.now() - start) / 1000));
+    new MutationObserver((_, observer) => {
+        observer.disconnect();
+        requestAnimationFrame(drawn);
+    }).observe(document.documentElement, {childList: true});
+    document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "1", bubbles: true}));
+})"""
+
+
+def simulated_class(root: Path, size: int) -> Assignment:
+    """Every written answer is distinct, and a third of the code comes from the tests' corpus."""
+    for folder in ("source", "helpers"):
+        shutil.copytree(ROOT / folder, root / folder)
+    for file in ("nbgrader_config.py", "course.toml"):
+        shutil.copy(ROOT / file, root)
+    assignment = Assignment.load(Course(root), "regularization")
+    publish(assignment)
+    choices = [answer for answer in corpus.answers() if "while " not in answer.source]  # no hangs
+    chance = random.Random(0)
+    for number in range(size):
+        answers = model_answers(assignment)
+        for name in answers:
+            others = [answer.source for answer in choices if answer.cell_id == name]
+            if not others:
+                answers[name] += f"\n\nI got ${number} \\cdot 10^{{-3}}$."
+            elif chance.random() < 1 / 3:
+                answers[name] = chance.choice(others)
+        hand_in(assignment, f"student-{number}", answers)
+    grade(assignment)
+    return assignment
+
+
+def time_marking(assignment: Assignment, question: int, marks: int) -> list[float]:
+    written = [pair for pair in assignment.graded_cells if pair[1].role is Role.WRITTEN]
+    notebook, cell = written[question]
+    review = ("course", "review", assignment.name, "--no-browser")
+    with serving(assignment.course.root, *review) as (origin, token), sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.goto(f"{origin}/question/{notebook.name}/{cell.name}?token={token}")
+        seconds = [page.evaluate(TIME_ONE_MARK) for _ in range(marks)]
+        assert page.inner_text(".progress").startswith(f"{marks} of ")
+    return sorted(seconds)
+
+
+def describe(seconds: list[float]) -> str:
+    median, tail = statistics.median(seconds), seconds[int(0.95 * len(seconds))]
+    return f"median {median:.3f} s, 95th percentile {tail:.3f} s, slowest {seconds[-1]:.3f} s"
+
+
+def main(size: int) -> None:
+    with TemporaryDirectory() as scratch:
+        print(f"Grading {size} simulated students.", flush=True)
+        assignment, marks = simulated_class(Path(scratch), size), min(MARKS, size)
+        print("Next answer:", describe(time_marking(assignment, 0, marks)))
+        start = time.perf_counter()
+        write_feedback(assignment)
+        print(f"Feedback: {(time.perf_counter() - start) / size:.3f} s a student")
+        print("Next answer, with reports to rewrite:", describe(time_marking(assignment, 1, marks)))
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 1000)

@@ -1,0 +1,180 @@
+"""A small graded class with one student for each situation, and ways to look at its pages."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from course.assignment import Assignment
+from course.folder import Course
+from course.grade.batch import grade
+from course.gradebook.database import open_gradebook, update
+from course.gradebook.entries import read_entries
+from course.simulate import hand_in
+from tests.courses import MEAN, RIGHT, SQUARE, graded, make_course, tiny_cells
+
+PIXEL = "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"  # a GIF
+# Each of these sets `window.ran` if a page takes it for HTML.
+TAG = "<img src=x onerror=window.ran=1>"
+MARKUP = f'">{TAG}</textarea></pre><script>window.ran=1</script><svg onload="window.ran=1"></svg>'
+EVE = f'eve">{TAG}'
+SHOWS_MARKUP = f"""{MEAN}
+from IPython.display import HTML, SVG, Javascript, Markdown, display
+markup = {MARKUP!r}
+print(markup)
+svg = '<svg xmlns="http://www.w3.org/2000/svg"><script>window.ran=1</script></svg>'
+display(HTML(markup), Markdown(markup), Javascript("window.ran=1"), SVG(svg))
+raise type({TAG!r}, (Exception,), {{}})(markup)"""
+CHATTY_MEAN = "def mean(values):\n    print('given', values)\n    raise ValueError(values)"
+PLOTS = "import matplotlib.pyplot as plt\nplt.plot([1, 2]);"
+NAMES_THE_MISTAKE = """
+right = square(-1234) == 1522756
+class Report:
+    earned = 2.0 if right else 0.5
+    def __repr__(self):
+        return str(self.earned)
+    def as_dict(self):
+        checks = [dict(title="It returns a number", earned=0.5, points=0.5),
+                  dict(title="It is the square", earned=self.earned - 0.5, points=1.5)]
+        if self.earned == 2:
+            return dict(checks=checks)
+        mistake = dict(name="Doubled", advice="Look at `*`.", reread="Sums")
+        curves = dict(title="Squares", x_label="x", y_label="y", points=[[1, 1], [3, 9]],
+                      theirs=[[1, 2], [3, 6]], right=[[1, 1], [2, 4], [3, 9]])
+        return dict(checks=checks, mistake=mistake, comparison=curves)
+Report()"""
+DOUBLES = "def square(x):\n    return x * 2"
+ANSWERS = {
+    "ada": RIGHT | {"square": f"{SQUARE}\n{PLOTS}", "why": "As $(-x)^2 = x^2$ ![](attachment:p)"},
+    "bob": RIGHT | {"square": DOUBLES, "mean": CHATTY_MEAN},
+    "cy": RIGHT | {"square": DOUBLES},
+    "dee": RIGHT,  # cut off, so unreadable
+    EVE: RIGHT | {"mean": SHOWS_MARKUP, "why": f"{MARKUP} [link](javascript:window.ran=1)"},
+    "fay": RIGHT | {"why": "Signs cancel."},  # two different copies of `square`, so flagged
+}
+SCRATCH = tempfile.TemporaryDirectory()
+
+
+def submitted_file(assignment, student):
+    return assignment.course.submitted(student, "tiny") / "sums.ipynb"
+
+
+def edit(assignment, student, change):
+    path = submitted_file(assignment, student)
+    notebook = json.loads(path.read_bytes())
+    change({cell["id"]: cell for cell in notebook["cells"]}, notebook["cells"])
+    path.write_text(json.dumps(notebook))
+
+
+@cache
+def graded_once():
+    cells = tiny_cells()
+    cells[4] = graded("test-square", 2, NAMES_THE_MISTAKE, tags=["self-check"])
+    assignment = make_course(Path(SCRATCH.name), cells)
+    for student, answers in ANSWERS.items():
+        hand_in(assignment, student, answers)
+    picture = {"p": {"image/gif": PIXEL}}
+    edit(assignment, "ada", lambda by_id, _: by_id["why"].update(attachments=picture))
+    other = {"id": "copy", "source": f"{DOUBLES} + 1  # {MARKUP}"}
+    edit(assignment, "fay", lambda by_id, cells: cells.insert(4, by_id["square"] | other))
+    submitted_file(assignment, "dee").write_text('{"cells": [')
+    grade(assignment)
+    with open_gradebook(assignment.course) as db:
+        update(db, "student", "ada", first_name="Ada", last_name="Lovelace")
+        update(db, "student", EVE, first_name="Eve", last_name=MARKUP)
+        db.execute("INSERT INTO student (id) VALUES ('zed')")  # handed nothing in
+    return assignment.course.root
+
+
+def graded_class(root):
+    shutil.copytree(graded_once(), root, dirs_exist_ok=True)
+    return Assignment.load(Course(root), "tiny")
+
+
+def entry_of(assignment, student):
+    with open_gradebook(assignment.course) as db:
+        return read_entries(db, assignment.name, student)[student]
+
+
+def mark_of(assignment, student, cell="why"):
+    return entry_of(assignment, student).marks["sums", cell]
+
+
+def give(assignment, student, score, cell="why", comment=None):
+    """Marks through nbgrader's own API, as the formgrader does."""
+    from nbgrader.api import Gradebook
+
+    with Gradebook(f"sqlite:///{assignment.course.gradebook}") as gradebook:
+        given = gradebook.find_grade(cell, "sums", "tiny", student)
+        given.manual_score, given.needs_manual_grade = score, False
+        if comment:
+            gradebook.find_comment(cell, "sums", "tiny", student).manual_comment = comment
+        gradebook.db.commit()
+
+
+@contextmanager
+def serving(root, *arguments, **environment):
+    """Runs `python -m ARGUMENTS` in the course folder; gives its origin and its token."""
+    home = {f"JUPYTER_{kind}_DIR": str(root / ".jupyter") for kind in ("CONFIG", "RUNTIME")}
+    log = root / ".server.log"
+    with log.open("w") as output:
+        server = subprocess.Popen(
+            [sys.executable, "-m", *arguments],
+            cwd=root,
+            env=os.environ | home | environment,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+        )
+    try:
+        address = re.compile(r"(http://127.0.0.1:\d+)/\w*\?token=(\w{48})")
+        while not (found := address.search(log.read_text())):
+            try:
+                server.wait(timeout=0.05)
+            except subprocess.TimeoutExpired:
+                continue
+            raise AssertionError(log.read_text())
+        yield found.groups()
+    finally:
+        server.send_signal(signal.SIGTERM)
+        server.wait(timeout=60)
+
+
+@contextmanager
+def offline_page(browser, origin="file://", strict=True, **options):
+    """A page that reaches only `origin`, and, if strict, fails the test by asking for more."""
+    refused, errors = [], []
+
+    def refuse(route):
+        refused.append(route.request.url)
+        route.abort()
+
+    with browser.new_context(**options) as context:
+        context.route(lambda url: not url.startswith(origin), refuse)
+        page = context.new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        yield page
+    assert not strict or (refused, errors) == ([], [])
+
+
+def assert_inert(page):
+    assert page.evaluate("window.ran") is None
+    assert page.locator("[onerror], [onload], [href^='javascript:window']").count() == 0
+
+
+def assert_sound(page):
+    """Inert, accessible, and no wider than the screen."""
+    from axe_playwright_python.sync_playwright import Axe
+
+    assert_inert(page)
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    violations = Axe().run(page).response["violations"]
+    serious = [found for found in violations if found["impact"] in ("serious", "critical")]
+    assert [(found["id"], found["nodes"][0]["html"]) for found in serious] == []

@@ -1,0 +1,169 @@
+import html
+import re
+
+import pytest
+
+from course.errors import CourseError
+from course.feedback.chart import BOTTOM, LEFT, RIGHT, TOP, Chart
+from course.feedback.write import class_report, refresh_feedback, write_feedback
+from course.records import Comparison, Note, Result
+from tests.classroom import (
+    ANSWERS,
+    EVE,
+    MARKUP,
+    assert_sound,
+    edit,
+    give,
+    graded_class,
+    offline_page,
+)
+from tests.courses import make_course
+
+
+@pytest.fixture
+def tiny(tmp_path):
+    return graded_class(tmp_path)
+
+
+def report_path(tiny, student):
+    return tiny.course.feedback(student, "tiny") / "report.html"
+
+
+def words(path):
+    body = path.read_text("utf-8").split("<body>")[1]
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", body)).split())
+
+
+def report(tiny, student):
+    write_feedback(tiny)
+    return words(report_path(tiny, student))
+
+
+def test_everyone_who_handed_in_gets_one_file_and_the_class_report_is_elsewhere(tiny):
+    *reports, staff = write_feedback(tiny)
+    assert reports == [report_path(tiny, student) for student in sorted(ANSWERS)]
+    feedback = tiny.course.root / "feedback"
+    assert {path for path in feedback.rglob("*") if path.is_file()} == set(reports)
+    assert staff.exists() and not staff.is_relative_to(feedback)
+
+
+def test_an_empty_class_is_an_error(tmp_path):
+    with pytest.raises(CourseError, match="Nobody has handed in"):
+        write_feedback(make_course(tmp_path))
+
+
+def test_it_opens_with_the_score_and_the_costliest_exercise(tiny):
+    give(tiny, "bob", 0.5, comment="Say *why*.")
+    text = report(tiny, "bob")
+    assert text.startswith("Feedback on tiny bob 1 / 6 What to work on Exercise 2: Means")
+    assert "Exercise 1: Squares Doubled. Reread Sums." in text
+    assert "✓ It returns a number 0.5 / 0.5 ✗ It is the square 0 / 1.5" in text
+    assert "return x * 2" in text and "From your teaching assistant Say why." in text
+
+
+def test_unmarked_work_is_not_a_zero(tiny):
+    text = report(tiny, "ada")
+    assert "5 / 6 so far You have no final grade yet. Work worth 1 point is not yet marked." in text
+    assert "Your written answer Not yet marked" in text
+
+
+def test_an_unreadable_notebook_has_a_reason_and_no_score(tiny):
+    text = report(tiny, "dee")
+    [note] = Result.load(tiny.course.autograded("dee", "tiny")).noted("unreadable")
+    assert note.text.replace("`", "") in text
+    assert not re.search(r"\d / \d", text)
+
+
+def test_nothing_hidden_reaches_a_student(tiny):
+    folder = tiny.course.autograded("bob", "tiny")
+    result = Result.load(folder)
+    result.notes.append(Note(kind="fault", text="Traceback: the reference says 42"))
+    result.save(folder)
+    for path in write_feedback(tiny)[:-1]:
+        for secret in ("1234", "9.5", "minus signs", "1: signs", "allclose", "Traceback: the"):
+            assert secret not in words(path)
+    assert "The grader had a problem" in words(report_path(tiny, "bob"))
+    assert "Traceback: the reference" in words(class_report(tiny.course, "tiny"))
+
+
+def test_an_override_is_explained_and_ends_the_blame(tiny):
+    give(tiny, "cy", 2, "test-square")
+    text = report(tiny, "cy")
+    assert "The checks gave 0.5. A teaching assistant changed that to 2." in text
+    assert "Doubled" not in text
+
+
+def test_an_outdated_result_is_not_shown(tiny):
+    assert "Doubled" in report(tiny, "cy")
+    edit(tiny, "cy", lambda by_id, _: by_id["square"].update(source="square = abs"))
+    text = report(tiny, "cy")
+    assert "still to be graded" in text and "Doubled" not in text and "/ 6" not in text
+
+
+def test_a_late_penalty_is_shown(tiny):
+    give(tiny, "ada", 1)
+    (tiny.course.submitted("ada", "tiny") / "timestamp.txt").write_text("2026-03-01 14:30:00 UTC")
+    settings = tiny.course.root / "course.toml"
+    deadlines = "[deadlines]\npercent_per_day = 50\ndue.tiny = 2026-03-01 12:00:00"
+    settings.write_text(settings.read_text().split("[deadlines]")[0] + deadlines)
+    text = report(tiny, "ada")
+    assert "Ada Lovelace 3 / 6 Handed in 2 hours 30 minutes late." in text
+    assert "You earned 6, and the late penalty took off 3." in text
+
+
+def test_refreshing_rewrites_only_what_had_been_written(tiny):
+    refresh_feedback(tiny)
+    assert not (tiny.course.root / "feedback").exists()
+    write_feedback(tiny, ["ada"])
+    give(tiny, "ada", 1)
+    refresh_feedback(tiny)
+    assert "Ada Lovelace 6 / 6 What to work on Nothing" in words(report_path(tiny, "ada"))
+    assert not report_path(tiny, "bob").exists()
+
+
+def test_the_class_report_counts(tiny):
+    give(tiny, "ada", 1)
+    give(tiny, "bob", 0)
+    text = words(write_feedback(tiny)[-1])
+    assert "median 3.25 / 6" in text
+    assert "Students: 7 · 2 graded · 1 missing · 3 not yet marked · 1 unreadable" in text
+    assert "Scores 1 0–10 10–20" in text and "1 90–100" in text
+    assert re.search(r"What to reteach Doubled\s?3 students Exercise 1", text)
+    assert "Exercise 1: Squares written 50% of 2" in text
+    assert "Exercise 2: Means code 80% of 5" in text
+    held = text.split("No grade until someone acts")[1].split("Worth a look")[0]
+    assert re.search(r"Doubt.*fay.*Nothing was handed in. zed.*Unreadable.*dee", held)
+
+
+@pytest.mark.parametrize("height", [0, 1e300, -1e300, 1e-300])
+def test_a_wild_curve_cannot_squash_the_right_one(height):
+    curves = {"points": [], "right": [(0, 1), (2, 5)], "theirs": [(0, height), (2, height)]}
+    chart = Chart.of(Comparison(title="", x_label="", y_label="", **curves))
+    assert LEFT < chart.x.place(0) < chart.x.place(2) < RIGHT
+    assert TOP < chart.y.place(5) < (TOP + BOTTOM) / 2 < chart.y.place(1) < BOTTOM
+    assert chart.off_scale == (abs(height) > 1)
+    assert (chart.y.place(3), "3") in chart.y.ticks
+
+
+@pytest.mark.parametrize("width", [pytest.param(1100, marks=pytest.mark.slow), 360])
+def test_the_pages_work_offline_in_a_browser(tiny, browser, width):
+    give(tiny, "bob", 0.5, comment=MARKUP)
+    staff = write_feedback(tiny)[-1]
+    # Without the page's own policy, so that this tests the escaping and not the second guard.
+    with offline_page(browser, viewport={"width": width, "height": 800}, bypass_csp=True) as page:
+        page.goto(staff.as_uri())
+        assert_sound(page)
+        page.get_by_role("link", name=f"Eve {MARKUP}").last.click()
+        assert page.url == report_path(tiny, EVE).as_uri()
+        assert_sound(page)
+        assert page.locator("pre.output").first.inner_text().startswith(MARKUP)
+        page.goto(report_path(tiny, "bob").as_uri())
+        assert_sound(page)
+        assert page.locator("figure polyline").count() == 2
+        page.goto(report_path(tiny, "ada").as_uri())
+        base, power = (
+            page.locator("msup").last.locator(tag).bounding_box() for tag in ("mi", "mn")
+        )
+        assert power["y"] < base["y"]
+        pasted_and_plotted = page.evaluate("[...document.images].map(i => i.naturalWidth > 0)")
+        assert pasted_and_plotted == [True, True]

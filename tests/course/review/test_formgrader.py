@@ -1,0 +1,124 @@
+"""nbgrader's own pages and exchange, in a folder that `course` has graded."""
+
+import subprocess
+import sys
+from urllib.parse import quote
+
+import pytest
+from playwright.sync_api import expect
+
+from course.feedback.write import write_feedback
+from course.grade.batch import grade
+from course.publish import publish
+from tests.classroom import (
+    EVE,
+    MARKUP,
+    assert_inert,
+    edit,
+    entry_of,
+    give,
+    graded_class,
+    mark_of,
+    offline_page,
+    serving,
+)
+from tests.course.review.test_marks import open_answer
+from tests.courses import SQUARE
+
+pytestmark = pytest.mark.slow
+JUPYTER = ("jupyter_server", "--allow-root", "--ip=127.0.0.1", "--port=8930")
+
+
+@pytest.fixture
+def tiny(tmp_path):
+    assignment = graded_class(tmp_path / "term")
+    with (assignment.course.root / "nbgrader_config.py").open("a") as config:
+        config.write(f"c.Exchange.root = {str(tmp_path / 'exchange')!r}\n")
+        config.write(f"c.Exchange.cache = {str(tmp_path / 'cache')!r}\n")
+    (tmp_path / "exchange").mkdir()
+    return assignment
+
+
+@pytest.fixture
+def formgrader(request, tiny, browser):
+    """Not strict about the network: the formgrader asks a CDN for MathJax."""
+    root, started_above = tiny.course.root, getattr(request, "param", False)
+    with (
+        serving(root.parent if started_above else root, *JUPYTER) as (origin, token),
+        offline_page(browser, origin, strict=False, base_url=f"{origin}/formgrader/") as page,
+    ):
+        page.goto(f"?token={token}&path={quote(str(root)) if started_above else ''}")
+        yield page
+
+
+def open_notebook(page, tiny, student):
+    page.goto(f"submissions/{entry_of(tiny, student).notebook_ids['sums']}/")
+    page.wait_for_load_state("networkidle")
+
+
+@pytest.mark.parametrize("formgrader", [False, True], ids=["inside", "above"], indirect=True)
+def test_students_markup_is_inert_in_the_formgrader(tiny, formgrader):
+    give(tiny, EVE, 0, comment=MARKUP)
+    open_notebook(formgrader, tiny, EVE)
+    assert_inert(formgrader)
+    expect(formgrader.locator("a.name-shown")).to_have_text(f"{MARKUP}, Eve")
+    expect(formgrader.locator("#why-comment")).to_have_value(MARKUP)
+    expect(formgrader.locator(".prose").last).to_contain_text("<script>window.ran=1</script>")
+    expect(formgrader.locator(".output_text").filter(has_text=MARKUP).first).to_be_visible()
+    lists = ["gradebook/tiny/sums", "manage_submissions/tiny", "manage_students"]
+    for path in [*lists, f"manage_students/{quote(EVE)}", f"manage_students/{quote(EVE)}/tiny"]:
+        formgrader.goto(path)
+        expect(formgrader.locator("#main-table a").first).to_be_attached()
+        assert_inert(formgrader)
+
+
+def test_the_formgrader_shows_reviews_marks_and_keeps_the_report_current(tiny, formgrader):
+    open_notebook(formgrader, tiny, "ada")
+    open_answer(tiny, "ada")(0.5, "Nearly.")
+    report = write_feedback(tiny)[0]
+    formgrader.reload()
+    expect(formgrader.locator("input#why")).to_have_value("0.5")
+    expect(formgrader.locator("#why-comment")).to_have_value("Nearly.")
+    expect(formgrader.locator(".prose math")).to_be_visible()
+    with formgrader.expect_response(lambda response: response.request.method == "PUT"):
+        formgrader.locator(".nbgrader_cell:has(input#why) .full-credit").click()
+    for _ in range(600):
+        if report.exists() and '"total">6<small> / 6</small>' in report.read_text():
+            return
+        formgrader.wait_for_timeout(100)
+    pytest.fail("The report was not rewritten.")
+
+
+def test_the_formgraders_buttons_grade_and_write_our_report(tiny, formgrader):
+    student = "cy"
+    edit(tiny, student, lambda by_id, _: by_id["square"].update(source=SQUARE))
+    for button in ("autograde", "generate-feedback"):
+        formgrader.goto("manage_submissions/tiny")
+        row = formgrader.locator("tr", has=formgrader.get_by_text(student, exact=True))
+        row.locator(f".{button} a").click()
+        expect(formgrader.locator(".modal")).to_contain_text("Successfully", timeout=90_000)
+    assert mark_of(tiny, student, "test-square").score == 2
+    assert "What to work on" in (tiny.course.feedback(student, "tiny") / "report.html").read_text()
+
+
+def test_the_report_reaches_a_student_through_the_exchange(tiny):
+    root = tiny.course.root
+    home = root / "home"
+    (home / "tiny").mkdir(parents=True)
+    (home / "tiny/sums.ipynb").write_bytes((root / "submitted/cy/tiny/sums.ipynb").read_bytes())
+    (home / "nbgrader_config.py").write_text((root / "nbgrader_config.py").read_text())
+
+    def nbgrader(folder, *arguments):
+        command = [sys.executable, "-m", "nbgrader", *arguments]
+        subprocess.run(command, cwd=folder, check=True)
+
+    publish(tiny)
+    nbgrader(root, "release_assignment", "tiny")
+    nbgrader(home, "submit", "tiny")
+    nbgrader(root, "collect", "tiny")
+    grade(tiny)  # the rest of the class did not come through the exchange
+    nbgrader(root, "generate_feedback", "tiny")
+    nbgrader(root, "release_feedback", "tiny")
+    nbgrader(home, "fetch_feedback", "tiny")
+    [fetched] = home.glob("tiny/feedback/*/sums.html")
+    assert "Doubled" in fetched.read_text("utf-8")
