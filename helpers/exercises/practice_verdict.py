@@ -4,6 +4,8 @@ The candidates lie far apart, and the seeds give each case one clear winner. So 
 not depend on where the folds fall, and any sound cross-validation earns full marks.
 """
 
+import math
+
 import numpy as np
 
 from helpers import reference
@@ -28,9 +30,15 @@ def with_outlier(data: tuple, where: int) -> tuple:
     return *data[:where], X, *data[where + 1 :]
 
 
+def with_level_start(X: np.ndarray, y: np.ndarray, *test_set: np.ndarray) -> tuple:
+    """A first fold with nearly equal targets dominates R², which then picks another winner."""
+    size = math.ceil(len(y) / 5)
+    return X, np.r_[y[size:].mean().round(1) + np.arange(size) % 2 / 10, y[size:]], *test_set
+
+
 CHOICES = [
     (*study(0, 26, 18, 2.5, test_signal=0), [0.0001, 12, 50_000]),
-    (*study(0, 33, 4, 0.2), [9000, 150, 0.2]),
+    (*with_level_start(*study(0, 33, 4, 0.2)), [9000, 150, 0.2]),
 ]
 NEW_TEST_SET = with_outlier(CHOICES[1], 2)
 OUTLIER = (*with_outlier(study(5, 22, 3, 0.3), 0), [400_000, 0.5, 60])
@@ -55,7 +63,7 @@ CHOOSE_AND_TEST = Exercise(
     examples=[
         (*study(24, 16, 11, 1.5, test_signal=0), [0.0001, 5, 10_000]),
         (*with_outlier(study(29, 15, 2, 0.3), 0), [0.5, 50, 100_000]),
-        (*with_outlier(study(29, 15, 2, 0.3), 2), [0.1, 20_000]),
+        (*with_outlier(with_level_start(*study(29, 15, 2, 0.3)), 2), [0.1, 20_000]),
     ],
     checks=[
         Check(

@@ -33,6 +33,13 @@ def by_prescaled_cv(X: np.ndarray, y: np.ndarray, *rest: Any) -> list:
     return by_unscaled_cv(standardize(X, X)[0], y, *rest)
 
 
+def by_r_squared(X: np.ndarray, y: np.ndarray, *rest: Any) -> list:
+    folds = np.array_split(np.arange(len(y)), 5)
+    spreads = np.array([y[fold].var() for fold in folds])
+    errors = [reference.fold_errors(X, y, lam, folds, scaled_ridge_predictions) for lam in rest[-1]]
+    return list(np.mean(errors / spreads, axis=1))
+
+
 def on_test(X: Any, y: Any, X_test: Any, y_test: Any, lam: float) -> float:
     return mse(scaled_ridge_predictions(X, y, lam, X_test), y_test)
 
@@ -98,6 +105,13 @@ VERDICT_MISTAKES = [
         "You keep the λ with the highest error. `cross_val_score` gives minus the MSE, so its "
         "lowest score is the worst.",
         procedure(lambda *data: np.negative(by_cv(*data))),
+        reread=PIPELINE,
+    ),
+    Mistake(
+        "λ chosen by another score",
+        "Unless you tell it otherwise, `cross_val_score` uses a measure called R², which can pick "
+        "a different winner. Pass it the `scoring` argument, as in the example above.",
+        procedure(by_r_squared),
         reread=PIPELINE,
     ),
     Mistake(

@@ -119,7 +119,7 @@ def draw_cv_curve(
 
     # Plain labels on a linear axis draw in half the time of a logarithmic one's.
     positions = np.log10(CV_PENALTIES)
-    right.set_xticks([-6, -4, -2, 0], ["0.000001", "0.0001", "0.01", "1"])
+    right.set_xticks([-6, -4, -2, 0], ["1e-06", "0.0001", "0.01", "1"])
     training, new = sine_error_curves(sample)
     right.plot(positions, training, ":", color=BLUE, label="training error")
     right.plot(positions, new, "--", color=ORANGE, label="error on new points")
@@ -133,6 +133,7 @@ def draw_cv_curve(
         right.set_title(f"★ Your cv_error is lowest at λ = {CV_PENALTIES[best]:g}")
         story = f"Your {k}-fold cross-validation error is lowest at λ = {CV_PENALTIES[best]:g}."
     else:
+        right.set_title(f"Cross-validation with {k} folds")
         story = keep_a_place(right, "Your curve", "2.9b")
     legend_below(figure)
     return figure, (

@@ -102,7 +102,6 @@ def draw_three_paths(paths: CoefficientPaths) -> tuple[Figure, str]:
     if "Lasso" in paths.weights:
         story = "Under the elastic net and the lasso they hit zero one by one, bmi and s5 last."
     else:
-        axes[1].set_zorder(1)  # the note is wider than its panel
         story = keep_a_place(axes[1], "Two more sets of paths", "2.10")
     legend_below(figure)
     return figure, f"Ten weights against λ. Under ridge they glide towards zero together. {story}"

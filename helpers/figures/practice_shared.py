@@ -13,8 +13,9 @@ CHOSEN_PENALTY: dict[str, Any] = {"color": GREY, "linewidth": 1.2, "linestyle": 
 def keep_a_place(ax: Axes, what: str, exercise: str) -> str:
     """Say what will appear on `ax` once an exercise is right, and return that for the alt text."""
     lines = [
-        f"{what} will appear here",
-        f"once Exercise {exercise} passes its self-check.",
+        what,
+        "will appear here once the",
+        f"self-check of {exercise} passes.",
         "Then run this cell again.",
     ]
     box = {"boxstyle": "round,pad=0.6", "facecolor": "white", "edgecolor": GREY}

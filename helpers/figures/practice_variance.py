@@ -104,7 +104,7 @@ def draw_influence(influence: Callable[..., np.ndarray], x: np.ndarray) -> tuple
         ax.axhline(0, color=GREY, linewidth=0.8)
         ax.axvline(x[row], **CHOSEN_PENALTY, label=f"where we predict: x = {x[row]:.1f}")
         ax.set(xlabel="x of the training point", ylabel="its influence h", title=f"λ = {lam}")
-        ax.set_ylim(-3, 3)
+        ax.set_ylim(-3.5, 3.5)
     legend_below(figure)
     return figure, (
         "Bars for the influence of ten training points on one prediction. With almost no penalty "

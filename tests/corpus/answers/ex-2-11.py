@@ -115,6 +115,16 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
     return best, np.mean((model.predict(X_test) - y_test) ** 2)
 
 
+# %% mistake: λ chosen by another score
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    errors = []
+    for lam in lams:
+        errors.append(-cross_val_score(scaled_ridge(lam), X_train, y_train).mean())
+    best = lams[np.argmin(errors)]
+    model = scaled_ridge(best).fit(X_train, y_train)
+    return best, np.mean((model.predict(X_test) - y_test) ** 2)
+
+
 # %% mistake: Scaled before cross-validation
 from sklearn.linear_model import RidgeCV
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
