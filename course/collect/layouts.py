@@ -14,6 +14,7 @@ from course.collect.receipt import Receipt
 from course.errors import CourseError
 
 CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE, PLAIN = "Canvas", "Moodle", "Blackboard", "Brightspace", ""
+LONGEST_PATH = 1_000  # the patterns get slow far beyond it
 FILE = r"(?P<file>.+)"
 LAYOUTS = {
     MOODLE: rf"(?P<name>[^/]+?)_(?P<id>\d+)_assignsubmission_[a-z]+(_?/|_){FILE}",
@@ -58,14 +59,15 @@ def read_clock(text: str) -> datetime:
 
 def matches(lms: str, items: list[Item], wrapper: str) -> list[tuple[re.Match[str], Item]]:
     pattern = re.compile(LAYOUTS[lms], re.DOTALL)
-    found = ((pattern.fullmatch(item.path.removeprefix(wrapper)), item) for item in items)
-    return [(match, item) for match, item in found if match and not leads_out(item.path)]
+    sound = (item for item in items if len(item.path) <= LONGEST_PATH and not leads_out(item.path))
+    found = ((pattern.fullmatch(item.path.removeprefix(wrapper)), item) for item in sound)
+    return [(match, item) for match, item in found if match]
 
 
 def recognise(items: list[Item], title: str, students: Collection[str]) -> tuple[str, str]:
     """The LMS, and the folders that were wrapped around its download."""
     paths = [item.path for item in items if not leads_out(item.path)]
-    shared = commonprefix(paths).split("/")[:-1]
+    shared = commonprefix(paths).split("/")[:-1][:10]
     wrappers = ["".join(f"{part}/" for part in shared[:depth]) for depth in range(len(shared) + 1)]
     for wrapper in wrappers:
         counts = {lms: len(matches(lms, items, wrapper)) for lms in LAYOUTS}

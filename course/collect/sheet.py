@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -39,7 +40,7 @@ FORMATS = (
     ),
     Format(
         BRIGHTSPACE,
-        signs=("orgdefinedid|username", "end-of-line indicator"),
+        signs=("orgdefinedid|username", "end.of.line indicator"),
         ids=("username", "orgdefinedid", "email"),
         grade_heading=r"(?P<title>.+) points grade( <numeric maxpoints:(?P<points>[\d.,]+).*>)?",
     ),
@@ -54,6 +55,7 @@ FORMATS = (
 
 
 def plain(heading: str) -> str:
+    heading = unicodedata.normalize("NFKC", heading)
     return " ".join(heading.replace("_", " ").casefold().split())
 
 
@@ -161,6 +163,8 @@ def read_sheet(path: Path, lms: str) -> Sheet:
             sheet = Sheet(path, text, delimiter, rows, *found)
             if lms in (BRIGHTSPACE, PLAIN) and re.search("[\udc80-\udcff]", text):
                 raise CourseError(f"{path.name} is not UTF-8, so names cannot be matched. {resave}")
+            if not sheet.people:
+                raise CourseError(f"{path.name} lists no students. Export it again.")
             for row in sheet.people:
                 if any(map(str.strip, rows[row][len(sheet.headings) :])):
                     raise CourseError(

@@ -14,6 +14,7 @@ from course.export.fill import Outcome, fill
 from course.export.matching import Identity, match
 from course.export.table import grade_table
 from course.files import write_atomically
+from course.folder import Course
 from course.gradebook.database import open_gradebook
 from course.standing import Standing, standings
 
@@ -29,6 +30,17 @@ def save(path: Path, content: str | bytes) -> None:
         write_atomically(path, content)
     except OSError as error:
         raise CourseError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def remember_match(course: Course, pair: str) -> None:
+    """`nbgrader db student add` sets the same field, but erases the student's name."""
+    student, equals, lms_id = pair.partition("=")
+    statement = "UPDATE student SET lms_user_id = ? WHERE id = ?"
+    with open_gradebook(course) as db:
+        if not (equals and db.execute(statement, (lms_id or None, student)).rowcount):
+            raise CourseError(
+                f"--match {pair}: write a student's id, '=' and their id in the file."
+            )
 
 
 def filled_sheet(
@@ -49,11 +61,12 @@ def filled_sheet(
     }
     sources = Counter(identity.receipt.lms for identity in identities.values())
     sheet = read_sheet(into, max(sources, key=sources.__getitem__, default=""))
-    owners, unmatched = match(sheet, identities)
-    outcome = fill(sheet, assignment, {row: handed_in[who] for row, who in owners.items()}, column)
-    if unmatched and not owners and not any(map(sheet.name, sheet.people)):
+    found = match(sheet, identities)
+    owners = {person: handed_in[student] for person, student in found.owners.items()}
+    outcome = fill(sheet, assignment, owners, found.doubtful, column)
+    if not owners and not any(map(sheet.name, sheet.people)):
         outcome.remarks.append("The file has no names to match by. Export it with them.")
-    outcome.unmatched = [(who, handed_in[who].name, why) for who, why in sorted(unmatched.items())]
+    outcome.unmatched = [(who, handed_in[who].name, why) for who, why in found.unmatched.items()]
     return sheet.to_bytes(), outcome
 
 

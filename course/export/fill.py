@@ -57,25 +57,25 @@ def points_text(sheet: Sheet, column: int) -> str:
     if sheet.format.lms == MOODLE:  # in every language, the maximum follows the grade
         where = sheet.columns.get("maximum grade") if grade_heading(sheet, column) else None
         where = where or column + 1
-        return next(filter(None, (sheet.cell(row, where) for row in sheet.people)), "?")
+        return next(filter(None, (sheet.cell(row, where) for row in sheet.people)), "nothing")
     if sheet.format.lms == CANVAS:
         for row, cells in enumerate(sheet.rows):
             if row not in sheet.people and "points possible" in map(plain, cells):
-                return sheet.cell(row, column)
+                return sheet.cell(row, column) or "nothing"
         return ""
     heading = grade_heading(sheet, column)
     return (heading and heading["points"]) or ""
 
 
 def read_points(sheet: Sheet, column: int) -> float | None:
-    text = points_text(sheet, column)
+    text = plain(points_text(sheet, column))
     where = f"{sheet.path.name} gives '{text}' as the points of '{sheet.headings[column]}'"
     if not text:
         return None
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
         raise CourseError(f"{where}, which can be read in two ways. Write it with no separator.")
-    parts = re.fullmatch(r"(\d+|\d{1,3}(?:[., ]\d{3})+)(?:[.,](\d+))?", text)
-    points = parts and float(f"{re.sub('[., ]', '', parts[1])}.{parts[2] or 0}")
+    parts = re.fullmatch(r"(\d+|\d{1,3}(?:[., ]\d{3})+)(?:[.,](\d+))?(e[+-]?\d\d?)?", text)
+    points = parts and float(f"{re.sub('[., ]', '', parts[1])}.{parts[2] or 0}{parts[3] or ''}")
     if not points:
         raise CourseError(f"{where}. Set it to a number above 0 in the LMS, and export again.")
     return points
@@ -91,7 +91,11 @@ def decimal_mark(sheet: Sheet, column: int) -> str:
 
 
 def fill(
-    sheet: Sheet, assignment: Assignment, owners: dict[Person, Standing], wanted: str | None
+    sheet: Sheet,
+    assignment: Assignment,
+    owners: dict[Person, Standing],
+    doubtful: set[Person],
+    wanted: str | None,
 ) -> Outcome:
     column = find_column(sheet, assignment.name, wanted)
     outcome = Outcome(column=sheet.headings[column])
@@ -109,8 +113,10 @@ def fill(
         one = owners.get(tuple(ids))
         who = sheet.name(row) or next(filter(None, ids))
         kept = f" The file's '{old}' stays." if old else ""
-        if one is None:
-            outcome.blank.append((who, State.MISSING, f"No work was matched to this row.{kept}"))
+        if one is None and tuple(ids) in doubtful:
+            outcome.blank.append((who, "not matched", f"Whose row this is, is not certain.{kept}"))
+        elif one is None:
+            outcome.blank.append((who, State.MISSING, f"No work was found for this row.{kept}"))
         elif one.grade is None or plain(old) in EXCUSED:
             outcome.blank.append((who, one.state, f"{one.reason}{kept}".strip()))
         else:

@@ -15,15 +15,21 @@ Person = tuple[str, ...]  # a row's ids; an LMS may list a person twice
 class Identity:
     name: str
     receipt: Receipt
-    lms_user_id: str | None  # set by the instructor, with `nbgrader db student add`
+    lms_user_id: str | None  # set by the instructor, with `--match`
+
+
+@dataclass(frozen=True)
+class Matching:
+    owners: dict[Person, str]
+    doubtful: set[Person]  # rows that could be some student's
+    unmatched: dict[str, str]  # students with no certain row, and why
 
 
 def name_key(name: str) -> tuple[str, ...]:
     return tuple(sorted(words_of(name)))
 
 
-def match(sheet: Sheet, students: dict[str, Identity]) -> tuple[dict[Person, str], dict[str, str]]:
-    """The student of each person in the sheet, and why each of the other students has none."""
+def match(sheet: Sheet, students: dict[str, Identity]) -> Matching:
     by_own_id, by_any_id, by_name = defaultdict(set), defaultdict(set), defaultdict(set)
     for row in sheet.people:
         person, name = tuple(sheet.ids(row)), sheet.name(row)
@@ -48,9 +54,10 @@ def match(sheet: Sheet, students: dict[str, Identity]) -> tuple[dict[Person, str
         return by_name[key], namesakes[key] == 1
 
     claims: dict[Person, list[str]] = defaultdict(list)
-    unmatched = {}
+    unmatched, possible = {}, set()
     for student, identity in students.items():
         people, is_unique = candidates(student, identity)
+        possible |= people
         if not people:
             unmatched[student] = "No row is theirs."
         elif len(people) > 1 or not is_unique:
@@ -60,4 +67,5 @@ def match(sheet: Sheet, students: dict[str, Identity]) -> tuple[dict[Person, str
     for rivals in claims.values():
         if len(rivals) > 1:
             unmatched |= dict.fromkeys(rivals, f"{' and '.join(rivals)} fit the same row.")
-    return {person: one[0] for person, one in claims.items() if len(one) == 1}, unmatched
+    owners = {person: one[0] for person, one in claims.items() if len(one) == 1}
+    return Matching(owners, possible - owners.keys(), unmatched)

@@ -11,7 +11,7 @@ import pytest
 from course.assignment import Assignment
 from course.collect.batch import collect
 from course.errors import CourseError
-from course.export.batch import export, pack_feedback
+from course.export.batch import export, pack_feedback, remember_match
 from course.export.table import as_csv
 from course.folder import Course
 from course.grade.batch import grade
@@ -67,8 +67,8 @@ def course_from(classes, tmp_path):
     def copy(lms, tell_namesakes_apart=True):
         tiny = Assignment.load(Course(shutil.copytree(classes(lms), tmp_path / "course")), "tiny")
         if lms == "Brightspace" and tell_namesakes_apart:
-            sql(tiny, "UPDATE student SET lms_user_id = 'alima' WHERE id = 'brightspace-101'")
-            sql(tiny, "UPDATE student SET lms_user_id = '00502' WHERE id = 'brightspace-102'")
+            remember_match(tiny.course, "brightspace-101=alima")
+            remember_match(tiny.course, "brightspace-102=00502")
         return tiny
 
     return copy
@@ -171,6 +171,14 @@ def test_a_file_that_has_been_through_a_spreadsheet(course_from, lms, encoding):
     assert text.startswith("Week 1;") and "José" in text
 
 
+@pytest.mark.parametrize(
+    ("points", "full"), [("1.5E+01", "15"), ("１５", "15"), ('"1.000,00"', "1000")]
+)
+def test_other_spellings_of_the_points(course_from, points, full):
+    text, _ = filled(course_from("Canvas"), sample("Canvas").replace("15.00", points))
+    assert grades(text, "Canvas")[0] == full
+
+
 def test_blackboards_xls(course_from):
     text, _ = filled(
         course_from("Blackboard"),
@@ -196,6 +204,9 @@ def test_a_shared_name_is_never_matched(course_from):
     text, outcome = filled(tiny, sample("Brightspace"))
     assert grades(text, "Brightspace") == ["", "", *GRADES[2:]]
     assert [student for student, *_ in outcome.unmatched] == ["brightspace-101", "brightspace-102"]
+    assert [state for _, state, _ in outcome.blank[:2]] == ["not matched"] * 2
+    with pytest.raises(CourseError, match="a student's id"):
+        remember_match(tiny.course, "nobody=alima")
     one_section = sample("Brightspace").replace("#00502,#alima2,Lima,Ana,7.25,,#\n", "")
     assert cells(filled(tiny, one_section)[0])[1][5] == ""
 
@@ -243,6 +254,8 @@ def test_moodle_is_not_given_more_than_its_maximum(course_from):
         ("Canvas", "Quiz 1", "TINY", None, "several columns"),
         ("Canvas", "15.00", "1.500", None, "two ways"),
         ("Canvas", "15.00", "0", None, "above 0"),
+        ("Canvas", "15.00", "", None, "above 0"),
+        ("Moodle", sample("Moodle").partition("\n")[2], "", None, "lists no students"),
         ("Canvas", "15.00", "nan", None, "above 0"),
         ("Canvas", "", "", "ID", "does not take points"),
         ("Canvas", "", "", "Current Score", "does not take points"),
