@@ -44,7 +44,7 @@ def release(
 
     course = Course.around(Path.cwd())
     for name in [assignment] if assignment else course.assignments():
-        say(publish(Assignment.load(course, name), drop_marks))
+        publish(Assignment.load(course, name), drop_marks)
 
 
 def grade(

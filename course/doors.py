@@ -60,7 +60,7 @@ class ReleaseDoor(Door):
     def run(self, assignment: Assignment) -> None:
         from course.publish import publish
 
-        say(publish(assignment))
+        publish(assignment)
 
 
 class GradeDoor(Door):

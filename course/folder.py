@@ -22,7 +22,7 @@ class Grading(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     confine: bool = True
-    seconds: PositiveFloat = 10
+    seconds: PositiveFloat = 10.0
     memory_mb: PositiveInt = 512
     output_characters: PositiveInt = 10_000
     value_mb: PositiveInt = 16

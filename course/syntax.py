@@ -40,6 +40,14 @@ def text_of(statement: ast.stmt, source: str) -> str:
     return "\n".join(source.split("\n")[first - 1 : statement.end_lineno])
 
 
+def final_expression(body: list[ast.stmt], source: str) -> ast.expr | None:
+    """The expression whose value Jupyter shows: a cell's last, unless a semicolon follows it."""
+    if not body or not isinstance(last := body[-1], ast.Expr):
+        return None
+    rest = source.split("\n")[(last.end_lineno or 0) - 1].encode()[last.end_col_offset :]
+    return None if rest.lstrip().startswith(b";") else last.value
+
+
 def bindings(nodes: Iterable[ast.AST]) -> Iterator[str]:
     pending = list(nodes)
     while pending:

@@ -11,7 +11,8 @@ console = Console(markup=False, highlight=False, emoji=False)
 
 
 def printable(text: object) -> str:
-    return "".join(c if c.isprintable() or c == "\n" else "?" for c in str(text))
+    plain = "".join(c if c.isprintable() or c == "\n" else "?" for c in str(text))
+    return plain.encode(console.encoding, "replace").decode(console.encoding)
 
 
 def say(text: object = "") -> None:

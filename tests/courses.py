@@ -2,10 +2,13 @@
 
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 from course.assignment import Assignment
 from course.folder import Course
+from course.standing import standings
 
 ROOT = Path(__file__).parents[1]
 SQUARE = "def square(x):\n    return x * x"
@@ -75,3 +78,25 @@ def make_course(root, cells=None):
     for name in ("nbgrader_config.py", "course.toml"):
         shutil.copy(ROOT / name, root)
     return Assignment.load(Course(root), "tiny")
+
+
+def set_limits(assignment, **limits):
+    lines = [f"{name} = {json.dumps(value)}" for name, value in limits.items()]
+    write(assignment.course.root / "course.toml", "\n".join(["[grading]", *lines]))
+
+
+def by_student(assignment):
+    return {standing.student: standing for standing in standings(assignment)}
+
+
+def automatic(standing):
+    """The test cells' scores, by grade_id."""
+    marks = standing.entry.marks.items()
+    return {name: mark.auto for (_, name), mark in marks if name.startswith("test-")}
+
+
+def run(root, *command, **options):
+    """`course` or `nbgrader`, as a user would run it."""
+    return subprocess.run(
+        [sys.executable, "-P", "-m", *command], cwd=root, capture_output=True, text=True, **options
+    )

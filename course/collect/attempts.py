@@ -16,7 +16,7 @@ from course.collect.receipt import Receipt
 from course.digests import TIMESTAMP_FILE, digest, file_digest
 from course.errors import CourseError
 from course.files import write_atomically
-from course.rebuild.identify import identify
+from course.identify import identify
 
 ATTEMPTS = ".attempts"
 OTHERS_IN_VIEW = 100  # the grader refuses a folder of very many files

@@ -27,7 +27,7 @@ from course.digests import TIMESTAMP_FILE
 from course.errors import CourseError
 from course.gradebook.database import open_gradebook, transaction
 from course.gradebook.entries import read_names
-from course.rebuild.identify import identify
+from course.identify import identify
 
 
 @dataclass

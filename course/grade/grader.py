@@ -6,13 +6,13 @@ from pathlib import Path
 
 from course.assignment import BESIDE_STUDENT, SHOW_ONLY, Assignment, Notebook, Role
 from course.grade.autograded import autograded_notebook
+from course.handed import HandedCell
 from course.judge.notebook import Judged, judge_notebook
 from course.rebuild.notebook import Rebuilt, rebuild
-from course.rebuild.reading import HandedCell
 from course.rebuild.submission import read_submission
 from course.records import Note, NotebookResult
 from course.release.handout import Handout, make_handout
-from course.run.launcher import Launcher
+from course.run.launcher import CannotConfine, Launcher
 from course.run.probe import check_confinement
 
 
@@ -41,6 +41,7 @@ def settled(notebook: Notebook, judged: Judged, notes: list[Note]) -> list[Note]
 class Grader:
     def __init__(self, assignment: Assignment, workspace: Path) -> None:
         self.assignment, self.workspace = assignment, workspace
+        self.limits = assignment.course.grading
 
     @cached_property
     def handouts(self) -> list[Handout]:
@@ -54,14 +55,22 @@ class Grader:
             for cell in handout.cells
             if cell.is_code and cell.role is not Role.TEST and SHOW_ONLY not in cell.tags
         ]
-        launcher = Launcher(self.assignment, given, self.workspace)
+        launcher = Launcher(self.assignment, self.limits, given, self.workspace)
         launcher.furnish(Path.cwd())  # tests read the data files too
-        if launcher.limits.confine:
+        if self.limits.confine:
             check_confinement(self.assignment, launcher)
         return launcher
 
     def get_handouts(self) -> list[Handout]:
         return self.handouts
+
+    def confine_if_possible(self) -> bool:
+        """For running the course's own code only, which any system may do."""
+        try:
+            return self.launcher.limits.confine
+        except CannotConfine:
+            self.limits = self.limits.model_copy(update={"confine": False})
+            return False
 
     def trial(self, handout: Handout, solved: bool) -> Judged:
         cells = [

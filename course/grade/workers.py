@@ -9,7 +9,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
@@ -22,7 +22,8 @@ _grader: Any = None
 
 
 def leave_with_parent(workspace: Path, lifeline: Any) -> None:
-    lifeline.poll(None)  # readable once the other end is closed, even by a kill
+    with suppress(OSError):
+        lifeline.poll(None)  # ends once the other end is closed, even by a kill
     shutil.rmtree(workspace, ignore_errors=True)
     os._exit(1)
 

@@ -4,10 +4,10 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from uuid import uuid4
 
 from course.errors import CourseError
+from course.files import write_atomically
 from course.folder import Course
 
 Database = sqlite3.Connection
@@ -18,18 +18,15 @@ def create(path: Path) -> None:
     import nbgrader.dbutil
     from alembic.script import ScriptDirectory
     from nbgrader.api import Base
-    from sqlalchemy import URL, create_engine
+    from sqlalchemy import create_engine
 
-    with TemporaryDirectory(dir=path.parent, prefix=f"{path.name}.") as scratch:
-        draft = Path(scratch) / path.name
-        engine = create_engine(URL.create("sqlite", database=str(draft)))
-        with engine.begin() as db:
-            Base.metadata.create_all(db)
-            db.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)")
-            head = ScriptDirectory(nbgrader.dbutil.ALEMBIC_DIR).get_current_head()
-            db.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (head,))
-        engine.dispose()
-        draft.replace(path)
+    with closing(sqlite3.connect(":memory:")) as db:
+        Base.metadata.create_all(create_engine("sqlite://", creator=lambda: db))
+        head = ScriptDirectory(nbgrader.dbutil.ALEMBIC_DIR).get_current_head()
+        db.execute("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)")
+        db.execute("INSERT INTO alembic_version VALUES (?)", (head,))
+        db.commit()
+        write_atomically(path, db.serialize())
 
 
 @contextmanager

@@ -58,6 +58,6 @@ def judge_notebook(rebuilt: Rebuilt, launcher: Launcher) -> Judged:
         run_tests(rebuilt.steps, session, judged)
     finally:
         session.close()
-    if not launcher.alive:
-        raise RuntimeError("the process that starts student code was killed")
+    if session.disturbed or not launcher.alive:
+        raise RuntimeError("something outside the grader killed one of its processes")
     return judged

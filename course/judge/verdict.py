@@ -17,6 +17,7 @@ from course.judge.names import Names
 from course.judge.stand_in import CannotCross, FromStudent, Line, StandIn
 from course.records import NOT_ATTEMPTED, Check, Mistake, Verdict
 from course.release.regions import secrets, student_text
+from course.syntax import final_expression
 
 PLAIN_TITLE = "The tests of this exercise pass"
 
@@ -36,7 +37,7 @@ def code_of(cell: Cell) -> str:
 def compiled(source: str) -> tuple[CodeType, CodeType]:
     """The statements, and the expression at the end that gives the cell's value."""
     body = ast.parse(source, "<test>").body
-    last = body[-1].value if body and isinstance(body[-1], ast.Expr) else None
+    last = final_expression(body, source)
     statements = ast.Module(body[:-1] if last else body, [])
     value = ast.fix_missing_locations(ast.Expression(last or ast.Constant(None)))
     return compile(statements, "<test>", "exec", optimize=0), compile(value, "<test>", "eval")

@@ -6,18 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from course.assignment import Cell, Role
-from course.rebuild.identify import plain
+from course.handed import HandedCell
+from course.identify import plain
 from course.rebuild.matching import Matching
-from course.rebuild.reading import HandedCell
 from course.records import Answer, Note, NoteKind
 from course.release.regions import TEXT_STUB
 from course.syntax import bindings, bound_names, defined_names, parse, statements, text_of
 
-FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
-
-
-def as_code(handed: HandedCell) -> str:
-    return handed.source if handed.is_code else FENCE.sub("", handed.source)
+EMPTY_LINE = re.compile(r"def .*:|raise NotImplementedError(\(.*\))?|pass|\.\.\.|#.*")
 
 
 def gist(source: str) -> list[str]:
@@ -30,12 +26,9 @@ def gist(source: str) -> list[str]:
 
 
 def is_stub(source: str, stub: str) -> bool:
-    """Also true of an earlier release's stub, and of one that was cut in two."""
-    bare = ("def ", "raise NotImplementedError", "#", "pass")
+    """Also true of an earlier release's stub."""
     lines = gist(source)
-    return lines == gist(stub) or all(
-        line.strip().startswith(bare) and ": return" not in line for line in lines
-    )
+    return lines == gist(stub) or all(EMPTY_LINE.fullmatch(line.strip()) for line in lines)
 
 
 def names_asked_for(cell: Cell) -> frozenset[str]:
@@ -46,6 +39,10 @@ def names_asked_for(cell: Cell) -> frozenset[str]:
 def part_binding(source: str, names: frozenset[str]) -> str:
     found = [s for s in statements(source) if names.intersection(bindings([s]))]
     return "\n".join(text_of(statement, source) for statement in found)
+
+
+def is_prose(handed: HandedCell) -> bool:
+    return not handed.is_code or (not statements(handed.source) and len(handed.source.split()) > 3)
 
 
 def distinct(texts: Sequence[str]) -> list[str]:
@@ -70,7 +67,7 @@ class AnswerFinder:
             self.release_overwritten_copies(cell)
         answers = {cell.name: self.code(cell) for cell in slots if cell.is_code}
         answers |= {cell.name: self.prose(cell) for cell in slots if not cell.is_code}
-        strays = [h for _, h in self.matching.added() if not h.is_code and self.says_more(h, "")]
+        strays = [h for _, h in self.matching.added() if is_prose(h) and self.says_more(h, "")]
         for cell in slots:
             if strays and not cell.is_code and not answers[cell.name].attempted:
                 self.note("doubt", cell, "no answer, but there is added text elsewhere.", strays)
@@ -96,21 +93,8 @@ class AnswerFinder:
         self.matching.owners |= dict.fromkeys(cells, cell)
 
     def joined_code(self, cell: Cell, stub: str) -> str:
-        """The cell's copies as one: the halves of a split joined, leftover stubs dropped."""
-        versions: list[str] = []
-        follows_copy = False
-        for handed in self.matching.cells:
-            source = as_code(handed)
-            is_copy = self.matching.owners.get(handed) is cell
-            continues = follows_copy and source.lstrip("\n")[:1] in (" ", "\t")
-            unfinished = follows_copy and is_copy and not parse(versions[-1])
-            unclaimed = is_copy or handed not in self.matching.owners
-            if (continues or unfinished) and unclaimed and parse(f"{versions[-1]}\n{source}"):
-                versions[-1] += f"\n{source}"
-                self.adopt(cell, [handed])
-            elif is_copy:
-                versions.append(source)
-            follows_copy = self.matching.owners.get(handed) is cell
+        """The cell's copies as one, without leftover stubs."""
+        versions = [handed.as_code for handed in self.copies(cell)]
         if cell.role is Role.WRITTEN:  # a TA reads the comments too
             return "\n".join(v for v in distinct(versions) if plain(v) not in ("", plain(stub)))
         attempts = [version for version in distinct(versions) if not is_stub(version, stub)]
@@ -131,11 +115,16 @@ class AnswerFinder:
             owner = self.matching.owners.get(handed)
             if owner and (owner is cell or not owner.is_code or names & bound_names(owner.source)):
                 return False
-            part = part_binding(as_code(handed), names)
+            if not owner and not parse(handed.as_code):
+                return handed.is_code and any(f"def {name}(" in handed.source for name in names)
+            part = part_binding(handed.as_code, names)
             return bool(part) and not is_stub(part, part_binding(stub, names))
 
         beside = self.added_beside(cell)
-        return sorted(filter(answers_it, self.matching.cells), key=lambda h: h in beside)
+        return sorted(
+            filter(answers_it, self.matching.cells),
+            key=lambda h: (bool(parse(h.as_code)), h in beside),
+        )
 
     def code(self, cell: Cell) -> Answer:
         stub, names = self.matching.handout.texts[cell.name], names_asked_for(cell)
@@ -152,25 +141,24 @@ class AnswerFinder:
             )
             source = self.joined_code(cell, stub)
         if defined_names(cell.source):
-            parts = [part_binding(as_code(handed), names) for handed in rivals]
+            parts = [part_binding(handed.as_code, names) for handed in rivals]
             blank = part_binding(stub, names)
             if len({tuple(gist(part)) for part in parts if not is_stub(part, blank)}) > 1:
                 self.note("doubt", cell, "there are different versions of the answer.", rivals)
         self.note_repairs(cell, bool(source))
-        return Answer(source=source or stub, attempted=bool(source))
+        untouched = copies[0].as_code if len(copies := self.copies(cell)) == 1 else stub
+        return Answer(source=source or untouched, attempted=bool(source))
 
     def says_more(self, handed: HandedCell, stub: str) -> bool:
         return plain(handed.source) not in ("", plain(stub), *TEXT_STUB)
 
     def prose(self, cell: Cell) -> Answer:
         stub = self.matching.handout.texts[cell.name]
-        blank = not any(self.says_more(handed, stub) for handed in self.copies(cell))
-        # Colab's handiest button adds a code cell, and students write in that too.
-        new = [
-            handed
-            for handed in self.added_beside(cell)
-            if not handed.is_code or (blank and not statements(handed.source))
-        ]
+        beside = self.added_beside(cell)
+        new = [handed for handed in beside if not handed.is_code]
+        if not any(self.says_more(handed, stub) for handed in self.copies(cell) + new):
+            # The handiest button adds a code cell, and students write in that too.
+            new += [h for h in beside if h.is_code and is_prose(h)]
         self.adopt(cell, new)
         parts = [handed for handed in self.copies(cell) if self.says_more(handed, stub)]
         source = "\n\n".join(distinct([p.source for p in parts])) or self.inside_question(cell)
@@ -197,7 +185,7 @@ class AnswerFinder:
             return
         if any(not {cell.name, cell.id} & set(handed.labels) for handed in copies):
             self.note("repair", cell, "the answer was found in a new or unlabelled cell.", copies)
-        elif len(copies) > 1:
+        elif len(copies) > 1 or any(handed.was_split for handed in copies):
             self.note("repair", cell, "the answer cell was copied or split.", copies)
         elif copies and copies[0].is_code != cell.is_code:
             self.note("repair", cell, "the answer cell's type was changed.", copies)

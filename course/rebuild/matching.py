@@ -1,15 +1,16 @@
 """Which of our cells each handed-in cell stands for: by id where there is one, else by text."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rapidfuzz import fuzz
 
 from course.assignment import Cell
-from course.rebuild.identify import plain
-from course.rebuild.reading import HandedCell
+from course.handed import HandedCell
+from course.identify import plain
 from course.records import Note
 from course.release.handout import Handout
+from course.syntax import parse
 
 ALIKE_PERCENT = 75
 COMPARED_CHARACTERS = 2_000
@@ -54,8 +55,25 @@ class Matching:
                 yield Note(kind="repair", text=text, cell=cell.name, original=original)
 
 
+def mend_splits(cells: Sequence[HandedCell], labelled: dict[str, Cell]) -> list[HandedCell]:
+    """Joins code that was cut in the middle of a statement."""
+    mended: list[HandedCell] = []
+    for lower in cells:
+        upper = mended[-1] if mended else None
+        if upper and (upper.is_code or lower.is_code) and lower.source.strip():
+            own_cell = any(name in labelled and name not in upper.labels for name in lower.labels)
+            continues = lower.source.lstrip("\n")[0] in " \t" or not parse(upper.source)
+            joined = f"{upper.source}\n{lower.source}"
+            if not own_cell and continues and parse(joined):
+                mended[-1] = replace(upper, is_code=True, source=joined, was_split=True)
+                continue
+        mended.append(lower)
+    return mended
+
+
 def match(handout: Handout, cells: Sequence[HandedCell]) -> Matching:
     labelled = {label: cell for cell in handout.cells for label in (cell.id, cell.name)}
+    cells = mend_splits(cells, labelled)
     owners = {
         handed: labelled[label]
         for handed in cells
@@ -74,14 +92,18 @@ def match(handout: Handout, cells: Sequence[HandedCell]) -> Matching:
         for handed in sorted(matching.copies(cell), key=lambda h: -alike(h, text))[1:]:
             if texts[handed] not in text:
                 del owners[handed]
-    # Exact matches go first, so that a near one cannot take another cell's place.
-    for least in (100, ALIKE_PERCENT):
+
+    def claim(least: float) -> None:
         for cell, text in given:
-            free = [h for h in cells if h not in owners and h.is_code == cell.is_code]
-            if free and not matching.copies(cell):
-                best = max(free, key=lambda handed: alike(handed, text))
-                if alike(best, text) >= least:
+            if not matching.copies(cell):
+                free = [h for h in cells if h not in owners and h.is_code == cell.is_code]
+                best = max(free, key=lambda handed: alike(handed, text), default=None)
+                if best and alike(best, text) >= least:
                     owners[best] = cell
+
+    # Exact matches and their copies go first, so that none is taken for a near match.
+    claim(100)
     ours = {text: cell for cell, text in given}
     owners |= {h: ours[texts[h]] for h in cells if h not in owners and texts[h] in ours}
+    claim(ALIKE_PERCENT)
     return matching

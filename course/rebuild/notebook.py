@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from course.assignment import SET_UP, SHOW_ONLY, Cell, Role
+from course.handed import HandedCell
 from course.rebuild.answers import AnswerFinder, part_binding
 from course.rebuild.matching import match
-from course.rebuild.reading import HandedCell
 from course.records import Answer, Note
 from course.release.handout import Handout
 from course.syntax import bound_names, needed_names

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from course.assignment import Assignment, files_in
 from course.digests import TIMESTAMP_FILE
-from course.rebuild.identify import original_of
+from course.handed import HandedCell, Unreadable, as_text, read_cells
+from course.identify import original_of
 from course.rebuild.notebook import Rebuilt, rebuild
-from course.rebuild.reading import HandedCell, Unreadable, as_text, read_cells
 from course.records import Note, NoteKind
 from course.release.handout import Handout
 

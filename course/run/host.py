@@ -79,8 +79,8 @@ class Host:
             self.send(statement=number)
             try:
                 value = action() if callable(action) else eval(action, self.shell.namespace)
-                if watched and value is not None and "matplotlib" not in (text := repr(value)):
-                    print(text)
+                if watched and value is not None:
+                    print(repr(value))
             except MemoryError:
                 raise
             except BaseException as error:

@@ -16,6 +16,7 @@ import platformdirs
 
 from course.assignment import Assignment
 from course.errors import CourseError
+from course.folder import Grading
 from course.run.process import StudentProcess
 from course.syntax import imported_modules
 
@@ -24,8 +25,12 @@ NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
 ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 
 
-def cannot_confine(cause: str) -> CourseError:
-    return CourseError(
+class CannotConfine(CourseError):
+    pass
+
+
+def cannot_confine(cause: str) -> CannotConfine:
+    return CannotConfine(
         f"Student code cannot be confined here ({cause}), so none was run.\n"
         "Confinement needs Linux 5.13 or later with Landlock, and libseccomp. You can:\n"
         "  - on Windows, grade inside WSL2\n"
@@ -66,9 +71,11 @@ def await_ready(reader: IO[bytes]) -> None:
 
 
 class Launcher:
-    def __init__(self, assignment: Assignment, given: Sequence[str], workspace: Path) -> None:
+    def __init__(
+        self, assignment: Assignment, limits: Grading, given: Sequence[str], workspace: Path
+    ) -> None:
         """`given` is the code that every student has: its imports are loaded ahead of time."""
-        self.limits = assignment.course.grading
+        self.limits = limits
         if self.limits.confine and not ON_LINUX:
             raise cannot_confine(f"this is {sys.platform}")
         self.workspace, self.side_files = workspace, assignment.side_files

@@ -8,7 +8,6 @@ import gc
 import importlib
 import json
 import os
-import signal
 import site
 import socket
 import sys
@@ -53,9 +52,11 @@ def serve(
 
 
 def fork_on_request(control: socket.socket, shell: Shell, setup: dict[str, Any], jail: Any) -> None:
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     gc.freeze()  # a child's collector would otherwise copy every page it looks at
     while descriptors := socket.recv_fds(control, 1, 1)[1]:
+        with suppress(ChildProcessError):  # only now, as the grader reads how a child ended
+            while os.waitpid(-1, os.WNOHANG)[0]:
+                pass
         with socket.socket(fileno=descriptors[0]) as channel:
             if pid := os.fork():
                 control.sendall(f"{pid}\n".encode())

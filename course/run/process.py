@@ -2,8 +2,10 @@
 
 import json
 import secrets
+import signal
 import threading
 from contextlib import suppress
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
@@ -130,6 +132,15 @@ class StudentProcess:
             raise self.breach or Stopped(ChildProcessError, "crashed or ended Python") from None
         finally:
             self.waiting = False
+
+    def killed_from_outside(self) -> bool:
+        """As when the machine runs out of memory. Confined code can send no signal itself."""
+        if self.breach or not self.limits.confine:
+            return False
+        with suppress(OSError):
+            exit_status = Path(f"/proc/{self.process.pid}/stat").read_text().split()[-1]
+            return int(exit_status) == signal.SIGKILL
+        return False
 
     def kill(self) -> None:
         with suppress(psutil.Error):

@@ -3,8 +3,8 @@
 import base64
 from dataclasses import dataclass, field
 
+from course.handed import as_text
 from course.rebuild.notebook import Step
-from course.rebuild.reading import as_text
 from course.records import Note, Output
 from course.run.launcher import Launcher
 from course.run.process import Reply, Stopped, StudentProcess
@@ -30,6 +30,7 @@ class Session:
     stops: dict[Step, dict[int, str]] = field(default_factory=dict)  # statement -> why it stopped
     dropped: set[Step] = field(default_factory=set)
     added_seconds: float = 0
+    disturbed: bool = False  # by something that was not the student's doing
     process: StudentProcess | None = None
 
     def close(self) -> None:
@@ -46,6 +47,7 @@ class Session:
         try:
             reply = process.request(action, *arguments)
         except Stopped:
+            self.disturbed |= process.killed_from_outside()
             self.close()
             raise
         self.missing_modules |= {as_text(error.module) for error in reply.errors if error.module}

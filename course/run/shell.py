@@ -14,6 +14,8 @@ import matplotlib.pyplot as plt
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from course.syntax import final_expression
+
 # These install things, or only spend time.
 PASSED_OVER = ("pip", "conda", "uv", "matplotlib", "timeit", "debug")
 MOST_PICTURES = 6
@@ -55,13 +57,12 @@ class Shell:
 
     def statements(self, source: str) -> list[CodeType]:
         """One code object a statement. An expression at the end gives its value."""
-        body = ast.parse(self.transform(source), "<cell>").body
-        return [
-            compile(ast.Expression(node.value), "<cell>", "eval")
-            if node is body[-1] and isinstance(node, ast.Expr)
-            else compile(ast.Module([node], []), "<cell>", "exec")
-            for node in body
-        ]
+        python = self.transform(source)
+        body = ast.parse(python, "<cell>").body
+        code = [compile(ast.Module([node], []), "<cell>", "exec") for node in body]
+        if value := final_expression(body, python):
+            code[-1] = compile(ast.Expression(value), "<cell>", "eval")
+        return code
 
     def show(self) -> None:
         try:

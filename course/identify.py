@@ -6,7 +6,7 @@ from pathlib import Path
 
 from course.assignment import Assignment, Notebook, Role
 from course.errors import CourseError
-from course.rebuild.reading import HandedCell, Unreadable, read_cells
+from course.handed import HandedCell, Unreadable, read_cells
 from course.syntax import defined_names
 
 

@@ -1,0 +1,124 @@
+"""`course demo`: a simulated class, from an LMS download to the LMS's gradebook."""
+
+import csv
+import json
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+from tempfile import mkdtemp
+from zipfile import ZipFile
+
+from pydantic import BaseModel
+
+from course.assignment import Assignment, Role
+from course.collect.batch import collect
+from course.errors import CourseError
+from course.export.batch import export
+from course.feedback.write import write_feedback
+from course.folder import SETTINGS_FILE, Course
+from course.gradebook.database import open_gradebook, transaction, update
+from course.gradebook.entries import read_entries
+from course.publish import publish
+from course.simulate import filled_in, model_answers
+from course.status import show_status
+from course.template import copy_template
+from course.terminal import say
+
+CLASS_FILE = "helpers/simulated_class.toml"
+FIRST_CANVAS_ID = 101
+
+
+class Student(BaseModel):
+    name: str
+    file_name: str = "{}.ipynb"
+    edits: dict[str, tuple[str, str]] = {}
+    mark: float | None = None
+    blank: bool = False
+    cut_off: bool = False
+    absent: bool = False
+
+
+class SimulatedClass(BaseModel):
+    assignment: str
+    students: list[Student]
+    written: dict[str, str]
+
+    @property
+    def by_canvas_id(self) -> dict[int, Student]:
+        return dict(enumerate(self.students, start=FIRST_CANVAS_ID))
+
+
+def write_download(assignment: Assignment, simulated: SimulatedClass, path: Path) -> None:
+    with ZipFile(path, "w") as archive:
+        for number, student in simulated.by_canvas_id.items():
+            answers = {} if student.blank else model_answers(assignment) | simulated.written
+            answers |= {name: answers[name].replace(*edit) for name, edit in student.edits.items()}
+            for place, notebook in enumerate(() if student.absent else assignment.notebooks):
+                content = json.dumps(filled_in(assignment, notebook, answers))
+                owner = "".join(reversed(student.name.lower().split()))
+                archive.writestr(
+                    f"{owner}_{number}_{number}{place}_{student.file_name.format(notebook.name)}",
+                    content[: len(content) // 2] if student.cut_off else content,
+                )
+
+
+def write_lms_gradebook(assignment: Assignment, simulated: SimulatedClass, path: Path) -> None:
+    with path.open("w", newline="", encoding="utf-8") as file:
+        rows = csv.writer(file)
+        identity = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
+        rows.writerow([*identity, f"{assignment.name} (7)"])
+        rows.writerow(["    Points Possible", "", "", "", "", "100"])
+        for number, student in simulated.by_canvas_id.items():
+            rows.writerow([", ".join(reversed(student.name.split())), number, "", "", "A", ""])
+
+
+def mark_as_a_ta(assignment: Assignment, simulated: SimulatedClass) -> None:
+    written = [(nb, cell) for nb, cell in assignment.graded_cells if cell.role is Role.WRITTEN]
+    with open_gradebook(assignment.course) as db, transaction(db):
+        entries = read_entries(db, assignment.name)
+        for number, student in simulated.by_canvas_id.items():
+            if student.mark is None:
+                continue
+            for notebook, cell in written:
+                row = entries[f"canvas-{number}"].marks[notebook.name, cell.name].id
+                score = student.mark * cell.points
+                update(db, "grade", row, manual_score=score, needs_manual_grade=False)
+
+
+def run_demo(folder: Path | None) -> None:
+    folder = (folder or Path(mkdtemp(prefix="course-demo-"))).resolve()
+    if folder.is_dir() and any(folder.iterdir()):
+        raise CourseError(f"{folder} is not empty. The demo needs a folder of its own.")
+    copy_template(folder)
+    simulated = SimulatedClass(**tomllib.loads((folder / CLASS_FILE).read_text("utf-8")))
+    assignment = Assignment.load(Course(folder), simulated.assignment)
+    download, blank, filled = (folder / n for n in ("canvas.zip", "canvas.csv", "upload.csv"))
+
+    say(f"1. Release, in {folder}")
+    if not publish(assignment):
+        say("This system cannot confine code. The simulated class, which is ours, runs without.")
+        settings = folder / SETTINGS_FILE
+        settings.write_bytes(settings.read_bytes().replace(b"confine = true", b"confine = false"))
+
+    say("\n2. Collect a simulated Canvas download")
+    write_download(assignment, simulated, download)
+    write_lms_gradebook(assignment, simulated, blank)
+    say(f"{len(collect(assignment, download, blank).changed)} submissions.")
+
+    say("\n3. nbgrader autograde")
+    command = [sys.executable, "-m", "nbgrader", "autograde", assignment.name]
+    if subprocess.run(command, cwd=folder).returncode:
+        raise CourseError("Grading failed: see above.")
+
+    say("\n4. A simulated TA marks most of the written answers")
+    mark_as_a_ta(assignment, simulated)
+    show_status(assignment)
+
+    say("\n5. Feedback and export")
+    *reports, class_report = write_feedback(assignment)
+    say(f"{export(assignment, filled, blank).written} grades for the LMS: {filled}")
+    say(f"To mark the rest, in that folder: course review {assignment.name}")
+    say("\nOpen these in a browser. The class report, then each student's:")
+    for page in (class_report, *reports):
+        say(f"  {page}")

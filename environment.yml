@@ -1,0 +1,20 @@
+# conda env create -f environment.yml, in this folder. On macOS or Windows, remove libseccomp.
+name: regularization-course
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - filelock
+  - ipywidgets
+  - jupyterlab
+  - libseccomp
+  - matplotlib-base
+  - nbgrader
+  - nh3
+  - pydantic>=2.7
+  - scikit-learn
+  - typer
+  - pip
+  - pip:
+      - --editable=.

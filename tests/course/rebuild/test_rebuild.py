@@ -1,0 +1,89 @@
+import pytest
+
+from course.handed import handed_cell
+from course.rebuild.notebook import rebuild
+from course.release.handout import make_handout
+from course.simulate import filled_in
+from tests.courses import MEAN, RIGHT, SQUARE, cell, make_course, prose
+
+WRONG = "def square(x):\n    return 2 * x"
+
+
+@pytest.fixture
+def rebuilt(tmp_path):
+    assignment = make_course(tmp_path)
+    (notebook,) = assignment.notebooks
+
+    def build(answers, after=None):
+        cells = []
+        for raw in filled_in(assignment, notebook, answers)["cells"]:
+            cells += (after or {}).get(raw["id"], lambda raw: [raw])(raw)
+        return rebuild(make_handout(assignment, notebook), list(map(handed_cell, cells)))
+
+    return build
+
+
+def kinds(result):
+    return [note.kind for note in result.notes]
+
+
+def test_a_clean_notebook_needs_no_repair(rebuilt):
+    result = rebuilt(RIGHT)
+    assert {name: answer.source for name, answer in result.answers.items()} == RIGHT
+    assert result.notes == []
+
+
+def test_an_untouched_notebook_is_not_attempted(rebuilt):
+    result = rebuilt({}, {"square": lambda raw: [raw, cell("scratch", "print(1)")]})
+    assert [answer.attempted for answer in result.answers.values()] == [False] * 3
+    assert result.notes == []
+
+
+def test_an_earlier_releases_stub_is_not_an_answer(rebuilt):
+    old = 'def square(n):\n    """Old words."""\n    raise NotImplementedError'
+    result = rebuilt({"square": old}, {"end": lambda raw: [raw, cell("new", SQUARE)]})
+    assert result.answers["square"].source == SQUARE
+    assert kinds(result) == ["repair"]
+
+
+@pytest.mark.parametrize(
+    "answer", ["def square(x): return x * x", "square = lambda x: x * x", "passed = 1"]
+)
+def test_a_short_answer_is_not_a_stub(rebuilt, answer):
+    assert rebuilt({"square": answer}).answers["square"].source == answer
+
+
+def test_two_different_versions_are_a_doubt_with_both_originals(rebuilt):
+    (note,) = rebuilt(RIGHT, {"end": lambda raw: [raw, cell("new", WRONG)]}).notes
+    assert (note.kind, note.cell, note.original) == ("doubt", "square", [SQUARE, WRONG])
+
+
+def test_a_copied_answer_cell_rewritten_for_another_exercise(rebuilt):
+    result = rebuilt({"square": SQUARE}, {"square": lambda raw: [raw, {**raw, "source": MEAN}]})
+    assert (result.answers["square"].source, result.answers["mean"].source) == (SQUARE, MEAN)
+
+
+def test_two_answers_in_one_cell(rebuilt):
+    assert rebuilt({"square": f"{SQUARE}\n\n{MEAN}"}).answers["mean"].source == MEAN
+
+
+def test_an_answer_typed_into_the_test_cell(rebuilt):
+    typed = {"test-mean": lambda raw: [{**raw, "source": f"{MEAN}\n{raw['source']}"}]}
+    assert rebuilt({}, typed).answers["mean"].source == MEAN
+
+
+def test_an_answer_typed_under_the_question(rebuilt):
+    typed = {"ask-why": lambda raw: [{**raw, "source": raw["source"] + "\n\nSigns cancel."}]}
+    assert rebuilt({}, typed).answers["why"].source == "Signs cancel."
+
+
+def test_a_written_answer_far_from_its_place_is_not_taken_for_a_blank(rebuilt):
+    (note,) = rebuilt({}, {"end": lambda raw: [raw, prose("new", "Signs cancel.")]}).notes
+    assert (note.kind, note.cell, note.original) == ("doubt", "why", ["Signs cancel."])
+
+
+def test_an_import_added_to_a_locked_cell_is_kept_but_nothing_else_there(rebuilt):
+    edited = {"imports": lambda raw: [{**raw, "source": "import math\nnp = None"}]}
+    result = rebuilt({"square": "def square(x):\n    return math.pow(x, 2)"}, edited)
+    code = [step.source for step in result.steps if step.runs]
+    assert code[:2] == ["import numpy as np", "import math"]

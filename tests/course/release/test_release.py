@@ -1,0 +1,161 @@
+import importlib
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import nbgrader
+import pytest
+
+from course.assignment import BESIDE_STUDENT, SET_UP, SHOW_ONLY, Assignment
+from course.errors import CourseError
+from course.grade.batch import grade
+from course.publish import publish
+from course.release.audit import audit
+from course.release.bundle import inline
+from course.release.handout import make_handout
+from course.release.output import release_files
+from course.simulate import hand_in, model_answers
+from tests.courses import (
+    answer,
+    by_student,
+    cell,
+    graded,
+    make_course,
+    prose,
+    run,
+    tiny_cells,
+    write,
+)
+
+LONG = "def area(width, height):\n    return abs(width) * abs(height) * scale_factor"
+
+
+def handouts(assignment):
+    return [make_handout(assignment, notebook) for notebook in assignment.notebooks]
+
+
+def test_students_get_stubs_starters_and_nothing_secret(tmp_path):
+    starter = "### BEGIN SOLUTION\n### STARTER c = 1\nc = 2\n### END SOLUTION"
+    cells = [*tiny_cells(), cell("c", starter, solution=True)]
+    cells[6]["attachments"] = {"answer.png": {"image/png": "c2VjcmV0"}}
+    cells[3]["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "secret"}]
+    tiny = make_course(tmp_path, cells)
+    released = release_files(tiny, handouts(tiny))["sums.ipynb"].decode()
+    sources = {raw["id"]: "".join(raw["source"]) for raw in json.loads(released)["cells"]}
+    assert (
+        sources["square"] == "def square(x):\n    # YOUR CODE HERE\n    raise NotImplementedError()"
+    )
+    assert (sources["why"], sources["c"]) == ("YOUR ANSWER HERE", "c = 1")
+    assert not any(secret in released for secret in ("1234", "signs", "c2VjcmV0", "secret"))
+
+
+@pytest.mark.parametrize(
+    ("extra", "fault"),
+    [
+        ([answer("a", LONG), prose("hint", LONG)], "'a': its solution can be read in cell 'hint'"),
+        ([cell("a", "### begin solution\nx = 1")], "misspelt"),
+        ([cell("a", "x = 1", tags=[SHOW_ONLY])], "define a name"),
+        ([graded("a", 1, "pass", "### AUTOTEST x")], "AUTOTEST"),
+        ([cell("a", "from mine import x")], "tagged `set-up`"),
+    ],
+)
+def test_the_audit_names_the_cell(tmp_path, extra, fault):
+    write(tmp_path / "mine.py", "x = 1")
+    tiny = make_course(tmp_path, tiny_cells() + extra)
+    (found,) = audit(tiny, handouts(tiny))
+    assert fault in found and "sums.ipynb, cell 'a'" in found
+
+
+def test_an_answer_in_a_side_file_is_a_leak(tmp_path):
+    tiny = make_course(tmp_path, [answer("a", LONG)])
+    write(tiny.course.source("tiny") / "solutions.py", LONG)
+    assert "the file solutions.py" in next(audit(tiny, handouts(tiny)))
+
+
+@pytest.mark.parametrize(
+    "broken", [cell("a", "### BEGIN SOLUTION", solution=True), cell("a", "### BEGIN HIDDEN TESTS")]
+)
+def test_a_broken_region_names_the_cell(tmp_path, broken):
+    with pytest.raises(CourseError, match="Cell 'a'"):
+        handouts(make_course(tmp_path, [broken]))
+
+
+@pytest.fixture
+def modules(tmp_path, monkeypatch):
+    write(tmp_path / "kit/__init__.py", "")
+    write(tmp_path / "kit/base.py", 'TEXT = """a\nb"""\ndef unused(): return "spare"')
+    show = "import math\nfrom kit.base import TEXT\n# Why.\ndef show(): return TEXT, math.e"
+    write(tmp_path / "kit/show.py", show)
+    write(
+        tmp_path / "kit/staff.py", "STAFF_ONLY = True\ndef solve(): return 6 * 7\nDATA = [solve()]"
+    )
+    write(tmp_path / "kit/leaky.py", "from kit.staff import solve\ndef draw(): return solve()")
+    write(tmp_path / "kit/clash.py", "TEXT = 1")
+    monkeypatch.syspath_prepend(tmp_path)
+    importlib.invalidate_caches()
+    yield tmp_path
+    for name in [name for name in sys.modules if name.partition(".")[0] == "kit"]:
+        del sys.modules[name]
+
+
+def test_the_set_up_cell_holds_what_is_needed_and_survives_students_names(modules):
+    code = inline(modules, "from kit.show import show\nfrom kit.staff import DATA\nn = DATA[0]")
+    namespace = {}
+    exec(code + "\nTEXT = math = None", namespace)
+    assert (namespace["show"]()[0], namespace["n"]) == ("a\nb", 42)
+    assert "# Why." in code and not any(word in code for word in ("spare", "solve", "kit"))
+
+
+@pytest.mark.parametrize(
+    ("source", "fault"),
+    [
+        ("from kit.staff import solve", "not plain data"),
+        ("from kit.leaky import draw", "staff-only"),
+        ("import kit.show", "cannot be inlined"),
+        ("from kit.show import missing", "cannot be inlined"),
+        ("from kit.show import show\nfrom kit.clash import TEXT", "two things"),
+    ],
+)
+def test_what_cannot_be_inlined_is_refused(modules, source, fault):
+    tiny = make_course(modules, [cell("first", source, tags=[SET_UP])])
+    with pytest.raises(CourseError, match=f"cell 'first'.*{fault}"):
+        handouts(tiny)
+
+
+def test_a_failed_proof_names_each_cell_and_keeps_the_last_release(tmp_path):
+    tiny = make_course(tmp_path)
+    assert run(tmp_path, "nbgrader", "generate_assignment", "tiny").returncode == 0
+    released = tiny.course.release("tiny") / "sums.ipynb"
+    before = released.read_bytes()
+    extra = [graded("too-hard", 1, "assert square(2) == 5"), graded("too-easy", 1, "assert square")]
+    make_course(tmp_path, tiny_cells() + extra)
+    finished = run(tmp_path, "nbgrader", "generate_assignment", "tiny", "--force")
+    assert finished.returncode == 1 and "Traceback" not in finished.stderr
+    assert "'too-hard': the model answer" in finished.stderr
+    assert "'too-easy': an untouched notebook earns 1" in finished.stderr
+    assert released.read_bytes() == before
+
+
+def test_nbgraders_quickstart_example(tmp_path):
+    course = make_course(tmp_path).course
+    example = Path(nbgrader.__file__).parent / "docs/source/user_guide/source/ps1"
+    shutil.copytree(example, course.source("ps1"))
+    with pytest.raises(CourseError, match=f"'sum_of_squares_uses_squares'.*{BESIDE_STUDENT}"):
+        publish(Assignment.load(course, "ps1"))
+    path = course.source("ps1") / "problem1.ipynb"
+    content = json.loads(path.read_bytes())
+    for raw in content["cells"]:
+        if raw["metadata"].get("nbgrader", {}).get("grade_id") == "sum_of_squares_uses_squares":
+            raw["metadata"]["tags"] = [BESIDE_STUDENT]
+    write(path, content)
+    ps1 = Assignment.load(course, "ps1")
+    publish(ps1)
+    assert (course.release("ps1") / "jupyter.png").exists()
+    alone = "def sum_of_squares(n):\n    return n * (n + 1) * (2 * n + 1) // 6"
+    hand_in(ps1, "right", model_answers(ps1))
+    hand_in(ps1, "alone", model_answers(ps1) | {"sum_of_squares": alone})
+    grade(ps1, jobs=1)
+    everyone = by_student(ps1)
+    assert (everyone["right"].points_so_far, everyone["alone"].points_so_far) == (3, 2.5)
+    assert everyone["right"].reason == "5 to mark." and not everyone["right"].result.notes

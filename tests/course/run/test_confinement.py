@@ -1,0 +1,191 @@
+"""The guards, tried on this test's own files, processes and loopback server."""
+
+import os
+import socket
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+import course
+from course.folder import Grading
+from course.rebuild.notebook import Step
+from course.run import launcher as launcher_module
+from course.run.confine import around
+from course.run.launcher import CannotConfine, Launcher
+from course.run.probe import check_confinement
+from course.run.session import Session
+from tests.courses import ROOT, make_course, write
+
+LIMITS = Grading(seconds=2, scratch_mb=5)
+SECRET = "the-grader-keeps-this"
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    assignment = make_course(tmp_path_factory.mktemp("course"))
+    for name in (".git/HEAD", "gradebook.db", "helpers/reference.py", "submitted/b/tiny/n.ipynb"):
+        write(assignment.course.root / name, SECRET)
+    write(assignment.course.source("tiny") / "data/numbers.txt", "1 2 3")
+    return assignment
+
+
+@pytest.fixture(scope="module")
+def launcher(tiny, tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GRADER_TOKEN", SECRET)
+        return Launcher(tiny, LIMITS, [], tmp_path_factory.mktemp("workspace"))
+
+
+@pytest.fixture
+def session(launcher):
+    session = Session(launcher)
+    yield session
+    session.close()
+
+
+def attempt(session, code):
+    return session.run(Step(f"import ctypes, os, socket, subprocess, sys\n{code}", True), True)
+
+
+@pytest.mark.parametrize(
+    "deed",
+    [
+        "open('{root}/source/tiny/sums.ipynb')",
+        "open('{root}/helpers/reference.py')",
+        "open('{root}/.git/HEAD')",
+        "open('{root}/gradebook.db')",
+        "open('{root}/submitted/b/tiny/n.ipynb')",
+        "os.listdir('{root}/submitted')",
+        "os.listdir('..')",
+        f"open('{ROOT}/helpers/reference.py')",
+        f"open('{course.__file__}')",
+        "open('/proc/{pid}/environ')",
+        "open('/proc/{pid}/mem')",
+        "open('{root}/gradebook.db', 'a')",
+        "open('{root}/new', 'w')",
+        "open('../new', 'w')",
+        "open(os.path.dirname(os.__file__) + '/new-file', 'w')",
+        "os.truncate('{root}/gradebook.db', 0)",
+        "os.remove('{root}/gradebook.db')",
+        "os.rename('{root}/gradebook.db', 'mine')",
+        "os.link('{root}/gradebook.db', 'mine')",
+        "os.kill({pid}, 0)",
+        "import fcntl; fcntl.fcntl(0, fcntl.F_SETOWN, {pid})",
+        "import resource; resource.prlimit({pid}, resource.RLIMIT_CORE)",
+        "import resource; resource.prlimit(0, resource.RLIMIT_AS, (-1, -1))",
+        "os.fork() or os._exit(0)",
+        "os.setsid()",
+        "subprocess.Popen([sys.executable, '-c', 'pass'])",
+        "socket.socket(socket.AF_UNIX)",
+        "socket.socket(type=socket.SOCK_DGRAM)",
+    ],
+)
+def test_student_code_cannot(tiny, session, deed):
+    output = attempt(session, deed.format(root=tiny.course.root, pid=os.getpid()))
+    assert output.error.startswith("PermissionError"), output
+    assert tiny.course.gradebook.read_text() == SECRET
+
+
+def test_it_cannot_reach_a_loopback_server(session):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        assert attempt(session, f"socket.create_connection({server.getsockname()})").error
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+def test_it_cannot_change_a_files_mode_or_time(tiny, session):
+    path = tiny.course.gradebook
+    before = path.stat()
+    attempt(session, f"os.chmod('{path}', 0)\nos.utime('{path}', (0, 0))")
+    assert (path.stat().st_mode, path.stat().st_mtime) == (before.st_mode, before.st_mtime)
+
+
+def test_its_environment_and_modules_hold_nothing_of_the_graders(session):
+    text = attempt(session, "print(dict(os.environ))").text
+    assert "MPLBACKEND" in text and SECRET not in text
+    ours = "print({m.rpartition('.')[0] for m in sys.modules if m.startswith(('course.', 'help'))})"
+    assert eval(attempt(session, ours).text) == {"course", "course.run"}
+
+
+def test_ordinary_work_is_undisturbed(session):
+    code = """
+import shutil, tempfile, threading
+shutil.copy('data/numbers.txt', tempfile.mkdtemp())
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import cross_val_score
+from sklearn.datasets import load_diabetes
+scores = cross_val_score(Ridge(), *load_diabetes(return_X_y=True), n_jobs=-1)
+worker = threading.Thread(target=print, args=(open('data/numbers.txt').read(), len(scores)))
+worker.start(); worker.join()
+import matplotlib.pyplot as plt
+plt.plot([1, 2]); plt.show()
+"""
+    session.running().limits = Grading(seconds=60)
+    output = attempt(session, code)
+    assert (output.error, output.text, len(output.images)) == ("", "1 2 3 5\n", 1)
+
+
+@pytest.mark.parametrize(
+    ("code", "reason"),
+    [
+        ("for n in range(10**9): open(str(n % 50), 'w').write('x' * 10**6)", "more than 5 MB"),
+        (
+            "import threading, time; threading.stack_size(2**16)\nwhile True:\n"
+            "    threading.Thread(target=time.sleep, args=(9,)).start(); time.sleep(0.002)",
+            "more than 64 threads",
+        ),
+        (
+            "for n in range(3, 20):\n    try: os.write(n, b'{}\\n')\n    except OSError: pass",
+            "crash",
+        ),
+    ],
+)
+def test_other_limits(session, code, reason):
+    assert reason in attempt(session, code).error
+
+
+def test_no_process_or_file_is_left(session):
+    attempt(session, "open('file', 'w')\nimport threading\nthreading.Timer(99, id).start()")
+    process = session.process
+    session.close()
+    Session(session.launcher).running().close()
+    psutil.wait_procs([process.process], timeout=0.2)
+    assert not process.process.is_running() or process.process.status() == psutil.STATUS_ZOMBIE
+    assert not os.path.exists(process.scratch.name)  # noqa: PTH110
+
+
+def test_a_kill_from_outside_is_not_the_students_crash(session):
+    attempt(session, "os._exit(0)")
+    assert not session.disturbed
+    session.running().process.kill()
+    attempt(session, "pass")
+    assert session.disturbed
+
+
+def test_a_folder_is_allowed_around_its_secret(tmp_path):
+    for name in ("lib/numpy/a.py", "lib/course/lesson/a.ipynb"):
+        write(tmp_path / name, "")
+    (tmp_path / "lib64").symlink_to("lib")
+    (tmp_path / "lib/shortcut").symlink_to("course/lesson")
+    assert list(around(tmp_path, [tmp_path / "lib/course"])) == [tmp_path / "lib/numpy"]
+
+
+def test_the_self_check_passes_confined_and_fails_otherwise(tiny, launcher, tmp_path):
+    check_confinement(tiny, launcher)
+    with pytest.raises(CannotConfine, match="could read the source"):
+        check_confinement(tiny, Launcher(tiny, Grading(confine=False), [], tmp_path))
+
+
+def test_other_systems_are_told_the_ways_on_and_can_opt_out(tiny, tmp_path, monkeypatch):
+    monkeypatch.setattr(launcher_module, "ON_LINUX", False)
+    with monkeypatch.context() as patch, pytest.raises(CannotConfine) as refusal:
+        patch.setattr(subprocess, "Popen", None)
+        Launcher(tiny, LIMITS, [], tmp_path)
+    assert all(way in str(refusal.value) for way in ("WSL2", "container", "confine = false"))
+    session = Session(Launcher(tiny, Grading(confine=False, seconds=0.5), [], tmp_path))
+    output = attempt(session, "while True: pass\nprint(sys.executable)")
+    session.close()
+    assert output.text == f"{sys.executable}\n" and "more than 0.5 seconds" in output.error

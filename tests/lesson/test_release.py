@@ -1,0 +1,59 @@
+"""The committed release, and the corpus of answers through the real grader."""
+
+from itertools import zip_longest
+
+import pytest
+
+from course.assignment import Assignment, Role, files_in
+from course.folder import Course
+from course.grade.batch import grade
+from course.grade.workers import hire
+from course.release.audit import audit
+from course.release.output import release_files
+from course.simulate import hand_in, model_answers
+from course.template import copy_template
+from tests.corpus import answers
+from tests.courses import ROOT, by_student, set_limits
+
+NAMES = Course(ROOT).assignments()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_release_is_what_source_gives(name):
+    assignment = Assignment.load(Course(ROOT), name)
+    with hire(assignment, 1) as (worker,):
+        handouts = worker.ask("get_handouts").result()
+    committed = {n: p.read_bytes() for n, p in files_in(Course(ROOT).release(name)).items()}
+    in_step = release_files(assignment, handouts) == committed
+    assert in_step, "run `course release`"
+    assert list(audit(assignment, handouts)) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", NAMES)
+def test_the_corpus_through_the_confined_grader(tmp_path, name):
+    """Each simulated student mixes answers, so a mistake that spread would show."""
+    copy_template(tmp_path)
+    assignment = Assignment.load(Course(tmp_path), name)
+    set_limits(assignment, seconds=3)
+    tests = {}
+    for notebook in assignment.notebooks:
+        for place, cell in enumerate(notebook.cells):
+            if cell.role is Role.ANSWER:
+                test = next(c for c in notebook.cells[place:] if c.role is Role.TEST)
+                tests[cell.name] = notebook.name, test
+    columns = [[answer for answer in answers() if answer.cell_id == cell] for cell in tests]
+    staggered = [column[shift:] + column[:shift] for shift, column in enumerate(columns)]
+    mixes = {f"s{n}": list(filter(None, mix)) for n, mix in enumerate(zip_longest(*staggered))}
+    for student, mix in mixes.items():
+        hand_in(assignment, student, model_answers(assignment) | {a.cell_id: a.source for a in mix})
+    assert grade(assignment).faults == []
+    wrong = []
+    for student, standing in by_student(assignment).items():
+        for answer in mixes[student]:
+            notebook, test = tests[answer.cell_id]
+            verdict = standing.result.notebooks[notebook].verdicts[test.name]
+            seen = verdict.score == test.points, verdict.mistake and verdict.mistake.name
+            if seen != ((True, None) if answer.kind == "right" else (False, answer.name)):
+                wrong.append((answer.cell_id, answer.name, seen))
+    assert wrong == []
