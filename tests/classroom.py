@@ -5,10 +5,11 @@ import os
 import re
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -120,15 +121,17 @@ def give(assignment, student, score, cell="why", comment=None):
 
 
 @contextmanager
-def serving(root, *arguments, **environment):
+def serving(root, *arguments):
     """Runs `python -m ARGUMENTS` in the course folder; gives its origin and its token."""
     home = {f"JUPYTER_{kind}_DIR": str(root / ".jupyter") for kind in ("CONFIG", "RUNTIME")}
     log = root / ".server.log"
+    with socket.create_server(("127.0.0.1", 0)) as probe:  # tests may run side by side
+        port = probe.getsockname()[1]
     with log.open("w") as output:
         server = subprocess.Popen(
-            [sys.executable, "-m", *arguments],
+            [sys.executable, "-m", *arguments, f"--port={port}"],
             cwd=root,
-            env=os.environ | home | environment,
+            env=os.environ | home,
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
@@ -141,6 +144,10 @@ def serving(root, *arguments, **environment):
             except subprocess.TimeoutExpired:
                 continue
             raise AssertionError(log.read_text())
+        while True:  # stock Jupyter prints its address a moment before it listens
+            with suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", port)):
+                break
+            assert server.poll() is None, log.read_text()
         yield found.groups()
     finally:
         server.send_signal(signal.SIGTERM)

@@ -53,6 +53,7 @@ def serve(assignment: Assignment, port: int, open_browser: bool) -> None:
     }
     server.web_app.add_handlers(".*$", [(path, page, shared) for path, page in pages.items()])
     address = f"http://127.0.0.1:{server.port}/overview?token={server.identity_provider.token}"
-    say(f"Marking {assignment.name} at {address}\nMarks are saved as you give them. Ctrl-C stops.")
+    news = f"Marking {assignment.name} at {address}\nMarks are saved at once. Ctrl-C stops."
+    server.io_loop.add_callback(say, news)  # once the port is open
     server.log.addFilter(lambda record: "To access the server" not in record.getMessage())
     server.start()

@@ -26,7 +26,7 @@ from tests.course.review.test_marks import open_answer
 from tests.courses import SQUARE
 
 pytestmark = pytest.mark.slow
-JUPYTER = ("jupyter_server", "--allow-root", "--ip=127.0.0.1", "--port=8930")
+JUPYTER = ("jupyter_server", "--allow-root", "--ip=127.0.0.1")
 
 
 @pytest.fixture
