@@ -13,8 +13,8 @@ COIN_MAP = Exercise(
         "Write the likelihood and the prior side by side. Each is a power of θ times a power of "
         "1 − θ.",
         "When you multiply two powers of the same thing, the exponents add.",
-        "Your posterior now has the form in the box above. Read off its two exponents, r and s, "
-        "and use the rule for the peak. Take care with the −1 in each of the prior's exponents.",
+        "Your posterior now has the form of the rule above. Read off its two exponents, r and s, "
+        "and put them in. Take care with the −1 in each of the prior's exponents.",
     ],
     examples=[(1, 0, 2, 2), (3, 2, 2, 5), (6, 1, 4, 3)],
     checks=[

@@ -48,11 +48,18 @@ def dealt(seed: int, n: int, k: int) -> list[np.ndarray]:
     return np.array_split(np.random.RandomState(seed).permutation(n), k)
 
 
-# Two folds that mirror each other have the same MSE. So the ratio between two λ is right
-# whenever a single round is, however the rounds are then combined.
-MIRRORED_X, MIRRORED_Y = (np.r_[half, -half] for half in regression_rows(5, 6, 2))
-MIRRORED = [(MIRRORED_X, MIRRORED_Y, lam, blocks(12, 6, 2)) for lam in (0.4, 25.0)]
-MIRRORED_RATIO = reference.cv_error(*MIRRORED[0]) / reference.cv_error(*MIRRORED[1])
+def three_rotations(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Three copies of two-feature data, each turned 120° from the last."""
+    turn = np.array([[-1, 3**0.5], [-(3**0.5), -1]]) / 2
+    return np.r_[X, X @ turn, X @ turn @ turn], np.tile(y, 3)
+
+
+# By symmetry these folds have the same MSE. So the ratio between two λ is right whenever a
+# single round is, however the rounds are then combined.
+ROTATED = [
+    (*three_rotations(*regression_rows(5, 4, 2)), lam, blocks(12, 4, 3)) for lam in (0.4, 25)
+]
+ROTATED_RATIO = reference.cv_error(*ROTATED[0]) / reference.cv_error(*ROTATED[1])
 
 CV_ERROR = Exercise(
     key="2.9b",
@@ -76,8 +83,8 @@ CV_ERROR = Exercise(
         Check(
             "Each round fits on the other rows and measures squared error on the fold",
             1,
-            MIRRORED,
-            holds=lambda weak, strong: np.isclose(weak / strong, MIRRORED_RATIO, rtol=1e-4),
+            ROTATED,
+            holds=lambda weak, strong: np.isclose(weak / strong, ROTATED_RATIO, rtol=1e-4),
         ),
         Check(
             "It is the mean over all the folds",

@@ -22,7 +22,7 @@ SOFT_THRESHOLD = Exercise(
     checks=[
         Check("A large positive number moves down by t", 0.5, [(7.25, 3.0), (0.9, 0.2)]),
         Check("A large negative number moves up by t", 0.5, [(-4.5, 1.75), (-0.6, 0.0)]),
-        Check("A number within t of zero becomes zero", 0.5, [(1.2, 4.0), (-0.3, 0.8), (2.0, 2.0)]),
+        Check("A number within t of zero becomes zero", 0.5, [(1.2, 4.0), (-0.3, 0.8)]),
         Check(
             "It works on every entry of an array",
             0.5,

@@ -68,15 +68,16 @@ CHOOSE_AND_TEST = Exercise(
     checks=[
         Check(
             "It chooses the λ with the lowest cross-validation error",
-            1.5,
+            1,
             CHOICES,
             parts=["chosen λ"],
         ),
         Check(
             "The choice stays the same when the test set changes",
-            0.5,
+            1,
             [CHOICES[1], NEW_TEST_SET],
             parts=["chosen λ"],
+            follows=True,
         ),
         Check(
             "The scaling is learned inside each round",

@@ -62,6 +62,7 @@ def draw_coin_estimates(coin_map: Callable[..., float], ready: bool) -> tuple[Fi
     left.set_title("After 4 heads and 1 tail")
     right.axhline(BENT_COIN, **TRUE_CURVE, label="true chance of heads")
     right.set(xlabel="number of tosses", ylabel="estimate of θ", xscale="log")
+    right.set_xticks([1, 10, 100, 1000], ["1", "10", "100", "1000"])
     right.set(xlim=(1, 1000), ylim=(0, 1.05), title="As the tosses come in")
 
     if ready:

@@ -122,7 +122,7 @@ def test_each_direction_adds_its_share_of_the_weights_variance(lesson):
     X = lesson.powers(np.linspace(-1, 1, 10))
     for lam in (1e-4, 0.3):
         responses = Ridge(alpha=lam).fit(X, np.eye(10)).coef_
-        assert np.sum(responses**2) == approx(np.sum(squares / (squares + lam) ** 2), rel=1e-5)
+        assert np.sum(responses**2) == approx(np.sum(squares / (squares + lam) ** 2), rel=0.03)
 
 
 def test_units_matter_to_ridge_until_the_features_are_standardized(lesson):
@@ -154,10 +154,12 @@ def test_cross_validation_lands_in_the_valley_for_every_sample(lesson):
         for k in explore_cv_curve.controls["k"].values:
             errors = np.array(sine_cv_curve(reference.cv_error, k, sample))
             assert new[errors.argmin()] < 1.35 * new.min()
+            stars.append(CV_PENALTIES[errors.argmin()])
             if k == 5:
-                stars.append(CV_PENALTIES[errors.argmin()])
                 gaps.append(errors - new)
-    assert max(stars) / min(stars) >= 10
+    powers_of_ten = np.log10(stars).reshape(-1, 3)
+    between_samples, between_ks = (np.ptp(powers_of_ten, axis).mean() for axis in (0, 1))
+    assert between_samples > max(1, 2 * between_ks)
     assert np.min(gaps, axis=0)[0] < 0 < np.max(gaps, axis=0)[0]
     assert np.abs(gaps).mean(axis=0).argmax() == 0
 

@@ -10,6 +10,7 @@ from helpers import reference
 from helpers.exercises.practice_verdict import CHOOSE_AND_TEST
 from helpers.explorer import Explorer
 from helpers.style import Picture
+from tests.corpus import answers
 from tests.corpus.notebooks import tasks
 from tests.lesson.reading import Reading
 from tests.lesson.test_regularization_pages import layout_faults, show_only
@@ -111,3 +112,22 @@ def test_every_picture_is_labelled_and_fits(answer, monkeypatch):
     assert len(pictures) > 20
     assert min(len(picture.alt) for picture in pictures) > 50
     assert [fault for picture in pictures for fault in layout_faults(picture)] == []
+
+
+@pytest.mark.parametrize(
+    ("cell_id", "mistake", "points"),
+    [
+        ("ex-2-7", "MSE as bias²", 1),
+        ("ex-2-8", "Constant column found with == 0", 2.5),
+        ("ex-2-9a", "Uneven folds", 2),
+        ("ex-2-9b", "Last fold only", 1),
+        ("ex-2-9b", "Sum for mean", 1),
+        ("ex-2-9b", "Fits on the fold", 0),
+        ("ex-2-10", "Hard threshold", 0.5),
+        ("ex-2-11", "λ chosen by training error", 1),
+    ],
+)
+def test_a_mistake_keeps_the_points_for_what_was_right(cell_id, mistake, points):
+    task = TASKS[cell_id]
+    sources = [a.source for a in answers() if (a.cell_id, a.name) == (cell_id, mistake)]
+    assert {task.grade(task.answered(source)).earned for source in sources} == {points}
