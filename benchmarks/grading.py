@@ -22,12 +22,12 @@ import typer
 from threadpoolctl import threadpool_limits
 
 from course.assignment import SHOW_ONLY, Assignment, Role
+from course.commands.init import copy_template
 from course.folder import Course
 from course.grade.batch import cores
 from course.gradebook.database import open_gradebook
 from course.gradebook.entries import read_entries
 from course.simulate import hand_in, model_answers
-from course.template import copy_template
 from tests import corpus
 from tests.courses import ROOT
 

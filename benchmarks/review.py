@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import sync_playwright
 
 from course.assignment import Assignment, Role
+from course.commands.release import publish
 from course.feedback.write import write_feedback
 from course.folder import Course
 from course.grade.batch import grade
-from course.publish import publish
 from course.simulate import hand_in, model_answers
 from tests import corpus
 from tests.classroom import serving

@@ -58,14 +58,14 @@ class Door(NotebookExporter):
 
 class ReleaseDoor(Door):
     def run(self, assignment: Assignment) -> None:
-        from course.publish import publish
+        from course.commands.release import publish
 
         publish(assignment)
 
 
 class GradeDoor(Door):
     def run(self, assignment: Assignment) -> None:
-        from course.grading import grade_and_report
+        from course.commands.grade import grade_and_report
 
         students = self.students(assignment)
         if not self.converter.create_student:

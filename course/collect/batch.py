@@ -39,8 +39,11 @@ class Collected:
     untimed: list[str] = field(default_factory=list)  # whose lateness the download leaves open
 
 
-def apply_roster(sheet: Sheet, lms: str, senders: dict[str, Sender]) -> None:
-    """Canvas's download lacks real names, and Moodle's lacks times. Their gradebooks have them."""
+def apply_roster(sheet: Sheet, lms: str, senders: dict[str, Sender]) -> dict[str, Sender]:
+    """Canvas's download lacks real names, and Moodle's lacks times. Their gradebooks have them.
+
+    Returns the students who handed nothing in.
+    """
     if sheet.format.lms != lms or lms == BRIGHTSPACE:
         raise CourseError(f"{sheet.path.name} and the download have no student ids in common.")
     rows = {sheet.ids(row)[0]: row for row in sheet.people}
@@ -57,6 +60,11 @@ def apply_roster(sheet: Sheet, lms: str, senders: dict[str, Sender]) -> None:
         if (time := sheet.cell(row, "last modified (submission)")).strip("-"):
             for attempt in sender.attempts.values():
                 attempt.receipt.clock = read_clock(time)
+    return {
+        key: Sender(tidy(sheet.name(row)), tidy(sheet.cell(row, "email address")))
+        for key, row in rows.items()
+        if key and row not in listed and lms in (CANVAS, MOODLE)
+    }
 
 
 def check_assignment(assignment: Assignment, senders: dict[str, Sender]) -> None:
@@ -100,11 +108,10 @@ def collect(assignment: Assignment, path: Path, roster: Path | None = None) -> C
             )
         senders = sort_by_sender(lms, found)
         check_assignment(assignment, senders)
-        if roster:
-            apply_roster(read_sheet(roster, lms), lms, senders)
+        absent = apply_roster(read_sheet(roster, lms), lms, senders) if roster else {}
         with transaction(db):
-            ids = student_ids(db, assignment, lms, senders)
-            for key, sender in senders.items():
+            ids = student_ids(db, assignment, lms, senders | absent)
+            for key, sender in (senders | absent).items():
                 enrol(db, ids[key], sender, from_roster=roster is not None)
 
         outcome = Collected(lms)

@@ -1,8 +1,8 @@
 import pytest
 
+from course.commands.init import copy_template
 from course.errors import CourseError
 from course.folder import Course
-from course.template import copy_template
 from course.terminal import say
 from tests.courses import ROOT, make_course, run, write
 

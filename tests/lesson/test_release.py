@@ -5,13 +5,13 @@ from itertools import zip_longest
 import pytest
 
 from course.assignment import Assignment, Role, files_in
+from course.commands.init import copy_template
 from course.folder import Course
 from course.grade.batch import grade
 from course.grade.workers import hire
 from course.release.audit import audit
 from course.release.output import release_files
 from course.simulate import hand_in, model_answers
-from course.template import copy_template
 from tests.corpus import answers
 from tests.courses import ROOT, by_student, set_limits
 

@@ -325,7 +325,7 @@ def test_a_roster_gives_moodle_times_and_tells_namesakes_apart_across_assignment
     assert len(take(tiny, *download).untimed) == 2
     assert take(tiny, *download, roster=roster).untimed == []
     assert take(tiny, *download).changed == []
-    assert [one.seconds_late for one in standings(tiny)] == [0, 300]
+    assert [one.seconds_late for one in standings(tiny)][:2] == [0, 300]
     shutil.copytree(tiny.course.source("tiny"), tiny.course.source("later"))
     roster = write(tmp_path / "later.csv", roster.read_text("utf-8").replace("ant 10", "ant 90"))
     later, files = (
@@ -335,12 +335,14 @@ def test_a_roster_gives_moodle_times_and_tells_namesakes_apart_across_assignment
     assert take(later, files, roster=roster).changed == ["ana-lima-102"]
 
 
-def test_a_roster_gives_canvas_names(tiny):
+def test_a_roster_gives_canvas_names_and_who_is_missing(tiny):
     download = entries("Canvas", 103, {"a.ipynb": FIRST})
     take(tiny, download)
     take(tiny, download, roster=ROOT / "tests/course/export/samples/canvas.csv")
     take(tiny, download)
-    assert names(tiny) == {"canvas-103": "José O'Neil"}
+    assert names(tiny)["canvas-103"] == "José O'Neil"
+    missing = [one.student for one in standings(tiny) if one.state == "missing"]
+    assert "canvas-101" in missing and "canvas-103" not in missing
 
 
 @pytest.mark.parametrize("lms", SYSTEMS[2:])

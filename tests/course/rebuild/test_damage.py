@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from course.assignment import Assignment, Role
+from course.commands.init import copy_template
 from course.folder import Course
 from course.grade.workers import hire
 from course.simulate import filled_in, model_answers
-from course.template import copy_template
 from tests.courses import make_course
 from tests.damage import DAMAGE, reordered, save
 

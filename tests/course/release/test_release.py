@@ -10,7 +10,7 @@ import pytest
 from course.assignment import BESIDE_STUDENT, SET_UP, SHOW_ONLY, Assignment
 from course.errors import CourseError
 from course.grade.batch import grade
-from course.publish import publish
+from course.commands.release import publish
 from course.release.audit import audit
 from course.release.bundle import inline
 from course.release.handout import make_handout

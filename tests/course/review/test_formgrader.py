@@ -7,9 +7,9 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
+from course.commands.release import publish
 from course.feedback.write import write_feedback
 from course.grade.batch import grade
-from course.publish import publish
 from tests.classroom import (
     EVE,
     MARKUP,

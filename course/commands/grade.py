@@ -5,9 +5,9 @@ from collections.abc import Collection
 from rich import progress
 
 from course.assignment import Assignment
+from course.commands.status import show_outcome
 from course.errors import CourseError
 from course.grade.batch import grade
-from course.status import show_outcome
 from course.terminal import console, say
 
 LINES_IN_A_LOG = 10

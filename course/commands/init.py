@@ -13,7 +13,7 @@ PARTS = (
 
 def lesson_root() -> Path:
     """A wheel carries the lesson inside the package; in a checkout it lies around it."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     return package / "lesson" if (package / "lesson").is_dir() else package.parent
 
 

@@ -13,16 +13,16 @@ from pydantic import BaseModel
 
 from course.assignment import Assignment, Role
 from course.collect.batch import collect
+from course.commands.init import copy_template
+from course.commands.release import publish
+from course.commands.status import show_status
 from course.errors import CourseError
 from course.export.batch import export
 from course.feedback.write import write_feedback
 from course.folder import SETTINGS_FILE, Course
 from course.gradebook.database import open_gradebook, transaction, update
 from course.gradebook.entries import read_entries
-from course.publish import publish
 from course.simulate import filled_in, model_answers
-from course.status import show_status
-from course.template import copy_template
 from course.terminal import say
 
 CLASS_FILE = "helpers/simulated_class.toml"

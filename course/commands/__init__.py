@@ -1,0 +1,1 @@
+"""The commands that join several stages. `cli` and `doors` both call them."""
