@@ -12,13 +12,13 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from course.assignment import Assignment
-from course.collect.receipt import Receipt
 from course.digests import TIMESTAMP_FILE
 from course.errors import CourseError
 from course.files import write_atomically
 from course.folder import SETTINGS_FILE, Course
 from course.gradebook.database import Database, transaction, update
 from course.gradebook.entries import read_entries, read_names
+from course.receipt import Receipt
 from course.terminal import say
 
 WAIVED: Literal["waived"] = "waived"

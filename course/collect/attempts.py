@@ -12,11 +12,11 @@ from pathlib import Path, PurePosixPath
 from course.assignment import Assignment, files_in
 from course.collect.archive import open_own_zip
 from course.collect.layouts import Attempt
-from course.collect.receipt import Receipt
 from course.digests import TIMESTAMP_FILE, digest, file_digest
 from course.errors import CourseError
 from course.files import write_atomically
 from course.identify import identify
+from course.receipt import Receipt
 
 ATTEMPTS = ".attempts"
 OTHERS_IN_VIEW = 100  # the grader refuses a folder of very many files

@@ -6,7 +6,6 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from course.assignment import Assignment
-from course.collect.receipt import Receipt
 from course.collect.sheet import BOM, encoding_of, read_sheet
 from course.deadlines import record_deadlines
 from course.errors import CourseError
@@ -16,6 +15,7 @@ from course.export.table import grade_table
 from course.files import write_atomically
 from course.folder import Course
 from course.gradebook.database import open_gradebook
+from course.receipt import Receipt
 from course.standing import Standing, standings
 
 

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from course.collect.layouts import BRIGHTSPACE, PLAIN
-from course.collect.receipt import Receipt
 from course.collect.sheet import Sheet, plain_id
 from course.collect.students import words_of
+from course.receipt import Receipt
 
 Person = tuple[str, ...]  # a row's ids; an LMS may list a person twice
 

@@ -5,12 +5,12 @@ import pytest
 from nbgrader.api import Gradebook
 
 from course.assignment import Assignment
-from course.collect.receipt import Receipt
 from course.deadlines import record_deadlines
 from course.errors import CourseError
 from course.folder import Course
 from course.grade.batch import grade
 from course.gradebook.database import open_gradebook
+from course.receipt import Receipt
 from course.standing import State, standings
 from tests.courses import ROOT, make_course, write
 from tests.downloads import set_deadlines, work

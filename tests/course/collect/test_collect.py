@@ -16,13 +16,13 @@ from course.collect import archive
 from course.collect.attempts import free_name
 from course.collect.batch import collect
 from course.collect.layouts import read_clock
-from course.collect.receipt import Receipt
 from course.collect.students import SAFE_ID, safe_id
 from course.errors import CourseError
 from course.folder import Course
 from course.gradebook.database import open_gradebook
 from course.gradebook.entries import read_names
 from course.rebuild.submission import MOST_FILES
+from course.receipt import Receipt
 from course.standing import standings
 from tests.courses import ROOT, answer, graded, make_course, notebook, prose, write
 from tests.downloads import FRIDAY, SYSTEMS, entries, work, zip_of
