@@ -119,7 +119,7 @@ INTERPOLATING_DEGREE = Exercise(
     parts=["degree"],
     reread="Fitting polynomials",
     hints=[
-        "In the explorer, choose 5 points and raise the degree until the training error is 0. Do "
+        "In the explorer, choose 5 points and raise the degree until the curve hits all five. Do "
         "the same for 6 and 7 points.",
         "A straight line can always pass through two points. What is its degree, and how many "
         "weights does it have?",

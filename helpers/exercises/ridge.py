@@ -218,7 +218,11 @@ PLOT_LINES = Exercise(
             "Intercept and slope swapped",
             "The column of ones comes first, so the first weight is the intercept. (`np.polyval` "
             "expects the opposite order.)",
-            plot_of(lambda mle, map_: (mle[::-1], map_[::-1])),
+            [
+                plot_of(lambda mle, map_: (mle[::-1], map_[::-1])),
+                plot_of(lambda mle, map_: (mle[::-1], map_)),
+                plot_of(lambda mle, map_: (mle, map_[::-1])),
+            ],
         ),
         Mistake(
             "Intercept left out",

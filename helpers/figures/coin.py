@@ -68,5 +68,5 @@ explore_coin = Explorer(
         "tails": Control("Tails", range(31), 0),
         "strength": Control("Prior strength a", (1, 2, 3, 5, 10, 20, 50), 2),
     },
-    stills=[{}, {"strength": 20}, {"heads": 30, "tails": 10}],
+    stills=[{}, {"strength": 20}, {"strength": 1}, {"heads": 30, "tails": 10}],
 )

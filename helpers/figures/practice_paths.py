@@ -140,9 +140,9 @@ explore_paths = Explorer(
         "lam": Control("λ", PATH_PENALTIES, 50.0),
     },
     stills=[
-        {},
-        {"penalty": "Lasso"},
+        {"lam": 300.0},
         {"penalty": "Lasso", "lam": 300.0},
+        {"penalty": "Lasso"},
         {"penalty": "Elastic net"},
     ],
 )

@@ -52,8 +52,8 @@ def draw_ridge_refits(simulate: Callable[..., np.ndarray], x: np.ndarray) -> tup
         fits = simulate(float(lam), SWEEP_SIZE)
         lines = ax.plot(x, fits[:30].T, color=SKY, linewidth=0.8, alpha=0.6)
         lines[0].set_label("30 of the fits")
-        ax.plot(x, np.average(fits, axis=0), color=BLUE, label="average of all the fits")
-        ax.plot(x, true_sine(x), **{**TRUE_CURVE, "color": INK}, label="true curve")
+        ax.plot(x, np.average(fits, axis=0), color=INK, label="average of all the fits")
+        ax.plot(x, true_sine(x), **TRUE_CURVE, label="true curve")
         ax.set(xlabel="x", ylabel="prediction", ylim=(-2.5, 2.5), title=f"λ = {lam}")
     legend_below(figure)
     return figure, (

@@ -60,7 +60,7 @@ def refits_panel(ax: Axes, title: str, n_points: int, degree: int) -> None:
     fits = matrix @ sine_with_fresh_noise(x, 30, seed=0)
     lines = ax.plot(grid, fits, color=SKY, linewidth=0.9, alpha=0.55, zorder=1)
     lines[0].set_label("30 fits, each to its own sample")
-    ax.plot(grid, matrix @ true_sine(x), color=INK, zorder=1.5, label="average of all fits")
+    ax.plot(grid, matrix @ true_sine(x), color=INK, zorder=1.5, label="long-run average")
 
 
 @drawing
@@ -145,7 +145,7 @@ def draw_refits(degree: int, n_points: int) -> tuple[Figure, str]:
     verdict = f"Sum {sum(parts):.2f}; measured test MSE {measured:.2f}"
 
     figure, (left, right) = new_figure(2)
-    refits_panel(left, f"Degree {degree}, {n_points} points a sample", n_points, degree)
+    refits_panel(left, f"Degree {degree}, {n_points} training points", n_points, degree)
     names, colours = ["bias²", "variance", "noise"], [PURPLE, GREEN, GREY]
     right.bar_label(right.bar(names, parts, color=colours), fmt="%.3f", padding=2)
     right.bar(["sum"] * 3, parts, bottom=np.cumsum([0, *parts[:2]]), color=colours, ec="white")
@@ -165,7 +165,7 @@ explore_refits = Explorer(
     draw_refits,
     {
         "degree": Control("Degree", range(10), 1),
-        "n_points": Control("Points a sample", (10, 12, 15, 20, 30, 50, 100), 10),
+        "n_points": Control("Training points", (10, 12, 15, 20, 30, 50, 100), 10),
     },
-    stills=[{}, {"degree": 9}, {"degree": 9, "n_points": 100}],
+    stills=[{}, {"degree": 9}, {"degree": 9, "n_points": 100}, {"n_points": 100}],
 )

@@ -78,6 +78,16 @@ def test_the_parabola(lesson):
     assert "weights: [1. 0. 1.]" in lesson.printed("vandermonde")
 
 
+def test_with_a_weight_to_spare_the_smallest_weights_are_chosen(lesson):
+    x, y = noisy_sine(5, SINE_SEED)
+    chosen = lesson.fit_polynomial(x, y, 5)
+    zero_at_every_point = np.polynomial.polynomial.polyfromroots(x)
+    for step in (-0.01, 0.01):
+        other = chosen + step * zero_at_every_point
+        assert lesson.predict_polynomial(other, x) == approx(y)
+        assert other @ other > chosen @ chosen
+
+
 @pytest.mark.parametrize("n_points", range(5, 11))
 def test_the_explorer_hits_every_point_exactly_from_the_model_answers_degree(lesson, n_points):
     lowest = lesson.interpolating_degree(n_points)

@@ -14,7 +14,7 @@ from helpers.figures.practice_folds import (
     sine_cv_curve,
     sine_error_curves,
 )
-from helpers.figures.practice_paths import PATH_PENALTIES
+from helpers.figures.practice_paths import PATH_PENALTIES, explore_paths
 from tests.lesson.reading import Reading
 
 
@@ -39,6 +39,12 @@ def curves(ax):
 
 def numbers(text):
     return [float(number) for number in re.findall(r"-?\d+\.\d*(?:e[-+]\d+)?", text)]
+
+
+def test_a_density_can_pass_one_but_its_area_is_one(lesson):
+    priors = [ax.lines[0].get_data() for ax in picture(lesson, "beta-priors").figure.axes]
+    assert [np.trapezoid(density, theta) for theta, density in priors] == approx([1] * 4)
+    assert max(density.max() for _, density in priors) > 1
 
 
 def test_the_coins_estimate_is_on_the_peak_and_tosses_overrule_every_prior(lesson):
@@ -75,6 +81,8 @@ def test_bias_variance_and_noise_add_up_to_the_measured_error(lesson):
         assert (np.diff(panel["your variance"][:-1]) < 0).all()
     best = 10.0 ** (by_lam["measured error"].argmin() - 7)
     assert best == approx(lesson.says("error-parts-read", r"near $\lambda = 0.01$"))
+    overfits = by_lam["your variance"] > by_lam["your bias²"]
+    assert overfits[0] and not overfits[-1]
     assert (np.diff(by_n["your bias²"]) < 0).all()
     assert 0.09 < by_n["measured error"][-1] < 0.095
 
@@ -82,11 +90,11 @@ def test_bias_variance_and_noise_add_up_to_the_measured_error(lesson):
 def test_more_data_rescues_the_weak_penalty_but_not_the_strong_one(lesson):
     for lam, main_part, claim in [
         (1e-7, 1, "from about 0.55 to about 0.13"),
-        (100, 0, "from about 0.57 to about 0.55"),
+        (100, 0, "from about 0.57 to about 0.54"),
     ]:
         runs = [lesson.simulate(lam, n) for n in (10, 20)]
         errors = [lesson.measured_error(run) for run in runs]
-        assert errors == approx(lesson.says("written-2-7", claim), abs=0.006)
+        assert errors == approx(lesson.says("written-2-7", claim), abs=0.005)
         assert lesson.bias_variance(runs[0], lesson.sine_truth)[main_part] > 0.8 * errors[0]
 
 
@@ -197,12 +205,18 @@ def test_the_paths_read_as_the_prose_says(lesson, paths):
     assert with_s3 < -0.6 < 0.6 < with_s5
 
 
+def test_the_question_on_the_paths_can_be_answered_from_the_still_pictures(lesson):
+    first, second = (lesson.says("question-2-10", f"= {lam}$") for lam in (300, 50))
+    stills = {tuple((explore_paths.start() | still).values()) for still in explore_paths.stills}
+    assert stills >= {("Ridge", first), ("Lasso", first), ("Lasso", second)}
+
+
 def test_the_final_test_and_its_write_up(lesson):
     assert lesson.X_train_cubic.shape == (331, 285) and len(lesson.y_test) == 111
     assert (lesson.X_train_cubic[:, :10] == lesson.X_train).all()
-    assert [lesson.diabetes.target.min(), lesson.diabetes.target.max()] == lesson.says(
-        "verdict-read", "from 25 to 346"
-    )
+    scores = lesson.diabetes.target
+    for cell_id in ("scale", "verdict-read"):
+        assert [scores.min(), scores.max()] == lesson.says(cell_id, "from 25 to 346")
     left, right = picture(lesson, "verdict").figure.axes
     curve, choice = left.lines
     chosen = choice.get_xdata()[0]
@@ -213,7 +227,7 @@ def test_the_final_test_and_its_write_up(lesson):
     assert np.sqrt([ridge, guess]).round().tolist() == lesson.says(
         "written-2-11", "about 54 points, against 73"
     )
-    assert unpenalised > 5 * guess
+    assert unpenalised > max(5 * guess, right.get_xlim()[1])
     model = lesson.scaled_ridge(chosen).fit(lesson.X_train_cubic, lesson.y_train)
     squared_misses = (model.predict(lesson.X_test_cubic) - lesson.y_test) ** 2
     assert 200 < squared_misses.std() / np.sqrt(111) < 500  # "a few hundred"

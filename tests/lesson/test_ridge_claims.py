@@ -81,6 +81,13 @@ def test_only_a_free_intercept_follows_a_shift(lesson):
     assert pictured[1].mean() == approx(lesson.says("intercept-formula", "about 101"), abs=0.5)
 
 
+def test_the_penalty_holds_the_intercept_like_three_points_at_the_origin(lesson):
+    real, total = lesson.says("seeing", "8/11 of the way")
+    assert lesson.prediction_shift(lesson.ridge) == approx(100 * real / total, abs=0.05)
+    X, y = np.vstack([lesson.X, [[1, 0]] * 3]), np.r_[lesson.y + 100, 0, 0, 0]
+    assert lesson.least_squares(X, y)[0] == approx(lesson.ridge(X[:8], y[:8], lesson.lam)[0])
+
+
 def test_the_lambda_explorer_goes_from_overfitting_to_underfitting(lesson):
     lams = list(explore_lambda.controls["lam"].values)
     readouts = [numbers(draw_lambda.__wrapped__(lam, lesson.ridge)[1])[-3:] for lam in lams]
