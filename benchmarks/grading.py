@@ -55,10 +55,15 @@ def simulated_class(size: int) -> Class:
     }
 
 
+def own_cells(student: str, answers: dict[str, corpus.Answer]) -> dict[str, str]:
+    """No two are the same text, and the plot is drawn, as the released cell does."""
+    cells = {cell: f"# by {student}\n{answer.source}" for cell, answer in answers.items()}
+    return cells | {"ex-2-5c": cells["ex-2-5c"] + "\nplot_lines(x, y, w_mle, w_map);"}
+
+
 def submit(assignment: Assignment, students: Class) -> None:
     for student, answers in students.items():
-        own = {cell: f"# by {student}\n{answer.source}" for cell, answer in answers.items()}
-        hand_in(assignment, student, model_answers(assignment) | own)
+        hand_in(assignment, student, model_answers(assignment) | own_cells(student, answers))
 
 
 def timed(folder: Path, *command: str) -> tuple[float, float]:
@@ -129,9 +134,9 @@ def floor(students: Class) -> float:
                 run(cell.source)
     with threadpool_limits(1):
         start = time.perf_counter()
-        for answers in students.values():
-            for answer in answers.values():
-                run(answer.source)
+        for student, answers in students.items():
+            for source in own_cells(student, answers).values():
+                run(source)
         return (time.perf_counter() - start) / len(students)
 
 

@@ -1,7 +1,7 @@
 """Which source notebook a file is a copy of, whatever it is called."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from course.assignment import Assignment, Notebook, Role
@@ -10,6 +10,7 @@ from course.handed import HandedCell, Unreadable, read_cells
 from course.syntax import defined_names
 
 
+@lru_cache(maxsize=1024)
 def plain(text: str) -> str:
     """Editors differ in the white space they save."""
     return " ".join(text.split())

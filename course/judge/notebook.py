@@ -47,15 +47,16 @@ def run_tests(steps: list[Step], session: Session, judged: Judged) -> None:
 
 
 def judge_notebook(rebuilt: Rebuilt, launcher: Launcher) -> Judged:
-    """Two runs: the outputs come from one without tests, so they cannot carry a hidden input."""
+    """Outputs come from a second run with no tests, so they cannot carry a hidden input."""
     session = Session(launcher)
     judged = Judged(notes=session.notes, missing_modules=session.missing_modules)
     running = [step for step in rebuilt.steps if step.runs]
     try:
-        for step in up_to_last(running, [step for step in running if step.is_students]):
-            judged.outputs[step] = session.run(step, watched=step.is_students)
-        session.start_over()
         run_tests(rebuilt.steps, session, judged)
+        session.start_over()
+        showing = [step for step in running if step.is_students and step not in session.silent]
+        for step in up_to_last(running, showing):
+            judged.outputs[step] = session.run(step, watched=step.is_students)
     finally:
         session.close()
     if session.disturbed or not launcher.alive:

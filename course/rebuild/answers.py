@@ -37,6 +37,8 @@ def names_asked_for(cell: Cell) -> frozenset[str]:
 
 
 def part_binding(source: str, names: frozenset[str]) -> str:
+    if not names & bound_names(source):
+        return ""
     found = [s for s in statements(source) if names.intersection(bindings([s]))]
     return "\n".join(text_of(statement, source) for statement in found)
 

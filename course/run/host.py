@@ -71,7 +71,7 @@ class Host:
     def run_cell(self, source: str, skipped: list[int], watched: bool) -> dict[str, Any]:
         """A statement that fails is passed over, as `input()` and Colab's own imports must be."""
         pictures: list[str] = []
-        self.shell.pictures = pictures if watched else None
+        self.shell.pictures, self.shell.figures_shown = pictures if watched else None, 0
         actions: list[Any] = [*self.shell.compile(source), self.shell.show]
         for number, action in enumerate(actions):
             if number in skipped:
@@ -79,14 +79,14 @@ class Host:
             self.send(statement=number)
             try:
                 value = action() if callable(action) else eval(action, self.shell.namespace)
-                if watched and value is not None:
+                if value is not None:
                     print(repr(value))
             except MemoryError:
                 raise
             except BaseException as error:
                 self.errors.append(describe(error))
         self.shell.pictures = None
-        return {"pictures": pictures}
+        return {"pictures": pictures, "drew": bool(self.shell.figures_shown)}
 
     def run_test(self, source: str) -> dict[str, Any]:
         value = None
@@ -105,8 +105,6 @@ class Host:
         arguments, keywords = decode(encoded, self.objects.__getitem__)
         function = BUILT_IN.get(operation) or getattr(operator, operation)
         value = function(*arguments, **keywords)
-        if value is self.shell.namespace:  # `function.__globals__`, too large to copy
-            return {"value": ["object", self.refer(value)]}
         after = encode((arguments, keywords), self.refer)
         changed = json.dumps(after) != json.dumps(encoded)
         return {"value": encode(value, self.refer), "arguments": after if changed else None}

@@ -32,6 +32,7 @@ class Reply(BaseModel):
     printed: str = ""
     errors: list[Raised] = []
     pictures: list[str] = []
+    drew: bool = False
     value: Any = None
     arguments: Any = None  # as the call left them, if it changed them
 

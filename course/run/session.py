@@ -29,7 +29,8 @@ class Session:
     history: list[Step] = field(default_factory=list)
     stops: dict[Step, dict[int, str]] = field(default_factory=dict)  # statement -> why it stopped
     dropped: set[Step] = field(default_factory=set)
-    added_seconds: float = 0
+    silent: set[Step] = field(default_factory=set)  # those known to show nothing
+    seconds: dict[Step, float] = field(default_factory=dict)  # what added cells have cost
     disturbed: bool = False  # by something that was not the student's doing
     process: StudentProcess | None = None
 
@@ -69,9 +70,9 @@ class Session:
             reply, share = None, 1 if stop.kind is TimeoutError else 0.05
             spent = self.launcher.limits.seconds * share
         else:
-            spent = process.seconds_used if watched else 0
+            spent = 0 if step in self.seconds else process.seconds_used
         if step.cell is None:
-            self.added_seconds += spent
+            self.seconds[step] = self.seconds.get(step, 0) + spent
         return reply
 
     def note_stop(self, step: Step, stop: Stopped) -> None:
@@ -89,14 +90,16 @@ class Session:
         return self.process
 
     def run(self, step: Step, watched: bool = False) -> Output:
-        reply = None
+        reply, is_new = None, step.cell is None and step not in self.seconds
         while reply is None:
-            if watched and step.cell is None and self.out_of_patience():
+            if is_new and self.out_of_patience():
                 self.dropped.add(step)
             reply = self.attempt(self.running(), step, watched)
         self.history.append(step)
         errors = [f"This cell {reason}." for reason in self.stops.get(step, {}).values()]
         errors += [": ".join(filter(None, [*e.kinds[:1], e.message])) for e in reply.errors]
+        if not (errors or reply.printed or reply.drew):
+            self.silent.add(step)
         room = self.launcher.limits.output_characters + 100
         return Output(
             text=as_text(reply.printed[:room]),
@@ -106,7 +109,7 @@ class Session:
 
     def out_of_patience(self) -> bool:
         allowed = ADDED_CELL_LIMITS * self.launcher.limits.seconds
-        if self.added_seconds < allowed:
+        if sum(self.seconds.values()) < allowed:
             return False
         text = f"The student's added cells took over {allowed:g} seconds; later ones were not run."
         self.notes.append(Note(kind="doubt", text=text))

@@ -54,6 +54,7 @@ class Shell:
         self.transform: Callable[[str], str] = ipython.transform_cell
         self.compile = cache(self.statements)
         self.pictures: list[str] | None = None  # None while nobody is looking
+        self.figures_shown = 0
 
     def statements(self, source: str) -> list[CodeType]:
         """One code object a statement. An expression at the end gives its value."""
@@ -67,6 +68,7 @@ class Shell:
     def show(self) -> None:
         try:
             for number in plt.get_fignums():
+                self.figures_shown += 1
                 if self.pictures is not None and len(self.pictures) < MOST_PICTURES:
                     png = io.BytesIO()
                     quickly = {"compress_level": 3}

@@ -25,7 +25,7 @@ def encode(value: Any, refer: Callable[[Any], int]) -> Any:
         return ["int", hex(value)]
     if value is None or isinstance(value, bool | int | float | str):
         return value
-    if isinstance(value, dict):
+    if isinstance(value, dict) and "__builtins__" not in value:  # a namespace is too large to copy
         return ["dict", [[encode(k, refer), encode(v, refer)] for k, v in value.items()]]
     # A named tuple stays where it is, and keeps its fields.
     if type(value) in COLLECTIONS.values():

@@ -121,6 +121,8 @@ def graded(tmp_path_factory):
     write(course.submitted("own-helpers", "tiny") / "helpers/reference.py", SQUARE)
     hand_in(tiny, "needs-library", RIGHT | {"square": body("import a_library_we_lack")})
     hand_in(tiny, "blank", {})
+    hangs = [cell(f"hang-{n}", f"while {n + 1}: pass") for n in range(50)]
+    submit(tiny, "hangs-in-scratch", {}, lambda cells: cells.__setitem__(slice(2, 2), hangs))
     hand_in(tiny, "chance", {"square": "print(np.random.default_rng().random(), {'a', 'b', 'c'})"})
     hand_in(tiny, "two-copies", RIGHT | {"square": WRONG})
     other = filled_in(tiny, tiny.notebooks[0], RIGHT)
@@ -202,6 +204,12 @@ def test_a_blank_is_an_earned_zero_and_nothing_is_missing(everyone):
 def test_a_doubt_is_flagged(everyone, student, doubt):
     assert everyone[student].entry.flagged == {"sums"}
     assert doubt in everyone[student].reason
+
+
+def test_added_cells_cannot_hold_up_the_class_for_long(everyone):
+    standing = everyone["hangs-in-scratch"]
+    assert len(standing.result.noted("limit")) == 6
+    assert automatic(standing) == {"test-square": 2, "test-mean": 3}
 
 
 def test_output_is_cut_short(graded):

@@ -43,6 +43,7 @@ def judged(tmp_path_factory):
         ("def f(a, b=1): return a + b", "assert f(1, b=2) == 3 and callable(f)", 2),
         ("def f(a): a.sort()", "a = [2, 1]; f(a); assert a == [1, 2]", 2),
         ("def f(a): a *= 2", "a = np.ones(2); f(a=a); assert a.sum() == 4", 2),
+        ("big = 'x' * 2**25\nn = 1\nf = lambda: n", "assert f.__globals__.get('n') == 1", 2),
         ("def f(): yield 1", "assert list(f()) == [1]", 2),
         ("def f():\n    'Words.'", "assert (f.__doc__, f.__name__) == ('Words.', 'f')", 2),
         (POINT, "p = P(3); assert p == P(3) != P(4) and list(p) == [3, 0] and isinstance(p, P)", 2),
