@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from fnmatch import fnmatch
 from pathlib import Path
@@ -73,7 +73,7 @@ class Notebook:
 class Assignment:
     course: Course
     name: str
-    notebooks: tuple[Notebook, ...]
+    notebooks: tuple[Notebook, ...] = field(repr=False)
 
     @classmethod
     def load(cls, course: Course, name: str) -> "Assignment":

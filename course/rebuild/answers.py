@@ -130,6 +130,9 @@ class AnswerFinder:
 
     def code(self, cell: Cell) -> Answer:
         stub, names = self.matching.handout.texts[cell.name], names_asked_for(cell)
+        # Run as an added cell, a stub that lost its id would undo the answer.
+        named = [h for _, h in self.matching.added() if names & bound_names(h.as_code)]
+        self.adopt(cell, [handed for handed in named if is_stub(handed.as_code, stub)])
         source, others = self.joined_code(cell, stub), self.elsewhere(cell, stub)
         rivals = self.copies(cell) + others
         if not source and others and others[-1] in self.matching.owners:
