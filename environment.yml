@@ -13,7 +13,7 @@ dependencies:
   - nbgrader
   - nh3
   - pydantic>=2.7
-  - scikit-learn
+  - scikit-learn>=1.5,<1.10
   - typer
   - pip
   - pip:

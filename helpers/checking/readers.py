@@ -24,7 +24,10 @@ def as_numbers(value: Any) -> np.ndarray:
 def read_model(model: Any) -> dict[str, Any]:
     """How a LogisticRegression is penalised, in the old spelling or the new."""
     settings = model.get_params()
-    penalty, C = settings.get("penalty", "deprecated"), float(settings["C"])
+    penalty, C = settings.get("penalty", "deprecated"), settings["C"]
+    if C == "deprecated" and settings["alpha"] != 1:  # only scikit-learn 1.10 on has alpha
+        return {"penalty": 3, "strength": 1}
+    C = 1.0 if C == "deprecated" else float(C)
     if "l1_ratio" not in settings:
         raise TypeError("not a LogisticRegression")
     mixed = penalty in ("elasticnet", "deprecated") and bool(settings["l1_ratio"])

@@ -97,6 +97,12 @@ REGULARIZED_MODEL = Exercise(
             model_with(penalty=1),
         ),
         Mistake(
+            "alpha in place of C",
+            "Only the newest scikit-learn has `alpha`. Colab and the grader do not, so set `C`.",
+            model_with(penalty=3),
+            error="keyword argument 'alpha'",
+        ),
+        Mistake(
             "Penalty too weak",
             "With this `C` the model can still memorise the training set. Remember that a larger "
             "`C` means a weaker penalty.",

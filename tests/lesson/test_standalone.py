@@ -17,10 +17,8 @@ COURSE = Course(ROOT)
 ASSIGNMENTS = [Assignment.load(COURSE, name) for name in COURSE.assignments()]
 NOTEBOOKS = {nb.name: (assignment, nb) for assignment in ASSIGNMENTS for nb in assignment.notebooks}
 LIBRARIES = {
-    "current": [
-        *("--constraint", ROOT / "requirements.txt"),
-        *("scikit-learn", "matplotlib", "ipywidgets", "ipykernel"),
-    ],
+    # Students install the newest, which may be ahead of the grader's pins.
+    "current": ["scikit-learn<1.11", "matplotlib<3.12", "ipywidgets<8.2", "ipykernel<8"],
     "colab": [
         *("scikit-learn==1.6.1", "numpy==2.1.*", "ipywidgets==7.7.1"),
         *("matplotlib==3.10.*", "ipython==7.34.0", "ipykernel==6.17.1"),

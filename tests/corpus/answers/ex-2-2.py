@@ -68,6 +68,11 @@ def regularized_model():
     return LogisticRegression(penalty="elasticnet", l1_ratio=0.5, C=0.1, solver="saga")
 
 
+# %% mistake: alpha in place of C
+def regularized_model():
+    return LogisticRegression(alpha=100)
+
+
 # %% mistake: Penalty too weak
 def regularized_model():
     return LogisticRegression(C=100)
