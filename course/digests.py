@@ -29,8 +29,8 @@ def submission_digest(folder: Path, limit_mb: int) -> str:
     try:
         files = files_in(folder)
         return digest((name, content(files[name])) for name in files if name != TIMESTAMP_FILE)
-    except OSError as error:
-        return f"unreadable: {error.strerror}"
+    except (OSError, RecursionError) as error:
+        return f"unreadable: {type(error).__name__}"
 
 
 def local_modules(root: Path, code: str) -> list[Path]:

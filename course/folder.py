@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt, Validati
 from course.errors import CourseError
 
 SETTINGS_FILE = "course.toml"
+REPORT_FILE = "report.html"
 SETTINGS_SECTIONS = ("grading", "deadlines")
 Section = TypeVar("Section", bound=BaseModel)
 
@@ -68,7 +69,10 @@ class Course:
 
     def submitters(self, assignment: str) -> list[str]:
         students = (folder.name for folder in self.root.glob("submitted/[!.]*"))
-        return sorted(name for name in students if self.submitted(name, assignment).is_dir())
+        found = sorted(name for name in students if self.submitted(name, assignment).is_dir())
+        if garbled := [name for name in found if name.encode(errors="replace").decode() != name]:
+            raise CourseError(f"The name of submitted/{garbled[0]} is not valid text. Rename it.")
+        return found
 
     def settings(self, section: str, model: type[Section]) -> Section:
         path = self.root / SETTINGS_FILE

@@ -1,16 +1,34 @@
 """`course grade`: the grade stage, with progress before it and the reports after it."""
 
 from collections.abc import Collection
+from pathlib import Path
 
 from rich import progress
 
 from course.assignment import Assignment
 from course.commands.status import show_outcome
 from course.errors import CourseError
+from course.folder import REPORT_FILE, SETTINGS_FILE
 from course.grade.batch import grade
+from course.records import RESULT_FILE
 from course.terminal import console, say
 
 LINES_IN_A_LOG = 10
+
+
+def reports_behind(assignment: Assignment) -> list[str]:
+    """By file times, so that a run killed before it rewrote the reports is caught up with."""
+    course, name = assignment.course, assignment.name
+
+    def changed(path: Path) -> int:
+        return path.stat().st_mtime_ns if path.exists() else 0
+
+    def is_behind(student: str) -> bool:
+        sources = course.autograded(student, name) / RESULT_FILE, course.root / SETTINGS_FILE
+        return changed(course.feedback(student, name) / REPORT_FILE) <= max(map(changed, sources))
+
+    reported = any(course.feedback(student, name).is_dir() for student in course.submitters(name))
+    return list(filter(is_behind, course.submitters(name))) if reported else []
 
 
 def grade_and_report(
@@ -34,10 +52,10 @@ def grade_and_report(
                 say(f"{done} of {total}, about {left:.0f} s left")
 
         outcome = grade(assignment, students, jobs, force, advance)
-    if assignment.course.root.joinpath("feedback").exists():
+    if behind := reports_behind(assignment):
         from course.feedback.write import refresh_feedback
 
-        refresh_feedback(assignment, students)
+        refresh_feedback(assignment, behind)
     show_outcome(assignment, outcome)
     if outcome.faults:
         raise CourseError(f"The grader failed on {len(outcome.faults)}; the next run tries again.")

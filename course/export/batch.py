@@ -13,7 +13,7 @@ from course.export.fill import Outcome, fill
 from course.export.matching import Identity, match
 from course.export.table import grade_table
 from course.files import write_atomically
-from course.folder import Course
+from course.folder import REPORT_FILE, Course
 from course.gradebook.database import open_gradebook
 from course.receipt import Receipt
 from course.standing import Standing, standings
@@ -101,7 +101,7 @@ def pack_feedback(assignment: Assignment, to: Path) -> int:
     with course.lock(), ZipFile(packed, "w", ZIP_DEFLATED) as archive:
         write_feedback(assignment)
         for student in course.submitters(assignment.name):
-            report = course.feedback(student, assignment.name) / "report.html"
+            report = course.feedback(student, assignment.name) / REPORT_FILE
             label = Receipt.load(course.submitted(student, assignment.name)).label
             if report.exists():
                 archive.writestr(f"{label or f'{student}_'}feedback.html", report.read_bytes())

@@ -12,10 +12,9 @@ from course.feedback.exercises import exercises
 from course.feedback.pages import templates
 from course.feedback.summary import Summary
 from course.files import write_atomically
-from course.folder import Course
+from course.folder import REPORT_FILE, Course
 from course.standing import State, standings
 
-REPORT_FILE = "report.html"
 SECRET_FILE = "submission_secret.txt"
 
 

@@ -4,6 +4,7 @@ import errno
 import os
 from collections.abc import Callable, Collection
 from concurrent.futures import Future
+from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -71,11 +72,10 @@ class Batch:
         error = future.exception()
         if isinstance(error, CourseError) or getattr(error, "errno", None) == errno.ENOSPC:
             future.result()  # the next student would fare no better
-        notes = (
-            [Note(kind="fault", text=f"The grader failed: {error!r}")]
-            if error
-            else future.result().notes
-        )
+        if isinstance(error, BrokenProcessPool):
+            error = RuntimeError("its process was killed, or a test never ends on this answer")
+        failure = [Note(kind="fault", text=f"The grader failed: {error!r}")]
+        notes = failure if error else future.result().notes
         if faults := [note for note in notes if note.kind == "fault"]:
             result.notes = faults
             if previous:  # kept, to tell later whether a marked answer has changed

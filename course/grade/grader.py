@@ -85,6 +85,10 @@ class Grader:
         faults = []
         for handout in self.handouts:
             judged = self.trial(handout, solved=True)
+            faults += [
+                f"{handout.notebook.path.name}, with the model answers: {note.text}"
+                for note in judged.notes
+            ]
             for cell in (cell for cell in handout.cells if cell.role is Role.TEST):
                 verdict = judged.verdicts.get(cell.name)
                 if verdict and verdict.score >= cell.points and not judged.errors[cell.name]:

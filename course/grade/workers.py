@@ -67,7 +67,9 @@ def hire(assignment: Assignment, jobs: int) -> Iterator[list[Worker]]:
         try:
             yield workers
         except BrokenProcessPool:
-            raise CourseError("A grading process was killed. Run the command again.") from None
+            raise CourseError(
+                "A grading process was killed, or a test never ends. Try again."
+            ) from None
         finally:
             ours.close()
             for worker in workers:

@@ -1,6 +1,11 @@
 """Judging one rebuilt notebook."""
 
+import faulthandler
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from course.judge.names import Names
 from course.judge.stand_in import Line
@@ -11,6 +16,8 @@ from course.run.chance import fix_chance
 from course.run.launcher import Launcher
 from course.run.session import Session
 
+PATIENCE = 30  # time limits, by the clock on the wall, for one test cell
+
 
 @dataclass
 class Judged:
@@ -20,6 +27,17 @@ class Judged:
     broken: dict[str, str] = field(default_factory=dict)  # test cells that gave no verdict
     notes: list[Note] = field(default_factory=list)
     missing_modules: set[str] = field(default_factory=set)
+
+
+@contextmanager
+def fatal_after(seconds: float) -> Iterator[None]:
+    """A test can loop for ever on a student's value. Ending this worker makes it a grader fault."""
+    with Path(os.devnull).open("w") as nowhere:
+        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+        try:
+            yield
+        finally:
+            faulthandler.cancel_dump_traceback_later()
 
 
 def up_to_last(steps: list[Step], wanted: list[Step]) -> list[Step]:
@@ -38,7 +56,8 @@ def run_tests(steps: list[Step], session: Session, judged: Judged) -> None:
         elif cell and step.is_test:
             line = Line(session)
             try:
-                judged.verdicts[cell.name], judged.errors[cell.name] = judge(cell, names, line)
+                with fatal_after(PATIENCE * session.launcher.limits.seconds):
+                    judged.verdicts[cell.name], judged.errors[cell.name] = judge(cell, names, line)
             except BrokenTest as fault:
                 judged.broken[cell.name] = str(fault)
             if line.stopped:

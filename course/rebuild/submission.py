@@ -47,6 +47,8 @@ def files_of(assignment: Assignment, student: str) -> dict[str, Path]:
         files = files_in(folder)
     except PermissionError:
         raise Unreadable("cannot be opened: permission denied") from None
+    except RecursionError:
+        raise Unreadable("is nested too deeply") from None
     if len(files) > MOST_FILES:
         raise Unreadable(f"holds more than {MOST_FILES} files")
     ignored = {TIMESTAMP_FILE, *assignment.side_files}

@@ -86,8 +86,9 @@ class Confinement:
         self.memory_mb, self.scratch_mb = memory_mb, scratch_mb
         libraries = [Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)]
         roots = {p.resolve() for p in (*map(Path, SYSTEM_READABLE.split() + sys.path), *libraries)}
-        # An installed wheel carries the lesson's sources, and another Python may have one too.
-        installed = [found for root in roots for found in root.glob("python3*/*-packages/course")]
+        # Every install carries the lesson's sources: an editable one too, and another Python's.
+        places = ("course", "python3*/*-packages/course")
+        installed = [found for root in roots for place in places for found in root.glob(place)]
         secret = [p.resolve() for p in (course_root, Path(__file__).parents[1], *installed)]
         self.readable = {
             path: FSAccess.READ_FILE | (FSAccess.READ_DIR if path.is_dir() else 0)

@@ -7,6 +7,7 @@ from nbgrader.api import Gradebook
 
 from course.assignment import Assignment
 from course.errors import CourseError
+from course.feedback.write import write_feedback
 from course.folder import Course
 from course.grade.batch import grade
 from course.gradebook.database import open_gradebook
@@ -20,6 +21,7 @@ from tests.courses import (
     graded,
     make_course,
     run,
+    set_limits,
     tiny_cells,
     write,
 )
@@ -138,6 +140,25 @@ def test_a_fault_of_the_grader_is_no_zero_and_stops_nobody_else(tiny):
     odd, right = by_student(tiny)["odd"], by_student(tiny)["right"]
     assert (odd.state, odd.grade, right.grade) == (State.FAULT, None, 5.5)
     assert automatic(odd) == {"test-square": 2, "test-mean": 3}
+
+
+@pytest.mark.slow
+def test_a_test_that_never_ends_on_one_answer_stops_nobody_else(tiny):
+    tiny = edited(tiny, lambda cs: cs.append(graded("t", 0, "n = square(0)\nwhile n: pass")))
+    set_limits(tiny, seconds=0.3)
+    assert grade(tiny, ["odd", "right"], jobs=1).faults == ["odd"]
+    assert "never ends" in by_student(tiny)["odd"].reason and grades(tiny)["right"] == 5.5
+
+
+def test_a_regrade_rewrites_the_reports_that_it_outdates(tiny):
+    write_feedback(tiny)
+    reports = {s: tiny.course.feedback(s, "tiny") / "report.html" for s in ("odd", "right")}
+    untouched = reports["right"].stat().st_mtime_ns
+    hand_in(tiny, "odd", RIGHT | {"square": "def square(side):\n    return side**2"})
+    grade(tiny)  # as if killed before it came to the reports
+    run(tiny.course.root, "course", "grade", "tiny")
+    assert ">side<" in reports["odd"].read_text("utf-8")
+    assert reports["right"].stat().st_mtime_ns == untouched
 
 
 def test_a_lost_gradebook_is_filled_again(tiny):
