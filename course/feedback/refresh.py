@@ -1,6 +1,7 @@
 """Keeps written reports in step with marks as they are given, without holding up the marker."""
 
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Collection
@@ -44,6 +45,8 @@ class Refresher:
 
 
 if __name__ == "__main__":
+    if hasattr(os, "nice"):
+        os.nice(19)  # the marker's next answer comes first
     root, name, changed = json.load(sys.stdin)
     try:
         refresh_feedback(Assignment.load(Course(Path(root)), name), changed)
