@@ -1,5 +1,6 @@
 """A handed-in file as a list of cells. Its outputs, tags and points are never read."""
 
+import hashlib
 import json
 import re
 from dataclasses import dataclass, field
@@ -27,6 +28,7 @@ class HandedCell:
     labels: tuple[str, ...] = ()  # its grade_id and cell ids, where they survive
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
     was_split: bool = False
+    as_released: bool = False  # by its own checksum, so possibly on an earlier release
 
     @property
     def as_code(self) -> str:
@@ -43,16 +45,30 @@ def as_dict(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
+def has_checksum(source: str, marks: dict[str, Any]) -> bool:
+    """nbgrader's, of a locked code cell. It only decides whether restoring it is worth a note."""
+    points = marks.get("points") if marks.get("grade") else None
+    worth = str(float(points)) if isinstance(points, int | float) and abs(points) < 1e9 else ""
+    summed = f"{source}code{bool(worth)}FalseTrue{as_text(marks.get('grade_id'))}{worth}"
+    return hashlib.md5(summed.encode(), usedforsecurity=False).hexdigest() == marks.get("checksum")
+
+
 def handed_cell(raw: dict[str, Any]) -> HandedCell:
     metadata = as_dict(raw.get("metadata"))
-    labels = as_dict(metadata.get("nbgrader")).get("grade_id"), raw.get("id"), metadata.get("id")
+    marks = as_dict(metadata.get("nbgrader"))
+    labels = map(as_text, (marks.get("grade_id"), raw.get("id"), metadata.get("id")))
     attachments = {
         as_text(name): {as_text(kind): as_text(data) for kind, data in as_dict(bundle).items()}
         for name, bundle in as_dict(raw.get("attachments")).items()
     }
     source = as_text(raw.get("source")).replace("\r\n", "\n").replace("\r", "\n")
-    is_code = raw.get("cell_type") == "code"
-    return HandedCell(is_code, source, tuple(filter(None, map(as_text, labels))), attachments)
+    return HandedCell(
+        is_code=raw.get("cell_type") == "code",
+        source=source,
+        labels=tuple(filter(None, labels)),
+        attachments=attachments,
+        as_released=has_checksum(source, marks),
+    )
 
 
 def why_not_json(path: Path, content: bytes) -> str:

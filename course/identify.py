@@ -58,6 +58,13 @@ def original_of(assignment: Assignment, cells: Sequence[HandedCell]) -> Notebook
     return notebook
 
 
+def holds_answers_of(notebook: Notebook, cells: Sequence[HandedCell]) -> bool:
+    """Students paste one notebook into another, or answer in whichever they have open."""
+    slots = [cell for cell in notebook.cells if cell.is_answer]
+    heads = [f"def {name}(" for cell in slots for name in defined_names(cell.source)]
+    return any(head in cell.source for cell in cells if cell.is_code for head in heads)
+
+
 def identify(assignment: Assignment, path: Path) -> str | None:
     try:
         return original_of(assignment, read_cells(path, assignment.course.grading.notebook_mb)).name

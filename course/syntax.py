@@ -11,6 +11,7 @@ IPYTHON_LINE = re.compile(r"^([ \t]*)(?:\w+ *= *)?[!%].*$", re.MULTILINE)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
 OWN_SCOPE = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+BUILT_IN = frozenset(vars(builtins))
 LONGEST_CELL = 200_000
 
 
@@ -74,12 +75,12 @@ def defined_names(source: str) -> set[str]:
 
 @lru_cache(maxsize=512)
 def needed_names(source: str) -> frozenset[str]:
-    """The names that the code reads and does not itself provide."""
+    """The names that the code reads and does not itself provide, built-in ones included."""
     nodes = [node for statement in statements(source) for node in ast.walk(statement)]
     read = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
     parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
     own = bindings(n for n in nodes if isinstance(n, (ast.Name, ast.alias, *DEFINITIONS)))
-    return frozenset(read - parameters - set(own) - vars(builtins).keys())
+    return frozenset(read - parameters - set(own))
 
 
 def imported_modules(source: str) -> Iterator[str]:

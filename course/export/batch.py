@@ -19,8 +19,11 @@ from course.receipt import Receipt
 from course.standing import Standing, standings
 
 
-def check_ending(path: Path, *endings: str) -> None:
-    """So that a slip of the hand cannot overwrite a notebook or the gradebook."""
+def check_target(course: Course, path: Path, *endings: str) -> None:
+    """So that a slip of the hand cannot overwrite course files, or hand out the grades."""
+    for folder in ("source", "release", "submitted", "feedback"):
+        if path.resolve().is_relative_to(course.root.resolve() / folder):
+            raise CourseError(f"Write {path.name} somewhere outside {folder}/.")
     if path.suffix.lower() not in endings:
         raise CourseError(f"The name of the file to write, {path}, should end in {endings[0]}.")
 
@@ -76,9 +79,9 @@ def export(
     if column and not into:
         raise CourseError("--column names a column of the file given with --into.")
     if into and encoding_of(into) == "utf-16":
-        check_ending(to, ".xls")
+        check_target(assignment.course, to, ".xls")
     else:
-        check_ending(to, ".csv", ".tsv", ".txt")
+        check_target(assignment.course, to, ".csv", ".tsv", ".txt")
     with assignment.course.lock():
         with open_gradebook(assignment.course) as db:
             record_deadlines(db, assignment)
@@ -96,7 +99,7 @@ def pack_feedback(assignment: Assignment, to: Path) -> int:
     """Each report under the name by which the LMS knows its student. Returns how many."""
     from course.feedback.write import write_feedback
 
-    check_ending(to, ".zip")
+    check_target(assignment.course, to, ".zip")
     course, packed = assignment.course, io.BytesIO()
     with course.lock(), ZipFile(packed, "w", ZIP_DEFLATED) as archive:
         write_feedback(assignment)

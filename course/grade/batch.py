@@ -4,7 +4,6 @@ import errno
 import os
 from collections.abc import Callable, Collection
 from concurrent.futures import Future
-from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -72,9 +71,7 @@ class Batch:
         error = future.exception()
         if isinstance(error, CourseError) or getattr(error, "errno", None) == errno.ENOSPC:
             future.result()  # the next student would fare no better
-        if isinstance(error, BrokenProcessPool):
-            error = RuntimeError("its process was killed, or a test never ends on this answer")
-        failure = [Note(kind="fault", text=f"The grader failed: {error!r}")]
+        failure = [Note(kind="fault", text=f"The grader failed: {error}")]
         notes = failure if error else future.result().notes
         if faults := [note for note in notes if note.kind == "fault"]:
             result.notes = faults

@@ -23,11 +23,14 @@ class Graded:
     files: dict[str, str]  # for `autograded/`
 
 
-def settled(notebook: Notebook, judged: Judged, notes: list[Note]) -> list[Note]:
+def settled(
+    notebook: Notebook, judged: Judged, notes: list[Note], suspicions: list[Note]
+) -> list[Note]:
     """A doubt about code needs nobody's time if that code lost no points."""
     cells = {cell.name: cell for cell in notebook.cells}
     losing = {cells[n].exercise for n, v in judged.verdicts.items() if v.score < cells[n].points}
     tested = {cells[name].exercise for name in judged.verdicts}
+    notes += [note for note in suspicions if cells[note.cell].exercise in losing]
     for note in notes:
         note.notebook = notebook.name
         cell = cells.get(note.cell)
@@ -137,7 +140,7 @@ class Grader:
             for name, why in judged.broken.items()
         ]
         notes = [*rebuilt.notes, *judged.notes, *self.absent_libraries(judged), *faults]
-        into.notes.extend(settled(notebook, judged, notes))
+        into.notes.extend(settled(notebook, judged, notes, rebuilt.suspicions))
         into.notebooks[notebook.name] = NotebookResult(
             file=file, answers=rebuilt.answers, verdicts=judged.verdicts
         )

@@ -1,4 +1,7 @@
-"""Worker processes, each with a `Grader`. Only they import the course's tests and helpers."""
+"""Worker processes, each with a `Grader`. Only they import the course's tests and helpers.
+
+Not a `ProcessPoolExecutor`: that waits for ever on a worker that dies half-way through a reply.
+"""
 
 import multiprocessing
 import os
@@ -7,9 +10,9 @@ import signal
 import sys
 import threading
 from collections.abc import Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
@@ -18,62 +21,89 @@ from course.assignment import Assignment
 from course.errors import CourseError
 from course.run.launcher import ONE_THREAD
 
-_grader: Any = None
+SPAWN = multiprocessing.get_context("spawn")
 
 
-def leave_with_parent(workspace: Path, lifeline: Any) -> None:
-    with suppress(OSError):
-        lifeline.poll(None)  # ends once the other end is closed, even by a kill
+class WorkerDied(Exception):
+    pass
+
+
+def leave_with_parent(workspace: Path) -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
     shutil.rmtree(workspace, ignore_errors=True)
     os._exit(1)
 
 
-def start(assignment: Assignment, workspace: Path, lifeline: Any) -> None:
+def serve(assignment: Assignment, workspace: Path, channel: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=leave_with_parent, args=(workspace, lifeline), daemon=True).start()
+    threading.Thread(target=leave_with_parent, args=(workspace,)).start()
     os.environ.update(ONE_THREAD, MPLBACKEND="agg", NBGRADER_EXECUTION="autograde")
-    from course.grade.grader import Grader
+    try:
+        from course.grade.grader import Grader
 
-    os.chdir(mkdtemp(dir=workspace))
-    sys.path[:0] = [str(assignment.course.root), str(Path.cwd())]
-    global _grader
-    _grader = Grader(assignment, Path(mkdtemp(dir=workspace)))
-
-
-def call(method: str, *arguments: object) -> Any:
-    return getattr(_grader, method)(*arguments)
+        os.chdir(mkdtemp(dir=workspace))
+        sys.path[:0] = [str(assignment.course.root), str(Path.cwd())]
+        grader = Grader(assignment, Path(mkdtemp(dir=workspace)))
+        with suppress(EOFError, OSError):  # the parent is gone
+            while True:
+                method, arguments = channel.recv()
+                try:
+                    reply = getattr(grader, method)(*arguments)
+                except (CourseError, OSError) as error:
+                    reply = error
+                except Exception as error:  # not every exception survives pickling
+                    reply = RuntimeError(repr(error))
+                channel.send(reply)
+    finally:
+        channel.close()
 
 
 class Worker:
-    """A pool of its own, so that its death costs no other worker's submission."""
+    def __init__(self, assignment: Assignment, workspace: Path) -> None:
+        self.assignment, self.workspace = assignment, workspace
+        self.thread = ThreadPoolExecutor(max_workers=1)
+        self.start()
 
-    def __init__(self, assignment: Assignment, workspace: Path, lifeline: Any) -> None:
-        self.arguments = assignment, workspace, lifeline
-        self.renew()
+    def start(self) -> None:
+        self.channel, theirs = SPAWN.Pipe()
+        with theirs:
+            self.process = SPAWN.Process(
+                target=serve, args=(self.assignment, self.workspace, theirs), daemon=True
+            )
+            self.process.start()
 
-    def renew(self) -> None:
-        context = multiprocessing.get_context("spawn")
-        self.pool = ProcessPoolExecutor(1, context, initializer=start, initargs=self.arguments)
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.join()
+
+    def call(self, method: str, arguments: tuple[object, ...]) -> Any:
+        try:
+            self.channel.send((method, arguments))
+            reply = self.channel.recv()
+        except (EOFError, OSError):
+            raise WorkerDied("a grading process was killed, or a test never ends") from None
+        if isinstance(reply, Exception):
+            raise reply
+        return reply
 
     def ask(self, method: str, *arguments: object) -> Future[Any]:
-        return self.pool.submit(call, method, *arguments)
+        """Calls a method of the worker's `Grader`."""
+        return self.thread.submit(self.call, method, arguments)
 
 
 @contextmanager
 def hire(assignment: Assignment, jobs: int) -> Iterator[list[Worker]]:
-    theirs, ours = multiprocessing.Pipe(duplex=False)
     with TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True) as workspace:
-        workers = [Worker(assignment, Path(workspace), theirs) for _ in range(jobs)]
+        workers = [Worker(assignment, Path(workspace)) for _ in range(jobs)]
         try:
             yield workers
-        except BrokenProcessPool:
-            raise CourseError(
-                "A grading process was killed, or a test never ends. Try again."
-            ) from None
+        except WorkerDied as cause:
+            raise CourseError(f"Stopped: {cause}. Try again.") from None
         finally:
-            ours.close()
             for worker in workers:
-                worker.pool.shutdown(cancel_futures=True)
+                worker.stop()
+                worker.thread.shutdown()
 
 
 def grade_all(workers: list[Worker], students: Iterable[str]) -> Iterator[tuple[str, Future[Any]]]:
@@ -91,7 +121,7 @@ def grade_all(workers: list[Worker], students: Iterable[str]) -> Iterator[tuple[
         for future in wait(busy, return_when=FIRST_COMPLETED).done:
             worker, student = busy.pop(future)
             if future.exception():
-                worker.pool.shutdown()
-                worker.renew()
+                worker.stop()
+                worker.start()
             occupy(worker)
             yield student, future

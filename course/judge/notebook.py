@@ -11,12 +11,13 @@ from course.judge.names import Names
 from course.judge.stand_in import Line
 from course.judge.verdict import BrokenTest, judge
 from course.rebuild.notebook import Rebuilt, Step
-from course.records import Note, Output, Verdict
+from course.records import Mistake, Note, Output, Verdict
 from course.run.chance import fix_chance
 from course.run.launcher import Launcher
 from course.run.session import Session
 
 PATIENCE = 30  # time limits, by the clock on the wall, for one test cell
+SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 
 
 @dataclass
@@ -65,6 +66,17 @@ def run_tests(steps: list[Step], session: Session, judged: Judged) -> None:
                 session.notes.append(Note(kind="limit", text=text, cell=cell.name))
 
 
+def name_syntax_errors(steps: list[Step], judged: Judged) -> None:
+    """To a test, a cell that could not be read looks like a name that was never defined."""
+    cells = [(step.cell, judged.outputs.get(step, Output()).error) for step in steps if step.cell]
+    unread = {c.exercise for c, error in cells if c.is_answer and error.startswith(SYNTAX_ERRORS)}
+    for cell, _ in cells:
+        verdict = judged.verdicts.get(cell.name)
+        if verdict and verdict.mistake and cell.exercise in unread:
+            advice = "Python could not read your cell, so none of it ran. Its error names the line."
+            verdict.mistake = Mistake(name="Syntax error", advice=advice)
+
+
 def judge_notebook(rebuilt: Rebuilt, launcher: Launcher) -> Judged:
     """Outputs come from a second run with no tests, so they cannot carry a hidden input."""
     session = Session(launcher)
@@ -80,4 +92,5 @@ def judge_notebook(rebuilt: Rebuilt, launcher: Launcher) -> Judged:
         session.close()
     if session.disturbed or not launcher.alive:
         raise RuntimeError("something outside the grader killed one of its processes")
+    name_syntax_errors(rebuilt.steps, judged)
     return judged

@@ -43,8 +43,8 @@ def part_binding(source: str, names: frozenset[str]) -> str:
     return "\n".join(text_of(statement, source) for statement in found)
 
 
-def is_prose(handed: HandedCell) -> bool:
-    return not handed.is_code or (not statements(handed.source) and len(handed.source.split()) > 3)
+def is_prose(code: str) -> bool:
+    return not statements(code) and len(code.split()) > 3
 
 
 def distinct(texts: Sequence[str]) -> list[str]:
@@ -68,12 +68,7 @@ class AnswerFinder:
         for cell in slots:
             self.release_overwritten_copies(cell)
         answers = {cell.name: self.code(cell) for cell in slots if cell.is_code}
-        answers |= {cell.name: self.prose(cell) for cell in slots if not cell.is_code}
-        strays = [h for _, h in self.matching.added() if is_prose(h) and self.says_more(h, "")]
-        for cell in slots:
-            if strays and not cell.is_code and not answers[cell.name].attempted:
-                self.note("doubt", cell, "no answer, but there is added text elsewhere.", strays)
-        return answers
+        return answers | {cell.name: self.prose(cell) for cell in slots if not cell.is_code}
 
     def release_overwritten_copies(self, cell: Cell) -> None:
         """A copy of one answer cell, rewritten as another exercise's answer, belongs there."""
@@ -163,7 +158,7 @@ class AnswerFinder:
         new = [handed for handed in beside if not handed.is_code]
         if not any(self.says_more(handed, stub) for handed in self.copies(cell) + new):
             # The handiest button adds a code cell, and students write in that too.
-            new += [h for h in beside if h.is_code and is_prose(h)]
+            new += [h for h in beside if h.is_code and is_prose(h.source)]
         self.adopt(cell, new)
         parts = [handed for handed in self.copies(cell) if self.says_more(handed, stub)]
         source = "\n\n".join(distinct([p.source for p in parts])) or self.inside_question(cell)

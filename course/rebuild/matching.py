@@ -47,6 +47,8 @@ class Matching:
         for cell in self.handout.cells:
             if cell.is_answer or not cell.is_code:
                 continue
+            if [handed.as_released for handed in self.copies(cell)] == [True]:
+                continue
             copies = [handed.source for handed in self.copies(cell)]
             if list(map(plain, copies)) != [plain(self.handout.texts[cell.name])]:
                 fate = ("was deleted", "differs from the current release", "was copied or split")

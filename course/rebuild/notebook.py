@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from course.assignment import SET_UP, SHOW_ONLY, Cell, Role
 from course.handed import HandedCell
 from course.rebuild.answers import AnswerFinder, part_binding
+from course.rebuild.doubts import doubt, misplaced_writing, shaky_code
 from course.rebuild.matching import match
 from course.records import Answer, Note
 from course.release.handout import Handout
-from course.syntax import bound_names, needed_names
+from course.syntax import BUILT_IN, bound_names, needed_names
 
 DEEPEST_BORROWING = 20
 
@@ -41,6 +42,7 @@ class Rebuilt:
     steps: list[Step]
     answers: dict[str, Answer]
     notes: list[Note]
+    suspicions: list[Note]  # doubts that arise only if the exercise loses points
 
 
 def borrow(source: str, known: set[str], pool: Sequence[str], depth: int = 0) -> list[str]:
@@ -57,10 +59,12 @@ def borrow(source: str, known: set[str], pool: Sequence[str], depth: int = 0) ->
     return list(dict.fromkeys(borrowed))
 
 
-def supply_names(steps: list[Step], restored: list[str], notes: list[Note]) -> list[Step]:
+def supply_names(
+    steps: list[Step], restored: list[str], notes: list[Note], suspicions: list[Note]
+) -> list[Step]:
     """An answer may lean on a later cell, or on a line added to a cell that we restored."""
     pool = [step.source for step in steps if step.runs and step.is_students] + restored
-    known: set[str] = set()
+    known = set(BUILT_IN)
     supplied = []
     for step in steps:
         if step.runs:
@@ -69,6 +73,8 @@ def supply_names(steps: list[Step], restored: list[str], notes: list[Note]) -> l
                 supplied.append(Step("\n".join(parts), is_code=True))
                 text = "Code from a later or a given cell was run early, for a cell that uses it."
                 notes.append(Note(kind="repair", text=text, original=parts))
+                if step.cell and step.cell.role is Role.ANSWER:
+                    suspicions.append(doubt(step.cell, "it uses code from elsewhere.", parts))
         supplied.append(step)
     return supplied
 
@@ -91,5 +97,6 @@ def rebuild(handout: Handout, cells: Sequence[HandedCell]) -> Rebuilt:
         if owner.is_code and not owner.is_answer
         if SET_UP not in owner.tags or handed.source != handout.texts[owner.name]
     ]
-    notes = [*matching.damage(), *finder.notes]
-    return Rebuilt(supply_names(steps, restored, notes), answers, notes)
+    notes = [*matching.damage(), *finder.notes, *misplaced_writing(matching, answers)]
+    suspicions = list(shaky_code(matching, answers))
+    return Rebuilt(supply_names(steps, restored, notes, suspicions), answers, notes, suspicions)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from course.assignment import Assignment, files_in
+from course.assignment import Assignment, Notebook, files_in
 from course.digests import TIMESTAMP_FILE
 from course.handed import HandedCell, Unreadable, as_text, read_cells
-from course.identify import original_of
+from course.identify import holds_answers_of, original_of, plain
 from course.rebuild.notebook import Rebuilt, rebuild
 from course.records import Note, NoteKind
 from course.release.handout import Handout
@@ -55,6 +55,21 @@ def files_of(assignment: Assignment, student: str) -> dict[str, Path]:
     return {as_text(name): path for name, path in files.items() if name not in ignored}
 
 
+def is_guest(notebook: Notebook, host: Notebook, cells: Sequence[HandedCell]) -> bool:
+    """Not where the two notebooks have a function in common: then its name proves nothing."""
+    hosts_own = [HandedCell(cell.is_code, cell.source) for cell in host.cells]
+    return holds_answers_of(notebook, cells) and not holds_answers_of(notebook, hosts_own)
+
+
+def share_of(
+    handout: Handout, held: Sequence[Handout], cells: list[HandedCell]
+) -> list[HandedCell]:
+    """Of a file that holds several notebooks, the cells that were not given in another one."""
+    others = {plain(text) for h in held if h is not handout for text in h.texts.values()}
+    others -= set(map(plain, handout.texts.values()))
+    return [cell for cell in cells if plain(cell.source) not in others]
+
+
 def read_submission(
     assignment: Assignment, handouts: Sequence[Handout], student: str
 ) -> Submission:
@@ -68,9 +83,17 @@ def read_submission(
     for file, path in files.items():
         try:
             cells = read_cells(path, limit_mb)
-            found.setdefault(original_of(assignment, cells).name, {})[file] = cells
+            original = original_of(assignment, cells)
         except Unreadable as cause:
             refused[file] = f"{file} {cause}."
+            continue
+        held = [
+            h
+            for h in handouts
+            if h.notebook.name == original.name or is_guest(h.notebook, original, cells)
+        ]
+        for handout in held:
+            found.setdefault(handout.notebook.name, {})[file] = share_of(handout, held, cells)
     submission = Submission()
     for handout in handouts:
         name, proper_name = handout.notebook.name, handout.notebook.path.name

@@ -54,6 +54,8 @@ def intercept_and_slope(line: Any) -> np.ndarray:
 def read_lines(ax: Any, x: Any, y: Any, *weights: np.ndarray) -> dict[str, Any]:
     """The lines called MLE and MAP on a plot, and whether a legend says which is which."""
     legend = ax.get_legend()
+    if legend is None and ax.figure.legends:
+        legend = ax.figure.legends[0]
     entries = [] if legend is None else zip(legend.legend_handles, legend.get_texts(), strict=True)
     captions = {
         (str(handle.get_color()), handle.get_linestyle()): text.get_text().upper()

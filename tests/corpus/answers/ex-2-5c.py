@@ -8,6 +8,15 @@ def plot_lines(x, y, w_mle, w_map):
     return ax
 
 
+# %% right: the legend on the figure
+def plot_lines(x, y, w_mle, w_map):
+    fig, ax = plt.subplots()
+    ax.plot(x, w_mle[0] + w_mle[1] * x, label="MLE")
+    ax.plot(x, w_map[0] + w_map[1] * x, label="MAP")
+    fig.legend()
+    return ax
+
+
 # %% right: a design matrix on a finer grid
 def plot_lines(x, y, w_mle, w_map):
     fig, ax = plt.subplots()

@@ -286,6 +286,8 @@ def test_the_gradebook_cannot_be_overwritten(course_from):
     tiny = course_from("Canvas")
     with pytest.raises(CourseError, match="should end in .csv"):
         export(tiny, tiny.course.gradebook)
+    with pytest.raises(CourseError, match="outside source/"):
+        export(tiny, tiny.course.source("tiny") / "data.csv")
 
 
 @pytest.mark.parametrize(

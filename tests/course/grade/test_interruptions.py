@@ -16,7 +16,7 @@ import pytest
 from course.grade.batch import grade
 from course.gradebook.database import open_gradebook
 from course.simulate import hand_in
-from tests.courses import RIGHT, by_student, make_course, run
+from tests.courses import RIGHT, by_student, graded, make_course, run
 
 CLASS = [f"s{number:02}" for number in range(40)]
 
@@ -87,6 +87,15 @@ def test_repeated_kills_at_random_points(tiny):
             grade(tiny)
             assert grades(tiny) == expected
     assert cut_short >= 10
+
+
+def test_a_worker_that_dies_half_way_through_a_reply(tmp_path):
+    cut_off = "import gc, os\nfrom multiprocessing.connection import Connection as C\n"
+    cut_off += "pipe = next(o for o in gc.get_objects() if isinstance(o, C) and o.writable)\n"
+    cut_off += "os.write(pipe.fileno(), bytes([0, 9, 9, 9, 0]))\nos._exit(1)"
+    tiny = make_course(tmp_path, [graded("t", 0, cut_off)])
+    hand_in(tiny, "a", {})
+    assert "was killed" in run(tmp_path, "course", "grade", "tiny", timeout=300).stderr
 
 
 def test_two_at_once(tiny):

@@ -56,7 +56,6 @@ CODE = {
     **{f"{name}-in-scratch": (SQUARE, code, 2) for name, code in STOPPERS.items()},
     **{f"{name}-after-answer": (f"{SQUARE}\n{code}", "", 2) for name, code in STOPPERS.items()},
     **{f"{name}-in-answer": (body(code), "", 0) for name, code in STOPPERS.items()},
-    "syntax-error": ("def square(x:\n    return", "", 0),
     "recursion": (body("return square(x)"), "", 0),
     "huge-result": (body("return 'x' * 30_000_000"), "", 0),
     "odd-text": (body("raise ValueError('\\ud800')") + "\nprint('\\ud800')", "", 0),
@@ -121,6 +120,10 @@ def graded(tmp_path_factory):
     write(course.submitted("own-helpers", "tiny") / "helpers/reference.py", SQUARE)
     hand_in(tiny, "needs-library", RIGHT | {"square": body("import a_library_we_lack")})
     hand_in(tiny, "blank", {})
+    hand_in(tiny, "syntax-error", RIGHT | {"square": f"{SQUARE}\nprint(square(2)"})
+    hand_in(tiny, "renamed-function", RIGHT | {"square": SQUARE.replace("square", "my_square")})
+    hand_in(tiny, "reused-name", RIGHT | {"square": f"{SQUARE}\nlen = 3"})
+    hand_in(tiny, "harmless-reuse", RIGHT | {"square": f"{SQUARE}\nlen = np.size"})
     hangs = [cell(f"hang-{n}", f"while {n + 1}: pass") for n in range(50)]
     submit(tiny, "hangs-in-scratch", {}, lambda cells: cells.__setitem__(slice(2, 2), hangs))
     hand_in(tiny, "chance", {"square": "print(np.random.default_rng().random(), {'a', 'b', 'c'})"})
@@ -199,11 +202,30 @@ def test_a_blank_is_an_earned_zero_and_nothing_is_missing(everyone):
 
 
 @pytest.mark.parametrize(
-    ("student", "doubt"), [("needs-library", "a_library_we_lack"), ("two-copies", "final.ipynb")]
+    ("student", "doubt"),
+    [
+        ("needs-library", "a_library_we_lack"),
+        ("two-copies", "final.ipynb"),
+        ("syntax-error", "syntax error"),
+        ("renamed-function", "does not define `square`"),
+        ("reused-name", "rests on `len`"),
+    ],
 )
 def test_a_doubt_is_flagged(everyone, student, doubt):
     assert everyone[student].entry.flagged == {"sums"}
     assert doubt in everyone[student].reason
+
+
+def test_a_syntax_error_is_named_and_costs_one_exercise(everyone):
+    verdicts = everyone["syntax-error"].result.notebooks["sums"].verdicts
+    assert (verdicts["test-square"].mistake.name, verdicts["test-mean"].score) == (
+        "Syntax error",
+        3,
+    )
+
+
+def test_nobody_is_troubled_with_a_doubt_that_cost_nothing(everyone):
+    assert everyone["harmless-reuse"].result.notes == []
 
 
 def test_added_cells_cannot_hold_up_the_class_for_long(everyone):

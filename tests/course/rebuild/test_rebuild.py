@@ -1,10 +1,26 @@
+import json
+
 import pytest
 
 from course.handed import handed_cell
 from course.rebuild.notebook import rebuild
+from course.rebuild.submission import read_submission
 from course.release.handout import make_handout
-from course.simulate import filled_in
-from tests.courses import MEAN, RIGHT, SQUARE, cell, make_course, prose
+from course.release.output import release_files
+from course.simulate import filled_in, hand_in
+from tests.courses import (
+    MEAN,
+    RIGHT,
+    SQUARE,
+    cell,
+    graded,
+    make_course,
+    notebook,
+    prose,
+    tiny_cells,
+    write,
+)
+from tests.courses import answer as answer_cell
 
 WRONG = "def square(x):\n    return 2 * x"
 
@@ -87,3 +103,67 @@ def test_an_import_added_to_a_locked_cell_is_kept_but_nothing_else_there(rebuilt
     result = rebuilt({"square": "def square(x):\n    return math.pow(x, 2)"}, edited)
     code = [step.source for step in result.steps if step.runs]
     assert code[:2] == ["import numpy as np", "import math"]
+
+
+WORDS = "two minus signs cancel out"
+
+
+@pytest.mark.parametrize(
+    ("place", "change"),
+    [
+        ("ask-why", lambda raw: [{**raw, "source": raw["source"].replace("?", f"? {WORDS}.")}]),
+        ("ask-why", lambda raw: [{**raw, "source": WORDS}]),
+        ("why", lambda raw: [raw, cell("new", f'"""{WORDS}"""')]),
+        ("why", lambda raw: [raw, cell("new", f'print("{WORDS}")')]),
+        ("square", lambda raw: [{**raw, "source": f"{SQUARE}\n# {WORDS}"}]),
+    ],
+)
+def test_writing_near_a_blank_answer_goes_to_a_ta(rebuilt, place, change):
+    (note,) = rebuilt({}, {place: change}).notes
+    assert (note.kind, note.cell) == ("doubt", "why") and WORDS in note.original[0]
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        {"imports": lambda raw: [{**raw, "source": "import numpy.ma as np"}]},
+        {"test-square": lambda raw: [raw, cell("new", "np = 3")]},
+    ],
+)
+def test_an_answer_that_rests_on_a_redefined_name_is_suspect(rebuilt, after):
+    assert rebuilt(RIGHT).suspicions == []
+    (note,) = rebuilt(RIGHT, after).suspicions
+    assert note.cell == "mean" and "`np`" in note.text
+
+
+def test_a_cell_of_an_earlier_release_is_no_repair(tmp_path):
+    def handout(assignment):
+        return make_handout(assignment, assignment.notebooks[0])
+
+    old = make_course(tmp_path)
+    released = json.loads(release_files(old, [handout(old)])["sums.ipynb"])["cells"]
+    cells = tiny_cells()
+    cells[1]["source"] += "\nimport math"
+    cells[4] = graded("test-square", 2, "assert square(0) == 0", "assert square(1) == 1")
+    new = handout(make_course(tmp_path, cells))
+    assert rebuild(new, list(map(handed_cell, released))).notes == []
+    released[4]["source"] = "pass"
+    assert kinds(rebuild(new, list(map(handed_cell, released)))) == ["repair"]
+
+
+@pytest.mark.parametrize("blank_copy_too", [False, True])
+def test_one_notebook_pasted_into_another(tmp_path, blank_copy_too):
+    cube = "def cube(x):\n    return x**3"
+    write(
+        tmp_path / "source/tiny/cubes.ipynb",
+        notebook([prose("c", "# Cubes"), answer_cell("cube", cube)]),
+    )
+    tiny = make_course(tmp_path)
+    cubes, sums = tiny.notebooks
+    if blank_copy_too:
+        hand_in(tiny, "a", {})
+    both = filled_in(tiny, sums, RIGHT)["cells"] + filled_in(tiny, cubes, {"cube": cube})["cells"]
+    write(tiny.course.submitted("a", "tiny") / "sums.ipynb", notebook(both))
+    found = read_submission(tiny, [make_handout(tiny, nb) for nb in tiny.notebooks], "a").notebooks
+    answers = {n: a.source for _, rebuilt in found.values() for n, a in rebuilt.answers.items()}
+    assert answers == RIGHT | {"cube": cube}
