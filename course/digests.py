@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from course.assignment import Assignment, Role, files_in
+from course.files import is_plain_file
 
 TIMESTAMP_FILE = "timestamp.txt"
 IMPORT = re.compile(r"^\s*(?:from +([\w.]+) +)?import +(\([^)]*\)|.*)", re.MULTILINE)
@@ -22,7 +23,7 @@ def file_digest(path: Path) -> str:
 
 def submission_digest(folder: Path, limit_mb: int) -> str:
     def content(path: Path) -> str:
-        if path.is_symlink() or not path.is_file() or path.stat().st_size > limit_mb * 2**20:
+        if not is_plain_file(path) or path.stat().st_size > limit_mb * 2**20:
             return "never read"
         return file_digest(path)
 

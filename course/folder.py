@@ -10,6 +10,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt, ValidationError
 
 from course.errors import CourseError
+from course.files import valid_text
 
 SETTINGS_FILE = "course.toml"
 REPORT_FILE = "report.html"
@@ -70,7 +71,7 @@ class Course:
     def submitters(self, assignment: str) -> list[str]:
         students = (folder.name for folder in self.root.glob("submitted/[!.]*"))
         found = sorted(name for name in students if self.submitted(name, assignment).is_dir())
-        if garbled := [name for name in found if name.encode(errors="replace").decode() != name]:
+        if garbled := [name for name in found if valid_text(name) != name]:
             raise CourseError(f"The name of submitted/{garbled[0]} is not valid text. Rename it.")
         return found
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from course.files import is_plain_file, valid_text
+
 MOST_CELLS = 2_000
 FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 EXPORTS = {
@@ -37,8 +39,7 @@ class HandedCell:
 
 def as_text(value: Any) -> str:
     parts = value if isinstance(value, list) else [value]
-    text = "".join(part for part in parts if isinstance(part, str))
-    return text.encode(errors="replace").decode()  # JSON can spell half a surrogate pair
+    return valid_text("".join(part for part in parts if isinstance(part, str)))
 
 
 def as_dict(value: Any) -> dict[str, Any]:
@@ -86,7 +87,7 @@ def why_not_json(path: Path, content: bytes) -> str:
 
 
 def read_cells(path: Path, limit_mb: int) -> list[HandedCell]:
-    if path.is_symlink() or not path.is_file():
+    if not is_plain_file(path):
         raise Unreadable("is a link or a special file, not a notebook")
     if path.stat().st_size > limit_mb * 2**20:
         raise Unreadable(f"is larger than the limit of {limit_mb} MB")

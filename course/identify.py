@@ -16,6 +16,16 @@ def plain(text: str) -> str:
     return " ".join(text.split())
 
 
+def functions_asked_for(notebook: Notebook) -> set[str]:
+    return {name for c in notebook.cells if c.is_answer for name in defined_names(c.source)}
+
+
+def functions_found(notebook: Notebook, cells: Sequence[HandedCell]) -> set[str]:
+    """Those of the notebook's answers that these cells define."""
+    code = "\n".join(cell.source for cell in cells if cell.is_code)
+    return {name for name in functions_asked_for(notebook) if f"def {name}(" in code}
+
+
 def likeness(notebook: Notebook, cells: Sequence[HandedCell]) -> float:
     """How much of the notebook's given text, graded cells and functions is there: 0 to 3."""
 
@@ -24,12 +34,10 @@ def likeness(notebook: Notebook, cells: Sequence[HandedCell]) -> float:
 
     given = {plain(cell.source) for cell in notebook.cells if cell.role is Role.GIVEN}
     graded = {cell.name for cell in notebook.cells if cell.role is not Role.GIVEN}
-    functions = {name for c in notebook.cells if c.is_answer for name in defined_names(c.source)}
-    code = "\n".join(cell.source for cell in cells if cell.is_code)
     return (
         share(given, {plain(cell.source) for cell in cells})
         + share(graded, {label for cell in cells for label in cell.labels})
-        + share(functions, {name for name in functions if f"def {name}(" in code})
+        + share(functions_asked_for(notebook), functions_found(notebook, cells))
     )
 
 
@@ -37,11 +45,13 @@ def likeness(notebook: Notebook, cells: Sequence[HandedCell]) -> float:
 def other_assignments(assignment: Assignment) -> list[Assignment]:
     others = []
     for name in assignment.course.assignments():
+        if name == assignment.name:
+            continue
         try:
             others.append(Assignment.load(assignment.course, name))
         except CourseError:  # a draft of next week's must not stop this week's
             continue
-    return [other for other in others if other.name != assignment.name]
+    return others
 
 
 def original_of(assignment: Assignment, cells: Sequence[HandedCell]) -> Notebook:
@@ -56,13 +66,6 @@ def original_of(assignment: Assignment, cells: Sequence[HandedCell]) -> Notebook
     if owner is not assignment:
         raise Unreadable(f"is a notebook of another assignment, '{owner.name}'")
     return notebook
-
-
-def holds_answers_of(notebook: Notebook, cells: Sequence[HandedCell]) -> bool:
-    """Students paste one notebook into another, or answer in whichever they have open."""
-    slots = [cell for cell in notebook.cells if cell.is_answer]
-    heads = [f"def {name}(" for cell in slots for name in defined_names(cell.source)]
-    return any(head in cell.source for cell in cells if cell.is_code for head in heads)
 
 
 def identify(assignment: Assignment, path: Path) -> str | None:

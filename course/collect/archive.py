@@ -16,6 +16,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from course.assignment import CLUTTER
 from course.errors import CourseError
+from course.files import valid_text
 
 MB = 2**20
 FILE_MB = 100
@@ -45,7 +46,7 @@ class Item:
 
 def tidy(name: str) -> str:
     """One spelling for Windows' slashes, macOS's accents and a leading `./`."""
-    name = name.encode(errors="replace").decode().replace("\\", "/")
+    name = valid_text(name).replace("\\", "/")
     return unicodedata.normalize("NFC", name).removeprefix("./")
 
 

@@ -14,7 +14,7 @@ from course.collect.archive import open_own_zip
 from course.collect.layouts import Attempt
 from course.digests import TIMESTAMP_FILE, digest, file_digest
 from course.errors import CourseError
-from course.files import write_atomically
+from course.files import is_plain_file, write_atomically
 from course.identify import identify
 from course.receipt import Receipt
 
@@ -82,9 +82,7 @@ class Submission:
 
     def in_view(self) -> dict[str, Path]:
         files = files_in(self.folder) if self.folder.exists() else {}
-        return {
-            name: path for name, path in files.items() if path.is_file() and not path.is_symlink()
-        }
+        return {name: path for name, path in files.items() if is_plain_file(path)}
 
     def shelve_edits(self) -> None:
         """Work that was put here by hand or by nbgrader counts as an attempt too."""

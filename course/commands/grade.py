@@ -27,8 +27,9 @@ def reports_behind(assignment: Assignment) -> list[str]:
         sources = course.autograded(student, name) / RESULT_FILE, course.root / SETTINGS_FILE
         return changed(course.feedback(student, name) / REPORT_FILE) <= max(map(changed, sources))
 
-    reported = any(course.feedback(student, name).is_dir() for student in course.submitters(name))
-    return list(filter(is_behind, course.submitters(name))) if reported else []
+    students = course.submitters(name)
+    reported = any(course.feedback(student, name).is_dir() for student in students)
+    return list(filter(is_behind, students)) if reported else []
 
 
 def grade_and_report(

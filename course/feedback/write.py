@@ -11,7 +11,7 @@ from course.errors import CourseError
 from course.feedback.exercises import exercises
 from course.feedback.pages import templates
 from course.feedback.summary import Summary
-from course.files import write_atomically
+from course.files import is_plain_file, write_atomically
 from course.folder import REPORT_FILE, Course
 from course.standing import State, standings
 
@@ -29,7 +29,7 @@ def exchange_files(submitted: Path, page: str) -> dict[str, str | bytes]:
     # One submission that was put in by hand, with no receipts, would stop `release_feedback`.
     for name, stand_in in {SECRET_FILE: token_hex(), TIMESTAMP_FILE: ""}.items():
         path = submitted / name
-        files[name] = path.read_bytes() if path.is_file() and not path.is_symlink() else stand_in
+        files[name] = path.read_bytes() if is_plain_file(path) else stand_in
     return files
 
 

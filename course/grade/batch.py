@@ -11,7 +11,7 @@ from course.assignment import Assignment
 from course.deadlines import record_deadlines
 from course.digests import TIMESTAMP_FILE, submission_digest, tests_digest
 from course.errors import CourseError
-from course.files import write_atomically
+from course.files import is_plain_file, write_atomically
 from course.grade.scores import agrees, store
 from course.grade.workers import grade_all, hire
 from course.gradebook.database import Database, open_gradebook
@@ -93,7 +93,7 @@ class Batch:
         course, name = self.assignment.course, self.assignment.name
         handed = course.submitted(student, name) / TIMESTAMP_FILE
         kept = course.autograded(student, name) / TIMESTAMP_FILE
-        is_stamp = handed.is_file() and not handed.is_symlink() and handed.stat().st_size < 200
+        is_stamp = is_plain_file(handed) and handed.stat().st_size < 200
         if is_stamp and not (kept.exists() and kept.read_bytes() == handed.read_bytes()):
             write_atomically(kept, handed.read_bytes())
 

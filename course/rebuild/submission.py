@@ -6,8 +6,9 @@ from pathlib import Path
 
 from course.assignment import Assignment, Notebook, files_in
 from course.digests import TIMESTAMP_FILE
-from course.handed import HandedCell, Unreadable, as_text, read_cells
-from course.identify import holds_answers_of, original_of, plain
+from course.files import valid_text
+from course.handed import HandedCell, Unreadable, read_cells
+from course.identify import functions_found, original_of, plain
 from course.rebuild.notebook import Rebuilt, rebuild
 from course.records import Note, NoteKind
 from course.release.handout import Handout
@@ -52,13 +53,16 @@ def files_of(assignment: Assignment, student: str) -> dict[str, Path]:
     if len(files) > MOST_FILES:
         raise Unreadable(f"holds more than {MOST_FILES} files")
     ignored = {TIMESTAMP_FILE, *assignment.side_files}
-    return {as_text(name): path for name, path in files.items() if name not in ignored}
+    return {valid_text(name): path for name, path in files.items() if name not in ignored}
 
 
 def is_guest(notebook: Notebook, host: Notebook, cells: Sequence[HandedCell]) -> bool:
-    """Not where the two notebooks have a function in common: then its name proves nothing."""
+    """Students paste one notebook into another, or answer in whichever they have open.
+
+    Where the two notebooks have a function in common, its name proves nothing.
+    """
     hosts_own = [HandedCell(cell.is_code, cell.source) for cell in host.cells]
-    return holds_answers_of(notebook, cells) and not holds_answers_of(notebook, hosts_own)
+    return bool(functions_found(notebook, cells)) and not functions_found(notebook, hosts_own)
 
 
 def share_of(

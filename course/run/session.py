@@ -3,7 +3,7 @@
 import base64
 from dataclasses import dataclass, field
 
-from course.handed import as_text
+from course.files import valid_text
 from course.rebuild.notebook import Step
 from course.records import Note, Output
 from course.run.launcher import Launcher
@@ -51,7 +51,7 @@ class Session:
             self.disturbed |= process.killed_from_outside()
             self.close()
             raise
-        self.missing_modules |= {as_text(error.module) for error in reply.errors if error.module}
+        self.missing_modules |= {valid_text(error.module) for error in reply.errors if error.module}
         return reply
 
     def attempt(self, process: StudentProcess, step: Step, watched: bool) -> Reply | None:
@@ -102,8 +102,8 @@ class Session:
             self.silent.add(step)
         room = self.launcher.limits.output_characters + 100
         return Output(
-            text=as_text(reply.printed[:room]),
-            error=as_text("\n".join(dict.fromkeys(errors))[:room]),
+            text=valid_text(reply.printed[:room]),
+            error=valid_text("\n".join(dict.fromkeys(errors))[:room]),
             images=list(filter(is_png, reply.pictures)),
         )
 
