@@ -60,9 +60,9 @@ def first(students: Class, size: int) -> Class:
 
 
 def own_cells(student: str, answers: dict[str, corpus.Answer]) -> dict[str, str]:
-    """No two are the same text, and the lesson's plot is drawn, as the released cell does."""
+    """No two are the same text, and the lesson's plot is drawn once, as the released cell does."""
     cells = {cell: f"# by {student}\n{answer.source}" for cell, answer in answers.items()}
-    if "ex-2-5c" in cells:
+    if "ex-2-5c" in cells and "\nplot_lines(" not in cells["ex-2-5c"]:
         cells["ex-2-5c"] += "\nplot_lines(x, y, w_mle, w_map);"
     return cells
 

@@ -1,7 +1,7 @@
 """One answer on the self-check's inputs: its trials, its points, and the means to try variants."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -23,13 +23,15 @@ def bulk(value: Any) -> float:
 
 
 class Examination:
-    """Making one runs the checks. Use `examining`, which provides the runner."""
+    """Making one runs the checks. `made` holds the trials of the first cases, if any are made."""
 
-    def __init__(self, function: Any, spec: Spec, runner: Runner) -> None:
+    def __init__(
+        self, function: Any, spec: Spec, runner: Runner, made: Sequence[Trial] = ()
+    ) -> None:
         self.function, self.spec, self.runner = function, spec, runner
         self.name: str = spec["function"]
         self.cases: list[tuple] = unpack_arguments(spec["cases"])
-        self.trials = runner.run_all(function, self.cases[: spec["checked"]])
+        self.trials = runner.run_all(function, self.cases[: spec["checked"]], made)
         self.banned = banned_name_used(function, spec["banned"])
         self.results = score(self.trials, spec, bool(self.banned))
         self.passed = all_passed(self.results)

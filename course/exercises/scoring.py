@@ -8,6 +8,9 @@ import numpy as np
 from course.exercises.reading import Parts, Spec, numbers_agree, parts_agree
 from course.exercises.trial import Trial
 
+# An answer that is only just inside the tolerance on one set of inputs may be just outside it on
+# another. Within this factor of the tolerance, either way, the self-check's verdict stands.
+BORDERLINE = 4
 AFTER_NOTHING = "It counts only once an earlier check has earned points."
 BANNED = "An answer that has a library do the work earns no points."
 UNFINISHED = "The function does no more than the code that you were given."

@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -103,6 +104,7 @@ class Runner:
 
         started = self.clock.seconds_used
         np.random.seed(0)  # so that an answer that shuffles gets the same verdict every time
+        random.seed(0)
         try:
             with contextlib.redirect_stdout(transcript), closing_new_figures():
                 self.call(call_and_read)
@@ -113,10 +115,12 @@ class Runner:
         trial.printed, trial.seconds = transcript.getvalue(), self.clock.seconds_used - started
         return trial
 
-    def run_all(self, function: Any, cases: Sequence[tuple]) -> list[Trial]:
-        """One trial for each case. A hang or a crash stands for all the cases after it."""
-        trials: list[Trial] = []
-        for arguments in cases:
+    def run_all(
+        self, function: Any, cases: Sequence[tuple], made: Sequence[Trial] = ()
+    ) -> list[Trial]:
+        """A trial for each case, after those `made`. A hang or crash stands for all later ones."""
+        trials = list(made)
+        for arguments in cases[len(made) :]:
             if trials and trials[-1].stopped:
                 trials.append(Trial(arguments, error=trials[-1].error))
             else:
@@ -127,10 +131,11 @@ class Runner:
 @contextlib.contextmanager
 def running(spec: Spec) -> Iterator[Runner]:
     """A runner whose calls leave no text, figure or change of random state behind."""
-    random_state = np.random.get_state()
+    numpy_state, python_state = np.random.get_state(), random.getstate()
     compatibility = spec["compatibility"] or contextlib.nullcontext
     try:
         with compatibility(), silence(), Clock() as clock:
             yield Runner(spec, clock, BUDGET_SHARE * spec["seconds"])
     finally:
-        np.random.set_state(random_state)
+        np.random.set_state(numpy_state)
+        random.setstate(python_state)

@@ -122,12 +122,12 @@ class Batch:
         from course.grade.workers import grade_all, start_workers  # not needed if nothing changed
 
         progress(0, len(students))
-        with start_workers(self.assignment, min(jobs, len(students))) as workers:
-            # A broken test would give the whole class a false zero. This warms each worker too.
-            for proof in [worker.ask("source_faults") for worker in workers]:
-                if faults := proof.result():
-                    raise CourseError("\n".join(["Nothing was graded.", *faults]))
-            for done, (student, future) in enumerate(grade_all(workers, students), start=1):
+        with start_workers(self.assignment, min(jobs, len(students) + 1)) as workers:
+            # A broken test would give the whole class a false zero, so nothing is kept until this.
+            proof, results = workers[0].ask("source_faults"), grade_all(workers, students)
+            if faults := proof.result():
+                raise CourseError("\n".join(["Nothing was graded.", *faults]))
+            for done, (student, future) in enumerate(results, start=1):
                 if self.record(student, future).noted("fault"):
                     outcome.faults.append(student)
                 if student not in outcome.graded:

@@ -1,6 +1,7 @@
 """Grading one submission after another, inside a worker process."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,8 +9,10 @@ from pathlib import Path
 from course.grade.autograded import autograded_notebook, task_work
 from course.grade.notes import final_notes, notes_of_run
 from course.grade.trials import Findings, model_answer_failures, untouched_warnings
-from course.judge.notebook import Judged, judge_notebook
-from course.model.assignment import SHOW_ONLY, Assignment, Notebook, Role
+from course.judge.declared import declared_test
+from course.judge.judged import Judged
+from course.judge.notebook import judge_notebook
+from course.model.assignment import SELF_CHECK, SHOW_ONLY, Assignment, Notebook, Role
 from course.model.files import write_atomically
 from course.rebuild.files import own_files
 from course.rebuild.notebook import Rebuilt, rebuild
@@ -20,6 +23,7 @@ from course.release.handout import Handout, make_handout, pack_of
 from course.release.side_files import edited_by_students, released_side_files, solved_modules
 from course.run.launcher import CannotConfine, Launcher
 from course.run.probe import check_confinement
+from course.run.starting import ServerLink
 from course.submissions.cells import SubmittedCell
 
 FIRST_ENGINE = "helpers/selfcheck.py"
@@ -46,8 +50,8 @@ def seconds_by_cell(judged: Judged) -> dict[str, float]:
 class Grader:
     """Runs an assignment's tests. The working directory must be a scratch folder of its own."""
 
-    def __init__(self, assignment: Assignment, workspace: Path) -> None:
-        self.assignment, self.workspace = assignment, workspace
+    def __init__(self, assignment: Assignment, workspace: Path, link: ServerLink | None) -> None:
+        self.assignment, self.workspace, self.link = assignment, workspace, link
         self.limits = assignment.limits
 
     @cached_property
@@ -80,7 +84,12 @@ class Grader:
     @cached_property
     def launcher(self) -> Launcher:
         """Starts the students' processes. Raises CannotConfine."""
-        launcher = Launcher(self.assignment, self.limits, self.given_code(), self.workspace)
+        cells = [cell for _, cell in self.assignment.graded_cells if SELF_CHECK in cell.tags]
+        for cell in cells:  # their expected values are worked out while the fork server loads
+            with suppress(Exception):  # judging names the test that is broken
+                declared_test(cell)
+        given, link, self.link = list(self.given_code()), self.link, None
+        launcher = Launcher(self.assignment, self.limits, given, link or self.workspace)
         launcher.side_files = self.released_files
         if self.limits.confine:
             check_confinement(self.assignment, launcher)
@@ -115,7 +124,6 @@ class Grader:
     @cached_property
     def checked_source(self) -> Findings:
         """What reading the release and running the model answers show."""
-        _ = self.launcher  # first, so that it starts while the handouts are made
         faults = list(audit(self.assignment, self.handouts))
         # Version 0.1.0 never looked for these, and a folder that it made has to keep grading.
         if FIRST_ENGINE not in pack_of(self.assignment).files:

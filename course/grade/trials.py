@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from course.judge.notebook import Judged
+from course.judge.judged import Judged
 from course.model.assignment import Notebook, Role
 
 

@@ -23,6 +23,7 @@ from typing import Any
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.run.libraries import ONE_THREAD
+from course.run.starting import ServerLink, start_server
 
 SPAWN = multiprocessing.get_context("spawn")
 STARTING = threading.Lock()
@@ -41,7 +42,7 @@ def leave_with_parent(workspace: Path) -> None:
     os._exit(1)
 
 
-def serve(workspace: Path, channel: Connection) -> None:
+def serve(workspace: Path, channel: Connection, link: ServerLink | None) -> None:
     """A worker's life: reads an assignment from `channel`, then answers each request there."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if HAS_SIGNAL_MASKS:
@@ -61,7 +62,7 @@ def serve(workspace: Path, channel: Connection) -> None:
 
         os.chdir(mkdtemp(dir=workspace))
         sys.path[:0] = [str(assignment.course.root), str(Path.cwd())]
-        grader = Grader(assignment, Path(mkdtemp(dir=workspace)))
+        grader = Grader(assignment, Path(mkdtemp(dir=workspace)), link)
         with suppress(EOFError, OSError):  # the parent is gone
             while True:
                 method, arguments = channel.recv()
@@ -93,24 +94,30 @@ def main_module_hidden() -> Iterator[None]:
 class Worker:
     """A process that holds a `Grader`, and takes one request at a time."""
 
-    def __init__(self, assignment: Assignment, workspace: Path) -> None:
+    def __init__(self, assignment: Assignment, workspace: Path, link: ServerLink) -> None:
         self.assignment, self.workspace = assignment, workspace
         self.thread = ThreadPoolExecutor(max_workers=1)
-        self.start()
+        self.start(link)
 
-    def start(self) -> None:
-        """Starts the process, or a new one after `stop`, in a thread that Ctrl-C cannot break."""
-        self.started = self.thread.submit(self._spawn)
+    def start(self, link: ServerLink | None = None) -> None:
+        """Starts the process, or a new one after `stop`, in a thread that Ctrl-C cannot break.
+
+        Without a link to the shared fork server, the process starts its own.
+        """
+        self.started = self.thread.submit(self._spawn, link)
         self.thread.submit(lambda: self.channel.send(self.assignment))
 
-    def _spawn(self) -> None:
+    def _spawn(self, link: ServerLink | None) -> None:
         self.channel, theirs = SPAWN.Pipe()
         with theirs, main_module_hidden():
             if HAS_SIGNAL_MASKS:  # the process inherits this, and is deaf to Ctrl-C from its start
                 resource_tracker.ensure_running()  # starting that would lift the mask
                 signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-            self.process = SPAWN.Process(target=serve, args=(self.workspace, theirs), daemon=True)
+            arguments = self.workspace, theirs, link
+            self.process = SPAWN.Process(target=serve, args=arguments, daemon=True)
             self.process.start()
+        if link and link.control:
+            link.control.close()
 
     def stop(self) -> None:
         """Kills the process, and waits until it is gone."""
@@ -142,8 +149,8 @@ def start_workers(assignment: Assignment, jobs: int) -> Iterator[list[Worker]]:
             TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True)
         )
         workers = []
-        for _ in range(jobs):
-            workers.append(worker := Worker(assignment, Path(folder)))
+        for link in start_server(assignment, assignment.limits.confine, Path(folder), jobs):
+            workers.append(worker := Worker(assignment, Path(folder), link))
             stack.callback(worker.thread.shutdown)
             stack.callback(worker.stop)
         try:
@@ -153,7 +160,7 @@ def start_workers(assignment: Assignment, jobs: int) -> Iterator[list[Worker]]:
 
 
 def grade_all(workers: list[Worker], students: Iterable[str]) -> Iterator[tuple[str, Future[Any]]]:
-    """Each student with their finished future, in the order of finishing."""
+    """Starts at once. Gives each student with their finished future, in the order of finishing."""
     waiting = iter(students)
     busy: dict[Future[Any], tuple[Worker, str]] = {}
 
@@ -161,13 +168,16 @@ def grade_all(workers: list[Worker], students: Iterable[str]) -> Iterator[tuple[
         if (student := next(waiting, None)) is not None:
             busy[worker.ask("grade", student)] = worker, student
 
-    for worker in workers:
+    def finishing() -> Iterator[tuple[str, Future[Any]]]:
+        while busy:
+            for future in wait(busy, return_when=FIRST_COMPLETED).done:
+                worker, student = busy.pop(future)
+                if future.exception():
+                    worker.stop()
+                    worker.start()
+                occupy(worker)
+                yield student, future
+
+    for worker in reversed(workers):  # the first may have other work to finish
         occupy(worker)
-    while busy:
-        for future in wait(busy, return_when=FIRST_COMPLETED).done:
-            worker, student = busy.pop(future)
-            if future.exception():
-                worker.stop()
-                worker.start()
-            occupy(worker)
-            yield student, future
+    return finishing()

@@ -1,14 +1,17 @@
 """Judging a test cell that ends on `EXERCISE.grade(function)`.
 
-The points come from `try_hidden`, in a process that sees hidden inputs and hands back numbers
-alone. The words come from `explain`, in a process that has never seen a hidden input.
+The points come from `hidden_run`, for which a process sees hidden inputs and hands back numbers
+alone. The words come from `self_check`, in a process that has not seen a hidden input.
 """
 
 import ast
+import base64
 import importlib
+import pickle
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from functools import cache
-from typing import Any
+from functools import cache, partial
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, NonNegativeFloat
 
@@ -25,10 +28,11 @@ from course.records import Note, Verdict
 from course.release.self_checks import completed
 from course.run.process import Stopped
 from course.run.session import Session
-from course.run.wire import decode, encode
+from course.run.wire import decode
 
 SECONDS_TO_FIND_A_HANG = 1.0  # the full limit has been waited out once already
 LONGEST_TEXT = 3000
+Read = TypeVar("Read")
 
 
 class PublicReply(BaseModel):
@@ -40,15 +44,9 @@ class PublicReply(BaseModel):
     missing_module: str
 
 
-def with_references(*arguments: object) -> tuple[Any, list[tuple[str, str]]]:
-    """The arguments for the wire, and the module and name of each public function among them."""
-    functions: list[tuple[str, str]] = []
-
-    def refer(function: Any) -> int:
-        functions.append((function.__module__, function.__qualname__))
-        return len(functions) - 1
-
-    return encode(arguments, refer), functions
+def pickled(*arguments: object) -> str:
+    """For the student's process, which may trust the grader. A function goes by its name alone."""
+    return base64.b64encode(pickle.dumps(arguments)).decode()
 
 
 def no_objects(number: int) -> None:
@@ -65,46 +63,53 @@ class DeclaredTest:
     function: str
 
     @cache  # noqa: B019 (there is one object for each test cell, and a worker keeps them all)
-    def _hidden_request(self, seconds: float) -> tuple:
+    def _hidden_request(self, seconds: float) -> str:
         spec, cases = self.exercise.hidden
-        return with_references({k: spec[k] for k in NEEDED_TO_CALL} | {"seconds": seconds}, cases)
+        return pickled({k: spec[k] for k in NEEDED_TO_CALL} | {"seconds": seconds}, cases)
 
     @cache  # noqa: B019
-    def _public_request(self, cells: tuple[Cell, ...], seconds: float) -> tuple:
-        return with_references(completed(self.exercise.spec, cells, seconds))
+    def _public_request(self, cells: tuple[Cell, ...], seconds: float, may_skip: bool) -> str:
+        return pickled(completed(self.exercise.spec, cells, seconds), may_skip)
 
-    def _ask(self, session: Session, task: str, request: tuple) -> Any:
+    def _ask(self, session: Session, task: str, request: str, read: Callable[[Any], Read]) -> Read:
         process = session.running()
         process.start_clock()
-        reply = session.request(process, "run_exercise", task, self.function, *request)
-        return decode(reply.value, no_objects)
+        reply = session.request(process, "run_exercise", task, self.function, request)
+        try:
+            return read(decode(reply.value, no_objects))
+        except Exception:  # whatever NumPy makes of a forged reply
+            raise Stopped(ChildProcessError, "gave a result that cannot be read") from None
+
+    def hidden_run(self, session: Session, seconds: float) -> HiddenRun:
+        """Makes all the hidden calls, in one request. Raises Stopped."""
+        read = partial(HiddenRun.read, self.exercise)
+        return self._ask(session, "try_cases", self._hidden_request(seconds), read)
 
     def try_hidden(self, session: Session) -> "Pending":
-        """Makes all the hidden calls, in one request."""
-        seconds = session.launcher.limits.seconds
-        request = self._hidden_request(seconds)
+        """The hidden calls, or how they ended their process."""
         try:
-            run = HiddenRun.read(self.exercise, self._ask(session, "try_cases", request))
-            return Pending(self, run, None)
+            return Pending(self, self.hidden_run(session, session.launcher.limits.seconds), None)
         except Stopped as stop:
-            stopped = stop
-        except Exception:  # whatever NumPy makes of a forged reply
-            stopped = Stopped(ChildProcessError, "gave a result that cannot be read")
-        return Pending(self, HiddenRun.without_results(self.exercise), stopped)
+            return Pending(self, HiddenRun.without_results(self.exercise), stop)
 
-    def self_check(self, session: Session, cells: tuple[Cell, ...], seconds: float) -> PublicReply:
-        """What the self-check finds. Raises Stopped if the student's code prevents that."""
-        request = self._public_request(cells, seconds)
-        try:
-            reply = PublicReply.model_validate(self._ask(session, "self_check", request))
+    def self_check(
+        self, session: Session, cells: tuple[Cell, ...], seconds: float, may_skip: bool = False
+    ) -> PublicReply | None:
+        """See `remote.self_check`. Raises Stopped if the student's code prevents it."""
+
+        def read(value: Any) -> PublicReply | None:
+            if value is None and may_skip:
+                return None
+            reply = PublicReply.model_validate(value)
             reply.first_example = list(map(as_numbers, reply.first_example or []))
-            if len(reply.earned) == len(self.exercise.checks):
-                return reply
-        except Stopped:
-            raise
-        except Exception:  # as above
-            pass
-        raise Stopped(ChildProcessError, "gave a result that cannot be read")
+            if len(reply.earned) != len(self.exercise.checks):
+                raise ValueError("the wrong number of checks")
+            session.missing_modules |= {valid_text(reply.missing_module[:99])} - {""}
+            return reply
+
+        return self._ask(
+            session, "self_check", self._public_request(cells, seconds, may_skip), read
+        )
 
     def verdict(self, report: Report) -> Verdict:
         """The report as it is stored, scaled to the points of the cell."""
@@ -139,7 +144,6 @@ class Pending:
         if not stopped:
             try:
                 reply = self.test.self_check(session, cells, allowed)
-                session.missing_modules |= {valid_text(reply.missing_module[:99])} - {""}
             except Stopped as stop:
                 stopped = stop
         finding = reply.finding if reply else None

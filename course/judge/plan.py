@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from course.model.assignment import BESIDE_STUDENT, SELF_CHECK, Cell, Role
-from course.release.pack import own_module
+from course.model.modules import own_module
 from course.release.regions import student_text
 from course.text.syntax import (
     DEFINITIONS,

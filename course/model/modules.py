@@ -6,6 +6,9 @@ from pathlib import Path
 
 from course.text.syntax import imported_modules
 
+PACKAGE = "course"
+INSTALLED_IN = Path(__file__).parents[2]
+
 
 @dataclass(frozen=True)
 class Module:
@@ -29,6 +32,11 @@ def find_module(root: Path, name: str) -> Module | None:
     stem = root.joinpath(*name.split("."))
     paths = (stem / "__init__.py", Path(f"{stem}.py"))
     return next((Module(name, path) for path in paths if name and path.is_file()), None)
+
+
+def own_module(root: Path, name: str) -> Module | None:
+    """The module of the course folder, or of this package, that has this name. Not a library."""
+    return find_module(INSTALLED_IN if name.partition(".")[0] == PACKAGE else root, name)
 
 
 def with_parents(name: str) -> list[str]:

@@ -9,9 +9,8 @@ from pathlib import Path, PurePosixPath
 
 from course.model.assignment import Assignment
 from course.model.files import is_plain_file
-from course.model.modules import find_module
+from course.model.modules import PACKAGE, find_module
 from course.records import Note
-from course.release.pack import PACKAGE
 from course.release.side_files import edited_by_students
 
 

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from course.model.assignment import PUBLIC_ANSWER, SET_UP, SHOW_ONLY, Assignment, Cell, Role
 from course.model.errors import CourseError
-from course.model.modules import find_module
+from course.model.modules import find_module, own_module
 from course.model.notebook import Json, headings
 from course.model.regions import Markers
 from course.model.rubric import rubric_of
 from course.release.handout import Handout, pack_of
 from course.release.leaks import leaks_of, public_places
-from course.release.pack import own_module
 from course.release.side_files import released_side_files
 from course.text.syntax import bound_names, imported_modules
 

@@ -1,7 +1,8 @@
 """A clean process with the libraries loaded, which forks one student process after another.
 
 It is started afresh, never forked from the grader, so no answer is in its memory. It never sees
-student code either: each child talks to the grader over a socket of its own.
+student code either: each child talks to the grader over a socket of its own. Once the libraries
+are loaded, it makes a copy of itself for each of the grader's workers.
 """
 
 import gc
@@ -94,15 +95,31 @@ class ForkServer:
             self.reap()
         return self.ended.get(pid) == -signal.SIGKILL
 
-    def serve(self, reader: BinaryIO, writer: BinaryIO) -> None:
+    def serve(self, control: socket.socket) -> None:
         """Until the grader hangs up: a socket asks for `fork`, and a pid for `was_killed`."""
-        control = socket.socket(fileno=os.dup(reader.fileno()))
-        reader.close()
-        writer.close()
+        control.sendall(b'{"ready": true}\n')
         while (request := socket.recv_fds(control, 32, 1))[0]:
             text, sockets = request[:2]
             answer = self.fork(control, sockets[0]) if sockets else self.was_killed(int(text))
             control.sendall(b"%d\n" % answer)
+
+    def serve_all(self, controls: list[socket.socket]) -> None:
+        """Serves each socket in a process of its own, and waits for them all."""
+        for control in controls:
+            if os.fork():
+                control.close()
+                continue
+            try:
+                for other in set(controls) - {control}:
+                    other.close()
+                if control is not controls[0]:
+                    with control.makefile("rb") as reader:
+                        reader.readline()  # what is shared, which the first has said already
+                self.serve(control)
+            finally:
+                os._exit(0)
+        for _ in controls:
+            os.wait()
 
 
 def prepare_confinement(setup: dict[str, Any]) -> "Confinement":
@@ -119,18 +136,26 @@ def main() -> None:
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
     setup, shell = json.loads(reader.readline()), Shell()
+    others = [socket.socket(fileno=descriptor) for descriptor in setup.get("others", ())]
     try:
         server = ForkServer(shell, prepare_confinement(setup) if setup["confine"] else None)
     except Exception as error:  # the bindings raise what they like
-        send_line(writer, {"unconfined": str(error)})
+        for listener in (writer, *(other.makefile("wb") for other in others)):
+            send_line(listener, {"unconfined": str(error)})
         return
     sys.path[:] = import_folders()
     try:
         import_all(setup["libraries"])
         server.preload(json.loads(reader.readline()))
         os.dup2(nowhere, 2)
-        send_line(writer, {"ready": True, "pid": os.getpid()})
-        (server.serve if setup["fork"] else server.become_student)(reader, writer)
+        if setup["fork"]:
+            first = socket.socket(fileno=os.dup(reader.fileno()))
+            reader.close()
+            writer.close()
+            server.serve_all([first, *others])
+        else:
+            send_line(writer, {"ready": True, "pid": os.getpid()})
+            server.become_student(reader, writer)
     finally:
         if server.confinement:
             server.confinement.files.close()

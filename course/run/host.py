@@ -1,9 +1,10 @@
 """The student's process: it runs cells and answers the grader's requests, one line of JSON each."""
 
+import base64
 import errno
-import importlib
 import json
 import operator
+import pickle
 import sys
 from collections.abc import Callable
 from types import ModuleType
@@ -57,6 +58,7 @@ class Host:
         self.cells = cells = CellRunner(shell, output_characters, self.announce, self.fail)
         self.run_cell, self.run_test = cells.run_cell, cells.run_test
         self.start_guard = cells.start_guard
+        self.saved_names: dict[str, dict[str, Any]] = {}
         self.objects: list[object] = []
         self.numbers: dict[int, int] = {}
         self.errors: list[dict[str, Any]] = []
@@ -100,16 +102,25 @@ class Host:
             printed, errors = self.cells.stdout.take(), self.errors[:MOST_ERRORS]
             self.send(token=token, printed=printed, errors=errors, refused=refused, **reply)
 
-    def run_exercise(
-        self, task: str, expression: str, encoded: Any, functions: list[list[str]]
-    ) -> dict[str, Any]:
+    def save_names(self, label: str) -> dict[str, Any]:
+        """Remembers what each of the notebook's names stands for."""
+        self.saved_names[label] = dict(self.shell.namespace)
+        return {}
+
+    def restore_names(self, label: str) -> dict[str, Any]:
+        """Makes the notebook's names stand for what they did when they were saved."""
+        self.shell.namespace.clear()
+        self.shell.namespace.update(self.saved_names[label])
+        return {}
+
+    def run_exercise(self, task: str, expression: str, pickled: str) -> dict[str, Any]:
         """Runs a task of `course.exercises.remote` on the function that `expression` gives."""
-        public = [getattr(importlib.import_module(module), name) for module, name in functions]
+        arguments = pickle.loads(base64.b64decode(pickled))
         try:
             function = eval(expression, self.shell.namespace)
         except NameError:
             function = None
-        value = getattr(remote, task)(function, *decode(encoded, public.__getitem__))
+        value = getattr(remote, task)(function, *arguments)
         return {"value": encode(value, self.refer)}
 
     def look_up(self, name: str) -> dict[str, Any]:

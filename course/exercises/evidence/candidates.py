@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from course.exercises.evidence.edit import LIKELY, Edit
+from course.exercises.evidence.edit import LIKELY, REMOTE, Edit, text
 from course.exercises.evidence.expression_edits import expression_edits
 from course.exercises.evidence.statement_edits import block_edits
+from course.exercises.evidence.tracing import Trace
 from course.exercises.evidence.unfinished import released
 from course.exercises.examination import Examination
 from course.exercises.source import called_name, names_bound, names_read
@@ -43,7 +44,7 @@ def notebook_edits(exam: Examination) -> Iterator[Edit]:
 
 def given_lines(exam: Examination) -> set[int]:
     """The lines that are still as they were released, which need no mending."""
-    given = {line.strip() for text in exam.spec["untouched"] for line in text.splitlines()}
+    given = {line.strip() for cell in exam.spec["untouched"] for line in cell.splitlines()}
     return {number for number, line in enumerate(exam.code.lines, 1) if line.strip() in given}
 
 
@@ -84,7 +85,21 @@ def without_cycles(exam: Examination, edits: list[Edit]) -> list[Edit]:
     return [edit for edit in edits if all(is_safe(*change) for change in edit.changes)]
 
 
-def all_edits(exam: Examination, failing_line: int) -> list[Edit]:
+def without_hopeless(exam: Examination, edits: list[Edit], trace: Trace) -> list[Edit]:
+    """Leaves out edits that swap data for an object such as a model, or compute an unused value."""
+    returned = {node.value for node in exam.code.nodes(ast.Return)}
+    unused = {node.value for node in exam.code.nodes(ast.Expr)}
+
+    def is_hopeless(edit: Edit) -> bool:
+        node, new = edit.changes[0]
+        if isinstance(node, ast.Name) and node not in returned:
+            return {trace.is_data.get(node.id), trace.is_data.get(new)} == {True, False}
+        return node in unused and text(node) in new
+
+    return [edit for edit in edits if not is_hopeless(edit)]
+
+
+def all_edits(exam: Examination, failing_line: int, trace: Trace) -> list[Edit]:
     """The edits worth trying, the likeliest first."""
     edits, sizes = [*restoring_edits(exam), *notebook_edits(exam)], sizes_in_code(exam)
     for definition in exam.code.definitions:
@@ -97,6 +112,9 @@ def all_edits(exam: Examination, failing_line: int) -> list[Edit]:
                     edits += block_edits(block, exam.code.parameters)
     given = given_lines(exam)
     edits = without_cycles(exam, [edit for edit in edits if edit.line not in given])
+    edits = without_hopeless(exam, edits, trace)
+    if trace.is_slow:  # most edits are remote ones of an expression, and they seldom mend anything
+        edits = [e for e in edits if e.rank < REMOTE or isinstance(e.changes[0][0], ast.stmt)]
     # An argument that plays no part in the right result cannot be what a line needs.
     idle = [
         n

@@ -14,6 +14,7 @@ from course.exercises.clock import OutOfTime
 from course.exercises.evidence.candidates import all_edits
 from course.exercises.evidence.declared import by_numbers
 from course.exercises.evidence.edit import REMOTE, Edit, applied, outermost
+from course.exercises.evidence.tracing import traced
 from course.exercises.examination import Examination
 from course.exercises.finding import Finding
 from course.exercises.reading import Parts, parts_agree
@@ -115,7 +116,9 @@ def repair(exam: Examination, failing_line: int = 0) -> Finding | None:
     unedited = variant(exam, Edit("", REMOTE, ()))
     if not unedited or is_right(unedited):  # what runs is not the code that we have read
         return None
-    edits = all_edits(exam, failing_line)
+    trace = traced(exam, probe)
+    edits = all_edits(exam, failing_line, trace)
+    second_steps: list[Edit] = []
     first_steps: list[tuple[int, float, Edit]] = []  # how promising, how far off, and the edit
     partly: Finding | None = None
     with_declared: Finding | None = None
@@ -125,6 +128,8 @@ def repair(exam: Examination, failing_line: int = 0) -> Finding | None:
         mended = [part for part in spoilt if parts_agree(after, right, spec, [part])]
         if len(mended) == len(spoilt) and is_right(function):
             return finding_for(exam, edit)
+        if after or not before:  # one that breaks working code is no second step either
+            second_steps.append(edit)
         some = before and 0 < len(mended) < len(spoilt) and not spec["reader"]
         if some and is_right(function, mended):
             first_steps.append((0, 0, edit))
@@ -141,8 +146,10 @@ def repair(exam: Examination, failing_line: int = 0) -> Finding | None:
     # another one, and blame steps that are not at fault.
     if with_declared or set(exam.wrong) == set(exam.raising) != set(order):
         return with_declared
+    if trace.is_slow:
+        return partly
     first_steps.sort(key=lambda step: step[:2])
-    pairs = itertools.product([edit for *_, edit in first_steps[:MOST_FIRST_STEPS]], edits)
+    pairs = itertools.product([edit for *_, edit in first_steps[:MOST_FIRST_STEPS]], second_steps)
     for first, second in itertools.takewhile(lambda _: exam.runner.has_time, pairs):
         if (function := variant(exam, first.joined([second]))) and is_right(function):
             return finding_for_both(exam, first, second)

@@ -16,7 +16,7 @@ import course
 from course.model.errors import CourseError
 from course.model.settings import Grading
 from course.rebuild.notebook import Step
-from course.run import launcher as launcher_module
+from course.run import starting
 from course.run.chroot import Mirror
 from course.run.launcher import CannotConfine, Launcher
 from course.run.libraries import around
@@ -320,7 +320,7 @@ def test_the_self_check_fails_without_confinement(tiny, tmp_path):
 
 
 def test_other_systems_are_told_the_ways_on_and_can_opt_out(tiny, tmp_path, monkeypatch):
-    monkeypatch.setattr(launcher_module, "ON_LINUX", False)
+    monkeypatch.setattr(starting, "ON_LINUX", False)
     with monkeypatch.context() as patch, pytest.raises(CannotConfine) as refusal:
         patch.setattr(subprocess, "Popen", None)
         Launcher(tiny, LIMITS, [], tmp_path)

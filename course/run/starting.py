@@ -1,0 +1,101 @@
+"""Starting a fork server. It is slow to load, so this module imports little and can run early."""
+
+import json
+import os
+import site
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Any
+
+import platformdirs
+
+from course.model.assignment import SHOW_ONLY, Assignment, Role
+from course.model.modules import own_module
+from course.release.regions import student_text
+from course.run.libraries import ONE_THREAD, PACKAGE_FOLDER
+from course.text.syntax import imported_modules
+
+ON_LINUX = sys.platform == "linux"
+NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
+
+
+@dataclass(frozen=True)
+class ServerLink:
+    """What one `Launcher` needs to start processes. Off Linux there is no server to control."""
+
+    workspace: Path
+    setup: dict[str, Any]
+    control: socket.socket | None = None
+
+
+def clean_environment(home: Path) -> dict[str, str]:
+    """The environment of student code, which holds none of the instructor's own variables."""
+    user_packages = site.getusersitepackages() if site.ENABLE_USER_SITE else ""
+    import_path = [str(PACKAGE_FOLDER.parent), user_packages]
+    return {
+        **{name: os.environ[name] for name in NEEDED_TO_START if name in os.environ},
+        **ONE_THREAD,
+        **dict.fromkeys(("HOME", "USERPROFILE", "IPYTHONDIR", "TMPDIR"), str(home)),
+        "PYTHONPATH": os.pathsep.join(filter(None, import_path)),
+        "USER_PACKAGES": user_packages,
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+        "MALLOC_ARENA_MAX": "1",  # or each thread reserves 64 MB of the memory limit
+        "JOBLIB_MULTIPROCESSING": "0",
+        "MPLBACKEND": "agg",
+        "MPLCONFIGDIR": platformdirs.user_cache_dir("regularization-course"),
+        "NBGRADER_EXECUTION": "autograde",
+    }
+
+
+def libraries_of(assignment: Assignment) -> list[str]:
+    """The installed modules that the given cells import."""
+    cells = (cell for notebook in assignment.notebooks for cell in notebook.cells)
+    given = (c for c in cells if c.is_code and c.role is Role.GIVEN and SHOW_ONLY not in c.tags)
+    names = {name for cell in given for name in imported_modules(student_text(cell))}
+    return sorted(n for n in names if not own_module(assignment.course.root, n.partition(".")[0]))
+
+
+def start_python(
+    workspace: Path, channel: Any, others: Sequence[int] = ()
+) -> subprocess.Popen[bytes]:
+    """Runs `forkserver`, with `channel` as its standard input and output."""
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "course.run.forkserver"],
+        stdin=channel,
+        stdout=channel,
+        pass_fds=others,
+        cwd=workspace,
+        env=clean_environment(workspace),
+        start_new_session=True,  # Ctrl-C must not reach student code and count against it
+    )
+
+
+def start_server(
+    assignment: Assignment, confine: bool, folder: Path, links: int
+) -> list[ServerLink]:
+    """Starts a fork server in a new workspace under `folder`, and does not wait for it.
+
+    It ends once every link is closed. None is served until the first has a `Launcher`.
+    """
+    workspace = Path(mkdtemp(dir=folder)).resolve()
+    root, libraries = str(assignment.course.root.resolve()), libraries_of(assignment)
+    setup = {"confine": confine, "root": root, "libraries": libraries, "fork": ON_LINUX}
+    if not confine:  # confinement makes it, where it can be reached from inside
+        (workspace / "scratch").mkdir()
+    if not ON_LINUX:
+        return [ServerLink(workspace, setup)] * links
+    ours, theirs = zip(*(socket.socketpair() for _ in range(links)), strict=True)
+    others = [end.fileno() for end in theirs[1:]]
+    server = start_python(workspace, theirs[0], others)
+    threading.Thread(target=server.wait, daemon=True).start()
+    for end in theirs:
+        end.close()
+    ours[0].sendall(json.dumps(setup | {"others": others}).encode() + b"\n")
+    return [ServerLink(workspace, setup, control) for control in ours]
