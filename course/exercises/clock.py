@@ -19,13 +19,12 @@ class OutOfTime(BaseException):
 @contextlib.contextmanager
 def without_long_pauses() -> Iterator[None]:
     """Keeps the garbage collector off older objects, whose sweep can outlast a short limit."""
-    was_frozen = gc.get_freeze_count()
-    gc.freeze()
+    before = gc.get_threshold()
+    gc.set_threshold(*before[:2], 10**9)
     try:
         yield
     finally:
-        if not was_frozen:
-            gc.unfreeze()
+        gc.set_threshold(*before)
 
 
 class Clock:

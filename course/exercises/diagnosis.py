@@ -115,12 +115,12 @@ def searched_for(
 ) -> Iterator[Finding | None]:
     """The edit that mends the code, with the symptom that it explains; or else the symptom."""
     spec, outcomes, words = exam.spec, exam.outcomes, exam.code.words
+    vague = together(declared.by_what_shows(outcomes, spec, words, exact=False))
     with exam.runner.limited_to(SECONDS_TO_REPAIR), without_long_pauses():
-        repaired = repair(exam, failure.line if failure else 0)
+        repaired = repair(exam, failure.line if failure else 0, has_name=bool(vague))
     confined = declared.by_failing_inputs(exam.trials, exam.wrong, spec, words)
     if confined and repaired and not spec["show_expected"]:  # the edit has to be kept back
         yield replace(confined, line=repaired.line)
-    vague = together(declared.by_what_shows(outcomes, spec, words, exact=False))
     if vague and not repaired:
         vague = replace(vague, advice=f"{vague.advice} {narrowing.where_it_fails(exam)}".strip())
     symptom = (

@@ -66,10 +66,13 @@ class StudentCode:
             helpers = (top[used] for used in names_read(definition) if used in top)
             self.definitions += [helper for helper in helpers if helper not in self.definitions]
 
+    @cached_property
+    def _all_nodes(self) -> list[ast.AST]:
+        return [node for definition in self.definitions for node in ast.walk(definition)]
+
     def nodes(self, kind: type[Node]) -> Iterator[Node]:
         """The nodes of this kind in the definitions."""
-        for definition in self.definitions:
-            yield from (node for node in ast.walk(definition) if isinstance(node, kind))
+        return (node for node in self._all_nodes if isinstance(node, kind))
 
     def quote(self, line: int) -> str:
         """A line of the cell, with its number."""
@@ -90,6 +93,7 @@ class StudentCode:
     @cached_property
     def notebook_data(self) -> list[str]:
         """The arrays, lists and numbers that the definitions read from the notebook."""
-        free = [n for d in self.definitions for n in names_read(d) if n not in names_bound(d)]
+        scopes = [(names_read(d), names_bound(d)) for d in self.definitions]
+        free = [name for read, bound in scopes for name in read if name not in bound]
         kinds = np.ndarray | np.number | int | float | list
         return [name for name in dict.fromkeys(free) if isinstance(self.notebook.get(name), kinds)]

@@ -44,7 +44,8 @@ def is_unchanged(before: Any, after: Any) -> bool:
         same_kind = type(before) is type(after) and len(before) == len(after)
         return same_kind and all(map(is_unchanged, before, after))
     if isinstance(before, np.ndarray):
-        return np.array_equal(before, after, equal_nan=before.dtype.kind == "f")
+        is_copy = before.shape == after.shape and before.tobytes() == after.tobytes()  # quicker
+        return is_copy or np.array_equal(before, after, equal_nan=before.dtype.kind == "f")
     return not isinstance(before, set) or before == after
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from course.collect.best import show_best_attempts
 from course.grade.inherited import follow_renames, record_nbgraders_work
+from course.grade.replies import Graded
 from course.grade.scores import store
 from course.gradebook.database import Database, open_gradebook, transaction
 from course.gradebook.entries import Entry
@@ -24,8 +25,6 @@ from course.records import Note, Result, Work
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
-
-    from course.grade.grader import Graded
 
 Progress = Callable[[int, int], None]  # done, of how many
 LONGEST_TIMESTAMP = 200

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from course.grade.autograded import autograded_notebook, task_work
 from course.grade.notes import final_notes, notes_of_run
-from course.grade.trials import Findings, model_answer_failures, untouched_warnings
+from course.grade.replies import Findings, Graded
+from course.grade.trials import model_answer_failures, untouched_warnings
 from course.judge.declared import declared_test
 from course.judge.judged import Judged
 from course.judge.notebook import judge_notebook
@@ -17,7 +17,7 @@ from course.model.files import write_atomically
 from course.rebuild.files import own_files
 from course.rebuild.notebook import Rebuilt, rebuild
 from course.rebuild.submission import RebuiltSubmission, read_submission
-from course.records import ADDED_CELLS, Note, NotebookResult
+from course.records import ADDED_CELLS, NotebookResult
 from course.release.audit import audit, feedback_faults, possible_leaks
 from course.release.handout import Handout, make_handout, pack_of
 from course.release.side_files import edited_by_students, released_side_files, solved_modules
@@ -27,15 +27,6 @@ from course.run.starting import ServerLink
 from course.submissions.cells import SubmittedCell
 
 FIRST_ENGINE = "helpers/selfcheck.py"
-
-
-@dataclass(frozen=True)
-class Graded:
-    """All that grading one submission gave."""
-
-    notebooks: dict[str, NotebookResult]
-    notes: list[Note]
-    files: dict[str, str]  # for `autograded/`
 
 
 def seconds_by_cell(judged: Judged) -> dict[str, float]:
@@ -50,8 +41,9 @@ def seconds_by_cell(judged: Judged) -> dict[str, float]:
 class Grader:
     """Runs an assignment's tests. The working directory must be a scratch folder of its own."""
 
-    def __init__(self, assignment: Assignment, workspace: Path, link: ServerLink | None) -> None:
-        self.assignment, self.workspace, self.link = assignment, workspace, link
+    def __init__(self, assignment: Assignment, workspace: Path) -> None:
+        self.assignment, self.workspace = assignment, workspace
+        self.link: ServerLink | None = None  # without one, it starts a fork server of its own
         self.limits = assignment.limits
 
     @cached_property
@@ -81,13 +73,16 @@ class Grader:
                 if cell.is_code and cell.role is not Role.TEST and SHOW_ONLY not in cell.tags:
                     yield handout.texts[cell.name]
 
+    def prepare(self) -> None:
+        """Does what all workers share and what needs no process. A fault shows again later."""
+        with suppress(Exception):
+            for cell in (cell for handout in self.handouts for cell in handout.cells):
+                if SELF_CHECK in cell.tags:
+                    declared_test(cell)
+
     @cached_property
     def launcher(self) -> Launcher:
         """Starts the students' processes. Raises CannotConfine."""
-        cells = [cell for _, cell in self.assignment.graded_cells if SELF_CHECK in cell.tags]
-        for cell in cells:  # their expected values are worked out while the fork server loads
-            with suppress(Exception):  # judging names the test that is broken
-                declared_test(cell)
         given, link, self.link = list(self.given_code()), self.link, None
         launcher = Launcher(self.assignment, self.limits, given, link or self.workspace)
         launcher.side_files = self.released_files

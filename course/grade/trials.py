@@ -1,17 +1,9 @@
 """What the author should hear of two trial runs: with the model answers, and untouched."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from course.judge.judged import Judged
 from course.model.assignment import Notebook, Role
-
-
-class Findings(NamedTuple):
-    """Sentences for the author. A fault stops the command, and a warning does not."""
-
-    faults: list[str]
-    warnings: list[str]
 
 
 def model_answer_failures(notebook: Notebook, judged: Judged) -> Iterator[str]:

@@ -3,81 +3,33 @@
 Not a `ProcessPoolExecutor`: that waits for ever on a worker that dies half-way through a reply.
 """
 
-import gc
 import multiprocessing
-import os
-import shutil
 import signal
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import resource_tracker
-from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
+from tempfile import TemporaryDirectory
 from types import ModuleType
 from typing import Any
 
+import psutil
+
+from course.grade.serving import HAS_SIGNAL_MASKS, Ends, serve
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
-from course.run.libraries import ONE_THREAD
-from course.run.starting import ServerLink, start_server
+from course.run.starting import ON_LINUX, ServerLink, start_server
 
 SPAWN = multiprocessing.get_context("spawn")
 STARTING = threading.Lock()
-HAS_SIGNAL_MASKS = hasattr(signal, "pthread_sigmask")
 
 
 class WorkerDied(Exception):
     """A worker ended before it replied."""
-
-
-def leave_with_parent(workspace: Path) -> None:
-    """Ends this worker, and clears up, once the main process is gone."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-    shutil.rmtree(workspace, ignore_errors=True)
-    os._exit(1)
-
-
-def serve(workspace: Path, channel: Connection, link: ServerLink | None) -> None:
-    """A worker's life: reads an assignment from `channel`, then answers each request there."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if HAS_SIGNAL_MASKS:
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
-    gc.disable()  # until the first request has loaded the libraries, which hold little garbage
-    threading.Thread(target=leave_with_parent, args=(workspace,)).start()
-    try:
-        assignment: Assignment = channel.recv()
-    except (EOFError, OSError):  # the parent is gone
-        return
-    os.environ.update(ONE_THREAD, MPLBACKEND="agg", NBGRADER_EXECUTION="autograde")
-    # For the kernel that writes out AUTOTEST lines: a set must come in the order that students get.
-    import_path = filter(None, [str(assignment.course.root), os.environ.get("PYTHONPATH")])
-    os.environ.update(PYTHONHASHSEED="0", PYTHONPATH=os.pathsep.join(import_path))
-    try:
-        from course.grade.grader import Grader
-
-        os.chdir(mkdtemp(dir=workspace))
-        sys.path[:0] = [str(assignment.course.root), str(Path.cwd())]
-        grader = Grader(assignment, Path(mkdtemp(dir=workspace)), link)
-        with suppress(EOFError, OSError):  # the parent is gone
-            while True:
-                method, arguments = channel.recv()
-                try:
-                    reply = getattr(grader, method)(*arguments)
-                except (CourseError, OSError) as error:
-                    reply = error
-                except Exception as error:  # not every exception survives pickling
-                    reply = RuntimeError(repr(error))
-                channel.send(reply)
-                if not gc.isenabled():
-                    gc.freeze()
-                    gc.enable()
-    finally:
-        channel.close()
 
 
 @contextmanager
@@ -97,33 +49,53 @@ class Worker:
     def __init__(self, assignment: Assignment, workspace: Path, link: ServerLink) -> None:
         self.assignment, self.workspace = assignment, workspace
         self.thread = ThreadPoolExecutor(max_workers=1)
-        self.start(link)
+        self.spawning: Future[None] | None = None
+        self.process: Future[psutil.Process | None] | None = None
+        self.spawned: list[BaseProcess] = []  # if one were let go, its copies would feel orphaned
+        self._connect(link)
 
-    def start(self, link: ServerLink | None = None) -> None:
-        """Starts the process, or a new one after `stop`, in a thread that Ctrl-C cannot break.
-
-        Without a link to the shared fork server, the process starts its own.
-        """
-        self.started = self.thread.submit(self._spawn, link)
-        self.thread.submit(lambda: self.channel.send(self.assignment))
-
-    def _spawn(self, link: ServerLink | None) -> None:
+    def _connect(self, link: ServerLink | None) -> None:
         self.channel, theirs = SPAWN.Pipe()
-        with theirs, main_module_hidden():
+        self.theirs = Ends(theirs, link)
+
+    def start(self, copies: Sequence["Worker"] = ()) -> None:
+        """Starts the process, in a thread that Ctrl-C cannot break. It forks those of `copies`."""
+        self.spawning = self.thread.submit(self._spawn, [w.theirs for w in (self, *copies)])
+        self.thread.submit(self.channel.send, self.assignment)
+        for worker in (self, *copies):
+            worker.process = worker.thread.submit(worker._greet)
+
+    def _spawn(self, ends: list[Ends]) -> None:
+        with ExitStack() as stack, main_module_hidden():
+            for theirs in ends:
+                stack.callback(theirs.close)
             if HAS_SIGNAL_MASKS:  # the process inherits this, and is deaf to Ctrl-C from its start
                 resource_tracker.ensure_running()  # starting that would lift the mask
                 signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-            arguments = self.workspace, theirs, link
-            self.process = SPAWN.Process(target=serve, args=arguments, daemon=True)
-            self.process.start()
-        if link and link.control:
-            link.control.close()
+            process = SPAWN.Process(target=serve, args=(self.workspace, ends), daemon=True)
+            process.start()
+            self.spawned.append(process)
+
+    def _greet(self) -> psutil.Process | None:
+        with suppress(EOFError, OSError, psutil.Error):
+            return psutil.Process(self.channel.recv())
+        return None
 
     def stop(self) -> None:
-        """Kills the process, and waits until it is gone."""
-        self.started.result()
-        self.process.kill()
-        self.process.join()
+        """Kills the process. A copy is waited for, unless its original was stopped first."""
+        if self.spawning:
+            self.spawning.result()
+            self.spawned[-1].kill()
+            self.spawned[-1].join()
+        elif self.process and (copy := self.process.result()):
+            with suppress(psutil.Error):
+                copy.kill()
+
+    def restart(self) -> None:
+        """Replaces the process by one that has a fork server of its own."""
+        self.stop()
+        self._connect(None)
+        self.start()
 
     def call(self, method: str, arguments: tuple[object, ...]) -> Any:
         """As `ask`, but waits. Raises what the method raised, or WorkerDied."""
@@ -148,11 +120,19 @@ def start_workers(assignment: Assignment, jobs: int) -> Iterator[list[Worker]]:
         folder = stack.enter_context(
             TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True)
         )
-        workers = []
-        for link in start_server(assignment, assignment.limits.confine, Path(folder), jobs):
-            workers.append(worker := Worker(assignment, Path(folder), link))
+        server, links = start_server(assignment, assignment.limits.confine, Path(folder), jobs)
+        if server:
+            stack.callback(server.wait)
+            stack.callback(server.terminate)
+        workers = [Worker(assignment, Path(folder), link) for link in links]
+        for worker in reversed(workers):
             stack.callback(worker.thread.shutdown)
             stack.callback(worker.stop)
+        if ON_LINUX:
+            workers[0].start(copies=workers[1:])
+        else:  # forking is not safe there
+            for worker in workers:
+                worker.start()
         try:
             yield workers
         except WorkerDied as cause:
@@ -173,8 +153,7 @@ def grade_all(workers: list[Worker], students: Iterable[str]) -> Iterator[tuple[
             for future in wait(busy, return_when=FIRST_COMPLETED).done:
                 worker, student = busy.pop(future)
                 if future.exception():
-                    worker.stop()
-                    worker.start()
+                    worker.restart()
                 occupy(worker)
                 yield student, future
 

@@ -50,13 +50,11 @@ def judge(
         elif test := tests.get(step):
             session.request(session.running(), "save_names", test.cell.name)
             replies[step] = test.self_check(session, cells, seconds, may_skip=True)
-        if session.notes:
-            raise Doubtful
     judged.missing_modules = set(session.missing_modules)
     for step, test in tests.items():
         judged.verdicts[test.cell.name] = confirmed(test, replies[step], session, seconds)
         judged.errors[test.cell.name], session.seconds[step] = "", session.running().seconds_used
-    if session.refused:
+    if session.notes or session.refused:
         raise Doubtful
     return judged
 
@@ -67,6 +65,7 @@ def judged_in_one_run(
     """None if the notebook needs separate runs. `tests` must be all the tests among `steps`."""
     seconds = launcher.limits.seconds
     hasty = launcher.limits.model_copy(update={"seconds": min(seconds, SECONDS_OF_PATIENCE)})
-    with closing(Session(launcher.with_limits(hasty))) as session, suppress(Doubtful, Stopped):
+    session = Session(launcher.with_limits(hasty), gives_up=True)
+    with closing(session), suppress(Doubtful, Stopped):
         return judge(steps, tests, session, seconds)
     return None

@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,6 +20,7 @@ REPORT_FILE = "report.html"
 EXCHANGE_SECRET = "submission_secret.txt"  # nbgrader's exchange puts one in each submission
 SETTINGS_SECTIONS = ("grading", "deadlines", "site")
 Section = TypeVar("Section", bound=BaseModel)
+parse_toml = lru_cache(maxsize=4)(tomllib.loads)  # the limits are looked up for every student
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ class Course:
         """One section of `course.toml`, as `model`. Raises CourseError naming a bad setting."""
         path = self.root / SETTINGS_FILE
         try:
-            table = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
+            table = parse_toml(path.read_text("utf-8-sig")) if path.exists() else {}
             if unknown := [name for name in table if name not in SETTINGS_SECTIONS]:
                 known = " or ".join(f"[{name}]" for name in SETTINGS_SECTIONS)
                 raise CourseError(f"{SETTINGS_FILE}: `{unknown[0]}` belongs under {known}.")

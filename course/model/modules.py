@@ -1,6 +1,5 @@
 """Which of the course folder's own Python files a piece of code imports."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,7 +21,7 @@ class Module:
         """Where its relative imports start from."""
         return self.name if self.path.name == "__init__.py" else self.name.rpartition(".")[0]
 
-    def imports(self) -> Iterator[str]:
+    def imports(self) -> tuple[str, ...]:
         """The dotted names that it imports. A file that is not Python imports none."""
         return imported_modules(self.path.read_text("utf-8-sig", errors="replace"), self.package)
 

@@ -20,9 +20,7 @@ def is_taken(assignment: Assignment, module: str) -> bool:
     root = assignment.course.root
     if find_module(assignment.course.source(assignment.name), module):
         return False
-    library = PathFinder.find_spec(
-        module, [p for p in sys.path if Path(p) not in (root, Path.cwd())]
-    )
+    library = PathFinder.find_spec(module, [p for p in sys.path if p and Path(p) != root])
     is_ours = module == PACKAGE or (module == "helpers" and (root / module).is_dir())
     return is_ours or module in sys.stdlib_module_names or bool(library and library.origin)
 

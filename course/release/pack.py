@@ -10,7 +10,7 @@ from pathlib import Path
 from course.model.errors import CourseError
 from course.model.modules import PACKAGE, Module, own_module, with_parents
 from course.release.data_module import data_module
-from course.text.syntax import bound_names, import_targets, imported_modules, statements
+from course.text.syntax import bound_names, import_targets, statements
 
 DECLARES_EXERCISES = f"{PACKAGE}.exercises.Exercise"
 
@@ -31,17 +31,13 @@ def source_of(module: Module) -> str:
     return source
 
 
-@cache
-def keeps_answers(source: str, package: str) -> bool:
-    """Whether a module with this text sets `STAFF_ONLY`, or declares an exercise."""
-    imported = imported_modules(source, package)
-    return "STAFF_ONLY" in bound_names(source) or DECLARES_EXERCISES in imported
-
-
 def is_staff_only(root: Path, name: str) -> bool:
-    """Whether the module or a package above it keeps answers."""
+    """Whether the module or a package above it sets `STAFF_ONLY`, or declares an exercise."""
     modules = filter(None, (own_module(root, parent) for parent in with_parents(name)))
-    return any(keeps_answers(source_of(module), module.package) for module in modules)
+    return any(
+        "STAFF_ONLY" in bound_names(source_of(module)) or DECLARES_EXERCISES in module.imports()
+        for module in modules
+    )
 
 
 @dataclass

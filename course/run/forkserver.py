@@ -50,13 +50,12 @@ class ForkServer:
         for source in shared["given"]:
             with suppress(SyntaxError):
                 self.shell.compile(source)
-        warm_up(self.shell, shared["modules"])
         gc.freeze()  # a child's collector would otherwise copy every page it looks at
         gc.enable()
 
     def become_student(self, reader: BinaryIO, writer: BinaryIO) -> None:
         """Reads a scratch folder and limits, enters them, and answers the grader's requests."""
-        scratch, limits = json.loads(reader.readline())
+        scratch, limits, announces = json.loads(reader.readline())
         os.chdir(scratch)
         os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = scratch
         sys.path.append(scratch)  # last, so that no file there hides a library
@@ -66,7 +65,7 @@ class ForkServer:
         except Exception as error:  # the bindings raise what they like
             send_line(writer, {"unconfined": str(error)})
         else:
-            Host(self.shell, writer, limits["output_characters"]).serve(reader)
+            Host(self.shell, writer, limits["output_characters"], announces).serve(reader)
 
     def fork(self, control: socket.socket, descriptor: int) -> int:
         """Starts a student's process on this socket, and gives its pid."""
@@ -110,6 +109,7 @@ class ForkServer:
                 control.close()
                 continue
             try:
+                signal.signal(signal.SIGTERM, signal.SIG_DFL)
                 for other in set(controls) - {control}:
                     other.close()
                 if control is not controls[0]:
@@ -145,7 +145,8 @@ def main() -> None:
         return
     sys.path[:] = import_folders()
     try:
-        import_all(setup["libraries"])
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # to clear up, below
+        warm_up(shell, setup["libraries"])
         server.preload(json.loads(reader.readline()))
         os.dup2(nowhere, 2)
         if setup["fork"]:
@@ -162,5 +163,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    with suppress(ConnectionError, json.JSONDecodeError):  # the grader was stopped
+    with suppress(ConnectionError, json.JSONDecodeError, SystemExit):  # the grader was stopped
         main()
+    os._exit(0)  # taking the libraries apart would keep the grader waiting

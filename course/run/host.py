@@ -53,8 +53,10 @@ def describe(error: BaseException) -> dict[str, Any]:
 class Host:
     """Answers on `writer`. A request names a method, which gives fields of the `Reply`."""
 
-    def __init__(self, shell: Shell, writer: BinaryIO, output_characters: int) -> None:
-        self.shell, self.writer = shell, writer
+    def __init__(
+        self, shell: Shell, writer: BinaryIO, output_characters: int, announces: bool
+    ) -> None:
+        self.shell, self.writer, self.announces = shell, writer, announces
         self.cells = cells = CellRunner(shell, output_characters, self.announce, self.fail)
         self.run_cell, self.run_test = cells.run_cell, cells.run_test
         self.start_guard = cells.start_guard
@@ -69,7 +71,8 @@ class Host:
 
     def announce(self, statement: int) -> None:
         """Tells the grader which statement to blame if this process hangs or ends."""
-        self.send(statement=statement)
+        if self.announces:
+            self.send(statement=statement)
 
     def fail(self, error: BaseException) -> None:
         """Adds an exception to the reply in hand."""

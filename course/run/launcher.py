@@ -60,7 +60,7 @@ class Launcher:
         self, assignment: Assignment, limits: Grading, given: Sequence[str], link: ServerLink | Path
     ) -> None:
         if isinstance(link, Path):
-            (link,) = start_server(assignment, limits.confine, link, 1)
+            _, (link,) = start_server(assignment, limits.confine, link, 1)
         if limits.confine and not link.control:
             raise cannot_confine(f"this is {sys.platform}")
         self.limits, self.root = limits, assignment.course.root.resolve()
@@ -71,12 +71,18 @@ class Launcher:
         self.student_files: Mapping[str, Path] = {}
         tests = [cell.source for _, cell in assignment.graded_cells if cell.role is Role.TEST]
         modules = sorted({name for code in (*given, *tests) for name in imported_modules(code)})
-        self.shared = {"modules": modules, "given": given, "loader": module_loader(assignment)}
+        self.loader = module_loader(assignment)
+        given = list(map(self.without_loader, given))
+        self.shared = {"modules": modules, "given": given, "loader": self.loader}
         if self.control:
             self.replies = self.control.makefile("rb")
             with suppress(ConnectionError):  # its greeting says why it has ended
                 self.control.sendall(json.dumps(self.shared).encode() + b"\n")
             await_ready(self.replies)
+
+    def without_loader(self, source: str) -> str:
+        """A given cell without its long line of packed modules, which every process has run."""
+        return source.replace(self.loader, "")
 
     def with_files(self, files: Mapping[str, Path]) -> "Launcher":
         """This launcher for one student, whose `files`, by relative path, go beside their code.
@@ -93,8 +99,11 @@ class Launcher:
         other.limits = limits.model_copy(update={"confine": self.limits.confine})
         return other
 
-    def launch(self) -> StudentProcess:
-        """A fresh process in a fresh scratch folder. The caller closes it."""
+    def launch(self, announces: bool = True) -> StudentProcess:
+        """A fresh process in a fresh scratch folder. The caller closes it.
+
+        Unless it `announces` each statement, nobody knows at which one it stopped.
+        """
         scratch = TemporaryDirectory(dir=self.scratch_folders, ignore_cleanup_errors=True)
         fill_scratch(Path(scratch.name), self.side_files, self.student_files)
         reader: IO[bytes]
@@ -112,7 +121,7 @@ class Launcher:
             send_line(writer, self.setup)
             send_line(writer, self.shared)
             pid = await_ready(reader)["pid"]  # on Windows, `python` is only a wrapper around it
-        send_line(writer, [scratch.name, self.limits.model_dump()])
+        send_line(writer, [scratch.name, self.limits.model_dump(), announces])
         await_ready(reader)
         return StudentProcess(pid, reader, writer, scratch, self.limits, self.was_killed)
 

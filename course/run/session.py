@@ -41,6 +41,7 @@ class Session:
 
     launcher: Launcher
     guarding: Guarding | None = None
+    gives_up: bool = False  # at the first stop, by raising it
     notes: list[Note] = field(default_factory=list)
     missing_modules: set[str] = field(default_factory=set)
     refused: list[str] = field(default_factory=list)  # what code tried and was not let do
@@ -98,7 +99,8 @@ class Session:
         directions = self.guarding.directions.get(name, {}) if self.guarding else {}
         if step.cell and step.is_test:  # `step.source` lacks the hidden part
             return self.request(process, "run_test", step.cell.source, skipped, directions)
-        arguments = step.source, skipped, step.is_students, watched, directions
+        source = step.source if step.is_students else self.launcher.without_loader(step.source)
+        arguments = source, skipped, step.is_students, watched, directions
         return self.request(process, "run_cell", *arguments)
 
     def attempt(self, process: StudentProcess, step: Step, watched: bool) -> Reply | Stopped:
@@ -109,6 +111,8 @@ class Session:
         try:
             reply = self.send(process, step, watched)
         except Stopped as stop:
+            if self.gives_up:
+                raise
             stops = self.stops.setdefault(step, {})
             if process.statement in stops or len(stops) + 1 == STOPS_PER_CELL:
                 self.dropped.add(step)
@@ -135,7 +139,7 @@ class Session:
     def running(self) -> StudentProcess:
         """The process, started and brought up to the last step if need be."""
         while self.process is None:
-            self.process = process = self.launcher.launch()
+            self.process = process = self.launcher.launch(announces=not self.gives_up)
             known = len(self.refused)
             if self.guarding:
                 self.request(process, "start_guard", self.guarding.packages, self.guarding.usual)

@@ -55,10 +55,11 @@ def clean_environment(home: Path) -> dict[str, str]:
 
 
 def libraries_of(assignment: Assignment) -> list[str]:
-    """The installed modules that the given cells import."""
+    """The installed modules that the tests and the released cells import."""
     cells = (cell for notebook in assignment.notebooks for cell in notebook.cells)
-    given = (c for c in cells if c.is_code and c.role is Role.GIVEN and SHOW_ONLY not in c.tags)
-    names = {name for cell in given for name in imported_modules(student_text(cell))}
+    running = (cell for cell in cells if cell.is_code and SHOW_ONLY not in cell.tags)
+    texts = (cell.source if cell.role is Role.TEST else student_text(cell) for cell in running)
+    names = {name for text in texts for name in imported_modules(text)}
     return sorted(n for n in names if not own_module(assignment.course.root, n.partition(".")[0]))
 
 
@@ -79,7 +80,7 @@ def start_python(
 
 def start_server(
     assignment: Assignment, confine: bool, folder: Path, links: int
-) -> list[ServerLink]:
+) -> tuple[subprocess.Popen[bytes] | None, list[ServerLink]]:
     """Starts a fork server in a new workspace under `folder`, and does not wait for it.
 
     It ends once every link is closed. None is served until the first has a `Launcher`.
@@ -90,7 +91,7 @@ def start_server(
     if not confine:  # confinement makes it, where it can be reached from inside
         (workspace / "scratch").mkdir()
     if not ON_LINUX:
-        return [ServerLink(workspace, setup)] * links
+        return None, [ServerLink(workspace, setup)] * links
     ours, theirs = zip(*(socket.socketpair() for _ in range(links)), strict=True)
     others = [end.fileno() for end in theirs[1:]]
     server = start_python(workspace, theirs[0], others)
@@ -98,4 +99,4 @@ def start_server(
     for end in theirs:
         end.close()
     ours[0].sendall(json.dumps(setup | {"others": others}).encode() + b"\n")
-    return [ServerLink(workspace, setup, control) for control in ours]
+    return server, [ServerLink(workspace, setup, control) for control in ours]

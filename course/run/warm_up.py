@@ -20,8 +20,9 @@ def import_all(modules: Iterable[str]) -> None:
             importlib.import_module(module)
 
 
-def warm_up(shell: Shell, modules: Iterable[str]) -> None:
-    """Uses each slow starter among the `modules` that the notebooks import."""
+def warm_up(shell: Shell, modules: list[str]) -> None:
+    """Imports the `modules`, and uses each slow starter among them."""
+    import_all(modules)
     packages = {module.partition(".")[0] for module in modules}
     if "matplotlib" in packages:  # it loads fonts and renderers
         shell.pictures = []

@@ -42,8 +42,9 @@ class SubmittedCell:
 
 def as_text(value: Any) -> str:
     """JSON's text, whole or in lines, as one string. Anything else is empty."""
-    parts = value if isinstance(value, list) else [value]
-    return valid_text("".join(part for part in parts if isinstance(part, str)))
+    if isinstance(value, list):
+        value = "".join([part for part in value if isinstance(part, str)])
+    return valid_text(value) if isinstance(value, str) else ""
 
 
 def as_dict(value: Any) -> dict[str, Any]:

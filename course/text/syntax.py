@@ -132,8 +132,12 @@ def import_targets(node: ast.AST, package: str = "") -> list[str]:
     return [module, *(f"{module}.{alias.name}" for alias in node.names if alias.name != "*")]
 
 
-def imported_modules(source: str, package: str = "") -> Iterator[str]:
+@lru_cache(maxsize=REMEMBERED)
+def imported_modules(source: str, package: str = "") -> tuple[str, ...]:
     """The `import_targets` of every import in the code, those inside functions included."""
-    for statement in statements(source):
-        for node in ast.walk(statement):
-            yield from import_targets(node, package)
+    found: list[str] = []
+    pending: list[ast.AST] = list(reversed(statements(source)))
+    while pending:  # expressions are most of a tree, and hold no import
+        found += import_targets(node := pending.pop(), package)
+        pending += [n for n in ast.iter_child_nodes(node) if not isinstance(n, ast.expr)][::-1]
+    return tuple(found)

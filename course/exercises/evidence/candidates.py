@@ -132,4 +132,6 @@ def all_edits(exam: Examination, failing_line: int, trace: Trace) -> list[Edit]:
             for where in (edit.line, "anywhere"):
                 groups.setdefault((edit.name, edit.group, where), []).append(edit)
     edits += dict.fromkeys(first.joined(rest) for first, *rest in groups.values() if rest)
+    if not exam.raising and not any(exam.outcomes):  # the wrong thing was handed back
+        return sorted(edits, key=lambda edit: (edit.line != trace.last_line, edit.rank))
     return sorted(edits, key=lambda edit: (edit.rank, edit.line != failing_line))

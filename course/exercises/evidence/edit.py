@@ -56,13 +56,19 @@ def text(node: ast.AST) -> str:
     return ast.unparse(node) if isinstance(node, simple) else f"({ast.unparse(node)})"
 
 
+def lies_in(inner: ast.expr | ast.stmt, outer: ast.expr | ast.stmt) -> bool:
+    """Whether one node is part of the other. Most are ruled out by where they start."""
+    start, other = ((node.lineno, node.col_offset) for node in (inner, outer))
+    return other <= start < (last(outer), outer.end_col_offset or 0) and inner in ast.walk(outer)
+
+
 def outermost(edit: Edit) -> list[tuple[ast.expr | ast.stmt, str]]:
     """The changes, with each that lies inside another made in that one's new text, if it can be."""
     changes = dict(edit.changes)
     if len(changes) < len(edit.changes):
         raise SyntaxError("two changes of one node")
     for inner, outer in itertools.permutations(list(changes), 2):
-        if {inner, outer} <= changes.keys() and inner in ast.walk(outer):
+        if {inner, outer} <= changes.keys() and lies_in(inner, outer):
             pieces = re.split(rf"(?<![\w.]){re.escape(ast.unparse(inner))}(?!\w)", changes[outer])
             if len(pieces) == 2 and isinstance(inner, ast.expr):
                 changes[outer] = f"({changes.pop(inner)})".join(pieces)

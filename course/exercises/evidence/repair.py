@@ -6,6 +6,7 @@ This needs no solving code and no list of mistakes, so it works for any exercise
 import ast
 import copy
 import itertools
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ import numpy as np
 from course.exercises.clock import OutOfTime
 from course.exercises.evidence.candidates import all_edits
 from course.exercises.evidence.declared import by_numbers
-from course.exercises.evidence.edit import REMOTE, Edit, applied, outermost
+from course.exercises.evidence.edit import LIKELY, REMOTE, Edit, applied, outermost
 from course.exercises.evidence.tracing import traced
 from course.exercises.examination import Examination
 from course.exercises.finding import Finding
@@ -89,10 +90,22 @@ def finding_for_both(exam: Examination, first: Edit, second: Edit) -> Finding:
     return finding_for(exam, Edit(name, both.rank, merged, f"{first.advice} {second.advice}"))
 
 
-def repair(exam: Examination, failing_line: int = 0) -> Finding | None:
+def idle_lines_last(edits: list[Edit], matters: dict[int, bool]) -> Iterator[Edit]:
+    """The edits, but last those of lines found not to matter. `matters` may grow meanwhile."""
+    postponed = []
+    for edit in edits:
+        if any(matters.get(node.lineno, True) for node, _ in edit.changes):
+            yield edit
+        else:
+            postponed.append(edit)
+    yield from postponed
+
+
+def repair(exam: Examination, failing_line: int = 0, has_name: bool = False) -> Finding | None:
     """The edit, or the two, after which the function is right on every case.
 
     Failing that, an edit that puts one part of the result right, or leaves a declared mistake.
+    If the symptom `has_name` already, a slow function is only given the likely edits.
     """
     if not exam.code.definitions or len(list(exam.code.nodes(ast.AST))) > LONGEST_CODE:
         return None
@@ -118,16 +131,23 @@ def repair(exam: Examination, failing_line: int = 0) -> Finding | None:
         return None
     trace = traced(exam, probe)
     edits = all_edits(exam, failing_line, trace)
+    if has_name and trace.is_slow:
+        edits = [edit for edit in edits if edit.rank == LIKELY]
+    matters: dict[int, bool] = {}  # by line: whether an edit of it has changed a wrong part
     second_steps: list[Edit] = []
     first_steps: list[tuple[int, float, Edit]] = []  # how promising, how far off, and the edit
     partly: Finding | None = None
     with_declared: Finding | None = None
-    for edit in itertools.takewhile(lambda _: exam.runner.has_time, edits):
+    for edit in itertools.takewhile(
+        lambda _: exam.runner.has_time, idle_lines_last(edits, matters)
+    ):
         function = variant(exam, edit)
         after = function and outcome(exam, function, probe)
         mended = [part for part in spoilt if parts_agree(after, right, spec, [part])]
         if len(mended) == len(spoilt) and is_right(function):
             return finding_for(exam, edit)
+        if after and trace.is_slow and not matters.get(edit.line):
+            matters[edit.line] = not parts_agree(after, before, spec, spoilt)
         if after or not before:  # one that breaks working code is no second step either
             second_steps.append(edit)
         some = before and 0 < len(mended) < len(spoilt) and not spec["reader"]

@@ -19,6 +19,7 @@ class Trace:
     """Work is counted and not timed, so that every machine comes to the same finding."""
 
     calls: int = 0
+    last_line: int = 0  # the one that returned or raised
     is_data: dict[str, bool] = field(default_factory=dict)  # by local variable, at the end
 
     @property
@@ -43,5 +44,6 @@ def traced(exam: Examination, case: int) -> Trace:
     finally:
         sys.settrace(debugger)
     for frame in own_frames:
+        trace.last_line = frame.f_lineno
         trace.is_data = {name: isinstance(value, DATA) for name, value in frame.f_locals.items()}
     return trace
