@@ -11,6 +11,7 @@ c.CourseDirectory.course_id = "regularization"
 c.GenerateAssignment.exporter_class = "course.doors.ReleaseDoor"
 c.Autograde.exporter_class = "course.doors.GradeDoor"
 c.GenerateFeedback.exporter_class = "course.doors.FeedbackDoor"
+c.GenerateSolution.exporter_class = "course.doors.SolutionDoor"
 c.ExchangeFactory.collect = "course.doors.CollectDoor"
 c.ExportApp.plugin_class = "course.export.plugin.HonestExport"
 

@@ -1,6 +1,6 @@
 """nbgrader's way in: its converters, and so the formgrader's buttons, run `course`'s own code.
 
-A converter builds its configured exporter just before it loops over notebooks. Each exporter here
+A converter builds its configured exporter just before it loops over notebooks. Each `Door` here
 replaces that loop: no preprocessor can see a renamed file or keep a result through a failure.
 """
 
@@ -13,6 +13,7 @@ from typing import Any
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters.base import NbGraderException
 from nbgrader.exchange.default import ExchangeCollect
+from nbgrader.preprocessors import ClearMarkScheme
 
 from course.gradebook.database import open_gradebook
 from course.gradebook.entries import read_names
@@ -21,7 +22,6 @@ from course.model.deadlines import Deadlines
 from course.model.errors import CourseError
 from course.model.folder import Course
 from course.model.nbgrader_settings import (
-    CONFIG_FILE,
     moved_folders,
     read_config,
     replaced_settings,
@@ -48,7 +48,7 @@ class Door(NotebookExporter):
         try:
             self.check_layout()
             for name in self.given_for_this_run():
-                self.converter.log.warning("%s is ignored: only %s is read.", name, CONFIG_FILE)
+                self.converter.log.warning("%s has no effect on the command line.", name)
             pattern = self.chosen.assignment_id
             names = [name for name in self.course.assignments() if fnmatchcase(name, pattern)]
             with redirected(self.converter.log.info):
@@ -116,6 +116,16 @@ class FeedbackDoor(Door):
 
         *reports, class_report = write_feedback(assignment, self.students(assignment))
         say(f"Wrote {len(reports)} reports in feedback/, and for staff {class_report}")
+
+
+class SolutionDoor(NotebookExporter):
+    """`nbgrader generate_solution`, which by itself refuses a rubric in a written answer."""
+
+    def register_preprocessor(self, preprocessor: Any, enabled: bool = False) -> None:
+        """As nbconvert's, but the one that takes rubrics out takes them from any cell."""
+        if preprocessor is ClearMarkScheme:
+            preprocessor = ClearMarkScheme(parent=self, enforce_metadata=False)
+        super().register_preprocessor(preprocessor, enabled)
 
 
 class CollectDoor(ExchangeCollect):

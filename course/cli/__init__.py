@@ -1,12 +1,15 @@
 """The `course` command."""
 
+import gc
 import sys
 
 INTERRUPTED = 130  # the shell's code for Ctrl-C
+OBJECTS_BETWEEN_COLLECTIONS = 50_000  # reading a class makes many, and little garbage
 
 
 def main() -> None:
     """Runs the command line. Its imports are inside, so Ctrl-C during them is quiet too."""
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
         from course.cli.app import app
         from course.model.errors import CourseError
@@ -18,3 +21,5 @@ def main() -> None:
             sys.exit(printable(error))
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+    finally:
+        gc.freeze()  # or Python would search them all once more as it ends

@@ -125,7 +125,8 @@ def _sent_by_others(inbound: Path, found: list[tuple[re.Match[str], DownloadedFi
     for folder, student in claims.items():
         with suppress(KeyError, OSError, NotImplementedError):  # the system cannot name an owner
             if (owner := (inbound / folder).owner()) != student:
-                remarks.append((folder, f"Collected for {student}, but it belongs to {owner}."))
+                remark = f"Collected for {student}, but the user {owner} made this folder."
+                remarks.append((folder, remark))
     return remarks
 
 

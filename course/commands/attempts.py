@@ -28,7 +28,7 @@ def show_attempts(assignment: Assignment, student: str) -> None:
         counts = attempt.name == history.receipt.counted
         stamp = deadlines.stamp(student) if counts else attempt_stamp(attempt)
         own = deadlines.lateness_of_attempt(student, attempt)
-        notes = ["counts"] * counts + ["changed by hand"] * attempt.name.endswith("by-hand")
+        notes = ["counts"] * counts + ["found in submitted/"] * attempt.name.endswith("by-hand")
         if worth and worth.version.attempt != attempt.name:
             notes, worth = [f"the same work as attempt {worth.version.number}"], None
         rows.append(

@@ -95,6 +95,9 @@ def update_folder(root: Path, yes: bool, dry_run: bool, conflicts: Side | None) 
             "the new version, or choose for all of them with `--conflicts mine` or "
             "`--conflicts new`. Your edited files are backed up either way."
         )
+    if plan.conflicts:
+        side = "your" if conflicts == "mine" else "the new"
+        say(f"\nIn each conflict, {side} text is taken.")
     if not may_go_on("Make these changes?", yes, dry_run):
         say("\nNothing was changed.")
         return

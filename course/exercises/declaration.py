@@ -13,6 +13,7 @@ from course.exercises.packing import pack_arguments
 from course.exercises.reading import Spec
 from course.exercises.recording import as_lists, influence
 from course.exercises.specs import inputs_for, mistake_data, spec_for
+from course.model.errors import CourseError
 
 Solver = Callable[..., Any]
 Family = Callable[[np.random.RandomState], Sequence[tuple]]
@@ -147,5 +148,11 @@ class Exercise:
 
 
 def self_checks(*exercises: Exercise) -> dict[str, PublicSpec]:
-    """What a notebook's set-up cell hands to SelfCheck."""
-    return {exercise.key: exercise.spec for exercise in exercises}
+    """What a notebook's set-up cell hands to SelfCheck. Raises CourseError."""
+    specs = {}
+    for exercise in exercises:
+        try:
+            specs[exercise.key] = exercise.spec
+        except Exception as error:  # it has run the author's own functions
+            raise CourseError(f"Exercise {exercise.key} cannot be worked out: {error!r}") from error
+    return specs

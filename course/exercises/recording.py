@@ -25,9 +25,12 @@ def solve(solver: Callable[..., Any], arguments: tuple, spec: Spec) -> Parts:
     """The parts of our own solver's result, which may be the dict that a reader would give."""
     with warnings.catch_warnings(action="ignore"):
         result = solver(*copy.deepcopy(arguments))
-        if isinstance(result, dict):
-            return [as_numbers(result[part]) for part in spec["parts"]]
-        return read_result(result, arguments, spec)
+        if not (isinstance(result, dict) or spec["reader"]):
+            return read_result(result, arguments, spec)
+        found = result if isinstance(result, dict) else spec["reader"](result, *arguments)
+        if not found.keys() >= set(spec["parts"]):
+            raise ValueError(f"`parts` is {spec['parts']}, but the result has {list(found)}")
+        return [as_numbers(found[part]) for part in spec["parts"]]
 
 
 def as_lists(parts: Parts) -> list[Any]:

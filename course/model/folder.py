@@ -1,5 +1,6 @@
 """A course folder: where things are, and what `course.toml` says."""
 
+import os
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -79,8 +80,9 @@ class Course:
 
     def submitters(self, assignment: str) -> list[str]:
         """The ids of the students who have a folder for this assignment in `submitted/`."""
-        students = (folder.name for folder in self.root.glob("submitted/[!.]*"))
-        found = sorted(name for name in students if self.submitted(name, assignment).is_dir())
+        folders = self.root.glob("submitted/[!.]*")
+        # Making another Path for each would cost more than looking at it.
+        found = sorted(f.name for f in folders if os.path.isdir(f"{f}/{assignment}"))  # noqa: PTH112
         if garbled := [name for name in found if valid_text(name) != name]:
             raise CourseError(f"The name of submitted/{garbled[0]} is not valid text. Rename it.")
         return found

@@ -38,6 +38,8 @@ def misplaced_writing(matching: CellMatching, answers: Mapping[str, Answer]) -> 
     handout, above = matching.handout, {submitted: cell for cell, submitted in matching.added()}
 
     def may_answer(cell: Cell, submitted: SubmittedCell) -> bool:
+        if submitted.as_released or matching.is_released_prose(submitted):
+            return False
         owner = matching.owners.get(submitted)
         place = owner or above.get(submitted)
         nearby = place is not None and place.exercise == cell.exercise

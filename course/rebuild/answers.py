@@ -151,7 +151,8 @@ class AnswerFinder:
     def inside_question(self, cell: Cell) -> str:
         """The lines that the student added to the question's own cell, if any."""
         for submitted, owner in self.matching.owners.items():
-            if owner.source == cell.question and not owner.is_code:
+            is_question = owner.source == cell.question and not owner.is_code
+            if is_question and not self.matching.is_released_prose(submitted):
                 asked = set(map(plain, ["", cell.markers.text_stub, *cell.question.split("\n")]))
                 lines = submitted.source.split("\n")
                 extra = [line for line in lines if plain(line) not in asked]

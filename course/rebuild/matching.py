@@ -8,6 +8,7 @@ from rapidfuzz import fuzz
 
 from course.model.assignment import SET_UP, Cell
 from course.records import Note
+from course.release.earlier import prose_digest
 from course.release.handout import Handout
 from course.release.set_up import PACKED
 from course.submissions.cells import SubmittedCell
@@ -31,13 +32,18 @@ class CellMatching:
         """The student's cells that stand for this one of ours."""
         return [submitted for submitted in self.cells if self.owners.get(submitted) is cell]
 
+    def is_released_prose(self, submitted: SubmittedCell) -> bool:
+        """Whether the cell is Markdown just as some release had it."""
+        known = self.handout.released_prose
+        return not submitted.is_code and prose_digest(submitted.source) in known
+
     def added(self) -> Iterator[tuple[Cell | None, SubmittedCell]]:
         """Each added cell, with the cell of ours that it follows."""
         above = None
         for submitted in self.cells:
             if submitted in self.owners:
                 above = self.owners[submitted]
-            elif submitted.source.strip():
+            elif submitted.source.strip() and not self.is_released_prose(submitted):
                 yield above, submitted
 
     @property
@@ -58,7 +64,7 @@ class CellMatching:
                 continue
             copies = [submitted.source for submitted in self.copies(cell)]
             if list(map(plain, copies)) != [plain(self.handout.texts[cell.name])]:
-                fate = ("was deleted", "differs from the current release", "was copied or split")
+                fate = ("is not there", "differs from the current release", "was copied or split")
                 text = f"The given cell '{cell.name}' {fate[min(len(copies), 2)]}; ours was used."
                 original = [source[:COMPARED_CHARACTERS] for source in copies]
                 yield Note(kind="repair", text=text, cell=cell.name, original=original)

@@ -5,6 +5,7 @@ from functools import cache
 
 from course.model.assignment import SET_UP, Assignment, Cell, Notebook
 from course.model.errors import CourseError
+from course.release.earlier import released_prose
 from course.release.pack import Pack
 from course.release.regions import student_text
 from course.release.set_up import loader_code, set_up_text
@@ -16,6 +17,7 @@ class Handout:
 
     notebook: Notebook
     texts: dict[str, str]  # by cell name
+    released_prose: frozenset[str] = frozenset()  # digests, those of earlier releases included
 
     @property
     def cells(self) -> tuple[Cell, ...]:
@@ -61,4 +63,4 @@ def make_handout(assignment: Assignment, notebook: Notebook) -> Handout:
         texts[cell.name] = student_text(cell)
         if SET_UP in cell.tags and (loader := module_loader(assignment)):
             texts[cell.name] = set_up_text(texts[cell.name], loader)
-    return Handout(notebook, texts)
+    return Handout(notebook, texts, released_prose(assignment))

@@ -22,8 +22,12 @@ def import_all(modules: Iterable[str]) -> None:
 
 def warm_up(shell: Shell, modules: list[str]) -> None:
     """Imports the `modules`, and uses each slow starter among them."""
-    import_all(modules)
     packages = {module.partition(".")[0] for module in modules}
+    if "sklearn" in packages and "pandas" not in packages | sys.modules.keys():
+        sys.modules["pandas"] = None  # type: ignore[assignment]
+        import_all(["sklearn"])  # it would load pandas, but looks for it again when it needs it
+        del sys.modules["pandas"]
+    import_all(modules)
     if "matplotlib" in packages:  # it loads fonts and renderers
         shell.pictures = []
         _, axes = plt.subplots(layout="constrained")

@@ -93,7 +93,7 @@ def test_the_inbound_folder_gives_every_attempt_and_feedback_still_finds_its_way
     write(inbound / "ana+other+2027-03-05 17:00:00.000000 UTC+abc/sums.ipynb", "{}")
 
     said = command(tiny, "collect", "tiny", inbound)
-    assert "Collected for ana, but it belongs to" in said and "Left out" not in said
+    assert "Collected for ana, but the user" in said and "Left out" not in said
     command(tiny, "grade", "tiny")
     give(tiny, "ana", 1, comment="On time.")
     assert (by_student(tiny)["ana"].grade, read_stamp(tiny.course.submitted("ana", "tiny"))) == (

@@ -4,6 +4,7 @@ It has marks, an edited paragraph, a deadline, and the exercise from that versio
 """
 
 import json
+import shutil
 import tarfile
 from pathlib import Path
 
@@ -156,3 +157,11 @@ def test_a_version_record_in_format_1_tells_our_files_from_the_instructors(tmp_p
     own = write(tmp_path / "docs/own.py", "x = 1\n")
     update(tmp_path)
     assert own.exists() and not ours.exists()
+
+
+@pytest.mark.slow
+def test_an_untouched_notebook_of_that_version_needs_nobody_after_an_update(folder):
+    shutil.copytree(folder / "release/regularization", folder / "submitted/idle/regularization")
+    for command in (["update"], ["release"], ["grade", "regularization"]):
+        succeeds(folder, "course", *command)
+    assert by_student(Assignment.load(Course(folder), "regularization"))["idle"].grade == 0

@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from course.exercises import Check, Exercise, Mistake
+from course.exercises import Check, Exercise, Mistake, self_checks
 from course.exercises.selfcheck import SelfCheck, examine
+from course.model.errors import CourseError
 from tests.corpus.notebooks import run_cell
 
 
@@ -212,3 +213,20 @@ def test_the_manuals_exercise_says_what_the_manual_shows():
     exercise = run_cell(declaration, {"__name__": "errors"})["MEAN_SQUARED_ERROR"]
     finding = said(exercise, "return np.sum((predicted - actual) ** 2)")
     assert f"✗ Exercise 3.1: {finding.name}\n{finding.advice}\n" in manual
+
+
+def test_a_slow_function_is_mended_but_not_run_hundreds_of_times():
+    slow = "runs = []\ndef dawdle():\n    runs.append(sum(map(lambda n: n, range(2000))))"
+    mendable = answer(SHARE, "notebook['dawdle']()\nreturn a / a + b", slow)
+    hopeless = answer(SHARE, "notebook['dawdle']()\nreturn a % 7 + b * b - 3 / a", slow)
+    for function in (mendable, hopeless):
+        function.__globals__["notebook"] = dict(function.__globals__)
+    assert examine(mendable, SHARE.spec)[0].name == "Brackets misplaced"
+    examine(hopeless, SHARE.spec)
+    assert 30 < len(hopeless.__globals__["runs"]) < 200
+
+
+def test_a_declaration_that_cannot_be_worked_out_is_named():
+    unnamed_parts = declared(share, Check("Right", 1, pairs), reader=lambda x, *_: {"size": x})
+    with pytest.raises(CourseError, match=r"Exercise 9.9 .*`parts` is .*result.* has .*size"):
+        self_checks(unnamed_parts)

@@ -170,5 +170,15 @@ def test_a_plain_script_can_use_nbgraders_api(tmp_path):
     )
     command = [sys.executable, write(tmp_path / "script.py", script)]
     said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
-    assert said.count("'success': True") == 2 and "ignored" not in said, said
+    assert said.count("'success': True") == 2 and "no effect" not in said, said
     assert by_student(tiny)["a"].points_so_far == 5
+
+
+@pytest.mark.slow
+def test_nbgrader_writes_solutions_without_the_rubrics(tmp_path):
+    make_course(tmp_path)
+    for command in ("generate_assignment", "generate_solution"):
+        finished = run(tmp_path, "nbgrader", command, "tiny")
+        assert finished.returncode == 0, finished.stderr
+    solution = (tmp_path / "solution/tiny/sums.ipynb").read_text("utf-8")
+    assert "Two minus signs cancel" in solution and "1: signs" not in solution

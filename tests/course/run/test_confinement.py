@@ -22,7 +22,7 @@ from course.run.launcher import CannotConfine, Launcher
 from course.run.libraries import around
 from course.run.probe import REFUSALS, check_confinement
 from course.run.session import Session
-from tests.courses import ROOT, make_course, set_limits, write
+from tests.courses import ROOT, cell, make_course, set_limits, write
 from tests.kernels import as_root, in_an_old_container, refusing, without_landlock
 
 LIMITS = Grading(seconds=2, scratch_mb=5)
@@ -329,3 +329,15 @@ def test_other_systems_are_told_the_ways_on_and_can_opt_out(tiny, tmp_path, monk
     output = attempt(session, "while True: pass\nprint(sys.executable)")
     session.close()
     assert output.text == f"{sys.executable}\n" and "more than 0.5 seconds" in output.error
+
+
+def test_scikit_learn_works_with_a_pandas_that_only_the_student_imports(tmp_path):
+    tiny = make_course(tmp_path / "course", [cell("given", "import sklearn.preprocessing")])
+    code = """loaded = "pandas" in sys.modules
+import pandas, sklearn.preprocessing
+scaler = sklearn.preprocessing.StandardScaler().set_output(transform="pandas")
+print(loaded, scaler.fit_transform(pandas.DataFrame({"a": [1, 3]})).to_dict("list"))"""
+    session = Session(Launcher(tiny, Grading(), [], tmp_path))
+    output = attempt(session, code)
+    session.close()
+    assert output.text == "False {'a': [-1.0, 1.0]}\n", output.error
