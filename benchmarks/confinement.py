@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from course.model.assignment import Assignment
 from course.model.files import write_atomically
 from course.model.folder import Course
-from course.model.settings import Grading
+from course.model.limits import Limits
 from course.run.launcher import Launcher
 
 LAUNCHES = 200
@@ -27,7 +27,7 @@ def main() -> None:
         write_atomically(Path(root, "source/empty/empty.ipynb"), '{"cells": []}')
         assignment = Assignment.load(Course(Path(root)), "empty")
         for name, confine in (("confined", True), ("unconfined", False)):
-            launcher = Launcher(assignment, Grading(confine=confine), GIVEN, Path(workspace))
+            launcher = Launcher(assignment, Limits(confine=confine), GIVEN, Path(workspace))
             times = [milliseconds_to_ready(launcher) for _ in range(LAUNCHES)]
             print(f"{name}: {median(times):.1f} ms a process, the median of {LAUNCHES}")
 

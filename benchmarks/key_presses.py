@@ -30,8 +30,9 @@ from playwright.sync_api import Page, sync_playwright
 from course.commands.simulate import hand_in
 from course.gradebook.database import open_gradebook
 from course.gradebook.entries import read_entries
-from course.model.assignment import Assignment, Cell
+from course.model.assignment import Assignment
 from course.model.folder import Course
+from course.model.notebook import Cell
 from course.model.rubric import RubricItem, rubric_of
 from tests.classroom import serving
 from tests.courses import ROOT, cell, make_course, prose

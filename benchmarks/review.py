@@ -14,8 +14,9 @@ from course.commands.release import publish
 from course.commands.simulate import hand_in, model_answers
 from course.feedback.write import write_feedback
 from course.grade.batch import grade
-from course.model.assignment import Assignment, Role
+from course.model.assignment import Assignment
 from course.model.folder import Course
+from course.model.notebook import Role
 from tests import corpus
 from tests.classroom import serving
 from tests.courses import ROOT, run

@@ -1,11 +1,12 @@
 """What the self-check says about labelled answers, and whether the grader agrees with it.
 
-    python benchmarks/selfcheck.py FOLDER [--brief]
+    python benchmarks/selfcheck.py [FOLDER] [--brief]
 
 FOLDER holds a file `<answer cell id>.py` for each exercise, in which each answer starts with a
-line `# %% right: <method>` or `# %% wrong: <what is wrong>`. Whether a message is true and names
-the cause is for a reader to judge, so every message is printed beside its label. The grader's
-points come from its own inputs and scoring, but in this process, without confinement.
+line `# %% right: <method>` or `# %% wrong: <what is wrong>`. By default it is benchmarks/answers,
+whose answers are model-written and model-labelled. Whether a message is true and names the cause is
+for a reader to judge, so every message is printed beside its label. The grader's points come from
+its own inputs and scoring, but in this process, without confinement.
 """
 
 import argparse
@@ -24,7 +25,7 @@ from tests.corpus.notebooks import tasks  # noqa: E402
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder", type=Path, nargs="?", default=Path(__file__).with_name("answers"))
     parser.add_argument("--brief", action="store_true", help="leave out the inputs and the checks")
     options = parser.parse_args()
     counts = dict.fromkeys(["right", "right but refused", "wrong", "wrong but accepted"], 0)

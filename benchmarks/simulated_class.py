@@ -5,6 +5,7 @@ import os
 import random
 import time
 from contextlib import redirect_stdout, suppress
+from pathlib import Path
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -13,15 +14,15 @@ from benchmarks.plain_assignment import QUESTIONS
 from course.commands.simulate import hand_in, model_answers
 from course.gradebook.database import open_gradebook
 from course.gradebook.entries import read_entries
-from course.model.assignment import SHOW_ONLY, Assignment, Role
+from course.model.assignment import SHOW_ONLY, Assignment
 from course.model.folder import Course
+from course.model.notebook import Role
 from tests import corpus
 from tests.courses import ROOT
 
 LESSON, PLAIN = "regularization", "plain"
 SHARE_RIGHT = 0.7
-# Stock nbgrader gives these no grade at all. Hangs are timed separately.
-FATAL = ("Takes too long", "Crashes Python")
+ANSWERS = Path(__file__).with_name("answers")  # nothing may be tuned on these
 Class = dict[str, dict[str, corpus.Answer]]
 Scores = dict[str, dict[str, float | None]]
 
@@ -36,7 +37,7 @@ def possible_answers(name: str) -> list[corpus.Answer]:
             for source in sources
         ]
     cells = model_answers(Assignment.load(Course(ROOT), name))
-    return [a for a in corpus.answers() if a.cell_id in cells and a.name not in FATAL]
+    return [a for a in corpus.answers(ANSWERS) if a.cell_id in cells]
 
 
 def simulated_class(name: str, size: int) -> Class:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from course.gradebook.entries import Entry
-from course.model.assignment import Assignment, Cell, Notebook, Role
-from course.model.notebook import Json
+from course.model.assignment import Assignment
+from course.model.notebook import Cell, Json, Notebook, Role
 from course.records import NotebookResult, Result
 from course.submissions.cells import as_text
 from course.submissions.identify import plain

@@ -22,9 +22,10 @@ from course.gradebook.database import open_gradebook, transaction
 from course.gradebook.entries import read_entries
 from course.gradebook.marks import set_score
 from course.gradebook.rubrics import read_items, score_for
-from course.model.assignment import Assignment, Role
+from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import SETTINGS_FILE, Course
+from course.model.notebook import Role
 from course.text.terminal import say
 
 CLASS_FILE = "helpers/regularization/simulated_class.toml"

@@ -19,6 +19,6 @@ def copy_template(folder: Path) -> None:
     """Makes `folder` a course. Raises CourseError rather than overwrite anything."""
     if taken := [part for part in (*PARTS, VERSION_FILE) if (folder / part).exists()]:
         raise CourseError(f"{folder} already has {taken[0]}. Nothing was changed.")
-    record = {VERSION_FILE: Baseline.installed().as_text()}
+    record = {VERSION_FILE: Baseline.of_lesson(read_files(lesson_root())).as_text()}
     for path, text in (read_files(lesson_root(), PARTS) | record).items():
         write_text(folder / path, text)

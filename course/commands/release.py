@@ -4,7 +4,7 @@ from course.grade.workers import start_workers
 from course.gradebook.database import open_gradebook
 from course.gradebook.layout import register
 from course.model.assignment import Assignment
-from course.model.deadlines import record_deadlines
+from course.model.deadline_copies import record_deadlines
 from course.model.errors import CourseError
 from course.release.output import release_files, write_release
 from course.text.terminal import say

@@ -4,8 +4,9 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from course.model.assignment import Assignment, Notebook
+from course.model.assignment import Assignment
 from course.model.files import write_atomically
+from course.model.notebook import Notebook
 from course.release.regions import student_text
 
 

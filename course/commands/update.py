@@ -62,7 +62,8 @@ def run_update(place: Path, yes: bool, dry_run: bool, conflicts: Side | None) ->
 
 def update_folder(root: Path, yes: bool, dry_run: bool, conflicts: Side | None) -> None:
     """Plans the update of `root`, shows it and carries it out. The caller holds the lock."""
-    installed = Baseline.installed()
+    lesson = read_files(lesson_root())
+    installed = Baseline.of_lesson(lesson)
     # In a clone, git brings the lesson, and only the instructor's own imports are left to do.
     is_clone = (root / "course/cli").is_dir()
     baseline = (
@@ -76,7 +77,7 @@ def update_folder(root: Path, yes: bool, dry_run: bool, conflicts: Side | None) 
             f"This folder is at version {baseline.version}, but the installed `course` is "
             f"{installed.version}. Upgrade the package."
         )
-    lesson = {} if is_clone else read_files(lesson_root())
+    lesson = {} if is_clone else lesson
     before = {
         name: read_text(path)
         for name, path in find_files(root).items()

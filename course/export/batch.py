@@ -19,7 +19,7 @@ from course.feedback.freshness import refresh_reports
 from course.gradebook.database import open_gradebook
 from course.gradebook.people import set_lms_user_id
 from course.model.assignment import Assignment
-from course.model.deadlines import record_deadlines
+from course.model.deadline_copies import record_deadlines
 from course.model.errors import CourseError
 from course.model.files import write_atomically
 from course.model.folder import REPORT_FILE, Course

@@ -11,7 +11,7 @@ from course.export.table import as_csv
 from course.gradebook.database import open_gradebook
 from course.gradebook.dates import read_dates, read_due_date
 from course.model.assignment import Assignment
-from course.model.deadlines import record_deadlines
+from course.model.deadline_copies import record_deadlines
 from course.model.errors import CourseError
 from course.model.folder import Course
 

@@ -5,7 +5,8 @@ from itertools import groupby
 
 from course.gradebook.entries import Entry, Mark
 from course.gradebook.rubrics import Rubrics, StoredItem
-from course.model.assignment import Assignment, Cell, Notebook, Role
+from course.model.assignment import Assignment
+from course.model.notebook import Cell, Notebook, Role
 from course.model.work import found_elsewhere
 from course.records import AddedCell, Answer, MistakeFound, Result, Verdict
 

@@ -11,9 +11,8 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from course.feedback.chart import Chart
-from course.model.assignment import Role
 from course.model.deadlines import duration
-from course.model.notebook import HEADING
+from course.model.notebook import HEADING, Role
 from course.records import NOT_ATTEMPTED
 from course.text.markup import LONGEST_MARKDOWN, to_html
 

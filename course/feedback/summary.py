@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from course.feedback.exercises import ExerciseWork, Part
 from course.gradebook.entries import CellKey
 from course.gradebook.rubrics import Rubrics
-from course.model.assignment import Assignment, Cell, Role
+from course.model.assignment import Assignment
+from course.model.notebook import Cell, Role
 from course.model.status import State, StudentStatus
 from course.records import NOT_ATTEMPTED
 from course.release.regions import student_text

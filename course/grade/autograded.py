@@ -2,8 +2,7 @@
 
 import json
 
-from course.model.assignment import Notebook, Role
-from course.model.notebook import Json
+from course.model.notebook import Json, Notebook, Role
 from course.rebuild.notebook import Step
 from course.records import AddedCell, Output, Verdict
 from course.text.markup import to_html

@@ -16,7 +16,7 @@ from course.gradebook.database import Database, open_gradebook, transaction
 from course.gradebook.entries import Entry
 from course.gradebook.layout import Layout, register
 from course.model.assignment import Assignment
-from course.model.deadlines import record_deadlines
+from course.model.deadline_copies import record_deadlines
 from course.model.digests import TIMESTAMP_FILE
 from course.model.errors import CourseError
 from course.model.files import is_plain_file, write_atomically

@@ -12,8 +12,9 @@ from course.grade.trials import model_answer_failures, untouched_warnings
 from course.judge.declared import declared_test
 from course.judge.judged import Judged
 from course.judge.notebook import judge_notebook
-from course.model.assignment import SELF_CHECK, SHOW_ONLY, Assignment, Notebook, Role
+from course.model.assignment import SELF_CHECK, SHOW_ONLY, Assignment
 from course.model.files import write_atomically
+from course.model.notebook import Notebook, Role
 from course.rebuild.files import own_files
 from course.rebuild.notebook import Rebuilt, rebuild
 from course.rebuild.submission import RebuiltSubmission, read_submission
@@ -116,13 +117,10 @@ class Grader:
         ]
         return self.judge(rebuild(handout, cells), self.model_files if solved else {})
 
-    @cached_property
-    def checked_source(self) -> Findings:
+    def check_source(self, wording_too: bool) -> Findings:
         """What reading the release and running the model answers show."""
         faults = list(audit(self.assignment, self.handouts))
-        # Version 0.1.0 never looked for these, and a folder that it made has to keep grading.
-        if FIRST_ENGINE not in pack_of(self.assignment).files:
-            faults += feedback_faults(self.assignment)
+        faults += feedback_faults(self.assignment) if wording_too else []
         failures = [
             failure
             for handout in self.handouts
@@ -136,7 +134,8 @@ class Grader:
 
     def source_faults(self) -> list[str]:
         """Why the source is unfit to grade against; empty if it is fit."""
-        return self.checked_source.faults
+        # Version 0.1.0 never looked at the wording, and a folder that it made has to keep grading.
+        return self.check_source(FIRST_ENGINE not in pack_of(self.assignment).files).faults
 
     def release_findings(self) -> Findings:
         """The source's faults and warnings, with those that no score depends on."""
@@ -145,9 +144,8 @@ class Grader:
             for handout in self.handouts
             for warning in untouched_warnings(handout.notebook, self.trial(handout, solved=False))
         ]
-        faults, warnings = self.checked_source
+        faults, warnings = self.check_source(wording_too=True)
         leaks = possible_leaks(self.assignment, self.handouts)
-        faults = list(dict.fromkeys(faults + feedback_faults(self.assignment)))
         return Findings(faults, warnings + leaks + untouched)
 
     def grade_notebook(self, notebook: Notebook, found: RebuiltSubmission, into: Graded) -> None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from course.judge.judged import Judged
-from course.model.assignment import Notebook, Role
+from course.model.notebook import Notebook, Role
 from course.records import Note
 
 

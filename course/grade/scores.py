@@ -8,7 +8,8 @@ from course.gradebook.history import find_set_aside, read_work, set_aside, write
 from course.gradebook.layout import Layout, enrol
 from course.gradebook.marks import set_comment, set_flag, write_mark
 from course.gradebook.rubrics import read_items, score_for
-from course.model.assignment import Assignment, Cell, Notebook, Role
+from course.model.assignment import Assignment
+from course.model.notebook import Cell, Notebook, Role
 from course.model.work import UNREAD, automatic_score, cell_digest, work_in
 from course.records import Note, Result, Work
 

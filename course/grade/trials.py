@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from course.judge.judged import Judged
-from course.model.assignment import Notebook, Role
+from course.model.notebook import Notebook, Role
 
 
 def model_answer_failures(notebook: Notebook, judged: Judged) -> Iterator[str]:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from course.gradebook.database import Database, ensure, transaction, update
 from course.gradebook.entries import CellKey
 from course.gradebook.rubrics import follow_source
-from course.model.assignment import Assignment, Cell, Role
+from course.model.assignment import Assignment
 from course.model.errors import CourseError
+from course.model.notebook import Cell, Role
 
 COURSE_ID = "default_course"  # nbgrader's; no query of its own depends on it
 TABLES = {"GradeCell": "grade_cells", "SolutionCell": "solution_cells", "TaskCell": "task_cells"}

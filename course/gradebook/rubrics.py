@@ -11,7 +11,8 @@ from uuid import uuid4
 from course.gradebook.database import Database, transaction, update
 from course.gradebook.entries import CellKey, read_entries
 from course.gradebook.marks import write_mark
-from course.model.assignment import Assignment, Cell, Role
+from course.model.assignment import Assignment
+from course.model.notebook import Cell, Role
 from course.model.rubric import RubricItem, pair_up, rubric_of
 from course.text.terminal import say
 

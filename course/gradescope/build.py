@@ -13,13 +13,14 @@ from course.gradescope.options import COURSE_FOLDER, OPTIONS_FILE, Options
 from course.gradescope.proof import prove
 from course.gradescope.requirements import requirement_files
 from course.gradescope.visibility import Visibility
-from course.model.assignment import Assignment, Role, files_in
+from course.model.assignment import Assignment, files_in
 from course.model.errors import CourseError
 from course.model.files import write_atomically
 from course.model.folder import SETTINGS_FILE
+from course.model.limits import Limits
 from course.model.modules import local_modules
 from course.model.nbgrader_settings import CONFIG_FILE
-from course.model.settings import Grading
+from course.model.notebook import Role
 from course.run.libraries import PACKAGE_FOLDER
 
 SCRIPTS = ("setup.sh", "run_autograder")
@@ -31,7 +32,7 @@ def tested_points(assignment: Assignment) -> float:
     return sum(cell.points for _, cell in assignment.graded_cells if cell.role is Role.TEST)
 
 
-def limits_within(assignment: Assignment, container_mb: int, confine: bool) -> Grading:
+def limits_within(assignment: Assignment, container_mb: int, confine: bool) -> Limits:
     """The course's limits, with no more memory than a container of this size has to spare."""
     limits = assignment.course.grading
     memory_mb = min(limits.memory_mb, container_mb - GRADER_MB)
@@ -48,7 +49,7 @@ def code_cells(assignment: Assignment) -> list[str]:
     return [cell.source for nb in assignment.notebooks for cell in nb.cells if cell.is_code]
 
 
-def folder_files(assignment: Assignment, limits: Grading) -> dict[str, bytes]:
+def folder_files(assignment: Assignment, limits: Limits) -> dict[str, bytes]:
     """A course folder with this assignment alone, and nothing about any student, by path."""
     root, source = assignment.course.root, assignment.course.source(assignment.name)
     paths = [root / CONFIG_FILE, *assignment.course_files]
@@ -81,7 +82,7 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 
 
 def build_autograder(
-    assignment: Assignment, target: Path, limits: Grading, visibility: Visibility
+    assignment: Assignment, target: Path, limits: Limits, visibility: Visibility
 ) -> None:
     """Writes the zip to `target`. Raises CourseError, and writes nothing, if it could not grade."""
     if target.suffix.lower() != ".zip" or target.is_dir():

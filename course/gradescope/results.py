@@ -6,7 +6,8 @@ from course.feedback.exercises import ExerciseWork, exercises
 from course.feedback.pages import templates
 from course.gradebook.entries import Entry
 from course.gradescope.visibility import Visibility
-from course.model.assignment import Assignment, Role
+from course.model.assignment import Assignment
+from course.model.notebook import Role
 from course.records import Note, Result
 
 FLAGGED = "Flagged for staff to check"

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from course.judge.plan import Plan
-from course.model.assignment import Cell
+from course.model.notebook import Cell
 from course.rebuild.notebook import Step
 from course.run.process import Raised
 from course.run.session import Session

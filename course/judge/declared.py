@@ -22,8 +22,8 @@ from course.exercises.reading import as_numbers
 from course.exercises.remote import NEEDED_TO_CALL
 from course.judge.outside import code_of
 from course.judge.points import scaled_to
-from course.model.assignment import Cell
 from course.model.files import valid_text
+from course.model.notebook import Cell
 from course.records import Note, Verdict
 from course.release.self_checks import completed
 from course.run.process import Stopped

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from course.judge.beside import Outcome, run_all
 from course.judge.plan import Plan
-from course.model.assignment import Cell
+from course.model.notebook import Cell
 from course.rebuild.notebook import Step
 from course.run.launcher import Launcher
 from course.run.session import Guarding, Session

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from course.judge.stand_in import StudentConnection
-from course.model.assignment import Cell
+from course.model.notebook import Cell
 from course.text.syntax import IMPORTS, bindings, bound_names, statements
 
 

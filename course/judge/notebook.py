@@ -15,8 +15,8 @@ from course.judge.outside import verdict_outside
 from course.judge.plan import Plan, make_plan
 from course.judge.points import BrokenTest, plain_verdict, verdict_beside
 from course.judge.second_opinion import Pass, second_opinion
-from course.model.assignment import Cell, Role
 from course.model.files import valid_text
+from course.model.notebook import Cell, Role
 from course.rebuild.notebook import Rebuilt, Step
 from course.records import NOT_ATTEMPTED, MistakeFound, Note
 from course.run.launcher import Launcher

@@ -31,7 +31,8 @@ from course.judge.points import (
     unfinished_verdict,
 )
 from course.judge.stand_in import CannotCross, FromStudent, StandIn, StudentConnection
-from course.model.assignment import SELF_CHECK, Cell
+from course.model.assignment import SELF_CHECK
+from course.model.notebook import Cell
 from course.rebuild.notebook import Step
 from course.records import MistakeFound, Verdict
 from course.release.regions import secrets

@@ -4,8 +4,8 @@ import builtins
 
 from course.judge.beside import Outcome
 from course.judge.model_answers import ModelAnswers
-from course.model.assignment import Cell
 from course.model.files import valid_text
+from course.model.notebook import Cell
 from course.records import NOT_ATTEMPTED, CheckResult, MistakeFound, Verdict
 from course.release.regions import student_text
 

@@ -12,8 +12,8 @@ from course.judge.beside import Outcome, run_all, run_beside
 from course.judge.model_answers import ModelAnswers
 from course.judge.points import BrokenTest, points_earned
 from course.judge.screening import could_tamper, prying_words
-from course.model.assignment import Cell
 from course.model.files import valid_text
+from course.model.notebook import Cell
 from course.rebuild.notebook import Step
 from course.run.guard.guard import CHANGES, EQUALS, INSPECTS, REPLACES
 from course.run.session import Guarding, Session

@@ -9,12 +9,9 @@ from pathlib import Path
 
 from course.model.errors import CourseError
 from course.model.folder import Course
+from course.model.limits import Limits
 from course.model.nbgrader_settings import CONFIG_FILE, NbgraderSettings, read_settings
-from course.model.notebook import Cell as Cell
-from course.model.notebook import Notebook as Notebook
-from course.model.notebook import Role as Role
-from course.model.notebook import read_source as read_source
-from course.model.settings import Grading
+from course.model.notebook import Cell, Notebook, read_source
 
 SET_UP = "set-up"
 SHOW_ONLY = "show-only"
@@ -62,7 +59,7 @@ class Assignment:
         return sum(cell.points for _, cell in self.graded_cells)
 
     @property
-    def limits(self) -> Grading:
+    def limits(self) -> Limits:
         """The limits of course.toml. nbgrader's timeout, where one is set, replaces `seconds`."""
         seconds = self.settings.seconds
         return self.course.grading.model_copy(update={"seconds": seconds} if seconds else {})

@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from dataclasses import astuple
 from pathlib import Path
 
-from course.model.assignment import Assignment, Role, files_in
+from course.model.assignment import Assignment, files_in
 from course.model.files import is_plain_file
 from course.model.modules import local_modules
+from course.model.notebook import Role
 from course.model.regions import Markers
 
 TIMESTAMP_FILE = "timestamp.txt"

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 from course.model.errors import CourseError
 from course.model.files import valid_text
-from course.model.settings import Grading
+from course.model.limits import Limits
 
 SETTINGS_FILE = "course.toml"
 UPDATE_JOURNAL = ".course-update.json"
@@ -104,9 +104,9 @@ class Course:
             raise CourseError(f"{SETTINGS_FILE} cannot be read: {error}") from None
 
     @property
-    def grading(self) -> Grading:
+    def grading(self) -> Limits:
         """The limits on student code. Raises CourseError for a bad setting."""
-        return self.settings("grading", Grading)
+        return self.settings("grading", Limits)
 
     @contextmanager
     def lock(self, updating: bool = False) -> Iterator[None]:

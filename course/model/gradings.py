@@ -7,8 +7,9 @@ from course.gradebook.database import Database, transaction
 from course.gradebook.entries import Entry, read_entries
 from course.gradebook.history import write_work
 from course.gradebook.marks import write_mark
-from course.model.assignment import Assignment, Role
+from course.model.assignment import Assignment
 from course.model.digests import tests_digest
+from course.model.notebook import Role
 from course.model.survey import Outline, survey
 from course.model.work import scores_agree
 from course.records import Work

@@ -14,8 +14,8 @@ from pydantic import TypeAdapter, ValidationError
 from traitlets.config.loader import Config, LazyConfigValue, PyFileConfigLoader
 
 from course.model.errors import CourseError
+from course.model.limits import SECONDS_IN_A_DAY
 from course.model.regions import HIDDEN_TESTS, MARK_SCHEME, SOLUTION, Delimiters, Markers
-from course.model.settings import SECONDS_IN_A_DAY
 
 CONFIG_FILE = "nbgrader_config.py"
 REGION_SETTINGS = {

@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from course.model.assignment import Cell
 from course.model.errors import CourseError
+from course.model.notebook import Cell
 
 SAME_ITEM = 0.7  # the share of its words that a reworded text keeps
 COMMENT_SIGN = re.compile(r"^[ \t]*#+ ?", re.MULTILINE)

@@ -1,8 +1,8 @@
 """The work that a score or a mark is for, as digests that can be compared."""
 
 from course.gradebook.entries import Entry
-from course.model.assignment import Cell, Notebook, Role
 from course.model.digests import digest
+from course.model.notebook import Cell, Notebook, Role
 from course.records import Answer, Result, Work
 
 UNREAD = "unread"

@@ -4,7 +4,8 @@ import ast
 import re
 from collections.abc import Iterator, Mapping
 
-from course.model.assignment import SET_UP, Cell, Role
+from course.model.assignment import SET_UP
+from course.model.notebook import Cell, Role
 from course.rebuild.code import by_bound_name, gist, is_stub, part_binding
 from course.rebuild.matching import CellMatching
 from course.records import Answer, Note

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from course.model.assignment import Cell, Role
+from course.model.notebook import Cell, Role
 from course.rebuild.code import gist, is_prose, is_stub, names_asked_for, part_binding
 from course.rebuild.matching import CellMatching
 from course.records import Answer, Note, NoteKind

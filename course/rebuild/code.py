@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from course.model.assignment import Cell
+from course.model.notebook import Cell
 from course.text.syntax import (
     REMEMBERED,
     binding_statements,

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from rapidfuzz import fuzz
 
-from course.model.assignment import SET_UP, Cell
+from course.model.assignment import SET_UP
+from course.model.notebook import Cell
 from course.records import Note
 from course.release.earlier import prose_digest
 from course.release.handout import Handout

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from course.model.assignment import Assignment, Notebook, files_in
+from course.model.assignment import Assignment, files_in
 from course.model.digests import TIMESTAMP_FILE
 from course.model.files import valid_text
+from course.model.notebook import Notebook
 from course.rebuild.notebook import Rebuilt, rebuild
 from course.records import Note, NoteKind
 from course.release.handout import Handout

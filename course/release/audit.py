@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from course.model.assignment import PUBLIC_ANSWER, SET_UP, SHOW_ONLY, Assignment, Cell, Role
+from course.model.assignment import PUBLIC_ANSWER, SET_UP, SHOW_ONLY, Assignment
+from course.model.notebook import Cell, Role
 from course.model.errors import CourseError
 from course.model.modules import find_module, own_module
 from course.model.notebook import Json, headings

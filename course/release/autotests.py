@@ -11,7 +11,8 @@ from nbclient.exceptions import CellExecutionError
 from nbformat.v4.rwbase import rejoin_lines
 from nbgrader.preprocessors import InstantiateTests
 
-from course.model.assignment import Assignment, Notebook
+from course.model.assignment import Assignment
+from course.model.notebook import Notebook
 from course.model.errors import CourseError
 from course.model.nbgrader_settings import read_config
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from functools import cache
 
-from course.model.assignment import SET_UP, Assignment, Cell, Notebook
+from course.model.assignment import SET_UP, Assignment
+from course.model.notebook import Cell, Notebook
 from course.model.errors import CourseError
 from course.release.earlier import released_prose
 from course.release.pack import Pack

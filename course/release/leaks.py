@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from course.model.assignment import PUBLIC_ANSWER, Cell
+from course.model.assignment import PUBLIC_ANSWER
+from course.model.notebook import Cell
 from course.model.regions import HIDDEN_TESTS, SOLUTION
 from course.release.handout import Handout
 from course.release.regions import Region, secrets

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from course.model.assignment import Cell, Role
+from course.model.notebook import Cell, Role
 from course.model.errors import CourseError
 from course.model.regions import HIDDEN_TESTS, MARK_SCHEME, SOLUTION, STARTER, Line
 

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable
 
 from course.exercises.reading import Spec
-from course.model.assignment import Assignment, Cell, Role
+from course.model.assignment import Assignment
+from course.model.notebook import Cell, Role
 from course.model.errors import CourseError
 from course.model.folder import Course
 from course.model.nbgrader_settings import read_settings

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from course.gradebook.database import Database, transaction
 from course.gradebook.marks import set_comment, set_score
 from course.gradebook.rubrics import RubricChange, add_item, change_items, read_items, score_for
-from course.model.assignment import Role
 from course.model.errors import CourseError
+from course.model.notebook import Role
 from course.model.rubric import RubricItem
 from course.review.answers import ClassAnswers
 from course.review.questions import Question, Response, pile_around, read_responses, version_of

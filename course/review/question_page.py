@@ -8,8 +8,8 @@ from course.feedback.exercises import part_of
 from course.gradebook.database import Database, open_gradebook
 from course.gradebook.entries import read_entries, read_names
 from course.gradebook.rubrics import follow_source, read_items
-from course.model.assignment import Role
 from course.model.errors import CourseError
+from course.model.notebook import Role
 from course.model.rubric import rubric_of
 from course.records import Result
 from course.review import marks, questions

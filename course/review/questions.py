@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from course.gradebook.database import Database
 from course.gradebook.entries import CellKey, Entry, Mark, read_entries
-from course.model.assignment import Assignment, Cell, Notebook
+from course.model.assignment import Assignment
 from course.model.digests import digest
+from course.model.notebook import Cell, Notebook
 from course.model.work import answer_cells
 from course.review.answers import ClassAnswers
 

@@ -123,6 +123,7 @@ class ForkServer:
 
 
 def prepare_confinement(setup: dict[str, Any]) -> "Confinement":
+    """Raises OSError, or whatever the bindings like, if this system cannot confine code."""
     from course.run.confine import Confinement  # its imports exist only on Linux
 
     return Confinement(Path(setup["root"]), Path.cwd())

@@ -11,9 +11,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
-from course.model.assignment import Assignment, Role
+from course.model.assignment import Assignment
 from course.model.errors import CourseError
-from course.model.settings import Grading
+from course.model.limits import Limits
+from course.model.notebook import Role
 from course.release.handout import module_loader
 from course.run.process import StudentProcess
 from course.run.scratch import fill_scratch
@@ -57,7 +58,7 @@ class Launcher:
     """
 
     def __init__(
-        self, assignment: Assignment, limits: Grading, given: Sequence[str], link: ServerLink | Path
+        self, assignment: Assignment, limits: Limits, given: Sequence[str], link: ServerLink | Path
     ) -> None:
         if isinstance(link, Path):
             _, (link,) = start_server(assignment, limits.confine, link, 1)
@@ -93,7 +94,7 @@ class Launcher:
         own.student_files = files
         return own
 
-    def with_limits(self, limits: Grading) -> "Launcher":
+    def with_limits(self, limits: Limits) -> "Launcher":
         """This launcher with other limits. Whether it confines stays as it is."""
         other = copy.copy(self)
         other.limits = limits.model_copy(update={"confine": self.limits.confine})

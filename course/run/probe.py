@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from course.model.assignment import Assignment
-from course.model.settings import Grading
+from course.model.limits import Limits
 from course.rebuild.notebook import Step
 from course.run.launcher import CannotConfine, Launcher, cannot_confine
 from course.run.libraries import PACKAGE_FOLDER
@@ -57,7 +57,7 @@ def needed(launcher: Launcher) -> dict[str, str]:
 
 def check_confinement(assignment: Assignment, launcher: Launcher) -> None:
     """Raises CannotConfine unless a trial process is refused and allowed the right things."""
-    session = Session(launcher.with_limits(Grading()))  # a tight limit is not confinement's fault
+    session = Session(launcher.with_limits(Limits()))  # a tight limit is not confinement's fault
 
     def error_of(code: str) -> str:
         return session.run(Step(f"{PRELUDE}\n{code}", is_code=True)).error

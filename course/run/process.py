@@ -11,7 +11,7 @@ from typing import IO, Any
 import psutil
 from pydantic import BaseModel, Field
 
-from course.model.settings import Grading
+from course.model.limits import Limits
 from course.run.usage import WATCH_INTERVAL, Stopped, Usage, out_of_memory
 from course.run.wire import send_line
 
@@ -47,7 +47,7 @@ class StudentProcess:
         reader: IO[bytes],
         writer: IO[bytes],
         scratch: TemporaryDirectory[str],
-        limits: Grading,
+        limits: Limits,
         was_killed: Callable[[int], bool],
     ) -> None:
         self.process, self.was_killed = psutil.Process(pid), was_killed
@@ -115,6 +115,7 @@ class StudentProcess:
         return suspect and self.was_killed(self.process.pid)
 
     def kill(self) -> None:
+        """Ends the process, and any that it started."""
         with suppress(psutil.Error):
             # Confined code has no children.
             for child in () if self.limits.confine else self.process.children(recursive=True):

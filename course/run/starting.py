@@ -15,8 +15,9 @@ from typing import Any
 
 import platformdirs
 
-from course.model.assignment import SHOW_ONLY, Assignment, Role
+from course.model.assignment import SHOW_ONLY, Assignment
 from course.model.modules import own_module
+from course.model.notebook import Role
 from course.release.regions import student_text
 from course.run.libraries import ONE_THREAD, PACKAGE_FOLDER
 from course.text.syntax import imported_modules

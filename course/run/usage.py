@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import psutil
 
-from course.model.settings import Grading
+from course.model.limits import Limits
 
 WATCH_INTERVAL = 0.05
 MOST_THREADS = 64
@@ -22,7 +22,8 @@ class Stopped(Exception):
         self.kind = kind
 
 
-def out_of_memory(limits: Grading) -> Stopped:
+def out_of_memory(limits: Limits) -> Stopped:
+    """The stop of a process that outgrew the memory limit."""
     return Stopped(MemoryError, f"needed more than {limits.memory_mb} MB of memory")
 
 
@@ -48,11 +49,13 @@ class Usage:
         self.start_clock()
 
     def cpu_seconds(self) -> float:
+        """The processor time of the process so far; 0 once it is gone."""
         with suppress(psutil.Error):
             return sum(self.process.cpu_times()[:2])
         return 0
 
     def start_clock(self) -> None:
+        """Counts `seconds` from now."""
         self.asleep = 0.0
         self.cpu_at_start = self.cpu_at_last_look = self.cpu_seconds()
 
@@ -77,7 +80,7 @@ class Usage:
             return max(written, counted.write_bytes, counted.write_chars)
         return written
 
-    def limit_passed(self, limits: Grading) -> Stopped | None:
+    def limit_passed(self, limits: Limits) -> Stopped | None:
         """To be called every `WATCH_INTERVAL` while the process has work to do."""
         before, self.cpu_at_last_look = self.cpu_at_last_look, self.cpu_seconds()
         idle = self.cpu_at_last_look - before < IDLE_SHARE * WATCH_INTERVAL

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
-from course.model.assignment import Assignment, Notebook, Role
+from course.model.assignment import Assignment
 from course.model.errors import CourseError
+from course.model.notebook import Notebook, Role
 from course.submissions.cells import SubmittedCell, Unreadable, read_cells
 from course.text.syntax import defined_names
 

@@ -65,9 +65,9 @@ class Baseline(BaseModel):
     files: Files
 
     @classmethod
-    def installed(cls) -> "Baseline":
-        """The lesson that came with this package."""
-        files = {name: comparable(text) for name, text in read_files(lesson_root()).items()}
+    def of_lesson(cls, lesson: Files) -> "Baseline":
+        """For the files of the lesson that came with this package."""
+        files = {name: comparable(text) for name, text in lesson.items()}
         return cls(version=course.__version__, files=files)
 
     @classmethod

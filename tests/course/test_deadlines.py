@@ -7,7 +7,7 @@ from nbgrader.api import Gradebook
 from course.grade.batch import grade
 from course.gradebook.database import open_gradebook
 from course.model.assignment import Assignment
-from course.model.deadlines import record_deadlines
+from course.model.deadline_copies import record_deadlines
 from course.model.errors import CourseError
 from course.model.folder import Course
 from course.model.status import State, student_statuses

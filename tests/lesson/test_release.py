@@ -8,8 +8,9 @@ from course.commands.init import copy_template
 from course.commands.simulate import hand_in, model_answers
 from course.grade.batch import grade
 from course.grade.workers import start_workers
-from course.model.assignment import Assignment, Role, files_in
+from course.model.assignment import Assignment, files_in
 from course.model.folder import Course
+from course.model.notebook import Role
 from course.release.audit import audit
 from course.release.output import release_files
 from tests.corpus import answers

@@ -7,8 +7,9 @@ import pytest
 
 from course.commands.init import copy_template
 from course.grade.batch import grade
-from course.model.assignment import Assignment, Role
+from course.model.assignment import Assignment
 from course.model.folder import Course
+from course.model.notebook import Role
 from course.submissions.receipt import Receipt
 from tests.courses import by_student
 

@@ -17,7 +17,7 @@ from course.gradescope.requirements import requirement_files
 from course.gradescope.results import FLAGGED
 from course.gradescope.visibility import Visibility
 from course.model.errors import CourseError
-from course.model.settings import Grading
+from course.model.limits import Limits
 from tests.courses import RIGHT, graded, make_course, run, set_limits, tiny_cells, write
 from tests.kernels import in_an_old_container
 
@@ -111,7 +111,7 @@ def test_the_folder_holds_one_assignment_and_nothing_about_students(tiny):
     }
     settings = files["course.toml"].decode()
     assert "confine = true" in settings and "memory_mb = 368" in settings and "ana" not in settings
-    assert limits_within(tiny, 4096, confine=True) == Grading()
+    assert limits_within(tiny, 4096, confine=True) == Limits()
 
 
 def test_libraries_are_pinned_and_our_package_is_asked_of_no_index():
@@ -132,7 +132,7 @@ def test_libraries_are_pinned_and_our_package_is_asked_of_no_index():
 )
 def test_a_harmful_target_is_refused(tiny, name, cause):
     with pytest.raises(CourseError, match=cause):
-        build_autograder(tiny, tiny.course.root / name, Grading(), Visibility.VISIBLE)
+        build_autograder(tiny, tiny.course.root / name, Limits(), Visibility.VISIBLE)
 
 
 @pytest.mark.slow

@@ -1,8 +1,8 @@
 import pytest
 
 from course.judge.notebook import judge_notebook
-from course.model.assignment import read_source
-from course.model.settings import Grading
+from course.model.limits import Limits
+from course.model.notebook import read_source
 from course.rebuild.notebook import rebuild
 from course.release.handout import make_handout
 from course.run.launcher import Launcher
@@ -20,7 +20,7 @@ def judged(tmp_path_factory):
     tiny = make_course(root)
     write(root / "staff_module.py", "def square(x):\n    return x * x\n")
     given = ["import numpy.testing, unittest.mock, pandas"]
-    launcher = Launcher(tiny, Grading(seconds=0.5), given, tmp_path_factory.mktemp("workspace"))
+    launcher = Launcher(tiny, Limits(seconds=0.5), given, tmp_path_factory.mktemp("workspace"))
     launcher.side_files = {"checker.py": write(root / "source/tiny/checker.py", CHECKER)}
 
     def judge(answer, *tests, model=None, tags=(), visible=""):

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from course.judge import notebook as judging
-from course.model.settings import Grading
+from course.model.limits import Limits
 from course.rebuild.notebook import rebuild
 from course.release.handout import make_handout
 from course.run.launcher import Launcher
@@ -50,7 +50,7 @@ def judge(tmp_path_factory):
     cells = [cell("given", "import numpy as np"), answer("triple", RIGHT)]
     tiny = make_course(root, [*cells, graded("test", 2, hidden, tags=["self-check"])])
     write(root / "tripling.py", DECLARATION)
-    launcher = Launcher(tiny, Grading(seconds=2), [], tmp_path_factory.mktemp("workspace"))
+    launcher = Launcher(tiny, Limits(seconds=2), [], tmp_path_factory.mktemp("workspace"))
     handout, launch, launched = make_handout(tiny, tiny.notebooks[0]), Launcher.launch, []
 
     def run(source, later=""):

@@ -1,5 +1,5 @@
 from course.judge.notebook import judge_notebook
-from course.model.settings import Grading
+from course.model.limits import Limits
 from course.rebuild.notebook import rebuild
 from course.release.handout import make_handout
 from course.run.launcher import Launcher
@@ -14,6 +14,6 @@ def test_a_syntax_error_is_not_blamed_for_another_part_under_the_same_heading(tm
         SubmittedCell(True, "def mean(values):\n    return 0", ("mean",)),
     ]
     rebuilt = rebuild(make_handout(tiny, tiny.notebooks[0]), cells)
-    verdicts = judge_notebook(rebuilt, Launcher(tiny, Grading(), [], tmp_path)).verdicts
+    verdicts = judge_notebook(rebuilt, Launcher(tiny, Limits(), [], tmp_path)).verdicts
     assert verdicts["test-square"].mistake.name == "Syntax error"
     assert verdicts["test-mean"].mistake.name != "Syntax error"

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from course.commands.init import copy_template
 from course.commands.simulate import filled_in, model_answers
 from course.grade.workers import start_workers
-from course.model.assignment import Assignment, Role
+from course.model.assignment import Assignment
 from course.model.folder import Course
+from course.model.notebook import Role
 from tests.courses import make_course
 from tests.damage import DAMAGE, reordered, save
 

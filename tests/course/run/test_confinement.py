@@ -14,7 +14,7 @@ import pytest
 
 import course
 from course.model.errors import CourseError
-from course.model.settings import Grading
+from course.model.limits import Limits
 from course.rebuild.notebook import Step
 from course.run import starting
 from course.run.chroot import Mirror
@@ -25,7 +25,7 @@ from course.run.session import Session
 from tests.courses import ROOT, cell, make_course, set_limits, write
 from tests.kernels import as_root, in_an_old_container, refusing, without_landlock
 
-LIMITS = Grading(seconds=2, scratch_mb=5)
+LIMITS = Limits(seconds=2, scratch_mb=5)
 SECRET = "the-grader-keeps-this"
 
 
@@ -157,7 +157,7 @@ worker.start(); worker.join()
 import matplotlib.pyplot as plt
 plt.plot([1, 2]); plt.show()
 """
-    session.running().limits = Grading(seconds=60)
+    session.running().limits = Limits(seconds=60)
     output = attempt(session, code)
     assert (output.error, output.text, len(output.images)) == ("", "1 2 3 5\n", 1)
 
@@ -269,12 +269,12 @@ def test_one_student_cannot_reach_another_who_is_running(launcher, session):
 
 
 def test_the_self_check_passes_whatever_the_limits(tiny, launcher):
-    check_confinement(tiny, launcher.with_limits(Grading(memory_mb=1, seconds=1e-9)))
+    check_confinement(tiny, launcher.with_limits(Limits(memory_mb=1, seconds=1e-9)))
 
 
 def test_the_largest_limits_work_and_larger_ones_are_named(launcher, tmp_path):
-    sizes = [name for name in Grading.model_fields if name not in ("confine", "seconds")]
-    session = Session(launcher.with_limits(Grading(**dict.fromkeys(sizes, 10**12))))
+    sizes = [name for name in Limits.model_fields if name not in ("confine", "seconds")]
+    session = Session(launcher.with_limits(Limits(**dict.fromkeys(sizes, 10**12))))
     output = attempt(session, "import time; time.sleep(0.1); print(1)")
     session.close()
     assert (output.error, output.text) == ("", "1\n")
@@ -316,7 +316,7 @@ Confinement(None, None)
 
 def test_the_self_check_fails_without_confinement(tiny, tmp_path):
     with pytest.raises(CannotConfine, match="could read the source"):
-        check_confinement(tiny, Launcher(tiny, Grading(confine=False), [], tmp_path))
+        check_confinement(tiny, Launcher(tiny, Limits(confine=False), [], tmp_path))
 
 
 def test_other_systems_are_told_the_ways_on_and_can_opt_out(tiny, tmp_path, monkeypatch):
@@ -325,7 +325,7 @@ def test_other_systems_are_told_the_ways_on_and_can_opt_out(tiny, tmp_path, monk
         patch.setattr(subprocess, "Popen", None)
         Launcher(tiny, LIMITS, [], tmp_path)
     assert all(way in str(refusal.value) for way in ("WSL2", "container", "confine = false"))
-    session = Session(Launcher(tiny, Grading(confine=False, seconds=0.5), [], tmp_path))
+    session = Session(Launcher(tiny, Limits(confine=False, seconds=0.5), [], tmp_path))
     output = attempt(session, "while True: pass\nprint(sys.executable)")
     session.close()
     assert output.text == f"{sys.executable}\n" and "more than 0.5 seconds" in output.error
@@ -337,7 +337,7 @@ def test_scikit_learn_works_with_a_pandas_that_only_the_student_imports(tmp_path
 import pandas, sklearn.preprocessing
 scaler = sklearn.preprocessing.StandardScaler().set_output(transform="pandas")
 print(loaded, scaler.fit_transform(pandas.DataFrame({"a": [1, 3]})).to_dict("list"))"""
-    session = Session(Launcher(tiny, Grading(), [], tmp_path))
+    session = Session(Launcher(tiny, Limits(), [], tmp_path))
     output = attempt(session, code)
     session.close()
     assert output.text == "False {'a': [-1.0, 1.0]}\n", output.error

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from course.model.settings import Grading
+from course.model.limits import Limits
 from course.run import usage
 from course.run.usage import WATCH_INTERVAL, Usage, folder_bytes
 
@@ -34,7 +34,7 @@ def test_limits_hold_with_the_portable_measures_alone(tmp_path, monkeypatch, cod
             memory_info=lambda: SimpleNamespace(rss=real.memory_info().rss),
         )
         used = Usage(portable, str(tmp_path))
-        limits = Grading(confine=False, seconds=0.3 if "seconds" in reason else 9, memory_mb=20)
+        limits = Limits(confine=False, seconds=0.3 if "seconds" in reason else 9, memory_mb=20)
         child.stdin.write(b"\n")
         child.stdin.flush()
         for _ in range(400):

@@ -8,7 +8,7 @@ SECONDS_IN_A_DAY = 86_400
 Size = Annotated[int, Field(gt=0, le=10**12)]  # so many MB still fit the system's 63 bits
 
 
-class Grading(BaseModel):
+class Limits(BaseModel):
     """The limits on student code. `course.toml` explains each."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
