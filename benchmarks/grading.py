@@ -97,10 +97,13 @@ class Benchmark:
         """The seconds for each student after the first, which leaves start-up out."""
         assignment = self.new_course(name, first(students, 1), stock=True)
         command = assignment.course.root, "nbgrader", "autograde", name, "--force"
-        timed(*command)
-        alone = timed(*command).seconds
+
+        def best_of_two() -> float:  # now and then a run of stock stalls for several seconds
+            return min(timed(*command).seconds for _ in range(2))
+
+        alone = best_of_two()
         submit(assignment, students)
-        each = (timed(*command).seconds - alone) / (len(students) - 1)
+        each = (best_of_two() - alone) / (len(students) - 1)
         print(f"{name}, stock: {each:.2f} s for each further student ({len(students) - 1} timed)")
         return each, checked_scores(assignment, students)
 
