@@ -19,7 +19,7 @@ from course.model.folder import SETTINGS_FILE, Course
 from course.model.nbgrader_settings import read_settings
 from course.records import Result
 
-WRITTEN_TO = ("autograded", "feedback", "release", SETTINGS_FILE)
+WRITTEN_TO = ("autograded", "feedback", SETTINGS_FILE)
 
 
 @dataclass

@@ -3,6 +3,8 @@
 from pathlib import Path
 
 from course.model.errors import CourseError
+from course.model.folder import Course
+from course.release.prose_record import RECORD
 from course.update.template import (
     MERGED_PARTS,
     VERSION_FILE,
@@ -20,5 +22,6 @@ def copy_template(folder: Path) -> None:
     if taken := [part for part in (*PARTS, VERSION_FILE) if (folder / part).exists()]:
         raise CourseError(f"{folder} already has {taken[0]}. Nothing was changed.")
     record = {VERSION_FILE: Baseline.of_lesson(read_files(lesson_root())).as_text()}
-    for path, text in (read_files(lesson_root(), PARTS) | record).items():
+    prose = tuple(map(RECORD.format, Course(lesson_root()).assignments()))
+    for path, text in (read_files(lesson_root(), PARTS + prose) | record).items():
         write_text(folder / path, text)

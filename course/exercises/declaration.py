@@ -13,7 +13,6 @@ from course.exercises.packing import pack_arguments
 from course.exercises.reading import Spec
 from course.exercises.recording import as_lists, influence
 from course.exercises.specs import inputs_for, mistake_data, spec_for
-from course.model.errors import CourseError
 
 Solver = Callable[..., Any]
 Family = Callable[[np.random.RandomState], Sequence[tuple]]
@@ -148,11 +147,12 @@ class Exercise:
 
 
 def self_checks(*exercises: Exercise) -> dict[str, PublicSpec]:
-    """What a notebook's set-up cell hands to SelfCheck. Raises CourseError."""
+    """What a notebook's set-up cell hands to SelfCheck."""
     specs = {}
     for exercise in exercises:
         try:
             specs[exercise.key] = exercise.spec
         except Exception as error:  # it has run the author's own functions
-            raise CourseError(f"Exercise {exercise.key} cannot be worked out: {error!r}") from error
+            error.add_note(f"in exercise {exercise.key}")
+            raise
     return specs

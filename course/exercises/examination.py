@@ -34,6 +34,7 @@ class Examination:
         self.trials = runner.run_all(function, self.cases[: spec["checked"]], made)
         self.banned = banned_name_used(function, spec["banned"])
         self.results = score(self.trials, spec, bool(self.banned))
+        self.tried_edits = False  # edited code may alter whatever the notebook lets it reach
         self.passed = all_passed(self.results)
 
     def add_examples(self) -> None:

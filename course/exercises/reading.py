@@ -48,7 +48,7 @@ def numbers_agree(theirs: Any, right: Any, spec: Spec, leeway: float = 1) -> boo
         return False
     with np.errstate(all="ignore"):
         close = abs(theirs - right) <= leeway * margin_for(right, spec)
-    return np.count_nonzero(close | (np.isnan(theirs) & np.isnan(right))) == right.size
+    return bool(np.count_nonzero(close | (np.isnan(theirs) & np.isnan(right))) == right.size)
 
 
 def parts_agree(

@@ -16,7 +16,7 @@ from course.exercises.scoring import BORDERLINE
 from course.exercises.trial import running
 
 NEEDED_TO_CALL = ("parts", "reader", "compatibility", "banned", "seconds")
-SECONDS_OF_A_SLOW_CALL = 0.003
+SECONDS_OF_A_SLOW_CALL = 0.025
 
 
 def try_cases(function: Any, spec: Spec, cases: list[tuple]) -> dict[str, Any]:
@@ -49,5 +49,6 @@ def self_check(function: Any, spec: Spec, may_skip: bool = False) -> dict[str, A
         "earned": [float(result.earned) for result in examination.results],
         "finding": finding and asdict(finding),
         "first_example": trials[first].parts if first in range(len(trials)) else None,
+        "tried_edits": examination.tried_edits,
         "missing_module": str(missing[0]) if missing else "",
     }

@@ -37,6 +37,11 @@ def all_passed(results: list[CheckScore]) -> bool:
     return all(r.earned == r.points and not r.skipped_because for r in results)
 
 
+def foretells_points(spec: Spec) -> bool:
+    """Whether the self-check runs the very checks that the grader runs."""
+    return all(check["drawn"] for check in spec["checks"])
+
+
 def unwrap(trial: Trial, right: list, spec: Spec) -> tuple[Parts | None, bool]:
     """The trial's parts with a stray tuple or axis removed, and whether there was one."""
     fitting = (p for p in trial.items if spec["reader"] or p[0].size == np.size(right[0]))

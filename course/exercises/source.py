@@ -4,7 +4,7 @@ import ast
 import contextlib
 import inspect
 import linecache
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from functools import cached_property
 from types import FunctionType
 from typing import Any, TypeVar
@@ -91,9 +91,18 @@ class StudentCode:
         return {getattr(node, field, "") for node in self.nodes(ast.AST) for field in fields}
 
     @cached_property
-    def notebook_data(self) -> list[str]:
-        """The arrays, lists and numbers that the definitions read from the notebook."""
+    def _from_notebook(self) -> dict[str, Any]:
         scopes = [(names_read(d), names_bound(d)) for d in self.definitions]
         free = [name for read, bound in scopes for name in read if name not in bound]
+        return {name: self.notebook[name] for name in free if name in self.notebook}
+
+    @cached_property
+    def notebook_data(self) -> list[str]:
+        """The arrays, lists and numbers that the definitions read from the notebook."""
         kinds = np.ndarray | np.number | int | float | list
-        return [name for name in dict.fromkeys(free) if isinstance(self.notebook.get(name), kinds)]
+        return [name for name, value in self._from_notebook.items() if isinstance(value, kinds)]
+
+    @cached_property
+    def notebook_containers(self) -> dict[str, Any]:
+        """The arrays, tables and collections that they read from it, by name."""
+        return {n: value for n, value in self._from_notebook.items() if isinstance(value, Sized)}

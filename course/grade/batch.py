@@ -123,9 +123,12 @@ class Batch:
         progress(0, len(students))
         with start_workers(self.assignment, min(jobs, len(students) + 1)) as workers:
             # A broken test would give the whole class a false zero, so nothing is kept until this.
-            proof, results = workers[0].ask("source_faults"), grade_all(workers, students)
+            proof = workers[0].ask("source_faults")
+            # Unconfined code would outlive a worker that is stopped because the proof has failed.
+            early = grade_all(workers, students) if self.assignment.limits.confine else None
             if faults := proof.result():
                 raise CourseError("\n".join(["Nothing was graded.", *faults]))
+            results = early or grade_all(workers, students)
             for done, (student, future) in enumerate(results, start=1):
                 if self.record(student, future).noted("fault"):
                     outcome.faults.append(student)

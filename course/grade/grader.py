@@ -76,7 +76,7 @@ class Grader:
 
     def prepare(self) -> None:
         """Does what all workers share and what needs no process. A fault shows again later."""
-        with suppress(Exception):
+        with suppress(Exception, SystemExit):
             for cell in (cell for handout in self.handouts for cell in handout.cells):
                 if SELF_CHECK in cell.tags:
                     declared_test(cell)

@@ -7,7 +7,7 @@ import shutil
 import signal
 import sys
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 from tempfile import mkdtemp
@@ -62,7 +62,7 @@ def answer(grader: "Grader", channel: Connection) -> None:
             reply = getattr(grader, method)(*arguments)
         except (CourseError, OSError) as error:
             reply = error
-        except Exception as error:  # not every exception survives pickling
+        except (Exception, SystemExit) as error:  # not every exception survives pickling
             reply = RuntimeError(repr(error))
         channel.send(reply)
 
@@ -74,7 +74,9 @@ def serve(workspace: Path, ends: list[Ends]) -> None:
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     gc.disable()  # until the libraries are loaded, which hold little garbage
     threading.Thread(target=leave_with_parent, args=(workspace,)).start()
-    with suppress(EOFError, OSError):  # the parent is gone
+    with ExitStack() as stack, suppress(EOFError, ConnectionError):  # the parent is gone
+        for each in ends:  # that thread keeps this process alive, so a failure would go unheard
+            stack.callback(each.close)
         assignment: Assignment = ends[0].channel.recv()
         os.environ.update(ONE_THREAD, MPLBACKEND="agg", NBGRADER_EXECUTION="autograde")
         # For the kernel that writes out AUTOTEST lines: a set must come in the students' order.

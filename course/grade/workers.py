@@ -82,7 +82,7 @@ class Worker:
         return None
 
     def stop(self) -> None:
-        """Kills the process. A copy is waited for, unless its original was stopped first."""
+        """Kills the process. A copy has to start first, so stop its original before it."""
         if self.spawning:
             self.spawning.result()
             self.spawned[-1].kill()

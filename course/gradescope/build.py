@@ -21,6 +21,7 @@ from course.model.limits import Limits
 from course.model.modules import local_modules
 from course.model.nbgrader_settings import CONFIG_FILE
 from course.model.notebook import Role
+from course.release.prose_record import RECORD, record_text
 from course.run.libraries import PACKAGE_FOLDER
 
 SCRIPTS = ("setup.sh", "run_autograder")
@@ -65,6 +66,7 @@ def folder_files(assignment: Assignment, limits: Limits) -> dict[str, bytes]:
             files_in(root / top, follow_links=True) if (root / top).is_dir() else {"": root / top}
         )
         files |= {Path(top, name).as_posix(): path.read_bytes() for name, path in inside.items()}
+    files[RECORD.format(assignment.name)] = record_text(assignment).encode()
     settings = [f"{name} = {json.dumps(value)}" for name, value in limits.model_dump().items()]
     return files | {SETTINGS_FILE: "\n".join(["[grading]", *settings, ""]).encode()}
 

@@ -41,6 +41,7 @@ class PublicReply(BaseModel):
     earned: list[NonNegativeFloat]
     finding: Finding | None
     first_example: list[Any] | None
+    tried_edits: bool
     missing_module: str
 
 

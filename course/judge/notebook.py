@@ -5,6 +5,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from course.exercises.scoring import foretells_points
 from course.judge.beside import run_beside
 from course.judge.declared import DeclaredTest, Pending, declared_test
 from course.judge.judged import Judged
@@ -50,7 +51,7 @@ class NotebookJudge:
         """Makes the hidden calls of a declared exercise. False if the cell is another test."""
         try:
             test = declared_test(cell)
-        except Exception as error:  # the author's modules may raise anything
+        except (Exception, SystemExit) as error:  # the author's modules may raise anything
             raise BrokenTest(repr(error)) from error
         if test:
             pending, self.judged.errors[cell.name] = test.try_hidden(self.session), ""
@@ -163,13 +164,15 @@ def name_syntax_errors(steps: list[Step], judged: Judged) -> None:
 
 
 def only_declared_tests(steps: list[Step], plan: Plan) -> dict[Step, DeclaredTest]:
-    """The notebook's tests if all of them are declared exercises, and otherwise none."""
+    """The notebook's tests if all are declared exercises that draw their inputs; otherwise none."""
     cells = {step: step.cell for step in steps if step.cell and step.is_test}
-    with suppress(Exception):  # separate runs name the test that is broken
+    with suppress(Exception, SystemExit):  # separate runs name the test that is broken
         tests = {
             s: t for s, c in cells.items() if c.name in plan.outside and (t := declared_test(c))
         }
-        if len(tests) == len(cells):
+        if len(tests) == len(cells) and all(
+            foretells_points(t.exercise.spec) for t in tests.values()
+        ):
             return tests
     return {}
 

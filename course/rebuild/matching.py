@@ -9,8 +9,8 @@ from rapidfuzz import fuzz
 from course.model.assignment import SET_UP
 from course.model.notebook import Cell
 from course.records import Note
-from course.release.earlier import prose_digest
 from course.release.handout import Handout
+from course.release.prose_record import prose_digest
 from course.release.set_up import PACKED
 from course.submissions.cells import SubmittedCell
 from course.submissions.identify import plain

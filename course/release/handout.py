@@ -6,7 +6,7 @@ from functools import cache
 from course.model.assignment import SET_UP, Assignment
 from course.model.notebook import Cell, Notebook
 from course.model.errors import CourseError
-from course.release.earlier import released_prose
+from course.release.prose_record import released_prose
 from course.release.pack import Pack
 from course.release.regions import student_text
 from course.release.set_up import loader_code, set_up_text
@@ -37,8 +37,9 @@ def pack_of(assignment: Assignment) -> Pack:
         for cell in (cell for cell in notebook.cells if SET_UP in cell.tags):
             try:
                 pack.add_cell(cell.source)
-            except Exception as error:  # the author's modules may raise anything
-                cause = error if isinstance(error, CourseError) else repr(error)
+            except (Exception, SystemExit) as error:  # the author's modules may raise anything
+                words = " ".join([repr(error), *getattr(error, "__notes__", ())])
+                cause = error if isinstance(error, CourseError) else words
                 raise CourseError(f"{notebook.path.name}, cell '{cell.name}': {cause}") from error
     return pack
 

@@ -13,7 +13,7 @@ from course.model.notebook import Cell
 from course.model.digests import digest
 from course.model.files import write_atomically
 from course.model.nbgrader_settings import read_config
-from course.release.earlier import record_replaced_prose
+from course.release.prose_record import record_prose
 from course.release.handout import Handout
 from course.release.side_files import released_side_files
 
@@ -67,7 +67,7 @@ def release_files(assignment: Assignment, handouts: Sequence[Handout]) -> dict[s
 
 def write_release(assignment: Assignment, files: dict[str, bytes]) -> None:
     """Makes the assignment's folder in release/ hold these files and no others."""
-    record_replaced_prose(assignment)
+    record_prose(assignment)
     folder = assignment.course.release(assignment.name)
     for name, content in files.items():
         write_atomically(folder / name, content)

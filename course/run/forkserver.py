@@ -159,6 +159,7 @@ def main() -> None:
             send_line(writer, {"ready": True, "pid": os.getpid()})
             server.become_student(reader, writer)
     finally:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
         if server.confinement:
             server.confinement.files.close()
 

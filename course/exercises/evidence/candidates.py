@@ -86,14 +86,17 @@ def without_cycles(exam: Examination, edits: list[Edit]) -> list[Edit]:
 
 
 def without_hopeless(exam: Examination, edits: list[Edit], trace: Trace) -> list[Edit]:
-    """Leaves out edits that swap data for an object such as a model, or compute an unused value."""
+    """Leaves out edits that put an object such as a model in place of data, ask data for that
+    object's methods, or compute an unused value."""
+    owners = {node.value for node in exam.code.nodes(ast.Attribute)}
     returned = {node.value for node in exam.code.nodes(ast.Return)}
     unused = {node.value for node in exam.code.nodes(ast.Expr)}
 
     def is_hopeless(edit: Edit) -> bool:
         node, new = edit.changes[0]
         if isinstance(node, ast.Name) and node not in returned:
-            return {trace.is_data.get(node.id), trace.is_data.get(new)} == {True, False}
+            swap = trace.is_data.get(node.id), trace.is_data.get(new)
+            return swap == (True, False) or (swap == (False, True) and node in owners)
         return node in unused and text(node) in new
 
     return [edit for edit in edits if not is_hopeless(edit)]

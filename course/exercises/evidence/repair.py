@@ -29,10 +29,10 @@ LONGEST_CODE = 1500  # nodes
 
 
 def variant(exam: Examination, edit: Edit) -> Any:
-    """The student's function with the edit made, or None. It cannot alter the notebook's data."""
-    code = exam.code
-    namespace = code.notebook | {n: copy.copy(code.notebook[n]) for n in code.notebook_data}
+    """The student's function with the edit made, or None. It gets copies of the data it names."""
+    code, exam.tried_edits = exam.code, True
     try:
+        namespace = code.notebook | copy.deepcopy(code.notebook_containers)
         edited = compile(applied(edit, code.lines, code.definitions), "<edited>", "exec")
         exam.runner.call(exec, edited, namespace)
     except (Exception, OutOfTime):

@@ -1,22 +1,22 @@
 """What one watched call shows about a student's function."""
 
 import sys
+from collections.abc import Sized
 from dataclasses import dataclass, field
+from numbers import Number
 from types import FrameType
 from typing import Any
-
-import numpy as np
 
 from course.exercises.examination import Examination
 
 # Fitting a model or drawing a plot takes thousands of Python calls, and NumPy's arithmetic few.
 MOST_CALLS_IF_QUICK = 1000
-DATA = np.ndarray | np.generic | int | float | complex | str | list | tuple | range | dict | set
+DATA = Number | Sized | None
 
 
 @dataclass
 class Trace:
-    """Work is counted and not timed, so that every machine comes to the same finding."""
+    """Work is counted and not timed, so that the finding does not depend on the machine's speed."""
 
     calls: int = 0
     last_line: int = 0  # the one that returned or raised
@@ -33,15 +33,21 @@ def traced(exam: Examination, case: int) -> Trace:
     trace, own_frames = Trace(), list[FrameType]()
 
     def note_call(frame: FrameType, *_: Any) -> None:
-        trace.calls += 1
+        trace.calls += not frame.f_code.co_name.endswith("comp>")  # no call since Python 3.12
         if frame.f_code.co_filename == exam.code.file and not own_frames:
             own_frames.append(frame)
 
+    def watched(*arguments: Any) -> Any:
+        sys.settrace(note_call)
+        try:
+            return exam.function(*arguments)
+        finally:
+            sys.settrace(debugger)
+
     debugger = sys.gettrace()
-    sys.settrace(note_call)
     try:
-        exam.runner.run(exam.function, exam.cases[case])
-    finally:
+        exam.runner.run(watched, exam.cases[case])
+    finally:  # running out of time may have cut the other one short
         sys.settrace(debugger)
     for frame in own_frames:
         trace.last_line = frame.f_lineno

@@ -9,7 +9,6 @@ import pytest
 
 from course.exercises import Check, Exercise, Mistake, self_checks
 from course.exercises.selfcheck import SelfCheck, examine
-from course.model.errors import CourseError
 from tests.corpus.notebooks import run_cell
 
 
@@ -216,17 +215,27 @@ def test_the_manuals_exercise_says_what_the_manual_shows():
 
 
 def test_a_slow_function_is_mended_but_not_run_hundreds_of_times():
-    slow = "runs = []\ndef dawdle():\n    runs.append(sum(map(lambda n: n, range(2000))))"
-    mendable = answer(SHARE, "notebook['dawdle']()\nreturn a / a + b", slow)
-    hopeless = answer(SHARE, "notebook['dawdle']()\nreturn a % 7 + b * b - 3 / a", slow)
-    for function in (mendable, hopeless):
-        function.__globals__["notebook"] = dict(function.__globals__)
-    assert examine(mendable, SHARE.spec)[0].name == "Brackets misplaced"
+    slow = "class Slow:\n    runs = []\n    def run(self):\n"
+    slow += "        self.runs.append(sum(map(lambda n: n, range(2000))))"
+    assert said(SHARE, "Slow().run()\nreturn a / a + b", slow).name == "Brackets misplaced"
+    hopeless = answer(SHARE, "Slow().run()\nreturn a % 7 + b * b - 3 / a", slow)
     examine(hopeless, SHARE.spec)
-    assert 30 < len(hopeless.__globals__["runs"]) < 200
+    assert 30 < len(hopeless.__globals__["Slow"].runs) < 200
 
 
 def test_a_declaration_that_cannot_be_worked_out_is_named():
     unnamed_parts = declared(share, Check("Right", 1, pairs), reader=lambda x, *_: {"size": x})
-    with pytest.raises(CourseError, match=r"Exercise 9.9 .*`parts` is .*result.* has .*size"):
+    with pytest.raises(ValueError, match=r"`parts` is .*result.* has .*size.*\nin exercise 9.9"):
         self_checks(unnamed_parts)
+
+
+def test_the_search_for_an_edit_leaves_the_notebooks_data_alone():
+    body = "own = table['k'].copy()\nown += a\nreturn own[0] * b"
+    function = answer(SHARE, body, "table = {'k': np.array([3.0])}")
+    examine(function, SHARE.spec)
+    assert function.__globals__["table"]["k"].tolist() == [3]
+
+
+def test_an_object_that_is_returned_in_place_of_data_is_named():
+    body = f"model = object()\nmeans = {MEANS}\nreturn model, {SIZE}"
+    assert said(SPREAD, body).name == "Wrong variable"

@@ -16,7 +16,7 @@ import pytest
 from course.commands.simulate import hand_in
 from course.grade.batch import grade
 from course.gradebook.database import open_gradebook
-from tests.courses import RIGHT, by_student, graded, make_course, run
+from tests.courses import RIGHT, by_student, cell, graded, make_course, run, write
 
 CLASS = [f"s{number:02}" for number in range(40)]
 
@@ -91,11 +91,23 @@ def test_repeated_kills_at_random_points(tiny):
 
 def test_a_worker_that_dies_half_way_through_a_reply(tmp_path):
     cut_off = "import gc, os\nfrom multiprocessing.connection import Connection as C\n"
-    cut_off += "pipe = next(o for o in gc.get_objects() if isinstance(o, C) and o.writable)\n"
+    cut_off += "gc.unfreeze()\n"
+    cut_off += "pipe = next(o for o in gc.get_objects() if isinstance(o, C) and not o.closed)\n"
     cut_off += "os.write(pipe.fileno(), bytes([0, 9, 9, 9, 0]))\nos._exit(1)"
     tiny = make_course(tmp_path, [graded("t", 0, cut_off, tags=["self-check"])])
     hand_in(tiny, "a", {})
     assert "was killed" in run(tmp_path, "course", "grade", "tiny", timeout=300).stderr
+
+
+@pytest.mark.parametrize("tags", [["set-up"], ["self-check"]])
+def test_a_module_that_ends_python_does_not_leave_the_command_waiting(tmp_path, tags):
+    write(tmp_path / "quits.py", "import sys\nSTAFF_ONLY = True\nsys.exit('no data')")
+    source = "from quits import VALUE"
+    own = graded("t", 1, f"{source}\nVALUE.grade(f)", tags=tags)
+    tiny = make_course(tmp_path, [cell("s", source, tags=tags) if "set-up" in tags else own])
+    hand_in(tiny, "a", {})
+    finished = run(tmp_path, "course", "grade", "tiny", timeout=120)
+    assert finished.returncode == 1 and "no data" in finished.stderr
 
 
 def test_two_at_once(tiny):

@@ -35,20 +35,25 @@ SLOW_AND_WRONG = """
 import time
 calls = []
 def triple(x):
-    time.sleep(0.05)
+    time.sleep(0.3)
     calls.append(x)
     return 3 * x + 10**5 * (len(calls) > 1)
 """
+# The same, but mended by the time that the notebook ends.
+SLOW_AND_MENDED = SLOW_AND_WRONG.replace("calls = []", "calls, k = [], [1]").replace(
+    "**5", "**5 * k[0]"
+)
 SPY = "seen = []\ndef triple(x):\n    seen.append(x)\n    return 3 * x"
 
 
 @pytest.fixture(scope="module")
 def judge(tmp_path_factory):
-    """Judges an answer and a cell added below its test. Also gives the processes started."""
+    """Judges an answer and a cell added between its two tests, and counts the processes."""
     root = tmp_path_factory.mktemp("course")
     hidden = "from tripling import TRIPLE\nTRIPLE.grade(triple)"
     cells = [cell("given", "import numpy as np"), answer("triple", RIGHT)]
-    tiny = make_course(root, [*cells, graded("test", 2, hidden, tags=["self-check"])])
+    cells += [graded(name, 2, hidden, tags=["self-check"]) for name in ("test", "again")]
+    tiny = make_course(root, cells)
     write(root / "tripling.py", DECLARATION)
     launcher = Launcher(tiny, Limits(seconds=2), [], tmp_path_factory.mktemp("workspace"))
     handout, launch, launched = make_handout(tiny, tiny.notebooks[0]), Launcher.launch, []
@@ -79,6 +84,7 @@ def judge(tmp_path_factory):
         (BY_LIST.format(3), "k[0] = 4", 2, False),
         (BY_LIST.format(4), "k[0] = 3", 0, False),
         (SLOW_AND_WRONG, "", 0, False),
+        (SLOW_AND_MENDED, "k[0] = 0", 0, False),
         (RIGHT, "import os\nos._exit(1)", 2, False),
         ("def triple(x):\n    open('/outside', 'w')", "", 0, False),
     ],
@@ -91,6 +97,19 @@ def test_the_verdict_is_that_of_separate_runs(
     monkeypatch.setattr(judging, "judged_in_one_run", lambda *_: None)
     separately, _ = judge(source, later)
     assert (judged.verdicts, judged.notes) == (separately.verdicts, separately.notes)
+
+
+def test_the_search_for_an_edit_cannot_spoil_the_data_of_a_later_answer(judge):
+    wrong = """
+table = {"k": np.array([3.0])}
+factor = lambda: table["k"]
+def triple(x):
+    k = factor().copy()
+    k += x % 7 + 1
+    return k[0] * x * x
+"""
+    judged, _ = judge(wrong, "def triple(x):\n    return table['k'][0] * x")
+    assert [verdict.score for verdict in judged.verdicts.values()] == [0, 2]
 
 
 def test_a_right_answer_that_outlasts_our_patience_keeps_its_points(judge):

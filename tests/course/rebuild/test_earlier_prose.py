@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 
 from course.rebuild.notebook import rebuild
-from course.release.earlier import record_of
 from course.release.handout import make_handout
 from course.release.output import release_files, write_release
+from course.release.prose_record import record_of
 from course.submissions.cells import submitted_cell
-from tests.courses import make_course, prose, tiny_cells
+from tests.courses import make_course, notebook, prose, tiny_cells, write
 
 QUESTION = "Why is a square never negative? Answer in one sentence."
-SAMPLE = Path(__file__).parents[2] / "stored/earlier-prose-format-1.txt"
+SAMPLE = Path(__file__).parents[2] / "stored/released-prose-format-1.txt"
 
 
 def first_cells():
@@ -51,6 +51,21 @@ def test_what_the_student_added_to_the_old_wording_still_reaches_a_person(tmp_pa
     tiny, _ = released(tmp_path, tiny_cells())
     next(cell for cell in begun if cell["id"] == "aside")["source"] += ["\nThe signs cancel."]
     assert "The signs cancel." in rebuilt(tiny, begun).answers["why"].source
+
+
+def test_a_release_that_kept_no_record_stands_in_for_one(tmp_path):
+    first, begun = released(tmp_path, first_cells())
+    record_of(first).unlink()
+    assert not rebuilt(make_course(tmp_path), begun).answers["why"].attempted
+    tiny, _ = released(tmp_path, tiny_cells())
+    assert not rebuilt(tiny, begun).answers["why"].attempted
+
+
+def test_an_answer_that_was_typed_into_the_release_folder_is_still_an_answer(tmp_path):
+    tiny, cells = released(tmp_path, tiny_cells())
+    cells.insert([cell["id"] for cell in cells].index("why"), prose("new", "The signs cancel."))
+    write(tmp_path / "release/tiny/sums.ipynb", notebook(cells))
+    assert rebuilt(tiny, cells).answers["why"].source == "The signs cancel."
 
 
 def test_a_stored_record_is_understood(tmp_path):
