@@ -1,7 +1,7 @@
 """One answer on the self-check's inputs: its trials, its points, and the means to try variants."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -23,18 +23,15 @@ def bulk(value: Any) -> float:
 
 
 class Examination:
-    """Making one runs the checks. `made` holds the trials of the first cases, if any are made."""
+    """Making one runs the checks. Use `examining`, which provides the runner."""
 
-    def __init__(
-        self, function: Any, spec: Spec, runner: Runner, made: Sequence[Trial] = ()
-    ) -> None:
+    def __init__(self, function: Any, spec: Spec, runner: Runner) -> None:
         self.function, self.spec, self.runner = function, spec, runner
         self.name: str = spec["function"]
         self.cases: list[tuple] = unpack_arguments(spec["cases"])
-        self.trials = runner.run_all(function, self.cases[: spec["checked"]], made)
+        self.trials = runner.run_all(function, self.cases[: spec["checked"]])
         self.banned = banned_name_used(function, spec["banned"])
         self.results = score(self.trials, spec, bool(self.banned))
-        self.tried_edits = False  # edited code may alter whatever the notebook lets it reach
         self.passed = all_passed(self.results)
 
     def add_examples(self) -> None:

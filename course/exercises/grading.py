@@ -9,11 +9,15 @@ from course.exercises import remote
 from course.exercises.evidence.declared import by_numbers
 from course.exercises.finding import UNRECOGNISED, Finding
 from course.exercises.reading import Parts, as_numbers, numbers_agree
-from course.exercises.scoring import BORDERLINE, CheckScore, all_passed, score, total
+from course.exercises.scoring import CheckScore, all_passed, score, total
 from course.exercises.trial import Trial
 
 if TYPE_CHECKING:
     from course.exercises.declaration import Exercise
+
+# An answer that is only just inside the tolerance on one set of inputs may be just outside it on
+# another. Within this factor of the tolerance, either way, the self-check's verdict stands.
+BORDERLINE = 4
 
 
 @dataclass(repr=False)
@@ -127,6 +131,5 @@ def grade_here(exercise: "Exercise", function: Any) -> Report:
     if report := run.report_if_clearly_right():
         return report
     public = remote.self_check(function, exercise.spec)
-    assert public
     finding = public["finding"] and Finding(**public["finding"])
     return run.report(public["earned"], finding, public["first_example"])

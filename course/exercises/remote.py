@@ -8,15 +8,12 @@ from dataclasses import asdict
 from typing import Any
 
 from course.exercises.diagnosis import diagnose
-from course.exercises.examination import Examination
+from course.exercises.examination import examining
 from course.exercises.libraries import banned_name_used
-from course.exercises.packing import unpack_arguments
-from course.exercises.reading import Spec, parts_agree
-from course.exercises.scoring import BORDERLINE
+from course.exercises.reading import Spec
 from course.exercises.trial import running
 
 NEEDED_TO_CALL = ("parts", "reader", "compatibility", "banned", "seconds")
-SECONDS_OF_A_SLOW_CALL = 0.025
 
 
 def try_cases(function: Any, spec: Spec, cases: list[tuple]) -> dict[str, Any]:
@@ -30,18 +27,9 @@ def try_cases(function: Any, spec: Spec, cases: list[tuple]) -> dict[str, Any]:
     }
 
 
-def self_check(function: Any, spec: Spec, may_skip: bool = False) -> dict[str, Any] | None:
-    """What the notebook's self-check finds: the points of each check, and the mistake.
-
-    With `may_skip`, it gives None for a function that is slow and clearly right on the first case.
-    """
-    with running(spec) as runner:
-        trial = runner.run(function, unpack_arguments(spec["cases"][0]))
-        if may_skip and trial.seconds > SECONDS_OF_A_SLOW_CALL and spec["checked"] > 1:
-            is_right = parts_agree(trial.parts, spec["right"][0], spec, leeway=1 / BORDERLINE)
-            if is_right and not trial.changed:
-                return None
-        examination = Examination(function, spec, runner, [trial])
+def self_check(function: Any, spec: Spec) -> dict[str, Any]:
+    """What the notebook's self-check finds: the points of each check, and the mistake."""
+    with examining(function, spec) as examination:
         finding = diagnose(examination)
         trials, first = examination.trials, spec["first_example"]
     missing = [t.error.name for t in trials if isinstance(t.error, ModuleNotFoundError)]
@@ -49,6 +37,5 @@ def self_check(function: Any, spec: Spec, may_skip: bool = False) -> dict[str, A
         "earned": [float(result.earned) for result in examination.results],
         "finding": finding and asdict(finding),
         "first_example": trials[first].parts if first in range(len(trials)) else None,
-        "tried_edits": examination.tried_edits,
         "missing_module": str(missing[0]) if missing else "",
     }

@@ -8,9 +8,6 @@ import numpy as np
 from course.exercises.reading import Parts, Spec, numbers_agree, parts_agree
 from course.exercises.trial import Trial
 
-# An answer that is only just inside the tolerance on one set of inputs may be just outside it on
-# another. Within this factor of the tolerance, either way, the self-check's verdict stands.
-BORDERLINE = 4
 AFTER_NOTHING = "It counts only once an earlier check has earned points."
 BANNED = "An answer that has a library do the work earns no points."
 UNFINISHED = "The function does no more than the code that you were given."
@@ -35,11 +32,6 @@ def total(results: list[CheckScore]) -> float:
 def all_passed(results: list[CheckScore]) -> bool:
     """Whether every check earned all its points."""
     return all(r.earned == r.points and not r.skipped_because for r in results)
-
-
-def foretells_points(spec: Spec) -> bool:
-    """Whether the self-check runs the very checks that the grader runs."""
-    return all(check["drawn"] for check in spec["checks"])
 
 
 def unwrap(trial: Trial, right: list, spec: Spec) -> tuple[Parts | None, bool]:

@@ -13,13 +13,18 @@ from course.exercises.finding import NOT_ATTEMPTED, Finding
 from course.exercises.output import box, folded, listing, paragraph, stacked, table
 from course.exercises.quiet import quiet
 from course.exercises.reading import Spec
-from course.exercises.scoring import CheckScore, foretells_points, total
+from course.exercises.scoring import CheckScore, total
 
 ONLY_EXAMPLES = "It passes every example here. Grading tries it on other data too."
 OTHER_VERSION = (
     "It earns its points, but it is written for another version of a library than the one "
     "installed here. The cells below cannot use it until you change that."
 )
+
+
+def foretells_points(spec: Spec) -> bool:
+    """Whether the self-check runs the very checks that the grader runs."""
+    return all(check["drawn"] for check in spec["checks"])
 
 
 def points_text(earned: float, points: float) -> str:

@@ -116,12 +116,10 @@ class Runner:
         trial.printed, trial.seconds = transcript.getvalue(), self.clock.seconds_used - started
         return trial
 
-    def run_all(
-        self, function: Any, cases: Sequence[tuple], made: Sequence[Trial] = ()
-    ) -> list[Trial]:
-        """A trial for each case, after those `made`. A hang or crash stands for all later ones."""
-        trials = list(made)
-        for arguments in cases[len(made) :]:
+    def run_all(self, function: Any, cases: Sequence[tuple]) -> list[Trial]:
+        """One trial for each case. A hang or a crash stands for all the cases after it."""
+        trials: list[Trial] = []
+        for arguments in cases:
             if trials and trials[-1].stopped:
                 trials.append(Trial(arguments, error=trials[-1].error))
             else:

@@ -10,8 +10,7 @@ from course.grade.notes import final_notes, notes_of_run
 from course.grade.replies import Findings, Graded
 from course.grade.trials import model_answer_failures, untouched_warnings
 from course.judge.declared import declared_test
-from course.judge.judged import Judged
-from course.judge.notebook import judge_notebook
+from course.judge.notebook import Judged, judge_notebook
 from course.model.assignment import SELF_CHECK, SHOW_ONLY, Assignment
 from course.model.files import write_atomically
 from course.model.notebook import Notebook, Role

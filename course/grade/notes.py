@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from course.judge.judged import Judged
+from course.judge.notebook import Judged
 from course.model.notebook import Notebook, Role
 from course.records import Note
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from course.judge.judged import Judged
+from course.judge.notebook import Judged
 from course.model.notebook import Notebook, Role
 
 

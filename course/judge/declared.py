@@ -1,7 +1,7 @@
 """Judging a test cell that ends on `EXERCISE.grade(function)`.
 
-The points come from `hidden_run`, for which a process sees hidden inputs and hands back numbers
-alone. The words come from `self_check`, in a process that has not seen a hidden input.
+The points come from `try_hidden`, in a process that sees hidden inputs and hands back numbers
+alone. The words come from `explain`, in a process that has never seen a hidden input.
 """
 
 import ast
@@ -41,7 +41,6 @@ class PublicReply(BaseModel):
     earned: list[NonNegativeFloat]
     finding: Finding | None
     first_example: list[Any] | None
-    tried_edits: bool
     missing_module: str
 
 
@@ -69,8 +68,8 @@ class DeclaredTest:
         return pickled({k: spec[k] for k in NEEDED_TO_CALL} | {"seconds": seconds}, cases)
 
     @cache  # noqa: B019
-    def _public_request(self, cells: tuple[Cell, ...], seconds: float, may_skip: bool) -> str:
-        return pickled(completed(self.exercise.spec, cells, seconds), may_skip)
+    def _public_request(self, cells: tuple[Cell, ...], seconds: float) -> str:
+        return pickled(completed(self.exercise.spec, cells, seconds))
 
     def _ask(self, session: Session, task: str, request: str, read: Callable[[Any], Read]) -> Read:
         process = session.running()
@@ -81,36 +80,28 @@ class DeclaredTest:
         except Exception:  # whatever NumPy makes of a forged reply
             raise Stopped(ChildProcessError, "gave a result that cannot be read") from None
 
-    def hidden_run(self, session: Session, seconds: float) -> HiddenRun:
-        """Makes all the hidden calls, in one request. Raises Stopped."""
-        read = partial(HiddenRun.read, self.exercise)
-        return self._ask(session, "try_cases", self._hidden_request(seconds), read)
-
     def try_hidden(self, session: Session) -> "Pending":
-        """The hidden calls, or how they ended their process."""
+        """Makes all the hidden calls, in one request."""
+        request = self._hidden_request(session.launcher.limits.seconds)
         try:
-            return Pending(self, self.hidden_run(session, session.launcher.limits.seconds), None)
+            run = self._ask(session, "try_cases", request, partial(HiddenRun.read, self.exercise))
         except Stopped as stop:
             return Pending(self, HiddenRun.without_results(self.exercise), stop)
+        return Pending(self, run, None)
 
-    def self_check(
-        self, session: Session, cells: tuple[Cell, ...], seconds: float, may_skip: bool = False
-    ) -> PublicReply | None:
-        """See `remote.self_check`. Raises Stopped if the student's code prevents it."""
+    def self_check(self, session: Session, cells: tuple[Cell, ...], seconds: float) -> PublicReply:
+        """What the self-check finds. Raises Stopped if the student's code prevents that."""
 
-        def read(value: Any) -> PublicReply | None:
-            if value is None and may_skip:
-                return None
+        def read(value: Any) -> PublicReply:
             reply = PublicReply.model_validate(value)
             reply.first_example = list(map(as_numbers, reply.first_example or []))
             if len(reply.earned) != len(self.exercise.checks):
                 raise ValueError("the wrong number of checks")
-            session.missing_modules |= {valid_text(reply.missing_module[:99])} - {""}
             return reply
 
-        return self._ask(
-            session, "self_check", self._public_request(cells, seconds, may_skip), read
-        )
+        reply = self._ask(session, "self_check", self._public_request(cells, seconds), read)
+        session.missing_modules |= {valid_text(reply.missing_module[:99])} - {""}
+        return reply
 
     def verdict(self, report: Report) -> Verdict:
         """The report as it is stored, scaled to the points of the cell."""

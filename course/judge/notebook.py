@@ -1,25 +1,22 @@
 """Judging one rebuilt notebook."""
 
 from collections.abc import Mapping
-from contextlib import closing, suppress
-from dataclasses import replace
+from contextlib import closing
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from course.exercises.scoring import foretells_points
 from course.judge.beside import run_beside
-from course.judge.declared import DeclaredTest, Pending, declared_test
-from course.judge.judged import Judged
+from course.judge.declared import Pending, declared_test
 from course.judge.model_answers import ModelAnswers, model_answers
 from course.judge.names import Names
-from course.judge.one_run import judged_in_one_run
 from course.judge.outside import verdict_outside
-from course.judge.plan import Plan, make_plan
+from course.judge.plan import make_plan
 from course.judge.points import BrokenTest, plain_verdict, verdict_beside
 from course.judge.second_opinion import Pass, second_opinion
 from course.model.files import valid_text
 from course.model.notebook import Cell, Role
 from course.rebuild.notebook import Rebuilt, Step
-from course.records import NOT_ATTEMPTED, MistakeFound, Note
+from course.records import NOT_ATTEMPTED, MistakeFound, Note, Output, Verdict
 from course.run.launcher import Launcher
 from course.run.seeding import seed_random
 from course.run.session import Session
@@ -27,6 +24,19 @@ from course.text.syntax import bound_names, needed_names
 
 SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 LONGEST_DEED = 200
+
+
+@dataclass
+class Judged:
+    """What came of running a notebook. Tests are known by their cells' names."""
+
+    outputs: dict[Step, Output] = field(default_factory=dict)
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    errors: dict[str, str] = field(default_factory=dict)  # what ended a test cell; for staff
+    broken: dict[str, str] = field(default_factory=dict)  # test cells that gave no verdict
+    notes: list[Note] = field(default_factory=list)
+    missing_modules: set[str] = field(default_factory=set)
+    seconds: dict[Step, float] = field(default_factory=dict)
 
 
 def up_to_last(steps: list[Step], wanted: list[Step]) -> list[Step]:
@@ -127,6 +137,21 @@ class NotebookJudge:
             elif step.cell and step.is_test and self._later_cells_need(step, step.cell):
                 session.run(Step(step.source, True, replace(step.cell, role=Role.GIVEN)))
 
+    def name_syntax_errors(self) -> None:
+        """To a test, a cell that could not be read looks like a name that was never defined."""
+        unread = {
+            (step.cell.exercise, name)
+            for step, output in self.judged.outputs.items()
+            if step.cell and step.cell.is_answer and output.error.startswith(SYNTAX_ERRORS)
+            for name in bound_names(step.cell.source)
+        }
+        advice = "Python could not read your cell, so none of it ran. Its error names the line."
+        for cell in (step.cell for step in self.steps if step.cell):
+            verdict = self.judged.verdicts.get(cell.name)
+            needed = {(cell.exercise, name) for name in needed_names(cell.source)}
+            if verdict and verdict.mistake and needed & unread:
+                verdict.mistake = MistakeFound(name="Syntax error", advice=advice)
+
     def name_refusals(self) -> None:
         """Flags a test that lost points after the student's code was not let do something."""
         by_student: list[str] = []
@@ -147,48 +172,6 @@ class NotebookJudge:
                 self.judged.notes.append(Note(kind="doubt", text=text, cell=cell.name))
 
 
-def name_syntax_errors(steps: list[Step], judged: Judged) -> None:
-    """To a test, a cell that could not be read looks like a name that was never defined."""
-    unread = {
-        (step.cell.exercise, name)
-        for step, output in judged.outputs.items()
-        if step.cell and step.cell.is_answer and output.error.startswith(SYNTAX_ERRORS)
-        for name in bound_names(step.cell.source)
-    }
-    advice = "Python could not read your cell, so none of it ran. Its error names the line."
-    for cell in (step.cell for step in steps if step.cell):
-        verdict = judged.verdicts.get(cell.name)
-        needed = {(cell.exercise, name) for name in needed_names(cell.source)}
-        if verdict and verdict.mistake and needed & unread:
-            verdict.mistake = MistakeFound(name="Syntax error", advice=advice)
-
-
-def only_declared_tests(steps: list[Step], plan: Plan) -> dict[Step, DeclaredTest]:
-    """The notebook's tests if all are declared exercises that draw their inputs; otherwise none."""
-    cells = {step: step.cell for step in steps if step.cell and step.is_test}
-    with suppress(Exception, SystemExit):  # separate runs name the test that is broken
-        tests = {
-            s: t for s, c in cells.items() if c.name in plan.outside and (t := declared_test(c))
-        }
-        if len(tests) == len(cells) and all(
-            foretells_points(t.exercise.spec) for t in tests.values()
-        ):
-            return tests
-    return {}
-
-
-def judged_in_separate_runs(steps: list[Step], launcher: Launcher, model: ModelAnswers) -> Judged:
-    """The way that suits any test, and code that hangs or crashes."""
-    with closing(Session(launcher)) as session:
-        judge = NotebookJudge(steps, session, model)
-        judge.run_tests()
-        judge.question_passes()
-        judge.collect_outputs()
-    session.check_undisturbed()
-    judge.name_refusals()
-    return judge.judged
-
-
 def judge_notebook(
     rebuilt: Rebuilt, launcher: Launcher, model_files: Mapping[str, Path] | None = None
 ) -> Judged:
@@ -196,15 +179,15 @@ def judge_notebook(
 
     `model_files` are to the model answers what the launcher's `student_files` are to the student.
     """
-    steps = rebuilt.steps
-    cells = tuple(step.cell for step in steps if step.cell and (step.runs or step.is_test))
+    cells = tuple(step.cell for step in rebuilt.steps if step.cell and (step.runs or step.is_test))
     plan = make_plan(cells, launcher.root, frozenset(launcher.side_files))
-    judged = None
-    if tests := only_declared_tests(steps, plan):
-        wanted = [step for step in steps if step.is_test or (step.runs and step.is_students)]
-        judged = judged_in_one_run(up_to_last(steps, wanted), tests, launcher)
-    if judged is None:
-        model = model_answers(steps, plan, launcher.with_files(model_files or {}))
-        judged = judged_in_separate_runs(steps, launcher, model)
-    name_syntax_errors(steps, judged)
-    return judged
+    model = model_answers(rebuilt.steps, plan, launcher.with_files(model_files or {}))
+    with closing(Session(launcher)) as session:
+        judge = NotebookJudge(rebuilt.steps, session, model)
+        judge.run_tests()
+        judge.question_passes()
+        judge.collect_outputs()
+    session.check_undisturbed()
+    judge.name_syntax_errors()
+    judge.name_refusals()
+    return judge.judged

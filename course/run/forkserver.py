@@ -55,7 +55,7 @@ class ForkServer:
 
     def become_student(self, reader: BinaryIO, writer: BinaryIO) -> None:
         """Reads a scratch folder and limits, enters them, and answers the grader's requests."""
-        scratch, limits, announces = json.loads(reader.readline())
+        scratch, limits = json.loads(reader.readline())
         os.chdir(scratch)
         os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = scratch
         sys.path.append(scratch)  # last, so that no file there hides a library
@@ -65,7 +65,7 @@ class ForkServer:
         except Exception as error:  # the bindings raise what they like
             send_line(writer, {"unconfined": str(error)})
         else:
-            Host(self.shell, writer, limits["output_characters"], announces).serve(reader)
+            Host(self.shell, writer, limits["output_characters"]).serve(reader)
 
     def fork(self, control: socket.socket, descriptor: int) -> int:
         """Starts a student's process on this socket, and gives its pid."""

@@ -53,14 +53,11 @@ def describe(error: BaseException) -> dict[str, Any]:
 class Host:
     """Answers on `writer`. A request names a method, which gives fields of the `Reply`."""
 
-    def __init__(
-        self, shell: Shell, writer: BinaryIO, output_characters: int, announces: bool
-    ) -> None:
-        self.shell, self.writer, self.announces = shell, writer, announces
+    def __init__(self, shell: Shell, writer: BinaryIO, output_characters: int) -> None:
+        self.shell, self.writer = shell, writer
         self.cells = cells = CellRunner(shell, output_characters, self.announce, self.fail)
         self.run_cell, self.run_test = cells.run_cell, cells.run_test
         self.start_guard = cells.start_guard
-        self.saved_names: dict[str, dict[str, Any]] = {}
         self.objects: list[object] = []
         self.numbers: dict[int, int] = {}
         self.errors: list[dict[str, Any]] = []
@@ -71,8 +68,7 @@ class Host:
 
     def announce(self, statement: int) -> None:
         """Tells the grader which statement to blame if this process hangs or ends."""
-        if self.announces:
-            self.send(statement=statement)
+        self.send(statement=statement)
 
     def fail(self, error: BaseException) -> None:
         """Adds an exception to the reply in hand."""
@@ -104,17 +100,6 @@ class Host:
             self.shell.refused.clear()
             printed, errors = self.cells.stdout.take(), self.errors[:MOST_ERRORS]
             self.send(token=token, printed=printed, errors=errors, refused=refused, **reply)
-
-    def save_names(self, label: str) -> dict[str, Any]:
-        """Remembers what each of the notebook's names stands for."""
-        self.saved_names[label] = dict(self.shell.namespace)
-        return {}
-
-    def restore_names(self, label: str) -> dict[str, Any]:
-        """Makes the notebook's names stand for what they did when they were saved."""
-        self.shell.namespace.clear()
-        self.shell.namespace.update(self.saved_names[label])
-        return {}
 
     def run_exercise(self, task: str, expression: str, pickled: str) -> dict[str, Any]:
         """Runs a task of `course.exercises.remote` on the function that `expression` gives."""

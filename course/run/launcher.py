@@ -100,11 +100,8 @@ class Launcher:
         other.limits = limits.model_copy(update={"confine": self.limits.confine})
         return other
 
-    def launch(self, announces: bool = True) -> StudentProcess:
-        """A fresh process in a fresh scratch folder. The caller closes it.
-
-        Unless it `announces` each statement, nobody knows at which one it stopped.
-        """
+    def launch(self) -> StudentProcess:
+        """A fresh process in a fresh scratch folder. The caller closes it."""
         scratch = TemporaryDirectory(dir=self.scratch_folders, ignore_cleanup_errors=True)
         fill_scratch(Path(scratch.name), self.side_files, self.student_files)
         reader: IO[bytes]
@@ -122,7 +119,7 @@ class Launcher:
             send_line(writer, self.setup)
             send_line(writer, self.shared)
             pid = await_ready(reader)["pid"]  # on Windows, `python` is only a wrapper around it
-        send_line(writer, [scratch.name, self.limits.model_dump(), announces])
+        send_line(writer, [scratch.name, self.limits.model_dump()])
         await_ready(reader)
         return StudentProcess(pid, reader, writer, scratch, self.limits, self.was_killed)
 

@@ -41,7 +41,6 @@ class Session:
 
     launcher: Launcher
     guarding: Guarding | None = None
-    gives_up: bool = False  # at the first stop, by raising it
     notes: list[Note] = field(default_factory=list)
     missing_modules: set[str] = field(default_factory=set)
     refused: list[str] = field(default_factory=list)  # what code tried and was not let do
@@ -111,8 +110,6 @@ class Session:
         try:
             reply = self.send(process, step, watched)
         except Stopped as stop:
-            if self.gives_up:
-                raise
             stops = self.stops.setdefault(step, {})
             if process.statement in stops or len(stops) + 1 == STOPS_PER_CELL:
                 self.dropped.add(step)
@@ -139,7 +136,7 @@ class Session:
     def running(self) -> StudentProcess:
         """The process, started and brought up to the last step if need be."""
         while self.process is None:
-            self.process = process = self.launcher.launch(announces=not self.gives_up)
+            self.process = process = self.launcher.launch()
             known = len(self.refused)
             if self.guarding:
                 self.request(process, "start_guard", self.guarding.packages, self.guarding.usual)

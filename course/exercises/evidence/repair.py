@@ -30,7 +30,7 @@ LONGEST_CODE = 1500  # nodes
 
 def variant(exam: Examination, edit: Edit) -> Any:
     """The student's function with the edit made, or None. It gets copies of the data it names."""
-    code, exam.tried_edits = exam.code, True
+    code = exam.code
     try:
         namespace = code.notebook | copy.deepcopy(code.notebook_containers)
         edited = compile(applied(edit, code.lines, code.definitions), "<edited>", "exec")
