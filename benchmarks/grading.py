@@ -37,6 +37,7 @@ from tests import corpus
 from tests.courses import ROOT, write
 
 HANG = "def ridge(X, y, lam):\n    while True:\n        pass"
+STOCK_SAMPLES = {LESSON: 3, PLAIN: 20}  # students; the quicker one needs more to show its cost
 REPEATS = 3  # of a short command
 
 
@@ -75,7 +76,6 @@ class Benchmark:
 
     scratch: Path
     students: int
-    stock_sample: int
     large_class: int
 
     def new_course(self, name: str, students: Class, stock: bool = False) -> Assignment:
@@ -121,7 +121,7 @@ class Benchmark:
 
     def beside_stock(self, name: str, students: Class) -> tuple[Assignment, Cost]:
         """Times both graders, and asserts that they agree."""
-        sample = first(students, self.stock_sample + 1)
+        sample = first(students, STOCK_SAMPLES[name] + 1)
         stock, scores = self.stock(name, sample)
         assignment, cost = self.grade(name, students, "course", "grade")
         assert checked_scores(assignment, sample) == scores
@@ -170,7 +170,6 @@ class Benchmark:
 def main(
     part: Annotated[list[Part] | None, typer.Option(help="May be repeated.")] = None,
     students: int = 100,
-    stock_sample: int = 3,
     large: int = 1000,
 ) -> None:
     """Runs the chosen parts. It needs Linux."""
@@ -178,7 +177,7 @@ def main(
     print(f"{cores()} cores, {platform.machine()}, Python {platform.python_version()}")
     for chosen in part or Part:
         with TemporaryDirectory() as scratch:
-            getattr(Benchmark(Path(scratch), students, stock_sample, large), chosen)()
+            getattr(Benchmark(Path(scratch), students, large), chosen)()
 
 
 if __name__ == "__main__":

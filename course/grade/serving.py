@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from course.grade.grader import Grader
 
 HAS_SIGNAL_MASKS = hasattr(signal, "pthread_sigmask")
+OBJECTS_BETWEEN_COLLECTIONS = 20_000  # most are syntax trees that are remembered
 
 
 class Ends(NamedTuple):
@@ -89,6 +90,7 @@ def serve(workspace: Path, ends: list[Ends]) -> None:
         grader = Grader(assignment, workspace)
         grader.prepare()
         gc.freeze()
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         gc.enable()
         if (own := copy_for_each(ends)) is not ends[0]:
             threading.Thread(target=leave_with_parent, args=(workspace,)).start()

@@ -73,7 +73,7 @@ class CellRunner:
         names = shell.namespace if is_students else self.course_names(cell)
         shell.pictures = pictures if watched else None
         for number in range(len(cell.trees) + 1):
-            if number in skipped:
+            if number in skipped or (number == len(cell.trees) and not shell.has_figures):
                 continue
             self.announce(number)
             try:

@@ -68,7 +68,8 @@ class Host:
 
     def announce(self, statement: int) -> None:
         """Tells the grader which statement to blame if this process hangs or ends."""
-        self.send(statement=statement)
+        if statement:  # the first goes without saying
+            self.send(statement=statement)
 
     def fail(self, error: BaseException) -> None:
         """Adds an exception to the reply in hand."""

@@ -16,6 +16,7 @@ from unittest.mock import MagicMock
 
 import matplotlib.pyplot as plt
 from IPython.core.interactiveshell import InteractiveShell
+from matplotlib.pyplot import get_fignums as open_figures  # which no cell can replace
 from traitlets.config import Config
 
 from course.run.code import FUTURE_FLAGS, CellCode
@@ -122,6 +123,11 @@ class Shell:
         """Makes a cell's value known as `_` and in `Out`."""
         with suppress(Exception):  # as for `In`
             self.ipython.displayhook.update_user_ns(value)
+
+    @property
+    def has_figures(self) -> bool:
+        """Whether `show` has anything to do."""
+        return bool(open_figures())
 
     def show(self) -> None:
         """Closes all figures, as the inline backend does, and keeps `pictures` of them."""

@@ -3,7 +3,8 @@
 import sys
 from collections.abc import Callable, Iterable
 from importlib.machinery import ExtensionFileLoader, SourceFileLoader
-from operator import is_
+from itertools import chain
+from operator import is_, itemgetter, methodcaller
 from types import ModuleType
 from typing import Any
 
@@ -11,6 +12,7 @@ from course.run.origins import ORIGINAL_BUILTINS
 
 __builtins__ = ORIGINAL_BUILTINS
 ABSENT = object()
+VALUES = methodcaller("values")
 HEAP_TYPE = 1 << 9  # the flag of a class that is written in Python, and so can be changed
 
 
@@ -104,5 +106,13 @@ class Libraries:
             spec = getattr(sys.modules[name], "__spec__", None)
             if spec is None and not self.may_stay(name, sys.modules[name]):
                 del sys.modules[name]
-        for owner, _, _ in list(self.records.values()):
-            self.restore(owner)
+        if not self.all_as_recorded():
+            for owner, _, _ in list(self.records.values()):
+                self.restore(owner)
+
+    def all_as_recorded(self) -> bool:
+        """Whether `restore` would find nothing to do anywhere. One pass is twice as quick."""
+        now = list(map(vars, map(itemgetter(0), self.records.values())))
+        saved = list(map(itemgetter(2), self.records.values()))
+        ours, theirs = (chain.from_iterable(map(VALUES, dicts)) for dicts in (now, saved))
+        return list(map(len, now)) == list(map(len, saved)) and all(map(is_, ours, theirs))

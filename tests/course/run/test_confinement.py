@@ -13,6 +13,9 @@ import psutil
 import pytest
 
 import course
+from course.commands.simulate import hand_in
+from course.grade import workers
+from course.grade.batch import grade
 from course.model.errors import CourseError
 from course.model.limits import Limits
 from course.rebuild.notebook import Step
@@ -22,7 +25,17 @@ from course.run.launcher import CannotConfine, Launcher
 from course.run.libraries import around
 from course.run.probe import REFUSALS, check_confinement
 from course.run.session import Session
-from tests.courses import ROOT, cell, make_course, set_limits, write
+from tests.courses import (
+    RIGHT,
+    ROOT,
+    SQUARE,
+    automatic,
+    by_student,
+    cell,
+    make_course,
+    set_limits,
+    write,
+)
 from tests.kernels import as_root, in_an_old_container, refusing, without_landlock
 
 LIMITS = Limits(seconds=2, scratch_mb=5)
@@ -341,3 +354,27 @@ print(loaded, scaler.fit_transform(pandas.DataFrame({"a": [1, 3]})).to_dict("lis
     output = attempt(session, code)
     session.close()
     assert output.text == "False {'a': [-1.0, 1.0]}\n", output.error
+
+
+def grade_three(tiny):
+    for student, square in (("a", SQUARE), ("b", "def square(x):\n    return x"), ("c", SQUARE)):
+        hand_in(tiny, student, RIGHT | {"square": square})
+    assert grade(tiny, jobs=3).faults == []
+    return [automatic(status)["test-square"] for status in by_student(tiny).values()]
+
+
+@pytest.mark.slow
+def test_several_workers_grade_where_nothing_can_be_forked(tmp_path, monkeypatch):
+    for module in (starting, workers):
+        monkeypatch.setattr(module, "ON_LINUX", False)
+    tiny = make_course(tmp_path)
+    set_limits(tiny, confine=False)
+    assert grade_three(tiny) == [2, 0, 2]
+
+
+@as_root
+@pytest.mark.slow
+def test_several_workers_share_a_fork_server_without_landlock(tmp_path, monkeypatch):
+    popen = partial(subprocess.Popen, preexec_fn=in_an_old_container)
+    monkeypatch.setattr(subprocess, "Popen", popen)
+    assert grade_three(make_course(tmp_path)) == [2, 0, 2]
