@@ -138,9 +138,8 @@ def repair(exam: Examination, failing_line: int = 0, has_name: bool = False) -> 
     first_steps: list[tuple[int, float, Edit]] = []  # how promising, how far off, and the edit
     partly: Finding | None = None
     with_declared: Finding | None = None
-    for edit in itertools.takewhile(
-        lambda _: exam.runner.has_time, idle_lines_last(edits, matters)
-    ):
+    in_order = idle_lines_last(edits, matters)
+    for edit in itertools.takewhile(lambda _: exam.runner.has_time, in_order):
         function = variant(exam, edit)
         after = function and outcome(exam, function, probe)
         mended = [part for part in spoilt if parts_agree(after, right, spec, [part])]
