@@ -106,7 +106,13 @@ def submit(tiny, built, tmp_path):
 def test_the_folder_holds_one_assignment_and_nothing_about_students(tiny):
     files = folder_files(tiny, limits_within(tiny, 768, confine=True))
     assert set(files) == {
-        *("course.toml", "nbgrader_config.py", "staff/__init__.py", "staff/table.csv"),
+        *(
+            "course.toml",
+            "nbgrader_config.py",
+            "release/.tiny.prose",
+            "staff/__init__.py",
+            "staff/table.csv",
+        ),
         *("source/tiny/sums.ipynb", "source/tiny/data/numbers.txt"),
     }
     settings = files["course.toml"].decode()
