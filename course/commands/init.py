@@ -21,7 +21,9 @@ def copy_template(folder: Path) -> None:
     """Makes `folder` a course. Raises CourseError rather than overwrite anything."""
     if taken := [part for part in (*PARTS, VERSION_FILE) if (folder / part).exists()]:
         raise CourseError(f"{folder} already has {taken[0]}. Nothing was changed.")
-    record = {VERSION_FILE: Baseline.of_lesson(read_files(lesson_root())).as_text()}
-    prose = tuple(map(RECORD.format, Course(lesson_root()).assignments()))
-    for path, text in (read_files(lesson_root(), PARTS + prose) | record).items():
+    lesson = read_files(lesson_root())
+    prose = map(RECORD.format, Course(lesson_root()).assignments())
+    released = read_files(lesson_root(), ("release", *prose))
+    record = {VERSION_FILE: Baseline.of_lesson(lesson).as_text()}
+    for path, text in (lesson | released | record).items():
         write_text(folder / path, text)

@@ -1,6 +1,6 @@
 """Grading one submission after another, inside a worker process."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -66,12 +66,14 @@ class Grader:
         """The modules that hold model answers, by relative path."""
         return solved_modules(self.assignment)
 
-    def given_code(self) -> Iterator[str]:
+    def given_code(self) -> list[str]:
         """The released text of each cell that runs and is no test."""
-        for handout in self.handouts:
-            for cell in handout.cells:
-                if cell.is_code and cell.role is not Role.TEST and SHOW_ONLY not in cell.tags:
-                    yield handout.texts[cell.name]
+        return [
+            handout.texts[cell.name]
+            for handout in self.handouts
+            for cell in handout.cells
+            if cell.is_code and cell.role is not Role.TEST and SHOW_ONLY not in cell.tags
+        ]
 
     def prepare(self) -> None:
         """Does what all workers share and what needs no process. A fault shows again later."""
@@ -83,7 +85,7 @@ class Grader:
     @cached_property
     def launcher(self) -> Launcher:
         """Starts the students' processes. Raises CannotConfine."""
-        given, link, self.link = list(self.given_code()), self.link, None
+        given, link, self.link = self.given_code(), self.link, None
         launcher = Launcher(self.assignment, self.limits, given, link or self.workspace)
         launcher.side_files = self.released_files
         if self.limits.confine:
