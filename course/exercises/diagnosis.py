@@ -117,7 +117,7 @@ def searched_for(
     spec, outcomes, words = exam.spec, exam.outcomes, exam.code.words
     vague = together(declared.by_what_shows(outcomes, spec, words, exact=False))
     with exam.runner.limited_to(SECONDS_TO_REPAIR), without_long_pauses():
-        repaired = repair(exam, failure.line if failure else 0, has_name=bool(vague))
+        repaired = repair(exam, failure, has_name=bool(vague))
     confined = declared.by_failing_inputs(exam.trials, exam.wrong, spec, words)
     if confined and repaired and not spec["show_expected"]:  # the edit has to be kept back
         yield replace(confined, line=repaired.line)

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from course.exercises.evidence.edit import LIKELY, REMOTE, Edit, text
+from course.exercises.evidence.edit import LIKELY, Edit
 from course.exercises.evidence.expression_edits import expression_edits
+from course.exercises.evidence.failure import Failure
+from course.exercises.evidence.pruning import without_cycles, without_hopeless, worth_a_slow_call
 from course.exercises.evidence.statement_edits import block_edits
 from course.exercises.evidence.tracing import Trace
 from course.exercises.evidence.unfinished import released
 from course.exercises.examination import Examination
-from course.exercises.source import called_name, names_bound, names_read
+from course.exercises.source import names_bound
 from course.exercises.wording import listed
-
-STORING = ("append", "extend", "insert")
 
 
 def sizes_in_code(exam: Examination) -> list[str]:
@@ -63,46 +63,7 @@ def restoring_edits(exam: Examination) -> Iterator[Edit]:
             yield Edit("Given code changed", LIKELY, ((node, original),), advice)
 
 
-def without_cycles(exam: Examination, edits: list[Edit]) -> list[Edit]:
-    """Leaves out the edits that could put a list inside itself. NumPy would take for ever to read
-    such a list, and cannot be interrupted while it does."""
-    code = exam.code
-    calls = [call for call in code.nodes(ast.Call) if called_name(call) in STORING]
-    receivers = {node for call in calls for node in ast.walk(call.func)}
-    lists = {name for call in calls for name in names_read(call.func)}
-    for node in code.nodes(ast.Assign):
-        if any(isinstance(inner, ast.List | ast.ListComp) for inner in ast.walk(node.value)):
-            lists |= set(names_bound(node))
-    stores = [node for node in code.nodes(ast.Subscript) if isinstance(node.ctx, ast.Store)]
-    stores = [node for node in stores if lists & set(names_read(node.value))]
-    receivers |= {inner for node in stores for inner in ast.walk(node.value)}
-
-    def is_safe(node: ast.AST, new: str) -> bool:
-        return not receivers or not (
-            new in lists or isinstance(node, ast.Name) and node in receivers
-        )
-
-    return [edit for edit in edits if all(is_safe(*change) for change in edit.changes)]
-
-
-def without_hopeless(exam: Examination, edits: list[Edit], trace: Trace) -> list[Edit]:
-    """Leaves out edits that put an object such as a model in place of data, ask data for that
-    object's methods, or compute an unused value."""
-    owners = {node.value for node in exam.code.nodes(ast.Attribute)}
-    returned = {node.value for node in exam.code.nodes(ast.Return)}
-    unused = {node.value for node in exam.code.nodes(ast.Expr)}
-
-    def is_hopeless(edit: Edit) -> bool:
-        node, new = edit.changes[0]
-        if isinstance(node, ast.Name) and node not in returned:
-            swap = trace.is_data.get(node.id), trace.is_data.get(new)
-            return swap == (True, False) or (swap == (False, True) and node in owners)
-        return node in unused and text(node) in new
-
-    return [edit for edit in edits if not is_hopeless(edit)]
-
-
-def all_edits(exam: Examination, failing_line: int, trace: Trace) -> list[Edit]:
+def all_edits(exam: Examination, failure: Failure | None, trace: Trace) -> list[Edit]:
     """The edits worth trying, the likeliest first."""
     edits, sizes = [*restoring_edits(exam), *notebook_edits(exam)], sizes_in_code(exam)
     for definition in exam.code.definitions:
@@ -116,8 +77,6 @@ def all_edits(exam: Examination, failing_line: int, trace: Trace) -> list[Edit]:
     given = given_lines(exam)
     edits = without_cycles(exam, [edit for edit in edits if edit.line not in given])
     edits = without_hopeless(exam, edits, trace)
-    if trace.is_slow:  # most edits are remote ones of an expression, and they seldom mend anything
-        edits = [e for e in edits if e.rank < REMOTE or isinstance(e.changes[0][0], ast.stmt)]
     # An argument that plays no part in the right result cannot be what a line needs.
     idle = [
         n
@@ -135,6 +94,9 @@ def all_edits(exam: Examination, failing_line: int, trace: Trace) -> list[Edit]:
             for where in (edit.line, "anywhere"):
                 groups.setdefault((edit.name, edit.group, where), []).append(edit)
     edits += dict.fromkeys(first.joined(rest) for first, *rest in groups.values() if rest)
+    if trace.is_slow:
+        edits = worth_a_slow_call(exam, edits, trace, failure)
     if not exam.raising and not any(exam.outcomes):  # the wrong thing was handed back
         return sorted(edits, key=lambda edit: (edit.line != trace.last_line, edit.rank))
+    failing_line = failure.line if failure else 0
     return sorted(edits, key=lambda edit: (edit.rank, edit.line != failing_line))

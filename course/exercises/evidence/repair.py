@@ -15,6 +15,7 @@ from course.exercises.clock import OutOfTime
 from course.exercises.evidence.candidates import all_edits
 from course.exercises.evidence.declared import by_numbers
 from course.exercises.evidence.edit import LIKELY, REMOTE, Edit, applied, outermost
+from course.exercises.evidence.failure import Failure
 from course.exercises.evidence.tracing import traced
 from course.exercises.examination import Examination
 from course.exercises.finding import Finding
@@ -42,14 +43,17 @@ def variant(exam: Examination, edit: Edit) -> Any:
 
 def outcome(exam: Examination, function: Any, case: int) -> Parts | None:
     """What an edited function gives for one case, if it gives a result in time."""
-    # An edit can send inf into LAPACK, which then prints past Python, or never comes back.
-    strictly = np.errstate(all="ignore" if exam.meets_infinity else "raise", under="ignore")
     usual = max(trial.seconds for trial in exam.trials)
     # A function that raised has not shown how long it takes to finish.
     usual = max(usual, SECONDS_AT_LEAST) if exam.raising else usual
     allowed = SLOWDOWN_ALLOWED * usual + SECONDS_AT_LEAST
-    with exam.runner.limited_to(allowed), strictly:
-        return exam.runner.run(function, exam.cases[case]).parts
+    # An edit can send inf into LAPACK, which then prints past Python, or never comes back.
+    with exam.runner.limited_to(allowed), np.errstate(all="raise", under="ignore"):
+        trial = exam.runner.run(function, exam.cases[case])
+    if isinstance(trial.error or trial.reading_error, FloatingPointError) and exam.meets_infinity:
+        with exam.runner.limited_to(allowed), np.errstate(all="ignore"):
+            trial = exam.runner.run(function, exam.cases[case])
+    return trial.parts
 
 
 def in_context(exam: Examination, edit: Edit) -> tuple[str, str]:
@@ -101,7 +105,7 @@ def idle_lines_last(edits: list[Edit], matters: dict[int, bool]) -> Iterator[Edi
     yield from postponed
 
 
-def repair(exam: Examination, failing_line: int = 0, has_name: bool = False) -> Finding | None:
+def repair(exam: Examination, failure: Failure | None, has_name: bool) -> Finding | None:
     """The edit, or the two, after which the function is right on every case.
 
     Failing that, an edit that puts one part of the result right, or leaves a declared mistake.
@@ -130,7 +134,7 @@ def repair(exam: Examination, failing_line: int = 0, has_name: bool = False) -> 
     if not unedited or is_right(unedited):  # what runs is not the code that we have read
         return None
     trace = traced(exam, probe)
-    edits = all_edits(exam, failing_line, trace)
+    edits = all_edits(exam, failure, trace)
     if has_name and trace.is_slow:
         edits = [edit for edit in edits if edit.rank == LIKELY]
     matters: dict[int, bool] = {}  # by line: whether an edit of it has changed a wrong part

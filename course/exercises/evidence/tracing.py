@@ -7,6 +7,8 @@ from numbers import Number
 from types import FrameType
 from typing import Any
 
+import numpy as np
+
 from course.exercises.examination import Examination
 
 # Fitting a model or drawing a plot takes thousands of Python calls, and NumPy's arithmetic few.
@@ -21,6 +23,7 @@ class Trace:
     calls: int = 0
     last_line: int = 0  # the one that returned or raised
     is_data: dict[str, bool] = field(default_factory=dict)  # by local variable, at the end
+    dimensions: dict[str, int] = field(default_factory=dict)  # of those that are arrays
 
     @property
     def is_slow(self) -> bool:
@@ -52,4 +55,5 @@ def traced(exam: Examination, case: int) -> Trace:
     for frame in own_frames:
         trace.last_line = frame.f_lineno
         trace.is_data = {name: isinstance(value, DATA) for name, value in frame.f_locals.items()}
+        trace.dimensions = {n: v.ndim for n, v in frame.f_locals.items() if type(v) is np.ndarray}
     return trace

@@ -38,6 +38,10 @@ def declared(reference, *checks, **more):
 
 SPREAD = declared(spread, Check("Right", 2, tables), parts=["means", "size"])
 SHARE = declared(share, Check("Right", 1, pairs))
+SLOW = """class Slow:
+    runs = []
+    def run(self):
+        self.runs.append(sum(map(lambda n: n, range(2000))))"""
 MEANS, SIZE = "table.mean(axis=0)", "weight * np.mean(table**2) + 1 / weight"
 
 
@@ -215,12 +219,33 @@ def test_the_manuals_exercise_says_what_the_manual_shows():
 
 
 def test_a_slow_function_is_mended_but_not_run_hundreds_of_times():
-    slow = "class Slow:\n    runs = []\n    def run(self):\n"
-    slow += "        self.runs.append(sum(map(lambda n: n, range(2000))))"
-    assert said(SHARE, "Slow().run()\nreturn a / a + b", slow).name == "Brackets misplaced"
-    hopeless = answer(SHARE, "Slow().run()\nreturn a % 7 + b * b - 3 / a", slow)
+    assert said(SHARE, "Slow().run()\nreturn a / a + b", SLOW).name == "Brackets misplaced"
+    hopeless = answer(SHARE, "Slow().run()\nreturn a % 7 + b * b - 3 / a", SLOW)
     examine(hopeless, SHARE.spec)
     assert 30 < len(hopeless.__globals__["Slow"].runs) < 200
+
+
+@pytest.mark.parametrize(
+    ("body", "name", "line"),
+    [
+        ("both = [a, b]\nreturn a / (both[0] + both[2])", "Wrong number", "both[2]"),
+        ("gap = a - a\nreturn a / (gap + 2 * b)", "Wrong variable", "a - a"),
+        ("whole = a - b\nreturn a / whole", "Wrong sign", "a - b"),
+        ("whole = a\nwhole + b\nreturn a / whole", "Result thrown away", "whole + b"),
+    ],
+)
+def test_a_slow_function_is_mended_at_its_error_or_before_it(body, name, line):
+    finding = said(SHARE, f"Slow().run()\n{body}", SLOW)
+    assert finding.name == name and line in finding.line
+
+
+def test_a_slow_function_is_not_run_with_edits_that_come_after_its_error():
+    def runs(rest):
+        function = answer(SHARE, f"Slow().run()\nwhole = [a][b]\nreturn {rest}", SLOW)
+        examine(function, SHARE.spec)
+        return len(function.__globals__["Slow"].runs)
+
+    assert runs("whole / 5 + 3 * whole - 7") == runs("whole")
 
 
 def test_a_declaration_that_cannot_be_worked_out_is_named():
