@@ -46,7 +46,7 @@ def timed(folder: Path, *command: str) -> Cost:
         before, start, peak, memory = processor_seconds(), time.perf_counter(), 0, 0
         process = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
         end = thread.submit(lambda: (process.wait(), time.perf_counter())[1])
-        while wait([end], timeout=0.25).not_done:
+        while wait([end], timeout=1).not_done:  # each look slows the command down
             with suppress(psutil.Error):
                 family = psutil.Process().children(recursive=True)
                 if (resident := sum(member.memory_info().rss for member in family)) > peak:

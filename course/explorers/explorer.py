@@ -7,7 +7,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import ipywidgets
 from IPython.display import HTML, display
 
 from course.explorers.picture import FOR_SITE
@@ -31,6 +30,8 @@ class Control:
 
     def widget(self) -> Any:
         """A new ipywidgets control, at its starting value."""
+        import ipywidgets  # not at the top: the grader loads this module, and shows no control
+
         shared = {"description": self.label, "value": self.start}
         if isinstance(self.start, bool):
             return ipywidgets.Checkbox(indent=False, **shared)
@@ -69,6 +70,8 @@ class Explorer:
 
     def show_live(self, **fixed: Any) -> None:
         """Displays the controls above a picture that the kernel redraws."""
+        import ipywidgets
+
         widgets = {name: control.widget() for name, control in self.controls.items()}
         canvas = ipywidgets.HTML()
 

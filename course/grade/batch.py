@@ -2,7 +2,7 @@
 
 import errno
 import os
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,8 +20,9 @@ from course.model.deadline_copies import record_deadlines
 from course.model.digests import TIMESTAMP_FILE
 from course.model.errors import CourseError
 from course.model.files import is_plain_file, write_atomically
-from course.model.gradings import Gradings, read_gradings
+from course.model.gradings import Gradings, read_again, read_gradings
 from course.records import Note, Result, Work
+from course.run.starting import ServerLink, server_links
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -83,6 +84,7 @@ class Batch:
     db: Database
     layout: Layout
     gradings: Gradings  # read before grading, so a file replaced meanwhile is graded again
+    links: Sequence[ServerLink]  # to a fork server that is loading already, if there is one
 
     def record(self, student: str, future: "Future[Graded]") -> Result:
         """`result.json` is written last: until it is there, the submission counts as to do."""
@@ -121,7 +123,7 @@ class Batch:
         from course.grade.workers import grade_all, start_workers  # not needed if nothing changed
 
         progress(0, len(students))
-        with start_workers(self.assignment, min(jobs, len(students) + 1)) as workers:
+        with start_workers(self.assignment, min(jobs, len(students) + 1), self.links) as workers:
             # A broken test would give the whole class a false zero, so nothing is kept until this.
             proof = workers[0].ask("source_faults")
             # Unconfined code would outlive a worker that is stopped because the proof has failed.
@@ -153,8 +155,9 @@ def grade(
 
     `jobs` is the number of workers. Raises CourseError if the source cannot be graded with.
     """
-    outcome = GradingSummary()
-    with assignment.course.lock(), open_gradebook(assignment.course) as db:
+    outcome, jobs, course = GradingSummary(), jobs or cores(), assignment.course
+    # The server is slow to load, so it starts before we know whether there is work for it.
+    with course.lock(), server_links(jobs) as links, open_gradebook(course) as db:
         layout = register(db, assignment)
         first = now = read_gradings(db, assignment)
         record_nbgraders_work(db, assignment, now)
@@ -164,11 +167,11 @@ def grade(
         stale = [student for student in chosen if force or needs_grading(now, student)]
         while True:
             if stale:
-                Batch(assignment, db, layout, now).run(stale, jobs or cores(), progress, outcome)
-            switched = show_best_attempts(assignment, students)
-            now = read_gradings(db, assignment) if stale or switched else now
-            if not (stale := switched):
+                Batch(assignment, db, layout, now, links).run(stale, jobs, progress, outcome)
+                links, now = [], read_again(db, assignment, now, stale)
+            if not (stale := show_best_attempts(assignment, students)):
                 break
+            now = read_gradings(db, assignment)
         for student in outcome.graded:
             before, after = (automatic_points(g.entries.get(student)) for g in (first, now))
             if before is not None and after is not None and before != after:

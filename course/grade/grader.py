@@ -86,7 +86,9 @@ class Grader:
     def launcher(self) -> Launcher:
         """Starts the students' processes. Raises CannotConfine."""
         given, link, self.link = self.given_code(), self.link, None
-        launcher = Launcher(self.assignment, self.limits, given, link or self.workspace)
+        blanks = (rebuild(handout, []) for handout in self.handouts)
+        openings = [tuple(step.source for step in b.opening) for b in blanks if b.opening]
+        launcher = Launcher(self.assignment, self.limits, given, link or self.workspace, openings)
         launcher.side_files = self.released_files
         if self.limits.confine:
             check_confinement(self.assignment, launcher)

@@ -34,8 +34,8 @@ class Ends(NamedTuple):
     def close(self) -> None:
         """Closes them in this process."""
         self.channel.close()
-        if self.link and self.link.control:
-            self.link.control.close()
+        if self.link:
+            self.link.close()
 
 
 def leave_with_parent(workspace: Path) -> None:

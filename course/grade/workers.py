@@ -13,7 +13,6 @@ from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.process import BaseProcess
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from types import ModuleType
 from typing import Any
 
@@ -22,7 +21,7 @@ import psutil
 from course.grade.serving import HAS_SIGNAL_MASKS, Ends, serve
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
-from course.run.starting import ON_LINUX, ServerLink, start_server
+from course.run.starting import ON_LINUX, ServerLink, server_links, server_setup
 
 SPAWN = multiprocessing.get_context("spawn")
 STARTING = threading.Lock()
@@ -114,17 +113,19 @@ class Worker:
 
 
 @contextmanager
-def start_workers(assignment: Assignment, jobs: int) -> Iterator[list[Worker]]:
-    """`jobs` workers, which end with the block. Raises CourseError if one dies unattended."""
+def start_workers(
+    assignment: Assignment, jobs: int, links: Sequence[ServerLink] = ()
+) -> Iterator[list[Worker]]:
+    """`jobs` workers, which end with the block. Raises CourseError if one dies unattended.
+
+    They use up the `links` to a fork server, or else start one.
+    """
     with ExitStack() as stack:
-        folder = stack.enter_context(
-            TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True)
-        )
-        server, links = start_server(assignment, assignment.limits.confine, Path(folder), jobs)
-        if server:
-            stack.callback(server.wait)
-            stack.callback(server.terminate)
-        workers = [Worker(assignment, Path(folder), link) for link in links]
+        links = links or stack.enter_context(server_links(jobs))
+        links[0].send(server_setup(assignment, assignment.limits.confine))
+        for spare in links[jobs:]:
+            spare.close()
+        workers = [Worker(assignment, link.workspace.parent, link) for link in links[:jobs]]
         for worker in reversed(workers):
             stack.callback(worker.thread.shutdown)
             stack.callback(worker.stop)

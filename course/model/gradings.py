@@ -8,11 +8,13 @@ from course.gradebook.entries import Entry, read_entries
 from course.gradebook.history import write_work
 from course.gradebook.marks import write_mark
 from course.model.assignment import Assignment
-from course.model.digests import tests_digest
+from course.model.digests import submission_digest, tests_digest
 from course.model.notebook import Role
 from course.model.survey import Outline, survey
 from course.model.work import scores_agree
-from course.records import Work
+from course.records import Result, Work
+
+SMALL_SHARE = 0.02  # of a class
 
 
 @dataclass(frozen=True)
@@ -78,3 +80,18 @@ def read_gradings(db: Database, assignment: Assignment) -> Gradings:
                 upgrade(db, assignment, student, found.outlines[student])
         entries = read_entries(db, assignment.name)
     return Gradings(tests_digest(assignment), found.submitted, found.outlines, entries)
+
+
+def read_again(db: Database, assignment: Assignment, old: Gradings, graded: list[str]) -> Gradings:
+    """The assignment after these students were graded. If they are few, only they are read."""
+    if len(graded) > SMALL_SHARE * len(old.submitted):  # this also fills the cache for the next run
+        return read_gradings(db, assignment)
+    course, name = assignment.course, assignment.name
+    submitted, outlines, entries = dict(old.submitted), dict(old.outlines), dict(old.entries)
+    for student in graded:
+        folder = course.submitted(student, name)
+        submitted[student] = submission_digest(folder, course.grading.notebook_mb)
+        entries |= read_entries(db, name, student)
+        if result := Result.load(course.autograded(student, name)):
+            outlines[student] = Outline.of(result)
+    return Gradings(tests_digest(assignment), submitted, outlines, entries)

@@ -20,6 +20,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from course.run.host import Host
 from course.run.libraries import import_folders
+from course.run.opening import Opening, run_opening
 from course.run.seeding import seed_random
 from course.run.shell import Shell
 from course.run.warm_up import import_all, warm_up
@@ -38,14 +39,16 @@ class ForkServer:
     shell: Shell
     confinement: "Confinement | None"
     ended: dict[int, int] = field(default_factory=dict)  # exit code by pid
+    openings: list[Opening | None] = field(default_factory=list)
 
     def preload(self, shared: dict[str, Any]) -> None:
-        """Unpacks, imports and compiles what all students share, so that none of them has to."""
+        """Unpacks, imports, compiles and runs what all students share, so that none has to."""
         libraries = len(sys.path)
         exec(shared["loader"], self.shell.namespace)
         if self.confinement and len(sys.path) > libraries:
             self.confinement.files.allow_reading(Path(sys.path[0]))
         import_all(shared["modules"])
+        self.openings = [run_opening(self.shell, sources) for sources in shared["openings"]]
         seed_random()  # for its imports
         for source in shared["given"]:
             with suppress(SyntaxError):
@@ -65,7 +68,7 @@ class ForkServer:
         except Exception as error:  # the bindings raise what they like
             send_line(writer, {"unconfined": str(error)})
         else:
-            Host(self.shell, writer, limits["output_characters"]).serve(reader)
+            Host(self.shell, self.openings, writer, limits["output_characters"]).serve(reader)
 
     def fork(self, control: socket.socket, descriptor: int) -> int:
         """Starts a student's process on this socket, and gives its pid."""
@@ -96,7 +99,8 @@ class ForkServer:
 
     def serve(self, control: socket.socket) -> None:
         """Until the grader hangs up: a socket asks for `fork`, and a pid for `was_killed`."""
-        control.sendall(b'{"ready": true}\n')
+        greeting = {"ready": True, "openings": list(map(bool, self.openings))}
+        control.sendall(json.dumps(greeting).encode() + b"\n")
         while (request := socket.recv_fds(control, 32, 1))[0]:
             text, sockets = request[:2]
             answer = self.fork(control, sockets[0]) if sockets else self.was_killed(int(text))
@@ -137,7 +141,8 @@ def main() -> None:
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
     setup, shell = json.loads(reader.readline()), Shell()
-    others = [socket.socket(fileno=descriptor) for descriptor in setup.get("others", ())]
+    others = [socket.socket(fileno=int(descriptor)) for descriptor in sys.argv[1:]]
+    del sys.argv[1:]  # a cell may parse them
     try:
         server = ForkServer(shell, prepare_confinement(setup) if setup["confine"] else None)
     except Exception as error:  # the bindings raise what they like

@@ -14,11 +14,10 @@ from typing import IO, Any
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.limits import Limits
-from course.model.notebook import Role
 from course.release.handout import module_loader
 from course.run.process import StudentProcess
 from course.run.scratch import fill_scratch
-from course.run.starting import ServerLink, start_python, start_server
+from course.run.starting import ServerLink, server_setup, start_python, start_server
 from course.run.wire import send_line
 from course.text.syntax import imported_modules
 
@@ -53,37 +52,49 @@ class Launcher:
 
     Given a folder in place of a link, it starts a server of its own there.
 
-    `given` is the code that every student has: its imports, and those of the tests, are loaded
-    ahead of time. Raises CannotConfine if `limits` asks for confinement and there is none.
+    `given` is the code that every student has: its imports are loaded ahead of time, and the
+    cells of the `openings` are run. Raises CannotConfine if `limits` asks for confinement and
+    there is none.
     """
 
     def __init__(
-        self, assignment: Assignment, limits: Limits, given: Sequence[str], link: ServerLink | Path
+        self,
+        assignment: Assignment,
+        limits: Limits,
+        given: Sequence[str],
+        link: ServerLink | Path,
+        openings: Sequence[tuple[str, ...]] = (),
     ) -> None:
         if isinstance(link, Path):
-            _, (link,) = start_server(assignment, limits.confine, link, 1)
+            _, (link,) = start_server(link, 1)
+            link.send(server_setup(assignment, limits.confine))
         if limits.confine and not link.control:
             raise cannot_confine(f"this is {sys.platform}")
         self.limits, self.root = limits, assignment.course.root.resolve()
-        self.workspace, self.setup, self.control = link.workspace, link.setup, link.control
+        self.workspace, self.control = link.workspace, link.control
         self.scratch_folders = self.workspace / "scratch"
+        if not limits.confine:  # confinement makes it, where it can be reached from inside
+            self.scratch_folders.mkdir(exist_ok=True)
         # Left to the caller, since those of the assignment may hold solutions.
         self.side_files: Mapping[str, Path] = {}
         self.student_files: Mapping[str, Path] = {}
-        tests = [cell.source for _, cell in assignment.graded_cells if cell.role is Role.TEST]
-        modules = sorted({name for code in (*given, *tests) for name in imported_modules(code)})
-        self.loader = module_loader(assignment)
-        given = list(map(self.without_loader, given))
-        self.shared = {"modules": modules, "given": given, "loader": self.loader}
+        loader = module_loader(assignment)
+        # Every process has run the set-up cell's long line of packed modules.
+        self.without_loader = {source: source.replace(loader, "") for source in given}
+        self.shared = {
+            "modules": sorted({name for source in given for name in imported_modules(source)}),
+            "loader": loader,
+            "given": list(self.without_loader.values()),
+            "openings": [list(map(self.without_loader.get, cells)) for cells in openings],
+        }
+        self.openings: dict[tuple[str, ...], int] = {}  # the number of each that the server has run
         if self.control:
             self.replies = self.control.makefile("rb")
-            with suppress(ConnectionError):  # its greeting says why it has ended
-                self.control.sendall(json.dumps(self.shared).encode() + b"\n")
-            await_ready(self.replies)
-
-    def without_loader(self, source: str) -> str:
-        """A given cell without its long line of packed modules, which every process has run."""
-        return source.replace(self.loader, "")
+            link.send(self.shared)
+            have_run = await_ready(self.replies)["openings"]
+            self.openings = {cells: n for n, cells in enumerate(openings) if have_run[n]}
+        else:
+            self.setup = server_setup(assignment, limits.confine)
 
     def with_files(self, files: Mapping[str, Path]) -> "Launcher":
         """This launcher for one student, whose `files`, by relative path, go beside their code.
@@ -117,7 +128,7 @@ class Launcher:
             assert python.stdout and python.stdin
             reader, writer = python.stdout, python.stdin
             send_line(writer, self.setup)
-            send_line(writer, self.shared)
+            send_line(writer, self.shared | {"openings": []})
             pid = await_ready(reader)["pid"]  # on Windows, `python` is only a wrapper around it
         send_line(writer, [scratch.name, self.limits.model_dump()])
         await_ready(reader)

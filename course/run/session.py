@@ -1,6 +1,7 @@
 """One notebook's state in a student process, brought back after a hang or a crash."""
 
 import base64
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -41,6 +42,7 @@ class Session:
 
     launcher: Launcher
     guarding: Guarding | None = None
+    opening: Sequence[Step] = ()  # the first steps, if the launcher may have run them already
     notes: list[Note] = field(default_factory=list)
     missing_modules: set[str] = field(default_factory=set)
     refused: list[str] = field(default_factory=list)  # what code tried and was not let do
@@ -53,6 +55,7 @@ class Session:
     process: StudentProcess | None = None
 
     def __post_init__(self) -> None:
+        self.opening_number = self.launcher.openings.get(tuple(s.source for s in self.opening))
         if self.guarding:
             limits = self.launcher.limits
             longer = limits.model_copy(update={"seconds": GUARDED_LIMITS * limits.seconds})
@@ -98,7 +101,8 @@ class Session:
         directions = self.guarding.directions.get(name, {}) if self.guarding else {}
         if step.cell and step.is_test:  # `step.source` lacks the hidden part
             return self.request(process, "run_test", step.cell.source, skipped, directions)
-        source = step.source if step.is_students else self.launcher.without_loader(step.source)
+        given = {} if step.is_students else self.launcher.without_loader
+        source = given.get(step.source, step.source)
         arguments = source, skipped, step.is_students, watched, directions
         return self.request(process, "run_cell", *arguments)
 
@@ -140,6 +144,8 @@ class Session:
             known = len(self.refused)
             if self.guarding:
                 self.request(process, "start_guard", self.guarding.packages, self.guarding.usual)
+            if self.opening_number is not None:
+                self.request(process, "restore_opening", self.opening_number)
             for step in self.history:
                 if isinstance(self.attempt(process, step, watched=False), Stopped):
                     break
@@ -148,6 +154,8 @@ class Session:
 
     def run(self, step: Step, watched: bool = False) -> Output:
         """Runs a cell that is no test. Its pictures are only drawn if it is `watched`."""
+        if self.opening_number is not None and step in self.opening:
+            return Output()
         is_new = step.cell is None and step not in self.seconds
         while True:
             if is_new and self.out_of_patience():

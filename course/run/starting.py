@@ -7,10 +7,11 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import mkdtemp
+from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
 
 import platformdirs
@@ -31,8 +32,18 @@ class ServerLink:
     """What one `Launcher` needs to start processes. Off Linux there is no server to control."""
 
     workspace: Path
-    setup: dict[str, Any]
     control: socket.socket | None = None
+
+    def send(self, message: object) -> None:
+        """Writes a line of JSON to the server, if there is one."""
+        if self.control:
+            with suppress(ConnectionError):  # its greeting says why it has ended
+                self.control.sendall(json.dumps(message).encode() + b"\n")
+
+    def close(self) -> None:
+        """Closes it in this process."""
+        if self.control:
+            self.control.close()
 
 
 def clean_environment(home: Path) -> dict[str, str]:
@@ -64,12 +75,18 @@ def libraries_of(assignment: Assignment) -> list[str]:
     return sorted(n for n in names if not own_module(assignment.course.root, n.partition(".")[0]))
 
 
+def server_setup(assignment: Assignment, confine: bool) -> dict[str, Any]:
+    """What a fork server has to be told first."""
+    root, libraries = str(assignment.course.root.resolve()), libraries_of(assignment)
+    return {"confine": confine, "root": root, "libraries": libraries, "fork": ON_LINUX}
+
+
 def start_python(
     workspace: Path, channel: Any, others: Sequence[int] = ()
 ) -> subprocess.Popen[bytes]:
-    """Runs `forkserver`, with `channel` as its standard input and output."""
+    """Runs `forkserver`, with `channel` as its standard input and output, and `others` to serve."""
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "course.run.forkserver"],
+        [sys.executable, "-P", "-m", "course.run.forkserver", *map(str, others)],
         stdin=channel,
         stdout=channel,
         pass_fds=others,
@@ -80,24 +97,33 @@ def start_python(
 
 
 def start_server(
-    assignment: Assignment, confine: bool, folder: Path, links: int
+    folder: Path, links: int
 ) -> tuple[subprocess.Popen[bytes] | None, list[ServerLink]]:
     """Starts a fork server in a new workspace under `folder`, and does not wait for it.
 
-    It ends once every link is closed. None is served until the first has a `Launcher`.
+    It ends once every link is closed. None is served until the first has been sent the
+    `server_setup` and has a `Launcher`.
     """
     workspace = Path(mkdtemp(dir=folder)).resolve()
-    root, libraries = str(assignment.course.root.resolve()), libraries_of(assignment)
-    setup = {"confine": confine, "root": root, "libraries": libraries, "fork": ON_LINUX}
-    if not confine:  # confinement makes it, where it can be reached from inside
-        (workspace / "scratch").mkdir()
     if not ON_LINUX:
-        return None, [ServerLink(workspace, setup)] * links
+        return None, [ServerLink(workspace)] * links
     ours, theirs = zip(*(socket.socketpair() for _ in range(links)), strict=True)
-    others = [end.fileno() for end in theirs[1:]]
-    server = start_python(workspace, theirs[0], others)
+    server = start_python(workspace, theirs[0], [end.fileno() for end in theirs[1:]])
     threading.Thread(target=server.wait, daemon=True).start()
     for end in theirs:
         end.close()
-    ours[0].sendall(json.dumps(setup | {"others": others}).encode() + b"\n")
-    return server, [ServerLink(workspace, setup, control) for control in ours]
+    return server, [ServerLink(workspace, control) for control in ours]
+
+
+@contextmanager
+def server_links(count: int) -> Iterator[list[ServerLink]]:
+    """Links to a new fork server. The server and its folder are gone after the block."""
+    with ExitStack() as stack:
+        folder = TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True)
+        server, links = start_server(Path(stack.enter_context(folder)), count)
+        if server:
+            stack.callback(server.wait)
+            stack.callback(server.terminate)
+        for link in links:
+            stack.callback(link.close)
+        yield links

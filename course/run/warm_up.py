@@ -30,7 +30,7 @@ def warm_up(shell: Shell, modules: list[str]) -> None:
     import_all(modules)
     if "matplotlib" in packages:  # it loads fonts and renderers
         shell.pictures = []
-        _, axes = plt.subplots(layout="constrained")
+        _, axes = plt.subplots()
         axes.plot([0, 1], label="$w$")
         axes.scatter([0], [1])
         axes.legend(title="line")

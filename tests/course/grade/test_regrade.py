@@ -10,6 +10,7 @@ from course.feedback.write import write_feedback
 from course.grade.batch import grade
 from course.gradebook.database import open_gradebook
 from course.gradebook.layout import register
+from course.model import gradings
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
@@ -185,3 +186,16 @@ def test_a_mark_out_of_other_points_goes_back_to_the_ta(tiny):
     with open_gradebook(tiny.course) as db:
         register(db, dearer)
     assert by_student(dearer)["right"].entry.marks["sums", "why"].needs_ta
+
+
+def test_reading_only_the_regraded_again_shows_what_reading_everyone_does(tiny, monkeypatch):
+    monkeypatch.setattr(gradings, "SMALL_SHARE", 0.5)
+    hand_in(tiny, "odd", RIGHT | {"square": "def square(x):\n    return x"})
+    outcome = grade(tiny, jobs=1)
+    with open_gradebook(tiny.course) as db:
+        whole = gradings.read_gradings(db, tiny)
+    assert outcome.graded == ["odd"] and outcome.gradings.current == whole.current
+    assert outcome.gradings.entries == whole.entries
+    assert outcome.gradings.submitted == whole.submitted
+    assert outcome.gradings.outlines["odd"].work == whole.outlines["odd"].work
+    assert outcome.moved == {"odd": (5, 3)}
