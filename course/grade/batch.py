@@ -155,7 +155,8 @@ def grade(
 
     `jobs` is the number of workers. Raises CourseError if the source cannot be graded with.
     """
-    outcome, jobs, course = GradingSummary(), jobs or cores(), assignment.course
+    outcome, course = GradingSummary(), assignment.course
+    jobs = min(jobs or cores(), len(course.submitters(assignment.name)) + 1)
     # The server is slow to load, so it starts before we know whether there is work for it.
     with course.lock(), server_links(jobs) as links, open_gradebook(course) as db:
         layout = register(db, assignment)

@@ -86,9 +86,7 @@ class Grader:
     def launcher(self) -> Launcher:
         """Starts the students' processes. Raises CannotConfine."""
         given, link, self.link = self.given_code(), self.link, None
-        blanks = (rebuild(handout, []) for handout in self.handouts)
-        openings = [tuple(step.source for step in b.opening) for b in blanks if b.opening]
-        launcher = Launcher(self.assignment, self.limits, given, link or self.workspace, openings)
+        launcher = Launcher(self.assignment, self.limits, given, link or self.workspace)
         launcher.side_files = self.released_files
         if self.limits.confine:
             check_confinement(self.assignment, launcher)

@@ -182,7 +182,7 @@ def judge_notebook(
     cells = tuple(step.cell for step in rebuilt.steps if step.cell and (step.runs or step.is_test))
     plan = make_plan(cells, launcher.root, frozenset(launcher.side_files))
     model = model_answers(rebuilt.steps, plan, launcher.with_files(model_files or {}))
-    with closing(Session(launcher, opening=rebuilt.opening)) as session:
+    with closing(Session(launcher)) as session:
         judge = NotebookJudge(rebuilt.steps, session, model)
         judge.run_tests()
         judge.question_passes()

@@ -15,7 +15,6 @@ from course.model.notebook import Cell, Notebook, read_source
 
 SET_UP = "set-up"
 SHOW_ONLY = "show-only"
-RUN_ONCE = "run-once"
 SELF_CHECK = "self-check"
 PUBLIC_ANSWER = "public-answer"
 BESIDE_STUDENT = "run-beside-student"

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
 
-from course.model.assignment import RUN_ONCE, SET_UP, SHOW_ONLY
+from course.model.assignment import SET_UP, SHOW_ONLY
 from course.model.notebook import Cell, Role
 from course.rebuild.ambiguities import Binders, ambiguous_code, doubt, misplaced_writing
 from course.rebuild.answers import AnswerFinder
@@ -52,16 +51,6 @@ class Rebuilt:
     answers: dict[str, Answer]
     notes: list[Note]
     suspicions: list[Note]  # doubts that arise only if the exercise loses points
-
-    @property
-    def opening(self) -> list[Step]:
-        """The given cells that are tagged to run once, and that no other code comes before."""
-        code = (step for step in self.steps if step.runs or step.is_test)
-        return list(
-            takewhile(
-                lambda s: s.cell and s.cell.role is Role.GIVEN and RUN_ONCE in s.cell.tags, code
-            )
-        )
 
 
 def borrow(source: str, known: set[str], pool: Binders, depth: int = 0) -> list[str]:

@@ -20,7 +20,6 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from course.run.host import Host
 from course.run.libraries import import_folders
-from course.run.opening import Opening, run_opening
 from course.run.seeding import seed_random
 from course.run.shell import Shell
 from course.run.warm_up import import_all, warm_up
@@ -39,16 +38,14 @@ class ForkServer:
     shell: Shell
     confinement: "Confinement | None"
     ended: dict[int, int] = field(default_factory=dict)  # exit code by pid
-    openings: list[Opening | None] = field(default_factory=list)
 
     def preload(self, shared: dict[str, Any]) -> None:
-        """Unpacks, imports, compiles and runs what all students share, so that none has to."""
+        """Unpacks, imports and compiles what all students share, so that none of them has to."""
         libraries = len(sys.path)
         exec(shared["loader"], self.shell.namespace)
         if self.confinement and len(sys.path) > libraries:
             self.confinement.files.allow_reading(Path(sys.path[0]))
         import_all(shared["modules"])
-        self.openings = [run_opening(self.shell, sources) for sources in shared["openings"]]
         seed_random()  # for its imports
         for source in shared["given"]:
             with suppress(SyntaxError):
@@ -68,7 +65,7 @@ class ForkServer:
         except Exception as error:  # the bindings raise what they like
             send_line(writer, {"unconfined": str(error)})
         else:
-            Host(self.shell, self.openings, writer, limits["output_characters"]).serve(reader)
+            Host(self.shell, writer, limits["output_characters"]).serve(reader)
 
     def fork(self, control: socket.socket, descriptor: int) -> int:
         """Starts a student's process on this socket, and gives its pid."""
@@ -99,8 +96,7 @@ class ForkServer:
 
     def serve(self, control: socket.socket) -> None:
         """Until the grader hangs up: a socket asks for `fork`, and a pid for `was_killed`."""
-        greeting = {"ready": True, "openings": list(map(bool, self.openings))}
-        control.sendall(json.dumps(greeting).encode() + b"\n")
+        control.sendall(b'{"ready": true}\n')
         while (request := socket.recv_fds(control, 32, 1))[0]:
             text, sockets = request[:2]
             answer = self.fork(control, sockets[0]) if sockets else self.was_killed(int(text))

@@ -14,7 +14,6 @@ import numpy as np
 
 from course.exercises import remote
 from course.run.cells import CellRunner
-from course.run.opening import Opening
 from course.run.origins import ORIGINAL_BUILTINS
 from course.run.refusals import refusal_behind, watch_for_refusals
 from course.run.seeding import seed_random
@@ -54,10 +53,8 @@ def describe(error: BaseException) -> dict[str, Any]:
 class Host:
     """Answers on `writer`. A request names a method, which gives fields of the `Reply`."""
 
-    def __init__(
-        self, shell: Shell, openings: list[Opening | None], writer: BinaryIO, output_characters: int
-    ) -> None:
-        self.shell, self.openings, self.writer = shell, openings, writer
+    def __init__(self, shell: Shell, writer: BinaryIO, output_characters: int) -> None:
+        self.shell, self.writer = shell, writer
         self.cells = cells = CellRunner(shell, output_characters, self.announce, self.fail)
         self.run_cell, self.run_test = cells.run_cell, cells.run_test
         self.start_guard = cells.start_guard
@@ -104,12 +101,6 @@ class Host:
             self.shell.refused.clear()
             printed, errors = self.cells.stdout.take(), self.errors[:MOST_ERRORS]
             self.send(token=token, printed=printed, errors=errors, refused=refused, **reply)
-
-    def restore_opening(self, number: int) -> dict[str, Any]:
-        """Takes the place of running the cells of this opening."""
-        if opening := self.openings[number]:
-            opening.restore(self.shell)
-        return {}
 
     def run_exercise(self, task: str, expression: str, pickled: str) -> dict[str, Any]:
         """Runs a task of `course.exercises.remote` on the function that `expression` gives."""

@@ -52,18 +52,12 @@ class Launcher:
 
     Given a folder in place of a link, it starts a server of its own there.
 
-    `given` is the code that every student has: its imports are loaded ahead of time, and the
-    cells of the `openings` are run. Raises CannotConfine if `limits` asks for confinement and
-    there is none.
+    `given` is the code that every student has: its imports are loaded ahead of time. Raises
+    CannotConfine if `limits` asks for confinement and there is none.
     """
 
     def __init__(
-        self,
-        assignment: Assignment,
-        limits: Limits,
-        given: Sequence[str],
-        link: ServerLink | Path,
-        openings: Sequence[tuple[str, ...]] = (),
+        self, assignment: Assignment, limits: Limits, given: Sequence[str], link: ServerLink | Path
     ) -> None:
         if isinstance(link, Path):
             _, (link,) = start_server(link, 1)
@@ -85,14 +79,11 @@ class Launcher:
             "modules": sorted({name for source in given for name in imported_modules(source)}),
             "loader": loader,
             "given": list(self.without_loader.values()),
-            "openings": [list(map(self.without_loader.get, cells)) for cells in openings],
         }
-        self.openings: dict[tuple[str, ...], int] = {}  # the number of each that the server has run
         if self.control:
             self.replies = self.control.makefile("rb")
             link.send(self.shared)
-            have_run = await_ready(self.replies)["openings"]
-            self.openings = {cells: n for n, cells in enumerate(openings) if have_run[n]}
+            await_ready(self.replies)
         else:
             self.setup = server_setup(assignment, limits.confine)
 
@@ -128,7 +119,7 @@ class Launcher:
             assert python.stdout and python.stdin
             reader, writer = python.stdout, python.stdin
             send_line(writer, self.setup)
-            send_line(writer, self.shared | {"openings": []})
+            send_line(writer, self.shared)
             pid = await_ready(reader)["pid"]  # on Windows, `python` is only a wrapper around it
         send_line(writer, [scratch.name, self.limits.model_dump()])
         await_ready(reader)

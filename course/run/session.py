@@ -1,7 +1,6 @@
 """One notebook's state in a student process, brought back after a hang or a crash."""
 
 import base64
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -42,7 +41,6 @@ class Session:
 
     launcher: Launcher
     guarding: Guarding | None = None
-    opening: Sequence[Step] = ()  # the first steps, if the launcher may have run them already
     notes: list[Note] = field(default_factory=list)
     missing_modules: set[str] = field(default_factory=set)
     refused: list[str] = field(default_factory=list)  # what code tried and was not let do
@@ -55,7 +53,6 @@ class Session:
     process: StudentProcess | None = None
 
     def __post_init__(self) -> None:
-        self.opening_number = self.launcher.openings.get(tuple(s.source for s in self.opening))
         if self.guarding:
             limits = self.launcher.limits
             longer = limits.model_copy(update={"seconds": GUARDED_LIMITS * limits.seconds})
@@ -144,8 +141,6 @@ class Session:
             known = len(self.refused)
             if self.guarding:
                 self.request(process, "start_guard", self.guarding.packages, self.guarding.usual)
-            if self.opening_number is not None:
-                self.request(process, "restore_opening", self.opening_number)
             for step in self.history:
                 if isinstance(self.attempt(process, step, watched=False), Stopped):
                     break
@@ -154,8 +149,6 @@ class Session:
 
     def run(self, step: Step, watched: bool = False) -> Output:
         """Runs a cell that is no test. Its pictures are only drawn if it is `watched`."""
-        if self.opening_number is not None and step in self.opening:
-            return Output()
         is_new = step.cell is None and step not in self.seconds
         while True:
             if is_new and self.out_of_patience():

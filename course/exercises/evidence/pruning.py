@@ -6,10 +6,10 @@ from course.exercises.evidence.edit import REMOTE, Edit, last, lies_in, text
 from course.exercises.evidence.failure import Failure
 from course.exercises.evidence.tracing import Trace
 from course.exercises.examination import Examination
-from course.exercises.source import called_name, names_bound, names_read
+from course.exercises.source import StudentCode, called_name, names_bound, names_read
 
 STORING = ("append", "extend", "insert")
-LOOPS = ast.For, ast.While, ast.comprehension
+OUT_OF_ORDER = ast.For, ast.While, ast.comprehension, ast.Lambda, ast.NamedExpr
 
 
 def without_cycles(exam: Examination, edits: list[Edit]) -> list[Edit]:
@@ -51,10 +51,22 @@ def without_hopeless(exam: Examination, edits: list[Edit], trace: Trace) -> list
     return [edit for edit in edits if not is_hopeless(edit)]
 
 
+def runs_line_by_line(code: StudentCode) -> bool:
+    """Whether the code runs from top to bottom, with at most one statement on a line."""
+    lines = [statement.lineno for statement in code.nodes(ast.stmt)]
+    jumps = any(any(code.nodes(kind)) for kind in OUT_OF_ORDER)
+    return len(list(code.nodes(ast.FunctionDef))) == 1 and len({*lines}) == len(lines) and not jumps
+
+
+def handed_to_objects(code: StudentCode, trace: Trace) -> set[ast.AST]:
+    """The calls of a method of an object such as a model, and their arguments."""
+    calls = (call for call in code.nodes(ast.Call) if isinstance(call.func, ast.Attribute))
+    owners = ((call, ast.unparse(call.func).rpartition(".")[0]) for call in calls)
+    return {n for c, owner in owners if not trace.is_data.get(owner, True) for n in (c, *c.args)}
+
+
 def mixes_dimensions(node: ast.AST, new: str, trace: Trace) -> bool:
     """Whether the change puts a table where a single column was, or the other way round."""
-    if not isinstance(node, ast.Name | ast.Call):
-        return False
     changed = ast.parse(new, mode="eval").body
     pairs = zip(getattr(node, "args", [node]), getattr(changed, "args", [changed]), strict=False)
     found = ([trace.dimensions.get(ast.unparse(one)) for one in pair] for pair in pairs)
@@ -62,7 +74,7 @@ def mixes_dimensions(node: ast.AST, new: str, trace: Trace) -> bool:
 
 
 def may_avert(node: ast.expr | ast.stmt, new: str, failing: ast.expr | ast.stmt) -> bool:
-    """Whether the change could keep a step from failing, in code that runs each line once."""
+    """Whether the change could keep a step from failing, in code that `runs_line_by_line`."""
     if lies_in(failing, node):
         return isinstance(node, ast.stmt) or ast.unparse(failing) not in new
     return lies_in(node, failing) or node.lineno < failing.lineno
@@ -73,7 +85,7 @@ def worth_a_slow_call(
 ) -> list[Edit]:
     """For a function that fits or draws, the edits that have a fair chance of mending it."""
     code, failing = exam.code, failure.node if failure else None
-    is_straight = len(code.definitions) == 1 and not any(any(code.nodes(kind)) for kind in LOOPS)
+    is_straight, handed = runs_line_by_line(code), handed_to_objects(code, trace)
 
     def stores_in_vain(edit: Edit) -> bool:
         node, new = edit.changes[0]
@@ -86,8 +98,10 @@ def worth_a_slow_call(
             return False  # these are most of the edits, and they seldom mend anything
         if edit.name == "Result thrown away" and stores_in_vain(edit):
             return False
-        if not exam.raising:  # a library would have refused a table in place of a column
-            return not any(mixes_dimensions(*change, trace) for change in edit.changes)
+        if not exam.raising:  # a model would have refused a table in place of a column
+            return not any(
+                n in handed and mixes_dimensions(n, new, trace) for n, new in edit.changes
+            )
         if is_straight and isinstance(failing, ast.expr | ast.stmt):
             return any(may_avert(*change, failing) for change in edit.changes)
         return True

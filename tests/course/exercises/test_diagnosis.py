@@ -232,11 +232,19 @@ def test_a_slow_function_is_mended_but_not_run_hundreds_of_times():
         ("gap = a - a\nreturn a / (gap + 2 * b)", "Wrong variable", "a - a"),
         ("whole = a - b\nreturn a / whole", "Wrong sign", "a - b"),
         ("whole = a\nwhole + b\nreturn a / whole", "Result thrown away", "whole + b"),
+        ("w = a; w + b; return a / w", "Result thrown away", "w + b"),
+        ("i = 1; whole = [a + b][i]\nreturn a / whole", "Wrong number", "i = 1"),
+        ("def g(i):\n    return [a, b][i]\nreturn a / (g(0) + g(2))", "Wrong number", "g(2)"),
     ],
 )
 def test_a_slow_function_is_mended_at_its_error_or_before_it(body, name, line):
     finding = said(SHARE, f"Slow().run()\n{body}", SLOW)
     assert finding.name == name and line in finding.line
+
+
+def test_a_slow_function_may_have_a_column_where_it_needs_a_table():
+    body = f"Slow().run()\nm = {MEANS}\nreturn m, weight * np.mean(m**2) + 1 / weight"
+    assert "`m ** 2` where it needs `table ** 2`" in said(SPREAD, body, SLOW).advice
 
 
 def test_a_slow_function_is_not_run_with_edits_that_come_after_its_error():
