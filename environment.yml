@@ -12,7 +12,7 @@ dependencies:
   - matplotlib-base
   - nbgrader
   - nh3
-  - pydantic>=2.7
+  - pydantic
   - scikit-learn>=1.5,<1.10
   - tomlkit
   - typer

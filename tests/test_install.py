@@ -9,10 +9,9 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from course.commands.simulate import hand_in
 from course.model.assignment import Assignment
 from course.model.folder import Course
-from tests.courses import ROOT, by_student
+from tests.courses import ROOT, by_student, hand_in
 
 pytestmark = pytest.mark.slow
 NOBODY = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
@@ -36,9 +35,9 @@ def home():
         yield Path(folder)
 
 
-def install(home, package):
+def install(home, package, versions=("--constraint", ROOT / "requirements.txt")):
     subprocess.run([*UV, "venv", "--python", shared_python(), home / "venv"], check=True)
-    options = ["--python", home / "venv", "--constraint", ROOT / "requirements.txt"]
+    options = ["--python", home / "venv", *versions]
     subprocess.run([*UV, "pip", "install", "--compile-bytecode", *options, package], check=True)
 
 
@@ -50,6 +49,7 @@ def course(home, *arguments, cwd=None, **identity):
         env=environment,
         capture_output=True,
         text=True,
+        timeout=600,
         **identity,
     )
     assert finished.returncode == 0, finished.stderr
@@ -82,6 +82,11 @@ def test_from_a_wheel(home):
         results = [s.result.notebooks[assignment.name] for s in by_student(assignment).values()]
         errors = [result.answers["ex-2-6"].output.error.partition(":")[0] for result in results]
         assert errors == ["PermissionError"] * 3
+
+
+def test_with_the_oldest_libraries_that_are_allowed(home):
+    install(home, ROOT, ("--resolution", "lowest-direct"))
+    check_demo(home)
 
 
 def test_from_a_git_url(home):
