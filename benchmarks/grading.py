@@ -29,9 +29,9 @@ from benchmarks.simulated_class import (
 )
 from benchmarks.timing import Cost, timed
 from course.commands.init import copy_template
-from course.grade.batch import cores
 from course.model.assignment import Assignment
 from course.model.folder import Course
+from course.model.limits import cores
 from course.model.survey import COARSEST_CLOCK_NS
 from tests import corpus
 from tests.courses import ROOT, write

@@ -27,7 +27,6 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Page, sync_playwright
 
-from course.commands.simulate import hand_in
 from course.gradebook.database import open_gradebook
 from course.gradebook.entries import read_entries
 from course.model.assignment import Assignment
@@ -35,7 +34,7 @@ from course.model.folder import Course
 from course.model.notebook import Cell
 from course.model.rubric import RubricItem, rubric_of
 from tests.classroom import serving
-from tests.courses import ROOT, cell, make_course, prose
+from tests.courses import ROOT, cell, hand_in, make_course, prose
 
 SIZE = 300
 PIECES = tomllib.loads(Path(__file__).with_name("written_answers.toml").read_text("utf-8"))

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import sync_playwright
 
 from course.commands.release import publish
-from course.commands.simulate import hand_in, model_answers
+from course.commands.simulate import model_answers
 from course.feedback.write import write_feedback
 from course.grade.batch import grade
 from course.model.assignment import Assignment
@@ -19,7 +19,7 @@ from course.model.folder import Course
 from course.model.notebook import Role
 from tests import corpus
 from tests.classroom import serving
-from tests.courses import ROOT, run
+from tests.courses import ROOT, hand_in, run
 
 MARKS = 100
 # From the key press until a frame with the next answer in it has been drawn.

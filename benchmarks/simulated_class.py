@@ -11,14 +11,14 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from benchmarks.plain_assignment import QUESTIONS
-from course.commands.simulate import hand_in, model_answers
+from course.commands.simulate import model_answers
 from course.gradebook.database import open_gradebook
 from course.gradebook.entries import read_entries
 from course.model.assignment import SHOW_ONLY, Assignment
 from course.model.folder import Course
 from course.model.notebook import Role
 from tests import corpus
-from tests.courses import ROOT
+from tests.courses import ROOT, hand_in
 
 LESSON, PLAIN = "regularization", "plain"
 SHARE_RIGHT = 0.7

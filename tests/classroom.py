@@ -14,7 +14,6 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-from course.commands.simulate import hand_in
 from course.feedback.write import write_feedback
 from course.grade.batch import grade
 from course.gradebook.database import open_gradebook, update
@@ -28,7 +27,7 @@ from course.review.answers import ClassAnswers
 from course.review.decisions import entry_version
 from course.review.marks import Decision, save_mark
 from course.review.questions import Question, pile_around, read_responses, version_of
-from tests.courses import MEAN, RIGHT, SQUARE, graded, make_course, tiny_cells
+from tests.courses import MEAN, RIGHT, SQUARE, graded, hand_in, make_course, tiny_cells
 
 PIXEL = "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"  # a GIF
 # Each of these sets `window.ran` if a page takes it for HTML.

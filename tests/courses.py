@@ -6,7 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+from course.commands.simulate import filled_in
 from course.model.assignment import Assignment
+from course.model.files import write_atomically
 from course.model.folder import Course
 from course.model.status import student_statuses
 
@@ -79,6 +81,14 @@ def make_course(root, cells=None):
     for name in ("nbgrader_config.py", "course.toml"):
         shutil.copy(ROOT / name, root)
     return Assignment.load(Course(root), "tiny")
+
+
+def hand_in(assignment, student, answers):
+    """Puts the student's notebooks in `submitted/`, with these answers by grade_id."""
+    folder = assignment.course.submitted(student, assignment.name)
+    for source in assignment.notebooks:
+        content = json.dumps(filled_in(assignment, source, answers), indent=1)
+        write_atomically(folder / source.path.name, content)
 
 
 def configure(assignment, *lines):

@@ -1,16 +1,15 @@
 """Which automatic scores would differ from nbgrader's, and why."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from course.grade.inherited import their_cells
 from course.gradebook.entries import Entry
 from course.model.assignment import Assignment
 from course.model.notebook import Cell, Json, Notebook, Role
 from course.records import NotebookResult, Result
-from course.submissions.cells import as_text
-from course.submissions.identify import plain
+from course.submissions.cells import as_text, plain
 
 ABOUT_THE_FILE = ("missing", "unreadable", "fault")
 
@@ -24,15 +23,6 @@ class Difference:
     theirs: float | None
     ours: float | None
     why: str
-
-
-def their_cells(path: Path) -> dict[str, Json]:
-    """The cells of nbgrader's autograded notebook by grade_id; none if it cannot be read."""
-    try:
-        cells = json.loads(path.read_bytes())["cells"]
-        return {raw["metadata"].get("nbgrader", {}).get("grade_id"): raw for raw in cells}
-    except (OSError, ValueError, KeyError, TypeError):
-        return {}
 
 
 def their_reason(raw: Json) -> str:

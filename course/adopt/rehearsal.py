@@ -13,9 +13,8 @@ from course.gradebook.copies import copy_gradebook, upgrade_gradebook
 from course.gradebook.database import open_gradebook
 from course.gradebook.entries import read_entries
 from course.model.assignment import Assignment
-from course.model.digests import TIMESTAMP_FILE
 from course.model.errors import CourseError
-from course.model.folder import SETTINGS_FILE, Course
+from course.model.folder import SETTINGS_FILE, TIMESTAMP_FILE, Course
 from course.model.nbgrader_settings import read_settings
 from course.records import Result
 

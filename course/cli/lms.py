@@ -133,6 +133,8 @@ def export(
 ) -> None:
     """Write the grades as CSV, or as a file that the LMS imports."""
     from course.export import batch
+    from course.export.matching import remember_match
+    from course.export.reports import pack_feedback
     from course.model.folder import Course
 
     course = Course.around(Path.cwd())
@@ -140,7 +142,7 @@ def export(
         raise CourseError("--into, --column, --groups and --feedback need an assignment's name.")
     loaded = None if assignment is None else load(assignment)
     for pair in match or ():
-        batch.remember_match(course, pair)
+        remember_match(course, pair)
     if loaded is None:
         _show_export(batch.export_term(course, to), f"Totals written to {to}")
         return
@@ -148,7 +150,7 @@ def export(
     where = f", in the column '{outcome.column}'" if outcome.column else ""
     _show_export(outcome, f"Grades written to {to}{where}")
     if feedback:
-        say(f"\nReports packed into {feedback}: {batch.pack_feedback(loaded, feedback)}.")
+        say(f"\nReports packed into {feedback}: {pack_feedback(loaded, feedback)}.")
     if outcome.lms == "Moodle" and (into or feedback):
         _show_moodle_steps(to if into else "the grades", feedback or "any feedback files")
 

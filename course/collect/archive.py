@@ -14,9 +14,8 @@ from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from course.model.assignment import CLUTTER
 from course.model.errors import CourseError
-from course.model.files import valid_text
+from course.model.files import CLUTTER, valid_text
 
 MB = 2**20
 FILE_MB = 100

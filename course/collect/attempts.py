@@ -14,10 +14,10 @@ from pathlib import Path
 from course.collect.layouts import BRIGHTSPACE, Attempt
 from course.collect.unpack import Remarks, free_path, unpack
 from course.collect.versions import AttemptReader, Snapshot, versions_of
-from course.model.assignment import Assignment, files_in
-from course.model.digests import TIMESTAMP_FILE, digest, file_digest
-from course.model.files import is_plain_file, write_atomically
-from course.model.folder import EXCHANGE_SECRET
+from course.model.assignment import Assignment
+from course.model.digests import digest, file_digest
+from course.model.files import files_in, is_plain_file, write_atomically
+from course.model.folder import EXCHANGE_SECRET, TIMESTAMP_FILE
 from course.release.side_files import edited_by_students
 from course.submissions.receipt import ATTEMPTS_FOLDER, Earned, Receipt, attempt_number
 from course.submissions.times import attempt_stamp, read_stamp

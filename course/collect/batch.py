@@ -31,8 +31,8 @@ from course.gradebook.database import open_gradebook, transaction
 from course.gradebook.entries import read_names
 from course.gradebook.people import add_student
 from course.model.assignment import Assignment
-from course.model.digests import TIMESTAMP_FILE
 from course.model.errors import CourseError
+from course.model.folder import TIMESTAMP_FILE
 from course.model.groups import Groups
 from course.model.policy import DeadlinePolicy
 from course.submissions.identify import identify, other_assignments

@@ -17,10 +17,9 @@ from course.collect.sheet import SUBMISSION_TIME
 from course.collect.table import Table, plain, plain_id, read_table
 from course.collect.unpack import Remarks
 from course.model.assignment import Assignment
-from course.model.digests import TIMESTAMP_FILE
 from course.model.errors import CourseError
 from course.model.files import write_atomically
-from course.model.folder import SETTINGS_FILE
+from course.model.folder import SETTINGS_FILE, TIMESTAMP_FILE
 from course.model.groups import Groups
 from course.model.policy import WAIVED, DeadlinePolicy
 from course.submissions.receipt import Receipt, attempt_number
@@ -82,7 +81,7 @@ def import_dates(assignment: Assignment, path: Path) -> DatesSummary:
         summary.extensions, earned = len(extensions), EarnedPoints(assignment)
         for (student, number), clock in times.items():
             history = AttemptHistory(assignment, student, earned.earned_by)
-            if why_not := _set_time(history, number, clock, stamp_of(clock, zone)):
+            if why_not := record_time(history, number, clock, zone):
                 summary.remarks.append((student, why_not))
             else:
                 summary.times += 1
@@ -171,8 +170,9 @@ def _write_extensions(assignment: Assignment, extensions: dict[str, TomlExtensio
         write_atomically(path, written)
 
 
-def _set_time(history: AttemptHistory, number: str, clock: datetime, stamp: str) -> str:
-    """Gives why the time was not set, if it was not."""
+def record_time(history: AttemptHistory, number: str, clock: datetime, zone: ZoneInfo) -> str:
+    """For the attempt of this number, or else the latest. Gives why not, if it was not set."""
+    stamp = stamp_of(clock, zone)
     if not history.folder.is_dir():
         return "They have handed nothing in."
     attempts = history.attempts()

@@ -9,8 +9,8 @@ from os.path import commonprefix
 from course.collect.archive import DownloadedFile, leads_out
 from course.collect.clock import read_clock
 from course.collect.nesting import class_folder, wrappers_of
-from course.model.digests import TIMESTAMP_FILE
 from course.model.errors import CourseError
+from course.model.folder import TIMESTAMP_FILE
 from course.submissions.receipt import Receipt
 
 CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE, PLAIN = "Canvas", "Moodle", "Blackboard", "Brightspace", ""

@@ -6,8 +6,8 @@ from pathlib import Path, PurePosixPath
 
 from course.collect.archive import open_own_zip
 from course.collect.layouts import CANVAS, Attempt
-from course.model.digests import TIMESTAMP_FILE
 from course.model.errors import CourseError
+from course.model.folder import TIMESTAMP_FILE
 
 DEEPEST = 5  # folders in a path; a file further down is put at the top
 Remarks = list[tuple[str, str]]  # a file or a student, and what to know about it

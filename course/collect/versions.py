@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from course.collect.unpack import free_name, free_path
-from course.model.assignment import Assignment, files_in
-from course.model.digests import TIMESTAMP_FILE, digest, file_digest
-from course.model.folder import EXCHANGE_SECRET
+from course.model.assignment import Assignment
+from course.model.digests import digest, file_digest
+from course.model.files import files_in
+from course.model.folder import EXCHANGE_SECRET, TIMESTAMP_FILE
 from course.submissions.cells import Unreadable, read_cells
 from course.submissions.identify import original_of
 from course.submissions.receipt import Receipt, Version

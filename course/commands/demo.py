@@ -12,6 +12,8 @@ from zipfile import ZipFile
 from pydantic import BaseModel
 
 from course.collect.batch import collect
+from course.collect.layouts import CANVAS
+from course.collect.students import PREFIXES
 from course.commands.init import copy_template
 from course.commands.release import publish
 from course.commands.simulate import filled_in, model_answers
@@ -95,7 +97,7 @@ def mark_as_a_ta(assignment: Assignment, simulated: SimulatedClass) -> None:
                 key = notebook.name, cell.name
                 items = rubrics[key]
                 missed = [item.id for item in items[round(student.mark * len(items)) :]]
-                mark = entries[f"canvas-{number}"].marks[key]
+                mark = entries[f"{PREFIXES[CANVAS]}{number}"].marks[key]
                 set_score(db, mark, score_for(cell, items, missed), " ".join(missed))
 
 

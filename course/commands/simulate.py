@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from course.model.assignment import Assignment
-from course.model.files import write_atomically
 from course.model.notebook import Notebook
 from course.release.regions import student_text
 
@@ -28,11 +27,3 @@ def filled_in(assignment: Assignment, notebook: Notebook, answers: Mapping[str, 
         elif name in stubs and not released.exists():
             raw["source"] = stubs[name]
     return content
-
-
-def hand_in(assignment: Assignment, student: str, answers: Mapping[str, str]) -> None:
-    """Puts the student's notebooks in `submitted/`, with these answers by grade_id."""
-    folder = assignment.course.submitted(student, assignment.name)
-    for notebook in assignment.notebooks:
-        content = filled_in(assignment, notebook, answers)
-        write_atomically(folder / notebook.path.name, json.dumps(content, indent=1))

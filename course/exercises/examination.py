@@ -70,8 +70,13 @@ class Examination:
         return sorted(cases, key=lambda case: bulk(self.cases[case]))
 
     @cached_property
+    def order(self) -> list[int]:
+        """All the cases, the `wrong` ones first."""
+        return [*self.wrong, *(case for case in range(len(self.cases)) if case not in self.wrong)]
+
+    @cached_property
     def raising(self) -> list[int]:
-        """Those of them that ended in an error."""
+        """The wrong cases that ended in an error."""
         return [case for case in self.wrong if self.trials[case].error]
 
     @cached_property
@@ -92,8 +97,7 @@ class Examination:
 
     def is_solved_by(self, variant: Any) -> bool:
         """Whether this function is right on every case. It stops at the first that is not."""
-        order = [*self.wrong, *(c for c in range(len(self.cases)) if c not in self.wrong)]
-        return all(self.is_right(c, self.runner.run(variant, self.cases[c])) for c in order)
+        return all(self.is_right(c, self.runner.run(variant, self.cases[c])) for c in self.order)
 
 
 @contextlib.contextmanager

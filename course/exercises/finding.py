@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-NOT_ATTEMPTED = "Not attempted"
+NOT_ATTEMPTED = "Not attempted"  # as in `course.records`, which does not travel to students
 TOO_LONG = "Takes too long"
 CRASHES = "Crashes Python"
 UNRECOGNISED = "Not right yet"

@@ -96,7 +96,7 @@ class Runner:
                 self.clock.disarm()
 
     def run(self, function: Any, arguments: tuple) -> Trial:
-        """Calls the function on a copy of the arguments. Only Ctrl-C gets past it."""
+        """Calls the function on a copy of the arguments. Ctrl-C is not caught."""
         trial, given, transcript = Trial(arguments), copy.deepcopy(arguments), ShortTranscript()
 
         def call_and_read() -> None:

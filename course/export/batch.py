@@ -1,8 +1,6 @@
-"""Exporting an assignment's grades or the term's, and packing feedback."""
+"""Exporting an assignment's grades or the term's."""
 
-import io
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from course.collect.groups import read_groups_file, store_groups
 from course.collect.layouts import MOODLE
@@ -13,18 +11,15 @@ from course.collect.table import BOM, encoding_of
 from course.export.fill import ExportSummary, fill
 from course.export.matching import match
 from course.export.people import Recipient, recipients
+from course.export.saving import check_target, save
 from course.export.table import grade_table
 from course.export.term import read_term
 from course.feedback.freshness import refresh_reports
 from course.gradebook.database import open_gradebook
-from course.gradebook.people import set_lms_user_id
 from course.model.assignment import Assignment
 from course.model.deadline_copies import record_deadlines
 from course.model.errors import CourseError
-from course.model.files import write_atomically
-from course.model.folder import REPORT_FILE, Course
-from course.model.groups import Groups
-from course.text.terminal import say
+from course.model.folder import Course
 
 TEXT_ENDINGS = (".csv", ".tsv", ".txt")
 
@@ -45,7 +40,7 @@ def export(
     if column and not into:
         raise CourseError("--column names a column of the file given with --into.")
     is_xls = into and encoding_of(into) == "utf-16"
-    _check_target(course, to, *([".xls"] if is_xls else TEXT_ENDINGS))
+    check_target(course, to, *([".xls"] if is_xls else TEXT_ENDINGS))
     if to.resolve() in (path.resolve() for path in (into, groups) if path):
         raise CourseError(f"{to.name} is also a file to read. Give --to another name.")
     with course.lock():
@@ -89,61 +84,9 @@ def _for_lms(
 
 def export_term(course: Course, to: Path) -> ExportSummary:
     """Write every assignment's grades and the totals to `to`, as plain CSV."""
-    _check_target(course, to, *TEXT_ENDINGS)
+    check_target(course, to, *TEXT_ENDINGS)
     with course.lock():
         term = read_term(course)
     save(to, BOM + term.as_csv())
     blank = [(row.name, "no total", note) for row in term.rows if (note := term.note(row))]
     return ExportSummary(len(term.rows) - len(blank), blank=blank, remarks=term.remarks())
-
-
-def pack_feedback(assignment: Assignment, to: Path) -> int:
-    """Zip each report under the name by which the LMS knows its student. Gives how many."""
-    from course.feedback.write import write_feedback
-
-    _check_target(assignment.course, to, ".zip")
-    course, packed = assignment.course, io.BytesIO()
-    with course.lock(), ZipFile(packed, "w", ZIP_DEFLATED) as archive:
-        write_feedback(assignment)
-        groups = Groups.load(course, assignment.name)
-        for student, receipt in receipts_of(assignment).items():
-            report = course.feedback(student, assignment.name) / REPORT_FILE
-            if student in groups.clashing:
-                say(
-                    f"Upload {report.relative_to(course.root)} by hand. From the zip, an older "
-                    f"Moodle would give it to Participant {receipt.lms_id}."
-                )
-            elif report.exists() and groups.members.get(student) != []:  # a group's earlier work
-                name = f"{receipt.label or f'{student}_'}feedback.html"
-                archive.writestr(name, report.read_bytes())
-        count = len(archive.namelist())
-    save(to, packed.getvalue())
-    return count
-
-
-def remember_match(course: Course, pair: str) -> None:
-    """Store `STUDENT=ID_IN_THE_LMS`. Raises CourseError if it names no student.
-
-    `nbgrader db student add` sets the same field, but erases the student's name.
-    """
-    student, equals, lms_id = pair.partition("=")
-    with open_gradebook(course) as db:
-        if not (equals and set_lms_user_id(db, student, lms_id or None)):
-            raise CourseError(
-                f"--match {pair}: write a student's id, '=' and their id in the file."
-            )
-
-
-def _check_target(course: Course, path: Path, *endings: str) -> None:
-    """So that a slip of the hand cannot overwrite course files, or hand out the grades."""
-    course.check_private(path, "students' grades")
-    if path.suffix.lower() not in endings:
-        raise CourseError(f"The name of the file to write, {path}, should end in {endings[0]}.")
-
-
-def save(path: Path, content: str | bytes) -> None:
-    """Write the whole file or none of it. Raises CourseError with the system's reason."""
-    try:
-        write_atomically(path, content)
-    except OSError as error:
-        raise CourseError(f"{path} cannot be written: {error.strerror}.") from None

@@ -9,6 +9,10 @@ from course.collect.roster import is_participant
 from course.collect.sheet import Sheet
 from course.collect.table import plain_id
 from course.export.people import Recipient
+from course.gradebook.database import open_gradebook
+from course.gradebook.people import set_lms_user_id
+from course.model.errors import CourseError
+from course.model.folder import Course
 from course.submissions.receipt import Receipt
 
 RowIds = tuple[str, ...]  # an LMS may list a person twice
@@ -88,3 +92,16 @@ def match(sheet: Sheet, everyone: list[Recipient]) -> RowMatching:
             unmatched |= dict.fromkeys(rivals, f"{' and '.join(rivals)} fit the same row.")
     owners = {ids: one[0] for ids, one in claims.items() if len(one) == 1}
     return RowMatching(owners, possible - owners.keys(), unmatched)
+
+
+def remember_match(course: Course, pair: str) -> None:
+    """Store `STUDENT=ID_IN_THE_LMS`. Raises CourseError if it names no student.
+
+    `nbgrader db student add` sets the same field, but erases the student's name.
+    """
+    student, equals, lms_id = pair.partition("=")
+    with open_gradebook(course) as db:
+        if not (equals and set_lms_user_id(db, student, lms_id or None)):
+            raise CourseError(
+                f"--match {pair}: write a student's id, '=' and their id in the file."
+            )

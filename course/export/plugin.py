@@ -5,8 +5,8 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
 
-from course.export.batch import save
 from course.export.people import recipients
+from course.export.saving import save
 from course.export.table import as_csv
 from course.gradebook.database import open_gradebook
 from course.gradebook.dates import read_dates, read_due_date

@@ -11,10 +11,9 @@ from course.feedback.freshness import class_digest, class_report, report_digest
 from course.feedback.pages import templates
 from course.feedback.summary import ClassSummary
 from course.model.assignment import Assignment
-from course.model.digests import TIMESTAMP_FILE
 from course.model.errors import CourseError
 from course.model.files import is_plain_file, write_atomically
-from course.model.folder import EXCHANGE_SECRET, REPORT_FILE
+from course.model.folder import EXCHANGE_SECRET, REPORT_FILE, TIMESTAMP_FILE
 from course.model.status import StudentStatus, student_statuses
 
 

@@ -17,10 +17,11 @@ from course.gradebook.entries import Entry
 from course.gradebook.layout import Layout, register
 from course.model.assignment import Assignment
 from course.model.deadline_copies import record_deadlines
-from course.model.digests import TIMESTAMP_FILE
 from course.model.errors import CourseError
 from course.model.files import is_plain_file, write_atomically
+from course.model.folder import TIMESTAMP_FILE
 from course.model.gradings import Gradings, read_again, read_gradings
+from course.model.limits import cores
 from course.records import Note, Result, Work
 from course.run.starting import ServerLink, server_links
 
@@ -42,11 +43,6 @@ class GradingSummary:
     moved: dict[str, tuple[float, float]] = field(default_factory=dict)  # automatic points
     renamed: dict[str, str] = field(default_factory=dict)  # new id by old id
     gradings: Gradings | None = field(default=None, repr=False)  # as the run left them
-
-
-def cores() -> int:
-    """How many processors this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def automatic_points(entry: Entry | None) -> float | None:

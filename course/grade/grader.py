@@ -7,8 +7,7 @@ from pathlib import Path
 
 from course.grade.autograded import autograded_notebook, task_work
 from course.grade.notes import final_notes, notes_of_run
-from course.grade.replies import Findings, Graded
-from course.grade.trials import model_answer_failures, untouched_warnings
+from course.grade.replies import Graded
 from course.judge.declared import declared_test
 from course.judge.notebook import Judged, judge_notebook
 from course.model.assignment import SELF_CHECK, SHOW_ONLY, Assignment
@@ -18,15 +17,11 @@ from course.rebuild.files import own_files
 from course.rebuild.notebook import Rebuilt, rebuild
 from course.rebuild.submission import RebuiltSubmission, read_submission
 from course.records import ADDED_CELLS, NotebookResult
-from course.release.audit import audit, feedback_faults, possible_leaks
-from course.release.handout import Handout, make_handout, pack_of
+from course.release.handout import Handout, make_handout
 from course.release.side_files import edited_by_students, released_side_files, solved_modules
 from course.run.launcher import CannotConfine, Launcher
 from course.run.probe import check_confinement
 from course.run.starting import ServerLink
-from course.submissions.cells import SubmittedCell
-
-FIRST_ENGINE = "helpers/selfcheck.py"
 
 
 def seconds_by_cell(judged: Judged) -> dict[str, float]:
@@ -107,47 +102,6 @@ class Grader:
     def judge(self, rebuilt: Rebuilt, files: Mapping[str, Path]) -> Judged:
         """Runs and tests a notebook, with a student's `files` over the released side files."""
         return judge_notebook(rebuilt, self.launcher.with_files(files), self.model_files)
-
-    def trial(self, handout: Handout, solved: bool) -> Judged:
-        """Judges the notebook with the model answers in it, or else untouched."""
-        cells = [
-            SubmittedCell(
-                c.is_code, c.source if solved and c.is_answer else handout.texts[c.name], (c.name,)
-            )
-            for c in handout.cells
-        ]
-        return self.judge(rebuild(handout, cells), self.model_files if solved else {})
-
-    def check_source(self, wording_too: bool) -> Findings:
-        """What reading the release and running the model answers show."""
-        faults = list(audit(self.assignment, self.handouts))
-        faults += feedback_faults(self.assignment) if wording_too else []
-        failures = [
-            failure
-            for handout in self.handouts
-            for failure in model_answer_failures(handout.notebook, self.trial(handout, solved=True))
-        ]
-        unsolved = edited_by_students(self.assignment) - self.model_files.keys()
-        if failures and unsolved:
-            excuse = f"Students write {min(unsolved)}, of which source/ has no model answer."
-            return Findings(faults, [f"{failure} {excuse}" for failure in failures])
-        return Findings(faults + failures, [])
-
-    def source_faults(self) -> list[str]:
-        """Why the source is unfit to grade against; empty if it is fit."""
-        # Version 0.1.0 never looked at the wording, and a folder that it made has to keep grading.
-        return self.check_source(FIRST_ENGINE not in pack_of(self.assignment).files).faults
-
-    def release_findings(self) -> Findings:
-        """The source's faults and warnings, with those that no score depends on."""
-        untouched = [
-            warning
-            for handout in self.handouts
-            for warning in untouched_warnings(handout.notebook, self.trial(handout, solved=False))
-        ]
-        faults, warnings = self.check_source(wording_too=True)
-        leaks = possible_leaks(self.assignment, self.handouts)
-        return Findings(faults, warnings + leaks + untouched)
 
     def grade_notebook(self, notebook: Notebook, found: RebuiltSubmission, into: Graded) -> None:
         """Adds one notebook's result, notes and autograded file to `into`."""

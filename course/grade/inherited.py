@@ -3,12 +3,14 @@
 import json
 from collections import defaultdict
 from contextlib import suppress
+from pathlib import Path
 
 from course.gradebook.database import Database, transaction
 from course.gradebook.history import move_entry, write_work
 from course.model.assignment import Assignment
-from course.model.digests import TIMESTAMP_FILE
+from course.model.folder import TIMESTAMP_FILE
 from course.model.gradings import Gradings
+from course.model.notebook import Json
 from course.model.work import answer_digest
 from course.records import Answer, Work
 
@@ -34,6 +36,15 @@ def follow_renames(db: Database, gradings: Gradings) -> dict[str, str]:
     return renamed
 
 
+def their_cells(path: Path) -> dict[str, Json]:
+    """The cells of nbgrader's autograded notebook by grade_id; none if it cannot be read."""
+    try:
+        cells = json.loads(path.read_bytes())["cells"]
+        return {raw["metadata"].get("nbgrader", {}).get("grade_id"): raw for raw in cells}
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        return {}
+
+
 def work_nbgrader_graded(assignment: Assignment, student: str, files: str) -> Work:
     """From the notebooks that nbgrader's own grader left in `autograded/`, which TAs marked."""
     course = assignment.course
@@ -41,13 +52,15 @@ def work_nbgrader_graded(assignment: Assignment, student: str, files: str) -> Wo
     stamps = {p.read_bytes() if (p := f / TIMESTAMP_FILE).is_file() else b"" for f in folders}
     work = Work(submission_digest=files if len(stamps) == 1 else "earlier files")
     for notebook in assignment.notebooks:
-        with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
+        if not (cells := their_cells(folders[0] / notebook.path.name)):
+            continue
+        with suppress(ValueError, KeyError, TypeError):
             answers = {}
-            for cell in json.loads((folders[0] / notebook.path.name).read_bytes())["cells"]:
-                if (marks := cell["metadata"].get("nbgrader", {})).get("solution"):
+            for name, cell in cells.items():
+                if name and cell["metadata"]["nbgrader"].get("solution"):
                     source, pictures = "".join(cell["source"]), cell.get("attachments", {})
                     answer = Answer(source=source, attempted=True, attachments=pictures)
-                    answers[marks["grade_id"]] = answer_digest(answer, [])
+                    answers[name] = answer_digest(answer, [])
             work.answers[notebook.name] = answers
     return work
 

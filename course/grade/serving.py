@@ -83,11 +83,11 @@ def serve(workspace: Path, ends: list[Ends]) -> None:
         # For the kernel that writes out AUTOTEST lines: a set must come in the students' order.
         import_path = filter(None, [str(assignment.course.root), os.environ.get("PYTHONPATH")])
         os.environ.update(PYTHONHASHSEED="0", PYTHONPATH=os.pathsep.join(import_path))
-        from course.grade.grader import Grader
+        from course.grade.trials import ProvingGrader
 
         sys.path[:0] = [str(assignment.course.root), ""]  # "" is the working directory
         os.chdir(mkdtemp(dir=workspace))
-        grader = Grader(assignment, workspace)
+        grader = ProvingGrader(assignment, workspace)
         grader.prepare()
         gc.freeze()
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)

@@ -2,8 +2,17 @@
 
 from collections.abc import Iterator
 
+from course.grade.grader import Grader
+from course.grade.replies import Findings
 from course.judge.notebook import Judged
 from course.model.notebook import Notebook, Role
+from course.rebuild.notebook import rebuild
+from course.release.audit import audit, feedback_faults, possible_leaks
+from course.release.handout import Handout, pack_of
+from course.release.side_files import edited_by_students
+from course.submissions.cells import SubmittedCell
+
+FIRST_ENGINE = "helpers/selfcheck.py"
 
 
 def model_answer_failures(notebook: Notebook, judged: Judged) -> Iterator[str]:
@@ -35,3 +44,48 @@ def untouched_warnings(notebook: Notebook, judged: Judged) -> list[str]:
         f"{notebook.path.name}, cell '{name}': an untouched notebook {outcome}."
         for name, outcome in (scored | broken).items()
     ]
+
+
+class ProvingGrader(Grader):
+    """A grader that can also show whether the source is fit to grade against."""
+
+    def trial(self, handout: Handout, solved: bool) -> Judged:
+        """Judges the notebook with the model answers in it, or else untouched."""
+        cells = [
+            SubmittedCell(
+                c.is_code, c.source if solved and c.is_answer else handout.texts[c.name], (c.name,)
+            )
+            for c in handout.cells
+        ]
+        return self.judge(rebuild(handout, cells), self.model_files if solved else {})
+
+    def check_source(self, wording_too: bool) -> Findings:
+        """What reading the release and running the model answers show."""
+        faults = list(audit(self.assignment, self.handouts))
+        faults += feedback_faults(self.assignment) if wording_too else []
+        failures = [
+            failure
+            for handout in self.handouts
+            for failure in model_answer_failures(handout.notebook, self.trial(handout, solved=True))
+        ]
+        unsolved = edited_by_students(self.assignment) - self.model_files.keys()
+        if failures and unsolved:
+            excuse = f"Students write {min(unsolved)}, of which source/ has no model answer."
+            return Findings(faults, [f"{failure} {excuse}" for failure in failures])
+        return Findings(faults + failures, [])
+
+    def source_faults(self) -> list[str]:
+        """Why the source is unfit to grade against; empty if it is fit."""
+        # Version 0.1.0 never looked at the wording, and a folder that it made has to keep grading.
+        return self.check_source(FIRST_ENGINE not in pack_of(self.assignment).files).faults
+
+    def release_findings(self) -> Findings:
+        """The source's faults and warnings, with those that no score depends on."""
+        untouched = [
+            warning
+            for handout in self.handouts
+            for warning in untouched_warnings(handout.notebook, self.trial(handout, solved=False))
+        ]
+        faults, warnings = self.check_source(wording_too=True)
+        leaks = possible_leaks(self.assignment, self.handouts)
+        return Findings(faults, warnings + leaks + untouched)

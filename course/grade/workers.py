@@ -1,4 +1,4 @@
-"""Worker processes, each with a `Grader`. Only they import the course's tests and helpers.
+"""Worker processes, each with a `Grader`. They spare the main process the course's own modules.
 
 Not a `ProcessPoolExecutor`: that waits for ever on a worker that dies half-way through a reply.
 """

@@ -13,9 +13,9 @@ from course.gradescope.options import COURSE_FOLDER, OPTIONS_FILE, Options
 from course.gradescope.proof import prove
 from course.gradescope.requirements import requirement_files
 from course.gradescope.visibility import Visibility
-from course.model.assignment import Assignment, files_in
+from course.model.assignment import Assignment
 from course.model.errors import CourseError
-from course.model.files import write_atomically
+from course.model.files import files_in, write_atomically
 from course.model.folder import SETTINGS_FILE
 from course.model.limits import Limits
 from course.model.modules import local_modules

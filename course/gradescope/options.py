@@ -11,6 +11,5 @@ COURSE_FOLDER = "folder"
 class Options(BaseModel):
     """The content of `OPTIONS_FILE`."""
 
-    format: int = 1
     assignment: str
     visibility: Visibility = Visibility.VISIBLE

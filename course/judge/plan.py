@@ -20,6 +20,7 @@ from course.text.syntax import (
     defined_names,
     imported_modules,
     needed_names,
+    nodes_of,
     statements,
 )
 
@@ -35,11 +36,6 @@ class Plan:
     relied_on: set[str] = field(default_factory=set)  # read by the course, and no answer's to bind
     withheld: set[str] = field(default_factory=set)  # test variables that no answer needs
     hidden: set[str] = field(default_factory=set)  # those of them that students never saw
-
-
-def nodes_of(source: str) -> Iterator[ast.AST]:
-    """Every node of the code's syntax tree."""
-    return (node for statement in statements(source) for node in ast.walk(statement))
 
 
 def single_imports(source: str) -> dict[str, str]:

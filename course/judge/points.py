@@ -105,5 +105,4 @@ def verdict_beside(cell: Cell, outcome: Outcome, model: ModelAnswers) -> tuple[V
         return plain_verdict(cell, earned), how_it_ended(outcome) if earned < cell.points else ""
     line = dict(enumerate(cell.source.split("\n"), start=1)).get(outcome.ending.line, "")
     mistake = name_the_failure(cell, error.kinds, line, outcome.ending.in_answer)
-    cause = ": ".join(filter(None, [*error.kinds[:1], error.message]))
-    return plain_verdict(cell, 0, mistake), valid_text(cause)
+    return plain_verdict(cell, 0, mistake), valid_text(str(error))

@@ -6,8 +6,8 @@ import symtable
 import warnings
 from collections.abc import Iterator
 
-from course.judge.plan import Plan, assigned_names, nodes_of, single_imports
-from course.text.syntax import import_targets, needed_names, parse
+from course.judge.plan import Plan, assigned_names, single_imports
+from course.text.syntax import import_targets, needed_names, nodes_of, parse
 
 EVERYDAY_PACKAGES = """
     __future__ bisect cmath collections copy csv datetime decimal fractions functools heapq

@@ -2,12 +2,11 @@
 
 import re
 import shlex
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-from fnmatch import fnmatch
 from pathlib import Path
 
 from course.model.errors import CourseError
+from course.model.files import files_in, matches
 from course.model.folder import Course
 from course.model.limits import Limits
 from course.model.nbgrader_settings import CONFIG_FILE, NbgraderSettings, read_settings
@@ -18,8 +17,6 @@ SHOW_ONLY = "show-only"
 SELF_CHECK = "self-check"
 PUBLIC_ANSWER = "public-answer"
 BESIDE_STUDENT = "run-beside-student"
-
-CLUTTER = (".*", "__pycache__", "__MACOSX", "*.pyc")
 
 
 @dataclass(frozen=True)
@@ -104,22 +101,3 @@ class Assignment:
         """The header, footer and AUTOTEST templates that it is made from."""
         ends = [self.course.root / e for e in (self.settings.header, self.settings.footer) if e]
         return [*ends, *filter(None, [self.autotest_templates])]
-
-
-def matches(name: str, patterns: Iterable[str]) -> bool:
-    """Whether the name fits any of the shell-style patterns."""
-    return any(fnmatch(name, pattern) for pattern in patterns)
-
-
-def files_in(folder: Path, follow_links: bool = False) -> dict[str, Path]:
-    """Files and links by relative path, without hidden clutter."""
-    found: dict[str, Path] = {}
-    for path in sorted(folder.iterdir()):
-        if matches(path.name, CLUTTER):
-            continue
-        if path.is_dir() and (follow_links or not path.is_symlink()):
-            inner = files_in(path, follow_links)
-            found |= {f"{path.name}/{name}": file for name, file in inner.items()}
-        else:
-            found[path.name] = path
-    return found

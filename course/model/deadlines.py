@@ -10,7 +10,7 @@ from course.gradebook import dates
 from course.gradebook.database import Database
 from course.gradebook.dates import EPOCH, stored
 from course.model.assignment import Assignment
-from course.model.digests import TIMESTAMP_FILE
+from course.model.folder import TIMESTAMP_FILE
 from course.model.groups import Groups
 from course.model.policy import WAIVED, DeadlinePolicy, Extension
 from course.submissions.receipt import Receipt

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from dataclasses import astuple
 from pathlib import Path
 
-from course.model.assignment import Assignment, files_in
-from course.model.files import is_plain_file
+from course.model.assignment import Assignment
+from course.model.files import files_in, is_plain_file
+from course.model.folder import TIMESTAMP_FILE
 from course.model.modules import local_modules
 from course.model.notebook import Role
 from course.model.regions import Markers
 
-TIMESTAMP_FILE = "timestamp.txt"
 # Any other limit counts only where it is changed, so that a new one makes no work look ungraded.
 FIRST_LIMITS = {
     "seconds",

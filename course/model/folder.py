@@ -17,6 +17,7 @@ from course.model.limits import Limits
 
 SETTINGS_FILE = "course.toml"
 UPDATE_JOURNAL = ".course-update.json"
+TIMESTAMP_FILE = "timestamp.txt"
 REPORT_FILE = "report.html"
 EXCHANGE_SECRET = "submission_secret.txt"  # nbgrader's exchange puts one in each submission
 SETTINGS_SECTIONS = ("grading", "deadlines", "site")

@@ -1,5 +1,6 @@
 """The `[grading]` section of `course.toml`."""
 
+import os
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -20,3 +21,8 @@ class Limits(BaseModel):
     value_mb: Size = 16
     scratch_mb: Size = 100
     notebook_mb: Size = 25
+
+
+def cores() -> int:
+    """How many processors this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -9,8 +9,7 @@ from course.model.notebook import Cell, Role
 from course.rebuild.code import by_bound_name, gist, is_stub, part_binding
 from course.rebuild.matching import CellMatching
 from course.records import Answer, Note
-from course.submissions.cells import SubmittedCell
-from course.submissions.identify import plain
+from course.submissions.cells import SubmittedCell, plain
 from course.text.syntax import BUILT_IN, bound_names, defined_names, needed_names, parse
 
 COMMENT = re.compile(r"#(.*)")

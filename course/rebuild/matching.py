@@ -12,8 +12,7 @@ from course.records import Note
 from course.release.handout import Handout
 from course.release.prose_record import prose_digest
 from course.release.set_up import PACKED
-from course.submissions.cells import SubmittedCell
-from course.submissions.identify import plain
+from course.submissions.cells import SubmittedCell, plain
 from course.text.syntax import parse
 
 ALIKE_PERCENT = 75

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from course.model.assignment import Assignment, files_in
-from course.model.digests import TIMESTAMP_FILE
-from course.model.files import valid_text
+from course.model.assignment import Assignment
+from course.model.files import files_in, valid_text
+from course.model.folder import TIMESTAMP_FILE
 from course.model.notebook import Notebook
 from course.rebuild.notebook import Rebuilt, rebuild
 from course.records import Note, NoteKind
 from course.release.handout import Handout
 from course.release.side_files import edited_by_students
-from course.submissions.cells import SubmittedCell, Unreadable, read_cells
-from course.submissions.identify import functions_found, original_of, plain
+from course.submissions.cells import SubmittedCell, Unreadable, plain, read_cells
+from course.submissions.identify import functions_found, original_of
 
 MOST_FILES = 200
 

@@ -90,7 +90,12 @@ def leaks_of_region(cell: Cell, region: Region, places: Sequence[Place]) -> Iter
         yield Leak(f"{secret} can be read in {place.name}.", certain)
 
 
+def secret_regions(cell: Cell) -> list[Region]:
+    """What students must not read of the cell. A `public-answer` cell's solution is no secret."""
+    return [r for r in secrets(cell) if r.kind != SOLUTION or PUBLIC_ANSWER not in cell.tags]
+
+
 def leaks_of(cell: Cell, places: Sequence[Place]) -> list[Leak]:
-    """Where the cell's secrets can be read. A `public-answer` cell's solution is no secret."""
-    regions = [r for r in secrets(cell) if r.kind != SOLUTION or PUBLIC_ANSWER not in cell.tags]
+    """Where the cell's secrets can be read."""
+    regions = secret_regions(cell)
     return list(dict.fromkeys(leak for r in regions for leak in leaks_of_region(cell, r, places)))

@@ -8,7 +8,8 @@ from nbformat.v4.rwbase import rejoin_lines, strip_transient
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.preprocessors import ClearOutput, ComputeChecksums, LockCells
 
-from course.model.assignment import SET_UP, Assignment, files_in
+from course.model.assignment import SET_UP, Assignment
+from course.model.files import files_in
 from course.model.notebook import Cell
 from course.model.digests import digest
 from course.model.files import write_atomically

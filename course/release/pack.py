@@ -1,5 +1,6 @@
 """Which modules a set-up cell carries to students, and the text of each."""
 
+from course.text.syntax import nodes_of
 import ast
 import importlib
 import importlib.util
@@ -51,7 +52,7 @@ class Pack:
 
     def add_cell(self, source: str) -> None:
         """Adds what a set-up cell imports. The course folder must be on `sys.path`."""
-        for node in (inner for statement in statements(source) for inner in ast.walk(statement)):
+        for node in nodes_of(source):
             name = (node.module or "") if isinstance(node, ast.ImportFrom) else ""
             if (module := own_module(self.root, name)) and is_staff_only(self.root, name):
                 assert isinstance(node, ast.ImportFrom)

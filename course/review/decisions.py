@@ -2,22 +2,24 @@
 
 import asyncio
 import sys
-from datetime import UTC, datetime
 
-from course.collect.clock import stamp_of
+from course.collect.attempts import AttemptHistory
+from course.collect.best import EarnedPoints
+from course.collect.clock import read_clock
+from course.collect.dates import record_time
 from course.grade.scores import store
 from course.gradebook.database import Database, transaction
 from course.gradebook.entries import Entry, read_entries
 from course.gradebook.layout import register
 from course.gradebook.marks import set_flag, set_score
 from course.model.assignment import Assignment
-from course.model.digests import TIMESTAMP_FILE, digest
+from course.model.digests import digest
 from course.model.errors import CourseError
-from course.model.files import write_atomically
 from course.model.policy import DeadlinePolicy
 from course.model.status import StudentStatus
 from course.records import Result
 from course.review.marks import Clash
+from course.submissions.receipt import attempt_number
 
 CANNOT = "That cannot be done to this submission."
 
@@ -75,16 +77,16 @@ def give_zero(db: Database, status: StudentStatus, version: str, notebook: str) 
 
 def set_time(status: StudentStatus, typed: str) -> None:
     """Records when the work came in, typed in the course's time zone. Raises CourseError."""
-    course = status.assignment.course
+    assignment, course = status.assignment, status.assignment.course
     if not (status.handed_in and status.lateness.undecided):
         raise CourseError(CANNOT)
-    policy = DeadlinePolicy.load(course)
-    try:
-        moment = policy.zoned(datetime.fromisoformat(typed)).astimezone(UTC)
-    except (ValueError, OverflowError):
-        raise CourseError("Give the date and the time, such as 2027-03-05 17:00.") from None
-    folder = course.submitted(status.student, status.assignment.name)
-    write_atomically(folder / TIMESTAMP_FILE, stamp_of(moment, policy.timezone))
+    zone = DeadlinePolicy.load(course).timezone
+    clock = read_clock(typed, zone)
+    with course.lock():
+        history = AttemptHistory(assignment, status.student, EarnedPoints(assignment).earned_by)
+        counted = history.receipt.counted
+        if why_not := record_time(history, counted and str(attempt_number(counted)), clock, zone):
+            raise CourseError(why_not)
 
 
 async def run_grader(assignment: Assignment) -> None:

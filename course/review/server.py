@@ -34,8 +34,8 @@ def serve(assignment: Assignment, port: int, open_browser: bool) -> None:
     course = assignment.course
     with open_gradebook(course) as db:
         register(db, assignment)
-        entries = read_gradings(db, assignment).entries
-    if not entries:
+        gradings = read_gradings(db, assignment)
+    if not (entries := gradings.entries) and gradings.submitted:
         raise CourseError(f"Nothing is graded yet. Run `{assignment.command('grade')}` first.")
     state = ServerState(
         ClassAnswers(course, assignment.name), MarkingOrder(), Refresher(course, assignment.name)

@@ -23,6 +23,9 @@ class Raised(BaseModel):
     message: str
     module: str  # the one that could not be imported
 
+    def __str__(self) -> str:
+        return ": ".join(filter(None, [*self.kinds[:1], self.message]))
+
 
 class Reply(BaseModel):
     """Student code can forge any of this, which gains no more than returning it would."""

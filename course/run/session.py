@@ -157,7 +157,7 @@ class Session:
                 break
         self.history.append(step)
         errors = [f"This cell {reason}." for reason in self.stops.get(step, {}).values()]
-        errors += [": ".join(filter(None, [*e.kinds[:1], e.message])) for e in reply.errors]
+        errors += map(str, reply.errors)
         if not (errors or reply.printed or reply.drew):
             self.silent.add(step)
         room = self.launcher.limits.output_characters + 100

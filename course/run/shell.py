@@ -19,21 +19,18 @@ from IPython.core.interactiveshell import InteractiveShell
 from matplotlib.pyplot import get_fignums as open_figures  # which no cell can replace
 from traitlets.config import Config
 
+from course.exercises.quiet import ignore
 from course.run.code import FUTURE_FLAGS, CellCode
 from course.run.origins import ORIGINAL_BUILTINS
 from course.run.refusals import SHELL_COMMAND
 
 __builtins__ = ORIGINAL_BUILTINS
-# These install things, or wait for a person.
+# These install things, choose a window for plots, or wait for a person.
 PASSED_OVER = ("pip", "conda", "uv", "matplotlib", "debug")
 # A test can do without these commands, which install or only show something.
 HARMLESS_COMMAND = re.compile(r"\s*(?:.*\b(?:pip3?|conda|uv) |(?:ls|pwd|cat|head|tail)\b[^>]*$)")
 MOST_PICTURES = 6
 PICTURE_DPI = 80
-
-
-def ignore(*_: object, **__: object) -> None:
-    """Does nothing, whatever it is given."""
 
 
 async def awaited(code: CodeType, names: dict[str, Any]) -> Any:

@@ -5,10 +5,9 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from course.model.assignment import PUBLIC_ANSWER, Assignment
-from course.model.regions import SOLUTION
-from course.release.leaks import revealing_snippets, squeezed
-from course.release.regions import secrets, student_text
+from course.model.assignment import Assignment
+from course.release.leaks import revealing_snippets, secret_regions, squeezed
+from course.release.regions import student_text
 from course.release.set_up import packed_files
 
 TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
@@ -52,9 +51,7 @@ def leaks(files: Mapping[str, bytes], assignments: Sequence[Assignment]) -> Iter
     # An author may show a line of an answer on purpose. `course release` asks about those.
     meant = "\n".join(squeezed(student_text(cell)) for _, cell in cells)
     for notebook, cell in cells:
-        for region in secrets(cell):
-            if region.kind == SOLUTION and PUBLIC_ANSWER in cell.tags:
-                continue
+        for region in secret_regions(cell):
             signs = [sign for sign in revealing_snippets(region) if sign not in meant]
             for name, text in public.items():
                 if any(sign in text for sign in signs):

@@ -21,8 +21,7 @@ from course.model.digests import digest
 from course.site.prose import prose_html
 from course.site.templates import TEMPLATES, render
 
-SHOWN_TYPES = ["text/html", "text/markdown", "image/svg+xml", "image/png", "image/jpeg"]
-SHOWN_TYPES += ["text/latex", "text/plain"]
+SHOWN_TYPES = ["text/html", "image/svg+xml", "image/png", "image/jpeg", "text/plain"]
 WIDGET_TYPE = "application/vnd.jupyter.widget-view+json"
 SVG_ID = re.compile(r'(<(?:path|clipPath|pattern) id="|href="#|url\(#)')
 

@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 from markupsafe import Markup
 from nbformat import NotebookNode
 
-from course.model.assignment import files_in
+from course.model.files import files_in
 from course.site.cells import CellView, cell_view
 from course.site.execute import run_untouched
 

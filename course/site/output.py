@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from course.model.assignment import files_in
 from course.model.errors import CourseError
-from course.model.files import write_atomically
+from course.model.files import files_in, write_atomically
 
 OUR_MARK = b'<meta name="generator" content="course site">'  # in templates/layout.html
 OUR_FOLDERS = ("assets", "meetings", "notebooks")

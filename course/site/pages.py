@@ -1,14 +1,14 @@
 """The files of the site, made from release/ alone."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from markupsafe import Markup
 from pygments.formatters import HtmlFormatter
 
-from course.model.assignment import files_in
 from course.model.errors import CourseError
+from course.model.files import files_in
+from course.model.limits import cores
 from course.site.cells import CellView
 from course.site.execute import read_notebook
 from course.site.lessons import Lesson, make_lesson
@@ -39,7 +39,7 @@ def released_lessons(release: Path) -> list[Lesson]:
     if not paths:
         raise CourseError("There is no notebook in release/. Run `course release` first.")
     notebooks = [read_notebook(path) for path in paths]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(cores()) as pool:
         return list(pool.map(make_lesson, paths, notebooks))
 
 

@@ -10,7 +10,6 @@ from course.model.notebook import HEADING, Cell, Notebook, Role
 from course.model.rubric import rubric_of
 from course.site.cells import code_html
 from course.site.declared_mistakes import Mistakes, declared_mistakes
-from course.site.execute import cell_name, read_notebook
 from course.site.pages import style_sheet
 from course.site.prose import prose_html
 from course.site.templates import render
@@ -30,7 +29,8 @@ class Solution:
 
 def solutions_in(notebook: Notebook, mistakes: Mistakes) -> Iterator[Solution]:
     """In the notebook's order. A question is given once, with the first cell that answers it."""
-    pictures = {cell_name(c): c.get("attachments", {}) for c in read_notebook(notebook.path).cells}
+    cells = zip(notebook.cells, notebook.content["cells"], strict=True)
+    pictures = {cell.name: raw.get("attachments", {}) for cell, raw in cells}
     attachments = {name: data for each in pictures.values() for name, data in each.items()}
     asked = ""
 

@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,12 @@ class SubmittedCell:
     def as_code(self) -> str:
         """Its text, without the fences if it is code in a Markdown cell."""
         return self.source if self.is_code else FENCE.sub("", self.source)
+
+
+@lru_cache(maxsize=1024)
+def plain(text: str) -> str:
+    """Editors differ in the white space they save."""
+    return " ".join(text.split())
 
 
 def as_text(value: Any) -> str:

@@ -1,20 +1,14 @@
 """Which source notebook a file is a copy of, whatever it is called."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.notebook import Notebook, Role
-from course.submissions.cells import SubmittedCell, Unreadable, read_cells
+from course.submissions.cells import SubmittedCell, Unreadable, plain, read_cells
 from course.text.syntax import defined_names
-
-
-@lru_cache(maxsize=1024)
-def plain(text: str) -> str:
-    """Editors differ in the white space they save."""
-    return " ".join(text.split())
 
 
 def functions_asked_for(notebook: Notebook) -> set[str]:

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from course.model.digests import TIMESTAMP_FILE
+from course.model.folder import TIMESTAMP_FILE
 from course.submissions.receipt import Receipt
 
 

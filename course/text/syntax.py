@@ -55,6 +55,11 @@ def statements(source: str) -> list[ast.stmt]:
     return tree.body if tree else []
 
 
+def nodes_of(source: str) -> Iterator[ast.AST]:
+    """Every node of the code's syntax tree."""
+    return (node for statement in statements(source) for node in ast.walk(statement))
+
+
 def text_of(statement: ast.stmt, source: str) -> str:
     """A top-level statement as it was written, decorators included."""
     decorators = getattr(statement, "decorator_list", [])
@@ -109,7 +114,7 @@ def defined_names(source: str) -> set[str]:
 @lru_cache(maxsize=REMEMBERED)
 def needed_names(source: str) -> frozenset[str]:
     """The names that the code reads and does not itself provide, built-in ones included."""
-    nodes = [node for statement in statements(source) for node in ast.walk(statement)]
+    nodes = list(nodes_of(source))
     read = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
     parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
     own = bindings(n for n in nodes if isinstance(n, (ast.Name, ast.alias, *DEFINITIONS)))

@@ -7,10 +7,9 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 import course
-from course.model.assignment import files_in
 from course.model.digests import digest
 from course.model.errors import CourseError
-from course.model.files import write_atomically
+from course.model.files import files_in, write_atomically
 
 VERSION_FILE = ".course-version.json"
 FIRST_VERSION = Path(__file__).with_name("baseline-0.1.0.json.bz2")

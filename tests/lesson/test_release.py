@@ -5,16 +5,17 @@ from itertools import zip_longest
 import pytest
 
 from course.commands.init import copy_template
-from course.commands.simulate import hand_in, model_answers
+from course.commands.simulate import model_answers
 from course.grade.batch import grade
 from course.grade.workers import start_workers
-from course.model.assignment import Assignment, files_in
+from course.model.assignment import Assignment
+from course.model.files import files_in
 from course.model.folder import Course
 from course.model.notebook import Role
 from course.release.audit import audit
 from course.release.output import release_files
 from tests.corpus import answers
-from tests.courses import ROOT, by_student, set_limits
+from tests.courses import ROOT, by_student, hand_in, set_limits
 
 NAMES = Course(ROOT).assignments()
 

@@ -8,10 +8,11 @@ import pytest
 from course.commands.init import copy_template
 from course.grade.batch import grade
 from course.model.assignment import Assignment
-from course.model.folder import Course
+from course.model.folder import UPDATE_JOURNAL, Course
 from course.model.notebook import Role
 from course.submissions.receipt import Receipt
-from tests.courses import by_student
+from course.update import journal
+from tests.courses import by_student, write
 
 HERE = Path(__file__).parent
 
@@ -39,3 +40,13 @@ def test_notebooks_solved_on_the_first_release(tmp_path, name):
     points = [cell.points for _, cell in assignment.graded_cells if cell.role is Role.TEST]
     written = len(assignment.graded_cells) - len(points)
     assert (status.points_so_far, status.reason) == (sum(points), f"{written} to mark.")
+
+
+def test_an_unfinished_update_of_format_1_is_finished(tmp_path):
+    stored = Path(__file__).with_name("course-update-format-1.json")
+    write(tmp_path / UPDATE_JOURNAL, stored.read_bytes())
+    write(tmp_path / "helpers/kept.py", "A = 1\n")
+    write(tmp_path / "helpers/gone.py", "B = 1\n")
+    journal.finish(tmp_path)
+    left = {path.name: path.read_text() for path in tmp_path.rglob("*") if path.is_file()}
+    assert left == {"kept.py": "A = 2\n", "new.py": "C = 1\n"}

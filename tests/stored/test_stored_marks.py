@@ -5,12 +5,11 @@ from zipfile import ZipFile
 
 import pytest
 
-from course.commands.simulate import hand_in
 from course.grade.batch import grade
 from course.model.assignment import Assignment
 from course.model.folder import Course
 from tests.classroom import report
-from tests.courses import RIGHT, by_student
+from tests.courses import RIGHT, by_student, hand_in
 
 
 @pytest.fixture

@@ -113,8 +113,7 @@ def repair(exam: Examination, failure: Failure | None, has_name: bool) -> Findin
     """
     if not exam.code.definitions or len(list(exam.code.nodes(ast.AST))) > LONGEST_CODE:
         return None
-    spec, probe = exam.spec, (exam.raising or exam.wrong)[0]
-    order = [*exam.wrong, *(case for case in range(len(exam.cases)) if case not in exam.wrong)]
+    spec, order, probe = exam.spec, exam.order, (exam.raising or exam.wrong)[0]
     right, before = exam.right[probe], exam.outcomes[probe]
     spoilt = [p for p in range(len(right)) if not parts_agree(before, right, spec, [p])]
     declared = [gives[probe] for mistake in spec["mistakes"] for gives in mistake["gives"]]

@@ -9,7 +9,6 @@ from nbgrader.api import Gradebook
 
 from course.adopt.install import config_addition, install
 from course.commands.adopt import run_adopt
-from course.commands.simulate import hand_in
 from course.gradebook.copies import upgrade_gradebook
 from course.gradebook.database import create
 from course.model.assignment import Assignment
@@ -22,6 +21,7 @@ from tests.courses import (
     automatic,
     by_student,
     graded,
+    hand_in,
     make_course,
     notebook,
     prose,

@@ -20,6 +20,7 @@ from course.model.errors import CourseError
 from course.model.folder import Course
 from course.model.rubric import RubricItem
 from course.model.status import State
+from course.review.decisions import set_time
 from tests.classroom import give
 from tests.courses import by_student, write
 from tests.downloads import FRIDAY, command, entries, set_deadlines, take, work
@@ -146,6 +147,21 @@ def test_the_order_of_attempts_whose_times_cannot_be_read_is_not_guessed(tiny):
     grade(tiny)
     give(tiny, "brightspace-101", 1)
     assert (shown(tiny), only(tiny).grade) == (SECOND, 6)
+
+
+def test_a_time_entered_in_review_stays_with_its_attempt(tiny):
+    set_deadlines(tiny, POLICY)
+    take(tiny, {"101-77 - Ana Lima - 6 mars 2027 1320/a.ipynb": FIRST})
+    grade(tiny)
+    give(tiny, "brightspace-101", 1)
+    assert "The late penalty is unknown" in only(tiny).reason
+    with pytest.raises(CourseError, match="no time of day"):
+        set_time(only(tiny), "2027-03-06")
+    set_time(only(tiny), "2027-03-06T13:20")
+    assert only(tiny).grade == 4.8
+    # Only with that time on record can an attempt that is collected later be the earlier one.
+    send(tiny, SECOND, FRIDAY, "Brightspace")
+    assert (shown(tiny), only(tiny).grade) == (FIRST, 4.8)
 
 
 @pytest.mark.slow

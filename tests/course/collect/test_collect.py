@@ -19,8 +19,9 @@ from course.collect.unpack import free_name
 from course.export.batch import export
 from course.gradebook.database import open_gradebook
 from course.gradebook.entries import read_names
-from course.model.assignment import Assignment, files_in
+from course.model.assignment import Assignment
 from course.model.errors import CourseError
+from course.model.files import files_in
 from course.model.folder import Course
 from course.model.status import student_statuses
 from course.rebuild.submission import MOST_FILES

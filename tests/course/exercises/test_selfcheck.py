@@ -12,7 +12,8 @@ import numpy as np
 import pytest
 from sklearn import linear_model
 
-from course.exercises import Exercise
+from course import records
+from course.exercises import Exercise, finding
 from course.exercises.packing import unpack_arguments
 from course.exercises.selfcheck import SelfCheck
 from helpers import reference
@@ -214,3 +215,7 @@ def test_importing_the_exercises_loads_no_heavy_library():
     root = Path(__file__).parents[3]
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=root, text=True).split()
     assert not {"sklearn", "matplotlib", "scipy", "IPython"} & set(loaded)
+
+
+def test_the_reports_know_a_blank_answer_by_the_name_that_the_self_check_gives_it():
+    assert finding.NOT_ATTEMPTED == records.NOT_ATTEMPTED

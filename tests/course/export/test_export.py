@@ -9,7 +9,9 @@ from zipfile import ZipFile
 import pytest
 
 from course.collect.batch import collect
-from course.export.batch import export, pack_feedback, remember_match
+from course.export.batch import export
+from course.export.matching import remember_match
+from course.export.reports import pack_feedback
 from course.export.table import as_csv
 from course.grade.batch import grade
 from course.gradebook.database import open_gradebook

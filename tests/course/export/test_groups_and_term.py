@@ -9,7 +9,9 @@ from zipfile import ZipFile
 import pytest
 
 from course.collect.dates import import_dates
-from course.export.batch import export, export_term, pack_feedback, remember_match
+from course.export.batch import export, export_term
+from course.export.matching import remember_match
+from course.export.reports import pack_feedback
 from course.grade.batch import grade
 from course.model.assignment import Assignment
 from course.model.errors import CourseError

@@ -9,8 +9,7 @@ import time
 import psutil
 import pytest
 
-from course.commands.simulate import hand_in
-from tests.courses import RIGHT, make_course
+from tests.courses import RIGHT, hand_in, make_course
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows has no process groups to signal")
 

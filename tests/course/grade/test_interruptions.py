@@ -13,10 +13,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from course.commands.simulate import hand_in
 from course.grade.batch import grade
 from course.gradebook.database import open_gradebook
-from tests.courses import RIGHT, by_student, cell, graded, make_course, run, write
+from tests.courses import RIGHT, by_student, cell, graded, hand_in, make_course, run, write
 
 CLASS = [f"s{number:02}" for number in range(40)]
 

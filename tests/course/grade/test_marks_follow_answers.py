@@ -8,7 +8,6 @@ from zipfile import ZipFile
 
 import pytest
 
-from course.commands.simulate import hand_in
 from course.feedback.write import write_feedback
 from course.grade.batch import grade
 from course.gradebook.database import open_gradebook
@@ -36,6 +35,7 @@ from tests.courses import (
     by_student,
     cell,
     graded,
+    hand_in,
     make_course,
     notebook,
     prose,

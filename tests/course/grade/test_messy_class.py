@@ -5,9 +5,10 @@ import shutil
 
 import pytest
 
-from course.commands.simulate import filled_in, hand_in
+from course.commands.simulate import filled_in
 from course.grade.batch import grade
-from course.model.assignment import Assignment, files_in
+from course.model.assignment import Assignment
+from course.model.files import files_in
 from course.model.folder import Course
 from course.model.status import State
 from tests.courses import (
@@ -16,6 +17,7 @@ from tests.courses import (
     automatic,
     by_student,
     cell,
+    hand_in,
     make_course,
     notebook,
     prose,

@@ -10,7 +10,6 @@ import nbgrader
 import pytest
 
 from course.commands.release import publish
-from course.commands.simulate import hand_in
 from course.grade.batch import grade
 from course.model.errors import CourseError
 from tests.courses import (
@@ -20,6 +19,7 @@ from tests.courses import (
     cell,
     configure,
     graded,
+    hand_in,
     make_course,
     notebook,
     prose,

@@ -5,7 +5,6 @@ import shutil
 import pytest
 from nbgrader.api import Gradebook
 
-from course.commands.simulate import hand_in
 from course.feedback.write import write_feedback
 from course.grade.batch import grade
 from course.gradebook.database import open_gradebook
@@ -20,6 +19,7 @@ from tests.courses import (
     automatic,
     by_student,
     graded,
+    hand_in,
     make_course,
     run,
     set_limits,

@@ -3,12 +3,12 @@
 import pytest
 
 from course.commands.init import copy_template
-from course.commands.simulate import hand_in, model_answers
+from course.commands.simulate import model_answers
 from course.grade.batch import grade
 from course.model.assignment import Assignment
 from course.model.folder import Course
 from helpers.regularization.exercises.ridge import RIDGE
-from tests.courses import by_student, set_limits
+from tests.courses import by_student, hand_in, set_limits
 
 pytestmark = pytest.mark.slow
 

@@ -4,7 +4,7 @@ import pstats
 
 import pytest
 
-from course.commands.simulate import filled_in, hand_in
+from course.commands.simulate import filled_in
 from course.rebuild.notebook import rebuild
 from course.rebuild.submission import read_submission
 from course.release.handout import make_handout
@@ -16,6 +16,7 @@ from tests.courses import (
     SQUARE,
     cell,
     graded,
+    hand_in,
     make_course,
     notebook,
     prose,

@@ -6,7 +6,8 @@ import nbgrader
 import pytest
 
 from course.commands.release import publish
-from course.commands.simulate import hand_in, model_answers
+from course.commands.simulate import model_answers
+from tests.courses import hand_in
 from course.grade.batch import grade
 from course.model.assignment import PUBLIC_ANSWER, SET_UP, SHOW_ONLY, Assignment
 from course.model.errors import CourseError

@@ -20,7 +20,7 @@ from tests.classroom import (
     serving,
     with_mark_scheme,
 )
-from tests.courses import by_student, write
+from tests.courses import by_student, make_course, run, write
 
 REVIEW = ("course", "review", "tiny", "--no-browser")
 
@@ -202,3 +202,15 @@ def test_review_settles_everyone_who_needs_a_person(tiny, server, browser):
     everyone = by_student(tiny)
     assert [everyone[student].grade for student in ("dee", "zed")] == [0, 0]
     assert everyone["bob"].lateness.remark == "31 minutes late"
+
+
+@pytest.mark.slow
+def test_a_zero_can_be_given_where_nobody_has_handed_anything_in(tmp_path, browser):
+    tiny = make_course(tmp_path)
+    assert run(tmp_path, "nbgrader", "db", "student", "add", "ada").returncode == 0
+    with serving(tmp_path, *REVIEW) as (origin, token), offline_page(browser, origin) as page:
+        page.goto(f"{origin}/?token={token}")
+        page.get_by_role("link", name="Student").click()
+        page.get_by_role("button", name="Give 0 for the assignment").click()
+        expect(page.locator("main")).to_contain_text("These zeros lapse")
+    assert by_student(tiny)["ada"].grade == 0

@@ -13,7 +13,6 @@ import psutil
 import pytest
 
 import course
-from course.commands.simulate import hand_in
 from course.grade import workers
 from course.grade.batch import grade
 from course.model.errors import CourseError
@@ -32,6 +31,7 @@ from tests.courses import (
     automatic,
     by_student,
     cell,
+    hand_in,
     make_course,
     set_limits,
     write,

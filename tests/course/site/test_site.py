@@ -18,7 +18,9 @@ from course.site.meetings import meetings_of
 from course.site.output import write_site
 from course.site.prose import prose_html
 from course.site.settings import SiteSettings
-from tests.courses import cell, make_course, notebook, prose, run, tiny_cells, write
+from course.site.solutions import solutions_in
+from tests.classroom import PIXEL
+from tests.courses import cell, configure, make_course, notebook, prose, run, tiny_cells, write
 
 SUM = "return np.sum(values) / len(values)"
 
@@ -194,3 +196,12 @@ def test_slides_take_the_blocks_that_they_name_and_add_up_their_minutes(tmp_path
 def test_a_wrong_slide_is_named_by_its_cell(tmp_path, unrun, slide, message):
     with pytest.raises(CourseError, match=f"n.ipynb, cell 'text': .*{message}"):
         meetings_with(tmp_path, slide)
+
+
+def test_the_solutions_show_a_picture_that_was_pasted_into_a_header(tmp_path):
+    question = prose("ask", "What is this? ![A dot](attachment:dot.gif)")
+    question["attachments"] = {"dot.gif": {"image/gif": PIXEL}}
+    written = cell("what", "A dot.", "markdown", grade=True, solution=True, points=1)
+    write(tmp_path / "source/header.ipynb", notebook([question, written]))
+    tiny = configure(make_course(tmp_path), "c.IncludeHeaderFooter.header = 'source/header.ipynb'")
+    assert PIXEL in next(solutions_in(tiny.notebooks[0], {})).question
