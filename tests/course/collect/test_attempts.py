@@ -164,6 +164,20 @@ def test_a_time_entered_in_review_stays_with_its_attempt(tiny):
     assert (shown(tiny), only(tiny).grade) == (FIRST, 4.8)
 
 
+@pytest.mark.parametrize("stamp", [None, "soon"])
+def test_a_time_entered_in_review_keeps_a_repair_made_by_hand(tiny, stamp):
+    set_deadlines(tiny, POLICY)
+    send(tiny, FIRST, SUNDAY, "Canvas")
+    folder = tiny.course.submitted(only(tiny).student, "tiny")
+    write(folder / "sums.ipynb", SECOND)
+    if stamp:
+        write(folder / "timestamp.txt", stamp)
+    grade(tiny)
+    give(tiny, only(tiny).student, 1)
+    set_time(only(tiny), "2027-03-06T13:20")
+    assert (shown(tiny), only(tiny).grade) == (SECOND, 4.8)
+
+
 @pytest.mark.slow
 def test_a_late_attempt_that_withdraws_or_lowers_a_grade_is_listed(tiny):
     set_deadlines(tiny, POLICY)
