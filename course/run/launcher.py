@@ -85,7 +85,7 @@ class Launcher:
             link.send(self.shared)
             await_ready(self.replies)
         else:
-            self.setup = server_setup(assignment, limits.confine)
+            self.setup = server_setup(assignment, limits.confine, fork=False)
 
     def with_files(self, files: Mapping[str, Path]) -> "Launcher":
         """This launcher for one student, whose `files`, by relative path, go beside their code.

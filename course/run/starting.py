@@ -75,10 +75,10 @@ def libraries_of(assignment: Assignment) -> list[str]:
     return sorted(n for n in names if not own_module(assignment.course.root, n.partition(".")[0]))
 
 
-def server_setup(assignment: Assignment, confine: bool) -> dict[str, Any]:
-    """What a fork server has to be told first."""
+def server_setup(assignment: Assignment, confine: bool, fork: bool = True) -> dict[str, Any]:
+    """What a fork server has to be told first. Without `fork`, it becomes the student's process."""
     root, libraries = str(assignment.course.root.resolve()), libraries_of(assignment)
-    return {"confine": confine, "root": root, "libraries": libraries, "fork": ON_LINUX}
+    return {"confine": confine, "root": root, "libraries": libraries, "fork": fork}
 
 
 def start_python(
