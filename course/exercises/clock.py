@@ -1,11 +1,8 @@
 """A limit on processor time, which a busy machine does not bring any nearer."""
 
-import contextlib
 import ctypes
-import gc
 import threading
 import time
-from collections.abc import Iterator
 from typing import Self
 
 WATCH_INTERVAL = 0.02
@@ -14,17 +11,6 @@ SLEEP_FACTOR = 10  # code that sleeps uses no processor, so the wall clock has a
 
 class OutOfTime(BaseException):
     """Not an Exception, so that a student's `except Exception` does not swallow it."""
-
-
-@contextlib.contextmanager
-def without_long_pauses() -> Iterator[None]:
-    """Keeps the garbage collector off older objects, whose sweep can outlast a short limit."""
-    before = gc.get_threshold()
-    gc.set_threshold(*before[:2], 10**9)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*before)
 
 
 class Clock:

@@ -6,18 +6,16 @@ import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from course.exercises.clock import OutOfTime, without_long_pauses
+from course.exercises.clock import OutOfTime
 from course.exercises.evidence import arguments, declared, errors, handing_over, narrowing, results
 from course.exercises.evidence.failure import Failure
 from course.exercises.evidence.remarks import notebook_variable, remarks, unused_parameters
-from course.exercises.evidence.repair import repair
 from course.exercises.evidence.sizes import fixed_size
 from course.exercises.evidence.unfinished import unfinished
 from course.exercises.examination import Examination
 from course.exercises.finding import UNRECOGNISED, Finding, crash, out_of_time
 
 SECONDS_TO_EXPERIMENT = 1.0  # with other arguments
-SECONDS_TO_REPAIR = 2.0
 MOST_MISTAKES = 3
 MOST_REMARKS = 2
 
@@ -107,21 +105,17 @@ def findings(exam: Examination, failure: Failure | None) -> Iterator[Finding | N
         yield misread
     yield fixed_size(exam)
     yield notebook_variable(exam, failure.node, []) if failure else None
-    yield from searched_for(exam, failure, together(by_part))
+    yield from symptoms(exam, failure, together(by_part))
 
 
-def searched_for(
+def symptoms(
     exam: Examination, failure: Failure | None, one_part: Finding | None
 ) -> Iterator[Finding | None]:
-    """The edit that mends the code, with the symptom that it explains; or else the symptom."""
+    """What can be seen of a mistake whose cause is not known."""
     spec, outcomes, words = exam.spec, exam.outcomes, exam.code.words
     vague = together(declared.by_what_shows(outcomes, spec, words, exact=False))
-    with exam.runner.limited_to(SECONDS_TO_REPAIR), without_long_pauses():
-        repaired = repair(exam, failure, has_name=bool(vague))
     confined = declared.by_failing_inputs(exam.trials, exam.wrong, spec, words)
-    if confined and repaired and not spec["show_expected"]:  # the edit has to be kept back
-        yield replace(confined, line=repaired.line)
-    if vague and not repaired:
+    if vague:
         vague = replace(vague, advice=f"{vague.advice} {narrowing.where_it_fails(exam)}".strip())
     symptom = (
         (errors.explain_error(failure) if failure else None)
@@ -129,9 +123,6 @@ def searched_for(
         or one_part
         or handing_over.wrong_form(exam)
     )
-    if repaired and symptom and repaired.name != symptom.name:
-        yield replace(repaired, advice=f"{repaired.advice}\n\n{symptom.advice}")
-    yield repaired
     yield notebook_variable(exam, None, unused_parameters(exam))
     yield declared.by_mention(spec, words) if not failure else None
     yield confined

@@ -79,13 +79,6 @@ class Examination:
         """The wrong cases that ended in an error."""
         return [case for case in self.wrong if self.trials[case].error]
 
-    @cached_property
-    def meets_infinity(self) -> bool:
-        """Whether the function itself divides by zero or the like, on a case that it gets wrong."""
-        with np.errstate(all="raise", under="ignore"):
-            trials = self.runner.run_all(self.function, [self.cases[c] for c in self.wrong[:3]])
-        return any(isinstance(trial.error, FloatingPointError) for trial in trials)
-
     def wrong_parts(self, outcomes: list[Parts | None]) -> list[int]:
         """The parts that are wrong in at least one of these outcomes."""
         pairs = list(zip(outcomes, self.right, strict=True))

@@ -4,7 +4,7 @@ import ast
 import contextlib
 import inspect
 import linecache
-from collections.abc import Iterator, Sized
+from collections.abc import Iterator
 from functools import cached_property
 from types import FunctionType
 from typing import Any, TypeVar
@@ -101,8 +101,3 @@ class StudentCode:
         """The arrays, lists and numbers that the definitions read from the notebook."""
         kinds = np.ndarray | np.number | int | float | list
         return [name for name, value in self._from_notebook.items() if isinstance(value, kinds)]
-
-    @cached_property
-    def notebook_containers(self) -> dict[str, Any]:
-        """The arrays, tables and collections that they read from it, by name."""
-        return {n: value for n, value in self._from_notebook.items() if isinstance(value, Sized)}

@@ -74,7 +74,7 @@ def train_and_test(X_train, y_train, X_test, y_test):
     return model.score(X_train, y_train), model.score(X_test, y_test)
 
 
-# %% mistake: Uses a notebook variable
+# %% mistake: Shapes do not fit
 features, labels = np.eye(4), np.array([0, 1, 0, 1])
 
 
@@ -219,7 +219,7 @@ def train_and_test(X_train, y_train, X_test, y_test):
     return training_accuracy, test_accuracy
 
 
-# %% mistake: Wrong variable
+# %% mistake: Shapes do not fit
 # Scores the test features against the training labels.
 def train_and_test(X_train, y_train, X_test, y_test):
     """Return (training accuracy, test accuracy)."""
@@ -241,7 +241,7 @@ def train_and_test(X_train, y_train, X_test, y_test):
     return s1, s2
 
 
-# %% mistake: Only one value
+# %% mistake: Wrong number of values
 # Joins the two accuracies with "and", so only one number is returned.
 def train_and_test(X_train, y_train, X_test, y_test):
     """Return (training accuracy, test accuracy)."""
@@ -288,7 +288,7 @@ def train_and_test(X_train, y_train, X_test, y_test):
     return model.score(scaler.transform(X_train), y_train), model.score(X_test, y_test)
 
 
-# %% mistake: Given code changed
+# %% mistake: `X_train` has no effect
 def train_and_test(X_train, y_train, X_test, y_test):
     model = LogisticRegression(C=1e-10, max_iter=5000)
     model.fit(X_train, y_train)

@@ -155,7 +155,7 @@ def soft_threshold(z, t):
     return w
 
 
-# %% mistake: Wrong sign
+# %% mistake: Not right yet
 # Compares with t instead of -t in the negative case, so small values get t added.
 def soft_threshold(z, t):
     """Move z towards zero by t, stopping at zero."""
@@ -174,7 +174,7 @@ def soft_threshold(z, t):
     return 0.0
 
 
-# %% mistake: One term too many; Absolute value missing
+# %% mistake: Not right yet
 # Leaves the absolute value out and halves the threshold.
 def soft_threshold(z, t):
     """Move z towards zero by t, stopping at zero."""

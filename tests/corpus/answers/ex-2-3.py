@@ -44,7 +44,7 @@ def interpolating_degree(n_points):
     return 3
 
 
-# %% mistake: Uses a notebook variable
+# %% mistake: Ignores its arguments
 points = 6
 
 

@@ -67,7 +67,7 @@ def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     return np.mean(y_train**2), np.mean(y_test**2)
 
 
-# %% mistake: Uses a notebook variable
+# %% mistake: Not right yet
 xs = np.linspace(-1, 1, 100)
 ys = np.sin(np.pi * xs)
 
@@ -234,7 +234,7 @@ def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     return a, b
 
 
-# %% mistake: Arguments swapped
+# %% mistake: Shapes do not fit
 # Swaps the arguments of predict_polynomial.
 def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     """Return (training MSE, test MSE)."""
@@ -252,7 +252,7 @@ def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     return np.mean((y_train - predict_polynomial(w, x_train))^2), np.mean((y_test - predict_polynomial(w, x_test))^2)
 
 
-# %% mistake: Uses a notebook variable
+# %% mistake: Not right yet
 # Fits to the notebook's wave_x and wave_y instead of the arguments.
 def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     """Return (training MSE, test MSE)."""
@@ -281,7 +281,7 @@ def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     return getError(x_train, y_train), getError(x_test, y_test)
 
 
-# %% mistake: Terms too many
+# %% mistake: Not right yet
 # Divides by the residual degrees of freedom instead of n.
 def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     """Return (training MSE, test MSE)."""
@@ -291,7 +291,7 @@ def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     return rss1 / (len(y_train) - degree - 1), rss2 / (len(y_test) - degree - 1)
 
 
-# %% mistake: Order reversed
+# %% mistake: Not right yet
 # Hands increasing-order weights to polyval, which expects decreasing order.
 def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     """Return (training MSE, test MSE)."""
@@ -316,7 +316,7 @@ def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     return [r2_score(y, predict_polynomial(w, x)) for x, y in [(x_train, y_train), (x_test, y_test)]]
 
 
-# %% mistake: Doubled, not squared
+# %% mistake: Not right yet
 def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     """Return (training MSE, test MSE)."""
     w = fit_polynomial(x_train, y_train, degree)

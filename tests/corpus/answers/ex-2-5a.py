@@ -185,7 +185,7 @@ def ridge(X, y, lam):
     return np.linalg.inv(np.dot(X, X.T) + lam * np.eye(len(X))).dot(X.T).dot(y)
 
 
-# %% mistake: Rows for columns
+# %% mistake: Identity of the wrong size
 def ridge(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[0]), X.T @ y)
 
@@ -265,7 +265,7 @@ def ridge(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
 
 
-# %% mistake: Uses a notebook variable
+# %% mistake: `strength` has no effect
 def ridge(X, y, strength):
     return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
 
@@ -405,7 +405,7 @@ def ridge(X, y, lam):
     return (np.linalg.inv(X.T @ X) + lam * I) @ X.T @ y
 
 
-# %% mistake: Argument overwritten
+# %% mistake: `lam` has no effect
 # Overwrites the lam argument with 3.0.
 def ridge(X, y, lam):
     """Return the weights of equation (1), as an array of shape (d,)."""
@@ -444,7 +444,7 @@ def ridge(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * np.diag(np.diag(X.T @ X)) / 9, X.T @ y)
 
 
-# %% mistake: Argument reworked
+# %% mistake: One entry too many
 def ridge(X, y, lam):
     """Return the weights of equation (1), as an array of shape (d,)."""
     X = np.column_stack([np.ones(len(X)), X])  # intercept like above

@@ -245,7 +245,7 @@ def ridge_free_intercept(X, y, lam):
     return np.linalg.inv(np.dot(X, X.T) + lam * I).dot(X.T).dot(y)
 
 
-# %% mistake: Rows for columns
+# %% mistake: Identity of the wrong size
 def ridge_free_intercept(X, y, lam):
     I = np.eye(X.shape[0])
     I[0, 0] = 0
@@ -317,7 +317,7 @@ def ridge_free_intercept(X, y, lam):
     return np.linalg.solve(X.T @ X + penalty, X.T @ y)
 
 
-# %% mistake: Uses a notebook variable
+# %% mistake: `strength` has no effect
 def ridge_free_intercept(X, y, strength):
     I = np.eye(X.shape[1])
     I[0, 0] = 0
@@ -471,7 +471,7 @@ def ridge_free_intercept(X, y, lam):
     return np.linalg.inv(X.T @ X + np.diag(penalties)) @ X.T @ y
 
 
-# %% mistake: `ones` in place of `eye`; Wrong number
+# %% mistake: Penalty term wrong
 # Starts from a matrix of ones instead of the identity, and zeroes entry [1, 1] instead of [0, 0].
 def ridge_free_intercept(X, y, lam):
     """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""

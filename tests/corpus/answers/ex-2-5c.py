@@ -101,7 +101,7 @@ def plot_lines(x, y, w_mle, w_map):
     return fig, ax
 
 
-# %% mistake: Wrong variable
+# %% mistake: Wrong kind of result
 def plot_lines(x, y, w_mle, w_map):
     fig, ax = plt.subplots()
     ax.scatter(x, y, label="data")
@@ -141,7 +141,7 @@ def plot_lines(x, y, w_mle, w_map):
     return ax
 
 
-# %% mistake: Fixed size
+# %% mistake: Shapes do not fit
 def plot_lines(x, y, w_mle, w_map):
     fig, ax = plt.subplots()
     ax.scatter(x, y, label="data")
@@ -219,7 +219,7 @@ def plot_lines(x, y, w_mle, w_map):
     return ax
 
 
-# %% mistake: Wrong sign
+# %% mistake: Not right yet
 def plot_lines(x, y, w_mle, w_map):
     fig, ax = plt.subplots()
     ax.scatter(x, y, label="data")
@@ -277,7 +277,7 @@ def plot_lines(x, y, w_mle, w_map):
     return ax
 
 
-# %% mistake: Wrong variable
+# %% mistake: Depends on `w_mle`
 # The MAP line uses the slope of w_mle, left over from copying the first line.
 def plot_lines(x, y, w_mle, w_map):
     """Draw the data and both lines, and return the axes."""
@@ -326,7 +326,7 @@ def plot_lines(x, y, w_mle, w_map):
 plot_lines(x, y, w_mle, w_map);
 
 
-# %% mistake: Wrong variable
+# %% mistake: Depends on `w_mle`
 # The MAP line keeps the MLE slope from copy and paste.
 def plot_lines(x, y, w_mle, w_map):
     """Draw the data and both lines, and return the axes."""

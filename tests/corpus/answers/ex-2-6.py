@@ -105,7 +105,7 @@ def coin_map(heads, tails, a, b):
     return round((heads + a - 1) / (heads + tails + a + b - 2), 2)
 
 
-# %% mistake: // in place of /
+# %% mistake: Always the same result
 # // for /.
 def coin_map(heads, tails, a, b):
     return (heads + a - 1) // (heads + tails + a + b - 2)
@@ -157,7 +157,7 @@ def coin_map(heads, tails, a, b):
     return r / (r + s)
 
 
-# %% mistake: Wrong variable
+# %% mistake: `b` has no effect
 # Uses a for the tails exponent too.
 def coin_map(heads, tails, a, b):
     """Return the MAP estimate of the chance of heads, under a Beta(a, b) prior."""

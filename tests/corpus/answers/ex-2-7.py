@@ -166,7 +166,7 @@ def bias_variance(predictions, truth):
     return ((avg - truth) ** 2).mean(), var.mean()
 
 
-# %% mistake: Wrong axis
+# %% mistake: Shapes do not fit
 # Averages along the wrong axis, over points rather than models.
 def bias_variance(predictions, truth):
     """Return (bias², variance), each a mean over the points."""

@@ -179,7 +179,7 @@ def standardize(X_train, X_test):
     return (X_train - m) / s, (X_test - m) / s
 
 
-# %% mistake: Statistics taken from both sets; `var` in place of `std`
+# %% mistake: Depends on `X_test`
 def standardize(X_train, X_test):
     """Return (scaled X_train, scaled X_test), both scaled by the training set's statistics."""
     everything = np.concatenate([X_train, X_test])
@@ -244,7 +244,7 @@ def standardize(X_train, X_test):
     return A, B
 
 
-# %% mistake: Statistics taken from both sets; `var` in place of `std`
+# %% mistake: Depends on `X_test`
 # Learns the statistics from both sets together, and divides by the variance.
 def standardize(X_train, X_test):
     """Return (scaled X_train, scaled X_test), both scaled by the training set's statistics."""

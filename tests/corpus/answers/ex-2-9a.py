@@ -53,17 +53,17 @@ def k_folds(n, k):
     return np.array_split(np.arange(1, n), k)
 
 
-# %% mistake: Wrong number
+# %% mistake: Wrong number of folds; Rows left out
 def k_folds(n, k):
     return [np.arange(i, n, k) for i in range(1, k)]
 
 
-# %% mistake: One term too many
+# %% mistake: Rows left out
 def k_folds(n, k):
     return [np.arange(i * n // k, (i + 1) * n // k - 1) for i in range(k)]
 
 
-# %% mistake: One term too many
+# %% mistake: Overlapping folds
 def k_folds(n, k):
     return [np.arange(n)[i * n // k : (i + 1) * n // k + 1] for i in range(k)]
 
@@ -90,7 +90,7 @@ def k_folds(n, k):
     return [np.arange(n)[start : start + n // k] for start in range(0, n, n // k)]
 
 
-# %% mistake: Fixed size
+# %% mistake: Wrong number of folds
 def k_folds(n, k):
     return np.array_split(np.arange(n), 5)
 

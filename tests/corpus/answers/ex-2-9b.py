@@ -368,7 +368,7 @@ def cv_error(X, y, lam, folds):
     return np.mean(errors)
 
 
-# %% mistake: Not reset in each round
+# %% mistake: Raises an error
 def cv_error(X, y, lam, folds):
     """Return the cross-validation error of Ridge(alpha=lam) on the given folds."""
     keep = np.ones(len(y), dtype=bool)

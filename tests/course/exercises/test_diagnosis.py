@@ -38,10 +38,6 @@ def declared(reference, *checks, **more):
 
 SPREAD = declared(spread, Check("Right", 2, tables), parts=["means", "size"])
 SHARE = declared(share, Check("Right", 1, pairs))
-SLOW = """class Slow:
-    runs = []
-    def run(self):
-        self.runs.append(sum(map(lambda n: n, range(2000))))"""
 MEANS, SIZE = "table.mean(axis=0)", "weight * np.mean(table**2) + 1 / weight"
 
 
@@ -72,8 +68,6 @@ def said(exercise, body, above=""):
             "A value is None",
             "`table.copy().sort`",
         ),
-        (f"return table.mean(), {SIZE}", "Missing axis", "`table.mean(axis=0)`"),
-        (f"return np.mean(0, table), {SIZE}", "Arguments swapped", "`np.mean(table, 0)`"),
         (f"return {MEANS}.round(2), {SIZE}", "Rounded", "2 decimal places"),
         (f"return {MEANS} * 100, {SIZE}", "In percent", "Your means"),
         (f"return {MEANS} * 1.7, {SIZE}", "Scaled", "1.7 times"),
@@ -93,11 +87,6 @@ def test_a_mistake_is_named_with_its_particulars(body, name, words):
     assert words in finding.advice
 
 
-def test_two_slips_in_one_formula_are_both_named():
-    finding = said(SHARE, "return round(a // (a + b), 1)")
-    assert set(finding.name.split("; ")) == {"// in place of /", "Rounded"}
-
-
 def test_what_is_left_is_narrowed_down_and_shown_with_enough_digits():
     finding = examine(lambda a, b: share(a, b) * (1 + np.tanh(abs(a - b)) / 30_000), SHARE.spec)[0]
     assert finding.name == "Not right yet"
@@ -111,8 +100,6 @@ def test_general_names_are_not_given_to_answers_that_do_no_such_thing():
     assert said(SHARE, "return 0.5").name == "Ignores its arguments"
     harmless = said(SHARE, "return np.sin(a) * np.cos(b + tiny)", above="tiny = 1e-30")
     assert harmless.name == "Not right yet"
-    guilty = said(SHARE, "return a / (a + other)", above="other = 5")
-    assert guilty.name == "Uses a notebook variable"
 
 
 def test_evidence_that_fits_two_declared_mistakes_names_neither():
@@ -122,7 +109,7 @@ def test_evidence_that_fits_two_declared_mistakes_names_neither():
     assert said(both, "return a * b").name not in ("One", "Other")
 
 
-def test_the_search_for_an_edit_leaves_the_notebook_as_it_was():
+def test_checking_leaves_the_notebook_as_it_was():
     function = answer(
         SPREAD, f"kept = data.copy()\nkept += 1\nreturn kept, {SIZE}", "data = np.ones(2)"
     )
@@ -132,7 +119,7 @@ def test_the_search_for_an_edit_leaves_the_notebook_as_it_was():
     assert np.random.random() == np.random.RandomState(5).random()
 
 
-def test_no_edit_puts_a_list_inside_itself():
+def test_a_repeated_inner_list_is_pointed_out():
     body = "rows = [[]] * 9\nfor i in range(9):\n    rows[i].append(i)\nreturn np.array(rows).sum()"
     assert "one and the same inner list" in said(SHARE, body).advice
 
@@ -192,7 +179,6 @@ def test_fixed_inputs_stay_hidden_and_the_self_check_promises_nothing(monkeypatc
     SelfCheck({"9.9": exercise.spec})("9.9", share)
     assert "Grading tries it on other data too" in shown[0].text and "earns" not in shown[0].text
     assert exercise.grade(share).earned == 2
-    assert exercise.grade(answer(exercise, "return a / a + b")).mistake.name == "Brackets misplaced"
     capped = exercise.grade(lambda a, b: share(min(a, 100), b))
     assert (capped.earned, capped.mistake.name) == (0, "Capped")
     assert capped.checks[1].skipped_because
@@ -218,57 +204,7 @@ def test_the_manuals_exercise_says_what_the_manual_shows():
     assert f"✗ Exercise 3.1: {finding.name}\n{finding.advice}\n" in manual
 
 
-def test_a_slow_function_is_mended_but_not_run_hundreds_of_times():
-    assert said(SHARE, "Slow().run()\nreturn a / a + b", SLOW).name == "Brackets misplaced"
-    hopeless = answer(SHARE, "Slow().run()\nreturn a % 7 + b * b - 3 / a", SLOW)
-    examine(hopeless, SHARE.spec)
-    assert 30 < len(hopeless.__globals__["Slow"].runs) < 200
-
-
-@pytest.mark.parametrize(
-    ("body", "name", "line"),
-    [
-        ("both = [a, b]\nreturn a / (both[0] + both[2])", "Wrong number", "both[2]"),
-        ("gap = a - a\nreturn a / (gap + 2 * b)", "Wrong variable", "a - a"),
-        ("whole = a - b\nreturn a / whole", "Wrong sign", "a - b"),
-        ("whole = a\nwhole + b\nreturn a / whole", "Result thrown away", "whole + b"),
-        ("w = a; w + b; return a / w", "Result thrown away", "w + b"),
-        ("i = 1; whole = [a + b][i]\nreturn a / whole", "Wrong number", "i = 1"),
-        ("def g(i):\n    return [a, b][i]\nreturn a / (g(0) + g(2))", "Wrong number", "g(2)"),
-    ],
-)
-def test_a_slow_function_is_mended_at_its_error_or_before_it(body, name, line):
-    finding = said(SHARE, f"Slow().run()\n{body}", SLOW)
-    assert finding.name == name and line in finding.line
-
-
-def test_a_slow_function_may_have_a_column_where_it_needs_a_table():
-    body = f"Slow().run()\nm = {MEANS}\nreturn m, weight * np.mean(m**2) + 1 / weight"
-    assert "`m ** 2` where it needs `table ** 2`" in said(SPREAD, body, SLOW).advice
-
-
-def test_a_slow_function_is_not_run_with_edits_that_come_after_its_error():
-    def runs(rest):
-        function = answer(SHARE, f"Slow().run()\nwhole = [a][b]\nreturn {rest}", SLOW)
-        examine(function, SHARE.spec)
-        return len(function.__globals__["Slow"].runs)
-
-    assert runs("whole / 5 + 3 * whole - 7") == runs("whole")
-
-
 def test_a_declaration_that_cannot_be_worked_out_is_named():
     unnamed_parts = declared(share, Check("Right", 1, pairs), reader=lambda x, *_: {"size": x})
     with pytest.raises(ValueError, match=r"`parts` is .*result.* has .*size.*\nin exercise 9.9"):
         self_checks(unnamed_parts)
-
-
-def test_the_search_for_an_edit_leaves_the_notebooks_data_alone():
-    body = "own = table['k'].copy()\nown += a\nreturn own[0] * b"
-    function = answer(SHARE, body, "table = {'k': np.array([3.0])}")
-    examine(function, SHARE.spec)
-    assert function.__globals__["table"]["k"].tolist() == [3]
-
-
-def test_an_object_that_is_returned_in_place_of_data_is_named():
-    body = f"model = object()\nmeans = {MEANS}\nreturn model, {SIZE}"
-    assert said(SPREAD, body).name == "Wrong variable"
