@@ -10,12 +10,13 @@ from course.model.errors import CourseError
 from course.text.terminal import say, show_table
 
 if TYPE_CHECKING:
-    from course.export.fill import ExportSummary
+    from course.export.upload import ExportSummary
 
 AnyAssignment = Annotated[str | None, typer.Argument(help="Leave it out for the whole term.")]
 GroupsFile = Annotated[
     Path | None, typer.Option(help="A CSV of who is in which group. It is remembered.")
 ]
+Drafts = Annotated[bool, typer.Option("--drafts", help="Count Moodle's drafts as handed in.")]
 
 
 def collect(
@@ -26,27 +27,30 @@ def collect(
         typer.Option(help="The LMS's gradebook file: it adds Canvas's names and Moodle's times."),
     ] = None,
     groups: GroupsFile = None,
+    lms: Annotated[
+        str | None, typer.Option(help="Which LMS it is from, if the command cannot tell.")
+    ] = None,
+    drafts: Drafts = False,
 ) -> None:
     """Put the work in an LMS download into submitted/."""
     from course.collect import batch
 
     loaded = load(assignment)
-    outcome = batch.collect(loaded, download, roster, groups)
+    outcome = batch.collect(loaded, download, roster, groups, lms, drafts)
     say(
-        f"{outcome.lms or 'One folder a student'}: {len(outcome.changed)} new or changed, "
+        f"{outcome.lms.title}: {len(outcome.changed)} new or changed, "
         f"{len(outcome.unchanged)} as before."
     )
     show_table("To look at", ["File", "What became of it"], outcome.remarks)
     show_table("Time unknown", ["Student", "Why"], outcome.time_wanted.items())
     if outcome.time_wanted:
-        in_english = "" if outcome.lms == "Canvas" else ", or collect a download made in English"
         say(
             "\nIf lateness costs points, they get no grade until their time is known. Give it "
-            f"with `{loaded.command('deadlines', 'FILE')}`{in_english}."
+            f"with `{loaded.command('deadlines', 'FILE')}`."
         )
     if outcome.untimed:
-        advice = " Add --roster with the grading worksheet." if outcome.lms == "Moodle" else ""
-        say(f"\nNo time is known for {len(outcome.untimed)}, who count as on time.{advice}")
+        count, advice = len(outcome.untimed), outcome.lms.untimed_advice
+        say(f"\nNo time is known for {count}, who count as on time. {advice}".rstrip())
     for advice in outcome.advice:
         say(f"\n{advice}")
     say(f"\nNext: {loaded.command('grade' if outcome.changed else 'status')}")
@@ -130,12 +134,14 @@ def export(
     feedback: Annotated[
         Path | None, typer.Option(help="Also pack the students' reports into this zip.")
     ] = None,
+    drafts: Drafts = False,
 ) -> None:
     """Write the grades as CSV, or as a file that the LMS imports."""
     from course.export import batch
-    from course.export.matching import remember_match
     from course.export.reports import pack_feedback
+    from course.lms.systems import lms_named
     from course.model.folder import Course
+    from course.roster import remember_match
 
     course = Course.around(Path.cwd())
     if assignment is None and (into or column or groups or feedback):
@@ -146,13 +152,15 @@ def export(
     if loaded is None:
         _show_export(batch.export_term(course, to), f"Totals written to {to}")
         return
-    outcome = batch.export(loaded, to, into, column, groups)
+    outcome = batch.export(loaded, to, into, column, groups, drafts)
     where = f", in the column '{outcome.column}'" if outcome.column else ""
     _show_export(outcome, f"Grades written to {to}{where}")
     if feedback:
         say(f"\nReports packed into {feedback}: {pack_feedback(loaded, feedback)}.")
-    if outcome.lms == "Moodle" and (into or feedback):
-        _show_moodle_steps(to if into else "the grades", feedback or "any feedback files")
+    steps = lms_named(outcome.lms).upload_steps
+    if steps and (into or feedback):
+        say()
+        say(steps.format(grades=to if into else "the grades", feedback=feedback or "any feedback"))
 
 
 def _show_export(outcome: "ExportSummary", headline: str) -> None:
@@ -164,17 +172,6 @@ def _show_export(outcome: "ExportSummary", headline: str) -> None:
     show_table("Needs a person", ["Student", "Why"], outcome.concerns)
     for remark in outcome.remarks:
         say(f"\n{remark}")
-
-
-def _show_moodle_steps(grades: Path | str, feedback: Path | str) -> None:
-    say(
-        "\nIn Moodle, in this order:\n"
-        "1. In the assignment's settings, under Feedback types, turn on 'Offline grading "
-        "worksheet' and 'Feedback files'. Both are off by default.\n"
-        f"2. Upload {grades} first. Moodle skips a grade that was modified after the worksheet "
-        "was downloaded, so if yours is old, download a new one and export again.\n"
-        f"3. Upload {feedback} last, because that counts as modifying the grades."
-    )
 
 
 COMMANDS = [collect, deadlines, attempts, status, export]

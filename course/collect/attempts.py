@@ -10,10 +10,13 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
-from course.collect.layouts import BRIGHTSPACE, Attempt
 from course.collect.unpack import Remarks, free_path, unpack
 from course.collect.versions import AttemptReader, Snapshot, versions_of
+from course.lms.base import Upload
+from course.lms.brightspace import Brightspace
+from course.lms.dates import stamp_of
 from course.model.assignment import Assignment
 from course.model.digests import digest, file_digest
 from course.model.files import files_in, is_plain_file, write_atomically
@@ -48,11 +51,11 @@ class AttemptHistory:
         """The work as it stood after each attempt."""
         return self.reader.snapshots(self.attempts())
 
-    def collect(self, arrivals: Iterable[Attempt]) -> bool:
+    def collect(self, arrivals: Iterable[Upload], zone: ZoneInfo) -> bool:
         """Add the attempts that are new, and put the latest in view. True if anything changed."""
         old = self.receipt.model_copy(deep=True)
-        for attempt in sorted(arrivals, key=lambda attempt: attempt.receipt.order):
-            self._add(attempt)
+        for attempt in sorted(arrivals, key=lambda attempt: attempt.order):
+            self._add(attempt, zone)
         if not self.attempts():
             return False
         self._remark_on(self.show())
@@ -65,7 +68,7 @@ class AttemptHistory:
     def set_time(self, attempt: Path, clock: datetime, stamp: str) -> None:
         """Give an attempt its time. Call `show` afterwards."""
         receipt = Receipt.load(attempt)
-        if receipt.unread_time and receipt.lms == BRIGHTSPACE:
+        if receipt.unread_time and receipt.lms == Brightspace.name:
             receipt.order = clock.isoformat()
         receipt.clock, receipt.stamp, receipt.unread_time = clock, stamp, ""
         receipt.save(attempt)
@@ -96,7 +99,7 @@ class AttemptHistory:
         new.versions, new.picked = versions, picked
         times = (Receipt.load(counted.with_name(one.attempt)) for one in versions)
         new.unordered = len(versions) > 1 and any(
-            one.unread_time and one.lms == BRIGHTSPACE for one in times
+            one.unread_time and one.lms == Brightspace.name for one in times
         )
         other_files = names != old.attempts or version.work != was
         if other_files or (new.counted, new.clock) != (old.counted, old.clock):
@@ -143,8 +146,10 @@ class AttemptHistory:
         receipt.save(self.folder)
         return is_edited
 
-    def _add(self, attempt: Attempt) -> None:
-        receipt, draft = attempt.receipt, _emptied(self.scratch / "attempt")
+    def _add(self, attempt: Upload, zone: ZoneInfo) -> None:
+        receipt, draft = Receipt(**vars(attempt)), _emptied(self.scratch / "attempt")
+        if receipt.clock:
+            receipt.stamp = stamp_of(receipt.clock, zone)
         self.remarks += unpack(attempt, draft)
         contents = sorted(map(file_digest, files_in(draft).values()))
         mark = digest([receipt.order, contents])[:12]

@@ -11,17 +11,18 @@ from zoneinfo import ZoneInfo
 
 from course.collect.attempts import AttemptHistory
 from course.collect.best import EarnedPoints
-from course.collect.clock import day_comes_first, read_clock, stamp_of
-from course.collect.directory import STUDENT_HEADINGS, StudentDirectory
-from course.collect.sheet import SUBMISSION_TIME
-from course.collect.table import Table, plain, plain_id, read_table
 from course.collect.unpack import Remarks
+from course.lms.dates import day_comes_first, read_clock, stamp_of
+from course.lms.moodle import SUBMISSION_TIME
+from course.lms.people import STUDENT_HEADINGS, Directory
+from course.lms.tables import Table, plain, plain_id, read_table
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.files import write_atomically
 from course.model.folder import SETTINGS_FILE, TIMESTAMP_FILE
 from course.model.groups import Groups
 from course.model.policy import WAIVED, DeadlinePolicy
+from course.roster import known_people
 from course.submissions.receipt import Receipt, attempt_number
 
 TIME_HEADINGS = (
@@ -50,13 +51,8 @@ def import_dates(assignment: Assignment, path: Path) -> DatesSummary:
 
     Raises CourseError, and changes nothing, if the file or one of its values cannot be read.
     """
-    table = read_table(
-        path,
-        lambda found: bool(
-            found & {*STUDENT_HEADINGS} and found & {*TIME_HEADINGS, *EXTENSION_HEADINGS}
-        ),
-        "'student', and 'submitted' or 'extension'",
-    )
+    wanted = "'student', and 'submitted' or 'extension'"
+    table = read_table(path, wanted, STUDENT_HEADINGS, TIME_HEADINGS + EXTENSION_HEADINGS)
     zone, summary = DeadlinePolicy.load(assignment.course).timezone, DatesSummary()
     time_column, extension_column = map(table.column_among, (TIME_HEADINGS, EXTENSION_HEADINGS))
     cells = (table.cell(row, c) for row in table.body for c in (time_column, extension_column))
@@ -96,11 +92,11 @@ def _students(
     assignment: Assignment, table: Table, rows: list[int], remarks: Remarks
 ) -> dict[int, str]:
     """The folder that each row is about. A member of a group stands for the group."""
-    directory, students = StudentDirectory(assignment), {}
+    directory, students = Directory(known_people(assignment).values()), {}
     holders = Groups.load(assignment.course, assignment.name).holders
     column = directory.student_column(table)
     for row in rows:
-        found = sorted(directory.find(table, row, column))
+        found = [person.student for person in directory.in_cell(table, row, column)]
         if len(found) == 1:
             students[row] = holders.get(found[0], found[0])
         else:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection, Iterable
 from pathlib import Path, PurePosixPath
 
-from course.collect.archive import open_own_zip
-from course.collect.layouts import CANVAS, Attempt
+from course.lms.archive import open_own_zip
+from course.lms.base import Upload
+from course.lms.systems import lms_named
 from course.model.errors import CourseError
 from course.model.folder import TIMESTAMP_FILE
 
@@ -31,13 +32,13 @@ def free_path(path: str, taken: Collection[str]) -> str:
     return free_name(path, taken) if clashes or len(parts) > DEEPEST + 1 else safe
 
 
-def unpack(attempt: Attempt, into: Path) -> Remarks:
+def unpack(upload: Upload, into: Path) -> Remarks:
     """Write the attempt's files, and those in its zips, into a folder. Says what was left out.
 
     Notebooks go to the top. Other files keep their place beside them, where code looks for them.
     """
     remarks, names = [], list[str]()
-    own = sorted(attempt.files, key=lambda file: file[0])
+    own = sorted(upload.files, key=lambda file: file[0])
     outer = _home(name for name, _ in own)
     for own_name, item in own:
         try:
@@ -59,8 +60,7 @@ def unpack(attempt: Attempt, into: Path) -> Remarks:
             names.append(place(name.removeprefix(home), names))
             (into / names[-1]).parent.mkdir(parents=True, exist_ok=True)
             (into / names[-1]).write_bytes(content)
-    if attempt.receipt.lms == CANVAS:
-        _undo_numbering(into, names)
+    lms_named(upload.lms).restore_names(into, names)
     return remarks
 
 
@@ -68,17 +68,3 @@ def _home(paths: Iterable[str]) -> str:
     """The folder of the outermost notebook, with its slash."""
     folders = ("".join(path.rpartition("/")[:2]) for path in paths if path.endswith(".ipynb"))
     return min(folders, key=len, default="")
-
-
-def _undo_numbering(folder: Path, names: list[str]) -> None:
-    """Canvas renames a second `utils.py` to `utils-1.py`, where the notebook would not find it."""
-    numbered = {
-        path: plain
-        for path in map(folder.joinpath, names)
-        if path.suffix != ".ipynb" and (plain := re.sub(r"-\d+$", "", path.stem)) != path.stem
-    }
-    text = b"".join(path.read_bytes() for path in folder.glob("*.ipynb") if numbered)
-    for path, plain in numbered.items():
-        is_meant = plain and plain.encode() in text and f"{plain}-".encode() not in text
-        if is_meant and not path.with_stem(plain).exists():
-            path.rename(path.with_stem(plain))

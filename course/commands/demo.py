@@ -12,8 +12,6 @@ from zipfile import ZipFile
 from pydantic import BaseModel
 
 from course.collect.batch import collect
-from course.collect.layouts import CANVAS
-from course.collect.students import PREFIXES
 from course.commands.init import copy_template
 from course.commands.release import publish
 from course.commands.simulate import filled_in, model_answers
@@ -24,6 +22,7 @@ from course.gradebook.database import open_gradebook, transaction
 from course.gradebook.entries import read_entries
 from course.gradebook.marks import set_score
 from course.gradebook.rubrics import read_items, score_for
+from course.lms.canvas import Canvas
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import SETTINGS_FILE, Course
@@ -97,7 +96,7 @@ def mark_as_a_ta(assignment: Assignment, simulated: SimulatedClass) -> None:
                 key = notebook.name, cell.name
                 items = rubrics[key]
                 missed = [item.id for item in items[round(student.mark * len(items)) :]]
-                mark = entries[f"{PREFIXES[CANVAS]}{number}"].marks[key]
+                mark = entries[f"{Canvas.prefix}{number}"].marks[key]
                 set_score(db, mark, score_for(cell, items, missed), " ".join(missed))
 
 

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from course.collect.students import receipts_of
 from course.gradebook.database import open_gradebook
 from course.gradebook.entries import read_names
 from course.gradebook.people import StudentRecord, read_records
 from course.model.assignment import Assignment
 from course.model.groups import Groups, team_ids
 from course.model.status import StudentStatus, student_statuses
+from course.roster import receipts_of
 from course.submissions.receipt import Receipt
 
 

@@ -7,9 +7,9 @@ from nbgrader.plugins import ExportPlugin
 
 from course.export.people import recipients
 from course.export.saving import save
-from course.export.table import as_csv
 from course.gradebook.database import open_gradebook
 from course.gradebook.dates import read_dates, read_due_date
+from course.lms.tables import as_csv
 from course.model.assignment import Assignment
 from course.model.deadline_copies import record_deadlines
 from course.model.errors import CourseError

@@ -4,11 +4,11 @@ import io
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from course.collect.students import receipts_of
 from course.export.saving import check_target, save
 from course.model.assignment import Assignment
 from course.model.folder import REPORT_FILE
 from course.model.groups import Groups
+from course.roster import receipts_of
 from course.text.terminal import say
 
 

@@ -1,40 +1,12 @@
 """Grades as a plain CSV. A cell with no score is blank, so every 0 was earned."""
 
-import csv
-import io
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from course.gradebook.entries import CellKey
+from course.lms.tables import as_csv
 from course.model.assignment import Assignment
 from course.model.status import State, StudentStatus
-
-# A spreadsheet that splits at semicolons or tabs starts a new cell there too.
-FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
-
-
-def number(value: float, places: int = 6) -> str:
-    """Rounded, with no zeros at the end."""
-    return f"{value:.{places}f}".rstrip("0").rstrip(".")
-
-
-def as_text(value: str) -> str:
-    """With a `'` wherever a spreadsheet could start a formula."""
-    return FORMULA.sub(r"\1'", value)
-
-
-def as_csv(rows: Iterable[Sequence[str | float | None]]) -> str:
-    """Text stays text, and None is a blank cell."""
-
-    def cell(value: str | float | None) -> str:
-        if isinstance(value, str):
-            return as_text(value)
-        return "" if value is None else number(value)
-
-    out = io.StringIO(newline="")
-    csv.writer(out).writerows(map(cell, row) for row in rows)
-    return out.getvalue()
 
 
 def _exercises(assignment: Assignment) -> dict[str, list[CellKey]]:

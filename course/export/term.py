@@ -3,12 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from course.collect.layouts import CANVAS
-from course.collect.names import name_key
-from course.collect.students import PREFIXES
-from course.collect.table import plain_id
 from course.export.people import Recipient, recipients
-from course.export.table import as_csv
+from course.lms.canvas import Canvas
+from course.lms.people import name_key
+from course.lms.tables import as_csv, plain_id
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
@@ -97,7 +95,7 @@ def _email(one: Recipient) -> str:
 
 def _ids(one: Recipient) -> list[str]:
     student = one.status.student
-    canvas_id = student.removeprefix(PREFIXES[CANVAS])
+    canvas_id = student.removeprefix(Canvas.prefix)
     return [plain_id(text) for text in (student, canvas_id, one.record.lms_user_id or "")]
 
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 
 from tornado import web
 
-from course.collect.names import words_of
 from course.gradebook.database import open_gradebook
 from course.gradebook.entries import CellKey, read_names
+from course.lms.people import words_of
 from course.model.errors import CourseError
 from course.model.policy import DeadlinePolicy
 from course.model.status import StudentStatus, student_statuses

@@ -5,13 +5,13 @@ import sys
 
 from course.collect.attempts import AttemptHistory
 from course.collect.best import EarnedPoints
-from course.collect.clock import read_clock
 from course.collect.dates import record_time
 from course.grade.scores import store
 from course.gradebook.database import Database, transaction
 from course.gradebook.entries import Entry, read_entries
 from course.gradebook.layout import register
 from course.gradebook.marks import set_flag, set_score
+from course.lms.dates import read_clock
 from course.model.assignment import Assignment
 from course.model.digests import digest
 from course.model.errors import CourseError

@@ -11,14 +11,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from course.collect import archive
 from course.collect.batch import collect
-from course.collect.clock import read_clock
-from course.collect.students import SAFE_ID, safe_id
 from course.collect.unpack import free_name
 from course.export.batch import export
 from course.gradebook.database import open_gradebook
 from course.gradebook.entries import read_names
+from course.lms import archive
+from course.lms.dates import read_clock
+from course.lms.people import SAFE_ID, safe_id
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.files import files_in
@@ -76,7 +76,7 @@ def test_each_download_is_recognised_and_a_second_run_changes_nothing(tiny, tmp_
     if form == "folder":
         shutil.unpack_archive(path, path := tmp_path / "unzipped")
     outcome = collect(tiny, path)
-    assert (outcome.lms, sorted(outcome.changed), outcome.remarks) == (lms, IDS[lms], [])
+    assert (outcome.lms.name, sorted(outcome.changed), outcome.remarks) == (lms, IDS[lms], [])
     for number, student in zip((101, 102, 103), IDS[lms], strict=True):
         assert in_view(tiny, student) == {"sums.ipynb": work(why=str(number))}
     name = {"Canvas": "oneiljosé", "": "j_oneil"}.get(lms, "José O'Neil")

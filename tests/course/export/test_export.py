@@ -10,16 +10,16 @@ import pytest
 
 from course.collect.batch import collect
 from course.export.batch import export
-from course.export.matching import remember_match
 from course.export.reports import pack_feedback
-from course.export.table import as_csv
 from course.grade.batch import grade
 from course.gradebook.database import open_gradebook
+from course.lms.tables import as_csv
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
 from course.model.gradings import read_gradings
 from course.records import Note, Result
+from course.roster import remember_match
 from tests.courses import make_course, write
 from tests.downloads import SYSTEMS, command, entries, set_deadlines, work, zip_of
 
@@ -405,3 +405,10 @@ def test_nbgrader_export_gives_no_false_zero(course_from):
         "iberg": ("", "", "missing"),
     }
     assert (rows[0]["timestamp"], rows[3]["last_name"]) == ("2027-03-05 13:20:00", "'=1+1, Jr")
+
+
+def test_a_grade_that_moodle_has_locked_is_listed_and_not_counted(course_from):
+    before = sample("Moodle").replace('Yes,"Saturday', 'No,"Saturday')
+    text, outcome = filled(course_from("Moodle"), before)
+    assert (grades(text, "Moodle")[:3], outcome.written) == (["15", None, "7.5"], 2)
+    assert outcome.blank[0][:2] == ("Ana Lima", "locked")

@@ -10,12 +10,12 @@ import pytest
 
 from course.collect.dates import import_dates
 from course.export.batch import export, export_term
-from course.export.matching import remember_match
 from course.export.reports import pack_feedback
 from course.grade.batch import grade
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
+from course.roster import remember_match
 from tests.courses import by_student, make_course, notebook, tiny_cells, write
 from tests.downloads import command, entries, set_deadlines, take, work
 

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from contextlib import suppress
 from datetime import UTC, datetime, time
 from zoneinfo import ZoneInfo
 
@@ -20,8 +19,11 @@ DEFAULTS = datetime(2000, 1, 1, 0, 0), datetime(2004, 3, 3, 1, 0)
 
 def day_comes_first(texts: Iterable[str]) -> bool | None:
     """Whether a column's dates are like 25/03/2027. None if they do not show it, or disagree."""
-    found = [match for text in texts if (match := NUMERIC.search(text))]
-    signs = {int(one[1]) > 12 for one in found if max(int(one[1]), int(one[3])) > 12}
+    signs = set()
+    for text in texts:
+        date = NUMERIC.search(text)
+        if date and max(int(date[1]), int(date[3])) > 12:
+            signs.add(int(date[1]) > 12)
     return signs.pop() if len(signs) == 1 else None
 
 
@@ -37,15 +39,13 @@ def read_clock(
     `day_first` settles 05/03/2027. With `whole_day`, a date alone means the end of that day.
     Raises CourseError, with the cause, for anything else.
     """
-    with suppress(ValueError):
-        return datetime.strptime(text, "%Y-%m-%d-%H-%M-%S")  # Blackboard's
     spelled = " ".join(unicodedata.normalize("NFKC", text[:LONGEST]).split())
     spelled = re.sub(r"(?i)(?<![a-z])([ap])\.? ?m\b\.?", r"\1m", spelled)
     # In a file's name there is no colon: "Mar 5, 2027 120 PM".
     spelled = re.sub(r"(?<=\d{4} )(\d\d?)[_.]?(\d\d)(?=( ?[APap]m)?$)", r"\1:\2", spelled)
-    spelled, _, named = (
-        spelled.rpartition(" ") if re.search(r" [A-Z]{3,5}$", spelled) else (spelled, "", "")
-    )
+    zone_name = ""
+    if re.search(r" [A-Z]{3,5}$", spelled):
+        spelled, zone_name = spelled.rsplit(" ", 1)
     example = "Write it like 2027-03-05 17:00"
     unreadable = CourseError(f"The time '{text}' cannot be read for certain. {example}.")
     if len(text) > LONGEST or not all(map(_is_english, re.findall(r"[^\W\d_]+", spelled))):
@@ -56,11 +56,9 @@ def read_clock(
         day_first = numeric[2] == "." or first > 12
         if not day_first and first != second and second <= 12:
             raise CourseError(f"The date in '{text}' can be read in two ways. {example}.")
+    day_first = bool(numeric and day_first)
     try:
-        one, other = (
-            parser.parse(spelled, default=default, dayfirst=bool(numeric and day_first))
-            for default in DEFAULTS
-        )
+        one, other = (parser.parse(spelled, default=d, dayfirst=day_first) for d in DEFAULTS)
     except (ValueError, OverflowError):
         raise unreadable from None
     if one.date() != other.date() or not 1970 < one.year < 9000:
@@ -69,9 +67,9 @@ def read_clock(
         if not whole_day:
             raise CourseError(f"'{text}' cannot be read for certain: it has no time of day.")
         one = datetime.combine(one, time(23, 59, 59))
-    if named in ("UTC", "GMT"):
+    if zone_name in ("UTC", "GMT"):
         return one.replace(tzinfo=UTC)
-    if named and named != one.replace(tzinfo=zone).tzname():
+    if zone_name and zone_name != one.replace(tzinfo=zone).tzname():
         raise unreadable
     return one.astimezone(UTC) if one.tzinfo else one
 

@@ -1,21 +1,19 @@
 """The files of a download, zipped or not. Their names are only ever read, never used as paths."""
 
 import io
-import os
 import stat
 import unicodedata
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from course.model.errors import CourseError
-from course.model.files import CLUTTER, valid_text
+from course.model.files import CLUTTER, is_plain_file, matches, valid_text
 
 MB = 2**20
 FILE_MB = 100
@@ -26,12 +24,12 @@ DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedE
 
 @dataclass(frozen=True)
 class DownloadedFile:
-    """One file of a download. `refusal` says why it will not be read."""
+    """One file of a download, or a folder, whose path ends in a slash."""
 
     path: str
     size: int
     open: Callable[[], IO[bytes]]
-    refusal: str = ""
+    refusal: str = ""  # why it will not be read
 
     def read(self) -> bytes:
         """Its content. Raises CourseError, with the cause, if it is refused or damaged."""
@@ -59,47 +57,50 @@ def leads_out(path: str) -> bool:
 
 def _is_clutter(path: str) -> bool:
     patterns = (*CLUTTER, "Thumbs.db", "desktop.ini")
-    return any(fnmatch(part, pattern) for part in path.split("/") for pattern in patterns)
+    return any(matches(part, patterns) for part in path.split("/"))
 
 
 def _within(
-    limits: tuple[int, int], items: Iterable[DownloadedFile], what: str
+    limits: tuple[int, int], files: Iterable[DownloadedFile], what: str
 ) -> list[DownloadedFile]:
     """Without the clutter. The limits are checked before anything is unpacked."""
-    (most_files, most_mb), found, size = limits, [], 0
-    for item in items:
-        found.append(item)
-        size += item.size
-        if len(found) > most_files or size > most_mb * MB:
+    most_files, most_mb = limits
+    kept, size = [], 0
+    for count, file in enumerate(files, start=1):
+        size += file.size
+        if count > most_files or size > most_mb * MB:
             raise CourseError(
                 f"{what} is past the limit of {most_files:,} files or {most_mb:,} MB."
             )
-    return [item for item in found if leads_out(item.path) or not _is_clutter(item.path)]
+        if leads_out(file.path) or not _is_clutter(file.path):
+            kept.append(file)
+    return kept
 
 
 def _zipped(archive: ZipFile) -> Iterator[DownloadedFile]:
     for info in archive.infolist():
-        path = tidy(info.filename)
-        refusals = {
-            "Its name leads out of the archive.": leads_out(path),
-            "It is a link.": stat.S_ISLNK(info.external_attr >> 16),
-            "It needs a password.": info.flag_bits & 1,
+        path, refusal = tidy(info.filename), ""
+        if leads_out(path):
+            refusal = "Its name leads out of the archive."
+        elif stat.S_ISLNK(info.external_attr >> 16):
+            refusal = "It is a link."
+        elif info.flag_bits & 1:
+            refusal = "It needs a password."
+        elif info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
             # Python cannot bound the memory that the other methods take.
-            "It is packed by an unusual method.": info.compress_type
-            not in (ZIP_STORED, ZIP_DEFLATED),
-        }
-        if not path.endswith("/") and path:
-            refusal = next((text for text, applies in refusals.items() if applies), "")
+            refusal = "It is packed by an unusual method."
+        if path:
             yield DownloadedFile(path, info.file_size, partial(archive.open, info), refusal)
 
 
 def _loose(folder: Path, prefix: str = "") -> Iterator[DownloadedFile]:
-    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        path, name = Path(entry), prefix + tidy(entry.name)
-        if not entry.is_dir(follow_symlinks=False):
-            refusal = "" if entry.is_file(follow_symlinks=False) else "It is a link."
+    for path in sorted(folder.iterdir()):
+        name = prefix + tidy(path.name)
+        if path.is_symlink() or not path.is_dir():
+            refusal = "" if is_plain_file(path) else "It is a link."
             yield DownloadedFile(name, path.lstat().st_size, partial(io.FileIO, path), refusal)
         elif not _is_clutter(name):
+            yield DownloadedFile(f"{name}/", 0, io.BytesIO)
             yield from _loose(path, f"{name}/")
 
 
@@ -128,9 +129,10 @@ def open_own_zip(content: bytes) -> list[tuple[str, bytes]]:
     """The names and contents in a student's zip. Raises CourseError if it stays closed."""
     try:
         with ZipFile(io.BytesIO(content)) as archive:
-            items = _within(OWN_ZIP_LIMITS, _zipped(archive), "It")
-            if not items:
+            files = (file for file in _zipped(archive) if not file.path.endswith("/"))
+            kept = _within(OWN_ZIP_LIMITS, files, "It")
+            if not kept:
                 raise CourseError("It is empty.")
-            return [(item.path, item.read()) for item in items]
+            return [(file.path, file.read()) for file in kept]
     except DAMAGE as error:
         raise CourseError(f"It cannot be read: {error}") from None

@@ -1,21 +1,24 @@
-"""A CSV file as people save it: any usual separator, empty rows, a title above the headings."""
+"""CSV files. They are read as people save them, and written so that text stays text."""
 
 import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from course.model.errors import CourseError
 
 TABLE_MB = 20
+MOST_TITLE_ROWS = 50
 BOM = "\ufeff"
 RESAVE = "Export it again, or save it as 'CSV UTF-8'."
 NOT_UTF8 = re.compile("[\udc80-\udcff]")
-Rows = list[list[str]]
+# A spreadsheet that splits at semicolons or tabs starts a new cell there too.
+FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
 
 
 def plain(heading: str) -> str:
@@ -42,7 +45,7 @@ class Table:
     path: Path
     text: str
     delimiter: str
-    rows: Rows
+    rows: list[list[str]]
     top: int  # the row of headings
 
     @property
@@ -53,7 +56,10 @@ class Table:
     @cached_property
     def columns(self) -> dict[str, int]:
         """The first column under each heading, by its `plain` spelling."""
-        return {plain(text): index for index, text in reversed([*enumerate(self.headings)])}
+        columns: dict[str, int] = {}
+        for index, heading in enumerate(self.headings):
+            columns.setdefault(plain(heading), index)
+        return columns
 
     @cached_property
     def body(self) -> list[int]:
@@ -64,8 +70,9 @@ class Table:
     def cell(self, row: int, column: str | int | None) -> str:
         """The text under a `plain` heading or in a numbered column; nothing if there is none."""
         index = self.columns.get(column) if isinstance(column, str) else column
-        cells = self.rows[row]
-        return cells[index].strip() if index is not None and index < len(cells) else ""
+        if index is None or index >= len(self.rows[row]):
+            return ""
+        return self.rows[row][index].strip()
 
     def column_among(self, headings: Collection[str]) -> str | None:
         """The first of these `plain` headings that the file has."""
@@ -75,15 +82,22 @@ class Table:
         """The row's place, for a message."""
         return f"{self.path.name}, row {row + 1}"
 
-    def check_widths(self, rows: Collection[int]) -> None:
+    def check_widths(self, rows: Iterable[int]) -> None:
         """Raise CourseError if one of the rows was split where it should not have been."""
         for row in rows:
             if any(map(str.strip, self.rows[row][len(self.headings) :])):
                 raise CourseError(f"{self.where(row)}, has more cells than headings. {RESAVE}")
 
+    def check_names(self) -> None:
+        """Raise CourseError if the file's accents are lost."""
+        if NOT_UTF8.search(self.text):
+            raise CourseError(
+                f"{self.path.name} is not UTF-8, so names cannot be matched. {RESAVE}"
+            )
 
-def readings(path: Path) -> Iterator[tuple[str, str, Rows]]:
-    """The file's text, a separator and the rows that it gives, for each usual separator."""
+
+def readings(path: Path) -> Iterator[Table]:
+    """The file with each usual separator, and each row that could hold the headings."""
     try:
         if path.stat().st_size > TABLE_MB * 2**20:
             raise CourseError(f"{path.name} is larger than the limit of {TABLE_MB} MB.")
@@ -98,27 +112,45 @@ def readings(path: Path) -> Iterator[tuple[str, str, Rows]]:
         lines = io.StringIO(text.removeprefix(BOM), newline="")
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
         try:
-            yield text, delimiter, list(reader)
+            rows = list(reader)
         except csv.Error as error:
             raise CourseError(f"{path.name}, line {reader.line_num}: {error}. {RESAVE}") from None
+        filled = (index for index, row in enumerate(rows) if sum(map(bool, row)) > 1)
+        for top in islice(filled, MOST_TITLE_ROWS):
+            yield Table(path, text, delimiter, rows, top)
 
 
-def heading_rows(rows: Rows) -> list[int]:
-    """The rows that could hold the headings."""
-    return [index for index, row in enumerate(rows) if sum(map(bool, row)) > 1][:50]
-
-
-def read_table(path: Path, is_headings: Callable[[set[str]], bool], wanted: str) -> Table:
-    """The table under the first row whose `plain` cells satisfy `is_headings`.
+def read_table(path: Path, wanted: str, *choices: Collection[str]) -> Table:
+    """The table under the first row that has a `plain` heading from each of the `choices`.
 
     Raises CourseError if the file cannot be read, or says that it lacks the columns `wanted`.
     """
-    for text, delimiter, rows in readings(path):
-        if NOT_UTF8.search(text):
-            raise CourseError(f"{path.name} is not UTF-8, so names cannot be matched. {RESAVE}")
-        for top in heading_rows(rows):
-            if is_headings({*map(plain, rows[top])}):
-                table = Table(path, text, delimiter, rows, top)
-                table.check_widths(table.body)
-                return table
+    for table in readings(path):
+        if all(map(table.column_among, choices)):
+            table.check_names()
+            table.check_widths(table.body)
+            return table
     raise CourseError(f"{path.name} has no row of headings with {wanted}.")
+
+
+def number(value: float, places: int = 6) -> str:
+    """Rounded, with no zeros at the end."""
+    return f"{value:.{places}f}".rstrip("0").rstrip(".")
+
+
+def as_text(value: str) -> str:
+    """With a `'` wherever a spreadsheet could start a formula."""
+    return FORMULA.sub(r"\1'", value)
+
+
+def as_csv(rows: Iterable[Sequence[str | float | None]]) -> str:
+    """Text stays text, and None is a blank cell."""
+
+    def cell(value: str | float | None) -> str:
+        if isinstance(value, str):
+            return as_text(value)
+        return "" if value is None else number(value)
+
+    out = io.StringIO(newline="")
+    csv.writer(out).writerows(map(cell, row) for row in rows)
+    return out.getvalue()

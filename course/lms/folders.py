@@ -7,10 +7,14 @@ from collections.abc import Collection
 from course.model.errors import CourseError
 
 DEEPEST = 10
-WORK = (".ipynb", ".zip")
 # What ILIAS, nbgrader and people call the folder around the students' own.
 AROUND_CLASS = re.compile(r"(?i)submissions?|submitted|abgaben")
 REMEDY = "Collect a folder whose own subfolders are the students, one each."
+
+
+def is_work(path: str) -> bool:
+    """Whether the file is a notebook, or may hold one."""
+    return path.lower().endswith((".ipynb", ".zip"))
 
 
 def wrappers_of(paths: list[str]) -> list[str]:
@@ -32,7 +36,7 @@ def class_folder(paths: list[str], titles: Collection[str], students: Collection
     """
     chain = wrappers_of(paths)
     names = [wrapper.split("/")[-2] for wrapper in chain[1:]]
-    work = [path for path in paths if path.lower().endswith(WORK)]
+    work = list(filter(is_work, paths))
     wrapper = _named_as_around_class(work) or chain[-1]
     folders = _subfolders(paths, wrapper)
     if not folders & {*students}:
@@ -64,12 +68,12 @@ def _subfolders(paths: list[str], wrapper: str) -> set[str]:
 def _named_as_around_class(work: list[str]) -> str:
     """Such a folder, if it holds most of the folders with work, and several of them."""
     homes = {path.rpartition("/")[0] for path in work}
-    found = Counter(
-        "/".join(parts[: depth + 1]) + "/"
-        for parts in (home.split("/") for home in homes)
-        for depth, part in enumerate(parts[:-1][:DEEPEST])
-        if AROUND_CLASS.fullmatch(part)
-    )
+    found: Counter[str] = Counter()
+    for home in homes:
+        parts = home.split("/")[:-1]
+        for depth, part in enumerate(parts[:DEEPEST], start=1):
+            if AROUND_CLASS.fullmatch(part):
+                found["/".join(parts[:depth]) + "/"] += 1
     most = (name for name, count in found.items() if count > max(1, len(homes) / 2))
     return max(most, key=len, default="")
 
@@ -87,12 +91,11 @@ def _check_one_student_each(work: list[str], wrapper: str, students: Collection[
     if around := next(filter(AROUND_CLASS.fullmatch, direct | inner.keys()), None):
         raise CourseError(f"'{wrapper}{around}' is hardly a student. {REMEDY}")
     uses = Counter(name for names in inner.values() for name in names)
-    own = {folder: sorted(n for n in names if uses[n] == 1) for folder, names in inner.items()}
-    crowded = {
-        folder: names
-        for folder, names in own.items()
-        if len(names) > 1 and folder not in students and folder not in direct
-    }
+    crowded = {}
+    for folder, inside in inner.items():
+        names = sorted(name for name in inside if uses[name] == 1)
+        if len(names) > 1 and folder not in students and folder not in direct:
+            crowded[folder] = names
     everyone = len(direct | inner.keys())
     for folder, names in crowded.items():
         is_usual = len(crowded) * 2 > everyone or not direct and len(crowded) * 2 == everyone

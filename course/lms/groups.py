@@ -1,0 +1,46 @@
+"""A CSV file of who is in which group."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from course.lms.base import Lms
+from course.lms.people import STUDENT_HEADINGS, Directory, Person, first_name_first, safe_id
+from course.lms.tables import Table, plain, read_table
+from course.model.errors import CourseError
+
+GROUP_HEADINGS = ("group name", "group", "team name", "team", "canvas group id", "group id")
+
+
+def read_groups_file(path: Path) -> Table:
+    """Raises CourseError unless the file has a column of students and one of groups."""
+    wanted = "'student' and 'group' (or Canvas's canvas_user_id and group_name)"
+    return read_table(path, wanted, STUDENT_HEADINGS, GROUP_HEADINGS)
+
+
+def members_by_group(table: Table, lms: Lms, known: Directory) -> dict[str, list[Person]]:
+    """Each member has a student id, also one who is new. Raises CourseError for a doubtful row."""
+    column = known.student_column(table)
+    groups: dict[str, list[Person]] = {}
+    group_of: dict[str, str] = {}
+    for row in table.body:
+        group = plain(table.cell(row, table.column_among(GROUP_HEADINGS)))
+        if not group:
+            continue
+        member = lms.group_member(table, row) or _member(table, row, column, known)
+        if name := table.cell(row, table.column_among(("name", "full name"))):
+            member = replace(member, name=first_name_first(name))
+        if member.student not in group_of:
+            groups.setdefault(group, []).append(member)
+        if group_of.setdefault(member.student, group) != group:
+            raise CourseError(f"{table.where(row)}: {member.student} is in two groups.")
+    return groups
+
+
+def _member(table: Table, row: int, column: str, known: Directory) -> Person:
+    text, found = table.cell(row, column), known.in_cell(table, row, column)
+    if len(found) > 1 or not text:
+        raise CourseError(f"{table.where(row)}: '{text}' is not one student. Give their id.")
+    if found:
+        return Person(lms_id=text, student=found[0].student)
+    name = first_name_first(text) if " " in text else ""
+    return Person(name, lms_id=text, student=safe_id(text))

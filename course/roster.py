@@ -1,0 +1,189 @@
+"""Who is in the class and in which group: the stored side of what the LMSs' files say."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from course.gradebook.database import open_gradebook, transaction
+from course.gradebook.entries import read_names
+from course.gradebook.people import StudentRecord, add_student, read_records, set_lms_user_id
+from course.lms.archive import tidy
+from course.lms.base import Lms
+from course.lms.groups import members_by_group
+from course.lms.people import Directory, Person, squashed
+from course.lms.sheet import Sheet
+from course.lms.systems import SYSTEMS, lms_named
+from course.lms.tables import Table
+from course.model.assignment import Assignment
+from course.model.errors import CourseError
+from course.model.folder import Course
+from course.model.groups import Groups, Member
+from course.submissions.receipt import Receipt
+
+
+def receipts_of(assignment: Assignment) -> dict[str, Receipt]:
+    """The receipt of everyone who has a folder for the assignment."""
+    course, name = assignment.course, assignment.name
+    return {one: Receipt.load(course.submitted(one, name)) for one in course.submitters(name)}
+
+
+def main_lms(assignment: Assignment) -> Lms:
+    """The LMS that most of the work came from."""
+    sources = Counter(receipt.lms for receipt in receipts_of(assignment).values())
+    return lms_named(max(sources, key=sources.__getitem__, default=""))
+
+
+def known_people(assignment: Assignment) -> dict[str, Person]:
+    """Everyone in the course by student id, with the ids that they have in this assignment."""
+    with open_gradebook(assignment.course) as db:
+        records, names = read_records(db), read_names(db)
+    receipts = receipts_of(assignment)
+    members: dict[str, Member] = {}
+    for team in Groups.load(assignment.course, assignment.name).members.values():
+        members |= {member.student: member for member in team}
+    people = {}
+    for student in sorted({*records, *receipts}):
+        record, receipt = records.get(student, StudentRecord()), receipts.get(student, Receipt())
+        if student in members and student not in receipts:
+            receipt = Receipt(lms=members[student].lms, lms_id=members[student].lms_id)
+        person = Person(
+            name=names.get(student, student),
+            lms=receipt.lms,
+            lms_id=receipt.lms_id or student,
+            login=receipt.login,
+            email=record.email or "",
+            student=student,
+            sent_as=lms_named(receipt.lms).name_in_label(receipt.label, receipt.lms_id),
+            matched=record.lms_user_id or "",
+        )
+        for lms in SYSTEMS:
+            if lms.prefix and student.startswith(lms.prefix):
+                person = replace(person, lms=lms.name, lms_id=student.removeprefix(lms.prefix))
+        people[student] = person
+    return people
+
+
+def enrol(
+    assignment: Assignment, lms: Lms, people: list[Person], rename: bool, as_members: bool = False
+) -> dict[str, str]:
+    """Add the senders or members who are new, and give each `lms_id` its student id.
+
+    A name on record stays, unless `rename`.
+    """
+    people = [replace(one, name=tidy(one.name), email=tidy(one.email)) for one in people]
+    known, groups = known_people(assignment), Groups.load(assignment.course, assignment.name)
+    # An LMS may number its groups apart from their members, so that two share a number.
+    for student in known.keys() & (groups.members if as_members else groups.holders):
+        known[student] = replace(known[student], lms_id="")
+    ids = lms.student_ids(people, Directory(known.values()))
+    _add(assignment.course, [replace(one, student=ids[one.lms_id]) for one in people], rename)
+    return ids
+
+
+def _add(course: Course, people: Iterable[Person], rename: bool) -> None:
+    with open_gradebook(course) as db, transaction(db):
+        for one in people:
+            add_student(db, one.student, one.name, one.email, rename)
+
+
+def remember_match(course: Course, pair: str) -> None:
+    """Store `STUDENT=ID_IN_THE_LMS`. Raises CourseError if it names no student.
+
+    `nbgrader db student add` sets the same field, but erases the student's name.
+    """
+    student, equals, lms_id = pair.partition("=")
+    with open_gradebook(course) as db:
+        if not (equals and set_lms_user_id(db, student, lms_id or None)):
+            raise CourseError(
+                f"--match {pair}: write a student's id, '=' and their id in the file."
+            )
+
+
+def _as_members(people: Iterable[Person]) -> list[Member]:
+    return [Member(student=p.student, lms=p.lms, lms_id=p.lms_id, email=p.email) for p in people]
+
+
+def store_teams(assignment: Assignment, lms: Lms, teams: dict[str, list[Person]]) -> None:
+    """Store groups that the LMS itself names, by the student id that holds each one's work."""
+    if not teams:
+        return
+    everyone = list(dict.fromkeys(member for members in teams.values() for member in members))
+    ids = enrol(assignment, lms, everyone, rename=True, as_members=True)
+    submitters = assignment.course.submitters(assignment.name)
+    groups = Groups.load(assignment.course, assignment.name)
+    for holder, listed in teams.items():
+        members = [replace(member, student=ids[member.lms_id]) for member in listed]
+        groups.set_members(holder, _as_members(members))
+        students = {member.student for member in members}
+        if students == {holder}:  # who works alone
+            del groups.members[holder]
+        elif holder in students:  # what the others handed in before is replaced by the group's
+            for student in students.intersection(submitters) - {holder}:
+                groups.members[student] = []
+    groups.save(assignment.course, assignment.name)
+
+
+def learn_from_sheet(assignment: Assignment, sheet: Sheet) -> list[str]:
+    """Store the groups and e-mail addresses that a gradebook file has. Gives any advice."""
+    course, receipts = assignment.course, receipts_of(assignment)
+    senders = {one: person for one, person in known_people(assignment).items() if one in receipts}
+    senders = {one: person for one, person in senders.items() if person.lms == sheet.lms}
+    teams = sheet.teams(senders)
+    if senders and "email address" in sheet.columns:
+        alone = {one: person for one, person in senders.items() if one not in teams}
+        for row, student in sheet.match(alone).owners.items():
+            if email := tidy(sheet.people[row].email):
+                _add(course, [Person(student=student, email=email)], rename=False)
+                receipt = receipts[student].model_copy(update={"email": email})
+                receipt.save(course.submitted(student, assignment.name))
+    groups = Groups.load(course, assignment.name)
+    if teams:
+        # A group's number can be a participant's too, so the groups are stored before the class.
+        numbers = {listed.lms_id for listed in sheet.people.values()}
+        clashing = {one for one in teams if senders[one].lms_id in numbers}
+        groups.clashing = sorted({*groups.clashing, *clashing})
+        groups.members = dict.fromkeys(teams, []) | groups.members
+        groups.save(course, assignment.name)
+        lms = lms_named(sheet.lms)
+        listed = {row: one for row, one in sheet.people.items() if one.lms_id}
+        enrol(assignment, lms, list(dict.fromkeys(listed.values())), rename=True, as_members=True)
+        members = {one: [listed[r] for r in rows if r in listed] for one, rows in teams.items()}
+        store_teams(assignment, lms, members)
+    return sheet.advice([person for one, person in senders.items() if one not in groups.members])
+
+
+def store_groups(assignment: Assignment, table: Table, lms: Lms) -> bool:
+    """Replace the assignment's groups by the file's. If none has work, give False instead.
+
+    Raises CourseError if a row or a group's work is in doubt.
+    """
+    people, receipts = known_people(assignment), receipts_of(assignment)
+    named = members_by_group(table, lms, Directory(people.values()))
+    everyone = [member for members in named.values() for member in members]
+    # A group's work is in a member's folder, or in one that is named after the group.
+    by_name: dict[str, set[str]] = {}
+    for student in receipts.keys() - {member.student for member in everyone}:
+        if not lms_named(people[student].lms).files_groups_under_member:
+            name = people[student].sent_as or people[student].lms_id
+            by_name.setdefault(squashed(name), set()).add(student)
+    groups = Groups()
+    for group, members in named.items():
+        holders = {member.student for member in members} & receipts.keys()
+        holders |= by_name.get(squashed(group), set())
+        if not holders:
+            continue
+        *earlier, holder = sorted(holders, key=lambda student: (receipts[student].order, student))
+        # An LMS may file a group's work under another member from one download to the next.
+        if earlier and any(squashed(people[one].sent_as) != squashed(group) for one in holders):
+            raise CourseError(
+                f"Both {earlier[0]} and {holder} handed in work for the group '{group}'. Take the "
+                "group out of the file to give each their own grade, or remove one's folder."
+            )
+        if holder in groups.members:
+            raise CourseError(f"{table.path.name}: the folder {holder} fits two groups' names.")
+        groups.members |= {student: [] for student in earlier}
+        groups.members[holder] = _as_members(members)
+    if groups.members:
+        _add(assignment.course, everyone, rename=True)
+        groups.save(assignment.course, assignment.name)
+    return bool(groups.members)
