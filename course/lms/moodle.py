@@ -68,7 +68,9 @@ class MoodleSheet(Sheet):
     def person(self, row: int) -> Person | None:
         person = super().person(row)
         participant = NUMBERED.fullmatch(self.cell(row, "identifier"))
-        return person and replace(person, lms_id=participant["number"] if participant else "")
+        if not (person and participant):
+            return None
+        return replace(person, lms_id=participant["number"])
 
     def time(self, row: int) -> str:
         if SUBMISSION_TIME not in self.columns:
@@ -76,7 +78,9 @@ class MoodleSheet(Sheet):
         return self.cell(row, SUBMISSION_TIME).strip("-")
 
     def is_draft(self, row: int) -> bool:
-        # The status comes before the grade, and so before any text that a student typed.
+        if "status" in self.columns:
+            return bool(DRAFT.match(self.cell(row, "status")))
+        # In any language, the status comes before the time, and a student's own text after it.
         return any(map(DRAFT.match, self.rows[row][: self.columns.get(SUBMISSION_TIME)]))
 
     def is_locked(self, row: int) -> bool:

@@ -195,6 +195,6 @@ def apply_roster(download: Download, sheet: Sheet, with_drafts: bool) -> bool:
                 upload.note_time(tidy(time))
     if sheet.lists_class and not teams:
         for listed in dict.fromkeys(sheet.people.values()):
-            if listed.lms_id and listed.lms_id not in people:
+            if listed.lms_id.isdecimal() and listed.lms_id not in people:
                 download.absent.append(listed)
     return True

@@ -199,6 +199,14 @@ def test_a_moodle_draft_counts_only_when_asked(tiny, tmp_path, status):
     assert "Mei Wu not yet marked" in left_out(tiny, text, "--drafts")
 
 
+def test_a_worksheet_may_have_its_columns_moved_and_a_total_added(tiny, tmp_path):
+    rows = "Total,,,,\nParticipant 104,Mei Wu,,-,Draft (not submitted)"
+    text = f"Identifier,Full name,Grade,Last modified (submission),Status\n{rows}"
+    download = entries("Moodle", 104, {"a.ipynb": FIRST})
+    assert take(tiny, download, roster=write(tmp_path / "lms.csv", text)).changed == []
+    assert list(by_student(tiny)) == ["mei-wu"]
+
+
 @pytest.mark.parametrize("name", ["Default group", "Standardgruppe_0", "Default group-Bo Li_5"])
 def test_moodles_default_group_is_no_student(tiny, name):
     files = {f"{name}_assignsubmission_file/a.ipynb": FIRST}
