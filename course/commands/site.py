@@ -1,35 +1,55 @@
-"""`course site`: build the public site, audit it, and write it and the staff's handouts."""
+"""`course site`: build the public site, audit it, and write it and the staff's pages."""
 
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.files import write_atomically
-from course.model.folder import Course
+from course.model.folder import SETTINGS_FILE, Course
 from course.site.audit import leaks
+from course.site.cache import Cache
+from course.site.imported import Importer, declared_mistakes, released_code
+from course.site.lessons import released_lessons
 from course.site.output import require_replaceable, write_site
 from course.site.pages import site_files
 from course.site.settings import SiteSettings
-from course.site.solutions import solutions_page
+from course.site.staff import quiz_pages, solutions_page
 from course.text.terminal import say
+
+LIST = f"`assignments` under [site] in {SETTINGS_FILE}"
 
 
 def build_site(course: Course) -> None:
-    """Writes site/ and staff/. Raises CourseError, and then leaves both as they were."""
+    """Writes site/ and staff/. Raises CourseError, and then leaves their pages as they were."""
     site, staff = course.root / "site", course.root / "staff"
     settings = course.settings("site", SiteSettings)
     require_replaceable(site)
-    assignments = [Assignment.load(course, name) for name in course.assignments()]
-    handouts = {f"{each.name}-solutions.html": solutions_page(each) for each in assignments}
-    say("Running the notebooks in release/ and drawing their pictures.")
-    files = site_files(course.root / "release", settings)
-    if faults := list(leaks(files, assignments)):
+    assignments = {name: Assignment.load(course, name) for name in course.assignments()}
+    for name in settings.assignments:
+        if name not in assignments:
+            raise CourseError(f"{LIST} names '{name}', which is not in source/.")
+    write_atomically(staff / ".gitignore", "*\n")
+    cache = Cache(staff / ".cache")
+    say("Building the pages. Notebooks whose code has changed are run first.")
+    lessons, staff_pages = [], {}
+    with Importer(cache) as importer:
+        for name in dict.fromkeys(settings.assignments):
+            code = importer.ask(released_code, assignments[name])
+            lessons += released_lessons(assignments[name], code)
+        for name, assignment in assignments.items():
+            mistakes = importer.ask(declared_mistakes, assignment)
+            staff_pages[f"{name}-solutions.html"] = solutions_page(assignment, mistakes)
+    for path in sorted(course.root.glob("source/quiz*.md")):
+        staff_pages |= quiz_pages(path)
+    files = site_files(lessons, settings, cache)
+    if faults := list(leaks(files, list(assignments.values()))):
         raise CourseError("\n".join(["The site was not built; site/ is as it was.", *faults]))
     with course.lock():
         write_site(site, files)
-        for name, page in handouts.items():
+        for name, page in staff_pages.items():
             write_atomically(staff / name, page)
-        write_atomically(staff / ".gitignore", "*\n")
+        cache.drop_unused()
     megabytes = sum(map(len, files.values())) / 1e6
     say(f"Built the site ({megabytes:.1f} MB). Open {site / 'index.html'}")
-    if assignments:
-        say("It holds none of the model answers, mark schemes or hidden tests in source/.")
-        say(f"The solutions, for staff only, are in {staff}")
+    say("It holds none of the model answers, mark schemes or hidden tests in source/.")
+    if kept := [name for name in assignments if name not in settings.assignments]:
+        say(f"Not on the site: {', '.join(kept)}. To publish an assignment, add it to {LIST}.")
+    say(f"The solutions and any quizzes, for staff only, are in {staff}")

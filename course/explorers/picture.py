@@ -57,7 +57,7 @@ class Picture:
             as_image(
                 tile,
                 "" if place else self.alt,
-                f"flex: 1 1 {0.9 * tile.width:.0f}px; min-width: 0; height: auto; "
+                f"flex: 1 1 {0.9 * tile.width:.0f}px; width: 100%; min-width: 0; height: auto; "
                 f"max-width: {PIXELS_PER_POINT * tile.width:.0f}px",
             )
             for place, tile in enumerate(self.panels)

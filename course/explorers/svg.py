@@ -80,13 +80,13 @@ def plotted(ax: Axes) -> list[Artist]:
 
 
 def shapes_of(figure: Figure, artists: Iterable[Artist]) -> str:
-    """SVG with a line for each artist. An artist's `gid` becomes the class of its group."""
+    """SVG with a line for each artist."""
     written = io.StringIO()
     width, height = figure.get_size_inches() * POINTS_PER_INCH
     renderer = FlatRenderer(width, height, written, metadata=NO_METADATA)
     start = written.tell()
     for artist in artists:
-        renderer.writer.start("g", {"class": gid} if (gid := artist.get_gid()) else {})
+        renderer.writer.start("g")
         if hasattr(artist, "do_3d_projection"):
             artist.do_3d_projection()
         artist.draw(renderer)

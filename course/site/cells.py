@@ -2,110 +2,83 @@
 
 import json
 import re
-from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass, field
 
-import nbformat
 from markupsafe import Markup
-from nbconvert import TemplateExporter
-from nbformat import NotebookNode
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from course.explorers.explorer import FRAMES_TYPE
-from course.model.assignment import SET_UP, SHOW_ONLY
+from course.model.assignment import SHOW_ONLY
 from course.model.digests import digest
-from course.site.prose import prose_html
-from course.site.templates import TEMPLATES, render
+from course.model.notebook import Cell, Json, Role
+from course.site.prose import Prose
+from course.site.templates import render
 
-SHOWN_TYPES = ["text/html", "image/svg+xml", "image/png", "image/jpeg", "text/plain"]
+QUESTION, SPOILER, NOTEBOOK_ONLY = "question", "spoiler", "notebook-only"  # tags
 WIDGET_TYPE = "application/vnd.jupyter.widget-view+json"
 SVG_ID = re.compile(r'(<(?:path|clipPath|pattern) id="|href="#|url\(#)')
 
 
-@dataclass(frozen=True)
+@dataclass
 class CellView:
-    """A cell's HTML, and the files of frames that its explorers load, by name."""
+    """What the site shows of a cell."""
 
-    kind: str  # for the style sheet: "prose", "code" or "set-up", then "answer" if it is one
-    text: Markup  # the prose or the code; empty if the code only calls for a picture or hints
-    outputs: Markup
-    frames: dict[str, str]
+    cell: Cell
+    metadata: Json
+    text: Markup = Markup()  # the prose or the code; empty if the code only calls for a picture
+    outputs: Markup = Markup()
+    frames: dict[str, str] = field(default_factory=dict)  # the files that its explorers load
+    in_exercise: bool = False
 
+    def add_explorer(self, explorer: Json) -> None:
+        """Adds the controls with the starting frame, and the script that holds all the frames."""
+        data = json.dumps(explorer, ensure_ascii=False, separators=(",", ":"))
+        name = f"e{digest([data])[:8]}"
+        start = 0
+        for control in explorer["controls"]:
+            start = start * len(control["readouts"]) + control["start"]
+        lines = [SVG_ID.sub(rf"\g<1>{name}", line) for line in explorer["lines"]]
+        picture = Markup("\n".join(lines[place] for place in explorer["frames"][start]))
+        data = json.dumps(explorer | {"lines": lines}, ensure_ascii=False, separators=(",", ":"))
+        self.frames[f"{name}.js"] = f'receiveFrames("{name}", {data});\n'
+        self.outputs += render("explorer.html", name=name, picture=picture, **explorer)
 
-@cache
-def output_exporter() -> TemplateExporter:
-    """Converts a notebook to its outputs alone."""
-    return TemplateExporter(
-        template_file="outputs.html.j2",
-        extra_template_paths=[str(TEMPLATES)],
-        config={"NbConvertBase": {"display_data_priority": SHOWN_TYPES}},
-    )
-
-
-def with_own_ids(html: str, name: str) -> str:
-    """Shapes that share an id with those on a hidden slide would not be drawn."""
-    return SVG_ID.sub(rf"\g<1>{name}", html) if 'class="picture"' in html else html
-
-
-def explorer_view(explorer: dict[str, Any]) -> tuple[Markup, dict[str, str]]:
-    """The controls with the starting frame, and the script that holds all the frames."""
-    name = f"e{digest([explorer])[:8]}"
-    lines = [SVG_ID.sub(rf"\g<1>{name}", line) for line in explorer["lines"]]
-    start = 0
-    for control in explorer["controls"]:
-        start = start * len(control["readouts"]) + control["start"]
-    picture = Markup("\n".join(lines[place] for place in explorer["frames"][start]))
-    data = json.dumps(explorer | {"lines": lines}, ensure_ascii=False, separators=(",", ":"))
-    html = render("explorer.html", name=name, controls=explorer["controls"], picture=picture)
-    return Markup(html), {f"{name}.js": f'receiveFrames("{name}", {data});\n'}
-
-
-def outputs_view(cell: NotebookNode, folder: Path) -> tuple[Markup, dict[str, str]]:
-    """The cell's outputs, and the files of frames that they need."""
-    frames: dict[str, str] = {}
-    shown = []
-    for output in cell.outputs:
+    def add_output(self, output: Json, prose: Prose) -> None:
+        """Adds one of the cell's outputs, in the richest form that a page can show."""
         data = output.get("data", {})
-        if WIDGET_TYPE in data:
-            data = {"text/html": "<p><i>The controls here need a running notebook.</i></p>"}
-        elif FRAMES_TYPE in data:
-            html, files = explorer_view(data[FRAMES_TYPE])
-            data, frames = {"text/html": str(html)}, frames | files
-        elif "text/html" in data:
-            data = {"text/html": with_own_ids(data["text/html"], f"p{digest([data])[:6]}")}
+        if FRAMES_TYPE in data:
+            self.add_explorer(data[FRAMES_TYPE])
+        elif html := data.get("text/html"):
+            if 'class="picture"' in html:
+                # Shapes that share an id with those on a hidden slide would not be drawn.
+                html = SVG_ID.sub(rf"\g<1>p{digest([html])[:6]}", html)
+            self.outputs += Markup(html)
         elif markdown := data.get("text/markdown") or data.get("text/latex"):
-            data = {"text/html": str(prose_html(markdown, folder))}
-        shown.append(nbformat.v4.new_output("display_data", data) if data else output)
-    alone = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(outputs=shown)])
-    return Markup(output_exporter().from_notebook_node(alone)[0].strip()), frames
+            self.outputs += prose.html(markdown)
+        else:
+            self.outputs += render("output.html", output=output, data=data, widget=WIDGET_TYPE)
 
 
 def code_html(code: str) -> Markup:
-    """Python, highlighted. Each line is an element, so that a long one can wrap with an indent."""
-    lines = highlight(code, PythonLexer(), HtmlFormatter(nowrap=True)).splitlines()
-    wrapped = "".join(f'<span class="line">{line}\n</span>' for line in lines)
-    return Markup(f'<div class="highlight"><pre>{wrapped}</pre></div>')
+    """Python, highlighted. A keyboard can focus it, to scroll a long line."""
+    html = highlight(code, PythonLexer(), HtmlFormatter())
+    return Markup(html.replace("<pre>", '<pre tabindex="0">', 1))
 
 
-def cell_view(cell: NotebookNode, folder: Path) -> CellView:
-    """`folder` is where the notebook's relative links start from."""
-    tags = cell.metadata.get("tags", ())
-    answer = " answer" if cell.metadata.get("nbgrader", {}).get("solution") else ""
-    if cell.cell_type == "markdown":
-        prose = prose_html(cell.source, folder, cell.get("attachments"))
-        return CellView(f"prose{answer}", prose, Markup(), {})
-    if cell.cell_type == "raw" or not cell.source.strip():
-        return CellView("empty", Markup(), Markup(), {})
-    if SET_UP in tags:
-        return CellView("set-up", Markup(render("set_up.html")), Markup(), {})
-    outputs, frames = outputs_view(cell, folder)
-    only_calls = SHOW_ONLY in tags and all(
-        {"text/html", FRAMES_TYPE, WIDGET_TYPE} & set(output.get("data", ()))
-        for output in cell.outputs
-    )
-    code = Markup() if only_calls else code_html(cell.source)
-    return CellView(f"code{answer}", code, outputs, frames)
+def cell_view(cell: Cell, raw: Json, text: str, outputs: list[Json], prose: Prose) -> CellView:
+    """`raw` is the cell's JSON, and `text` is what students get of it. Raises CourseError."""
+    view = CellView(cell, raw["metadata"])
+    if raw["cell_type"] == "markdown" and not cell.is_answer:
+        view.text = prose.html(text, raw.get("attachments"))
+    # What a model answer or a test itself prints is published only if the author says so.
+    if cell.role is Role.GIVEN or SPOILER in cell.tags:
+        for output in outputs:
+            view.add_output(output, prose)
+    forms = {"text/html", FRAMES_TYPE, WIDGET_TYPE}
+    only_draws = all(forms & set(output.get("data", ())) for output in outputs)
+    is_plumbing = SHOW_ONLY in cell.tags and (only_draws or "check.is_right(" in text)
+    if cell.is_code and text.strip() and not is_plumbing:
+        view.text = code_html(text)
+    return view

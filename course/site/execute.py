@@ -1,4 +1,4 @@
-"""Run a released notebook as a student who has written nothing would."""
+"""Run a released notebook with the model answers in it."""
 
 import os
 import shutil
@@ -11,14 +11,14 @@ from jupyter_client.kernelspec import NATIVE_KERNEL_NAME, KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
-from nbformat import NotebookNode
 
 from course.explorers.picture import FOR_SITE
 from course.model.assignment import SET_UP, SHOW_ONLY
 from course.model.errors import CourseError
+from course.model.notebook import Json, Notebook
 
 CELL_SECONDS = 900  # an explorer's cell draws every one of its frames
-UNANSWERED = "NotImplementedError"
+Outputs = dict[str, list[Json]]  # by cell name
 
 
 class ThisPython(AsyncKernelManager):
@@ -28,48 +28,37 @@ class ThisPython(AsyncKernelManager):
         return KernelSpecManager(kernel_dirs=[])
 
 
-def read_notebook(path: Path) -> NotebookNode:
-    """Raises CourseError if the file is not a valid notebook."""
-    try:
-        return nbformat.reads(path.read_text("utf-8-sig"), as_version=4)
-    except (ValueError, AttributeError, KeyError, nbformat.ValidationError) as error:
-        raise CourseError(f"{path} is not a readable notebook: {error}") from None
+def run_cells(notebook: Notebook, code: dict[str, str], side_files: dict[str, Path]) -> Outputs:
+    """Runs the `code` of the notebook's cells, given by name, beside copies of the side files.
 
-
-def cell_name(cell: NotebookNode) -> str:
-    """The name by which messages and slides refer to a cell."""
-    return cell.metadata.get("nbgrader", {}).get("grade_id") or cell.get("id", "")
-
-
-def run_untouched(path: Path, notebook: NotebookNode) -> None:
-    """Fills in the outputs of `notebook`, run in a copy of the folder that `path` is in.
-
-    Unanswered exercises make cells fail, and that is shown. Raises CourseError if the kernel
-    stops, or if a set-up or show-only cell fails for any other reason.
+    Raises CourseError if the kernel stops, or if a set-up or show-only cell fails.
     """
+    cells = {name: nbformat.v4.new_code_cell(text) for name, text in code.items()}
     client = NotebookClient(
-        notebook,
+        nbformat.v4.new_notebook(cells=list(cells.values())),
         kernel_name=NATIVE_KERNEL_NAME,
         kernel_manager_class=ThisPython,
         allow_errors=True,
         timeout=CELL_SECONDS,
-        record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
     )
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = shutil.copytree(path.parent, Path(scratch, "notebook"))
+    with tempfile.TemporaryDirectory() as folder:
+        for name, path in side_files.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(path, Path(folder, name))
         environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
-        environment |= {FOR_SITE: "1", "IPYTHONDIR": str(Path(scratch, "ipython"))}
+        environment |= {FOR_SITE: "1", "IPYTHONDIR": f"{folder}/.ipython", "PYTHONHASHSEED": "0"}
         try:
-            client.execute(cwd=str(folder), env=environment, stderr=subprocess.DEVNULL)
+            client.execute(cwd=folder, env=environment, stderr=subprocess.DEVNULL)
         except (CellTimeoutError, DeadKernelError) as error:
-            raise CourseError(f"{path.name} did not run to its end: {error}") from None
+            raise CourseError(f"{notebook.path.name} did not run to its end: {error}") from None
+    outputs = {name: cell.outputs for name, cell in zip(code, client.nb.cells, strict=True)}
     for cell in notebook.cells:
-        if {SET_UP, SHOW_ONLY} & set(cell.metadata.get("tags", ())):
-            for output in cell.get("outputs", ()):
-                if output.output_type == "error" and output.ename != UNANSWERED:
-                    raise CourseError(
-                        f"{path.name}, cell '{cell_name(cell)}' fails in an untouched notebook: "
-                        f"{output.ename}: {output.evalue}"
-                    )
+        for output in outputs.get(cell.name, ()):
+            if output.output_type == "error" and {SET_UP, SHOW_ONLY} & cell.tags:
+                raise CourseError(
+                    f"{notebook.path.name}, cell '{cell.name}' fails with the model answers: "
+                    f"{output.ename}: {output.evalue}"
+                )
+    return outputs

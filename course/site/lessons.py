@@ -1,41 +1,41 @@
-"""A released notebook as the site shows it."""
+"""A notebook as the site shows it: the students' text, and the model answers' results."""
 
-from dataclasses import dataclass
-from pathlib import Path
+import itertools
+from dataclasses import dataclass, field
 
 from bs4 import BeautifulSoup
 from markupsafe import Markup
-from nbformat import NotebookNode
 
+from course.model.assignment import SELF_CHECK, SET_UP, SHOW_ONLY, Assignment
+from course.model.digests import file_digest
+from course.model.errors import CourseError
 from course.model.files import files_in
-from course.site.cells import CellView, cell_view
-from course.site.execute import run_untouched
+from course.model.notebook import Notebook, Role, read_json
+from course.release.regions import student_text
+from course.release.side_files import released_side_files
+from course.site.cache import Cache
+from course.site.cells import NOTEBOOK_ONLY, CellView, cell_view
+from course.site.execute import Outputs, run_cells
+from course.site.prose import Prose, naming
 
 
-@dataclass(frozen=True)
-class Heading:
-    """An entry in a page's table of contents."""
-
-    level: int
-    text: str
-    anchor: str
-
-
-@dataclass(frozen=True)
+@dataclass
 class Lesson:
-    """A notebook that has run, with a view of each of its cells."""
+    """One notebook's page."""
 
-    path: Path  # in release/
-    cells: list[NotebookNode]
-    views: list[CellView]
-    title: str
-    aims: Markup  # the first list in the first cell
-    headings: list[Heading]
+    assignment: Assignment
+    notebook: Notebook
+    texts: dict[str, str]  # what students get of each cell, by name
+    prose: Prose
+    views: list[CellView] = field(default_factory=list)
+    title: Markup = Markup()
+    aims: Markup = Markup()  # the first list in the cell of the title
+    headings: dict[str, tuple[str, Markup]] = field(default_factory=dict)  # tag and text, by anchor
 
     @property
     def download(self) -> str:
         """The notebook's path in the site."""
-        return f"notebooks/{self.path.parent.name}/{self.path.name}"
+        return f"notebooks/{self.assignment.name}/{self.notebook.path.name}"
 
     @property
     def page(self) -> str:
@@ -43,28 +43,84 @@ class Lesson:
         return self.download.removesuffix(".ipynb") + ".html"
 
     @property
-    def side_files(self) -> list[str]:
-        """The data and modules that were released with it, by their paths from the notebook."""
-        return [name for name in files_in(self.path.parent) if not name.endswith(".ipynb")]
+    def sections(self) -> list[tuple[bool, list[CellView]]]:
+        """Runs of cells, each with whether it is an exercise."""
+        runs = itertools.groupby(self.views, lambda view: view.in_exercise)
+        return [(is_exercise, list(views)) for is_exercise, views in runs]
 
+    def run(self, cache: Cache) -> Outputs:
+        """The outputs with the model answers in place. Raises CourseError."""
+        code, tags = {}, []
+        for cell in self.notebook.cells:
+            is_unseen = SELF_CHECK in cell.tags or {NOTEBOOK_ONLY, SHOW_ONLY} <= cell.tags
+            if cell.is_code and not is_unseen:
+                code[cell.name] = cell.model_answer if cell.is_answer else self.texts[cell.name]
+                tags.append(sorted(cell.tags))
+        files = self.assignment.side_files
+        inputs = [list(code.values()), tags, list(files), *map(file_digest, files.values())]
+        # A cell with no id is named by its place, which new prose above it would change.
+        found = cache.get(inputs, lambda: list(run_cells(self.notebook, code, files).values()))
+        return dict(zip(code, found, strict=True))
 
-def make_lesson(path: Path, notebook: NotebookNode) -> Lesson:
-    """Runs the notebook that was read from `path`, and converts it. Raises CourseError."""
-    run_untouched(path, notebook)
-    views = [cell_view(cell, path.parent) for cell in notebook.cells]
-    headings: list[Heading] = []
-    title, aims = "", Markup()
-    for place, view in enumerate(views):
-        if not view.kind.startswith("prose"):
-            continue
+    def convert(self, outputs: Outputs) -> None:
+        """Fills in the views, the title and the headings. Raises CourseError."""
+        for cell, raw in zip(self.notebook.cells, self.notebook.content["cells"], strict=True):
+            if not {SET_UP, SELF_CHECK, NOTEBOOK_ONLY} & cell.tags:
+                text, results = self.texts[cell.name], outputs.get(cell.name, [])
+                with naming(self.notebook, cell):
+                    self.views.append(cell_view(cell, raw, text, results, self.prose))
+        for view in self.views:
+            if not view.cell.is_code and "<h" in view.text:
+                self.read_headings(view)
+        self.title = self.title or Markup.escape(self.notebook.name)
+        # An exercise runs from the text that sets it to its hints.
+        is_asked = False
+        for view in reversed(self.views):
+            is_asked = is_asked or view.cell.is_answer
+            is_hints = "check.hints(" in view.cell.source
+            view.in_exercise = is_asked or is_hints or view.cell.role is not Role.GIVEN
+            if not view.cell.is_code and not view.cell.is_answer:
+                is_asked = False
+
+    def read_headings(self, view: CellView) -> None:
+        """Takes the first title out of the text, and gives every other heading an anchor."""
         soup = BeautifulSoup(view.text, "html.parser")
-        if not title and soup.h1:
-            title, aims = soup.h1.extract().get_text(), Markup(soup.ul or "")
+        if not self.title and soup.h1:
+            self.title = Markup(soup.h1.extract().decode_contents())
+            self.aims = Markup(soup.ul or "")
         for heading in soup.select("h1, h2, h3"):
             anchor = "-".join(heading.get_text().split())  # as in Jupyter, so that links work
-            if any(anchor == earlier.anchor for earlier in headings):
-                anchor += f"-{len(headings)}"
+            if anchor in self.headings:
+                anchor += f"-{len(self.headings)}"
             heading["id"] = anchor
-            headings.append(Heading(int(heading.name[1]), heading.get_text(), anchor))
-        views[place] = CellView(view.kind, Markup(soup), view.outputs, view.frames)
-    return Lesson(path, notebook.cells, views, title or path.stem, aims, headings)
+            self.headings[anchor] = heading.name, Markup(heading.decode_contents())
+        view.text = Markup(soup)
+
+
+def released_lessons(assignment: Assignment, code: dict[str, str]) -> list[Lesson]:
+    """A lesson for each notebook, not yet run. `code` is what `released_code` gives.
+
+    Raises CourseError unless release/ holds what source/ would give now.
+    """
+    folder = assignment.course.release(assignment.name)
+    advice = f"Run `{assignment.command('release')}` first."
+    if not folder.is_dir():
+        raise CourseError(f"'{assignment.name}' has not been released. {advice}")
+    released: dict[str, object] = {}
+    for name, path in files_in(folder).items():
+        if name.endswith(".ipynb"):
+            released[name] = ["".join(raw["source"]) for raw in read_json(path)["cells"]]
+        else:
+            released[name] = path.read_bytes()
+    wanted: dict[str, object] = dict(released_side_files(assignment))
+    lessons = []
+    for notebook in assignment.notebooks:
+        texts = {
+            c.name: code.get(f"{notebook.name}/{c.name}", student_text(c)) for c in notebook.cells
+        }
+        wanted[notebook.path.name] = list(texts.values())
+        lessons.append(Lesson(assignment, notebook, texts, Prose(folder)))
+    for name in sorted(wanted | released):
+        if wanted.get(name) != released.get(name):
+            raise CourseError(f"release/{assignment.name}/{name} is out of date. {advice}")
+    return lessons

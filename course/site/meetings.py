@@ -1,18 +1,16 @@
 """Class meetings: slides and timings, from the `slides` metadata of the notebooks' cells."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bs4 import BeautifulSoup, Tag
 from markupsafe import Markup
-from nbformat import NotebookNode
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from course.model.errors import CourseError
-from course.site.cells import CellView
-from course.site.execute import cell_name
+from course.site.cells import QUESTION, CellView
 from course.site.lessons import Lesson
-from course.site.prose import prose_html
+from course.site.prose import naming
 
 BLOCK_KINDS = {
     "p": "paragraph",
@@ -39,19 +37,19 @@ class SlideSettings(BaseModel):
 
 @dataclass(frozen=True)
 class Slide:
-    """A step of a meeting: a question for the room, if there is one, and then what to show."""
+    """A step of a meeting: any questions for the room, and then what to show."""
 
-    title: str
+    title: Markup
     start: int  # minutes into the meeting
     minutes: int
-    ask: Markup
+    questions: list[Markup]
     point: Markup
     views: list[CellView]
 
     @property
     def is_exercise(self) -> bool:
         """Whether the students work, and not the lecturer."""
-        return any(view.kind.endswith(" answer") for view in self.views)
+        return any(view.cell.is_answer for view in self.views)
 
 
 @dataclass
@@ -59,7 +57,7 @@ class Meeting:
     """One deck of slides."""
 
     number: int
-    title: str
+    title: Markup
     lesson: Lesson  # the one in which it starts
     slides: list[Slide] = field(default_factory=list)
 
@@ -69,10 +67,10 @@ class Meeting:
         return sum(slide.minutes for slide in self.slides)
 
 
-def slide_settings(cell: NotebookNode) -> list[SlideSettings]:
+def slide_settings(view: CellView) -> list[SlideSettings]:
     """Raises CourseError if the cell's `slides` metadata is not valid."""
     try:
-        return TypeAdapter(list[SlideSettings]).validate_python(cell.metadata.get("slides", []))
+        return TypeAdapter(list[SlideSettings]).validate_python(view.metadata.get("slides", []))
     except ValidationError as error:
         first = error.errors()[0]
         raise CourseError(
@@ -82,7 +80,7 @@ def slide_settings(cell: NotebookNode) -> list[SlideSettings]:
 
 def chosen_blocks(view: CellView, wanted: Sequence[str]) -> CellView:
     """The blocks of prose named, such as "table" or "maths 2"; by default all but headings."""
-    if not view.kind.startswith("prose"):
+    if view.cell.is_code:
         return view
     kept, kinds, found = [], [], set()
     for block in BeautifulSoup(view.text, "html.parser").children:
@@ -97,39 +95,43 @@ def chosen_blocks(view: CellView, wanted: Sequence[str]) -> CellView:
             found |= names
     if missing := [name for name in wanted if name not in found]:
         raise CourseError(f"its slide shows '{missing[0]}', which the cell does not have.")
-    return CellView(view.kind, Markup("".join(kept)), view.outputs, view.frames)
+    return replace(view, text=Markup("".join(kept)))
 
 
-def make_slide(lesson: Lesson, place: int, settings: SlideSettings, start: int) -> Slide:
-    """A slide of the cell at `place`. Raises CourseError if it names what is not there."""
-    by_name = dict(zip(map(cell_name, lesson.cells), lesson.views, strict=True))
-    if missing := [name for name in settings.also if name not in by_name]:
-        raise CourseError(f"its slide also shows '{missing[0]}', but there is no such cell.")
-    views = [
-        chosen_blocks(lesson.views[place], settings.show),
-        *map(by_name.__getitem__, settings.also),
-    ]
-    ask, point = (prose_html(text, lesson.path.parent) for text in (settings.ask, settings.point))
-    return Slide(settings.title, start, settings.minutes, ask, point, views)
+def make_slide(lesson: Lesson, view: CellView, settings: SlideSettings, start: int) -> Slide:
+    """A slide of the cell. Raises CourseError if it names what is not there."""
+    by_name = {each.cell.name: each for each in lesson.views}
+    views = [chosen_blocks(view, settings.show)]
+    for name in settings.also:
+        if name not in by_name:
+            raise CourseError(f"its slide also shows '{name}', but the site has no such cell.")
+        views.append(by_name[name])
+    prose = lesson.prose
+    questions = [prose.html(settings.ask)] if settings.ask else []
+    title, point = prose.title(settings.title), prose.html(settings.point)
+    return Slide(title, start, settings.minutes, questions, point, views)
 
 
-def meetings_of(lessons: Sequence[Lesson]) -> list[Meeting]:
+def add_meetings(meetings: list[Meeting], lesson: Lesson) -> None:
     """A meeting starts at a slide that names one, and at a notebook's first slide.
 
-    Raises CourseError, naming the cell, for metadata that is not valid.
+    A question in the notebook is asked before the next slide. Raises CourseError, naming the cell.
     """
-    meetings: list[Meeting] = []
-    for lesson in lessons:
-        for place, cell in enumerate(lesson.cells):
-            try:
-                for settings in slide_settings(cell):
-                    if settings.meeting or not meetings or meetings[-1].lesson is not lesson:
-                        title = settings.meeting or lesson.title
-                        meetings.append(Meeting(len(meetings) + 1, title, lesson))
-                    slide = make_slide(lesson, place, settings, meetings[-1].minutes)
-                    meetings[-1].slides.append(slide)
-            except CourseError as error:
-                raise CourseError(
-                    f"{lesson.path.name}, cell '{cell_name(cell)}': {error}"
-                ) from None
-    return meetings
+    questions: list[Markup] = []
+    meeting = None
+    for view in lesson.views:
+        if QUESTION in view.cell.tags:
+            questions.append(view.text)
+        with naming(lesson.notebook, view.cell):
+            for settings in slide_settings(view):
+                if settings.meeting or not meeting:
+                    title = lesson.prose.title(settings.meeting) or lesson.title
+                    meeting = Meeting(len(meetings) + 1, title, lesson)
+                    meetings.append(meeting)
+                slide = make_slide(lesson, view, settings, meeting.minutes)
+                slide.questions[:0], questions = questions, []
+                meeting.slides.append(slide)
+    if meeting and questions:
+        meeting.slides.append(
+            Slide(Markup("To finish"), meeting.minutes, 0, questions, Markup(), [])
+        )

@@ -1,19 +1,20 @@
-"""The files of the site, made from release/ alone."""
+"""The files of the public site."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
+from itertools import zip_longest
 from pathlib import Path
 
 from markupsafe import Markup
 from pygments.formatters import HtmlFormatter
 
-from course.model.errors import CourseError
 from course.model.files import files_in
 from course.model.limits import cores
+from course.site.cache import Cache
 from course.site.cells import CellView
-from course.site.execute import read_notebook
-from course.site.lessons import Lesson, make_lesson
-from course.site.meetings import meetings_of
-from course.site.prose import prose_html
+from course.site.lessons import Lesson
+from course.site.meetings import Meeting, add_meetings
+from course.site.prose import naming
 from course.site.settings import SiteSettings
 from course.site.templates import render
 
@@ -33,29 +34,38 @@ def style_sheet() -> str:
     )
 
 
-def released_lessons(release: Path) -> list[Lesson]:
-    """Runs every notebook in the release folder, several at once. Raises CourseError."""
-    paths = sorted(release.glob("[!.]*/[!.]*.ipynb"))
-    if not paths:
-        raise CourseError("There is no notebook in release/. Run `course release` first.")
-    notebooks = [read_notebook(path) for path in paths]
-    with ThreadPoolExecutor(cores()) as pool:
-        return list(pool.map(make_lesson, paths, notebooks))
-
-
 def cover_of(lessons: list[Lesson]) -> tuple[Markup, CellView] | None:
     """The caption and view of the first cell that has a `cover` caption in its metadata."""
     for lesson in lessons:
-        for cell, view in zip(lesson.cells, lesson.views, strict=True):
-            if isinstance(caption := cell.metadata.get("cover"), str):
-                return prose_html(caption, lesson.path.parent), view
+        for view in lesson.views:
+            if isinstance(caption := view.metadata.get("cover"), str):
+                with naming(lesson.notebook, view.cell):
+                    return lesson.prose.html(caption), view
     return None
 
 
-def site_files(release: Path, site: SiteSettings) -> dict[str, bytes]:
-    """Every file of the site, by its path there. Raises CourseError."""
-    lessons = released_lessons(release)
-    meetings = meetings_of(lessons)
+def downloads(assignment_folder: Path) -> dict[str, bytes]:
+    """The files of a folder in release/, by their paths in the site."""
+    files = {}
+    for name, path in files_in(assignment_folder).items():
+        place = f"notebooks/{assignment_folder.name}/{name}"
+        files[place] = path.read_bytes()
+        if name.endswith(".ipynb"):
+            # A page that is opened from a file can save only what a script hands it.
+            arguments = json.dumps([path.name, files[place].decode()])
+            files[f"{place}.js"] = f"saveFile(...{arguments});\n".encode()
+    return files
+
+
+def site_files(lessons: list[Lesson], site: SiteSettings, cache: Cache) -> dict[str, bytes]:
+    """Runs the lessons, and gives every file of the site by its path. Raises CourseError."""
+    meetings: list[Meeting] = []
+    # One kernel more than there are cores, so that no core idles while the last one runs.
+    with ThreadPoolExecutor(cores() + 1) as pool:
+        runs = [pool.submit(lesson.run, cache) for lesson in lessons]
+        for lesson, run in zip(lessons, runs, strict=True):
+            lesson.convert(run.result())
+            add_meetings(meetings, lesson)
     texts = {f"assets/{path.name}": path.read_text("utf-8") for path in ASSETS.iterdir()}
     texts["assets/site.css"] = style_sheet()
     texts[".nojekyll"] = ""  # or GitHub Pages would rewrite the site
@@ -65,16 +75,14 @@ def site_files(release: Path, site: SiteSettings) -> dict[str, bytes]:
         texts[path] = render(template, top=top, site=site, meetings=meetings, **values)
 
     add_page("index.html", "front.html", lessons=lessons, cover=cover_of(lessons))
-    for lesson, following in zip(lessons, [*lessons[1:], None], strict=True):
+    for lesson, following in zip_longest(lessons, lessons[1:]):
         add_page(lesson.page, "lesson.html", lesson=lesson, following=following)
         for view in lesson.views:
             texts |= {f"assets/frames/{name}": text for name, text in view.frames.items()}
     for meeting in meetings:
         add_page(f"meetings/{meeting.number}-slides.html", "slides.html", meeting=meeting)
         add_page(f"meetings/{meeting.number}-plan.html", "plan.html", meeting=meeting)
-    downloads = {
-        f"notebooks/{folder.name}/{name}": path.read_bytes()
-        for folder in {lesson.path.parent for lesson in lessons}
-        for name, path in files_in(folder).items()
-    }
-    return downloads | {name: text.encode() for name, text in texts.items()}
+    files = {name: text.encode() for name, text in texts.items()}
+    for lesson in lessons:
+        files |= downloads(lesson.assignment.course.release(lesson.assignment.name))
+    return files

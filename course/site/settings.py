@@ -28,10 +28,11 @@ def colab_folder(address: str) -> str:
 
 
 class SiteSettings(BaseModel):
-    """What the front page says, and where the site is published."""
+    """Which assignments are public, what the front page says, and where the site is published."""
 
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
 
+    assignments: list[str] = []
     title: str = "Course notebooks"
     summary: str = ""
     address: str = ""

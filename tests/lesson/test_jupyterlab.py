@@ -111,6 +111,17 @@ def test_it_runs_cleanly_and_every_control_changes_its_picture(browser, lab, not
             assert moved == explorer.locator(":scope > .widget-box > *").count() > 0
             explorer.screenshot(path=tmp_path / f"explorer-{number}.png")
 
+        page.evaluate("jupyterapp.commands.execute('application:toggle-left-area')")
+        page.set_viewport_size({"width": 480, "height": 1000})
+        for explorer in explorers.all():
+            page.wait_for_function(
+                "box => box.clientWidth < 480 && box.scrollWidth <= box.clientWidth",
+                arg=explorer.element_handle(),
+                timeout=10_000,
+            )
+        page.locator(".jp-MarkdownCell summary").first.press("Enter")
+        expect(page.locator(".jp-MarkdownCell details blockquote").first).to_be_visible()
+
         page.get_by_text("No sliders? Open the still pictures.").last.click()
         expect(page.locator(".jp-OutputArea details[open] img").first).to_be_visible()
         prompts = page.locator(".jp-CodeCell .jp-InputPrompt")

@@ -6,11 +6,14 @@ import re
 import numpy as np
 import pytest
 from pytest import approx
+from sklearn.linear_model import LogisticRegression
 
 from helpers.datasets import SINE_NOISE, noisy_sine, true_sine
+from helpers.regularization.figures.accuracy import draw_penalty_sweep
 from helpers.regularization.figures.polynomials import SINE_SEED, closest_polynomial, draw_degree
 from helpers.regularization.figures.tradeoff import draw_refits, draw_tradeoff, exact_error_parts
 from tests.lesson.reading import Reading
+from tests.lesson.test_questions import right
 
 GRID = np.linspace(-1, 1, 201)
 TEN = np.linspace(-1, 1, 10)
@@ -154,3 +157,27 @@ def test_more_points_cure_variance(lesson):
     quoted = lesson.says("refits-read", "from about 0.6 to about 0.01")
     variances = [exact_error_parts(np.linspace(-1, 1, n), 9, GRID).variance for n in (10, 100)]
     assert variances == approx(quoted, rel=0.2)
+
+
+def test_a_perfect_score_could_be_had_on_any_labels(lesson, unpenalised):
+    training, test = unpenalised.mean(axis=0)
+    assert training == 1 and f"about {test:.0%}" in right("predict-perfect-score")
+    from_a_hat = np.random.default_rng(0).permutation(lesson.y_train)
+    model = LogisticRegression(C=1e10, max_iter=5000).fit(lesson.X_train, from_a_hat)
+    assert model.score(lesson.X_train, from_a_hat) == 1
+
+
+def test_the_best_c_has_neither_the_best_training_score_nor_the_smallest_gap(lesson, sweep):
+    training, test = np.transpose(list(sweep.values()))
+    assert training.argmax() == len(sweep) - 1 and "largest" in right("predict-c")
+    best, gaps = test.argmax(), training - test
+    quoted = lesson.says("predict-gap", "0.83 in training and 0.73 in testing")
+    assert [training[best], test[best]] == approx(quoted, abs=0.005)
+    assert gaps.min() < 0.05 < gaps[best] < gaps.max() and "not the widest" in right("predict-gap")
+    assert test[gaps.argmin()] < test[best] - 0.05
+
+
+def test_the_axis_of_c_has_round_numbers():
+    picture = draw_penalty_sweep({C: [[1, 1]] for C in 10.0 ** np.arange(-5, 2)})
+    labels = [label.get_text() for label in picture.figure.axes[0].get_xticklabels()]
+    assert labels == ["0.00001", "0.0001", "0.001", "0.01", "0.1", "1", "10"]

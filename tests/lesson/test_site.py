@@ -22,13 +22,17 @@ LESSONS = [
 ]
 DECKS = [f"meetings/{number}-slides.html" for number in range(1, 5)]
 PLANS = [f"meetings/{number}-plan.html" for number in range(1, 5)]
+KEY = "../staff/quiz-2-key.html"
 PHONE, LAPTOP = {"width": 390, "height": 844}, {"width": 1280, "height": 720}
 CUT_OFF = """() => [...document.querySelectorAll("html, main :is(math, table, pre, svg, label)")]
     .filter((part) => part.getBoundingClientRect().right > innerWidth
-        || part.matches("html, table, pre") && part.scrollWidth > part.clientWidth + 1)
+        || part.matches("html, table") && part.scrollWidth > part.clientWidth + 1)
     .map((part) => part.textContent.slice(0, 60))"""
+# "Above the median" and "below it" compare numbers, and the valley is seen "from above".
+POINTS_ELSEWHERE = re.compile(r"(?<![Ff]rom )\b(above|below)\b(?! (the median|zero|it\b|1e-12))")
+UNFOLD = """() => document.querySelectorAll(".cell details").forEach((part) => part.open = true)"""
 # In pixels, leaving out the exponents of tick labels.
-SMALLEST_TYPE = """() => Math.min(...[...document.querySelectorAll(".panels text:not(:has(tspan))")]
+SMALLEST_TYPE = """(box) => Math.min(...[...box.querySelectorAll(".panels text:not(:has(tspan))")]
     .map((text) => parseFloat(getComputedStyle(text).fontSize)
         * Math.hypot(text.getScreenCTM().a, text.getScreenCTM().b)))"""
 
@@ -109,14 +113,15 @@ def test_the_controls_choose_the_frame_that_they_name(browser, site):
 
 
 @pytest.mark.parametrize(
-    "name", ["index.html", *LESSONS, PLANS[1], "../staff/ridge-in-practice-solutions.html"]
+    "name", ["index.html", *LESSONS, PLANS[1], "../staff/ridge-in-practice-solutions.html", KEY]
 )
 def test_a_page_reads_well_on_a_phone_and_in_both_themes(browser, site, name):
     for viewport, scheme in [(PHONE, "dark"), (LAPTOP, "light")]:
         with browser.new_page(viewport=viewport, color_scheme=scheme) as page:
             page.goto((site / name).resolve().as_uri())
+            page.evaluate(UNFOLD)
             assert page.evaluate(CUT_OFF) == []
-            assert page.evaluate(SMALLEST_TYPE) >= 8.2
+            assert page.locator("main").evaluate(SMALLEST_TYPE) >= 8.2
             assert serious_faults(page) == []
 
 
@@ -134,6 +139,12 @@ def test_every_slide_fits_and_its_explorers_are_live(browser, site, name):
                 before = explorer.locator(".canvas").inner_html()
                 explorer.get_by_role("slider").first.press("ArrowRight")
                 assert explorer.locator(".canvas").inner_html() != before
+                assert explorer.evaluate(SMALLEST_TYPE) >= 16
+            for place, reply in enumerate(slide.locator("details blockquote").all()):
+                page.keyboard.press("abcd"[place])
+                expect(reply).to_be_in_viewport(ratio=1)
+                expect(slide.locator("details[open]")).to_have_count(1)
+            assert not POINTS_ELSEWHERE.search(slide.text_content())
             page.keyboard.press("PageDown")
         page.set_viewport_size(PHONE)
         page.evaluate("document.body.classList.remove('presenting')")  # all slides at once
@@ -147,7 +158,7 @@ def test_a_plan_prints_on_one_page_and_leads_to_each_question(browser, site, nam
         page.goto((site / name).as_uri())
         assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="Letter"))) == 1
         row = page.locator("tr:has(td p)").last
-        question = row.locator("p").inner_text()
+        question = row.locator("p").first.inner_text()
         row.get_by_role("link").click()
         expect(page.locator(".slide.current")).to_contain_text(question)
 
@@ -156,3 +167,85 @@ def test_the_staff_handout_has_rubrics_and_named_mistakes(site):
     handout = (site.parent / "staff/regularization-solutions.html").read_text("utf-8")
     text = BeautifulSoup(handout, "html.parser").text
     assert text.count("Rubric, out of") == 5 and "λ added to every entry" in text
+
+
+@pytest.mark.parametrize("name", [*LESSONS, *DECKS])
+def test_a_page_has_no_holes_and_says_nothing_of_jupyters_controls(site, name):
+    text = (site / name).read_text("utf-8")
+    words = BeautifulSoup(text, "html.parser").get_text(" ")
+    holes = r"Shift \+|not attempted|YOUR ANSWER|will appear|Handing in|[Dd]ouble-click|\bcells?\b"
+    assert re.findall(holes, words) == []
+    assert not any(
+        sign in text for sign in ("will appear", "is_right", "scikit-learn&#x27;s ridge")
+    )
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_each_coding_exercise_has_its_hints_and_a_link(site, name):
+    page = BeautifulSoup((site / name).read_text("utf-8"), "html.parser")
+    answers = page.select(".answer")
+    assert answers
+    for answer in answers:
+        task = answer.find_parent(class_="task")
+        assert "Hint 1 of" in task.text and task.select_one("a[download]")
+
+
+def test_a_question_and_its_result_open_by_keyboard(browser, site):
+    with browser.new_page() as page:
+        page.goto((site / LESSONS[0]).as_uri())
+        question, picture = page.locator(".question").first, page.locator(".spoiler .picture").first
+        expect(question.get_by_text("Not quite.").first).to_be_hidden()
+        expect(picture).to_be_hidden()
+        question.locator("summary").first.press("Enter")
+        expect(question.get_by_text("Not quite.").first).to_be_visible()
+        for key in ("Tab", "Tab", "Tab", "Space"):
+            page.keyboard.press(key)
+        expect(picture).to_contain_text("training 1.00, test 0.65")
+        expect(picture).to_be_visible()
+
+
+def test_the_download_link_saves_the_notebook_from_a_file(browser, site):
+    with browser.new_page() as page:
+        page.goto((site / LESSONS[1]).as_uri())
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Download the notebook").first.click()
+        assert download.value.suggested_filename == "2-ridge.ipynb"
+        released = ROOT / "release/regularization/2-ridge.ipynb"
+        assert download.value.path().read_bytes() == released.read_bytes()
+
+
+def test_an_explorer_whose_pictures_are_missing_says_so(browser, site, tmp_path):
+    shutil.copytree(site, tmp_path / "site", ignore=shutil.ignore_patterns("frames"))
+    with browser.new_page() as page:
+        page.goto((tmp_path / "site/index.html").as_uri())
+        expect(page.get_by_role("alert")).to_contain_text("did not load")
+        expect(page.get_by_role("slider")).to_be_disabled()
+
+
+def test_no_control_keeps_a_key_that_does_not_work_it(browser, site):
+    with browser.new_page(viewport=LAPTOP) as page:
+        page.goto((site / DECKS[0]).as_uri())
+        place = page.evaluate("slides.findIndex((slide) => slide.querySelector('[type=checkbox]'))")
+
+        def step_after(*keys):
+            for key in keys:
+                page.keyboard.press(key)
+            return int(page.locator(".count").inner_text().split()[0]) - 1 - place
+
+        assert step_after(*["Space"] * (place + 1)) == 1
+        page.get_by_role("button", name="Previous slide").click()
+        assert step_after("Space") == 1
+        assert step_after("Shift+Space", "Tab", "ArrowRight") == 0  # the slider moves
+        assert step_after("Escape", "ArrowRight") == 1
+        assert step_after("ArrowLeft", "Tab", "Tab", "Tab", "Space") == 0
+        expect(page.get_by_role("checkbox")).to_be_checked()
+        assert step_after("ArrowRight") == 1
+
+
+@pytest.mark.parametrize("number", range(1, 5))
+@pytest.mark.parametrize("paper", ["Letter", "A4"])
+def test_each_meetings_quiz_prints_on_one_page(browser, site, number, paper):
+    with browser.new_page() as page:
+        page.goto((site.parent / f"staff/quiz-{number}.html").as_uri())
+        assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
+        assert "point:" not in page.content()

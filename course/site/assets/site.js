@@ -2,6 +2,13 @@
 // Frames come as scripts, because a page opened from a file may not fetch anything else.
 const FRAMES = new URL("frames/", document.currentScript.src);
 
+function loadScript(address, whenOver) {
+  const script = document.createElement("script");
+  script.src = address;
+  script.onload = script.onerror = whenOver;
+  document.head.append(script);
+}
+
 function chosen(form, control, number) {
   const field = form.elements[`control-${number}`];
   if (control.kind === "box") return Math.max(0, control.readouts.indexOf(field.checked ? "on" : "off"));
@@ -46,9 +53,11 @@ function loadFrames(explorer) {
   nearScreen.unobserve(explorer);
   if (explorer.dataset.requested) return;
   explorer.dataset.requested = "yes";
-  const script = document.createElement("script");
-  script.src = new URL(`${explorer.dataset.name}.js`, FRAMES);
-  document.head.append(script);
+  loadScript(new URL(`${explorer.dataset.name}.js`, FRAMES), () => {
+    if (explorer.matches(".ready")) return;
+    explorer.querySelector(".trouble").textContent = "The controls cannot work, because their pictures did not load. Try reloading the page.";
+    for (const input of explorer.querySelectorAll("input")) input.disabled = true;
+  });
 }
 
 const nearScreen = new IntersectionObserver(
@@ -59,12 +68,27 @@ for (const explorer of document.querySelectorAll(".explorer")) {
   explorer.querySelector("form").onsubmit = (event) => event.preventDefault();
 }
 
+// From a file, a browser shows a notebook and does not save it. So each also comes as a script.
+function saveFile(name, text) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([text], { type: "application/x-ipynb+json" }));
+  link.download = name;
+  link.click();
+}
+for (const link of document.querySelectorAll('.button[download]')) {
+  link.onclick = (event) => {
+    if (location.protocol !== "file:") return;
+    event.preventDefault();
+    loadScript(`${link.href}.js`);
+  };
+}
+
 // The contents stand open where there is room for them in the margin.
 const contents = document.querySelector(".contents details");
 const hasMargin = matchMedia("(min-width: 88rem)");
 if (contents) (hasMargin.onchange = () => (contents.open = hasMargin.matches))();
 
-// Paper cannot unfold a hint.
+// Paper cannot unfold a hint, a reply or a result.
 addEventListener("beforeprint", () => {
   const folded = document.querySelectorAll(".cell details:not([open])");
   folded.forEach((details) => (details.open = true));

@@ -15,28 +15,43 @@ function show(number) {
   current = Math.max(0, Math.min(slides.length - 1, number));
   slides.forEach((slide, place) => slide.classList.toggle("current", place === current));
   fit(slides[current]);
+  // Or the button or slider that was used last would keep the keys.
   slides[current].tabIndex = 0;
+  slides[current].focus();
   document.querySelector(".count").textContent = `${current + 1} / ${slides.length}`;
   history.replaceState(null, "", `#${current + 1}`);
   for (const coming of slides.slice(current, current + 3)) coming.querySelectorAll(".explorer").forEach(loadFrames);
 }
 
-// The plan links to a step, which starts at its question.
+// The plan links to a step, and a reload to a number.
 function showAddressed() {
   const step = slides.findIndex((slide) => `#${slide.id}` === location.hash);
-  if (step < 0) show((parseInt(location.hash.slice(1)) || 1) - 1);
-  else show(slides[step - 1].matches(".question") ? step - 1 : step);
+  show(step < 0 ? (parseInt(location.hash.slice(1)) || 1) - 1 : step);
 }
+
+const STEPS = { PageDown: 1, PageUp: -1, ArrowRight: 1, ArrowLeft: -1, " ": 1, Home: -Infinity, End: Infinity };
+// A control keeps only the keys that work it, so Page Up and Page Down, a clicker's, always turn.
+const KEPT_BY = {
+  ArrowRight: "[type=range], [type=radio]", ArrowLeft: "[type=range], [type=radio]",
+  Home: "[type=range]", End: "[type=range]", " ": "[type=checkbox], button, summary",
+};
 
 addEventListener("keydown", (event) => {
   if (event.altKey || event.ctrlKey || event.metaKey) return;
-  // A control keeps the keys that work it. Page Up and Page Down, a clicker's keys, always turn.
-  const steps = { PageDown: 1, PageUp: -1 };
-  if (!event.target.matches("input")) Object.assign(steps, { ArrowRight: 1, ArrowLeft: -1, Home: -Infinity, End: Infinity });
-  if (!event.target.matches("input:not([type=range]), button, summary")) steps[" "] = event.shiftKey ? -1 : 1;
-  if (event.key in steps) {
+  const options = slides[current].querySelectorAll(".question summary");
+  if (event.key === "Escape") slides[current].focus();
+  else if (/^[a-z]$/i.test(event.key)) options[parseInt(event.key, 36) - 10]?.click();
+  else if (event.key in STEPS && !event.target.matches(KEPT_BY[event.key] ?? ":not(*)")) {
     event.preventDefault();
-    show(current + steps[event.key]);
+    show(current + (event.key === " " && event.shiftKey ? -1 : STEPS[event.key]));
+  }
+});
+// One reply is open at a time. After a click on an option, Space still turns the slide.
+slides.forEach((slide, place) => {
+  for (const option of slide.querySelectorAll(".question details")) {
+    option.name = `options-${place}`;
+    option.ontoggle = () => fit(slide);
+    option.onclick = (event) => event.detail && slide.focus();
   }
 });
 for (const button of document.querySelectorAll("[data-step]")) {

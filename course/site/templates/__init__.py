@@ -3,17 +3,19 @@
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+from nbconvert.filters import strip_ansi
 
-TEMPLATES = Path(__file__).parent
 ENVIRONMENT = Environment(
-    loader=FileSystemLoader(TEMPLATES),
+    loader=FileSystemLoader(Path(__file__).parent),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
+ENVIRONMENT.filters["strip_ansi"] = strip_ansi
 
 
-def render(template: str, **values: object) -> str:
+def render(template: str, **values: object) -> Markup:
     """The template filled in. Text is escaped unless it is Markup."""
-    return ENVIRONMENT.get_template(template).render(values)
+    return Markup(ENVIRONMENT.get_template(template).render(values))

@@ -29,6 +29,5 @@ def keep_a_place(ax: Axes, what: str, exercise: str) -> str:
         size=9,
         bbox=box,
         zorder=10,
-        gid="not-on-slides",
     )
     return " ".join(lines)

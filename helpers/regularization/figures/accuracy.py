@@ -51,7 +51,7 @@ def draw_penalty_sweep(results: Mapping[float, Sequence[Sequence[float]]]) -> tu
     ax.set(xscale="log", ylim=(0.45, 1.03), ylabel="average accuracy")
     ax.set(xlabel="C (strong penalty on the left, weak on the right)")
     ax.set_title("From underfitting to overfitting")
-    ax.set_xticks(values, [np.format_float_positional(value, trim="-") for value in values], size=9)
+    ax.set_xticks(values, [f"{value:.6f}".rstrip("0").rstrip(".") for value in values], size=9)
     ax.minorticks_off()
     legend_below(figure)
     return figure, (

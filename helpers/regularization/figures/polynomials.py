@@ -139,15 +139,15 @@ def draw_errors_by_degree(errors: Sequence[Sequence[float]]) -> tuple[Figure, st
     """Bars for the (training, test) errors at degree 0, 1, 2 and so on."""
     training, test = np.asarray(errors, dtype=float).T
     degrees = np.arange(len(test))
-    figure, (ax,) = new_figure(width=6.6)
+    figure, (ax,) = new_figure(width=5.4)
     for bars in (
-        ax.bar(degrees - 0.2, training, 0.4, color=BLUE, label="training points"),
-        ax.bar(degrees + 0.2, test, 0.4, color=ORANGE, hatch="//", label="test points"),
+        ax.bar(degrees - 0.225, training, 0.45, color=BLUE, label="training points"),
+        ax.bar(degrees + 0.225, test, 0.45, color=ORANGE, hatch="//", label="test points"),
     ):
         ax.bar_label(bars, fmt="%.2f", padding=2, size=9)
     ax.set(title="The errors that your function measured", xticks=degrees)
     ax.set(xlabel="degree", ylabel="mean squared error (MSE)")
-    ax.margins(y=0.1)
+    ax.margins(x=0.02, y=0.1)
     legend_below(figure)
     return figure, "Bars of mean squared error. " + " ".join(
         f"Degree {degree}: training {training[degree]:.2f}, test {test[degree]:.2f}."
