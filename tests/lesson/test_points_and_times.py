@@ -47,6 +47,10 @@ def test_four_meetings_of_ninety_minutes_hold_every_explorer_and_exercise():
             minutes[-1] += slide["minutes"]
         shown = {name for slide in slides for name in slide.get("also", [])}
         assert {cell.id for cell in cells if cell.id.startswith("ex-")} <= shown
-        for cell in (cell for cell in cells if cell.source.startswith("explore_")):
-            assert cell.metadata.slides[0]["ask"].endswith("?"), cell.id
+        is_asked = False
+        for cell in cells:
+            is_asked |= "question" in cell.metadata.get("tags", [])
+            if cell.source.startswith("explore_"):
+                assert is_asked or cell.metadata.slides[0]["ask"].endswith("?"), cell.id
+            is_asked &= "slides" not in cell.metadata
     assert minutes == [90] * 4
