@@ -32,7 +32,7 @@ from course.commands.init import copy_template
 from course.model.assignment import Assignment
 from course.model.folder import Course
 from course.model.limits import cores
-from course.model.survey import COARSEST_CLOCK_NS
+from course.store.attempts import COARSEST_CLOCK_NS
 from tests import corpus
 from tests.courses import ROOT, write
 

@@ -27,14 +27,12 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Page, sync_playwright
 
-from course.gradebook.database import open_gradebook
-from course.gradebook.entries import read_entries
 from course.model.assignment import Assignment
 from course.model.folder import Course
 from course.model.notebook import Cell
 from course.model.rubric import RubricItem, rubric_of
-from tests.classroom import serving
-from tests.courses import ROOT, cell, hand_in, make_course, prose
+from tests.classroom import answer_id, serving
+from tests.courses import ROOT, by_student, cell, hand_in, make_course, prose
 
 SIZE = 300
 PIECES = tomllib.loads(Path(__file__).with_name("written_answers.toml").read_text("utf-8"))
@@ -78,9 +76,9 @@ def by_scores(page: Page, written: Cell, missed: Missed, last: Missed | None) ->
         typed = f"\n\n{advice}" if page.input_value("#comment") else advice
         page.fill("#comment", page.input_value("#comment") + typed)
         page.keyboard.press("Escape")
-        count["typing"] += len(typed) + 1  # with `c` and Esc, in place of the one key
+        count["typing"] += len(typed)  # with Esc in place of the one key
     score = score_of(written, items, missed)
-    page.keyboard.press(str(int(score)) if score.is_integer() else "qwert"[int(score)])
+    page.keyboard.press(str(int(score)) if score.is_integer() else "Alt+" + "qwert"[int(score)])
     return count
 
 
@@ -105,9 +103,7 @@ def count_keys(root: Path, written: Cell, marker: Marker, pause_ms: int) -> Coun
         check=True,
         stdout=subprocess.DEVNULL,
     )
-    with open_gradebook(tiny.course) as db:
-        entries = read_entries(db, "tiny")
-    truth = {entry.marks["sums", "why"].id: answers[int(s)][1] for s, entry in entries.items()}
+    truth = {answer_id(str(number)): missed for number, (_, missed) in enumerate(answers)}
     count, last = Counter[str](), None
     review = serving(root, "course", "review", "tiny", "--no-browser")
     with review as (origin, token), sync_playwright() as driver:
@@ -120,10 +116,9 @@ def count_keys(root: Path, written: Cell, marker: Marker, pause_ms: int) -> Coun
             last = missed
             page.wait_for_selector(f".progress:text-matches('^{done} of')")
             page.wait_for_timeout(pause_ms)
-    with open_gradebook(tiny.course) as db:
-        given = [entry.marks["sums", "why"] for entry in read_entries(db, "tiny").values()]
     items = rubric_of(written).items
-    assert all(mark.score == score_of(written, items, truth[mark.id]) for mark in given)
+    for student, status in by_student(tiny).items():
+        assert status.grade == score_of(written, items, truth[answer_id(student)])
     return count
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from course.model.assignment import Assignment
 from course.model.folder import Course
+from course.model.handed_in import SubmittedCell
 from course.rebuild.notebook import rebuild
 from course.release.handout import Handout
 from course.release.regions import student_text
-from course.submissions.cells import SubmittedCell
 
 
 def main() -> None:

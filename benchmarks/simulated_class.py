@@ -12,13 +12,11 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.plain_assignment import QUESTIONS
 from course.commands.simulate import model_answers
-from course.gradebook.database import open_gradebook
-from course.gradebook.entries import read_entries
 from course.model.assignment import SHOW_ONLY, Assignment
 from course.model.folder import Course
 from course.model.notebook import Role
 from tests import corpus
-from tests.courses import ROOT, hand_in
+from tests.courses import ROOT, by_student, hand_in
 
 LESSON, PLAIN = "regularization", "plain"
 SHARE_RIGHT = 0.7
@@ -76,13 +74,12 @@ def submit(assignment: Assignment, students: Class) -> None:
 
 def checked_scores(assignment: Assignment, students: Class) -> Scores:
     """The tests' scores, after asserting that right answers alone have full marks."""
-    with open_gradebook(assignment.course) as db:
-        entries = read_entries(db, assignment.name)
+    statuses = by_student(assignment)
     scores: Scores = {student: {} for student in students}
     for student, answers in students.items():
         for notebook, cell in assignment.graded_cells:
             if cell.role is Role.TEST:
-                score = entries[student].marks[notebook.name, cell.name].auto
+                score = statuses[student].sheet.scores[notebook.name, cell.name].auto
                 answer = answers[cell.name.replace("test-", "ex-")]
                 is_right = answer.kind == "right"
                 assert score is not None and (score == cell.points) == is_right, answer

@@ -15,10 +15,8 @@ from nbgrader.converters.base import NbGraderException
 from nbgrader.exchange.default import ExchangeCollect
 from nbgrader.preprocessors import ClearMarkScheme
 
-from course.gradebook.database import open_gradebook
-from course.gradebook.entries import read_names
 from course.model.assignment import Assignment
-from course.model.deadlines import Deadlines
+from course.model.deadlines import NbgraderTerms
 from course.model.errors import CourseError
 from course.model.folder import Course
 from course.model.nbgrader_settings import (
@@ -26,6 +24,8 @@ from course.model.nbgrader_settings import (
     read_config,
     replaced_settings,
 )
+from course.store.gradebook import open_gradebook, read_names
+from course.store.record import ClassRecord
 from course.text.terminal import printable, redirected, say
 
 CHOOSE_THE_WORK = (
@@ -138,16 +138,19 @@ class CollectDoor(ExchangeCollect):
         if not (self.before_duedate and name in course.assignments()):
             return
         try:
-            with open_gradebook(course) as db:
-                deadlines = Deadlines(db, Assignment.load(course, name))
+            record = ClassRecord(Assignment.load(course, name))
+            terms = {status.student: status.facts.terms for status in record.read()}
         except CourseError as error:
             self.fail(printable(error))
+        deadlines = record.rules.deadlines
         grace = timedelta(minutes=deadlines.policy.grace_minutes)
         for chosen in self.src_records:
             folders = Path(self.inbound_path).glob(
                 glob.escape(f"{chosen['username']}+{name}+") + "*"
             )
             sent = self._sort_by_timestamp([self._path_to_record(path) for path in folders])
-            due = deadlines.due_for(chosen["username"])
+            due = deadlines.due_for(
+                chosen["username"], terms.get(chosen["username"], NbgraderTerms())
+            )
             in_time = [each for each in sent if due is None or each["timestamp"] - grace <= due]
             chosen.update((in_time or sent)[0])

@@ -6,7 +6,6 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from course.model.errors import CourseError
-from course.model.files import write_atomically
 
 RESULT_FILE = "result.json"
 RESULT_FORMAT = 1
@@ -86,7 +85,7 @@ NoteKind = Literal[
     "repair",  # the file was damaged and has been mended
     "doubt",  # mended, but a person should confirm it
     "limit",  # code hung, crashed or outgrew a limit
-    "recheck",  # a TA's mark was given before the answer or its automatic score changed
+    "recheck",  # only in files from before version 0.3
     "missing",
     "unreadable",
     "fault",  # the grader's own
@@ -113,17 +112,6 @@ class NotebookResult(BaseModel):
     task_work: dict[str, list[AddedCell]] = {}  # by the task's grade_id
 
 
-class Work(BaseModel):
-    """Digests of what was graded, to tell later whether a mark still belongs to its answer."""
-
-    submission_digest: str = ""  # empty where nothing was handed in
-    tests_digest: str = ""
-    answers: dict[str, dict[str, str]] = {}  # by notebook that was read, then by grade_id
-    scores: dict[str, dict[str, float]] = {}  # the automatic ones, likewise
-    doubts: dict[str, str] = {}  # by notebook
-    unreadable: list[str] = []  # notebooks
-
-
 class Result(BaseModel):
     """One run of the grader on one submission."""
 
@@ -132,17 +120,10 @@ class Result(BaseModel):
     tests_digest: str
     notebooks: dict[str, NotebookResult] = {}  # only those that could be graded
     notes: list[Note] = []
-    # A gradebook of version 0.1 has no record of the work that it scores, and may be restored at
-    # any time. This is the work in the last result of that version; None if this is that result.
-    work_before_upgrade: Work | None = None
 
     def noted(self, *kinds: NoteKind) -> list[Note]:
         """The notes of these kinds."""
         return [note for note in self.notes if note.kind in kinds]
-
-    def save(self, folder: Path) -> None:
-        """Writes `result.json` into the folder, whole or not at all."""
-        write_atomically(folder / RESULT_FILE, self.model_dump_json())
 
     @classmethod
     def load(cls, folder: Path) -> "Result | None":

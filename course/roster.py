@@ -4,9 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from course.gradebook.database import open_gradebook, transaction
-from course.gradebook.entries import read_names
-from course.gradebook.people import StudentRecord, add_student, read_records, set_lms_user_id
 from course.lms.archive import tidy
 from course.lms.base import Lms
 from course.lms.groups import members_by_group
@@ -15,16 +12,21 @@ from course.lms.sheet import Sheet
 from course.lms.systems import SYSTEMS, lms_named
 from course.lms.tables import Table
 from course.model.assignment import Assignment
+from course.model.attempts import Receipt
 from course.model.errors import CourseError
 from course.model.folder import Course
 from course.model.groups import Groups, Member
-from course.submissions.receipt import Receipt
-
-
-def receipts_of(assignment: Assignment) -> dict[str, Receipt]:
-    """The receipt of everyone who has a folder for the assignment."""
-    course, name = assignment.course, assignment.name
-    return {one: Receipt.load(course.submitted(one, name)) for one in course.submitters(name)}
+from course.store.attempts import receipts_of, remember_email
+from course.store.gradebook import (
+    StudentRecord,
+    add_student,
+    open_gradebook,
+    read_names,
+    read_records,
+    set_lms_user_id,
+    transaction,
+)
+from course.store.groups import load_groups, save_groups
 
 
 def main_lms(assignment: Assignment) -> Lms:
@@ -39,7 +41,7 @@ def known_people(assignment: Assignment) -> dict[str, Person]:
         records, names = read_records(db), read_names(db)
     receipts = receipts_of(assignment)
     members: dict[str, Member] = {}
-    for team in Groups.load(assignment.course, assignment.name).members.values():
+    for team in load_groups(assignment.course, assignment.name).members.values():
         members |= {member.student: member for member in team}
     people = {}
     for student in sorted({*records, *receipts}):
@@ -71,7 +73,7 @@ def enrol(
     A name on record stays, unless `rename`.
     """
     people = [replace(one, name=tidy(one.name), email=tidy(one.email)) for one in people]
-    known, groups = known_people(assignment), Groups.load(assignment.course, assignment.name)
+    known, groups = known_people(assignment), load_groups(assignment.course, assignment.name)
     # An LMS may number its groups apart from their members, so that two share a number.
     for student in known.keys() & (groups.members if as_members else groups.holders):
         known[student] = replace(known[student], lms_id="")
@@ -110,7 +112,7 @@ def store_teams(assignment: Assignment, lms: Lms, teams: dict[str, list[Person]]
     everyone = list(dict.fromkeys(member for members in teams.values() for member in members))
     ids = enrol(assignment, lms, everyone, rename=True, as_members=True)
     submitters = assignment.course.submitters(assignment.name)
-    groups = Groups.load(assignment.course, assignment.name)
+    groups = load_groups(assignment.course, assignment.name)
     for holder, listed in teams.items():
         members = [replace(member, student=ids[member.lms_id]) for member in listed]
         groups.set_members(holder, _as_members(members))
@@ -120,7 +122,7 @@ def store_teams(assignment: Assignment, lms: Lms, teams: dict[str, list[Person]]
         elif holder in students:  # what the others handed in before is replaced by the group's
             for student in students.intersection(submitters) - {holder}:
                 groups.members[student] = []
-    groups.save(assignment.course, assignment.name)
+    save_groups(assignment.course, assignment.name, groups)
 
 
 def learn_from_sheet(assignment: Assignment, sheet: Sheet) -> list[str]:
@@ -134,16 +136,15 @@ def learn_from_sheet(assignment: Assignment, sheet: Sheet) -> list[str]:
         for row, student in sheet.match(alone).owners.items():
             if email := tidy(sheet.people[row].email):
                 _add(course, [Person(student=student, email=email)], rename=False)
-                receipt = receipts[student].model_copy(update={"email": email})
-                receipt.save(course.submitted(student, assignment.name))
-    groups = Groups.load(course, assignment.name)
+                remember_email(assignment, student, email)
+    groups = load_groups(course, assignment.name)
     if teams:
         # A group's number can be a participant's too, so the groups are stored before the class.
         numbers = {listed.lms_id for listed in sheet.people.values()}
         clashing = {one for one in teams if senders[one].lms_id in numbers}
         groups.clashing = sorted({*groups.clashing, *clashing})
         groups.members = dict.fromkeys(teams, []) | groups.members
-        groups.save(course, assignment.name)
+        save_groups(course, assignment.name, groups)
         lms = lms_named(sheet.lms)
         listed = {row: one for row, one in sheet.people.items() if one.lms_id}
         enrol(assignment, lms, list(dict.fromkeys(listed.values())), rename=True, as_members=True)
@@ -185,5 +186,5 @@ def store_groups(assignment: Assignment, table: Table, lms: Lms) -> bool:
         groups.members[holder] = _as_members(members)
     if groups.members:
         _add(assignment.course, everyone, rename=True)
-        groups.save(assignment.course, assignment.name)
+        save_groups(assignment.course, assignment.name, groups)
     return bool(groups.members)

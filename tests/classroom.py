@@ -16,17 +16,12 @@ from pathlib import Path
 
 from course.feedback.write import write_feedback
 from course.grade.batch import grade
-from course.gradebook.database import open_gradebook, update
-from course.gradebook.entries import read_entries
-from course.gradebook.layout import register
-from course.gradebook.rubrics import read_items
 from course.model.assignment import Assignment
 from course.model.folder import Course
-from course.model.status import student_statuses
-from course.review.answers import ClassAnswers
-from course.review.decisions import entry_version
-from course.review.marks import Decision, save_mark
-from course.review.questions import Question, pile_around, read_responses, version_of
+from course.review.answers import ClassAnswers, pile_around, response_id, version_of
+from course.review.saving import MarkForm, case_version, item_version, save_item, save_mark
+from course.store.gradebook import open_gradebook, update
+from course.store.record import ClassRecord, student_statuses
 from tests.courses import MEAN, RIGHT, SQUARE, graded, hand_in, make_course, tiny_cells
 
 PIXEL = "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"  # a GIF
@@ -111,13 +106,25 @@ def graded_class(root):
     return Assignment.load(Course(root), "tiny")
 
 
-def entry_of(assignment, student):
-    with open_gradebook(assignment.course) as db:
-        return read_entries(db, assignment.name, student)[student]
+def sheet_of(assignment, student):
+    return student_statuses(assignment, [student])[0].sheet
 
 
 def mark_of(assignment, student, cell="why"):
-    return entry_of(assignment, student).marks["sums", cell]
+    return sheet_of(assignment, student).scores["sums", cell]
+
+
+def answer_id(student, cell="why"):
+    """What stands for the student's answer in the marking page's addresses."""
+    return response_id(student, ("sums", cell))
+
+
+def in_formgrader(assignment, student, cell="why"):
+    """The score that nbgrader's own API gives."""
+    from nbgrader.api import Gradebook
+
+    with Gradebook(f"sqlite:///{assignment.course.gradebook}") as gradebook:
+        return gradebook.find_grade(cell, "sums", "tiny", student).score
 
 
 def give(assignment, student, score, cell="why", comment=None):
@@ -137,33 +144,37 @@ def open_answer(assignment, student, cell="why", alone=False):
 
     That takes a free score, a comment, and the places in the rubric of the items missed.
     """
-    question = question_of(assignment, cell)
-    answers, grade_id = (
-        ClassAnswers(assignment.course, "tiny"),
-        mark_of(assignment, student, cell).id,
-    )
-    with open_gradebook(assignment.course) as db:
-        pile = pile_around(read_responses(db, question, answers), grade_id, alone)
-    seen = {"grade_id": grade_id, "alone": alone, "version": version_of(pile)}
-    items = items_of(assignment, cell)
+    answers, wanted = answers_of(assignment), answer_id(student, cell)
+    question, items = answers.record.questions["sums", cell], items_of(assignment, cell)
+    version = version_of(pile_around(answers.responses(question), wanted, alone))
 
     def save(score=None, comment="", missed=None):
-        ids = None if missed is None else [items[place].id for place in missed]
-        with open_gradebook(assignment.course) as db:
-            return sorted(
-                save_mark(db, question, answers, Decision(score, ids, comment), **seen)[0]
-            )
+        seen = [] if missed is None else [item.id for item in items]
+        form = MarkForm(score, seen, [seen[place] for place in missed or ()], comment)
+        return sorted(save_mark(answers_of(assignment), question, form, wanted, alone, version))
 
     return save
 
 
+def answers_of(assignment):
+    record = ClassRecord(assignment)
+    record.read()
+    return ClassAnswers(record)
+
+
 def question_of(assignment, cell="why"):
-    return next(Question(assignment, nb, c) for nb, c in assignment.graded_cells if c.name == cell)
+    return ClassRecord(assignment).questions["sums", cell]
 
 
 def items_of(assignment, cell="why"):
-    with open_gradebook(assignment.course) as db:
-        return read_items(db, "tiny")["sums", cell]
+    return ClassRecord(assignment).rules.rubrics.get(("sums", cell), [])
+
+
+def change_item(assignment, place, item):
+    """Changes the item at this place, or with None deletes it. With no place, adds one."""
+    old = None if place is None else items_of(assignment)[place]
+    seen = (old.id, item, item_version(old)) if old else ("", item, "")
+    return save_item(ClassRecord(assignment), question_of(assignment), *seen)
 
 
 def with_mark_scheme(assignment, scheme=RUBRIC):
@@ -173,22 +184,24 @@ def with_mark_scheme(assignment, scheme=RUBRIC):
     [why] = [cell for cell in notebook["cells"] if cell["id"] == "why"]
     why["source"] = re.sub(r"(?s)(?<=SCHEME ===\n).*(?=\n=== END)", scheme, why["source"])
     path.write_text(json.dumps(notebook))
-    changed = Assignment.load(assignment.course, "tiny")
-    with open_gradebook(changed.course) as db:
-        register(db, changed)
-    return changed
+    return Assignment.load(assignment.course, "tiny")
 
 
 def open_submission(assignment, student):
     """Looks at a student now, and gives a function that applies one of `decisions` later."""
     [status] = student_statuses(assignment, [student])
-    version = entry_version(status.entry)
+    version = case_version(status)
 
     def settle(decision):
-        with open_gradebook(assignment.course) as db:
-            decision(db, status, version, "sums")
+        decision(ClassRecord(assignment), student, version, "sums")
 
     return settle
+
+
+def replace_run(assignment, student, result):
+    """As if the grader had given this result for the student's work."""
+    with assignment.course.lock():
+        ClassRecord(assignment).add_run(student, result, {}, {})
 
 
 def words(path):

@@ -10,7 +10,7 @@ from course.commands.simulate import filled_in
 from course.model.assignment import Assignment
 from course.model.files import write_atomically
 from course.model.folder import Course
-from course.model.status import student_statuses
+from course.store.record import student_statuses
 
 ROOT = Path(__file__).parents[1]
 SQUARE = "def square(x):\n    return x * x"
@@ -109,7 +109,7 @@ def by_student(assignment):
 
 def automatic(status):
     """The test cells' scores, by grade_id."""
-    marks = status.entry.marks.items()
+    marks = status.sheet.scores.items()
     return {name: mark.auto for (_, name), mark in marks if name.startswith("test-")}
 
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 import psutil
 
 NAMED_KEYS = {"\n": "\ue006", "\x1b": "\ue00c"}  # WebDriver's Enter and Escape
+ALT = "\ue00a"
 
 
 class FirefoxTab:
@@ -47,6 +48,11 @@ class FirefoxTab:
     def type(self, text):
         keys = [NAMED_KEYS.get(key, key) for key in text]
         actions = [{"type": move, "value": key} for key in keys for move in ("keyDown", "keyUp")]
+        self.send("PerformActions", actions=[{"type": "key", "id": "keys", "actions": actions}])
+
+    def press_with_alt(self, key):
+        moves = [("keyDown", ALT), ("keyDown", key), ("keyUp", key), ("keyUp", ALT)]
+        actions = [{"type": move, "value": value} for move, value in moves]
         self.send("PerformActions", actions=[{"type": "key", "id": "keys", "actions": actions}])
 
 

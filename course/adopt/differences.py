@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from course.grade.inherited import their_cells
-from course.gradebook.entries import Entry
 from course.model.assignment import Assignment
+from course.model.handed_in import as_text, plain
 from course.model.notebook import Cell, Json, Notebook, Role
+from course.model.status import StudentStatus
 from course.records import NotebookResult, Result
-from course.submissions.cells import as_text, plain
+from course.store.formats import TableValues, nbgraders_cells
+from course.store.tables import UNSCORED
 
 ABOUT_THE_FILE = ("missing", "unreadable", "fault")
 
@@ -84,20 +85,23 @@ def explanation(
         reasons.insert(0, "The notebook that nbgrader graded has no such cell.")
     near = {"", *(c.name for c in notebook.cells if c.exercise == cell.exercise)}
     given = {c.name for c in notebook.cells if c.role is Role.GIVEN}
-    for note in (note for note in notes if note.kind != "recheck"):
+    for note in notes:
         if note.cell in near or (note.cell in given and note.original):
             reasons.append(note.text)
     return " ".join(dict.fromkeys(reason.strip() for reason in reasons if reason))
 
 
 def differences(
-    assignment: Assignment, before: dict[str, Entry], after: dict[str, Entry], autograded: Path
+    assignment: Assignment,
+    before: dict[str, TableValues],
+    after: dict[str, StudentStatus],
+    autograded: Path,
 ) -> Iterator[Difference]:
     """`assignment` has been graded by us, and `autograded` is the folder that nbgrader wrote."""
-    for student, entry in sorted(before.items()):
-        result = Result.load(assignment.course.autograded(student, assignment.name))
+    for student, rows in sorted(before.items()):
+        result = after[student].result if student in after else None
         if result is None:
-            total = sum(mark.auto or 0 for mark in entry.marks.values())
+            total = sum(grade[0] or 0 for grade in rows.grades.values())
             why = "Nothing is in submitted/. The scores stay, but the work counts as missing."
             yield Difference(student, "all", total, None, why)
             continue
@@ -105,26 +109,30 @@ def differences(
             theirs = None
             for cell in (cell for cell in notebook.cells if cell.is_graded):
                 key = notebook.name, cell.name
-                old, new = entry.marks.get(key), after[student].marks[key]
-                was = old.auto if old else None
+                was, new = (
+                    rows.grades.get("/".join(key), [None])[0],
+                    after[student].sheet.scores[key],
+                )
                 is_marked = cell.role is not Role.TEST and new.manual is not None
                 if was == new.auto or is_marked:
                     continue
                 path = autograded / student / assignment.name / notebook.path.name
-                theirs = their_cells(path) if theirs is None else theirs
+                theirs = nbgraders_cells(path) if theirs is None else theirs
                 why = explanation(assignment, notebook, cell, result, theirs)
                 if new.manual is not None:
                     why += f" A TA's {new.manual:g} stands, and is flagged for another look."
                 yield Difference(student, f"{notebook.name}: {cell.name}", was, new.auto, why)
 
 
-def marks_to_confirm(before: dict[str, Entry], after: dict[str, Entry]) -> Iterator[str]:
+def marks_to_confirm(
+    before: dict[str, TableValues], after: dict[str, StudentStatus]
+) -> Iterator[str]:
     """A sentence for each mark that grading would send back to a TA."""
-    for student, entry in sorted(before.items()):
-        for (notebook, cell), old in entry.marks.items():
-            new = after[student].marks.get((notebook, cell))
-            if old.manual is not None and not old.needs_ta and new and new.needs_ta:
+    for student, rows in sorted(before.items()):
+        for (notebook, cell), new in after[student].sheet.scores.items():
+            _, manual, _, needed_ta = rows.grades.get(f"{notebook}/{cell}", UNSCORED)
+            if manual is not None and not needed_ta and new.recheck and after[student].handed_in:
                 yield (
                     f"{student}, {notebook}: {cell}: the answer or its points are not those that "
-                    f"a TA gave {old.manual:g} for, so it will be shown to a TA again."
+                    f"a TA gave {manual:g} for, so it will be shown to a TA again."
                 )

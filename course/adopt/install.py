@@ -7,10 +7,10 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from course.gradebook.copies import copy_gradebook, upgrade_gradebook
 from course.model.files import write_atomically
 from course.model.folder import SETTINGS_FILE, Course
 from course.model.nbgrader_settings import CONFIG_FILE, read_config
+from course.store.gradebook import copy_gradebook, upgrade_gradebook
 
 SETTING = re.compile(r"c\.(\w+)\.(\w+) = ")
 FIRST_SETTINGS = """\

@@ -1,5 +1,6 @@
 """Grading a course in a scratch folder, to see what adopting it would do."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -9,16 +10,14 @@ from tempfile import TemporaryDirectory
 from course.adopt.differences import Difference, differences, marks_to_confirm
 from course.grade.batch import grade
 from course.grade.workers import start_workers
-from course.gradebook.copies import copy_gradebook, upgrade_gradebook
-from course.gradebook.database import open_gradebook
-from course.gradebook.entries import read_entries
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import SETTINGS_FILE, TIMESTAMP_FILE, Course
 from course.model.nbgrader_settings import read_settings
-from course.records import Result
+from course.store.gradebook import copy_gradebook, open_gradebook, upgrade_gradebook
+from course.store.tables import Tables
 
-WRITTEN_TO = ("autograded", "feedback", SETTINGS_FILE)
+WRITTEN_TO = ("autograded", "feedback", "submitted", SETTINGS_FILE)
 
 
 @dataclass
@@ -39,6 +38,8 @@ def scratch_copy(course: Course, settings: str) -> Iterator[Course]:
         for path in course.root.iterdir():
             if path.name not in WRITTEN_TO and not path.name.startswith((".", "gradebook.db")):
                 (copy.root / path.name).symlink_to(path)
+        if (course.root / "submitted").is_dir():
+            shutil.copytree(course.root / "submitted", copy.root / "submitted", symlinks=True)
         (copy.root / SETTINGS_FILE).write_text(settings, "utf-8")
         # Grading reads these to learn which answers were marked. It replaces a link, not its file.
         for pattern in ("*.ipynb", TIMESTAMP_FILE):
@@ -63,18 +64,17 @@ def rehearse(course: Course, copy: Course, name: str) -> Preview:
     """Grades one assignment in `copy`. Raises CourseError if work handed in cannot be graded."""
     settings, submitters = read_settings(course.root), course.submitters(name)
     with open_gradebook(copy) as db:
-        before = read_entries(db, name)
+        before = {student: rows.now for student, rows in Tables(db, name).read().items()}
     if not (before or submitters):
         try:
             return Preview(remarks_on(Assignment.load(copy, name, settings)))
         except CourseError as error:  # next week's draft is no reason to stop
             return Preview([f"To fix before its next release: {error}"])
     assignment = Assignment.load(copy, name, settings)
-    for student in grade(assignment).faults:
-        result = Result.load(copy.autograded(student, name))
-        raise CourseError(f"{student}: {result.noted('fault')[0].text if result else 'no result'}")
-    with open_gradebook(copy) as db:
-        after = read_entries(db, name)
+    outcome = grade(assignment)
+    after = {status.student: status for status in outcome.statuses}
+    for student in outcome.faults:
+        raise CourseError(f"{student}: {after[student].reason}")
     found = list(differences(assignment, before, after, course.root / "autograded"))
     remarks = [*marks_to_confirm(before, after), *remarks_on(assignment)]
-    return Preview(remarks, len(before), len(after) - len(before), found)
+    return Preview(remarks, len(before), len({*submitters} - before.keys()), found)

@@ -85,13 +85,13 @@ def attempts(
     ] = False,
 ) -> None:
     """List a student's attempts, or choose the one that counts."""
-    from course.collect.best import use_attempt
+    from course.collect.attempts import use_attempt
     from course.commands.attempts import show_attempts
     from course.feedback.freshness import refresh_reports
-    from course.model.groups import Groups
+    from course.store.groups import load_groups
 
     loaded = load(assignment)
-    student = Groups.load(loaded.course, loaded.name).holders.get(student, student)
+    student = load_groups(loaded.course, loaded.name).holders.get(student, student)
     if student not in loaded.course.submitters(loaded.name):
         raise CourseError(f"Nothing was handed in under the id '{student}'.")
     if use is not None and reset:

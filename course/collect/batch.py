@@ -1,13 +1,11 @@
 """Collecting a whole download."""
 
-import shutil
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from course.collect.attempts import SCRATCH, AttemptHistory
-from course.collect.best import EarnedPoints
+from course.collect.attempts import add_uploads
 from course.collect.unpack import Remarks
 from course.lms.archive import open_download
 from course.lms.base import Expected, Lms, Sender
@@ -15,12 +13,12 @@ from course.lms.groups import read_groups_file
 from course.lms.systems import Download, apply_roster, lms_named, read_download, read_sheet
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
-from course.model.folder import TIMESTAMP_FILE
-from course.model.groups import Groups
+from course.model.handed_in import identify, other_assignments
 from course.model.policy import DeadlinePolicy
 from course.roster import enrol, known_people, learn_from_sheet, store_groups, store_teams
-from course.submissions.identify import identify, other_assignments
-from course.submissions.times import why_untimed
+from course.store.attempts import StudentFolder
+from course.store.groups import load_groups
+from course.store.record import ClassRecord
 
 SAMPLES = 10  # notebooks, to tell which assignment a download is for
 
@@ -73,7 +71,7 @@ def collect(
         people = [sender.person for sender in download.senders.values()]
         ids = enrol(assignment, download.lms, people + download.absent, rename=bool(sheet))
         if download.lms.files_groups_under_member:  # and perhaps under another than last time
-            holders = Groups.load(course, assignment.name).holders
+            holders = load_groups(course, assignment.name).holders
             ids = {lms_id: holders.get(student, student) for lms_id, student in ids.items()}
         senders = [(ids[lms_id], sender) for lms_id, sender in download.senders.items()]
         _collect_each(assignment, senders, outcome)
@@ -89,28 +87,30 @@ def collect(
 def _collect_each(
     assignment: Assignment, senders: list[tuple[str, Sender]], outcome: Collected
 ) -> None:
-    zone, earned = DeadlinePolicy.load(assignment.course).timezone, EarnedPoints(assignment)
+    record = ClassRecord(assignment)
+    is_changed: dict[str, bool] = {}
     try:
         for student, sender in senders:
-            history = AttemptHistory(assignment, student, earned.earned_by)
-            changed = history.collect(sender.uploads.values(), zone)
-            outcome.remarks += history.remarks
-            if not history.folder.exists():
-                outcome.remarks.append((student, "No file of theirs could be collected."))
-                continue
-            (outcome.changed if changed else outcome.unchanged).append(student)
-            if (history.folder / TIMESTAMP_FILE).exists():
-                continue
-            if why := why_untimed(history.receipt):
-                outcome.time_wanted[student] = why
-            elif not outcome.lms.marks_all_late_work:
-                outcome.untimed.append(student)
+            folder = StudentFolder(record.submissions, student)
+            is_new = add_uploads(folder, sender.uploads.values(), outcome.remarks)
+            is_changed[student] = is_changed.get(student, False) or is_new
+        record.sync()
     except OSError as error:
         raise CourseError(
             f"Collecting stopped: {error}. Put that right and run it again."
         ) from None
-    finally:
-        shutil.rmtree(assignment.course.root / SCRATCH, ignore_errors=True)
+    statuses = record.statuses
+    for student, changed in is_changed.items():
+        counted = statuses[student].counted if student in statuses else None
+        if counted is None:
+            outcome.remarks.append((student, "No file of theirs could be collected."))
+            continue
+        (outcome.changed if changed else outcome.unchanged).append(student)
+        timed = counted.version.timed
+        if timed.why_untimed:
+            outcome.time_wanted[student] = timed.why_untimed
+        elif not (timed.clock or timed.stamp or outcome.lms.marks_all_late_work):
+            outcome.untimed.append(student)
 
 
 def _check_assignment(assignment: Assignment, download: Download) -> None:

@@ -9,21 +9,20 @@ from pathlib import Path
 from typing import TypeVar
 from zoneinfo import ZoneInfo
 
-from course.collect.attempts import AttemptHistory
-from course.collect.best import EarnedPoints
 from course.collect.unpack import Remarks
-from course.lms.dates import day_comes_first, read_clock, stamp_of
+from course.lms.dates import day_comes_first, read_clock
 from course.lms.moodle import SUBMISSION_TIME
 from course.lms.people import STUDENT_HEADINGS, Directory
 from course.lms.tables import Table, plain, plain_id, read_table
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.files import write_atomically
-from course.model.folder import SETTINGS_FILE, TIMESTAMP_FILE
-from course.model.groups import Groups
+from course.model.folder import SETTINGS_FILE
 from course.model.policy import WAIVED, DeadlinePolicy
 from course.roster import known_people
-from course.submissions.receipt import Receipt, attempt_number
+from course.store.attempts import StudentFolder
+from course.store.groups import load_groups
+from course.store.record import ClassRecord
 
 TIME_HEADINGS = (
     *("submitted", "submitted at", "submission time", "submission date", "date submitted"),
@@ -60,9 +59,13 @@ def import_dates(assignment: Assignment, path: Path) -> DatesSummary:
     with assignment.course.lock():
         rows = [row for row in table.body if _filled(table, row, time_column, extension_column)]
         students = _students(assignment, table, rows, summary.remarks)
-        attempts = {
-            row: (one, plain_id(table.cell(row, ATTEMPT_HEADING))) for row, one in students.items()
-        }
+        # A time is the group's. An extension stays the member's, and the longest of them holds.
+        holders, attempts = load_groups(assignment.course, assignment.name).holders, {}
+        for row, student in students.items():
+            attempts[row] = (
+                holders.get(student, student),
+                plain_id(table.cell(row, ATTEMPT_HEADING)),
+            )
         times = _values(
             table, time_column, attempts, lambda text: read_clock(text, zone, day_first)
         )
@@ -74,13 +77,14 @@ def import_dates(assignment: Assignment, path: Path) -> DatesSummary:
         )
         if extensions:
             _write_extensions(assignment, {one: value for (one, _), value in extensions.items()})
-        summary.extensions, earned = len(extensions), EarnedPoints(assignment)
+        summary.extensions, record = len(extensions), ClassRecord(assignment)
         for (student, number), clock in times.items():
-            history = AttemptHistory(assignment, student, earned.earned_by)
-            if why_not := record_time(history, number, clock, zone):
-                summary.remarks.append((student, why_not))
-            else:
+            try:
+                _record_time(record.open_folder(student), number, clock)
                 summary.times += 1
+            except CourseError as why_not:
+                summary.remarks.append((student, str(why_not)))
+        record.sync()
     return summary
 
 
@@ -91,14 +95,13 @@ def _filled(table: Table, row: int, *columns: str | None) -> bool:
 def _students(
     assignment: Assignment, table: Table, rows: list[int], remarks: Remarks
 ) -> dict[int, str]:
-    """The folder that each row is about. A member of a group stands for the group."""
+    """The student whom each row is about."""
     directory, students = Directory(known_people(assignment).values()), {}
-    holders = Groups.load(assignment.course, assignment.name).holders
     column = directory.student_column(table)
     for row in rows:
         found = [person.student for person in directory.in_cell(table, row, column)]
         if len(found) == 1:
-            students[row] = holders.get(found[0], found[0])
+            students[row] = found[0]
         else:
             why = f"It could be {' or '.join(found)}." if found else "No student is known by that."
             remarks.append((f"{table.cell(row, column)} (row {row + 1})", why))
@@ -166,24 +169,17 @@ def _write_extensions(assignment: Assignment, extensions: dict[str, TomlExtensio
         write_atomically(path, written)
 
 
-def record_time(history: AttemptHistory, number: str, clock: datetime, zone: ZoneInfo) -> str:
-    """For the attempt of this number, or else the latest. Gives why not, if it was not set."""
-    stamp = stamp_of(clock, zone)
-    if not history.folder.is_dir():
-        return "They have handed nothing in."
-    attempts = history.attempts()
-    if not attempts:
-        write_atomically(history.folder / TIMESTAMP_FILE, stamp)
-        return ""
-    chosen = [path for path in attempts if str(attempt_number(path.name)) == number]
+def _record_time(folder: StudentFolder, number: str, clock: datetime) -> None:
+    """For the attempt of this number, or else the latest. Raises CourseError if it is in doubt."""
+    chosen = [attempt for attempt in folder.attempts if str(attempt.number) == number]
     if number and not chosen:
-        return f"They have no attempt {number}."
-    if not number and history.receipt.unordered:
-        return f"They have several attempts. Say which in a column '{ATTEMPT_HEADING}'."
-    attempt = (chosen or attempts)[-1]
-    earlier = [Receipt.load(path).clock for path in attempts[:-1]]
-    if not number and clock in earlier and Receipt.load(attempt).clock != clock:
-        return "That is the time of an earlier attempt. The file may be out of date."
-    history.set_time(attempt, clock, stamp)
-    history.show()
-    return ""
+        raise CourseError(f"They have no attempt {number}.")
+    attempt = (chosen or folder.attempts)[-1]
+    if not number and folder.versions[1:] and any(v.timed.order_unknown for v in folder.versions):
+        raise CourseError(f"They have several attempts. Say which in a column '{ATTEMPT_HEADING}'.")
+    earlier = [
+        one.clock for one in folder.attempts if one.name not in (attempt.name, attempt.time_of)
+    ]
+    if not number and clock in earlier and attempt.clock != clock:
+        raise CourseError("That is the time of an earlier attempt. The file may be out of date.")
+    folder.set_time(attempt, clock)

@@ -1,52 +1,41 @@
 """A student's attempts, in the terminal."""
 
-from course.collect.attempts import AttemptHistory
-from course.collect.best import EarnedPoints, version_worths
-from course.gradebook.database import open_gradebook
 from course.model.assignment import Assignment
-from course.model.attempts import VersionWorth
-from course.model.deadlines import Deadlines
+from course.model.deadlines import attempt_stamp
 from course.model.errors import CourseError
-from course.submissions.receipt import attempt_number
-from course.submissions.times import attempt_stamp
+from course.model.status import VersionGrade
+from course.store.record import student_statuses
 from course.text.terminal import say, show_table
 
 
 def show_attempts(assignment: Assignment, student: str) -> None:
-    """Print each attempt's time and grade. Raises CourseError if none has been kept."""
-    earned = EarnedPoints(assignment)
-    history = AttemptHistory(assignment, student, earned.earned_by)
-    snapshots = history.snapshots()
-    if not snapshots:
-        raise CourseError(f"`course collect` has kept no attempts of '{student}'.")
-    with open_gradebook(assignment.course) as db:
-        deadlines = Deadlines(db, assignment)
-    known = {one.version.work: one for one in version_worths(deadlines, earned, student)}
+    """Print each attempt's time and grade. Raises CourseError if they cannot be read."""
+    (status,) = student_statuses(assignment, [student])
+    if not status.counted:
+        raise CourseError(status.reason)
+    facts, deadlines = status.facts, status.rules.deadlines
+    by_name = {attempt.name: attempt for attempt in facts.attempts}
     rows = []
-    for snapshot in snapshots:
-        attempt, worth = snapshot.attempt, known.get(snapshot.work)
-        counts = attempt.name == history.receipt.counted
-        stamp = deadlines.stamp(student) if counts else attempt_stamp(attempt)
-        own = deadlines.lateness_of_attempt(student, attempt)
-        notes = ["counts"] * counts + ["found in submitted/"] * attempt.name.endswith("by-hand")
-        if worth and worth.version.attempt != attempt.name:
+    for attempt in facts.attempts:
+        timed = by_name.get(attempt.time_of, attempt)
+        worth = next((one for one in status.versions if attempt in one.version.attempts), None)
+        notes = ["counts"] if worth is status.counted else []
+        if worth and worth.version.number != attempt.number:
             notes, worth = [f"the same work as attempt {worth.version.number}"], None
-        rows.append(
-            [
-                attempt_number(attempt.name),
-                stamp.replace(".000000", ""),
-                (deadlines.lateness(student) if counts else own).remark,
-                _in_words(worth) if worth else "",
-                ", ".join(notes),
-            ]
-        )
+        elif attempt.by_hand:
+            notes.append("found in submitted/")
+        stamp = attempt_stamp(timed, deadlines.policy.timezone).replace(".000000", "")
+        late = deadlines.lateness(student, timed, facts.terms).remark
+        rows.append([attempt.number, stamp, late, _in_words(worth), ", ".join(notes)])
     headings = ["Attempt", "Handed in", "Late", f"Out of {assignment.points:g}", "Note"]
     show_table(f"{student}: {assignment.name}", headings, rows)
-    if history.receipt.picked:
+    if status.is_chosen:
         say("\nYou chose the attempt that counts. To let course.toml decide again, add --reset.")
 
 
-def _in_words(worth: VersionWorth) -> str:
-    if not worth.is_readable:
-        return "unreadable"
+def _in_words(worth: VersionGrade | None) -> str:
+    if worth is None:
+        return ""
+    if not worth.is_complete:
+        return "unreadable" if worth.run and worth.run.unreadable else "incomplete"
     return f"{worth.ceiling:g}" if worth.is_final else f"at most {worth.ceiling:g}"

@@ -18,15 +18,15 @@ from course.commands.simulate import filled_in, model_answers
 from course.commands.status import show_status
 from course.export.batch import export
 from course.feedback.write import write_feedback
-from course.gradebook.database import open_gradebook, transaction
-from course.gradebook.entries import read_entries
-from course.gradebook.marks import set_score
-from course.gradebook.rubrics import read_items, score_for
 from course.lms.canvas import Canvas
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import SETTINGS_FILE, Course
+from course.model.marks import Mark
 from course.model.notebook import Role
+from course.model.rubric import score_for
+from course.store.decisions import mark_row
+from course.store.record import ClassRecord
 from course.text.terminal import say
 
 CLASS_FILE = "helpers/regularization/simulated_class.toml"
@@ -87,17 +87,20 @@ def write_lms_gradebook(assignment: Assignment, simulated: SimulatedClass, path:
 def mark_as_a_ta(assignment: Assignment, simulated: SimulatedClass) -> None:
     """Gives each student their share of the rubric items of every written answer."""
     written = [(nb, cell) for nb, cell in assignment.graded_cells if cell.role is Role.WRITTEN]
-    with open_gradebook(assignment.course) as db, transaction(db):
-        entries, rubrics = read_entries(db, assignment.name), read_items(db, assignment.name)
+    record = ClassRecord(assignment)
+    with record.deciding(None) as rows:
         for number, student in simulated.by_canvas_id.items():
             if student.mark is None:
                 continue
+            status = record.statuses[f"{Canvas.prefix}{number}"]
             for notebook, cell in written:
                 key = notebook.name, cell.name
-                items = rubrics[key]
-                missed = [item.id for item in items[round(student.mark * len(items)) :]]
-                mark = entries[f"{Canvas.prefix}{number}"].marks[key]
-                set_score(db, mark, score_for(cell, items, missed), " ".join(missed))
+                items = record.rules.rubrics[key]
+                seen = [item.id for item in items]
+                missed = seen[round(student.mark * len(items)) :]
+                score = score_for(cell, items, missed)
+                mark = Mark(score, cell.points, seen=seen, missed=missed, is_free=False)
+                rows.append(mark_row(status.student, key, status.sheet.answers[key], mark))
 
 
 def run_demo(folder: Path | None) -> None:

@@ -9,7 +9,7 @@ from course.feedback.freshness import refresh_reports
 from course.grade.batch import GradingSummary, grade
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
-from course.model.status import StudentStatus, student_statuses
+from course.model.status import StudentStatus
 from course.text.terminal import console, say, show_table
 
 LINES_IN_A_LOG = 10
@@ -60,7 +60,7 @@ def grade_and_report(
                 say(f"{done} of {total}, about {left:.0f} s left")
 
         outcome = grade(assignment, students, jobs, force, advance)
-    everyone = list(student_statuses(assignment, gradings=outcome.gradings))
+    everyone = outcome.statuses
     refresh_reports(assignment, everyone)
     show_outcome(assignment, outcome, everyone)
     if outcome.faults:

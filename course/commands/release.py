@@ -1,12 +1,10 @@
 """`course release`: build the student notebooks, prove them with the grader, then write them."""
 
 from course.grade.workers import start_workers
-from course.gradebook.database import open_gradebook
-from course.gradebook.layout import register
 from course.model.assignment import Assignment
-from course.model.deadline_copies import record_deadlines
 from course.model.errors import CourseError
 from course.release.output import release_files, write_release
+from course.store.record import ClassRecord
 from course.text.terminal import say
 
 
@@ -22,9 +20,9 @@ def publish(assignment: Assignment, drop_marks: bool = False) -> bool:
         if found.faults:
             kept = f"'{assignment.name}' was not released; release/ is as it was."
             raise CourseError("\n".join([kept, *found.faults]))
-        with open_gradebook(course) as db:
-            register(db, assignment, drop_marks)
-            record_deadlines(db, assignment)
+        record = ClassRecord(assignment)
+        record.sync()
+        record.check_marked_cells(drop_marks)
         write_release(assignment, files)
     released = f"Released '{assignment.name}' ({assignment.points:g} points)."
     if found.warnings:

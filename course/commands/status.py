@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from course.feedback.freshness import refresh_reports
 from course.model.assignment import Assignment
-from course.model.status import TESTS_CHANGED, State, StudentStatus, student_statuses
+from course.model.status import TESTS_CHANGED, State, StudentStatus
+from course.store.record import student_statuses
 from course.text.terminal import say, show_table
 
 
@@ -18,10 +19,11 @@ def who(status: StudentStatus) -> str:
 def show_what_is_left(assignment: Assignment, everyone: Sequence[StudentStatus]) -> None:
     """Who needs a person, how many are in each state, and the next step."""
     # Laying out a table takes about a millisecond a row, and this list can be a whole class.
-    if waiting := [status for status in everyone if {*status.concerns} - {TESTS_CHANGED}]:
+    # A change of the tests is everyone's first concern, and is told once.
+    if waiting := [status for status in everyone if len(status.concerns) > status.tests_changed]:
         lines = [f"  {who(one)}, {one.state}: {' '.join(one.concerns)}" for one in waiting]
         say("\n".join([f"\nNeeds a person: {len(waiting)}", *lines]))
-    if any(status.reason == TESTS_CHANGED for status in everyone):
+    if any(status.tests_changed for status in everyone):
         say(f"\n{TESTS_CHANGED}")
     counts = Counter(status.state for status in everyone)
     say("\n" + ", ".join(f"{counts[state]} {state}" for state in State) + ".")
@@ -40,7 +42,7 @@ def show_status(assignment: Assignment) -> None:
         points = points if status.grade is None else f"{status.grade:g}"
         return [who(status), status.state, points, status.lateness.remark, status.reason]
 
-    everyone = list(student_statuses(assignment))
+    everyone = student_statuses(assignment)
     headers = ["Student", "State", f"Out of {assignment.points:g}", "Late", "Why"]
     show_table(assignment.name, headers, map(row, everyone))
     show_what_is_left(assignment, everyone)

@@ -8,15 +8,14 @@ from course.export.table import grade_table
 from course.export.term import read_term
 from course.export.upload import ExportSummary, make_upload
 from course.feedback.freshness import refresh_reports
-from course.gradebook.database import open_gradebook
 from course.lms.groups import read_groups_file
 from course.lms.systems import read_sheet
 from course.lms.tables import BOM, encoding_of
 from course.model.assignment import Assignment
-from course.model.deadline_copies import record_deadlines
 from course.model.errors import CourseError
 from course.model.folder import Course
 from course.roster import known_people, learn_from_sheet, main_lms, store_groups
+from course.store.record import ClassRecord
 
 TEXT_ENDINGS = (".csv", ".tsv", ".txt")
 
@@ -47,9 +46,9 @@ def export(
         if groups and not store_groups(assignment, read_groups_file(groups), lms):
             raise CourseError(f"No group in {groups.name} has handed anything in.")
         advice = learn_from_sheet(assignment, sheet) if sheet else []
-        with open_gradebook(course) as db:
-            record_deadlines(db, assignment)
-        refresh_reports(assignment)
+        record = ClassRecord(assignment)
+        refresh_reports(assignment, record.refresh_tables())
+        record.warn_of_strangers()
         everyone, known = recipients(assignment), known_people(assignment)
     statuses = [one.status for one in everyone]
     if sheet:

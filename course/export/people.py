@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from course.gradebook.database import open_gradebook
-from course.gradebook.entries import read_names
-from course.gradebook.people import StudentRecord, read_records
 from course.model.assignment import Assignment
-from course.model.groups import Groups, team_ids
-from course.model.status import StudentStatus, student_statuses
-from course.roster import receipts_of
-from course.submissions.receipt import Receipt
+from course.model.attempts import Receipt
+from course.model.status import StudentStatus
+from course.store.attempts import receipts_of
+from course.store.gradebook import StudentRecord, open_gradebook, read_names, read_records
+from course.store.groups import load_groups, team_ids
+from course.store.record import student_statuses
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ def recipients(assignment: Assignment) -> list[Recipient]:
     statuses = {status.student: status for status in student_statuses(assignment)}
     with open_gradebook(course) as db:
         records, names = read_records(db), read_names(db)
-    groups, teams = Groups.load(course, assignment.name).members, team_ids(course)
+    groups, teams = load_groups(course, assignment.name).members, team_ids(course)
     found = {
         student: Recipient(
             status, records.get(student, StudentRecord()), receipts.get(student), student

@@ -7,11 +7,8 @@ from nbgrader.plugins import ExportPlugin
 
 from course.export.people import recipients
 from course.export.saving import save
-from course.gradebook.database import open_gradebook
-from course.gradebook.dates import read_dates, read_due_date
 from course.lms.tables import as_csv
 from course.model.assignment import Assignment
-from course.model.deadline_copies import record_deadlines
 from course.model.errors import CourseError
 from course.model.folder import Course
 
@@ -23,14 +20,12 @@ HEADINGS: CsvRow = [
 
 
 def _rows_of(assignment: Assignment) -> list[CsvRow]:
-    with open_gradebook(assignment.course) as db:
-        record_deadlines(db, assignment)
-        due, dates = read_due_date(db, assignment.name), read_dates(db, assignment.name)
     rows: list[CsvRow] = []
     for recipient in recipients(assignment):
         one, record = recipient.status, recipient.record
-        handed_in = dates[recipient.folder].handed_in if recipient.folder in dates else None
-        times = [str(time) if time else None for time in (due, handed_in)]
+        deadlines = one.rules.deadlines
+        handed_in = deadlines.handed_in(one.counted.version.timed) if one.counted else None
+        times = [str(time) if time else None for time in (deadlines.common_due, handed_in)]
         person = [one.student, record.last_name, record.first_name, record.email]
         scores = [None] * 3 if one.grade is None else [one.points_so_far, one.penalty, one.grade]
         rows.append([assignment.name, *times, *person, *scores, assignment.points, one.state])

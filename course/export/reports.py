@@ -7,8 +7,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from course.export.saving import check_target, save
 from course.model.assignment import Assignment
 from course.model.folder import REPORT_FILE
-from course.model.groups import Groups
-from course.roster import receipts_of
+from course.store.attempts import receipts_of
+from course.store.groups import load_groups
 from course.text.terminal import say
 
 
@@ -20,7 +20,7 @@ def pack_feedback(assignment: Assignment, to: Path) -> int:
     course, packed = assignment.course, io.BytesIO()
     with course.lock(), ZipFile(packed, "w", ZIP_DEFLATED) as archive:
         write_feedback(assignment)
-        groups = Groups.load(course, assignment.name)
+        groups = load_groups(course, assignment.name)
         for student, receipt in receipts_of(assignment).items():
             report = course.feedback(student, assignment.name) / REPORT_FILE
             if student in groups.clashing:

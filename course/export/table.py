@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from course.gradebook.entries import CellKey
 from course.lms.tables import as_csv
 from course.model.assignment import Assignment
-from course.model.status import State, StudentStatus
+from course.model.notebook import CellKey
+from course.model.status import StudentStatus
 
 
 def _exercises(assignment: Assignment) -> dict[str, list[CellKey]]:
@@ -21,11 +21,9 @@ def _exercises(assignment: Assignment) -> dict[str, list[CellKey]]:
 
 
 def _score(status: StudentStatus, keys: list[CellKey]) -> float | None:
-    is_scored = status.outline and status.state is not State.FAULT  # a fault leaves the old scores
-    if not (status.entry and (is_scored or status.grade is not None)):
+    if status.grade is None and not (status.run and status.sheet.scores):
         return None
-    marks = status.entry.marks
-    scores = [marks[key].score if key in marks else None for key in keys]
+    scores = [status.sheet.scores[key].score for key in keys]
     return None if None in scores else sum(filter(None, scores))
 
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from course.gradebook.entries import Entry, Mark
-from course.gradebook.rubrics import Rubrics, StoredItem
 from course.model.assignment import Assignment
+from course.model.marks import CellScore, ScoreSheet
 from course.model.notebook import Cell, Notebook, Role
-from course.model.work import found_elsewhere
+from course.model.rubric import MarkingItem, Rubrics
+from course.model.runs import found_elsewhere
 from course.records import AddedCell, Answer, MistakeFound, Result, Verdict
 
 
@@ -18,17 +18,17 @@ class Part:
     cell: Cell
     answer: Answer | None
     verdict: Verdict | None
-    mark: Mark | None
+    scored: CellScore | None
     comment: str
     comment_is_earlier: bool  # it is on an earlier attempt
-    missed: list[StoredItem]  # rubric items, while the mark stands
+    missed: list[MarkingItem]  # rubric items, while the mark stands
     elsewhere: list[str]  # text in other cells that may have been meant for this blank one
     task_work: list[AddedCell] | None  # None for a task graded by version 0.1
 
     @property
     def score(self) -> float | None:
         """None until there is a score that stands."""
-        return self.mark.score if self.mark else None
+        return self.scored.score if self.scored else None
 
     @property
     def lost(self) -> float:
@@ -77,18 +77,20 @@ class ExerciseWork:
         return sum(part.lost for part in self.graded)
 
 
-def part_of(notebook: Notebook, cell: Cell, entry: Entry, result: Result, rubrics: Rubrics) -> Part:
+def part_of(
+    notebook: Notebook, cell: Cell, sheet: ScoreSheet, result: Result, rubrics: Rubrics
+) -> Part:
     """What became of one cell of a student's work."""
     key, read = (notebook.name, cell.name), result.notebooks.get(notebook.name)
-    mark = entry.marks.get(key)
-    missed = mark.missed if mark and mark.score is not None else []
+    scored = sheet.scores.get(key)
+    missed = scored.missed if scored and scored.score is not None else []
     return Part(
         cell,
         read.answers.get(cell.name) if read else None,
         read.verdicts.get(cell.name) if read else None,
-        mark,
-        entry.comments.get(key, ""),
-        key in entry.earlier_comments,
+        scored,
+        sheet.comments.get(key, ""),
+        key in sheet.earlier_comments,
         [item for item in rubrics.get(key, ()) if item.id in missed],
         found_elsewhere(result, *key),
         read.task_work.get(cell.name) if read else None,
@@ -96,7 +98,7 @@ def part_of(notebook: Notebook, cell: Cell, entry: Entry, result: Result, rubric
 
 
 def exercises(
-    assignment: Assignment, entry: Entry, result: Result, rubrics: Rubrics | None = None
+    assignment: Assignment, sheet: ScoreSheet, result: Result, rubrics: Rubrics | None = None
 ) -> list[ExerciseWork]:
     """In the order of the notebooks. With no `rubrics`, no item is named as missed."""
     return [
@@ -104,7 +106,7 @@ def exercises(
             title,
             notebook.name,
             notebook.name in result.notebooks,
-            [part_of(notebook, cell, entry, result, rubrics or {}) for cell in cells],
+            [part_of(notebook, cell, sheet, result, rubrics or {}) for cell in cells],
         )
         for notebook in assignment.notebooks
         for title, cells in groupby(

@@ -7,7 +7,8 @@ from pathlib import Path
 from course.model.assignment import Assignment
 from course.model.digests import digest
 from course.model.folder import REPORT_FILE, Course
-from course.model.status import StudentStatus, student_statuses
+from course.model.status import StudentStatus
+from course.store.record import student_statuses
 
 OPENING_BYTES = 120
 
@@ -20,20 +21,23 @@ def class_report(course: Course, assignment: str) -> Path:
 def report_digest(status: StudentStatus) -> str:
     """Changes with the work, the tests, a mark, a comment, a missed item or a deadline."""
     shown: list[object] = [status.name, status.state, status.reason, status.lateness]
-    if (entry := status.entry) and status.outline:
-        shown += [entry.digests, status.outline.verdicts]
-        shown += [entry.comments, sorted(entry.earlier_comments)]
-        for key, mark in entry.marks.items():
-            shown.append(mark[1:5])
-            if mark.items:
-                shown += [(i.advice, i.points) for i in status.rubrics[key] if i.id in mark.items]
+    if run := status.run:
+        sheet = status.sheet
+        shown += [run.submission_digest, run.tests_digest, run.verdicts]
+        shown += [sheet.comments, sorted(sheet.earlier_comments)]
+        for key, cell in sheet.scores.items():
+            if cell.mark:
+                items = [
+                    item for item in status.rules.rubrics.get(key, ()) if item.id in cell.missed
+                ]
+                shown += [key, cell.score, cell.manual, [(i.advice, i.points) for i in items]]
     return digest(shown)
 
 
 def class_digest(everyone: Sequence[StudentStatus], reports: Mapping[str, str]) -> str:
     """Changes with each student's `report_digest`, who needs a person, and the rubrics."""
     students = [(one.student, reports[one.student], one.concerns) for one in everyone]
-    return digest([students, [one.rubrics for one in everyone[:1]]])
+    return digest([students, [one.rules.rubrics for one in everyone[:1]]])
 
 
 def shows(page: str | Path, wanted: str) -> bool:
@@ -75,7 +79,7 @@ def refresh_reports(
     if everyone is not None and reports_behind(assignment, everyone) is None:
         return
     with assignment.course.lock():
-        everyone = list(student_statuses(assignment))
+        everyone = student_statuses(assignment)
         if (behind := reports_behind(assignment, everyone)) is not None:
             from course.feedback.write import write_reports  # slow to import, and seldom needed
 

@@ -35,7 +35,10 @@ class Refresher:
 
     def catch_up_with(self, everyone: Sequence[StudentStatus]) -> None:
         """After a change that was made elsewhere, such as a new deadline."""
-        if everyone and (behind := reports_behind(everyone[0].assignment, everyone)) is not None:
+        if (
+            everyone
+            and (behind := reports_behind(everyone[0].rules.assignment, everyone)) is not None
+        ):
             self.marks_changed(behind)
 
     def catch_up(self) -> None:

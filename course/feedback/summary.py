@@ -5,12 +5,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from course.feedback.exercises import ExerciseWork, Part
-from course.gradebook.entries import CellKey
-from course.gradebook.rubrics import Rubrics
 from course.model.assignment import Assignment
-from course.model.notebook import Cell, Role
+from course.model.notebook import Cell, CellKey, Role
+from course.model.rubric import Rubrics
 from course.model.status import State, StudentStatus
-from course.records import NOT_ATTEMPTED
+from course.records import NOT_ATTEMPTED, Result
 from course.release.regions import student_text
 
 BINS = 10
@@ -72,21 +71,25 @@ class ClassSummary:
         default_factory=lambda: defaultdict(list)
     )
 
-    def add(self, status: StudentStatus, work: list[ExerciseWork], link: str) -> None:
+    def add(
+        self, status: StudentStatus, work: list[ExerciseWork], result: Result, link: str
+    ) -> None:
         """Counts one student in. `link` leads to their report, if they have one."""
         so_far = status.points_so_far if work and status.state is State.UNMARKED else None
         who = status.student, status.name, status.state
         row = StudentRow(*who, status.grade, so_far, status.lateness.remark, status.concerns, link)
         self.rows.append(row)
-        self.rubrics = status.rubrics
+        self.rubrics = status.rules.rubrics
         self.answers_to_mark += len(status.unmarked)
         for kind, text in dict.fromkeys((note.kind, note.text) for note in status.notes):
             if not any(text in concern for concern in status.concerns):
                 self.remarks[kind, text].append(row)
+        if row.grade is None and row.so_far is None:  # every figure counts the same students
+            return
         for exercise in work:
             for part in exercise.graded:
                 self.add_part(row, (exercise.notebook, part.cell.name), part)
-        for name, notebook in status.result.notebooks.items() if work and status.result else ():
+        for name, notebook in result.notebooks.items():
             for cell, seconds in notebook.seconds.items():
                 self.seconds[name, cell].append(seconds)
 
@@ -94,7 +97,7 @@ class ClassSummary:
         """Counts one graded cell of one student."""
         if part.score is not None:
             self.scores[key].append(part.score)
-        by_items = part.mark and part.mark.items is not None and part.score is not None
+        by_items = part.scored and part.scored.by_items and part.score is not None
         self.judged[key] += bool(part.verdict or by_items)
         for item in part.missed:
             self.missed[item.id].append(row)

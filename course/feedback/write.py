@@ -1,7 +1,6 @@
 """Writing the reports, and keeping those already written in step with the gradebook."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from pathlib import Path
 from secrets import token_hex
 from urllib.parse import quote
@@ -14,7 +13,9 @@ from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.files import is_plain_file, write_atomically
 from course.model.folder import EXCHANGE_SECRET, REPORT_FILE, TIMESTAMP_FILE
-from course.model.status import StudentStatus, student_statuses
+from course.model.status import StudentStatus
+from course.records import Result
+from course.store.record import student_statuses
 
 
 def exchange_files(submitted: Path, page: str) -> dict[str, str | bytes]:
@@ -50,10 +51,11 @@ def write_reports(
     uses_exchange = any(secret.exists() for secret in secrets)
     digests = {status.student: report_digest(status) for status in everyone}
     template = templates().get_template("report.html")
-    for status in map(replace, everyone):  # a copy, so that its result does not stay in memory
-        student, entry, work = status.student, status.entry, []
-        if entry and status.outline and not status.outline.noted("fault") and status.result:
-            work = exercises(assignment, entry, status.result, status.rubrics)
+    for status in everyone:
+        student, work = status.student, []
+        result = (status.run and status.result) or Result(submission_digest="", tests_digest="")
+        if status.grade is not None or (status.run and status.sheet.scores):
+            work = exercises(assignment, status.sheet, result, status.rules.rubrics)
         report = course.feedback(student, assignment.name) / REPORT_FILE
         if not status.handed_in:
             for page in report.parent.glob("*.html"):
@@ -63,7 +65,7 @@ def write_reports(
             text = template.render(assignment=assignment, **shown)
             written.append(save_report(assignment, student, text, uses_exchange))
         link = f"../{quote(report.relative_to(course.root).as_posix())}"
-        summary.add(status, work, link if report.exists() else "")
+        summary.add(status, work, result, link if report.exists() else "")
     shown = {"summary": summary, "shows": class_digest(everyone, digests)}
     text = templates().get_template("class.html").render(assignment=assignment, **shown)
     write_atomically(class_report(course, assignment.name), text)
@@ -76,7 +78,7 @@ def write_feedback(assignment: Assignment, students: Collection[str] | None = No
     Raises CourseError if nobody has handed in.
     """
     with assignment.course.lock():
-        everyone = list(student_statuses(assignment))
+        everyone = student_statuses(assignment)
         if students is None and not any(status.handed_in for status in everyone):
             raise CourseError(f"Nobody has handed in '{assignment.name}' yet.")
         return write_reports(assignment, everyone, students)

@@ -18,7 +18,7 @@ from course.rebuild.notebook import Rebuilt, rebuild
 from course.rebuild.submission import RebuiltSubmission, read_submission
 from course.records import ADDED_CELLS, NotebookResult
 from course.release.handout import Handout, make_handout
-from course.release.side_files import edited_by_students, released_side_files, solved_modules
+from course.release.side_files import released_side_files
 from course.run.launcher import CannotConfine, Launcher
 from course.run.probe import check_confinement
 from course.run.starting import ServerLink
@@ -49,7 +49,7 @@ class Grader:
     @cached_property
     def released_files(self) -> dict[str, Path]:
         """The side files as students get them, by relative path."""
-        edited, paths = edited_by_students(self.assignment), {}
+        edited, paths = self.assignment.edited_by_students, {}
         for name, content in released_side_files(self.assignment).items():
             # A test reads the given files too, but must not take our copy for the student's.
             paths[name] = (self.workspace / "edited" if name in edited else Path.cwd()) / name
@@ -59,7 +59,7 @@ class Grader:
     @cached_property
     def model_files(self) -> dict[str, Path]:
         """The modules that hold model answers, by relative path."""
-        return solved_modules(self.assignment)
+        return self.assignment.solved_modules
 
     def given_code(self) -> list[str]:
         """The released text of each cell that runs and is no test."""

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from course.grade.grader import Grader
 from course.grade.replies import Findings
 from course.judge.notebook import Judged
+from course.model.handed_in import SubmittedCell
 from course.model.notebook import Notebook, Role
 from course.rebuild.notebook import rebuild
 from course.release.audit import audit, feedback_faults, possible_leaks
 from course.release.handout import Handout, pack_of
-from course.release.side_files import edited_by_students
-from course.submissions.cells import SubmittedCell
 
 FIRST_ENGINE = "helpers/selfcheck.py"
 
@@ -68,7 +67,7 @@ class ProvingGrader(Grader):
             for handout in self.handouts
             for failure in model_answer_failures(handout.notebook, self.trial(handout, solved=True))
         ]
-        unsolved = edited_by_students(self.assignment) - self.model_files.keys()
+        unsolved = self.assignment.edited_by_students - self.model_files.keys()
         if failures and unsolved:
             excuse = f"Students write {min(unsolved)}, of which source/ has no model answer."
             return Findings(faults, [f"{failure} {excuse}" for failure in failures])

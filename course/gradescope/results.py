@@ -4,9 +4,9 @@ from typing import Any
 
 from course.feedback.exercises import ExerciseWork, exercises
 from course.feedback.pages import templates
-from course.gradebook.entries import Entry
 from course.gradescope.visibility import Visibility
 from course.model.assignment import Assignment
+from course.model.marks import ScoreSheet
 from course.model.notebook import Role
 from course.records import Note, Result
 
@@ -35,10 +35,14 @@ def exercise_result(exercise: ExerciseWork) -> dict[str, Any] | None:
 
 
 def results_of(
-    assignment: Assignment, entry: Entry, result: Result, notes: list[Note], visibility: Visibility
+    assignment: Assignment,
+    sheet: ScoreSheet,
+    result: Result,
+    notes: list[Note],
+    visibility: Visibility,
 ) -> dict[str, Any]:
     """The whole of results.json. Students read `notes`, and never the notes in `result`."""
-    tests = list(filter(None, map(exercise_result, exercises(assignment, entry, result))))
+    tests = list(filter(None, map(exercise_result, exercises(assignment, sheet, result))))
     by_hand = [(nb.name, c) for nb, c in assignment.graded_cells if c.role is not Role.TEST]
     written = {(notebook, cell.name) for notebook, cell in by_hand}
     if any((note.notebook, note.cell) not in written for note in result.noted("doubt")):

@@ -13,8 +13,8 @@ from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.files import write_atomically
 from course.model.folder import Course
-from course.model.status import student_statuses
 from course.records import Note
+from course.store.record import student_statuses
 from course.text.terminal import printable
 
 STUDENT = "student"
@@ -42,15 +42,16 @@ def grade_submission(source: Path, submission: Path) -> dict[str, Any]:
         assignment = Assignment.load(course, options.assignment)
         grade(assignment, jobs=1)
         (status,) = student_statuses(assignment)
-        assert status.entry and status.result
-        for note in status.result.notes:  # Gradescope shows what is printed to staff alone
+        result = status.result
+        assert result
+        for note in result.notes:  # Gradescope shows what is printed to staff alone
             print(printable(f"{note.kind}: {note.text}"))
-        if status.result.noted("fault"):
+        if result.noted("fault"):
             raise CourseError("The grader had a problem of its own, so there is no score.")
         from course.gradescope.results import results_of
 
         notes = notes_on_the_files(assignment)
-        return results_of(assignment, status.entry, status.result, notes, options.visibility)
+        return results_of(assignment, status.sheet, result, notes, options.visibility)
 
 
 def main(autograder: Path) -> None:

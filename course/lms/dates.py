@@ -78,8 +78,3 @@ def _is_english(word: str) -> bool:
     """The parser would take some other words for a time zone, and so drop a translated PM."""
     known = ENGLISH.month(word), ENGLISH.weekday(word), ENGLISH.ampm(word)
     return ENGLISH.jump(word) or word == "Z" or any(part is not None for part in known)
-
-
-def stamp_of(clock: datetime, zone: ZoneInfo) -> str:
-    """What nbgrader expects in `timestamp.txt`, for a moment from `read_clock`."""
-    return f"{clock:%Y-%m-%d %H:%M:%S.%f} {'UTC' if clock.tzinfo else zone.key}"

@@ -3,6 +3,7 @@
 import re
 import shlex
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from course.model.errors import CourseError
@@ -11,6 +12,7 @@ from course.model.folder import Course
 from course.model.limits import Limits
 from course.model.nbgrader_settings import CONFIG_FILE, NbgraderSettings, read_settings
 from course.model.notebook import Cell, Notebook, read_source
+from course.model.regions import SOLUTION
 
 SET_UP = "set-up"
 SHOW_ONLY = "show-only"
@@ -66,6 +68,22 @@ class Assignment:
         """The data and modules beside the notebooks, by relative path. They may hold solutions."""
         files = files_in(self.course.source(self.name), follow_links=True)
         return {n: path for n, path in files.items() if path.suffix != ".ipynb" and self.takes(n)}
+
+    @property
+    def solved_modules(self) -> dict[str, Path]:
+        """The modules with a solution region, by relative path."""
+        begin = self.settings.markers.of(SOLUTION).begin.encode()
+        modules = {name: path for name, path in self.side_files.items() if name.endswith(".py")}
+        return {name: path for name, path in modules.items() if begin in path.read_bytes()}
+
+    @cached_property
+    def edited_by_students(self) -> frozenset[str]:
+        """The files of which the student's copy is graded: nbgrader's `exclude_overwriting`.
+
+        A module with a solution region is an exercise, whether or not that setting lists it.
+        """
+        listed = (file for name, file in self.settings.students_edit if name == self.name)
+        return frozenset([*listed, *self.solved_modules])
 
     def command(self, verb: str, *arguments: str) -> str:
         """The line to type for this `course` command on the assignment, quoted for a shell."""

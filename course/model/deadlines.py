@@ -1,23 +1,14 @@
 """Due dates, extensions and late penalties. They are worked out when read, so need no regrade."""
 
-import json
 import math
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
+from zoneinfo import ZoneInfo
 
-from course.gradebook import dates
-from course.gradebook.database import Database
-from course.gradebook.dates import EPOCH, stored
 from course.model.assignment import Assignment
+from course.model.attempts import Attempt
 from course.model.folder import TIMESTAMP_FILE
-from course.model.groups import Groups
 from course.model.policy import WAIVED, DeadlinePolicy, Extension
-from course.submissions.receipt import Receipt
-from course.submissions.times import attempt_stamp, parse_stamp, read_stamp, utc, why_untimed
-
-DUE = ""  # the due date's key among the extensions, whose keys are students
-PENALTIES = "*"  # among our copies: the gradebook's late penalties are ours too
 
 
 @dataclass(frozen=True)
@@ -30,6 +21,14 @@ class Lateness:
     undecided: bool = False  # a penalty may be owed, but the time is unknown
 
 
+@dataclass(frozen=True)
+class NbgraderTerms:
+    """What one student was given through nbgrader. It holds where `course.toml` is silent."""
+
+    extension: timedelta = timedelta()
+    penalty: float = 0  # from its late-submission plugin
+
+
 def duration(seconds: float) -> str:
     """Such as "1 day 2 hours", rounded up to a whole minute."""
     hours, minutes = divmod(math.ceil(seconds / 60), 60)
@@ -37,114 +36,99 @@ def duration(seconds: float) -> str:
     return " ".join(f"{n} {unit}{'s' * (n > 1)}" for unit, n in parts.items() if n)
 
 
+def utc(moment: datetime) -> datetime:
+    """As the gradebook holds it. Differences are then right across a change of clocks."""
+    return moment.astimezone(UTC).replace(tzinfo=None)
+
+
+def parse_stamp(stamp: str, zone: ZoneInfo) -> datetime | None:
+    """nbgrader's `2027-03-05 17:00:00.000000 UTC`, as UTC. With no zone it is UTC, as there."""
+    try:
+        match stamp.split():
+            case [day, clock, name] if name[0].isalpha():
+                moment = datetime.fromisoformat(f"{day} {clock}")
+                for local in (moment.replace(tzinfo=zone, fold=fold) for fold in (0, 1)):
+                    if local.tzname() == name:
+                        return utc(local)
+                return utc(moment.replace(tzinfo=ZoneInfo(name)))
+        moment = datetime.fromisoformat(stamp)
+        return utc(moment) if moment.tzinfo else moment
+    except (ValueError, KeyError, OverflowError, OSError):
+        return None
+
+
+def attempt_stamp(attempt: Attempt, zone: ZoneInfo) -> str:
+    """The attempt's time as `timestamp.txt` has it, or nothing if it has none."""
+    if attempt.stamp is not None or attempt.clock is None:
+        return attempt.stamp or ""
+    return f"{attempt.clock:%Y-%m-%d %H:%M:%S.%f} {'UTC' if attempt.clock.tzinfo else zone.key}"
+
+
 class Deadlines:
-    """An assignment's deadlines. Where `course.toml` is silent, what nbgrader was told holds."""
+    """An assignment's deadlines.
 
-    def __init__(self, db: Database, assignment: Assignment) -> None:
-        self.assignment, self.points = assignment, assignment.points
-        self.policy = DeadlinePolicy.load(assignment.course)
-        self.stored_due = dates.read_due_date(db, assignment.name)
-        self.stored_dates = dates.read_dates(db, assignment.name)
-        # Without this note of our own copies, a line taken out of course.toml would live on.
-        self.copies_file = Path(f"{assignment.course.gradebook}.{assignment.name}.deadlines")
-        self.copies = json.loads(self.copies_file.read_bytes()) if self.copies_file.exists() else []
-        ours = set(map(tuple, self.copies))
-        found = {DUE: self.stored_due} | {s: row.extension for s, row in self.stored_dates.items()}
-        self.by_hand = {
-            key: value for key, value in found.items() if value and (key, stored(value)) not in ours
-        }
-        self.due = self.policy.due.get(assignment.name)
-        if self.due is None and DUE in self.by_hand:
-            self.due = self.by_hand[DUE].replace(tzinfo=UTC).astimezone(self.policy.timezone)
-        self.extensions = self._with_groups(self.policy.extensions.get(assignment.name, {}))
-        # A course that nbgrader ran before has the penalties that its late plugin gave.
-        self.sets_penalties = bool(self.policy.percent_per_day or self.copies)
-        self.stored_penalties = dates.read_penalties(db, assignment.name)
-        self._receipts: dict[str, Receipt] = {}
-        self._stamps: dict[str, str] = {}
+    `holders` gives the folder of each member of a group, and `nbgrader_due` is a due date in UTC
+    that was set through nbgrader.
+    """
 
-    def _with_groups(self, own: dict[str, Extension]) -> dict[str, Extension]:
-        """A group gets the longest of its members' extensions, unless its own id is given one."""
-        if not own:
-            return own
-        holders = Groups.load(self.assignment.course, self.assignment.name).holders
+    def __init__(
+        self,
+        assignment: Assignment,
+        policy: DeadlinePolicy,
+        holders: dict[str, str],
+        nbgrader_due: datetime | None,
+    ) -> None:
+        self.policy, self.points = policy, assignment.points
+        self.due = policy.due.get(assignment.name)
+        self.sets_due = self.due is not None
+        if self.due is None and nbgrader_due:
+            self.due = nbgrader_due.replace(tzinfo=UTC).astimezone(policy.timezone)
+        own = policy.extensions.get(assignment.name, {})
+        self.sets_penalties = bool(policy.percent_per_day or self.sets_due or own)
+        # A group gets the longest of its members' extensions, unless its own id is given one.
         members = [student for student in own if student in holders]
-        members.sort(key=lambda student: self._due_with(student, own[student]) or datetime.max)
-        shared = {holders[student]: own[student] for student in members}
-        return own | shared | {name: own[name] for name in own if name not in holders}
+        members.sort(key=lambda student: self._due_with(own[student]) or datetime.max)
+        self.extensions = own | {holders[student]: own[student] for student in members}
+        self.extensions |= {name: own[name] for name in own if name not in holders}
 
-    def due_for(self, student: str) -> datetime | None:
-        """The student's own due date in UTC, or None if they have none."""
-        return self._due_with(student, self.extensions.get(student))
-
-    def _due_with(self, student: str, extension: Extension | None) -> datetime | None:
+    def _due_with(self, extension: Extension) -> datetime | None:
         if isinstance(extension, datetime):
             return utc(self.policy.zoned(extension))
         if self.due is None or isinstance(extension, str):
             return None
-        if extension is not None:
-            return utc(self.policy.zoned(self.due + extension))
-        return utc(self.policy.zoned(self.due)) + (self.by_hand.get(student, EPOCH) - EPOCH)
+        return utc(self.policy.zoned(self.due + extension))
 
-    def can_cost(self, student: str) -> bool:
-        """Whether being late would cost this student anything."""
-        policy = self.policy
-        return bool(policy.percent_per_day and policy.percent_at_most and self.due_for(student))
+    @property
+    def common_due(self) -> datetime | None:
+        """The due date of those who have no extension, in UTC."""
+        return self._due_with(timedelta())
 
-    def _folder(self, student: str) -> str:
-        """As text, because making a Path costs as much as reading the small file in it."""
-        return f"{self.assignment.course.root}/submitted/{student}/{self.assignment.name}"
+    def due_for(self, student: str, terms: NbgraderTerms) -> datetime | None:
+        """The student's own due date in UTC, or None if they have none."""
+        if student in self.extensions:
+            return self._due_with(self.extensions[student])
+        due = self.common_due
+        return due + terms.extension if due else None
 
-    def stamp(self, student: str) -> str:
-        """The text of the student's `timestamp.txt`, read once."""
-        if student not in self._stamps:
-            self._stamps[student] = read_stamp(self._folder(student))
-        return self._stamps[student]
+    def handed_in(self, attempt: Attempt) -> datetime | None:
+        """When the attempt came, in UTC, if that is known."""
+        if attempt.stamp is not None:
+            return parse_stamp(attempt.stamp, self.policy.timezone)
+        return utc(self.policy.zoned(attempt.clock)) if attempt.clock else None
 
-    def receipt(self, student: str) -> Receipt:
-        """The receipt of the student's work in view, read once."""
-        if student not in self._receipts:
-            self._receipts[student] = Receipt.load(self._folder(student))
-        return self._receipts[student]
-
-    def lateness(self, student: str) -> Lateness:
-        """The lateness of the student's work in view."""
-        return self._lateness(student, self.stamp(student), self.receipt(student))
-
-    def lateness_of_attempt(self, student: str, attempt: Path) -> Lateness:
-        """The lateness of one of the student's folders in `.attempts/`."""
-        return self._lateness(student, attempt_stamp(attempt), Receipt.load(attempt))
-
-    def _lateness(self, student: str, stamp: str, receipt: Receipt) -> Lateness:
+    def lateness(self, student: str, attempt: Attempt, terms: NbgraderTerms) -> Lateness:
+        """The lateness of one of the student's attempts."""
         if self.extensions.get(student) == WAIVED:
             return Lateness()
-        policy, due = self.policy, self.due_for(student)
-        if receipt.clock and stamp == receipt.stamp:
-            handed_in: datetime | None = utc(policy.zoned(receipt.clock))
-        else:
-            handed_in = parse_stamp(stamp, policy.timezone)
+        policy, due, handed_in = self.policy, self.due_for(student, terms), self.handed_in(attempt)
         if handed_in is None:
-            remark = f"{TIMESTAMP_FILE} cannot be read" if stamp else why_untimed(receipt)
-            return Lateness(remark=remark, undecided=bool(remark) and self.can_cost(student))
+            remark = f"{TIMESTAMP_FILE} cannot be read" if attempt.stamp else attempt.why_untimed
+            can_cost = policy.percent_per_day and policy.percent_at_most and due
+            return Lateness(remark=remark, undecided=bool(remark and can_cost))
         seconds = (handed_in - due).total_seconds() if due else 0
         if seconds <= policy.grace_minutes * 60:
             return Lateness()
         days_begun = math.ceil(seconds / timedelta(days=1).total_seconds())
         percent = min(days_begun * policy.percent_per_day, policy.percent_at_most)
-        cost = self.points * percent / 100
-        if not self.sets_penalties:
-            cost = sum(self.stored_penalties.get(student, {}).values())
+        cost = self.points * percent / 100 if self.sets_penalties else terms.penalty
         return Lateness(seconds, round(cost, 6), f"{duration(seconds)} late")
-
-    def for_gradebook(self) -> dict[str, datetime | None]:
-        """What `course.toml` sets. nbgrader fails on an extension that has no due date."""
-        if self.due is None:
-            return {}
-        due = utc(self.policy.zoned(self.due))
-        found: dict[str, datetime | None] = {}
-        if self.assignment.name in self.policy.due:
-            found[DUE] = due
-        for student in self.extensions:
-            own = self.due_for(student)
-            found[student] = EPOCH + (own - due) if own else None
-        return found

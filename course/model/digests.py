@@ -2,26 +2,21 @@
 
 import hashlib
 import re
+import sys
 from collections.abc import Iterable
 from dataclasses import astuple
 from pathlib import Path
 
 from course.model.assignment import Assignment
 from course.model.files import files_in, is_plain_file
-from course.model.folder import TIMESTAMP_FILE
-from course.model.modules import local_modules
+from course.model.modules import Module, local_modules
 from course.model.notebook import Role
 from course.model.regions import Markers
 
-# Any other limit counts only where it is changed, so that a new one makes no work look ungraded.
-FIRST_LIMITS = {
-    "seconds",
-    "memory_mb",
-    "output_characters",
-    "value_mb",
-    "scratch_mb",
-    "notebook_mb",
-}
+NEVER_READ = "never read"
+LARGEST_READ = 200 * 2**20
+LESSON_PACKAGE = "helpers"
+USUAL_LIBRARIES = {"numpy", "scipy", "scikit_learn", "pandas", "matplotlib"}
 
 
 def digest(parts: Iterable[object]) -> str:
@@ -35,39 +30,49 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def submission_digest(folder: Path, limit_mb: int) -> str:
-    """Of a student's files. A link, or a file over the limit, counts by its name alone."""
-
-    def content(path: Path) -> str:
-        if not is_plain_file(path) or path.stat().st_size > limit_mb * 2**20:
-            return "never read"
+def handed_in_digest(path: Path) -> str:
+    """As `file_digest`. A link, a special file or a huge one gives NEVER_READ and its size."""
+    size = path.lstat().st_size
+    if is_plain_file(path) and size <= LARGEST_READ:
         return file_digest(path)
+    return f"{NEVER_READ} {size}"
 
-    try:
-        files = files_in(folder)
-        return digest((name, content(files[name])) for name in files if name != TIMESTAMP_FILE)
-    except (OSError, RecursionError) as error:
-        return f"unreadable: {type(error).__name__}"
+
+def code_of(assignment: Assignment) -> list[str]:
+    """The text of each code cell in `source/`."""
+    return [cell.source for nb in assignment.notebooks for cell in nb.cells if cell.is_code]
+
+
+def imported_files(assignment: Assignment) -> list[Module]:
+    """The course folder's own modules that the assignment's cells import."""
+    root = assignment.course.root
+    # Parsing a cell with magics imports IPython, so only cells that name something here are read.
+    own = {path.name.removesuffix(".py") for path in root.iterdir()}
+    sources = [code for code in code_of(assignment) if own.intersection(re.findall(r"\w+", code))]
+    return local_modules(root, sources)
 
 
 def tests_digest(assignment: Assignment) -> str:
-    """Prose, rubrics and the assignment's deadline can change without a regrade."""
-    course = assignment.course
-    cells = [
-        (nb.name, cell.name, cell.role.name, cell.points, sorted(cell.tags), cell.is_code)
-        + (cell.source if cell.is_code else "",)
-        for nb in assignment.notebooks
-        for cell in nb.cells
-        if cell.is_code or cell.role is not Role.GIVEN
-    ]
-    # Parsing a cell with magics imports IPython, so only cells that name something here are read.
-    own = {path.name.removesuffix(".py") for path in course.root.iterdir()}
-    sources = [cell[-1] for cell in cells if own.intersection(re.findall(r"\w+", cell[-1]))]
-    modules = [file_digest(module.path) for module in local_modules(course.root, sources)]
-    side_files = [(name, file_digest(path)) for name, path in assignment.side_files.items()]
-    limits = assignment.limits
-    counted = FIRST_LIMITS | limits.model_dump(exclude_defaults=True).keys() - {"confine"}
-    parts = [cells, modules, side_files, limits.model_dump(include=counted)]
+    """Of all that a score can depend on. Prose, positions and deadlines are no part of it."""
+    root = assignment.course.root
+    parts: list[object] = []
+    for notebook in assignment.notebooks:
+        for cell in notebook.cells:
+            if cell.role is not Role.GIVEN:  # a given cell may be named after its position
+                parts.append((notebook.name, cell.name, cell.role.name, cell.points))
+            if cell.is_code:
+                parts.append((notebook.name, cell.source, sorted(cell.tags)))
+    modules = imported_files(assignment)
+    files = {module.name: module.path for module in modules} | assignment.side_files
+    # Any file beside our modules may be data that they read.
+    for package in sorted({LESSON_PACKAGE, *(module.name.split(".")[0] for module in modules)}):
+        if (root / package).is_dir():
+            for name, path in files_in(root / package, follow_links=True).items():
+                if path.suffix != ".py" and path.is_file():
+                    files[f"{package}/{name}"] = path
+    parts += [(name, file_digest(path)) for name, path in files.items()]
+    # Only limits that were changed count, so that a new one makes no work look ungraded.
+    parts.append(assignment.limits.model_dump(exclude_defaults=True, exclude={"confine"}))
     return digest([*parts, *changed_settings(assignment)])
 
 
@@ -79,3 +84,18 @@ def changed_settings(assignment: Assignment) -> list[object]:
         *([file_digest(templates)] if templates else []),
         *(file for name, file in settings.students_edit if name == assignment.name),
     ]
+
+
+def library_versions(assignment: Assignment) -> dict[str, str]:
+    """The versions of Python, the usual libraries, and those that the assignment imports."""
+    code = code_of(assignment)
+    code += [module.path.read_text("utf-8", "replace") for module in imported_files(assignment)]
+    imported = re.findall(r"^\s*(?:import|from) +(\w+)", "\n".join(code).lower(), re.MULTILINE)
+    versions = {"Python": "{}.{}".format(*sys.version_info)}
+    # The folders' names tell in a millisecond what importlib.metadata takes a hundred for.
+    for place in sys.path:
+        for folder in Path(place).glob("*.dist-info"):
+            name, _, version = folder.stem.lower().partition("-")
+            if name in USUAL_LIBRARIES or name in imported:
+                versions.setdefault(name.replace("_", "-"), version)
+    return versions

@@ -1,6 +1,7 @@
 """A course folder: where things are, and what `course.toml` says."""
 
 import os
+import shutil
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +18,9 @@ from course.model.limits import Limits
 
 SETTINGS_FILE = "course.toml"
 UPDATE_JOURNAL = ".course-update.json"
+BUSY_FILE = ".course.busy"  # left behind only by a command that was killed
+DRAFTS = ".*.draft"
+WRITTEN_FOLDERS = ("submitted", "autograded", "feedback", "release", "source", "helpers", "docs")
 TIMESTAMP_FILE = "timestamp.txt"
 REPORT_FILE = "report.html"
 EXCHANGE_SECRET = "submission_secret.txt"  # nbgrader's exchange puts one in each submission
@@ -110,8 +114,11 @@ class Course:
         return self.settings("grading", Limits)
 
     @contextmanager
-    def lock(self, updating: bool = False) -> Iterator[None]:
-        """One writing command at a time; a second waits its turn. A kill frees the lock."""
+    def lock(self, updating: bool = False, wait: bool = True) -> Iterator[None]:
+        """One writing command at a time; a second waits its turn. A kill frees the lock.
+
+        Without `wait`, it raises TimeoutError instead of waiting.
+        """
         from filelock import FileLock, Timeout
 
         from course.text.terminal import say
@@ -120,11 +127,29 @@ class Course:
         try:
             lock.acquire(timeout=0)
         except Timeout:
+            if not wait:
+                raise
             say("Another command is at work in this course folder. Waiting for it to finish.")
             lock.acquire()
+        busy, is_outermost = self.root / BUSY_FILE, lock.lock_counter == 1
         try:
+            if is_outermost and busy.exists():
+                self._remove_drafts()
+            busy.touch()
             if not updating and (self.root / UPDATE_JOURNAL).exists():
                 raise CourseError("An update of this folder was interrupted. Run `course update`.")
             yield
         finally:
+            if is_outermost:
+                busy.unlink(missing_ok=True)
             lock.release()
+
+    def _remove_drafts(self) -> None:
+        drafts = list(self.root.glob(DRAFTS))
+        for folder in WRITTEN_FOLDERS:
+            drafts += (self.root / folder).rglob(DRAFTS)
+        for draft in drafts:
+            if draft.is_dir() and not draft.is_symlink():
+                shutil.rmtree(draft)
+            else:
+                draft.unlink(missing_ok=True)

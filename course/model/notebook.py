@@ -25,6 +25,7 @@ HEADING = re.compile(r"^#{1,6} +(.+?)[ #]*$", re.MULTILINE)
 FENCED_CODE = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 USUAL_MARKERS = Markers()
 Json = dict[str, Any]
+CellKey = tuple[str, str]  # notebook name, grade_id
 
 
 class Role(Enum):

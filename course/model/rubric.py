@@ -7,12 +7,13 @@ Whatever else the mark scheme holds is guidance for the marker.
 """
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import astuple, dataclass
 from difflib import SequenceMatcher
 
+from course.model.digests import digest
 from course.model.errors import CourseError
-from course.model.notebook import Cell
+from course.model.notebook import Cell, CellKey
 
 SAME_ITEM = 0.7  # the share of its words that a reworded text keeps
 COMMENT_SIGN = re.compile(r"^[ \t]*#+ ?", re.MULTILINE)
@@ -28,6 +29,17 @@ class RubricItem:
     points: float  # lost by an answer that misses it
     criterion: str  # for staff
     advice: str  # for a student who missed it
+
+
+@dataclass(frozen=True)
+class MarkingItem(RubricItem):
+    """An item as TAs use it: the author's or one of their own, with any change that they made."""
+
+    id: str
+    as_written: RubricItem | None  # as last seen in source/; None if a TA added it
+
+
+Rubrics = Mapping[CellKey, Sequence[MarkingItem]]
 
 
 @dataclass(frozen=True)
@@ -67,23 +79,45 @@ def rubric_of(cell: Cell) -> Rubric:
     return Rubric(tuple(items), guidance.replace("\n", "  \n") if cell.is_code else guidance)
 
 
-def pair_up(before: Sequence[RubricItem], after: Sequence[RubricItem]) -> dict[int, int]:
-    """For each place in `after` that holds an item of `before`, reworded or not, its place there.
+def score_for(cell: Cell, items: Sequence[MarkingItem], missed: Collection[str]) -> float:
+    """The score of an answer that missed the items with these ids. It is never below 0."""
+    return max(0.0, round(cell.points - sum(item.points for item in items if item.id in missed), 6))
 
-    An item is the same one while either its criterion or its advice is much as it was.
+
+def likeness(old: RubricItem, new: RubricItem) -> list[float]:
+    """The shares of their words that the criteria and the advice have in common, higher first."""
+    texts = (old.criterion, new.criterion), (old.advice, new.advice)
+    return sorted((SequenceMatcher(None, a.split(), b.split()).ratio() for a, b in texts))[::-1]
+
+
+def items_in_force(
+    stored: Sequence[MarkingItem], written: Sequence[RubricItem]
+) -> list[MarkingItem]:
+    """The items that are `written` in the source, with what TAs have changed, and then added.
+
+    An item is the same one while either its criterion or its advice is much as it was. That holds
+    for one that a TA added too, so that it counts once after it is copied into the source.
     """
-
-    def likeness(old: RubricItem, new: RubricItem) -> list[float]:
-        texts = (old.criterion, new.criterion), (old.advice, new.advice)
-        return sorted((SequenceMatcher(None, a.split(), b.split()).ratio() for a, b in texts))[::-1]
-
-    scored = [
-        (likeness(old, new), now, then)
-        for now, new in enumerate(after)
-        for then, old in enumerate(before)
-    ]
-    pairs: dict[int, int] = {}
-    for ratios, now, then in sorted(scored, key=lambda pair: pair[0], reverse=True):
-        if ratios[0] >= SAME_ITEM and now not in pairs and then not in pairs.values():
-            pairs[now] = then
-    return pairs
+    if [item.as_written for item in stored if item.as_written] == list(written):
+        return list(stored)
+    candidates = []
+    for place, new in enumerate(written):
+        for old in stored:
+            ratios = max(likeness(old, new), likeness(old.as_written or old, new))
+            candidates.append((ratios, place, old))
+    same: dict[int, MarkingItem] = {}
+    for ratios, place, old in sorted(candidates, key=lambda pair: pair[0], reverse=True):
+        if ratios[0] >= SAME_ITEM and place not in same and old not in same.values():
+            same[place] = old
+    items = []
+    for place, new in enumerate(written):
+        if place not in same:  # every reader must come to the same id, stored or not
+            item_id = digest([new, place, [item.id for item in stored]])[:32]
+            items.append(MarkingItem(new.points, new.criterion, new.advice, item_id, new))
+            continue
+        # What the author has changed replaces the stored text or points. A TA's other edits stay.
+        old = same[place]
+        values = zip(astuple(new), astuple(old.as_written or old), astuple(old), strict=False)
+        points, criterion, advice = (kept if now == was else now for now, was, kept in values)
+        items.append(MarkingItem(points, criterion, advice, old.id, new))
+    return items + [old for old in stored if not old.as_written and old not in same.values()]

@@ -1,19 +1,16 @@
-"""Where each student stands now, and who needs a person: the one source for every command."""
+"""Which attempt counts, and each student's state and grade: one pure function of the facts."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property
 
-from course.gradebook.database import open_gradebook
-from course.gradebook.entries import CellKey, Entry, read_names
-from course.gradebook.rubrics import Rubrics, follow_source, read_items
 from course.model.assignment import Assignment
-from course.model.attempts import attempt_concerns
-from course.model.deadlines import Deadlines, Lateness
-from course.model.gradings import Gradings, read_gradings
-from course.model.groups import not_expected
-from course.model.survey import Outline
+from course.model.attempts import Attempt, WorkVersion
+from course.model.deadlines import Deadlines, Lateness, NbgraderTerms
+from course.model.marks import Decisions, Question, ScoreSheet, run_of_nothing, score_sheet
+from course.model.notebook import CellKey
+from course.model.rubric import Rubrics
+from course.model.runs import Run
 from course.records import Note, Result
 
 NOTHING_HANDED_IN = "Nothing was handed in."
@@ -33,47 +30,113 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True)
+class GradingRules:
+    """What is the same for the whole class."""
+
+    assignment: Assignment
+    tests_digest: str
+    questions: dict[CellKey, Question]
+    rubrics: Rubrics
+    deadlines: Deadlines
+
+
+@dataclass
+class StudentFacts:
+    """All that is on record for one student in one assignment."""
+
+    student: str
+    name: str
+    attempts: list[Attempt]
+    versions: list[WorkVersion]
+    runs: dict[str, Run]  # by the digest of the files that were graded
+    decisions: Decisions
+    terms: NbgraderTerms
+    read_result: Callable[[Run], Result]  # the answers and verdicts, which no grade needs
+    damaged_attempt: str = ""  # a sentence that names a stored file which cannot be read
+    damaged_run: str = ""
+
+
+@dataclass(frozen=True)
+class VersionGrade:
+    """What one version of a student's work is worth after its penalty, or at most can be."""
+
+    version: WorkVersion
+    last_run: Run | None  # under any tests
+    run: Run | None  # under the tests as they are
+    sheet: ScoreSheet
+    lateness: Lateness
+    ceiling: float
+    is_final: bool  # whether `ceiling` is its grade
+    is_complete: bool  # False while a notebook that is missing or unreadable has no score
+
+
+@dataclass
 class StudentStatus:
     """One student in one assignment."""
 
-    assignment: Assignment = field(repr=False)
+    rules: GradingRules = field(repr=False, compare=False)
+    facts: StudentFacts = field(repr=False, compare=False)
     student: str
     name: str
-    state: State
-    reason: str  # why there is no grade yet
-    concerns: list[str]  # why a person is needed, beyond ordinary marking
-    entry: Entry | None
-    outline: Outline | None  # of the result, unless that is for other work or other tests
-    handed_in: bool
-    lateness: Lateness
-    rubrics: Rubrics = field(repr=False)
+    state: State = State.GRADED
+    reason: str = ""  # why there is no grade yet
+    concerns: list[str] = field(default_factory=list)  # why a person is needed, beyond marking
+    sheet: ScoreSheet = field(default_factory=ScoreSheet)
+    lateness: Lateness = Lateness()
+    versions: list[VersionGrade] = field(default_factory=list)  # the latest last
+    counted: VersionGrade | None = None
+    is_chosen: bool = False  # staff chose the version that counts
 
-    @cached_property
+    def withhold(self, state: State, reason: str, *concerns: str) -> None:
+        """Gives the student no grade. Of several reasons, the first is the one that is shown."""
+        if self.state is State.GRADED:
+            self.state, self.reason = state, reason
+        self.concerns += concerns
+
+    @property
+    def handed_in(self) -> bool:
+        """Whether they have a folder in `submitted/`."""
+        return bool(self.counted or self.facts.damaged_attempt)
+
+    @property
+    def run(self) -> Run | None:
+        """The run of the work that counts, under the tests as they are."""
+        return self.counted.run if self.counted else None
+
+    @property
+    def last_run(self) -> Run | None:
+        """The run that `sheet` is from, even if the tests have changed since."""
+        return self.counted.last_run if self.counted else None
+
+    @property
     def result(self) -> Result | None:
-        """The last result in full, outdated or not. It is read from its file when first used."""
-        folder = self.assignment.course.autograded(self.student, self.assignment.name)
-        return Result.load(folder) if self.handed_in else None
+        """`last_run` in full. It is read from its file each time."""
+        return self.facts.read_result(self.last_run) if self.last_run else None
 
     @property
     def outdated(self) -> bool:
-        """Whether the submission or the tests have changed since grading."""
-        return self.handed_in and self.outline is None
+        """Whether the work or the tests have changed since grading."""
+        return bool(self.counted) and self.run is None
+
+    @property
+    def tests_changed(self) -> bool:
+        """Whether only the tests have."""
+        return self.outdated and self.last_run is not None
 
     @property
     def waits_for_grader(self) -> bool:
         """Whether `course grade` is the next step for this work."""
-        return self.state is State.FAULT or "`course grade`" in self.reason
+        return self.outdated or self.state is State.FAULT
 
     @property
     def notes(self) -> list[Note]:
         """What the grader noted about the current work."""
-        return self.outline.notes if self.outline else []
+        return self.run.notes if self.run else []
 
     @property
     def points_so_far(self) -> float:
         """The sum of the scores that stand."""
-        marks = self.entry.marks.values() if self.entry else ()
-        return round(sum(mark.score or 0 for mark in marks), 6)
+        return round(sum([cell.score or 0 for cell in self.sheet.scores.values()]), 6)
 
     @property
     def penalty(self) -> float:
@@ -88,108 +151,135 @@ class StudentStatus:
     @property
     def unmarked(self) -> list[CellKey]:
         """The cells that a TA can mark now and has not."""
-        if not (self.entry and self.outline):
-            return []
-        read = self.outline.work.answers
-        return [k for k, mark in self.entry.marks.items() if k[0] in read and mark.score is None]
+        read = self.run.answers if self.run else {}
+        return [k for k, cell in self.sheet.scores.items() if k[0] in read and cell.score is None]
 
 
-def open_decisions(entry: Entry, outline: Outline) -> list[str]:
-    """The flags, and the marks that wait to be confirmed."""
-    texts = []
-    for notebook in sorted(entry.flagged):
-        notes = [n.text for n in outline.noted("doubt", "recheck") if n.notebook == notebook]
-        texts += notes or [f"{notebook}.ipynb is flagged."]
-    for key, mark in entry.marks.items():
-        if mark.needs_ta and mark.is_by_hand and key[0] in outline.work.answers:
-            notes = [n.text for n in outline.noted("recheck") if (n.notebook, n.cell) == key]
-            texts += notes or [f"The mark on '{key[1]}' has to be confirmed."]
-    return list(dict.fromkeys(texts))
+def version_grade(rules: GradingRules, facts: StudentFacts, version: WorkVersion) -> VersionGrade:
+    """Whatever is still to be graded, marked or settled counts in full."""
+    last_run = facts.runs.get(version.digest)
+    run = last_run if last_run and last_run.tests_digest == rules.tests_digest else None
+    lateness = rules.deadlines.lateness(facts.student, version.timed, facts.terms)
+    sheet = ScoreSheet()
+    if last_run and not last_run.noted("fault"):
+        sheet = score_sheet(rules.questions, rules.rubrics, last_run, facts.decisions)
+    points, is_final, is_complete = rules.deadlines.points, False, True
+    if run and not run.noted("fault"):
+        points, is_final = 0.0, not (sheet.flagged or lateness.undecided)
+        for key, cell in sheet.scores.items():
+            score = cell.score
+            if score is not None and key[0] not in sheet.flagged:
+                points += score
+            elif key[0] in run.answers:
+                points, is_final = points + rules.questions[key].cell.points, False
+            else:
+                is_final = is_complete = False
+    ceiling = max(0, round(points - lateness.cost, 6))
+    return VersionGrade(version, last_run, run, sheet, lateness, ceiling, is_final, is_complete)
 
 
-def state_of(entry: Entry, outline: Outline) -> tuple[State, str, list[str]]:
-    """The state of work that is graded, the reason for it, and why a person is needed."""
-    if faults := outline.noted("fault"):
-        return State.FAULT, faults[0].text, [faults[0].text]
-    unscored = [notebook for (notebook, _), mark in entry.marks.items() if mark.score is None]
-    decisions = open_decisions(entry, outline)
-    if unread := set(unscored) - outline.work.answers.keys():
-        notes = [note for note in outline.noted("unreadable", "missing") if note.notebook in unread]
-        reason = " ".join(dict.fromkeys(note.text for note in notes))
-        unreadable = any(note.kind == "unreadable" for note in notes)
-        return State.UNREADABLE if unreadable else State.MISSING, reason, [reason, *decisions]
-    if entry.flagged:
-        return State.UNMARKED, " ".join(["Flagged.", *decisions]), decisions
-    if unscored:
-        return State.UNMARKED, f"{len(unscored)} to mark.", decisions
-    return State.GRADED, "", []
+def student_status(rules: GradingRules, facts: StudentFacts) -> StudentStatus:
+    """Where the student stands. Every command and page goes by this."""
+    status = StudentStatus(rules, facts, facts.student, facts.name)
+    if facts.damaged_attempt:
+        status.withhold(State.UNREADABLE, facts.damaged_attempt, facts.damaged_attempt)
+        return status
+    if not facts.versions:
+        nothing = run_of_nothing(rules.assignment, list(facts.runs))
+        status.sheet = score_sheet(rules.questions, rules.rubrics, nothing, facts.decisions)
+        scores = [cell.score for cell in status.sheet.scores.values()]
+        if None in scores or not scores:  # only a person gives a grade for nothing
+            reason = GONE if facts.runs else NOTHING_HANDED_IN
+            status.withhold(State.MISSING, reason, reason)
+        return status
 
-
-def state_without_work(entry: Entry | None) -> tuple[State, str, list[str]]:
-    """As `state_of`. There is a grade only if a TA gave it knowing that nothing was handed in."""
-    if entry is None or (entry.digests is None and not entry.is_marked):
-        return State.MISSING, NOTHING_HANDED_IN, [NOTHING_HANDED_IN]
-    if not entry.is_for_nothing:
-        return State.MISSING, GONE, [GONE]
-    if any(mark.score is None for mark in entry.marks.values()):
-        return State.MISSING, NOTHING_HANDED_IN, [NOTHING_HANDED_IN]
-    return State.GRADED, "", []
-
-
-def why_outdated(gradings: Gradings, student: str) -> str:
-    """The reason for work that has to be graded: its own change, or that of the tests."""
-    if outline := gradings.outlines.get(student):
-        is_same_work = outline.work.submission_digest == gradings.submitted[student]
-        if is_same_work and outline.work.tests_digest != gradings.tests:
-            return TESTS_CHANGED
-    return OUTDATED
-
-
-def with_attempts(status: StudentStatus, deadlines: Deadlines, tests: str) -> StudentStatus:
-    """Holds back a grade that depends on an unknown time or on another attempt."""
-    grade = None if status.lateness.undecided else status.grade
-    found = attempt_concerns(deadlines, status.student, tests, grade, status.rubrics)
-    if more := [text for text in (found.hold, found.notice) if text]:
-        status = replace(status, concerns=status.concerns + more)
-    if found.hold and status.state is State.GRADED:
-        return replace(status, state=State.UNMARKED, reason=found.hold)
+    status.versions = [version_grade(rules, facts, version) for version in facts.versions]
+    counted = status.versions[-1]
+    if rules.deadlines.policy.attempt == "best":
+        # The one that could still score highest, so that nobody marks an attempt that cannot win.
+        counted = max(
+            reversed(status.versions), key=lambda one: (one.is_complete, one.ceiling, one.is_final)
+        )
+    for one in status.versions:
+        if any(attempt.chosen_among == len(facts.attempts) for attempt in one.version.attempts):
+            counted, status.is_chosen = one, True
+    status.counted, status.sheet, status.lateness = counted, counted.sheet, counted.lateness
+    _check_scores(status)
+    _check_times(status)
+    if len(status.versions) > 1 and not status.is_chosen:
+        _compare_attempts(status, counted)
     return status
 
 
-def student_statuses(
-    assignment: Assignment, only: Collection[str] | None = None, gradings: Gradings | None = None
-) -> Iterator[StudentStatus]:
-    """Everyone in the gradebook or in `submitted/`, or `only` these, in order of id.
+def _check_scores(status: StudentStatus) -> None:
+    run, sheet = status.run, status.sheet
+    if run is None:
+        reason = TESTS_CHANGED if status.tests_changed else status.facts.damaged_run or OUTDATED
+        status.withhold(State.UNMARKED, reason, reason)
+        return
+    if faults := run.noted("fault"):
+        status.withhold(State.FAULT, faults[0].text, faults[0].text)
+        return
+    unscored = {key: cell for key, cell in sheet.scores.items() if cell.score is None}
+    if unread := {notebook for notebook, _ in unscored} - run.answers.keys():
+        notes = [note for note in run.noted("unreadable", "missing") if note.notebook in unread]
+        reason = " ".join(dict.fromkeys(note.text for note in notes))
+        is_unreadable = any(note.kind == "unreadable" for note in notes)
+        status.withhold(State.UNREADABLE if is_unreadable else State.MISSING, reason, reason)
+    if sheet.flagged:
+        status.withhold(State.UNMARKED, " ".join(["Flagged.", *sheet.concerns]))
+    if unscored:
+        sentences = [f"{len(unscored)} to mark."]
+        for key, cell in unscored.items():
+            if cell.recheck and not cell.is_earlier:
+                sentences.append(f"{status.rules.questions[key].cell.exercise}: {cell.recheck}.")
+        status.withhold(State.UNMARKED, " ".join(sentences))
+    status.concerns += sheet.concerns
 
-    `gradings` spares reading again what the caller has just read.
-    """
-    with open_gradebook(assignment.course) as db:
-        if follow_source(db, assignment) or gradings is None:
-            gradings = read_gradings(db, assignment)
-        names, rubrics = read_names(db), read_items(db, assignment.name)
-        deadlines = Deadlines(db, assignment)
-    everyone = (names.keys() - not_expected(assignment)) | gradings.submitted.keys()
-    for student in sorted(everyone if only is None else everyone & {*only}):
-        entry, handed_in = gradings.entries.get(student), student in gradings.submitted
-        outline = gradings.outlines[student] if student in gradings.current else None
-        if entry and outline:
-            state, reason, concerns = state_of(entry, outline)
-        elif handed_in:
-            reason = why_outdated(gradings, student)
-            state, concerns = State.UNMARKED, [reason]
-        else:
-            state, reason, concerns = state_without_work(entry)
-        status = StudentStatus(
-            assignment,
-            student,
-            names.get(student, student),
-            state,
-            reason,
-            concerns,
-            entry,
-            outline,
-            handed_in,
-            deadlines.lateness(student),
-            rubrics,
-        )
-        yield with_attempts(status, deadlines, gradings.tests) if handed_in else status
+
+def _check_times(status: StudentStatus) -> None:
+    assignment = status.rules.assignment
+    is_unordered = len(status.versions) > 1 and any(
+        one.version.timed.order_unknown for one in status.versions
+    )
+    goes_by_order = status.rules.deadlines.policy.attempt == "latest" and not status.is_chosen
+    if status.lateness.undecided:
+        unknown = f"The late penalty is unknown: {status.lateness.remark}"
+        instead = "waive the deadline in course.toml"
+    elif is_unordered and goes_by_order:
+        unknown = "Which attempt is the latest is unknown, because a time cannot be read"
+        instead = f"choose with `{assignment.command('attempts', status.student)}`"
+    else:
+        return
+    reason = (
+        f"{unknown}. Give times with `{assignment.command('deadlines', 'FILE')}`, or {instead}."
+    )
+    status.withhold(State.UNMARKED, reason, reason)
+
+
+def _compare_attempts(status: StudentStatus, counted: VersionGrade) -> None:
+    """Tells staff where the rule for attempts may not give what they would. The grade stands."""
+    command = status.rules.assignment.command("attempts", status.student)
+    others = [one for one in status.versions if one is not counted]
+    rival = max(others, key=lambda other: (other.ceiling, other.is_final))
+    number, grade, most = rival.version.number, status.grade, f"{rival.ceiling:g}"
+    could_be_better = grade is not None and rival.ceiling > grade
+    notice = ""
+    if status.rules.deadlines.policy.attempt == "best":
+        latest = status.versions[-1]
+        copies = [copy for copies in latest.version.notebooks.values() for copy in copies]
+        if latest is not counted and not all(copy.content.notebook for copy in copies):
+            notice = "The latest attempt cannot be read, so an earlier one counts."
+        elif could_be_better:
+            notice = f"Attempt {number} could be worth {most}, but it lacks a notebook."
+        advice = f"See `{command}`."
+    elif counted.lateness.remark:
+        if grade is None and rival.is_final:
+            notice = f"A late attempt withdrew the grade of {most}."
+        elif could_be_better and rival.is_final:
+            notice = f"A late attempt lowered the grade from {most} to {grade:g}."
+        elif could_be_better:
+            notice = f"A late attempt replaced attempt {number}, which could be worth {most}."
+        advice = f"To go back: `{command} --use {number}`"
+    if notice:
+        status.concerns.append(f"{notice} {advice}")

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Mapping
 
 from course.model.assignment import SET_UP
+from course.model.handed_in import SubmittedCell, plain
 from course.model.notebook import Cell, Role
 from course.rebuild.code import by_bound_name, gist, is_stub, part_binding
 from course.rebuild.matching import CellMatching
 from course.records import Answer, Note
-from course.submissions.cells import SubmittedCell, plain
 from course.text.syntax import BUILT_IN, bound_names, defined_names, needed_names, parse
 
 COMMENT = re.compile(r"#(.*)")

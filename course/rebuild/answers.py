@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from course.model.handed_in import SubmittedCell, plain
 from course.model.notebook import Cell, Role
 from course.rebuild.code import gist, is_prose, is_stub, names_asked_for, part_binding
 from course.rebuild.matching import CellMatching
 from course.records import Answer, Note, NoteKind
-from course.submissions.cells import SubmittedCell, plain
 from course.text.syntax import (
     bound_names,
     defined_names,

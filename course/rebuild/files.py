@@ -11,7 +11,6 @@ from course.model.assignment import Assignment
 from course.model.files import is_plain_file
 from course.model.modules import PACKAGE, find_module
 from course.records import Note
-from course.release.side_files import edited_by_students
 
 
 @cache
@@ -46,7 +45,7 @@ def own_files(
 
     The notes name each file that was left out, and each that the student should have handed in.
     """
-    edited, folder = edited_by_students(assignment), PurePosixPath(notebook_file).parent
+    edited, folder = assignment.edited_by_students, PurePosixPath(notebook_file).parent
     side_files = assignment.side_files.keys()
     given = side_files - edited
     usable: dict[str, Path] = {}

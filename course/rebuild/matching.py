@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from rapidfuzz import fuzz
 
 from course.model.assignment import SET_UP
+from course.model.handed_in import SubmittedCell, plain
 from course.model.notebook import Cell
 from course.records import Note
 from course.release.handout import Handout
 from course.release.prose_record import prose_digest
 from course.release.set_up import PACKED
-from course.submissions.cells import SubmittedCell, plain
 from course.text.syntax import parse
 
 ALIKE_PERCENT = 75

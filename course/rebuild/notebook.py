@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from course.model.assignment import SET_UP, SHOW_ONLY
+from course.model.handed_in import SubmittedCell
 from course.model.notebook import Cell, Role
 from course.rebuild.ambiguities import Binders, ambiguous_code, doubt, misplaced_writing
 from course.rebuild.answers import AnswerFinder
@@ -11,7 +12,6 @@ from course.rebuild.code import by_bound_name, part_binding
 from course.rebuild.matching import match
 from course.records import Answer, Note
 from course.release.handout import Handout
-from course.submissions.cells import SubmittedCell
 from course.text.syntax import BUILT_IN, bound_names, needed_names
 
 DEEPEST_BORROWING = 20

@@ -7,13 +7,18 @@ from pathlib import Path
 from course.model.assignment import Assignment
 from course.model.files import files_in, valid_text
 from course.model.folder import TIMESTAMP_FILE
+from course.model.handed_in import (
+    SubmittedCell,
+    Unreadable,
+    functions_found,
+    original_of,
+    plain,
+    read_cells,
+)
 from course.model.notebook import Notebook
 from course.rebuild.notebook import Rebuilt, rebuild
 from course.records import Note, NoteKind
 from course.release.handout import Handout
-from course.release.side_files import edited_by_students
-from course.submissions.cells import SubmittedCell, Unreadable, plain, read_cells
-from course.submissions.identify import functions_found, original_of
 
 MOST_FILES = 200
 
@@ -91,7 +96,7 @@ def read_submission(
     except Unreadable as cause:
         files, refused = {}, {"": f"The submission's folder {cause}."}
     limit_mb = assignment.course.grading.notebook_mb
-    side_files = {*assignment.side_files, *edited_by_students(assignment)}
+    side_files = {*assignment.side_files, *assignment.edited_by_students}
     for file, path in files.items():
         if file in side_files:
             continue

@@ -7,8 +7,8 @@ from course.model.assignment import Assignment
 from course.model.digests import digest
 from course.model.files import write_atomically
 from course.release.regions import student_text
-from course.submissions.cells import Unreadable, read_cells
-from course.submissions.cells import plain
+from course.model.handed_in import Unreadable, read_cells
+from course.model.handed_in import plain
 
 RECORD = "release/.{}.prose"  # by assignment: a line for each Markdown cell ever released
 

@@ -33,22 +33,3 @@ def released_side_files(assignment: Assignment) -> dict[str, bytes]:
         name: public_content(name, path.read_bytes(), assignment.settings.markers)
         for name, path in assignment.side_files.items()
     }
-
-
-def solved_modules(assignment: Assignment) -> dict[str, Path]:
-    """The modules with a solution region, by relative path."""
-    begin = assignment.settings.markers.of(SOLUTION).begin.encode()
-    files = assignment.side_files.items()
-    return {
-        name: path for name, path in files if name.endswith(".py") and begin in path.read_bytes()
-    }
-
-
-@cache
-def edited_by_students(assignment: Assignment) -> frozenset[str]:
-    """The files of which the student's copy is graded: nbgrader's `exclude_overwriting`, and more.
-
-    A module with a solution region is an exercise, whether or not that setting lists it.
-    """
-    listed = (file for name, file in assignment.settings.students_edit if name == assignment.name)
-    return frozenset([*listed, *solved_modules(assignment)])

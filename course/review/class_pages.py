@@ -1,16 +1,17 @@
 """The overview of the class, and the page of one student."""
 
+import asyncio
+import sys
 from collections import defaultdict
 
 from tornado import web
 
-from course.gradebook.database import open_gradebook
-from course.gradebook.entries import CellKey, read_names
 from course.lms.people import words_of
+from course.model.assignment import Assignment
 from course.model.errors import CourseError
-from course.model.policy import DeadlinePolicy
-from course.model.status import StudentStatus, student_statuses
-from course.review import decisions
+from course.model.notebook import CellKey
+from course.model.status import StudentStatus
+from course.review import saving
 from course.review.page import Page, alias
 
 # These letters have no plain form in Unicode.
@@ -31,20 +32,18 @@ def matches(query: str, student: str, name: str) -> bool:
 class Overview(Page):
     """The questions, who needs a person, and the search for a student."""
 
+    reads_everyone = True
+
     @web.authenticated
     def get(self) -> None:
-        everyone = sorted(student_statuses(self.assignment), key=lambda one: alias(one.student))
+        everyone = sorted(self.record.statuses.values(), key=lambda one: alias(one.student))
         scored: dict[CellKey, list[bool]] = defaultdict(list)
         for status in everyone:
-            if status.entry and (
-                theirs := self.state.answers.of_entry(status.student, status.entry)
-            ):
-                for key, mark in status.entry.marks.items():
-                    if key[0] in theirs.notebooks:
-                        scored[key].append(mark.score is not None)
+            for key, cell in status.sheet.scores.items():
+                if status.last_run and key[0] in status.last_run.answers:
+                    scored[key].append(cell.score is not None)
         query = self.get_argument("find", "")
         found = [one for one in everyone if query and matches(query, one.student, one.name)]
-        self.state.refresher.catch_up_with(everyone)
         self.show("overview.html", everyone=everyone, scored=scored, find=query, found=found)
 
 
@@ -52,12 +51,8 @@ class SubmissionPage(Page):
     """One student's scores and notes, and the ways to settle what holds their grade."""
 
     def status(self, wanted: str) -> StudentStatus:
-        """Of the student with this alias."""
-        with open_gradebook(self.course) as db:
-            students = {*read_names(db), *self.course.submitters(self.assignment.name)}
-        for status in student_statuses(
-            self.assignment, [s for s in students if alias(s) == wanted]
-        ):
+        """Of the student with this alias, read afresh."""
+        for status in self.record.read([s for s in self.record.students if alias(s) == wanted]):
             return status
         raise web.HTTPError(404, "There is no such student.")
 
@@ -67,19 +62,19 @@ class SubmissionPage(Page):
 
     @web.authenticated
     async def post(self, wanted: str) -> None:
-        status, action = self.status(wanted), self.get_argument("action")
+        student, action = self.status(wanted).student, self.get_argument("action")
         try:
             if action == "grade":
-                await decisions.run_grader(self.assignment)
+                await run_grader(self.record.assignment)
             elif action == "time":
-                decisions.set_time(status, self.get_argument("time"))
+                saving.set_time(self.record, student, self.get_argument("time"))
             else:
-                settle = decisions.give_zero if action == "zero" else decisions.clear_flag
-                with open_gradebook(self.course) as db:
-                    settle(db, status, self.get_argument("version"), self.get_argument("notebook"))
+                settle = saving.give_zero if action == "zero" else saving.clear_flag
+                version, notebook = self.get_argument("version"), self.get_argument("notebook")
+                settle(self.record, student, version, notebook)
         except CourseError as problem:
             return self.show_submission(self.status(wanted), problem)
-        self.state.refresher.marks_changed([status.student])
+        self.state.refresher.marks_changed([student])
         return self.redirect(self.request.path, status=303)
 
     def show_submission(self, status: StudentStatus, problem: CourseError | None = None) -> None:
@@ -88,7 +83,21 @@ class SubmissionPage(Page):
             "submission.html",
             problem,
             status=status,
-            version=decisions.entry_version(status.entry),
-            can_be_zeroed=decisions.can_be_zeroed,
-            zone=DeadlinePolicy.load(self.course).timezone,
+            version=saving.case_version(status),
+            can_be_zeroed=saving.can_be_zeroed,
+            zone=self.record.policy.timezone,
         )
+
+
+async def run_grader(assignment: Assignment) -> None:
+    """`course grade`, in a process of its own. Raises CourseError with its words if it fails."""
+    grader = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", "course", "grade", "--", assignment.name),
+        cwd=assignment.course.root,
+        stdin=asyncio.subprocess.DEVNULL,
+        stdout=asyncio.subprocess.DEVNULL,
+        stderr=asyncio.subprocess.PIPE,
+    )
+    _, complaint = await grader.communicate()
+    if grader.returncode:
+        raise CourseError(complaint.decode(errors="replace"))

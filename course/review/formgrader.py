@@ -20,8 +20,9 @@ from course.feedback.pages import templates
 from course.feedback.refresh import Refresher
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
-from course.model.status import State, StudentStatus, student_statuses
+from course.model.status import State, StudentStatus
 from course.review.stale_pages import FINDERS, course_of, refuse_stale_saves
+from course.store.record import ClassRecord
 
 SHOWN = ("student", "first_name", "last_name", "notebook_path")
 MARKING = FINDERS | {apihandlers.FlagSubmissionHandler: "find_submission_notebook_by_id"}
@@ -34,7 +35,7 @@ def statuses(handler: BaseHandler, name: str, only: list[str] | None) -> dict[st
     """By student. There are none for an assignment that `course` cannot read."""
     with suppress(CourseError):
         assignment = Assignment.load(course_of(handler), name)
-        return {status.student: status for status in student_statuses(assignment, only)}
+        return {status.student: status for status in ClassRecord(assignment).refresh_tables(only)}
     return {}
 
 
@@ -95,12 +96,16 @@ def write_list(handler: BaseHandler, chunk: str) -> None:
 
 
 def on_finish(handler: BaseHandler) -> None:
-    """Has the reports rewritten after a mark or a due date was saved."""
+    """Puts a saved mark on record, and has the reports rewritten after that or a new due date."""
     if (gradebook := handler.settings["nbgrader_gradebook"]) is None:
         return
     if handler.request.method != "GET" and handler.get_status() == 200:
         if type(handler) in MARKING:
             submission = getattr(gradebook, MARKING[type(handler)])(*handler.path_args).assignment
+            with suppress(CourseError):  # the next command that can read the source does it
+                record = ClassRecord(Assignment.load(course_of(handler), submission.name))
+                with record.deciding([submission.student_id]):
+                    pass
             refresher(course_of(handler), submission.name).marks_changed([submission.student_id])
         elif type(handler) is apihandlers.AssignmentHandler:
             refresher(course_of(handler), handler.path_args[0]).marks_changed([])

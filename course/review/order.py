@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.kernel_ridge import KernelRidge
 
-from course.review.questions import Response
+from course.review.answers import Response
 
 HELD_SECONDS = 60
 MOST_EXAMPLES = 400  # more would slow the next answer down
@@ -30,11 +30,11 @@ def likeness_of(texts: tuple[str, ...]) -> NDArray[np.float32]:
 
 def agreement(examples: Sequence[Response], last: Response) -> NDArray[np.float64]:
     """1 where an example was marked as `last` was, else -1: a column an item, or one of scores."""
-    missed = [set(one.mark.missed) for one in examples]
+    missed = [set(one.score.missed) for one in examples]
     if items := sorted(set().union(*missed)):
-        same = [[(i in theirs) == (i in last.mark.missed) for i in items] for theirs in missed]
+        same = [[(i in theirs) == (i in last.score.missed) for i in items] for theirs in missed]
     else:
-        same = [[one.mark.score == last.mark.score] for one in examples]
+        same = [[one.score.score == last.score.score] for one in examples]
     return np.where(same, 1.0, -1.0)
 
 
@@ -46,25 +46,25 @@ class MarkingOrder:
 
     def note_shown(self, response: Response) -> None:
         """Holds this answer back for a minute."""
-        self.shown_at[response.mark.id] = time.monotonic()
+        self.shown_at[response.id] = time.monotonic()
 
     def choose(
         self, responses: Sequence[Response], waiting: Sequence[Response], last: Response | None
     ) -> Response:
         """One of `waiting`. With no `last` it is any, so that two TAs start far apart."""
         since = time.monotonic() - HELD_SECONDS
-        free = [one for one in waiting if self.shown_at.get(one.mark.id, since) <= since]
+        free = [one for one in waiting if self.shown_at.get(one.id, since) <= since]
         if not free:
-            return min(waiting, key=lambda response: self.shown_at[response.mark.id])
+            return min(waiting, key=lambda response: self.shown_at[response.id])
         likeness = likeness_of(tuple(one.text for one in responses))
         if last is None:
             return random.choice(free)
-        places = {one.mark.id: place for place, one in enumerate(responses)}
-        by_items = last.mark.items is not None
-        marked = [c for c in responses if c.mark.manual is not None and c.mark.score is not None]
-        marked = [c for c in marked if c is not last and (c.mark.items is not None) == by_items]
+        places = {one.id: place for place, one in enumerate(responses)}
+        by_items = last.score.by_items
+        marked = [c for c in responses if c.score.manual is not None and c.score.score is not None]
+        marked = [c for c in marked if c is not last and c.score.by_items == by_items]
         examples = [last, *marked[:MOST_EXAMPLES]]
-        known, unknown = ([places[one.mark.id] for one in group] for group in (examples, free))
+        known, unknown = ([places[one.id] for one in group] for group in (examples, free))
         ridge = KernelRidge(PENALTY, kernel="precomputed")
         ridge.fit(likeness[np.ix_(known, known)], agreement(examples, last))
         return free[int(ridge.predict(likeness[np.ix_(unknown, known)]).min(axis=1).argmax())]

@@ -1,6 +1,5 @@
 """What the marking pages share."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -13,21 +12,37 @@ from course.feedback.refresh import Refresher
 from course.model.assignment import Assignment
 from course.model.digests import digest
 from course.model.errors import CourseError
-from course.review.answers import ClassAnswers
-from course.review.marks import Clash
+from course.model.policy import DeadlinePolicy
+from course.review.answers import ClassAnswers, response_id
 from course.review.order import MarkingOrder
+from course.review.saving import Clash, item_version
+from course.store.record import ClassRecord
 
 
-@dataclass(frozen=True)
 class ServerState:
-    """What a server keeps between requests."""
+    """What a server keeps between requests, so that an answer need not wait for the whole class."""
 
-    answers: ClassAnswers
-    order: MarkingOrder
-    refresher: Refresher
+    def __init__(self, assignment: Assignment) -> None:
+        self.course, self.name = assignment.course, assignment.name
+        self.order, self.refresher = MarkingOrder(), Refresher(self.course, self.name)
+        self.answers = ClassAnswers(ClassRecord(assignment))
+
+    def current_record(self, afresh: bool) -> ClassRecord:
+        """The record as it stands. The source may be edited while marking goes on."""
+        assignment, record = Assignment.load(self.course, self.name), self.answers.record
+        is_same = (assignment, DeadlinePolicy.load(self.course)) == (
+            record.assignment,
+            record.policy,
+        )
+        if is_same and not afresh:
+            record.catch_up()
+            return record
+        record = self.answers.record = ClassRecord(assignment)
+        self.refresher.catch_up_with(record.read())
+        return record
 
 
-def question_url(notebook: str, cell: str, **query: object) -> str:
+def question_url(notebook: str, cell: str, /, **query: object) -> str:
     """The address of a question, with those of the arguments that are set."""
     given = urlencode({name: value for name, value in query.items() if value})
     return f"/question/{quote(notebook, safe='')}/{quote(cell, safe='')}?{given}".rstrip("?")
@@ -41,8 +56,10 @@ def alias(student: str) -> str:
 class Page(JupyterHandler):
     """A page behind the login. A CourseError is shown as plain text."""
 
+    reads_everyone = False  # afresh, and so sees what was changed by hand too
+
     def initialize(self, state: ServerState) -> None:
-        self.state, self.course = state, state.answers.course
+        self.state, self.course = state, state.course
 
     @property
     def content_security_policy(self) -> str:
@@ -52,9 +69,9 @@ class Page(JupyterHandler):
         )
 
     @cached_property
-    def assignment(self) -> Assignment:
-        """Read for each request, so that a rubric can be reworded while marking goes on."""
-        return Assignment.load(self.course, self.state.answers.assignment)
+    def record(self) -> ClassRecord:
+        """The class as it stands at this request."""
+        return self.state.current_record(self.reads_everyone)
 
     def show(self, template: str, problem: CourseError | None = None, **values: Any) -> None:
         """Sends the page, with `problem` at the top if something was not saved."""
@@ -63,11 +80,13 @@ class Page(JupyterHandler):
         self.set_header("Cache-Control", "no-store")
         page = templates("course.review").get_template(template)
         shared = {
-            "assignment": self.assignment,
+            "assignment": self.record.assignment,
             "names_shown": self.get_cookie("review-names") == "shown",
             "xsrf": self.xsrf_token.decode(),
             "question_url": question_url,
             "alias": alias,
+            "response_id": response_id,
+            "item_version": item_version,
         }
         self.finish(page.render(problem=problem, clash=clash, **shared, **values))
 

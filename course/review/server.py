@@ -6,15 +6,9 @@ from jupyter_server.serverapp import ServerApp
 from threadpoolctl import threadpool_limits
 from traitlets.config import Config
 
-from course.feedback.refresh import Refresher
-from course.gradebook.database import open_gradebook
-from course.gradebook.layout import register
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
-from course.model.gradings import read_gradings
-from course.review.answers import ClassAnswers
 from course.review.class_pages import Overview, SubmissionPage
-from course.review.order import MarkingOrder
 from course.review.page import Script, ServerState
 from course.review.question_page import QuestionPage
 from course.text.terminal import say
@@ -32,16 +26,13 @@ class ReviewServer(ServerApp):
 def serve(assignment: Assignment, port: int, open_browser: bool) -> None:
     """Serves on `port`, or the next free one, until Ctrl-C. Raises CourseError if ungraded."""
     course = assignment.course
-    with open_gradebook(course) as db:
-        register(db, assignment)
-        gradings = read_gradings(db, assignment)
-    if not (entries := gradings.entries) and gradings.submitted:
+    state = ServerState(assignment)
+    everyone = state.current_record(afresh=True).statuses.values()
+    has_runs = any(status.facts.runs for status in everyone)
+    if not has_runs and any(status.handed_in for status in everyone):
         raise CourseError(f"Nothing is graded yet. Run `{assignment.command('grade')}` first.")
-    state = ServerState(
-        ClassAnswers(course, assignment.name), MarkingOrder(), Refresher(course, assignment.name)
-    )
-    for student, entry in entries.items():  # now, so that the first answer is as fast as the rest
-        state.answers.of_entry(student, entry)
+    for status in everyone:  # now, so that the first answer is as fast as the rest
+        state.answers.texts(status)
 
     settings = {
         "ip": "127.0.0.1",

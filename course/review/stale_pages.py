@@ -13,10 +13,10 @@ from nbgrader.server_extensions.formgrader import apihandlers
 from nbgrader.server_extensions.formgrader.base import BaseHandler
 from tornado import web
 
-from course.gradebook.database import open_gradebook
-from course.gradebook.entries import read_entries
 from course.model.digests import digest
 from course.model.folder import Course
+from course.store.gradebook import open_gradebook
+from course.store.tables import files_in_tables
 
 FIELDS = ("auto_score", "manual_score", "extra_credit", "needs_manual_grade", "manual_comment")
 FINDERS = {
@@ -36,8 +36,8 @@ def course_of(handler: BaseHandler) -> Course:
 def version(handler: BaseHandler, row: dict[str, Any]) -> str:
     """Changes with the score or comment, and with the submission that it is for."""
     with open_gradebook(course_of(handler)) as db:
-        entry = read_entries(db, row["assignment"], row["student"], set()).get(row["student"])
-    return digest([entry and entry.digests and entry.digests[0], *map(row.get, FIELDS)])[:16]
+        files = files_in_tables(db, row["assignment"], row["student"])
+    return digest([files, *map(row.get, FIELDS)])[:16]
 
 
 def write(handler: BaseHandler, chunk: str) -> None:

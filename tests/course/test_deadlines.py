@@ -5,15 +5,14 @@ import pytest
 from nbgrader.api import Gradebook
 
 from course.grade.batch import grade
-from course.gradebook.database import open_gradebook
 from course.model.assignment import Assignment
-from course.model.deadline_copies import record_deadlines
 from course.model.errors import CourseError
 from course.model.folder import Course
-from course.model.status import State, student_statuses
-from course.submissions.receipt import Receipt
+from course.model.status import State
+from course.store.gradebook import open_gradebook
+from course.store.record import ClassRecord, student_statuses
 from tests.courses import ROOT, make_course, write
-from tests.downloads import set_deadlines, work
+from tests.downloads import entries, set_deadlines, take, work
 
 DUE = "due.tiny = 2027-03-05 17:00:00"
 TEN = f"percent_per_day = 10\n{DUE}"
@@ -41,12 +40,13 @@ def ana(tiny, settings, stamp=None):
     set_deadlines(tiny, settings)
     if stamp is not None:
         write(tiny.course.submitted("ana", "tiny") / "timestamp.txt", stamp)
-    return next(student_statuses(tiny))
+    return student_statuses(tiny)[0]
 
 
 def record(tiny):
-    with open_gradebook(tiny.course) as db:
-        record_deadlines(db, tiny)
+    record = ClassRecord(tiny)
+    record.sync()
+    record.warn_of_strangers()
 
 
 def nbgrader(tiny):
@@ -112,7 +112,10 @@ def test_a_penalty_never_makes_a_grade_negative(tiny):
 )
 def test_an_unknown_time_holds_the_grade_back_only_if_a_penalty_depends_on_it(tiny, stamp):
     if stamp is None:
-        Receipt(lms="Canvas", late=True).save(tiny.course.submitted("ana", "tiny"))
+        take(tiny, entries("Canvas", 101, {"a.ipynb": work()}, late=True))
+        submitted = tiny.course.root / "submitted"
+        shutil.rmtree(submitted / "ana")
+        (submitted / "canvas-101").rename(submitted / "ana")
     assert ana(tiny, DUE, stamp).grade == 6
     held = ana(tiny, TEN)
     record(tiny)
@@ -174,10 +177,9 @@ def test_a_penalty_from_nbgrader_holds_while_course_toml_sets_none(tiny):
 def test_a_second_recording_writes_nothing(tiny):
     ana(tiny, f"{TEN}\nextensions.tiny.ana = 1", "2027-03-09 18:00:00 UTC")
     record(tiny)
-    with open_gradebook(tiny.course) as db:
-        before = db.total_changes
-        record_deadlines(db, tiny)
-        assert db.total_changes == before
+    before = tiny.course.gradebook.read_bytes()
+    record(tiny)
+    assert tiny.course.gradebook.read_bytes() == before
 
 
 def test_what_was_set_through_nbgrader_holds_until_replaced_aloud(tiny, capsys):

@@ -6,7 +6,7 @@ import os
 
 import pytest
 
-from course.submissions.times import read_stamp
+from course.store.attempts import read_stamp
 from tests.classroom import give
 from tests.courses import RIGHT, by_student, make_course, run, write
 from tests.downloads import command, set_deadlines

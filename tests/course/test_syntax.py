@@ -3,7 +3,7 @@ from subprocess import run
 
 import pytest
 
-from course.gradebook.database import create
+from course.store.gradebook import create
 from course.text.syntax import bound_names, parse, statements, text_of
 from tests.courses import ROOT, cell, make_course, tiny_cells
 

@@ -10,7 +10,7 @@ from course.grade.batch import grade
 from course.model.assignment import Assignment
 from course.model.folder import UPDATE_JOURNAL, Course
 from course.model.notebook import Role
-from course.submissions.receipt import Receipt
+from course.store.attempts import receipts_of
 from course.update import journal
 from tests.courses import by_student, write
 
@@ -21,11 +21,11 @@ def test_a_graded_and_marked_course(tmp_path):
     with ZipFile(HERE / "course-format-1.zip") as archive:
         archive.extractall(tmp_path)
     tiny = Assignment.load(Course(tmp_path), "tiny")
-    assert Receipt.load(tiny.course.submitted("simulated", "tiny")).lms == "Blackboard"
+    assert receipts_of(tiny)["simulated"].lms == "Blackboard"
     stored = by_student(tiny)["simulated"]
     grade(tiny, force=True)
     for status in (stored, by_student(tiny)["simulated"]):
-        assert (status.grade, status.entry.comments) == (3.5, {("sums", "why"): "Say why."})
+        assert (status.grade, status.sheet.comments) == (3.5, {("sums", "why"): "Say why."})
 
 
 @pytest.mark.slow

@@ -4,7 +4,7 @@
 const find = (selector) => document.querySelector(selector);
 const items = () => [...document.querySelectorAll("[name=missed]")];
 
-// Nothing is saved until a new answer has been on screen for a moment. If a letter or digit brought
+// Nothing is saved until a new answer has been on screen for a moment. If a digit brought
 // it up, the TA may be typing a comment without knowing it, so keys count only after a pause.
 const GLANCE_MS = 400;
 const TYPING_MS = 800;
@@ -26,18 +26,18 @@ function ignore() {
 const trail = () => JSON.parse(sessionStorage.getItem(location.pathname) ?? "[]");
 
 function addToTrail() {
-  const answer = find("#answer").dataset.answer;
-  if (trail().some((step) => step.answer === answer)) return;
-  const steps = [...trail(), { answer, address: location.pathname + location.search }];
+  const { answer, address } = find("#answer").dataset;
+  const steps = [...trail().filter((step) => step.answer !== answer), { answer, address }];
   sessionStorage.setItem(location.pathname, JSON.stringify(steps));
 }
 
-// What is entered but not saved is kept under the answer's version, so no other answer can get it.
-const draftName = () => `draft ${find("#mark").dataset.version}`;
+// What is entered but not saved is kept under a digest of the answer, so no other can get it.
+const draftName = () => `draft ${find("#mark").dataset.draft}`;
 
 function keepDraft() {
   const missed = Object.fromEntries(items().map((item) => [item.value, item.checked]));
   const draft = { missed, comment: find("#comment")?.value, score: find("[name=score]").value };
+  draft.version = find("#mark").dataset.version;
   localStorage.setItem(draftName(), JSON.stringify(draft));
   showScore();
 }
@@ -49,6 +49,7 @@ function restoreDraft() {
   if (find("#comment")) find("#comment").value = draft.comment;
   find("[name=score]").value = draft.score;
   find("#draft").hidden = false;
+  find("#draft b").hidden = draft.version === find("#mark").dataset.version;
 }
 
 function showScore() {
@@ -60,7 +61,8 @@ function showScore() {
 }
 
 function setUp() {
-  if (find("#mark")) restoreDraft();
+  if (find("#mark[data-refused]")) keepDraft(); // the server has sent back what was entered
+  else if (find("#mark")) restoreDraft();
   showScore();
   const steps = trail();
   const here = steps.findIndex((step) => step.answer === find("#answer")?.dataset.answer);
@@ -104,6 +106,8 @@ addEventListener("submit", (event) => {
   event.preventDefault();
   const isMark = form.matches("#mark");
   if (isMark && isEarly()) return ignore();
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) return;
   const body = new URLSearchParams(new FormData(form, event.submitter));
   load(form.getAttribute("action"), { method: "POST", body }, () => {
     if (!isMark) return;
@@ -148,7 +152,6 @@ addEventListener("click", (event) => {
 });
 
 function press(control) {
-  if (control.matches("textarea")) return control.focus();
   control.click();
   if (control.matches("summary")) control.parentNode.querySelector("[required]").focus();
 }
@@ -164,11 +167,15 @@ addEventListener("keydown", (event) => {
   if (key === "Enter" && (event.ctrlKey || event.metaKey) && !event.repeat) {
     return find("[data-key=Enter]")?.click();
   }
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.ctrlKey || event.metaKey) return;
   const isFocused = target.matches(key === "Enter" ? "a, button, summary" : "button, summary, input");
   if ((key === "Enter" || key === " ") && isFocused) return;
-  const control = find(`[data-key~="${CSS.escape(key)}"]:not([hidden])`);
-  const beginsComment = !control && /^\S$/u.test(key) && find("#comment");
+  // A letter alone always writes. With Alt it is a shortcut, though a Mac then gives another sign.
+  const isLetter = /^[a-z]$/.test(key);
+  const withAlt = isLetter ? key : event.code.match(/^Key(.)$/)?.[1].toLowerCase();
+  const shortcut = event.altKey ? withAlt : isLetter ? undefined : key;
+  const control = shortcut && find(`[data-key~="${CSS.escape(shortcut)}"]:not([hidden])`);
+  const beginsComment = !control && !event.altKey && /^\S$/u.test(key) && find("#comment");
   if (!(control || beginsComment || (key === " " && mayBeTyping && isEarly()))) return;
   const onlyMoves = control?.matches("a") && !isIgnoring;
   if (event.repeat || (isEarly() && !onlyMoves && (mayBeTyping || document.body.inert))) {
@@ -180,7 +187,7 @@ addEventListener("keydown", (event) => {
     return beginsComment.setSelectionRange(beginsComment.value.length, beginsComment.value.length);
   }
   event.preventDefault();
-  if (!control.matches("input")) mayBeTyping = /^\w$/.test(key);
+  if (!control.matches("input")) mayBeTyping = /^\d$/.test(key);
   press(control);
 });
 

@@ -9,11 +9,10 @@ from nbgrader.api import Gradebook
 
 from course.adopt.install import config_addition, install
 from course.commands.adopt import run_adopt
-from course.gradebook.copies import upgrade_gradebook
-from course.gradebook.database import create
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
+from course.store.gradebook import create, upgrade_gradebook
 from tests.courses import (
     RIGHT,
     ROOT,
@@ -94,8 +93,8 @@ def test_adopting_shows_what_would_differ_and_keeps_every_mark(mid_term, tmp_pat
     assert run(root, "nbgrader", "autograde", "tiny").returncode == 0
     everyone = by_student(Assignment.load(Course(root), "tiny"))
     assert everyone["same"].grade == 6.75 and automatic(everyone["warns"])["test-square"] == 2
-    assert everyone["warns"].entry.marks["sums", "why"].manual == 1
-    assert everyone["same"].entry.comments == {("sums", "why"): "Say why."}
+    assert everyone["warns"].sheet.scores["sums", "why"].manual == 1
+    assert everyone["same"].sheet.comments == {("sums", "why"): "Say why."}
 
 
 @pytest.mark.slow

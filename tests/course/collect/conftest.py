@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 
-from course.gradebook.database import open_gradebook
 from course.model.assignment import Assignment
 from course.model.folder import Course
+from course.store.gradebook import open_gradebook
 from tests.courses import make_course
 
 

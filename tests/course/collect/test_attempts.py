@@ -10,18 +10,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from course.collect.best import use_attempt
+from course.collect.attempts import use_attempt
 from course.grade.batch import grade
-from course.gradebook.database import open_gradebook
-from course.gradebook.marks import write_mark
-from course.gradebook.rubrics import add_item, change_items
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
 from course.model.rubric import RubricItem
 from course.model.status import State
-from course.review.decisions import set_time
-from tests.classroom import give
+from course.review.saving import set_time
+from course.store.record import ClassRecord
+from tests.classroom import change_item, give, open_answer
 from tests.courses import by_student, write
 from tests.downloads import FRIDAY, command, entries, set_deadlines, take, work
 
@@ -156,8 +154,8 @@ def test_a_time_entered_in_review_stays_with_its_attempt(tiny):
     give(tiny, "brightspace-101", 1)
     assert "The late penalty is unknown" in only(tiny).reason
     with pytest.raises(CourseError, match="no time of day"):
-        set_time(only(tiny), "2027-03-06")
-    set_time(only(tiny), "2027-03-06T13:20")
+        set_time(ClassRecord(tiny), only(tiny).student, "2027-03-06")
+    set_time(ClassRecord(tiny), only(tiny).student, "2027-03-06T13:20")
     assert only(tiny).grade == 4.8
     # Only with that time on record can an attempt that is collected later be the earlier one.
     send(tiny, SECOND, FRIDAY, "Brightspace")
@@ -174,7 +172,7 @@ def test_a_time_entered_in_review_keeps_a_repair_made_by_hand(tiny, stamp):
         write(folder / "timestamp.txt", stamp)
     grade(tiny)
     give(tiny, only(tiny).student, 1)
-    set_time(only(tiny), "2027-03-06T13:20")
+    set_time(ClassRecord(tiny), only(tiny).student, "2027-03-06T13:20")
     assert (shown(tiny), only(tiny).grade) == (SECOND, 4.8)
 
 
@@ -191,9 +189,8 @@ def test_a_late_attempt_that_withdraws_or_lowers_a_grade_is_listed(tiny):
     assert "from 6 to 3.1" in said and "course attempts tiny alima --use 1" in said
     assert "from 6 to 3.1" in command(tiny, "export", "tiny", "--to", "grades.csv")
     use_attempt(tiny, "alima", 1)
-    assert only(tiny).grade is None
-    assert "late attempt" not in command(tiny, "grade", "tiny")
     assert only(tiny).grade == 6
+    assert "late attempt" not in command(tiny, "grade", "tiny")
 
 
 @pytest.mark.slow
@@ -216,7 +213,7 @@ def test_the_best_attempt_after_penalties_counts_and_no_mark_is_lost(tiny):
     for student, mark in {"alima": 1, "alima2": 1, "j_oneil": 0.5, "mwu": 1}.items():
         give(tiny, student, mark)
     assert grades() == {"alima": 6, "alima2": 4.8, "j_oneil": None, "mwu": 6}
-    assert "Attempt 1 may be better" in by_student(tiny)["j_oneil"].reason
+    assert by_student(tiny)["j_oneil"].counted.version.number == 1
     assert "The latest attempt cannot be read" in command(tiny, "status", "tiny")
     grade(tiny)
     assert by_student(tiny)["j_oneil"].state is State.UNMARKED
@@ -236,17 +233,11 @@ def test_a_changed_rubric_reopens_the_comparison(tiny):
     set_deadlines(tiny, 'attempt = "best"')
     send(tiny, FIRST)
     grade(tiny)
-    key, cell = ("sums", "why"), next(c for _, c in tiny.graded_cells if c.name == "why")
-    with open_gradebook(tiny.course) as db:
-        item = add_item(db, "tiny", key, RubricItem(0.75, "Signs", "Mind the signs."))
-        mark = only(tiny).entry.marks[key]
-        write_mark(db, mark._replace(manual=0.25, needs_ta=False, items=item))
+    change_item(tiny, None, RubricItem(0.75, "Signs", "Mind the signs."))
+    open_answer(tiny, "alima")(missed=[0])
     send(tiny, SECOND, SUNDAY)
     grade(tiny)
     give(tiny, "alima", 0.5)
     assert only(tiny).grade == 5.5
-    with open_gradebook(tiny.course) as db:
-        change_items(db, "tiny", key, cell, {item: RubricItem(0.25, "Signs", "Mind the signs.")})
-    assert only(tiny).grade is None
-    grade(tiny)
+    change_item(tiny, 0, RubricItem(0.25, "Signs", "Mind the signs."))
     assert (shown(tiny), only(tiny).grade) == (FIRST, 5.75)

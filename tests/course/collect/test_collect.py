@@ -12,20 +12,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from course.collect.batch import collect
-from course.collect.unpack import free_name
 from course.export.batch import export
-from course.gradebook.database import open_gradebook
-from course.gradebook.entries import read_names
 from course.lms import archive
 from course.lms.dates import read_clock
 from course.lms.people import SAFE_ID, safe_id
 from course.model.assignment import Assignment
+from course.model.attempts import free_name
 from course.model.errors import CourseError
 from course.model.files import files_in
 from course.model.folder import Course
-from course.model.status import student_statuses
 from course.rebuild.submission import MOST_FILES
-from course.submissions.receipt import Receipt
+from course.store.attempts import receipts_of
+from course.store.gradebook import open_gradebook, read_names
+from course.store.record import student_statuses
 from tests.courses import ROOT, answer, graded, notebook, prose, write
 from tests.downloads import FRIDAY, SYSTEMS, command, entries, set_deadlines, take, work, zip_of
 
@@ -109,7 +108,7 @@ def test_each_download_is_recognised_and_a_second_run_changes_nothing(tiny, tmp_
 def test_other_forms_of_name(tiny, name, student):
     assert take(tiny, {name: FIRST}).changed == [student]
     assert in_view(tiny, student) == {"sums.ipynb": FIRST}
-    assert Receipt.load(tiny.course.submitted(student, "tiny")).late == ("LATE" in name)
+    assert receipts_of(tiny)[student].late == ("LATE" in name)
 
 
 @pytest.mark.parametrize(
@@ -178,12 +177,10 @@ def test_an_older_download_collected_later_does_not_win(tiny, lms):
 def test_brightspaces_other_names(tiny, name, login, time):
     set_deadlines(tiny, "percent_per_day = 20\ndue.tiny = 2027-03-06")
     outcome = take(tiny, {f"123456-12345 - {name}my_work - 2.ipynb": FIRST})
-    receipt = Receipt.load(tiny.course.submitted("brightspace-123456", "tiny"))
+    receipt = receipts_of(tiny)["brightspace-123456"]
     assert (receipt.login, receipt.clock, receipt.label) == (login, time, f"123456-12345 - {name}")
     assert names(tiny) == {"brightspace-123456": "Ana Lima"}
-    assert (
-        bool(outcome.time_wanted) == next(student_statuses(tiny)).lateness.undecided == (not time)
-    )
+    assert bool(outcome.time_wanted) == student_statuses(tiny)[0].lateness.undecided == (not time)
 
 
 @pytest.mark.parametrize(
@@ -266,9 +263,9 @@ def test_a_repair_by_hand_outlives_the_same_download_and_is_kept_after_a_newer(t
 
 def test_a_new_download_can_lift_the_late_mark(tiny):
     take(tiny, entries("Canvas", 101, {"a.ipynb": FIRST}, late=True))
-    assert "marked late by Canvas" in next(student_statuses(tiny)).lateness.remark
+    assert "marked late by Canvas" in student_statuses(tiny)[0].lateness.remark
     take(tiny, entries("Canvas", 101, {"a.ipynb": FIRST}))
-    assert next(student_statuses(tiny)).lateness.remark == ""
+    assert student_statuses(tiny)[0].lateness.remark == ""
 
 
 @pytest.mark.parametrize("lms", IDS)
@@ -279,7 +276,7 @@ def test_a_students_zip_is_opened_and_cannot_set_their_time(tiny, lms):
     folder = tiny.course.submitted(IDS[lms][2], "tiny")
     assert in_view(tiny, IDS[lms][2]) == {"sums.ipynb": FIRST}
     assert not any(b"2001-01" in content for content in everything(folder).values())
-    assert Receipt.load(folder).lms_id != "9"
+    assert receipts_of(tiny)[IDS[lms][2]].lms_id != "9"
 
 
 def test_a_zip_of_many_files_can_still_be_graded(tiny):
@@ -422,7 +419,7 @@ def test_a_time_zone_set_after_collecting_applies(tiny, lms):
     take(tiny, entries(lms, 101, {"a.ipynb": FIRST}))
     settings = '[deadlines]\ntimezone = "America/Chicago"\ndue.tiny = 2027-03-05 13:00:00'
     write(tiny.course.root / "course.toml", settings)
-    assert next(student_statuses(tiny)).lateness.seconds == 20 * 60
+    assert student_statuses(tiny)[0].lateness.seconds == 20 * 60
 
 
 @settings(derandomize=True, deadline=None, database=None)

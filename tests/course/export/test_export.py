@@ -12,15 +12,15 @@ from course.collect.batch import collect
 from course.export.batch import export
 from course.export.reports import pack_feedback
 from course.grade.batch import grade
-from course.gradebook.database import open_gradebook
 from course.lms.tables import as_csv
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
-from course.model.gradings import read_gradings
 from course.records import Note, Result
 from course.roster import remember_match
-from tests.courses import make_course, write
+from course.store.gradebook import open_gradebook
+from tests.classroom import replace_run
+from tests.courses import by_student, make_course, write
 from tests.downloads import SYSTEMS, command, entries, set_deadlines, work, zip_of
 
 SAMPLES = Path(__file__).with_name("samples")
@@ -343,11 +343,13 @@ def test_grades_are_not_written_where_students_would_get_them(course_from, folde
 def test_a_fault_on_new_work_does_not_export_the_old_works_scores(course_from):
     tiny = course_from("Canvas")
     write(tiny.course.submitted("canvas-101", "tiny") / "sums.ipynb", work(**WRONG))
-    with open_gradebook(tiny.course) as db:
-        now = read_gradings(db, tiny)
-    digests = {"submission_digest": now.submitted["canvas-101"], "tests_digest": now.tests}
+    status = by_student(tiny)["canvas-101"]
+    digests = {
+        "submission_digest": status.counted.version.digest,
+        "tests_digest": status.rules.tests_digest,
+    }
     failed = Result(**digests, notes=[Note(kind="fault", text="It broke.")])
-    failed.save(tiny.course.autograded("canvas-101", "tiny"))
+    replace_run(tiny, "canvas-101", failed)
     export(tiny, tiny.course.root / "out.csv")
     row = cells((tiny.course.root / "out.csv").read_text("utf-8-sig"))[1]
     assert row[2:7] == ["grader fault", "", "6", "", ""]

@@ -9,9 +9,9 @@ from course.feedback.copies import given_runs, nearly_the_same
 from course.feedback.freshness import class_report, refresh_reports
 from course.feedback.write import write_feedback
 from course.grade.batch import grade
-from course.gradebook.database import open_gradebook
 from course.model.errors import CourseError
 from course.records import Comparison, Note, Result
+from course.store.gradebook import open_gradebook
 from tests.classroom import (
     ANSWERS,
     EVE,
@@ -21,6 +21,7 @@ from tests.classroom import (
     give,
     graded_class,
     offline_page,
+    replace_run,
     report,
     words,
 )
@@ -76,7 +77,7 @@ def test_nothing_hidden_reaches_a_student(tiny):
     folder = tiny.course.autograded("bob", "tiny")
     result = Result.load(folder)
     result.notes.append(Note(kind="fault", text="Traceback: the reference says 42"))
-    result.save(folder)
+    replace_run(tiny, "bob", result)
     for path in write_feedback(tiny)[:-1]:
         for secret in ("1234", "9.5", "minus signs", "1: signs", "allclose", "Traceback: the"):
             assert secret not in words(path)
@@ -217,7 +218,7 @@ def test_the_class_report_shows_alike_answers_and_slow_cells_to_staff_alone(tiny
         result = Result.load(folder)
         result.notebooks["sums"].answers["why"].source = " ".join(f"w{n}" for n in range(40))
         result.notebooks["sums"].seconds = {"mean": 1000}
-        result.save(folder)
+        replace_run(tiny, student, result)
     text = words(write_feedback(tiny)[-1])
     assert re.search(r"Squares: 2 students Ada Lovelacew0 .* w39 bobw0 ", text)
     assert re.search(r"Longest mean in sums[\d.]+1000.00", text)

@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from course.grade.batch import grade
-from course.gradebook.database import open_gradebook
+from course.store.gradebook import open_gradebook
 from tests.courses import RIGHT, by_student, cell, graded, hand_in, make_course, run, write
 
 CLASS = [f"s{number:02}" for number in range(40)]

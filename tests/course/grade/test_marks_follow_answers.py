@@ -10,15 +10,15 @@ import pytest
 
 from course.feedback.write import write_feedback
 from course.grade.batch import grade
-from course.gradebook.database import open_gradebook
-from course.model import survey
 from course.model.assignment import Assignment
 from course.model.folder import Course
 from course.model.status import GONE, State
-from course.review.decisions import clear_flag, give_zero
+from course.review.saving import clear_flag, give_zero
+from course.store import attempts
+from course.store.gradebook import open_gradebook
 from tests.classroom import (
+    answer_id,
     edit,
-    entry_of,
     give,
     graded_class,
     mark_of,
@@ -26,6 +26,7 @@ from tests.classroom import (
     open_submission,
     report,
     serving,
+    sheet_of,
     submitted_file,
     with_mark_scheme,
 )
@@ -111,7 +112,7 @@ def test_a_restored_gradebook_gives_no_grade_for_newer_work(tiny):
     open_answer(tiny, "bob")(0)
     tiny.course.gradebook.write_bytes(older)
     assert grades(tiny, "bob", "cy") == [None, 4.5]
-    assert grade(tiny, jobs=1).graded == ["bob"]
+    assert grade(tiny, jobs=1).graded == []
     assert grades(tiny, "bob") == [None]
 
 
@@ -129,7 +130,7 @@ def test_a_comment_is_labelled_until_confirmed_and_a_mark_returns_with_its_answe
     grade(tiny, jobs=1)
     status = by_student(tiny)["ada"]
     assert (status.grade, status.concerns) == (5.25, [])
-    assert (status.entry.comments, status.entry.earlier_comments) == (
+    assert (status.sheet.comments, status.sheet.earlier_comments) == (
         {("sums", "why"): "Say more."},
         set(),
     )
@@ -146,10 +147,10 @@ def test_a_cleared_flag_stays_cleared_until_its_own_answer_changes(tiny):
     open_submission(tiny, "fay")(clear_flag)
     write(other, notebook(cells))
     grade(tiny, ["fay"])
-    assert entry_of(tiny, "fay").flagged == set()
+    assert sheet_of(tiny, "fay").flagged == set()
     edit(tiny, "fay", lambda by_id, _: by_id["copy"].update(source="def square(x):\n    return 3"))
     grade(tiny, ["fay"])
-    assert entry_of(tiny, "fay").flagged == {"sums"}
+    assert sheet_of(tiny, "fay").flagged == {"sums"}
 
 
 @pytest.mark.slow
@@ -167,17 +168,16 @@ def test_misplaced_answers_and_a_tasks_work_are_kept_apart_and_shown(tmp_path):
     assert "found in another cell: Student b says" in text and "print(6 * 7) 42" in text
     with serving(tmp_path, "course", "review", "tiny", "--no-browser") as (origin, token):
         for question, shown in {"why": "Student b says", "draw": '"output">42'}.items():
-            place = f"{question}?answer={mark_of(tiny, 'b', question).id}&token={token}"
+            place = f"{question}?answer={answer_id('b', question)}&token={token}"
             with build_opener(ProxyHandler({})).open(f"{origin}/question/sums/{place}") as page:
                 assert shown in page.read().decode()
 
 
 def test_a_change_that_keeps_the_size_and_the_time_is_seen(tiny, monkeypatch):
-    monkeypatch.setattr(survey, "COARSEST_CLOCK_NS", -(10**9))
-    by_student(tiny)
+    monkeypatch.setattr(attempts, "COARSEST_CLOCK_NS", -(10**9))
+    grade(tiny)
     with monkeypatch.context() as patch:
-        patch.setattr(survey, "submission_digest", None)  # nothing is read a second time
-        patch.setattr(survey, "Result", None)
+        patch.setattr(attempts, "handed_in_digest", None)  # nothing is read a second time
         assert not by_student(tiny)["bob"].outdated
     path = submitted_file(tiny, "bob")
     before = path.stat()
@@ -221,10 +221,11 @@ def test_marks_given_under_nbgraders_own_grader_stay_with_unchanged_answers(tiny
     for student in ("bob", "cy"):
         give(tiny, student, 1)
         folder = tiny.course.autograded(student, "tiny")
-        (folder / "result.json").unlink()
+        shutil.rmtree(folder)
+        folder.mkdir()
         shutil.copy(submitted_file(tiny, student), folder)
     with open_gradebook(tiny.course) as db:
-        db.execute("DELETE FROM course_graded")
+        db.execute("DELETE FROM course_view")
     rewrite(tiny, "bob", "No idea.")
     grade(tiny, jobs=1)
     assert grades(tiny, "bob", "cy") == [None, 4.5]

@@ -215,7 +215,7 @@ def test_a_blank_is_an_earned_zero_and_nothing_is_missing(everyone):
     ],
 )
 def test_a_doubt_is_flagged(everyone, student, doubt):
-    assert everyone[student].entry.flagged == {"sums"}
+    assert everyone[student].sheet.flagged == {"sums"}
     assert doubt in everyone[student].reason
 
 

@@ -5,15 +5,14 @@ import shutil
 import pytest
 from nbgrader.api import Gradebook
 
+from course.commands.release import publish
 from course.feedback.write import write_feedback
 from course.grade.batch import grade
-from course.gradebook.database import open_gradebook
-from course.gradebook.layout import register
-from course.model import gradings
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
 from course.model.status import State
+from tests.classroom import in_formgrader
 from tests.courses import (
     RIGHT,
     automatic,
@@ -105,8 +104,8 @@ def test_only_a_changed_written_answer_goes_back_to_the_ta(tiny):
     assert sorted(grade(tiny).graded) == ["odd", "right"]
     assert grades(tiny) == {"right": None, "odd": 5.5, "overridden": 4.5}
     status = by_student(tiny)["right"]
-    assert status.entry.marks["sums", "why"].manual == 0.5
-    assert "the answer changed" in status.result.noted("recheck")[0].text
+    assert status.sheet.scores["sums", "why"].manual == 0.5
+    assert "the answer changed" in status.concerns[0]
 
 
 def test_a_fixed_and_an_added_test_are_one_command(tiny):
@@ -120,7 +119,7 @@ def test_a_fixed_and_an_added_test_are_one_command(tiny):
     assert "the automatic score moved from 2 to 0 after a TA gave 1" in said
     assert grades(tiny) == {"right": 6.5, "odd": 4.5, "overridden": None}
     grade(tiny, ["overridden"], force=True)
-    assert by_student(tiny)["overridden"].entry.flagged == {"sums"}
+    assert by_student(tiny)["overridden"].sheet.flagged == {"sums"}
     with gradebook(tiny) as book:
         book.find_submission_notebook("sums", "tiny", "overridden").flagged = False
         book.db.commit()
@@ -141,7 +140,7 @@ def test_a_fault_of_the_grader_is_no_zero_and_stops_nobody_else(tiny):
     assert sorted(grade(tiny, ["odd", "right"], jobs=1).faults) == ["odd"]
     odd, right = by_student(tiny)["odd"], by_student(tiny)["right"]
     assert (odd.state, odd.grade, right.grade) == (State.FAULT, None, 5.5)
-    assert automatic(odd) == {"test-square": 2, "test-mean": 3}
+    assert [in_formgrader(tiny, "odd", cell) for cell in ("test-square", "test-mean")] == [2, 3]
 
 
 @pytest.mark.slow
@@ -172,30 +171,25 @@ def test_a_lost_gradebook_is_filled_again(tiny):
 
 def test_a_marked_cell_is_not_removed_by_accident(tiny):
     shorter = edited(tiny, lambda cells: cells.pop(6))
-    with open_gradebook(tiny.course) as db:
-        with pytest.raises(CourseError, match="TAs have marked cell 'why'"):
-            register(db, shorter)
-        assert by_student(tiny)["right"].entry.marks["sums", "why"].manual == 0.5
-        register(db, shorter, drop_marks=True)
+    with pytest.raises(CourseError, match="TAs have marked cell 'why'"):
+        grade(shorter)
+    restored = make_course(tiny.course.root)
+    grade(restored)
+    assert grades(restored)["right"] == 5.5 and in_formgrader(tiny, "right") == 0.5
+    publish(edited(tiny, lambda cells: cells.pop(6)), drop_marks=True)
     with gradebook(tiny) as book:
         assert book.find_submission("tiny", "right").score == 5
 
 
 def test_a_mark_out_of_other_points_goes_back_to_the_ta(tiny):
     dearer = edited(tiny, lambda cells: cells[6]["metadata"]["nbgrader"].update(points=4))
-    with open_gradebook(tiny.course) as db:
-        register(db, dearer)
-    assert by_student(dearer)["right"].entry.marks["sums", "why"].needs_ta
+    grade(dearer, ["right"])
+    status = by_student(dearer)["right"]
+    assert status.grade is None and "marked out of 1, and is now worth 4" in status.reason
 
 
-def test_reading_only_the_regraded_again_shows_what_reading_everyone_does(tiny, monkeypatch):
-    monkeypatch.setattr(gradings, "SMALL_SHARE", 0.5)
+def test_reading_only_the_regraded_again_shows_what_reading_everyone_does(tiny):
     hand_in(tiny, "odd", RIGHT | {"square": "def square(x):\n    return x"})
     outcome = grade(tiny, jobs=1)
-    with open_gradebook(tiny.course) as db:
-        whole = gradings.read_gradings(db, tiny)
-    assert outcome.graded == ["odd"] and outcome.gradings.current == whole.current
-    assert outcome.gradings.entries == whole.entries
-    assert outcome.gradings.submitted == whole.submitted
-    assert outcome.gradings.outlines["odd"].work == whole.outlines["odd"].work
+    assert outcome.graded == ["odd"] and outcome.statuses == [*by_student(tiny).values()]
     assert outcome.moved == {"odd": (5, 3)}

@@ -1,12 +1,12 @@
 import pytest
 
 from course.judge.notebook import judge_notebook
+from course.model.handed_in import SubmittedCell
 from course.model.limits import Limits
 from course.model.notebook import read_source
 from course.rebuild.notebook import rebuild
 from course.release.handout import make_handout
 from course.run.launcher import Launcher
-from course.submissions.cells import SubmittedCell
 from tests.courses import cell, graded, make_course, notebook, write
 
 GIVEN = "import numpy as np\nfrom math import *\ndef close(a, b):\n    return abs(a - b) < 1e-9"

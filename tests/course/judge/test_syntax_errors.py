@@ -1,9 +1,9 @@
 from course.judge.notebook import judge_notebook
+from course.model.handed_in import SubmittedCell
 from course.model.limits import Limits
 from course.rebuild.notebook import rebuild
 from course.release.handout import make_handout
 from course.run.launcher import Launcher
-from course.submissions.cells import SubmittedCell
 from tests.courses import make_course, tiny_cells
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from course.model.handed_in import submitted_cell
 from course.rebuild.notebook import rebuild
 from course.release.handout import make_handout
 from course.release.output import release_files, write_release
 from course.release.prose_record import record_of
-from course.submissions.cells import submitted_cell
 from tests.courses import make_course, notebook, prose, tiny_cells, write
 
 QUESTION = "Why is a square never negative? Answer in one sentence."

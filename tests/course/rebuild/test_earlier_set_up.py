@@ -1,7 +1,7 @@
+from course.model.handed_in import SubmittedCell
 from course.rebuild.notebook import rebuild
 from course.release.handout import Handout
 from course.release.set_up import loader_code, set_up_text
-from course.submissions.cells import SubmittedCell
 from tests.courses import SQUARE, cell, make_course, tiny_cells
 
 

@@ -5,11 +5,11 @@ import pstats
 import pytest
 
 from course.commands.simulate import filled_in
+from course.model.handed_in import submitted_cell
 from course.rebuild.notebook import rebuild
 from course.rebuild.submission import read_submission
 from course.release.handout import make_handout
 from course.release.output import release_files
-from course.submissions.cells import submitted_cell
 from tests.courses import (
     MEAN,
     RIGHT,

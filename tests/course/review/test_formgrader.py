@@ -5,6 +5,7 @@ import sys
 from urllib.parse import quote
 
 import pytest
+from nbgrader.api import Gradebook
 from playwright.sync_api import expect
 
 from course.commands.release import publish
@@ -15,13 +16,13 @@ from tests.classroom import (
     MARKUP,
     assert_inert,
     edit,
-    entry_of,
     give,
     graded_class,
     mark_of,
     offline_page,
     open_answer,
     serving,
+    sheet_of,
 )
 from tests.courses import SQUARE
 
@@ -52,7 +53,9 @@ def formgrader(request, tiny, browser):
 
 
 def open_notebook(page, tiny, student):
-    page.goto(f"submissions/{entry_of(tiny, student).notebook_ids['sums']}/")
+    with Gradebook(f"sqlite:///{tiny.course.gradebook}") as book:
+        copy = book.find_submission_notebook("sums", "tiny", student).id
+    page.goto(f"submissions/{copy}/")
     page.wait_for_load_state("networkidle")
 
 
@@ -105,7 +108,7 @@ def test_a_page_left_open_does_not_undo_a_mark_from_review(tiny, formgrader):
     with formgrader.expect_navigation():
         formgrader.keyboard.press("Control+.")
     assert mark_of(tiny, "ada").score == 0.5
-    assert entry_of(tiny, "ada").comments == {("sums", "why"): "Nearly."}
+    assert sheet_of(tiny, "ada").comments == {("sums", "why"): "Nearly."}
 
     open_notebook(formgrader, tiny, "ada")
     formgrader.locator("input#why").fill("0.25")  # the click saves twice, in quick succession

@@ -10,12 +10,13 @@ from playwright.sync_api import Error
 
 from tests.classroom import (
     EVE,
-    entry_of,
+    answer_id,
     graded_class,
     items_of,
     mark_of,
     offline_page,
     serving,
+    sheet_of,
     with_mark_scheme,
 )
 from tests.firefox import firefox_tab
@@ -31,6 +32,7 @@ def tab(request, tmp_path_factory):
         with offline_page(request.getfixturevalue("browser"), "http://127.0.0.1") as page:
             named = {"\x1b": "Escape"}
             page.type = lambda text: [page.keyboard.press(named.get(key, key)) for key in text]
+            page.press_with_alt = lambda key: page.keyboard.press(f"Alt+{key}")
             yield page
         return
     program = shutil.which("firefox-esr") or shutil.which("firefox")
@@ -52,7 +54,7 @@ def start(tab, tiny):
 
         def start(student=None):
             tab.goto(f"{origin}/overview?token={token}")
-            answer = f"?answer={mark_of(tiny, student).id}" if student else ""
+            answer = f"?answer={answer_id(student)}" if student else ""
             tab.goto(f"{origin}/question/sums/why{answer}")
 
         yield start
@@ -72,31 +74,31 @@ ANSWER = "document.querySelector('#answer')?.dataset.answer"
 COMMENT = "document.querySelector('#comment').value"
 
 
-def go_on(tab, keys):
+def go_on(tab, keys, with_alt=False):
     """Types the keys, waits for another answer, and takes the time to read it."""
     before = tab.evaluate(ANSWER) or ""
-    tab.type(keys)
+    tab.press_with_alt(keys) if with_alt else tab.type(keys)
     wait_until(tab, f"({ANSWER} ?? '') != {before!r}")
     time.sleep(READING_SECONDS)
     return before
 
 
 def test_items_a_repeat_and_undo_through_all(tab, tiny, start):
-    with_mark_scheme(tiny)
+    tiny = with_mark_scheme(tiny)
     start("ada")
     tab.type("2")
     assert tab.evaluate("document.querySelector('#running').textContent") == "0.75 / 1"
-    seen = [go_on(tab, "Good start, 1 gap.\x1b\n"), go_on(tab, "="), go_on(tab, "0\n")]
+    seen = [go_on(tab, "and so, good start, 1 gap.\x1b\n"), go_on(tab, "="), go_on(tab, "0\n")]
     seen.append(go_on(tab, "\n"))
-    marks = {mark_of(tiny, student).id: mark_of(tiny, student) for student in MARKED}
+    marks = {answer_id(student): mark_of(tiny, student) for student in MARKED}
     assert [marks[answer].score for answer in seen] == [0.75, 0.75, 0, 1]
-    assert marks[seen[1]].missed == [items_of(tiny)[1].id]
-    comments = [entry_of(tiny, student).comments for student in MARKED]
-    assert comments == [{("sums", "why"): "Good start, 1 gap."}, {}, {}, {}, {}]
+    assert marks[seen[1]].missed == (items_of(tiny)[1].id,)
+    comments = [sheet_of(tiny, student).comments for student in MARKED]
+    assert comments == [{("sums", "why"): "and so, good start, 1 gap."}, {}, {}, {}, {}]
     for answer in reversed(seen):
-        tab.type("u")
+        tab.press_with_alt("u")
         wait_until(tab, f"{ANSWER} == {answer!r}")
-    assert tab.evaluate(COMMENT) == "Good start, 1 gap."
+    assert tab.evaluate(COMMENT) == "and so, good start, 1 gap."
 
 
 def test_a_comment_stays_with_its_answer_through_reload_and_back(tab, start):
@@ -107,7 +109,7 @@ def test_a_comment_stays_with_its_answer_through_reload_and_back(tab, start):
         tab.reload()
         wait_until(tab, ANSWER)
         assert tab.evaluate(f"[{ANSWER}, {COMMENT}]") == [first, "Only for this one."]
-    go_on(tab, "n")
+    go_on(tab, "n", with_alt=True)
     assert tab.evaluate(COMMENT) == ""
     tab.go_back()
     wait_until(tab, f"{ANSWER} == {first!r} && {COMMENT} == 'Only for this one.'")

@@ -4,17 +4,17 @@ import pytest
 
 from course.grade.batch import grade
 from course.model.errors import CourseError
-from course.model.status import State, student_statuses
-from course.review.decisions import clear_flag, give_zero
-from course.review.marks import Clash, parse_score
+from course.model.status import State
+from course.review.saving import Clash, clear_flag, give_zero, parse_score
+from course.store.record import student_statuses
 from tests.classroom import (
     edit,
-    entry_of,
     give,
     graded_class,
     mark_of,
     open_answer,
     open_submission,
+    sheet_of,
 )
 
 
@@ -59,7 +59,7 @@ def test_of_many_saves_at_once_exactly_one_stands(tiny):
         tries = {score: pool.submit(save, score, str(score)) for score, save in saves.items()}
     [winner] = [score for score, done in tries.items() if not isinstance(done.exception(), Clash)]
     assert mark_of(tiny, "ada").score == winner
-    assert entry_of(tiny, "ada").comments["sums", "why"] == str(winner)
+    assert sheet_of(tiny, "ada").comments["sums", "why"] == str(winner)
 
 
 def test_a_mark_never_lands_on_an_answer_that_the_ta_has_not_seen(tiny):
@@ -71,10 +71,11 @@ def test_a_mark_never_lands_on_an_answer_that_the_ta_has_not_seen(tiny):
     assert mark_of(tiny, "ada").score is None
 
 
-def test_a_mark_saved_while_newer_work_waits_stays_with_the_older_answer(tiny):
+def test_a_mark_saved_while_newer_work_waits_does_not_reach_that_work(tiny):
     save = open_answer(tiny, "ada")
     edit(tiny, "ada", lambda by_id, _: by_id["why"].update(source="No idea."))
-    save(1)
+    with pytest.raises(Clash):
+        save(1)
     grade(tiny)
     assert mark_of(tiny, "ada").score is None
 
@@ -82,7 +83,7 @@ def test_a_mark_saved_while_newer_work_waits_stays_with_the_older_answer(tiny):
 def test_an_override_is_commented_on_the_answer_and_can_be_undone(tiny):
     open_answer(tiny, "bob", "test-mean")(2, "Close.")
     assert mark_of(tiny, "bob", "test-mean").score == 2
-    assert entry_of(tiny, "bob").comments == {("sums", "mean"): "Close."}
+    assert sheet_of(tiny, "bob").comments == {("sums", "mean"): "Close."}
     open_answer(tiny, "bob", "test-mean")(None)
     assert mark_of(tiny, "bob", "test-mean").score == 0
 

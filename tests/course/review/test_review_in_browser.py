@@ -9,15 +9,16 @@ from course.review.page import alias
 from tests.classroom import (
     EVE,
     MARKUP,
+    answer_id,
     assert_sound,
     edit,
-    entry_of,
     graded_class,
     items_of,
     mark_of,
     offline_page,
     open_answer,
     serving,
+    sheet_of,
     with_mark_scheme,
 )
 from tests.courses import by_student, make_course, run, write
@@ -38,7 +39,7 @@ def server(tiny):
 
 def show(page, server, tiny, student, cell="why"):
     origin, token = server
-    answer = mark_of(tiny, student, cell).id
+    answer = answer_id(student, cell)
     page.goto(f"{origin}/question/sums/{cell}?answer={answer}&token={token}")
 
 
@@ -55,15 +56,16 @@ def test_a_ta_marks_a_question_by_keyboard(tiny, server, browser):
         page.get_by_role("button", name="Show names").click()
         expect(page.locator("#answer h2")).to_have_text("Ada Lovelace")
         page.wait_for_load_state()
-        page.keyboard.type("cWorth 1, and a bit.")
+        page.keyboard.type("Worth 1, and a bit.")
         page.keyboard.press("Escape")
-        page.keyboard.press("q")
+        page.keyboard.press("Alt+q")
         for left in (3, 2, 1):  # bob and cy are one pile; dee has no answer
             expect(page.locator(".progress")).to_contain_text(f"{left} to read")
             page.wait_for_timeout(900)  # no key counts until the answer could have been read
-            page.keyboard.type("a1")
+            page.keyboard.press("Alt+a")
+            page.keyboard.press("1")
         expect(page.locator(".progress")).to_have_text("5 of 5 marked")
-        page.keyboard.press("u")
+        page.keyboard.press("Alt+u")
         expect(page.locator("#comment")).to_have_value("Worth 1, and a bit.")
     assert [mark_of(tiny, name).score for name in ("ada", "bob", "cy", EVE)] == [0.5, 1, 1, 1]
     report = tiny.course.feedback("ada", "tiny") / "report.html"
@@ -111,7 +113,7 @@ def test_decisions_and_overrides_on_sound_pages(tiny, server, browser, width):
         assert_sound(page)
         page.get_by_role("button", name="clear the flag").click()
         expect(page.get_by_text("flagged", exact=True)).to_have_count(0)
-        assert not entry_of(tiny, "fay").flagged
+        assert not sheet_of(tiny, "fay").flagged
 
         page.context.add_cookies([{"name": "review-names", "value": "shown", "url": origin}])
         page.goto(f"{origin}/overview?find=EVE")
@@ -156,7 +158,8 @@ def test_only_the_marking_pages_are_served_and_only_after_a_login_on_loopback(ti
 
 @pytest.mark.slow
 def test_a_ta_adds_an_item_and_changes_another(tiny, server, browser):
-    open_answer(with_mark_scheme(tiny), "bob")(missed=[0])
+    tiny = with_mark_scheme(tiny)
+    open_answer(tiny, "bob")(missed=[0])
     with offline_page(browser, server[0], bypass_csp=True) as page:
         show(page, server, tiny, "ada")
         page.keyboard.type(f"2+Gives an example. {MARKUP}")
@@ -166,6 +169,8 @@ def test_a_ta_adds_an_item_and_changes_another(tiny, server, browser):
         page.keyboard.press("Enter")
         expect(page.get_by_role("status").first).to_contain_text("The item is added.")
         expect(page.locator("#running")).to_have_text("0.25 / 1")  # the new item and the second
+        expect(page.get_by_role("status").first).to_contain_text("Answers to mark again: 2.")
+        open_answer(tiny, "bob")(missed=[0])
         page.locator("#change-items summary").click()
         assert_sound(page)
         first = page.locator("#change-items form").first

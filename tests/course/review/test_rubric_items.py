@@ -7,21 +7,21 @@ import pytest
 
 from course.feedback.freshness import refresh_reports
 from course.feedback.write import write_feedback
-from course.gradebook.database import open_gradebook
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
+from course.model.marks import CellScore, Mark
 from course.model.rubric import RubricItem, rubric_of
-from course.review.answers import ClassAnswers
 from course.review.class_pages import matches
-from course.review.marks import parse_item, save_item, save_new_item
 from course.review.order import MarkingOrder
-from course.review.questions import read_responses
+from course.review.saving import parse_item
+from course.store.gradebook import open_gradebook
 from tests.classroom import (
     RUBRIC,
+    answers_of,
+    change_item,
     give,
     graded_class,
-    items_of,
     mark_of,
     open_answer,
     question_of,
@@ -41,11 +41,6 @@ def read(tmp_path, scheme, kind="markdown"):
     source = f"x = 1\n# BEGIN MARK SCHEME\n{scheme}\n# END MARK SCHEME"
     written = cell("why", source, kind, grade=True, solution=True, points=2)
     return rubric_of(make_course(tmp_path, [written]).notebooks[0].cells[0])
-
-
-def change(tiny, place, item):
-    with open_gradebook(tiny.course) as db:
-        return save_item(db, question_of(tiny), items_of(tiny)[place].id, item)
 
 
 @pytest.mark.parametrize(
@@ -96,19 +91,18 @@ def test_a_changed_item_reaches_every_answer_and_report_that_has_it(tiny):
     open_answer(tiny, "ada")(0.1, missed=[0])
     open_answer(tiny, "fay")(missed=[1])
     write_feedback(tiny)
-    changed = change(tiny, 0, RubricItem(0.5, "Signs.", "Square minus two."))
-    assert str(changed) == "Answers updated: 3. Scores that moved: 2."
+    changed = change_item(tiny, 0, RubricItem(0.5, "Signs.", "Square minus two."))
+    assert (len(changed.reached), len(changed.moved)) == (3, 2)
     assert [mark_of(tiny, s).score for s in ("ada", "bob", "cy", "fay")] == [0.1, 0.5, 0.5, 0.75]
     refresh_reports(tiny)
     assert "Square minus two." in words(tiny.course.feedback("ada", "tiny") / "report.html")
 
 
-def test_an_edit_to_the_source_is_followed_and_keeps_a_tas_wording(tiny, capsys):
+def test_an_edit_to_the_source_is_followed_and_keeps_a_tas_wording(tiny):
     open_answer(tiny, "ada")(missed=[0])
-    change(tiny, 0, RubricItem(0.75, "Speaks of the signs.", "Square minus two."))
+    change_item(tiny, 0, RubricItem(0.75, "Speaks of the signs.", "Square minus two."))
     first, second = RUBRIC.replace("0.75", "0.5").split("\n-")
-    with_mark_scheme(tiny, f"- 0.25: New.\n  If missed: Fresh.\n-{second}\n{first}")
-    assert "Scores that moved: 1." in capsys.readouterr().out
+    tiny = with_mark_scheme(tiny, f"-{second}\n{first}")
     assert mark_of(tiny, "ada").score == 0.5
     assert "Square minus two." in report(tiny, "ada")
 
@@ -119,25 +113,30 @@ def test_an_item_replaced_by_another_sends_back_those_who_missed_it(tiny):
     other = RUBRIC.replace("Speaks of the signs", "Is brief").replace(
         "Try a negative number", "Cut"
     )
-    with_mark_scheme(tiny, other)
+    tiny = with_mark_scheme(tiny, other)
+    assert "has been taken out" in mark_of(tiny, "ada").recheck
+    assert "has been added" in mark_of(tiny, "bob").recheck
+    tiny = with_mark_scheme(tiny, RUBRIC[RUBRIC.index("- 0.25") :])
     assert (mark_of(tiny, "ada").score, mark_of(tiny, "bob").score) == (None, 0.75)
 
 
-def test_an_added_item_moves_nobody_and_no_score_is_negative(tiny):
+def test_an_added_item_is_offered_to_earlier_answers_and_no_score_is_negative(tiny):
     open_answer(tiny, "bob")(missed=[])
-    with open_gradebook(tiny.course) as db:
-        save_new_item(db, question_of(tiny), parse_item(question_of(tiny), "0,5", "Brief.", "Cut."))
+    open_answer(tiny, "fay")(0.5)
+    added = change_item(tiny, None, parse_item(question_of(tiny), "0,5", "Brief.", "Cut."))
+    assert added.moved == ["bob", "cy"]
     open_answer(tiny, "ada")(missed=[0, 1, 2])
-    assert (mark_of(tiny, "ada").score, mark_of(tiny, "bob").score) == (0, 1)
-    assert change(tiny, 2, None).reached == ["ada"]
+    assert (mark_of(tiny, "ada").score, mark_of(tiny, "bob").score) == (0, None)
+    change_item(tiny, 2, None)
+    assert [mark_of(tiny, one).score for one in ("ada", "bob", "fay")] == [None, 1, 0.5]
     with pytest.raises(CourseError, match="Delete it there"):
-        change(tiny, 0, None)
+        change_item(tiny, 0, None)
 
 
 def test_a_score_from_the_formgrader_replaces_the_items(tiny):
     open_answer(tiny, "ada")(missed=[0])
     give(tiny, "ada", 1)
-    assert change(tiny, 0, RubricItem(0.5, "Signs.", "Try a negative number.")).reached == []
+    assert change_item(tiny, 0, RubricItem(0.5, "Signs.", "Try a negative number.")).reached == []
     assert "Try a negative" not in report(tiny, "ada")
 
 
@@ -155,8 +154,7 @@ def test_the_class_report_ranks_missed_items_with_mistakes(tiny):
 
 
 def test_the_next_answer_is_the_most_alike_that_nobody_has_open(tiny):
-    with open_gradebook(tiny.course) as db:
-        responses = read_responses(db, question_of(tiny), ClassAnswers(tiny.course, "tiny"))
+    responses = answers_of(tiny).responses(question_of(tiny))[:6]
     texts = ["Signs cancel out.", "It is an area.", "Both signs cancel.", "", "The signs.", "Area."]
     responses = [one._replace(text=text) for one, text in zip(responses, texts, strict=True)]
     order = MarkingOrder()
@@ -166,15 +164,14 @@ def test_the_next_answer_is_the_most_alike_that_nobody_has_open(tiny):
 
 
 def test_earlier_marks_say_which_words_make_answers_alike(tiny):
-    with open_gradebook(tiny.course) as db:
-        responses = read_responses(db, question_of(tiny), ClassAnswers(tiny.course, "tiny"))
+    responses = answers_of(tiny).responses(question_of(tiny))[:6]
     texts = ["As I see it, signs", "As I see it, area", "Area", "Signs"]
     texts += ["As I see it, an area", "Because of signs"]
     responses = [one._replace(text=text) for one, text in zip(responses, texts, strict=True)]
     assert MarkingOrder().choose(responses, responses[4:], responses[0]) == responses[4]
-    for place, missed in enumerate(["", "item", "item", ""]):
-        mark = responses[place].mark._replace(manual=0, needs_ta=False, items=missed)
-        responses[place] = responses[place]._replace(mark=mark)
+    for place, missed in enumerate([[], ["item"], ["item"], []]):
+        score = CellScore(None, 0, Mark(0, 1, seen=["item"], missed=missed))
+        responses[place] = responses[place]._replace(score=score)
     assert MarkingOrder().choose(responses, responses[4:], responses[0]) == responses[5]
 
 
@@ -190,7 +187,7 @@ def test_a_name_is_found_as_people_type_it(query):
         ("UPDATE alembic_version SET version_num = '724cde206c17'", "nbgrader db upgrade"),
         ("DROP TABLE alembic_version", "nbgrader db upgrade"),
         ("UPDATE alembic_version SET version_num = 'abc'", "newer nbgrader"),
-        ("UPDATE course_format SET version = 2", "newer version of `course`"),
+        ("UPDATE course_format SET version = 3", "newer version of `course`"),
         ("DROP TABLE grade", "not an nbgrader gradebook"),
     ],
 )

@@ -1,0 +1,115 @@
+"""What people decided, as rows of `course_decision`: marks, comments, flags and rubric items."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from sqlite3 import Connection as Database
+from typing import Any, Literal, NamedTuple
+
+from course.model.marks import Decisions, Mark
+from course.model.notebook import CellKey
+from course.model.rubric import MarkingItem, RubricItem
+
+EVERYONE = ""  # in place of a student
+
+
+class DecisionRow(NamedTuple):
+    """One decision. A later one with the same first five fields takes its place."""
+
+    student: str
+    kind: Literal["mark", "comment", "flag", "rubric"]
+    notebook: str
+    cell: str
+    about: str  # the digest of the answer, or the reason for a flag
+    value: Any  # plain data
+
+    def add_to(self, decisions: Decisions) -> None:
+        """Enters it among the student's decisions, as the latest."""
+        key = self.notebook, self.cell
+        if self.kind == "flag":
+            decisions.flags[self.notebook, self.about] = self.value
+        elif self.kind == "comment":
+            comments = decisions.comments.setdefault(key, {})
+            comments.pop(self.about, None)
+            comments[self.about] = self.value
+        else:
+            marks = decisions.marks.setdefault(key, {})
+            marks.pop(self.about, None)
+            items = {name: tuple(self.value[name]) for name in ("seen", "missed")}
+            marks[self.about] = Mark(**self.value | items)
+
+
+def mark_row(student: str, key: CellKey, answer: str, mark: Mark) -> DecisionRow:
+    """A mark on the answer with this digest."""
+    return DecisionRow(student, "mark", *key, answer, mark._asdict())
+
+
+def comment_row(student: str, key: CellKey, answer: str, text: str) -> DecisionRow:
+    """A comment on the answer with this digest. An empty one takes a comment back."""
+    return DecisionRow(student, "comment", *key, answer, text)
+
+
+def flag_row(student: str, notebook: str, reason: str, is_set: bool) -> DecisionRow:
+    """Sets or clears the flag for one reason."""
+    return DecisionRow(student, "flag", notebook, "", reason, is_set)
+
+
+def rubric_row(key: CellKey, items: Sequence[MarkingItem]) -> DecisionRow:
+    """All the items of a question."""
+    return DecisionRow(EVERYONE, "rubric", *key, "", [asdict(item) for item in items])
+
+
+def save_decisions(db: Database, assignment: str, rows: Sequence[DecisionRow]) -> None:
+    """Stores them. The caller holds the transaction."""
+    values = [(assignment, *row[:-1], json.dumps(row.value)) for row in rows]
+    db.executemany("REPLACE INTO course_decision VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values)
+
+
+def _rows(db: Database, assignment: str, student: str | None) -> list[DecisionRow]:
+    whose = "student != ''" if student is None else "student = :student"
+    found = db.execute(
+        "SELECT student, kind, notebook, cell, about, value FROM course_decision"
+        f" WHERE assignment = :assignment AND {whose} ORDER BY id",
+        {"assignment": assignment, "student": student},
+    )
+    return [DecisionRow._make([*row[:-1], json.loads(row[-1])]) for row in found]
+
+
+def read_decisions(db: Database, assignment: str, student: str | None) -> dict[str, Decisions]:
+    """By student: everyone's, or only this one's."""
+    decisions: dict[str, Decisions] = {}
+    for row in _rows(db, assignment, student):
+        row.add_to(decisions.setdefault(row.student, Decisions()))
+    return decisions
+
+
+def read_rubrics(db: Database, assignment: str) -> dict[CellKey, list[MarkingItem]]:
+    """The items of each question, as they were last stored."""
+    rubrics: dict[CellKey, list[MarkingItem]] = {}
+    for row in _rows(db, assignment, EVERYONE):
+        items = rubrics[row.notebook, row.cell] = []
+        for item in row.value:
+            as_written = item.pop("as_written")
+            items.append(MarkingItem(**item, as_written=as_written and RubricItem(**as_written)))
+    return rubrics
+
+
+def decided_since(db: Database, assignment: str, last: int) -> tuple[set[str], int]:
+    """Whom the decisions after the one numbered `last` are about, and the latest's number."""
+    latest = db.execute("SELECT coalesce(max(id), 0) FROM course_decision").fetchone()[0]
+    if latest < last:  # an older gradebook has been restored
+        return {EVERYONE}, latest
+    query = "SELECT student FROM course_decision WHERE id > ? AND +assignment = ?"
+    return {student for (student,) in db.execute(query, (last, assignment))}, latest
+
+
+def move_decisions(db: Database, assignment: str, old: str, new: str) -> None:
+    """Gives one student's decisions to another."""
+    statement = "UPDATE OR REPLACE course_decision SET student = ? WHERE assignment = ?"
+    db.execute(f"{statement} AND student = ?", (new, assignment, old))
+
+
+def drop_decisions(db: Database, assignment: str, key: CellKey) -> None:
+    """Deletes all that was decided about a cell."""
+    statement = "DELETE FROM course_decision WHERE (assignment, notebook, cell) = (?, ?, ?)"
+    db.execute(statement, (assignment, *key))

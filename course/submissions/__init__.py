@@ -1,1 +1,0 @@
-"""Reading a student's files, and recognising which notebook each one is."""

@@ -1,0 +1,403 @@
+"""Random terms. After every step the status, reports and export agree with a plain model."""
+
+import csv
+import itertools
+import json
+import os
+import shutil
+import sqlite3
+import sys
+from concurrent.futures import Future
+from contextlib import closing, nullcontext
+from copy import deepcopy
+from dataclasses import dataclass, field
+from datetime import timedelta
+from functools import cache
+from math import ceil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import HealthCheck, Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+from course.grade.replies import Graded
+from course.model.assignment import Assignment
+from course.model.folder import Course
+from course.records import Answer, CheckResult, NotebookResult, Verdict
+from course.store.gradebook import create
+from course.store.record import ClassRecord
+from tests.classroom import give, open_answer, words
+from tests.courses import by_student, graded, make_course, notebook, tiny_cells, write
+from tests.downloads import FRIDAY, command, entries, set_deadlines, work, zip_of
+
+NUMBERS = {"alima": 101, "mwu": 104}
+DUE = FRIDAY + timedelta(days=1)
+CODE = {
+    "right": "def square(x):\n    return x * x",
+    "doubles": "def square(x):\n    return x * 2",
+    "wrong": "def square(x):\n    return 0",
+}
+TESTS = {"strict": "assert square(3) == 9", "lax": "assert square(2) == 4"}
+PASSES = {("right", "strict"), ("right", "lax"), ("doubles", "lax")}
+
+students = st.sampled_from(sorted(NUMBERS))
+works = st.tuples(st.sampled_from(sorted(CODE)), st.sampled_from(["Signs.", "Areas."]))
+hours = st.sampled_from([1, 13, 30])
+policies = st.fixed_dictionaries(
+    {
+        "attempt": st.sampled_from(["latest", "best"]),
+        "percent": st.sampled_from([0, 10]),
+        "extension": st.sampled_from([None, 2]),
+    }
+)
+
+
+@dataclass
+class Student:
+    """The model. A piece of work is a pair: a key of CODE, and the written answer."""
+
+    attempts: list = field(default_factory=list)  # the work of each
+    times: dict = field(default_factory=dict)  # by work, the latest last
+    chosen: tuple | None = None
+    graded: dict = field(default_factory=dict)  # the tests that each work was last graded with
+    marks: dict = field(default_factory=dict)  # by written answer
+    overrides: dict = field(default_factory=dict)  # by code: the score, and the automatic one
+
+    def arrives(self, work, time, sets_time):
+        first = self.times.pop(work, time)
+        self.times[work] = time if sets_time else first
+        self.attempts.append(work)
+        self.chosen = None
+
+
+@dataclass
+class Model:
+    students: dict = field(default_factory=lambda: {name: Student() for name in NUMBERS})
+    tests: str = "strict"
+    policy: dict = field(default_factory=dict)
+
+    def automatic(self, work):
+        return 2 * ((work[0], self.tests) in PASSES)
+
+    def worth(self, name, work):
+        """The most that the work can come to, and whether that is its grade."""
+        student = self.students[name]
+        due = DUE + timedelta(days=(name == "alima" and self.policy["extension"]) or 0)
+        days = max(ceil((student.times[work] - due) / timedelta(days=1)), 0)
+        cost = 6 * min(days * self.policy["percent"], 100) / 100
+        square, why = self.automatic(work), student.marks.get(work[1])
+        if student.overrides:
+            square, seen = student.overrides.get(work[0], (None, square))
+            if seen != self.automatic(work):  # flagged
+                square = why = None
+        if student.graded.get(work) != self.tests:
+            square = why = None
+        most = 3 + (2 if square is None else square) + (1 if why is None else why)
+        return max(round(most - cost, 6), 0), None not in (square, why)
+
+    def counted(self, name):
+        student = self.students[name]
+        latest_first = list(reversed(student.times))
+        if student.chosen or self.policy["attempt"] == "latest":
+            return student.chosen or latest_first[0]
+        return max(latest_first, key=lambda work: self.worth(name, work))
+
+    def is_graded(self, name):
+        student = self.students[name]
+        return bool(student.attempts) and student.graded.get(self.counted(name)) == self.tests
+
+    def grade(self):
+        for name, student in self.students.items():
+            while student.attempts and not self.is_graded(name):
+                student.graded[self.counted(name)] = self.tests
+
+    def grades(self):
+        handed_in = [name for name, student in self.students.items() if student.attempts]
+        worths = {name: self.worth(name, self.counted(name)) for name in handed_in}
+        return {name: most if is_final else None for name, (most, is_final) in worths.items()}
+
+
+def content(pair):
+    return work(square=CODE[pair[0]], why=pair[1])
+
+
+def grades_in(assignment):
+    return {name: one.grade for name, one in by_student(assignment).items() if one.handed_in}
+
+
+def files_in(root, *folders):
+    paths = (path for folder in folders for path in [root / folder, *(root / folder).rglob("*")])
+    return {
+        path.relative_to(root): path.read_bytes()
+        for path in paths
+        if path.is_file() and not path.name.endswith("class-report.html")
+    }
+
+
+@cache
+def empty_gradebook():
+    with TemporaryDirectory() as folder:
+        create(Path(folder, "gradebook.db"))
+        return Path(folder, "gradebook.db").read_bytes()
+
+
+class Term(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.scratch = TemporaryDirectory()
+        self.root, self.model = Path(self.scratch.name, "course"), Model()
+        self.now, self.prose, self.backup = FRIDAY, 0, None
+        self.in_step = False  # whether the views are, so that a person sees what counts
+        make_course(self.root)
+        write(self.root / "gradebook.db", empty_gradebook())
+        self.write_source()
+
+    def teardown(self):
+        self.scratch.cleanup()
+
+    def write_source(self):
+        cells = tiny_cells()
+        cells[4] = graded("test-square", 2, TESTS[self.model.tests])
+        cells[:0] = [cells[0] | {"source": f"Paragraph {n}."} for n in range(self.prose)]
+        for cell in cells:
+            del cell["id"]
+        write(self.root / "source/tiny/sums.ipynb", notebook(cells) | {"nbformat_minor": 4})
+        self.tiny = Assignment.load(Course(self.root), "tiny")
+
+    def run(self, *arguments, killed_at=None):
+        """A command that writes. It may first be killed at one of its changes to the disk."""
+        if killed_at is not None and hasattr(os, "fork"):
+            if not (child := os.fork()):
+                changes, events = itertools.count(), ("os.rename", "os.remove", "sqlite3.connect")
+                sys.addaudithook(
+                    lambda event, _: event in events and next(changes) == killed_at and os._exit(9)
+                )
+                try:
+                    command(self.tiny, *arguments)
+                finally:
+                    os._exit(0)
+            os.waitpid(child, 0)
+            for name, grade in grades_in(self.tiny).items():
+                assert grade in (None, self.before.get(name), self.model.grades()[name])
+        command(self.tiny, *arguments)
+        assert not list(self.root.rglob("*.draft"))
+
+    kills = st.none() | st.integers(0, 24)
+
+    @initialize(policy=policies, first=works, second=works)
+    def begin(self, policy, first, second):
+        self.change_policy(policy)
+        self.collect("alima", first, 1, None)
+        self.collect("mwu", second, 1, None)
+        self.grade(None)
+        self.mark("alima", 1, False)
+        self.back_up()
+
+    @rule(name=students, pair=works, wait=hours, killed_at=kills)
+    def collect(self, name, pair, wait, killed_at):
+        self.now += timedelta(hours=wait)
+        sent = entries("Blackboard", NUMBERS[name], {"a.ipynb": content(pair)}, self.now)
+        self.model.students[name].arrives(pair, self.now, sets_time=False)
+        self.run("collect", "tiny", zip_of(self.root.parent / "in.zip", sent), killed_at=killed_at)
+        self.in_step = True
+
+    @precondition(lambda self: self.in_step)
+    @rule(name=students, pair=works, wait=hours)
+    def drop_in_by_hand(self, name, pair, wait):
+        if pair != self.model.counted(name):
+            self.now += timedelta(hours=wait)
+            folder = self.tiny.course.submitted(name, "tiny")
+            write(folder / "sums.ipynb", content(pair))
+            write(folder / "timestamp.txt", f"{self.now} UTC")
+            self.model.students[name].arrives(pair, self.now, sets_time=True)
+            self.in_step = False
+
+    @rule()
+    def edit_a_test(self):
+        self.model.tests = "lax" if self.model.tests == "strict" else "strict"
+        self.write_source()
+        self.in_step = False
+
+    @rule()
+    def edit_prose(self):
+        self.prose += 1
+        self.write_source()
+
+    @rule(killed_at=kills)
+    def grade(self, killed_at):
+        self.model.grade()
+        self.run("grade", "tiny", "--jobs", 1, killed_at=killed_at)
+        self.in_step = True
+
+    @rule(name=students, score=st.sampled_from([0, 0.5, 1]), in_formgrader=st.booleans())
+    def mark(self, name, score, in_formgrader):
+        if not self.model.is_graded(name):
+            self.grade(None)
+        if in_formgrader and self.in_step:
+            give(self.tiny, name, score)
+        else:
+            open_answer(self.tiny, name, alone=True)(score)
+        counted = self.model.counted(name)
+        self.model.students[name].marks[counted[1]] = score
+        self.in_step &= counted == self.model.counted(name)
+
+    @rule(name=students, score=st.sampled_from([0.5, 1.5]))
+    def override(self, name, score):
+        if self.model.is_graded(name):
+            open_answer(self.tiny, name, "test-square", alone=True)(score)
+            counted = self.model.counted(name)
+            self.model.students[name].overrides[counted[0]] = score, self.model.automatic(counted)
+
+    @rule(name=students, number=st.integers(0, 3))
+    def choose_an_attempt(self, name, number):
+        student = self.model.students[name]
+        number = min(number, len(student.attempts))
+        student.chosen = student.attempts[number - 1] if number else None
+        self.run("attempts", "tiny", name, *(["--use", number] if number else ["--reset"]))
+
+    @rule(policy=policies)
+    def change_policy(self, policy):
+        lines = [f'attempt = "{policy["attempt"]}"', f"percent_per_day = {policy['percent']}"]
+        lines.append(f"due.tiny = {DUE}")
+        if policy["extension"]:
+            lines.append(f"extensions.tiny.alima = {policy['extension']}")
+        set_deadlines(self.tiny, "\n".join(lines))
+        self.model.policy, self.in_step = policy, False
+
+    @rule()
+    def back_up(self):
+        self.backup = self.tiny.course.gradebook.read_bytes(), deepcopy(self.model.students)
+
+    @rule()
+    def restore_the_backup(self):
+        self.tiny.course.gradebook.write_bytes(self.backup[0])
+        for name, old in deepcopy(self.backup[1]).items():
+            student = self.model.students[name]
+            student.marks, student.overrides = old.marks, old.overrides
+        self.in_step = False
+
+    @invariant()
+    def status_reports_and_export_agree_with_the_model(self):
+        expected = self.before = self.model.grades()
+        stored = files_in(self.root, "submitted", "autograded", "gradebook.db")
+        assert grades_in(self.tiny) == expected
+        command(self.tiny, "feedback", "tiny")
+        assert files_in(self.root, "submitted", "autograded", "gradebook.db") == stored
+        for name, grade in expected.items():
+            text = words(self.tiny.course.feedback(name, "tiny") / "report.html")
+            assert ("no final grade" if grade is None else f" {grade:g} / 6 ") in text
+
+        # In a copy, because exporting brings nbgrader's tables in step.
+        copy = shutil.copytree(self.root, self.root.with_name("copy"))
+        other = Assignment.load(Course(copy), "tiny")
+        decisions = self.decisions(other)
+        command(other, "export", "tiny", "--to", "grades.csv")
+        assert self.decisions(other) == decisions
+        rows = csv.DictReader((copy / "grades.csv").read_text("utf-8-sig").splitlines())
+        assert {r["student"]: float(r["grade"]) if r["grade"] else None for r in rows} == expected
+        self.check_views_and_rebuild_them(other, expected)
+        shutil.rmtree(copy)
+
+    def decisions(self, tiny):
+        with closing(sqlite3.connect(tiny.course.gradebook)) as db:
+            return db.execute("SELECT * FROM course_decision").fetchall()
+
+    def check_views_and_rebuild_them(self, tiny, expected):
+        def check():
+            ClassRecord(tiny).sync()
+            assert grades_in(tiny) == expected
+            with closing(sqlite3.connect(tiny.course.gradebook)) as db:
+                scores = dict(db.execute(NBGRADERS_GRADES))
+            for name, grade in expected.items():
+                shown = tiny.course.submitted(name, "tiny") / "sums.ipynb"
+                assert shown.read_bytes() == content(self.model.counted(name))
+                assert grade is None or scores[name] == pytest.approx(grade)
+
+        check()
+        for path in tiny.course.root.glob("[as]*ed/*/tiny/*"):
+            if path.name not in (".attempts", ".runs"):
+                path.unlink()
+        with closing(sqlite3.connect(tiny.course.gradebook)) as db, db:
+            for table in ("grade", "comment", "submitted_notebook", "submitted_assignment"):
+                db.execute(f"DELETE FROM {table}")
+        check()
+
+
+NBGRADERS_GRADES = """
+    SELECT student_id, total(coalesce(manual_score, auto_score))
+        - coalesce(late_submission_penalty, 0)
+    FROM grade JOIN submitted_notebook copy ON copy.id = grade.notebook_id
+    JOIN submitted_assignment submission ON submission.id = copy.assignment_id GROUP BY student_id
+"""
+
+
+def finished(value):
+    future = Future()
+    future.set_result(value)
+    return future
+
+
+def grade_plainly(workers, students):
+    """Stands in for the worker processes, which take seconds to start."""
+    assignment = workers[0].assignment
+    for student in students:
+        path = assignment.course.submitted(student, "tiny") / "sums.ipynb"
+        own = {cell["id"]: cell["source"] for cell in json.loads(path.read_bytes())["cells"]}
+        answers = {n: Answer(source=own[n], attempted=True) for n in ("square", "mean", "why")}
+        test = next(cell for _, cell in assignment.graded_cells if cell.name == "test-square")
+        try:
+            exec(f"{own['square']}\n{test.source}", {})
+            earned = {"test-square": 2, "test-mean": 3}
+        except AssertionError:
+            earned = {"test-square": 0, "test-mean": 3}
+        checks = {name: CheckResult(title="", earned=n, points=3) for name, n in earned.items()}
+        verdicts = {name: Verdict(checks=[check]) for name, check in checks.items()}
+        read = NotebookResult(file="sums.ipynb", answers=answers, verdicts=verdicts)
+        yield student, finished(Graded({"sums": read}, [], {"sums.ipynb": path.read_text()}))
+
+
+@pytest.fixture
+def plain_grader(monkeypatch):
+    def start_workers(assignment, *_):
+        return nullcontext([SimpleNamespace(assignment=assignment, ask=lambda _: finished([]))])
+
+    monkeypatch.setattr("course.grade.batch.server_links", lambda jobs: nullcontext([]))
+    monkeypatch.setattr("course.grade.workers.start_workers", start_workers)
+    monkeypatch.setattr("course.grade.workers.grade_all", grade_plainly)
+
+
+def run_terms(count, steps):
+    options = settings(
+        max_examples=count,
+        stateful_step_count=steps,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        phases=[Phase.generate],  # shrinking would take many minutes
+        suppress_health_check=list(HealthCheck),
+    )
+    run_state_machine_as_test(Term, settings=options)
+
+
+def test_a_few_short_terms(plain_grader):
+    run_terms(2, 12)
+
+
+@pytest.mark.slow
+def test_many_long_terms(plain_grader):
+    run_terms(int(os.environ.get("TERMS", 6)), 40)
+
+
+@pytest.mark.slow
+def test_terms_with_the_real_grader():
+    run_terms(3, 15)
