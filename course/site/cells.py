@@ -32,6 +32,11 @@ class CellView:
     frames: dict[str, str] = field(default_factory=dict)  # the files that its explorers load
     in_exercise: bool = False
 
+    @property
+    def is_folded(self) -> bool:
+        """Whether a page folds all of it away. Of an answer cell, only the output is folded."""
+        return SPOILER in self.cell.tags and not self.cell.is_answer
+
     def add_explorer(self, explorer: Json) -> None:
         """Adds the controls with the starting frame, and the script that holds all the frames."""
         data = json.dumps(explorer, ensure_ascii=False, separators=(",", ":"))

@@ -30,7 +30,7 @@ CUT_OFF = """() => [...document.querySelectorAll("html, main :is(math, table, pr
     .map((part) => part.textContent.slice(0, 60))"""
 # "Above the median" and "below it" compare numbers, and the valley is seen "from above".
 POINTS_ELSEWHERE = re.compile(r"(?<![Ff]rom )\b(above|below)\b(?! (the median|zero|it\b|1e-12))")
-UNFOLD = """() => document.querySelectorAll(".cell details").forEach((part) => part.open = true)"""
+UNFOLD = """() => document.querySelectorAll(".cell details, .spoiler").forEach((part) => part.open = true)"""
 # In pixels, leaving out the exponents of tick labels.
 SMALLEST_TYPE = """(box) => Math.min(...[...box.querySelectorAll(".panels text:not(:has(tspan))")]
     .map((text) => parseFloat(getComputedStyle(text).fontSize)
@@ -202,6 +202,7 @@ def test_a_question_and_its_result_open_by_keyboard(browser, site):
             page.keyboard.press(key)
         expect(picture).to_contain_text("training 1.00, test 0.65")
         expect(picture).to_be_visible()
+        expect(page.get_by_text("It is the U again")).to_be_hidden()  # it reads out a later result
 
 
 def test_the_download_link_saves_the_notebook_from_a_file(browser, site):

@@ -90,7 +90,7 @@ if (contents) (hasMargin.onchange = () => (contents.open = hasMargin.matches))()
 
 // Paper cannot unfold a hint, a reply or a result.
 addEventListener("beforeprint", () => {
-  const folded = document.querySelectorAll(".cell details:not([open])");
+  const folded = document.querySelectorAll(":is(.cell details, .spoiler):not([open])");
   folded.forEach((details) => (details.open = true));
   addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)), { once: true });
 });
