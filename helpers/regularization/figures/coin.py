@@ -20,7 +20,7 @@ def coin_panel(ax: Axes, curve: np.ndarray, colour: str, peak_name: str) -> str:
     """Draw a curve over θ, mark its highest point, and say where that is."""
     theta = COIN_CHANCES
     ax.plot(theta[::20], curve[::20], color=colour)
-    ax.fill_between(theta[::20], curve[::20], color=colour, alpha=0.15, linewidth=0)
+    ax.fill([0, *theta[::20], 1], [0, *curve[::20], 0], color=colour, alpha=0.15, linewidth=0)
     ax.set(xlabel="θ, the chance of heads", xlim=(0, 1), ylim=(0, 1.12 * curve.max()))
     if np.ptp(curve) == 0:
         return "flat"
