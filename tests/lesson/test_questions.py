@@ -160,7 +160,7 @@ def test_units_and_the_test_sets_means(third):
     rows = [row.partition("[")[2] for row in third.printed("units-experiment").splitlines()]
     assert rows[0] == rows[1] and rows[2] != rows[3]
     assert right("predict-units") == "Ridge's, but not least squares'"
-    means = np.array(numbers(third.printed("test-means")))
+    means = np.array(numbers(third.printed("scaled-means")))
     assert means.min() < 0 < means.max() and abs(means).max() < 0.3 and means.all()
     assert right("predict-test-means").startswith("Near 0")
 

@@ -30,7 +30,8 @@ CUT_OFF = """() => [...document.querySelectorAll("html, main :is(math, table, pr
     .map((part) => part.textContent.slice(0, 60))"""
 # "Above the median" and "below it" compare numbers, and the valley is seen "from above".
 POINTS_ELSEWHERE = re.compile(r"(?<![Ff]rom )\b(above|below)\b(?! (the median|zero|it\b|1e-12))")
-UNFOLD = """() => document.querySelectorAll(".cell details, .spoiler").forEach((part) => part.open = true)"""
+UNFOLD = """() => document.querySelectorAll(".cell details, .spoiler")
+    .forEach((part) => part.open = true)"""
 # In pixels, leaving out the exponents of tick labels.
 SMALLEST_TYPE = """(box) => Math.min(...[...box.querySelectorAll(".panels text:not(:has(tspan))")]
     .map((text) => parseFloat(getComputedStyle(text).fontSize)
