@@ -1,6 +1,5 @@
 """Who is in the class and in which group: the stored side of what the LMSs' files say."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -17,6 +16,7 @@ from course.model.errors import CourseError
 from course.model.folder import Course
 from course.model.groups import Groups, Member
 from course.store.attempts import receipts_of, remember_email
+from course.store.decisions import WHOLE_COURSE, dropped_row, read_dropped, save_decisions
 from course.store.gradebook import (
     StudentRecord,
     add_student,
@@ -27,12 +27,6 @@ from course.store.gradebook import (
     transaction,
 )
 from course.store.groups import load_groups, save_groups
-
-
-def main_lms(assignment: Assignment) -> Lms:
-    """The LMS that most of the work came from."""
-    sources = Counter(receipt.lms for receipt in receipts_of(assignment).values())
-    return lms_named(max(sources, key=sources.__getitem__, default=""))
 
 
 def known_people(assignment: Assignment) -> dict[str, Person]:
@@ -47,13 +41,13 @@ def known_people(assignment: Assignment) -> dict[str, Person]:
     for student in sorted({*records, *receipts}):
         record, receipt = records.get(student, StudentRecord()), receipts.get(student, Receipt())
         if student in members and student not in receipts:
-            receipt = Receipt(lms=members[student].lms, lms_id=members[student].lms_id)
+            receipt = Receipt(**vars(members[student]))
         person = Person(
             name=names.get(student, student),
             lms=receipt.lms,
             lms_id=receipt.lms_id or student,
             login=receipt.login,
-            email=record.email or "",
+            email=receipt.email or record.email or "",
             student=student,
             sent_as=lms_named(receipt.lms).name_in_label(receipt.label, receipt.lms_id),
             matched=record.lms_user_id or "",
@@ -73,6 +67,7 @@ def enrol(
     A name on record stays, unless `rename`.
     """
     people = [replace(one, name=tidy(one.name), email=tidy(one.email)) for one in people]
+    people = list(dict.fromkeys(people))  # a file may list someone twice
     known, groups = known_people(assignment), load_groups(assignment.course, assignment.name)
     # An LMS may number its groups apart from their members, so that two share a number.
     for student in known.keys() & (groups.members if as_members else groups.holders):
@@ -101,15 +96,38 @@ def remember_match(course: Course, pair: str) -> None:
             )
 
 
+def dropped_students(course: Course) -> set[str]:
+    """The ids of those who have left the class."""
+    with open_gradebook(course) as db:
+        return read_dropped(db)
+
+
+def find_student(assignments: list[Assignment], text: str) -> Person:
+    """The one student with this id, address or name. Raises CourseError if there is not one."""
+    people = [person for one in assignments for person in known_people(one).values()]
+    found = Directory(people).find(Person(name=text, lms_id=text, student=text))
+    students = sorted({person.student for person in found})
+    if len(students) != 1:
+        why = f"It could be {' or '.join(students)}." if found else "No student is known by that."
+        raise CourseError(f"'{text}': {why} Give the id that `course status` shows.")
+    return found[0]
+
+
+def set_dropped(course: Course, students: list[str], is_dropped: bool) -> None:
+    """Take students out of every status, report and export, or take them back."""
+    with open_gradebook(course) as db, transaction(db):
+        save_decisions(db, WHOLE_COURSE, [dropped_row(one, is_dropped) for one in students])
+
+
 def _as_members(people: Iterable[Person]) -> list[Member]:
-    return [Member(student=p.student, lms=p.lms, lms_id=p.lms_id, email=p.email) for p in people]
+    return [Member(**vars(person)) for person in people]
 
 
 def store_teams(assignment: Assignment, lms: Lms, teams: dict[str, list[Person]]) -> None:
     """Store groups that the LMS itself names, by the student id that holds each one's work."""
     if not teams:
         return
-    everyone = list(dict.fromkeys(member for members in teams.values() for member in members))
+    everyone = [member for members in teams.values() for member in members]
     ids = enrol(assignment, lms, everyone, rename=True, as_members=True)
     submitters = assignment.course.submitters(assignment.name)
     groups = load_groups(assignment.course, assignment.name)
@@ -127,9 +145,10 @@ def store_teams(assignment: Assignment, lms: Lms, teams: dict[str, list[Person]]
 
 def learn_from_sheet(assignment: Assignment, sheet: Sheet) -> list[str]:
     """Store the groups and e-mail addresses that a gradebook file has. Gives any advice."""
-    course, receipts = assignment.course, receipts_of(assignment)
-    senders = {one: person for one, person in known_people(assignment).items() if one in receipts}
-    senders = {one: person for one, person in senders.items() if person.lms == sheet.lms}
+    course, senders = assignment.course, {}
+    for student, person in known_people(assignment).items():
+        if person.sent_as and person.lms == sheet.lms:
+            senders[student] = person
     teams = sheet.teams(senders)
     if senders and "email address" in sheet.columns:
         alone = {one: person for one, person in senders.items() if one not in teams}
@@ -146,9 +165,8 @@ def learn_from_sheet(assignment: Assignment, sheet: Sheet) -> list[str]:
         groups.members = dict.fromkeys(teams, []) | groups.members
         save_groups(course, assignment.name, groups)
         lms = lms_named(sheet.lms)
-        listed = {row: one for row, one in sheet.people.items() if one.lms_id}
-        enrol(assignment, lms, list(dict.fromkeys(listed.values())), rename=True, as_members=True)
-        members = {one: [listed[r] for r in rows if r in listed] for one, rows in teams.items()}
+        enrol(assignment, lms, list(sheet.people.values()), rename=True, as_members=True)
+        members = {team: [sheet.people[row] for row in rows] for team, rows in teams.items()}
         store_teams(assignment, lms, members)
     return sheet.advice([person for one, person in senders.items() if one not in groups.members])
 

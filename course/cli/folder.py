@@ -17,12 +17,24 @@ def demo(
     run_demo(folder)
 
 
-def init(folder: Path) -> None:
+def init(
+    folder: Path,
+    old: Annotated[
+        Path | None, typer.Option("--from", help="Last term's folder, to start the next from.")
+    ] = None,
+) -> None:
     """Make a new course folder that holds the lesson."""
-    from course.commands.init import copy_template
+    from course.commands.init import copy_last_term, copy_template
 
-    copy_template(folder)
-    say(f"Made a course in {folder}. Next, in that folder: course release")
+    if old is None:
+        copy_template(folder)
+        say(f"Made a course in {folder}. Next, in that folder: course release")
+        return
+    left_behind = copy_last_term(folder, old)
+    say(f"Made a course in {folder}, with the notebooks, rubrics and settings of {old}.")
+    if left_behind:
+        say(f"Not copied: {', '.join(left_behind)}")
+    say("Next, in that folder: set the due dates in course.toml; course update; course release")
 
 
 def update(

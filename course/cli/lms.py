@@ -42,12 +42,8 @@ def collect(
         f"{len(outcome.unchanged)} as before."
     )
     show_table("To look at", ["File", "What became of it"], outcome.remarks)
-    show_table("Time unknown", ["Student", "Why"], outcome.time_wanted.items())
-    if outcome.time_wanted:
-        say(
-            "\nIf lateness costs points, they get no grade until their time is known. Give it "
-            f"with `{loaded.command('deadlines', 'FILE')}`."
-        )
+    for problem, students in outcome.held.items():
+        say(f"\nNo grade yet for {', '.join(students)}.\n{problem}")
     if outcome.untimed:
         count, advice = len(outcome.untimed), outcome.lms.untimed_advice
         say(f"\nNo time is known for {count}, who count as on time. {advice}".rstrip())
@@ -59,18 +55,28 @@ def collect(
 def deadlines(
     assignment: str,
     file: Annotated[
-        Path, typer.Argument(help="A CSV with the columns student, and submitted or extension.")
-    ],
+        Path | None,
+        typer.Argument(help="A CSV with the columns student, and submitted or extension."),
+    ] = None,
+    on_time: Annotated[
+        bool, typer.Option("--on-time", help="Count all work that has no time as on time.")
+    ] = False,
 ) -> None:
     """Read times of handing in, or extensions, for many students at once."""
-    from course.collect.dates import import_dates
+    from course.collect.dates import count_as_on_time, import_dates
     from course.feedback.freshness import refresh_reports
 
+    if not (file or on_time):
+        raise CourseError("Give a file of times or extensions, or --on-time.")
     loaded = load(assignment)
-    outcome = import_dates(loaded, file)
+    if file:
+        outcome = import_dates(loaded, file)
+        say(f"Times set: {outcome.times}. Extensions written to course.toml: {outcome.extensions}.")
+        show_table("Passed over", ["Student", "Why"], outcome.remarks)
+    if on_time:
+        count = count_as_on_time(loaded)
+        say(f"Now counted as on time: {count}. Work with a sign of being late still needs a time.")
     refresh_reports(loaded)
-    say(f"Times set: {outcome.times}. Extensions written to course.toml: {outcome.extensions}.")
-    show_table("Passed over", ["Student", "Why"], outcome.remarks)
     say(f"\nNext: {loaded.command('status')}")
 
 
@@ -135,6 +141,9 @@ def export(
         Path | None, typer.Option(help="Also pack the students' reports into this zip.")
     ] = None,
     drafts: Drafts = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Also replace grades that were changed in the LMS.")
+    ] = False,
 ) -> None:
     """Write the grades as CSV, or as a file that the LMS imports."""
     from course.export import batch
@@ -152,7 +161,7 @@ def export(
     if loaded is None:
         _show_export(batch.export_term(course, to), f"Totals written to {to}")
         return
-    outcome = batch.export(loaded, to, into, column, groups, drafts)
+    outcome = batch.export(loaded, to, into, column, groups, drafts, overwrite)
     where = f", in the column '{outcome.column}'" if outcome.column else ""
     _show_export(outcome, f"Grades written to {to}{where}")
     if feedback:
@@ -174,4 +183,35 @@ def _show_export(outcome: "ExportSummary", headline: str) -> None:
         say(f"\n{remark}")
 
 
-COMMANDS = [collect, deadlines, attempts, status, export]
+def drop(
+    students: Annotated[
+        list[str] | None, typer.Argument(help="Their ids, or names that nobody else has.")
+    ] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Take them back.")] = False,
+) -> None:
+    """Take students off the class's lists, or list those who are off. Their work is kept."""
+    from course.feedback.freshness import refresh_reports
+    from course.model.folder import Course
+    from course.roster import dropped_students, find_student, set_dropped
+    from course.store.record import ClassRecord
+
+    course = Course.around(Path.cwd())
+    if students:
+        with course.lock():
+            assignments = [load(name) for name in course.assignments()]
+            ids = [find_student(assignments, text).student for text in students]
+            set_dropped(course, ids, is_dropped=not undo)
+            for assignment in assignments:
+                record = ClassRecord(assignment)
+                for student in record.left_out:
+                    for page in course.feedback(student, assignment.name).glob("*.html"):
+                        page.unlink()
+                refresh_reports(assignment, record.sync())
+        if undo:
+            say(f"Back in the class: {', '.join(ids)}.")
+    say(f"Dropped: {', '.join(sorted(dropped_students(course))) or 'nobody'}.")
+    if students and not undo:
+        say("Their work and marks are kept. To take a student back: course drop ID --undo")
+
+
+COMMANDS = [collect, deadlines, attempts, status, export, drop]

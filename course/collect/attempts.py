@@ -6,7 +6,6 @@ from datetime import datetime
 
 from course.collect.unpack import Remarks, unpack
 from course.lms.base import Upload
-from course.lms.brightspace import Brightspace
 from course.model.assignment import Assignment
 from course.model.attempts import Attempt
 from course.model.digests import handed_in_digest
@@ -52,7 +51,6 @@ def _add(folder: StudentFolder, upload: Upload, remarks: Remarks) -> None:
         elif digests:
             if _is_stale(new, sent):
                 new.clock, new.time_doubt = None, STALE_TIME
-            new.order_unknown = new.lms == Brightspace.name and bool(new.unread_time)
             folder.submissions.describe(new, draft)
             folder.add(new, draft)
     finally:
@@ -77,6 +75,7 @@ def _learn(folder: StudentFolder, known: Attempt, new: Attempt, earlier: list[At
     """A new download can change the late mark, and a worksheet can add or correct the time."""
     before = known.model_copy()
     known.late, known.login = new.late, new.login
+    known.on_time |= new.on_time
     # Work that is sent again keeps its first time, unless that could be the previous attempt's.
     is_unproven = bool(earlier) and not _is_after(known.clock, earlier[-1].clock)
     is_better = known.clock is None or (is_unproven and _is_after(new.clock, known.clock))

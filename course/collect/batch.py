@@ -16,7 +16,7 @@ from course.model.errors import CourseError
 from course.model.handed_in import identify, other_assignments
 from course.model.policy import DeadlinePolicy
 from course.roster import enrol, known_people, learn_from_sheet, store_groups, store_teams
-from course.store.attempts import StudentFolder
+from course.store.attempts import StudentFolder, Submissions
 from course.store.groups import load_groups
 from course.store.record import ClassRecord
 
@@ -31,8 +31,8 @@ class Collected:
     remarks: Remarks
     changed: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
-    untimed: list[str] = field(default_factory=list)  # with no time, and no sign of being late
-    time_wanted: dict[str, str] = field(default_factory=dict)  # why their time is unknown
+    untimed: list[str] = field(default_factory=list)  # with no time, and no sign either way
+    held: dict[str, list[str]] = field(default_factory=dict)  # by the problem with their time
     advice: list[str] = field(default_factory=list)
 
 
@@ -74,43 +74,51 @@ def collect(
             holders = load_groups(course, assignment.name).holders
             ids = {lms_id: holders.get(student, student) for lms_id, student in ids.items()}
         senders = [(ids[lms_id], sender) for lms_id, sender in download.senders.items()]
-        _collect_each(assignment, senders, outcome)
-        teams = {student: sender.members for student, sender in senders if sender.members}
-        store_teams(assignment, download.lms, teams)
-        if groups_table and not store_groups(assignment, groups_table, download.lms):
-            outcome.advice.append(f"No group in {groups_table.path.name} has handed anything in.")
-        if sheet:
-            outcome.advice += learn_from_sheet(assignment, sheet)
+        try:
+            is_changed = _keep_uploads(assignment, senders, outcome.remarks)
+            teams = {student: sender.members for student, sender in senders if sender.members}
+            store_teams(assignment, download.lms, teams)
+            if groups_table and not store_groups(assignment, groups_table, download.lms):
+                outcome.advice.append(f"No group in {groups_table.path.name} has any work.")
+            if sheet:
+                outcome.advice += learn_from_sheet(assignment, sheet)
+            record = ClassRecord(assignment)
+            record.sync()
+        except OSError as error:
+            raise CourseError(
+                f"Collecting stopped: {error}. Put that right and run it again."
+            ) from None
+    _sum_up(record, is_changed, outcome)
     return outcome
 
 
-def _collect_each(
-    assignment: Assignment, senders: list[tuple[str, Sender]], outcome: Collected
-) -> None:
-    record = ClassRecord(assignment)
+def _keep_uploads(
+    assignment: Assignment, senders: list[tuple[str, Sender]], remarks: Remarks
+) -> dict[str, bool]:
+    """Gives whether anything is new, for each student."""
+    submissions = Submissions(assignment)
     is_changed: dict[str, bool] = {}
-    try:
-        for student, sender in senders:
-            folder = StudentFolder(record.submissions, student)
-            is_new = add_uploads(folder, sender.uploads.values(), outcome.remarks)
-            is_changed[student] = is_changed.get(student, False) or is_new
-        record.sync()
-    except OSError as error:
-        raise CourseError(
-            f"Collecting stopped: {error}. Put that right and run it again."
-        ) from None
+    for student, sender in senders:
+        is_new = add_uploads(StudentFolder(submissions, student), sender.uploads.values(), remarks)
+        is_changed[student] = is_changed.get(student, False) or is_new
+    return is_changed
+
+
+def _sum_up(record: ClassRecord, is_changed: dict[str, bool], outcome: Collected) -> None:
     statuses = record.statuses
     for student, changed in is_changed.items():
-        counted = statuses[student].counted if student in statuses else None
-        if counted is None:
+        status = statuses.get(student)
+        if student in record.left_out:
+            outcome.remarks.append((student, "Kept, but not counted: they have been dropped."))
+        elif not (status and status.counted):
             outcome.remarks.append((student, "No file of theirs could be collected."))
-            continue
-        (outcome.changed if changed else outcome.unchanged).append(student)
-        timed = counted.version.timed
-        if timed.why_untimed:
-            outcome.time_wanted[student] = timed.why_untimed
-        elif not (timed.clock or timed.stamp or outcome.lms.marks_all_late_work):
-            outcome.untimed.append(student)
+        else:
+            (outcome.changed if changed else outcome.unchanged).append(student)
+            timed = status.counted.version.timed
+            if status.time_problem:
+                outcome.held.setdefault(status.time_problem, []).append(student)
+            elif not (timed.clock or timed.stamp or timed.on_time or timed.why_untimed):
+                outcome.untimed.append(student)
 
 
 def _check_assignment(assignment: Assignment, download: Download) -> None:

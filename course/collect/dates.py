@@ -15,6 +15,7 @@ from course.lms.moodle import SUBMISSION_TIME
 from course.lms.people import STUDENT_HEADINGS, Directory
 from course.lms.tables import Table, plain, plain_id, read_table
 from course.model.assignment import Assignment
+from course.model.deadlines import Doubt
 from course.model.errors import CourseError
 from course.model.files import write_atomically
 from course.model.folder import SETTINGS_FILE
@@ -86,6 +87,21 @@ def import_dates(assignment: Assignment, path: Path) -> DatesSummary:
                 summary.remarks.append((student, str(why_not)))
         record.sync()
     return summary
+
+
+def count_as_on_time(assignment: Assignment) -> int:
+    """Settle all work that is held only because it has no time. Gives how many students'."""
+    with assignment.course.lock():
+        record, settled = ClassRecord(assignment), set()
+        for status in record.sync():
+            folder = record.students[status.student].submitted
+            for one in status.versions:
+                if one.lateness.doubt is Doubt.WHETHER_LATE and folder.is_ours:
+                    one.version.timed.on_time = True
+                    folder.amend(one.version.timed)
+                    settled.add(status.student)
+        record.sync()
+    return len(settled)
 
 
 def _filled(table: Table, row: int, *columns: str | None) -> bool:

@@ -1,4 +1,4 @@
-"""A new course folder, copied from the lesson that came with this package."""
+"""A new course folder, from the lesson that came with this package or from last term's folder."""
 
 from pathlib import Path
 
@@ -9,21 +9,40 @@ from course.update.template import (
     MERGED_PARTS,
     VERSION_FILE,
     Baseline,
+    Files,
     lesson_root,
     read_files,
     write_text,
 )
 
-PARTS = (*MERGED_PARTS, "release")
-
 
 def copy_template(folder: Path) -> None:
     """Makes `folder` a course. Raises CourseError rather than overwrite anything."""
-    if taken := [part for part in (*PARTS, VERSION_FILE) if (folder / part).exists()]:
-        raise CourseError(f"{folder} already has {taken[0]}. Nothing was changed.")
     lesson = read_files(lesson_root())
     prose = map(RECORD.format, Course(lesson_root()).assignments())
     released = read_files(lesson_root(), ("release", *prose))
-    record = {VERSION_FILE: Baseline.of_lesson(lesson).as_text()}
-    for path, text in (lesson | released | record).items():
+    _write(folder, lesson | released | {VERSION_FILE: Baseline.of_lesson(lesson).as_text()})
+
+
+def copy_last_term(folder: Path, old: Path) -> list[str]:
+    """Makes `folder` the next term of the course in `old`. Gives the names that stayed behind."""
+    from course.update.next_term import next_term_files
+
+    if not (old / "nbgrader_config.py").is_file():
+        raise CourseError(f"{old} is not a course folder: it has no nbgrader_config.py.")
+    if folder.resolve().is_relative_to(old.resolve()):
+        raise CourseError(f"Make the new folder outside {old}.")
+    files = next_term_files(Course(old.resolve()))
+    if (old / "course/cli").is_dir():  # a clone, whose lesson git kept up to date
+        files[VERSION_FILE] = Baseline.of_lesson(read_files(lesson_root())).as_text()
+    _write(folder, files)
+    carried = {path.partition("/")[0] for path in files}
+    return sorted(path.name for path in old.glob("[!._]*") if path.name not in carried)
+
+
+def _write(folder: Path, files: Files) -> None:
+    for part in (*MERGED_PARTS, "release", *files):
+        if (folder / part).exists():
+            raise CourseError(f"{folder} already has {part}. Nothing was changed.")
+    for path, text in files.items():
         write_text(folder / path, text)

@@ -21,7 +21,10 @@ def show_what_is_left(assignment: Assignment, everyone: Sequence[StudentStatus])
     # Laying out a table takes about a millisecond a row, and this list can be a whole class.
     # A change of the tests is everyone's first concern, and is told once.
     if waiting := [status for status in everyone if len(status.concerns) > status.tests_changed]:
-        lines = [f"  {who(one)}, {one.state}: {' '.join(one.concerns)}" for one in waiting]
+        cases: dict[str, list[str]] = {}
+        for one in waiting:
+            cases.setdefault(f"{one.state}: {' '.join(one.concerns)}", []).append(who(one))
+        lines = [f"  {', '.join(students)}, {case}" for case, students in cases.items()]
         say("\n".join([f"\nNeeds a person: {len(waiting)}", *lines]))
     if any(status.tests_changed for status in everyone):
         say(f"\n{TESTS_CHANGED}")

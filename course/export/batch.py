@@ -1,5 +1,6 @@
 """Exporting an assignment's grades or the term's."""
 
+from collections import Counter
 from pathlib import Path
 
 from course.export.people import recipients
@@ -9,12 +10,13 @@ from course.export.term import read_term
 from course.export.upload import ExportSummary, make_upload
 from course.feedback.freshness import refresh_reports
 from course.lms.groups import read_groups_file
-from course.lms.systems import read_sheet
+from course.lms.systems import lms_named, read_sheet
 from course.lms.tables import BOM, encoding_of
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
-from course.roster import known_people, learn_from_sheet, main_lms, store_groups
+from course.roster import learn_from_sheet, store_groups
+from course.store.attempts import receipts_of
 from course.store.record import ClassRecord
 
 TEXT_ENDINGS = (".csv", ".tsv", ".txt")
@@ -27,6 +29,7 @@ def export(
     column: str | None = None,
     groups: Path | None = None,
     drafts: bool = False,
+    overwrite: bool = False,
 ) -> ExportSummary:
     """Write the grades to `to`: as plain CSV, or for the LMS whose gradebook file is `into`.
 
@@ -41,7 +44,8 @@ def export(
     if to.resolve() in (path.resolve() for path in (into, groups) if path):
         raise CourseError(f"{to.name} is also a file to read. Give --to another name.")
     with course.lock():
-        lms = main_lms(assignment)
+        sources = Counter(receipt.lms for receipt in receipts_of(assignment).values())
+        lms = lms_named(max(sources, key=sources.__getitem__, default=""))
         sheet = read_sheet(into) if into else None
         if groups and not store_groups(assignment, read_groups_file(groups), lms):
             raise CourseError(f"No group in {groups.name} has handed anything in.")
@@ -49,12 +53,10 @@ def export(
         record = ClassRecord(assignment)
         refresh_reports(assignment, record.refresh_tables())
         record.warn_of_strangers()
-        everyone, known = recipients(assignment), known_people(assignment)
+        everyone = recipients(record)
     statuses = [one.status for one in everyone]
     if sheet:
-        people = {one.status.student: known[one.status.student] for one in everyone if one.has_work}
-        by_student = {status.student: status for status in statuses}
-        content, outcome = make_upload(sheet, assignment, people, by_student, column, drafts)
+        content, outcome = make_upload(sheet, record, everyone, column, drafts, overwrite)
         outcome.remarks += advice
     else:
         content = (BOM + grade_table(assignment, statuses)).encode()  # Excel needs it for accents

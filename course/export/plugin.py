@@ -11,6 +11,7 @@ from course.lms.tables import as_csv
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
+from course.store.record import ClassRecord
 
 CsvRow = list[str | float | None]
 HEADINGS: CsvRow = [
@@ -21,7 +22,7 @@ HEADINGS: CsvRow = [
 
 def _rows_of(assignment: Assignment) -> list[CsvRow]:
     rows: list[CsvRow] = []
-    for recipient in recipients(assignment):
+    for recipient in recipients(ClassRecord(assignment)):
         one, record = recipient.status, recipient.record
         deadlines = one.rules.deadlines
         handed_in = deadlines.handed_in(one.counted.version.timed) if one.counted else None

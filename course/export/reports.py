@@ -7,6 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from course.export.saving import check_target, save
 from course.model.assignment import Assignment
 from course.model.folder import REPORT_FILE
+from course.roster import dropped_students
 from course.store.attempts import receipts_of
 from course.store.groups import load_groups
 from course.text.terminal import say
@@ -21,7 +22,10 @@ def pack_feedback(assignment: Assignment, to: Path) -> int:
     with course.lock(), ZipFile(packed, "w", ZIP_DEFLATED) as archive:
         write_feedback(assignment)
         groups = load_groups(course, assignment.name)
+        left_out = groups.idle_folders(dropped_students(course))
         for student, receipt in receipts_of(assignment).items():
+            if student in left_out:
+                continue
             report = course.feedback(student, assignment.name) / REPORT_FILE
             if student in groups.clashing:
                 say(

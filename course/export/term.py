@@ -3,14 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from course.export.people import Recipient, recipients
-from course.lms.canvas import Canvas
+from course.export.people import recipients
 from course.lms.people import name_key
+from course.lms.systems import lms_named
 from course.lms.tables import as_csv, plain_id
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
 from course.model.status import State, StudentStatus
+from course.store.record import ClassRecord
 
 
 @dataclass
@@ -35,30 +36,37 @@ class TermRow:
 class Term:
     """The grades of a whole course."""
 
-    points: dict[str, float]  # of each assignment
+    points: dict[str, float]  # of each assignment that has been taught
+    untaught: list[str]  # nobody has handed these in
     rows: list[TermRow]
 
     def total(self, row: TermRow) -> float | None:
         """None while any assignment has no grade."""
         grades = [row.grade(name) for name in self.points]
-        return None if None in grades else round(sum(filter(None, grades)), 6)
+        if None in grades or not grades:
+            return None
+        return round(sum(filter(None, grades)), 6)
 
     def note(self, row: TermRow) -> str:
         """Why the total is blank."""
         return ", ".join(f"{n}: {row.state(n)}" for n in self.points if row.grade(n) is None)
 
     def remarks(self) -> list[str]:
-        """A line for each name whose rows could be one person's."""
+        """What is left out, and each name whose rows could be one person's."""
+        remarks = [f"Left out, because nobody has handed it in: {name}." for name in self.untaught]
         namesakes: dict[tuple[str, ...], list[TermRow]] = {}
         for row in self.rows:
             if row.work:
                 namesakes.setdefault(name_key(row.name), []).append(row)
-        return [
-            f"{rows[0].name} has several rows: {', '.join(row.ids[0] for row in rows)}. To join "
-            "two that are one person's, give `course export` the option --match ID=OTHER_ID."
-            for rows in namesakes.values()
-            if len(rows) > max(Counter(name for row in rows for name in row.work).values())
-        ]
+        for rows in namesakes.values():
+            in_one_assignment = Counter(name for row in rows for name in row.work)
+            if len(rows) > max(in_one_assignment.values()):
+                remarks.append(
+                    f"{rows[0].name} has several rows: {', '.join(row.ids[0] for row in rows)}. "
+                    "To join two that are one person's, give `course export` the option "
+                    "--match ID=OTHER_ID."
+                )
+        return remarks
 
     def as_csv(self) -> str:
         """A column for each assignment, and the total."""
@@ -77,26 +85,22 @@ def read_term(course: Course) -> Term:
     if not assignments:
         raise CourseError("There is no assignment in source/.")
     rows: dict[tuple[str, str], TermRow] = {}
+    points = {}
     for assignment in assignments:
-        for one in recipients(assignment):
-            student, email = one.status.student, _email(one)
+        for one in recipients(ClassRecord(assignment)):
+            person, email = one.person, one.person.email.casefold()
+            known_as = {email}
             # Two Moodle students of one name can share an id, in different assignments.
-            is_on_record = email == (one.record.email or "").casefold()
-            known_as = {email, *(_ids(one) if is_on_record else ())} - {""}
-            row = rows.setdefault((student, email), TermRow([student], one.status.name, known_as))
+            if email == (one.record.email or "").casefold():
+                lms_id = person.student.removeprefix(lms_named(person.lms).prefix)
+                known_as.update(map(plain_id, (person.student, lms_id, person.matched)))
+            row = TermRow([person.student], person.name, known_as - {""})
+            row = rows.setdefault((person.student, email), row)
             if one.has_work:
                 row.work[assignment.name] = one.status
-    return Term({one.name: one.points for one in assignments}, _joined(rows))
-
-
-def _email(one: Recipient) -> str:
-    return ((one.receipt and one.receipt.email) or one.record.email or "").casefold()
-
-
-def _ids(one: Recipient) -> list[str]:
-    student = one.status.student
-    canvas_id = student.removeprefix(Canvas.prefix)
-    return [plain_id(text) for text in (student, canvas_id, one.record.lms_user_id or "")]
+                points[assignment.name] = assignment.points
+    untaught = [one.name for one in assignments if one.name not in points]
+    return Term(points, untaught, _joined(rows))
 
 
 def _joined(rows: dict[tuple[str, str], TermRow]) -> list[TermRow]:

@@ -50,9 +50,11 @@ class Upload:
     login: str = ""
     label: str = ""
     late: bool = False
+    on_time: bool = False
     clock: datetime | None = None
     unread_time: str = ""  # the LMS's words for a time that could not be read
     order: str = ""
+    order_unknown: bool = False  # it would follow from `unread_time`
     files: list[tuple[str, DownloadedFile]] = field(default_factory=list)  # by their own names
 
     def note_time(self, text: str) -> None:

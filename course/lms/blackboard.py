@@ -9,6 +9,7 @@ from course.lms.sheet import Sheet
 from course.model.errors import CourseError
 
 FIRST_LINE = re.compile(r"[^:\n]*: *(?P<name>.*) \((?P<username>[^()\n]+)\)")
+WAITING = r"(?i)(needs (grading|marking)|in progress) ?(\((?P<grade>.*)\))?"
 
 
 class BlackboardSheet(Sheet):
@@ -21,6 +22,13 @@ class BlackboardSheet(Sheet):
     grade_heading = r"(?P<title>.+?)( \[total pts: (?P<points>[\d.,]+)( score)?\]|(?<![] ])) ?\|\d+"
     kept_headings = "last name|first name|username|student id"
     quotes_all = True
+
+    def grade(self, row: int, column: int) -> str:
+        # An attempt that waits is shown in words, with any earlier grade in brackets.
+        waiting = re.fullmatch(WAITING, self.cell(row, column))
+        if waiting:
+            return waiting["grade"] or ""
+        return super().grade(row, column)
 
 
 class Blackboard(Lms):

@@ -57,6 +57,11 @@ class Sheet(Table):
         """The students, by row. An LMS may list one twice."""
         return {row: person for row in self.body if (person := self.person(row))}
 
+    def grade(self, row: int, column: int) -> str:
+        """The grade that the LMS has; nothing if it has none."""
+        text = self.cell(row, column)
+        return "" if text == "-" else text
+
     def time(self, row: int) -> str:
         """When the row's work was handed in, if the file says."""
         return ""

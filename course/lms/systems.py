@@ -156,10 +156,12 @@ def _add(download: Download, one: NamedFile) -> None:
     upload = sender.uploads.setdefault((one.time, one.late), upload)
     upload.files.append((one.own_name, one.file))
     upload.label = one.label
+    upload.on_time = lms.marks_all_late_work and not upload.late
     upload.order = max(upload.order, one.order)
     if one.time:
         upload.note_time(one.time)
         upload.order = upload.clock.isoformat() if upload.clock else ""
+        upload.order_unknown = upload.clock is None
 
 
 def apply_roster(download: Download, sheet: Sheet, with_drafts: bool) -> bool:
@@ -194,7 +196,7 @@ def apply_roster(download: Download, sheet: Sheet, with_drafts: bool) -> bool:
             for upload in sender.uploads.values():
                 upload.note_time(tidy(time))
     if sheet.lists_class and not teams:
-        for listed in dict.fromkeys(sheet.people.values()):
+        for listed in sheet.people.values():
             if listed.lms_id.isdecimal() and listed.lms_id not in people:
                 download.absent.append(listed)
     return True

@@ -31,6 +31,7 @@ class Receipt(BaseModel):
     label: str = ""  # how the student's files began in the download; feedback goes back under it
     email: str = ""  # tells Moodle's namesakes apart from one assignment to the next
     late: bool = False  # the LMS's own mark
+    on_time: bool = False  # the LMS or staff say so; a time or a late mark overrules it
     clock: datetime | None = None  # the LMS gives its times with no zone
     unread_time: str = ""  # the LMS's words for a time that could not be read
     order: str = ""  # sorts one student's attempts, where the LMS tells their order

@@ -3,12 +3,23 @@
 import math
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from enum import Enum, auto
 from zoneinfo import ZoneInfo
 
 from course.model.assignment import Assignment
 from course.model.attempts import Attempt
 from course.model.folder import TIMESTAMP_FILE
 from course.model.policy import WAIVED, DeadlinePolicy, Extension
+
+WEEKS_LATE = timedelta(weeks=2)
+
+
+class Doubt(Enum):
+    """What has to be known before a late penalty can be."""
+
+    TIME = auto()  # there is a sign that the work is late, but no time
+    WHETHER_LATE = auto()  # there is no sign either way
+    DUE_DATE = auto()
 
 
 @dataclass(frozen=True)
@@ -18,7 +29,12 @@ class Lateness:
     seconds: float = 0  # 0 within the grace period, and where the time is unknown
     cost: float = 0  # in points, before it is capped at what was earned
     remark: str = ""  # such as "1 day 2 hours late", or why the time is unknown
-    undecided: bool = False  # a penalty may be owed, but the time is unknown
+    doubt: Doubt | None = None
+
+    @property
+    def undecided(self) -> bool:
+        """Whether a penalty may be owed that cannot be worked out."""
+        return self.doubt is not None
 
 
 @dataclass(frozen=True)
@@ -83,6 +99,7 @@ class Deadlines:
         self.sets_due = self.due is not None
         if self.due is None and nbgrader_due:
             self.due = nbgrader_due.replace(tzinfo=UTC).astimezone(policy.timezone)
+        self.lateness_costs = bool(policy.percent_per_day and policy.percent_at_most)
         own = policy.extensions.get(assignment.name, {})
         self.sets_penalties = bool(policy.percent_per_day or self.sets_due or own)
         # A group gets the longest of its members' extensions, unless its own id is given one.
@@ -121,10 +138,11 @@ class Deadlines:
         if self.extensions.get(student) == WAIVED:
             return Lateness()
         policy, due, handed_in = self.policy, self.due_for(student, terms), self.handed_in(attempt)
+        is_marked_late = attempt.late or (attempt.by_hand and attempt.time_doubt)
+        if self.lateness_costs and is_marked_late and due is None:
+            return Lateness(remark="marked late, but no due date is set", doubt=Doubt.DUE_DATE)
         if handed_in is None:
-            remark = f"{TIMESTAMP_FILE} cannot be read" if attempt.stamp else attempt.why_untimed
-            can_cost = policy.percent_per_day and policy.percent_at_most and due
-            return Lateness(remark=remark, undecided=bool(remark and can_cost))
+            return self._untimed(attempt, due if self.lateness_costs else None)
         seconds = (handed_in - due).total_seconds() if due else 0
         if seconds <= policy.grace_minutes * 60:
             return Lateness()
@@ -132,3 +150,20 @@ class Deadlines:
         percent = min(days_begun * policy.percent_per_day, policy.percent_at_most)
         cost = self.points * percent / 100 if self.sets_penalties else terms.penalty
         return Lateness(seconds, round(cost, 6), f"{duration(seconds)} late")
+
+    def _untimed(self, attempt: Attempt, due: datetime | None) -> Lateness:
+        """`due` is None where lateness is free."""
+        sign = f"{TIMESTAMP_FILE} cannot be read" if attempt.stamp else attempt.why_untimed
+        if sign:
+            return Lateness(remark=sign, doubt=Doubt.TIME if due else None)
+        if due is None or attempt.on_time or attempt.first_seen is None:
+            return Lateness()
+        if utc(attempt.first_seen) <= due + timedelta(minutes=self.policy.grace_minutes):
+            return Lateness()
+        remark = "no time is known, and it was first seen after the deadline"
+        return Lateness(remark=remark, doubt=Doubt.WHETHER_LATE)
+
+    def is_weeks_late(self, attempt: Attempt) -> bool:
+        """Whether it came, or else was first seen, weeks after the due date."""
+        came = self.handed_in(attempt) or (attempt.first_seen and utc(attempt.first_seen))
+        return bool(came and self.common_due and came > self.common_due + WEEKS_LATE)

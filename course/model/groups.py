@@ -9,6 +9,7 @@ class Member(BaseModel):
     student: str
     lms: str = ""
     lms_id: str = ""
+    login: str = ""
     email: str = ""
 
 
@@ -24,6 +25,16 @@ class Groups(BaseModel):
         for team in self.members.values():
             team[:] = [member for member in team if member.student not in moved]
         self.members[holder] = members
+
+    def idle_folders(self, dropped: set[str]) -> set[str]:
+        """The folders that count for nobody once these students have left the class."""
+        gone = set(dropped)
+        for holder, team in self.members.items():
+            if any(member.student not in dropped for member in team):
+                gone.discard(holder)
+            elif team:
+                gone.add(holder)
+        return gone
 
     @property
     def holders(self) -> dict[str, str]:

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from course.model.assignment import Assignment
 from course.model.attempts import Attempt, WorkVersion
-from course.model.deadlines import Deadlines, Lateness, NbgraderTerms
+from course.model.deadlines import Deadlines, Doubt, Lateness, NbgraderTerms
 from course.model.marks import Decisions, Question, ScoreSheet, run_of_nothing, score_sheet
 from course.model.notebook import CellKey
 from course.model.rubric import Rubrics
@@ -38,6 +38,7 @@ class GradingRules:
     questions: dict[CellKey, Question]
     rubrics: Rubrics
     deadlines: Deadlines
+    is_class_weeks_late: Callable[[], bool]  # asked only about work that is itself so late
 
 
 @dataclass
@@ -86,6 +87,7 @@ class StudentStatus:
     versions: list[VersionGrade] = field(default_factory=list)  # the latest last
     counted: VersionGrade | None = None
     is_chosen: bool = False  # staff chose the version that counts
+    time_problem: str = ""  # the concern about a time or date that withholds the grade
 
     def withhold(self, state: State, reason: str, *concerns: str) -> None:
         """Gives the student no grade. Of several reasons, the first is the one that is shown."""
@@ -205,7 +207,7 @@ def student_status(rules: GradingRules, facts: StudentFacts) -> StudentStatus:
             counted, status.is_chosen = one, True
     status.counted, status.sheet, status.lateness = counted, counted.sheet, counted.lateness
     _check_scores(status)
-    _check_times(status)
+    _check_times(status, counted)
     if len(status.versions) > 1 and not status.is_chosen:
         _compare_attempts(status, counted)
     return status
@@ -237,23 +239,41 @@ def _check_scores(status: StudentStatus) -> None:
     status.concerns += sheet.concerns
 
 
-def _check_times(status: StudentStatus) -> None:
-    assignment = status.rules.assignment
+def _check_times(status: StudentStatus, counted: VersionGrade) -> None:
+    assignment, deadlines = status.rules.assignment, status.rules.deadlines
+    lateness = status.lateness
     is_unordered = len(status.versions) > 1 and any(
         one.version.timed.order_unknown for one in status.versions
     )
-    goes_by_order = status.rules.deadlines.policy.attempt == "latest" and not status.is_chosen
-    if status.lateness.undecided:
-        unknown = f"The late penalty is unknown: {status.lateness.remark}"
-        instead = "waive the deadline in course.toml"
+    goes_by_order = deadlines.policy.attempt == "latest" and not status.is_chosen
+    give_times = f"Give times with `{assignment.command('deadlines', 'FILE')}`"
+    unknown = f"The late penalty is unknown: {lateness.remark}."
+    if (
+        deadlines.lateness_costs
+        and (lateness.cost or lateness.undecided)
+        and status.student not in deadlines.extensions
+        and deadlines.is_weeks_late(counted.version.timed)
+        and status.rules.is_class_weeks_late()
+    ):
+        reason = (
+            f"The whole class is weeks late, so the due date, {deadlines.due:%Y-%m-%d}, may be "
+            "last term's. Change it in course.toml. If it is right, give an extension of 0 days."
+        )
+    elif lateness.doubt is Doubt.DUE_DATE:
+        reason = f"{unknown} Set one in course.toml, or waive the deadline there."
+    elif lateness.doubt is Doubt.WHETHER_LATE:
+        settle = assignment.command("deadlines", "--on-time")
+        reason = f"{unknown} {give_times}, or count all such work as on time with `{settle}`."
+    elif lateness.doubt is Doubt.TIME:
+        reason = f"{unknown} {give_times}, or waive the deadline in course.toml."
     elif is_unordered and goes_by_order:
-        unknown = "Which attempt is the latest is unknown, because a time cannot be read"
-        instead = f"choose with `{assignment.command('attempts', status.student)}`"
+        reason = (
+            "Which attempt is the latest is unknown, because a time cannot be read. "
+            f"{give_times}, or choose with `{assignment.command('attempts', status.student)}`."
+        )
     else:
         return
-    reason = (
-        f"{unknown}. Give times with `{assignment.command('deadlines', 'FILE')}`, or {instead}."
-    )
+    status.time_problem = reason
     status.withhold(State.UNMARKED, reason, reason)
 
 

@@ -1,4 +1,4 @@
-"""What people decided, as rows of `course_decision`: marks, comments, flags and rubric items."""
+"""What people decided, as rows of `course_decision`: marks, rubrics, exports and who has left."""
 
 import json
 from collections.abc import Sequence
@@ -11,13 +11,14 @@ from course.model.notebook import CellKey
 from course.model.rubric import MarkingItem, RubricItem
 
 EVERYONE = ""  # in place of a student
+WHOLE_COURSE = ""  # in place of an assignment
 
 
 class DecisionRow(NamedTuple):
     """One decision. A later one with the same first five fields takes its place."""
 
     student: str
-    kind: Literal["mark", "comment", "flag", "rubric"]
+    kind: Literal["mark", "comment", "flag", "rubric", "exported", "dropped"]
     notebook: str
     cell: str
     about: str  # the digest of the answer, or the reason for a flag
@@ -69,7 +70,7 @@ def _rows(db: Database, assignment: str, student: str | None) -> list[DecisionRo
     whose = "student != ''" if student is None else "student = :student"
     found = db.execute(
         "SELECT student, kind, notebook, cell, about, value FROM course_decision"
-        f" WHERE assignment = :assignment AND {whose} ORDER BY id",
+        f" WHERE assignment = :assignment AND kind != 'exported' AND {whose} ORDER BY id",
         {"assignment": assignment, "student": student},
     )
     return [DecisionRow._make([*row[:-1], json.loads(row[-1])]) for row in found]
@@ -94,12 +95,33 @@ def read_rubrics(db: Database, assignment: str) -> dict[CellKey, list[MarkingIte
     return rubrics
 
 
+def exported_row(student: str, grade: float) -> DecisionRow:
+    """A grade that was written into an upload, on the LMS's scale."""
+    return DecisionRow(student, "exported", "", "", repr(grade), grade)
+
+
+def read_exported(db: Database, assignment: str) -> set[tuple[str, float]]:
+    """Each student with each grade that an upload has ever had for them."""
+    query = "SELECT student, value FROM course_decision WHERE assignment = ? AND kind = 'exported'"
+    return {(student, float(grade)) for student, grade in db.execute(query, (assignment,))}
+
+
+def dropped_row(student: str, is_dropped: bool) -> DecisionRow:
+    """A student leaves the `WHOLE_COURSE`, or comes back."""
+    return DecisionRow(student, "dropped", "", "", "", is_dropped)
+
+
+def read_dropped(db: Database) -> set[str]:
+    """The students who have left the class."""
+    return {row.student for row in _rows(db, WHOLE_COURSE, None) if row.value}
+
+
 def decided_since(db: Database, assignment: str, last: int) -> tuple[set[str], int]:
     """Whom the decisions after the one numbered `last` are about, and the latest's number."""
     latest = db.execute("SELECT coalesce(max(id), 0) FROM course_decision").fetchone()[0]
     if latest < last:  # an older gradebook has been restored
         return {EVERYONE}, latest
-    query = "SELECT student FROM course_decision WHERE id > ? AND +assignment = ?"
+    query = "SELECT student FROM course_decision WHERE id > ? AND +assignment IN (?, '')"
     return {student for (student,) in db.execute(query, (last, assignment))}, latest
 
 

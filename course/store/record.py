@@ -8,8 +8,10 @@ import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 
 from course.model.assignment import Assignment
+from course.model.attempts import files_digest
 from course.model.deadlines import Deadlines
 from course.model.digests import tests_digest
 from course.model.errors import CourseError
@@ -66,7 +68,8 @@ class ClassRecord:
         self.assignment, self.course = assignment, assignment.course
         self.tests_digest, self.questions = tests_digest(assignment), questions_of(assignment)
         self.policy = DeadlinePolicy.load(self.course)
-        self.holders = load_groups(self.course, assignment.name).holders
+        self.groups = load_groups(self.course, assignment.name)
+        self.holders = self.groups.holders
         self.written_rubrics = {
             key: rubric_of(question.cell).items
             for key, question in self.questions.items()
@@ -94,9 +97,20 @@ class ClassRecord:
         }
         nbgrader_due = self.tables.own.foreign_date
         deadlines = Deadlines(self.assignment, self.policy, self.holders, nbgrader_due)
+        weeks_late = cache(self._is_class_weeks_late)
         self.rules = GradingRules(
-            self.assignment, self.tests_digest, self.questions, rubrics, deadlines
+            self.assignment, self.tests_digest, self.questions, rubrics, deadlines, weeks_late
         )
+        self.dropped = decisions.read_dropped(db)
+        self.left_out = self.groups.idle_folders(self.dropped)
+
+    def _is_class_weeks_late(self) -> bool:
+        students = set(self.course.submitters(self.assignment.name)) - self.left_out
+        for student in students:
+            attempts = StudentFolder(self.submissions, student).attempts
+            if not all(map(self.rules.deadlines.is_weeks_late, attempts)):
+                return False
+        return len(students) > 1
 
     def _read(self, db: Database, only: Students) -> list[StoredStudent]:
         """Everyone in the gradebook or in `submitted/`, or `only` these."""
@@ -123,6 +137,10 @@ class ClassRecord:
                 self.students.pop(student, None)
                 continue
             autograded = RunsFolder(self.assignment, student)
+            for attempt in submitted.unsaved.values():
+                run = autograded.runs.get(files_digest(attempt.digests))
+                if run and not run.libraries:  # an older version graded it, so it is not new
+                    attempt.first_seen = None
             own_rows, own = rows.get(student, SubmissionRows()), decided.get(student, Decisions())
             unsaved = list(self.tables.imported(student, own_rows, own))
             for row in unsaved:
@@ -142,12 +160,17 @@ class ClassRecord:
             status = student_status(self.rules, facts)
             self.students[student] = StoredStudent(submitted, autograded, own_rows, unsaved, status)
             found.append(self.students[student])
+        for student in self.left_out:  # their views are still kept in step, for when they return
+            self.students.pop(student, None)
         return found
+
+    def _in_class(self, found: list[StoredStudent]) -> list[StudentStatus]:
+        return [one.status for one in found if one.status.student not in self.left_out]
 
     def read(self, only: Students = None) -> list[StudentStatus]:
         """The statuses of everyone, or of `only` these, read afresh and in order of id."""
         with open_gradebook(self.course) as db:
-            return [one.status for one in self._read(db, only)]
+            return self._in_class(self._read(db, only))
 
     def catch_up(self) -> None:
         """Reads again only those whom a decision or a `sync` may have reached since."""
@@ -178,11 +201,11 @@ class ClassRecord:
                 self._write_tables(db, found, is_everyone=only is None)
             with suppress(FileNotFoundError):
                 os.utime(self.course.root / "autograded")  # for `catch_up` in other processes
-        return [one.status for one in found]
+        return self._in_class(found)
 
     def warn_of_strangers(self) -> None:
         """After everyone has been read: names each extension that is given to an unknown id."""
-        known = self.students.keys() | self.holders.keys()
+        known = self.students.keys() | self.holders.keys() | self.dropped
         for student in sorted(self.rules.deadlines.extensions.keys() - known):
             say(f"{SETTINGS_FILE} gives an extension to '{student}', but no student has that id.")
 
@@ -244,7 +267,7 @@ class ClassRecord:
                     self.tables.write(
                         one.status, one.rows, one.has_scores_to_show and not one.unsaved
                     )
-        return [one.status for one in found]
+        return self._in_class(found)
 
     def open_folder(self, student: str) -> StudentFolder:
         """The student's attempts, to amend under the course's lock. Raises CourseError."""

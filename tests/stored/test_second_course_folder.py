@@ -35,6 +35,13 @@ def exports_as_before(tiny):
     assert now.splitlines() == before.splitlines()
 
 
+def test_work_that_it_graded_as_on_time_is_not_held_for_lack_of_a_time(tiny):
+    set_deadlines(tiny, "percent_per_day = 10\ndue.tiny = 2020-01-01\nextensions.tiny.doubted = 0")
+    assert by_student(tiny)["doubted"].grade == 3.5
+    ClassRecord(tiny).sync()
+    assert by_student(tiny)["doubted"].grade == 3.5
+
+
 def test_it_opens_whole_with_no_regrade(tiny):
     exports_as_before(tiny)
     assert grade(tiny).graded == []

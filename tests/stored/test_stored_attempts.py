@@ -8,6 +8,7 @@ from course.collect.batch import collect
 from course.export.people import recipients
 from course.model.assignment import Assignment
 from course.model.folder import Course
+from course.store.record import ClassRecord
 from tests.courses import by_student
 
 
@@ -32,7 +33,11 @@ def test_attempts_that_the_first_release_collected(tmp_path):
 
 def test_a_group_with_a_chosen_attempt(tmp_path):
     tiny = opened("groups-format-1.zip", tmp_path)
-    folders = {one.status.student: one.folder for one in recipients(tiny) if one.has_work}
+    folders = {
+        one.status.student: one.status.facts.student
+        for one in recipients(ClassRecord(tiny))
+        if one.has_work
+    }
     assert folders == {"canvas-101": "canvas-101", "canvas-104": "canvas-101"}
     status = by_student(tiny)["canvas-101"]
     assert status.is_chosen and (status.counted.version.number, status.points_so_far) == (1, 5)

@@ -180,7 +180,7 @@ def test_brightspaces_other_names(tiny, name, login, time):
     receipt = receipts_of(tiny)["brightspace-123456"]
     assert (receipt.login, receipt.clock, receipt.label) == (login, time, f"123456-12345 - {name}")
     assert names(tiny) == {"brightspace-123456": "Ana Lima"}
-    assert bool(outcome.time_wanted) == student_statuses(tiny)[0].lateness.undecided == (not time)
+    assert bool(outcome.held) == student_statuses(tiny)[0].lateness.undecided == (not time)
 
 
 @pytest.mark.parametrize(

@@ -95,10 +95,10 @@ def cells(text, delimiter=","):
     )
 
 
-def filled(tiny, text, column=None, encoding="utf-8", ending=".csv"):
+def filled(tiny, text, column=None, encoding="utf-8", ending=".csv", **options):
     into, to = (tiny.course.root / f"{name}{ending}" for name in ("lms", "out"))
     into.write_bytes(text.encode(encoding))
-    outcome = export(tiny, to, into, column)
+    outcome = export(tiny, to, into, column, **options)
     return to.read_bytes().decode(encoding), outcome
 
 
@@ -269,7 +269,7 @@ def test_excused_and_ungraded_students_get_no_row(course_from):
         .replace("8.00,,", "8.00,12,")
         .replace("7.25,,", "7.25,3,")
     )
-    text, outcome = filled(course_from("Canvas"), before)
+    text, outcome = filled(course_from("Canvas"), before, overwrite=True)
     assert grades(text, "Canvas") == [None, "0", "7.5", None, None, None]
     assert "'12' stays" in outcome.blank[1][2]
 
@@ -277,7 +277,7 @@ def test_excused_and_ungraded_students_get_no_row(course_from):
 def test_the_column_can_be_chosen_and_the_penalty_is_scaled_too(course_from):
     tiny = course_from("Blackboard")
     set_deadlines(tiny, "percent_per_day = 10\ndue.tiny = 2027-03-04")
-    rows = cells(filled(tiny, sample("Blackboard"), "quiz 1")[0])
+    rows = cells(filled(tiny, sample("Blackboard"), "quiz 1", overwrite=True)[0])
     assert [row[4:] for row in rows] == [["Quiz 1 [Total Pts: 10 Score] |70"], ["9"], ["0"], ["4"]]
 
 
@@ -414,3 +414,77 @@ def test_a_grade_that_moodle_has_locked_is_listed_and_not_counted(course_from):
     text, outcome = filled(course_from("Moodle"), before)
     assert (grades(text, "Moodle")[:3], outcome.written) == (["15", None, "7.5"], 2)
     assert outcome.blank[0][:2] == ("Ana Lima", "locked")
+
+
+def with_grades(lms, *texts):
+    """The LMS's file, after these have become the grades of its first students."""
+    rows = cells(sample(lms))
+    column = next(n for n, heading in enumerate(rows[0]) if heading.startswith(("Tiny", "Grade")))
+    for row, text in zip(rows[-6:], texts, strict=False):
+        row[column] = text
+    out = io.StringIO()
+    csv.writer(out).writerows(rows)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("lms", SYSTEMS)
+def test_a_grade_that_was_changed_in_the_lms_stays_unless_told(course_from, lms):
+    tiny = course_from(lms)
+    assert grades(filled(tiny, with_grades(lms, "15.00", "-", "7,50"))[0], lms)[:2] == GRADES[:2]
+    sql(tiny, "UPDATE grade SET manual_score = 0 WHERE manual_score = 1")  # a regrade
+    after_an_appeal = with_grades(lms, "15.00", "0.00", "8")
+    text, outcome = filled(tiny, after_an_appeal)
+    assert grades(text, lms)[:3] == ["12.5", "0", None]
+    assert outcome.blank[0] == (
+        "José O'Neil",
+        "changed in the LMS",
+        "The LMS's '8' stays. To send 5 instead, add --overwrite.",
+    )
+    # One student's exported grade is not another's.
+    assert grades(filled(tiny, with_grades(lms, "12.5", "15", "absent"))[0], lms)[:3] == [
+        *("12.5", None, None)
+    ]
+    write(tiny.course.root / "lms.csv", after_an_appeal)
+    command(tiny, "export", "tiny", "--into", "lms.csv", "--to", "out.csv", "--overwrite")
+    assert grades((tiny.course.root / "out.csv").read_text("utf-8"), lms)[:3] == ["12.5", "0", "5"]
+
+
+def test_blackboards_words_for_a_waiting_attempt_are_no_grade(course_from):
+    before = with_grades("Blackboard", "Needs Grading", "In Progress", "Needs Grading(9.00)")
+    text, _ = filled(course_from("Blackboard"), before)
+    assert grades(text, "Blackboard")[:3] == ["15", "0", None]
+
+
+def test_a_dropped_student_is_on_no_list_until_they_are_taken_back(course_from, tmp_path):
+    tiny = course_from("Canvas")
+    root, download = (
+        tiny.course.root,
+        zip_of(tmp_path / "in.zip", entries("Canvas", 103, WORK[103])),
+    )
+    write(root / "lms.csv", sample("Canvas"))
+
+    def all_that_is_shown():
+        said = command(tiny, "collect", "tiny", download, "--roster", "lms.csv")
+        assert ("they have been dropped" in said) == ("canvas-103" in command(tiny, "drop"))
+        said = command(tiny, "grade", "tiny") + command(tiny, "status", "tiny")
+        said += command(tiny, "status") + command(tiny, "export", "--to", "term.csv")
+        said += command(tiny, "export", "tiny", "--to", "all.csv", "--feedback", "back.zip")
+        said += command(tiny, "export", "tiny", "--to", "up.csv", "--into", "lms.csv")
+        files = [*root.glob("[tau]*.csv"), *root.glob("autograded/*.html")]
+        said += "".join(path.read_text("utf-8") for path in files)
+        said += " ".join(str(page.relative_to(root)) for page in root.glob("feedback/*/*/*.html"))
+        with ZipFile(root / "back.zip") as packed:
+            return said + " ".join(packed.namelist())
+
+    assert "José" in all_that_is_shown()
+    upload = (root / "up.csv").read_text("utf-8")
+    assert "Dropped: canvas-103, canvas-106." in command(tiny, "drop", "jose oneil", "canvas-106")
+    shown = all_that_is_shown().lower()
+    assert not any(sign in shown for sign in ("josé", "canvas-103", "_103_", "ida berg"))
+    assert "Dropped: canvas-106." in command(tiny, "drop", "canvas-103", "--undo")
+    assert "feedback/canvas-103" in all_that_is_shown()
+    assert (root / "up.csv").read_text("utf-8") == upload
+    for text, cause in [("Ana Lima", "canvas-101 or canvas-102"), ("bo", "No student is known")]:
+        with pytest.raises(CourseError, match=cause):
+            command(tiny, "drop", "canvas-104", text)
+    assert command(tiny, "drop") == "Dropped: canvas-106.\n"

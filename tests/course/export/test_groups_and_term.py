@@ -248,3 +248,19 @@ def test_two_ids_of_one_student_can_be_joined(tmp_path):
     assert states == ONE_EACH and "mei-wu, mwu" in remarks[0]
     remember_match(tiny.course, "mei-wu=mwu")
     assert term_states(tiny) == ([BOTH], [])
+
+
+def test_an_assignment_that_has_not_been_taught_is_no_part_of_the_total(graded, tmp_path):
+    tiny = copy(graded("Canvas"), tmp_path)
+    second_assignment(tiny)
+    assert "nobody has handed it in: later" in command(tiny, "export", "--to", "term.csv")
+    assert rows_of(tiny.course.root / "term.csv") == [["canvas-101", "teamred", "5", "5", "5", ""]]
+
+
+def test_a_group_keeps_its_grade_until_its_last_member_is_dropped(graded, tmp_path):
+    tiny, gradebook = copy(graded("Canvas"), tmp_path), (SAMPLES / "canvas.csv").read_text("utf-8")
+    upload(tiny, gradebook, groups=write(tmp_path / "groups.csv", GROUP_SET))
+    command(tiny, "drop", "canvas-101")  # under whose id the work is
+    assert [(row[1], row[5]) for row in upload(tiny, gradebook)[0]] == [("104", "15")]
+    command(tiny, "drop", "Mei Wu")
+    assert upload(tiny, gradebook)[0] == [] and "canvas-101" not in by_student(tiny)

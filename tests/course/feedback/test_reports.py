@@ -185,7 +185,7 @@ def test_every_list_of_who_needs_a_person_is_the_same(tiny, capsys):
     edit(tiny, "cy", lambda by_id, _: by_id["square"].update(source="square = abs"))
     (tiny.course.submitted("bob", "tiny") / "timestamp.txt").write_text("on Friday")
     settings = tiny.course.root / "course.toml"
-    deadlines = "[deadlines]\npercent_per_day = 50\ndue.tiny = 2026-03-01"
+    deadlines = "[deadlines]\npercent_per_day = 50\ndue.tiny = 2099-03-01"
     settings.write_text(settings.read_text().split("[deadlines]")[0] + deadlines)
     expected = ["bob", "cy", "dee", "fay", "zed"]
     for command in (show_status, lambda tiny: grade_and_report(tiny, ["ada"], 1, False)):

@@ -41,7 +41,8 @@ from tests.courses import by_student, graded, make_course, notebook, tiny_cells,
 from tests.downloads import FRIDAY, command, entries, set_deadlines, work, zip_of
 
 NUMBERS = {"alima": 101, "mwu": 104}
-DUE = FRIDAY + timedelta(days=1)
+START = FRIDAY.replace(year=2021)  # so that whatever has no time is first seen after the deadline
+DUE = START + timedelta(days=1)
 CODE = {
     "right": "def square(x):\n    return x * x",
     "doubles": "def square(x):\n    return x * 2",
@@ -67,11 +68,13 @@ class Student:
     """The model. A piece of work is a pair: a key of CODE, and the written answer."""
 
     attempts: list = field(default_factory=list)  # the work of each
-    times: dict = field(default_factory=dict)  # by work, the latest last
+    times: dict = field(default_factory=dict)  # by work, the latest last; None if unknown
     chosen: tuple | None = None
     graded: dict = field(default_factory=dict)  # the tests that each work was last graded with
     marks: dict = field(default_factory=dict)  # by written answer
     overrides: dict = field(default_factory=dict)  # by code: the score, and the automatic one
+    is_dropped: bool = False
+    exported: set = field(default_factory=set)
 
     def arrives(self, work, time, sets_time):
         first = self.times.pop(work, time)
@@ -93,7 +96,8 @@ class Model:
         """The most that the work can come to, and whether that is its grade."""
         student = self.students[name]
         due = DUE + timedelta(days=(name == "alima" and self.policy["extension"]) or 0)
-        days = max(ceil((student.times[work] - due) / timedelta(days=1)), 0)
+        days = max(ceil(((student.times[work] or due) - due) / timedelta(days=1)), 0)
+        is_held = self.policy["percent"] and student.times[work] is None
         cost = 6 * min(days * self.policy["percent"], 100) / 100
         square, why = self.automatic(work), student.marks.get(work[1])
         if student.overrides:
@@ -103,7 +107,7 @@ class Model:
         if student.graded.get(work) != self.tests:
             square = why = None
         most = 3 + (2 if square is None else square) + (1 if why is None else why)
-        return max(round(most - cost, 6), 0), None not in (square, why)
+        return max(round(most - cost, 6), 0), None not in (square, why) and not is_held
 
     def counted(self, name):
         student = self.students[name]
@@ -117,13 +121,15 @@ class Model:
         return bool(student.attempts) and student.graded.get(self.counted(name)) == self.tests
 
     def grade(self):
-        for name, student in self.students.items():
-            while student.attempts and not self.is_graded(name):
-                student.graded[self.counted(name)] = self.tests
+        for name in self.in_class():
+            while not self.is_graded(name):
+                self.students[name].graded[self.counted(name)] = self.tests
+
+    def in_class(self):
+        return [name for name, one in self.students.items() if one.attempts and not one.is_dropped]
 
     def grades(self):
-        handed_in = [name for name, student in self.students.items() if student.attempts]
-        worths = {name: self.worth(name, self.counted(name)) for name in handed_in}
+        worths = {name: self.worth(name, self.counted(name)) for name in self.in_class()}
         return {name: most if is_final else None for name, (most, is_final) in worths.items()}
 
 
@@ -156,7 +162,8 @@ class Term(RuleBasedStateMachine):
         super().__init__()
         self.scratch = TemporaryDirectory()
         self.root, self.model = Path(self.scratch.name, "course"), Model()
-        self.now, self.prose, self.backup = FRIDAY, 0, None
+        self.now, self.prose, self.backup = START, 0, None
+        self.in_lms = {}  # the grades that the LMS has
         self.in_step = False  # whether the views are, so that a person sees what counts
         make_course(self.root)
         write(self.root / "gradebook.db", empty_gradebook())
@@ -222,6 +229,55 @@ class Term(RuleBasedStateMachine):
             self.model.students[name].arrives(pair, self.now, sets_time=True)
             self.in_step = False
 
+    @rule(name=students, pair=works)
+    def collect_with_no_time(self, name, pair):
+        student = self.model.students[name]
+        sent = {f"{name}/copy {len(student.attempts)}.ipynb": content(pair)}
+        student.arrives(pair, None, sets_time=False)
+        self.run("collect", "tiny", zip_of(self.root.parent / "in.zip", sent))
+        self.in_step = True
+
+    @rule(killed_at=kills)
+    def count_as_on_time(self, killed_at):
+        for name in self.model.in_class() if self.model.policy["percent"] else ():
+            times = self.model.students[name].times
+            times |= {work: time or DUE for work, time in times.items()}
+        self.run("deadlines", "tiny", "--on-time", killed_at=killed_at)
+        self.in_step = True
+
+    @rule()
+    def drop_or_take_back(self):
+        student = self.model.students["mwu"]
+        self.run("drop", "mwu", *(["--undo"] if student.is_dropped else []))
+        student.is_dropped = not student.is_dropped
+
+    @rule(appeal=st.none() | students, overwrite=st.booleans())
+    def upload(self, appeal, overwrite):
+        self.in_lms |= {appeal: 5.75} if appeal else {}
+        rows = "".join(f"\n{name},{self.in_lms.get(name, '')}" for name in NUMBERS)
+        write(self.root / "lms.csv", f"Username,tiny [Total Pts: 6] |7{rows}")
+        expected = {}
+        for name, grade in self.model.grades().items():
+            exported = self.model.students[name].exported
+            is_ours = self.in_lms.get(name) in (None, grade, *exported)
+            if grade is not None and (overwrite or is_ours):
+                expected[name] = grade
+                exported.add(grade)
+        options = ["--overwrite"] if overwrite else []
+        self.run("export", "tiny", "--into", "lms.csv", "--to", "up.csv", *options)
+        _, *rows = csv.reader((self.root / "up.csv").read_text().splitlines())
+        assert {name: float(grade) for name, grade in rows} == expected
+        self.in_lms |= expected
+
+    @rule()
+    def start_the_next_term(self):
+        before, new = files_in(self.root, "."), self.root.with_name("next")
+        self.run("init", new, "--from", self.root)
+        assert files_in(self.root, ".") == before
+        carried = b"".join(files_in(new, ".").values())
+        assert not any(sign in carried for sign in (b"alima", b"mwu", b"Signs.", b"2021"))
+        shutil.rmtree(new)
+
     @rule()
     def edit_a_test(self):
         self.model.tests = "lax" if self.model.tests == "strict" else "strict"
@@ -241,6 +297,8 @@ class Term(RuleBasedStateMachine):
 
     @rule(name=students, score=st.sampled_from([0, 0.5, 1]), in_formgrader=st.booleans())
     def mark(self, name, score, in_formgrader):
+        if name not in self.model.in_class():
+            return
         if not self.model.is_graded(name):
             self.grade(None)
         if in_formgrader and self.in_step:
@@ -253,13 +311,15 @@ class Term(RuleBasedStateMachine):
 
     @rule(name=students, score=st.sampled_from([0.5, 1.5]))
     def override(self, name, score):
-        if self.model.is_graded(name):
+        if name in self.model.in_class() and self.model.is_graded(name):
             open_answer(self.tiny, name, "test-square", alone=True)(score)
             counted = self.model.counted(name)
             self.model.students[name].overrides[counted[0]] = score, self.model.automatic(counted)
 
     @rule(name=students, number=st.integers(0, 3))
     def choose_an_attempt(self, name, number):
+        if name not in self.model.in_class():
+            return
         student = self.model.students[name]
         number = min(number, len(student.attempts))
         student.chosen = student.attempts[number - 1] if number else None
@@ -284,6 +344,7 @@ class Term(RuleBasedStateMachine):
         for name, old in deepcopy(self.backup[1]).items():
             student = self.model.students[name]
             student.marks, student.overrides = old.marks, old.overrides
+            student.is_dropped, student.exported = old.is_dropped, old.exported
         self.in_step = False
 
     @invariant()
