@@ -28,7 +28,7 @@ from benchmarks.simulated_class import (
     submit,
 )
 from benchmarks.timing import Cost, timed
-from course.commands.init import copy_template
+from course.cli.init import copy_template
 from course.model.assignment import Assignment
 from course.model.folder import Course
 from course.model.limits import cores

@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
-from course.commands.release import publish
-from course.commands.simulate import model_answers
+from course.cli.release import publish
+from course.cli.simulate import model_answers
 from course.feedback.write import write_feedback
 from course.grade.batch import grade
 from course.model.assignment import Assignment

@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from course.commands.simulate import filled_in, model_answers
+from course.cli.simulate import filled_in, model_answers
 from course.model.assignment import Assignment
 from course.model.folder import Course
 

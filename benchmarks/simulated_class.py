@@ -11,7 +11,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from benchmarks.plain_assignment import QUESTIONS
-from course.commands.simulate import model_answers
+from course.cli.simulate import model_answers
 from course.model.assignment import SHOW_ONLY, Assignment
 from course.model.folder import Course
 from course.model.notebook import Role

@@ -89,7 +89,7 @@ class ReleaseDoor(Door):
     """`nbgrader generate_assignment` as `course release`."""
 
     def run(self, assignment: Assignment) -> None:
-        from course.commands.release import publish
+        from course.cli.release import publish
 
         publish(assignment)
 
@@ -98,7 +98,7 @@ class GradeDoor(Door):
     """`nbgrader autograde` as `course grade`."""
 
     def run(self, assignment: Assignment) -> None:
-        from course.commands.grade import grade_and_report
+        from course.cli.grade import grade_and_report
 
         students = self.students(assignment)
         if not self.converter.create_student:

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from course.commands.simulate import filled_in
+from course.cli.simulate import filled_in
 from course.model.assignment import Assignment
 from course.model.files import write_atomically
 from course.model.folder import Course

@@ -1,23 +1,54 @@
-"""The commands, gathered. Each imports what it needs when it runs, so `--help` is instant."""
+"""The list of commands. Each is the function `command` in the file of its name."""
 
-from typing import Annotated
+from importlib import import_module
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 import course
-from course.cli import folder, grading, lms, marking, publishing
 from course.text.terminal import say
 
+COMMANDS = {
+    "demo": "Take a small simulated class through every stage, in a scratch folder.",
+    "init": "Make a new course folder that holds the lesson.",
+    "update": "Bring this course folder up to the installed version, keeping your own edits.",
+    "adopt": "Take over the nbgrader course in this folder, keeping its marks and comments.",
+    "release": "Build the students' notebooks in release/ and prove them sound.",
+    "site": "Build a public web site with slides in site/, and the staff's solutions in staff/.",
+    "collect": "Put the work in an LMS download into submitted/.",
+    "deadlines": "Give times of handing in, or extensions, to many students at once.",
+    "attempts": "List a student's attempts, or choose the one that counts.",
+    "grade": "Grade whatever is new or changed: submissions, or tests.",
+    "status": "Show who is graded, waiting for a TA, unreadable, late or missing.",
+    "review": "Mark written answers question by question, settle flags and override scores.",
+    "feedback": "Write each student's report, and the class report for staff.",
+    "export": "Write the grades as CSV, or as a file that the LMS imports.",
+    "drop": "Take students off the class's lists, or back. Their work is kept.",
+    "gradescope": "Build an autograder to upload to Gradescope.",
+}
+PLAIN: dict[str, Any] = {"add_completion": False, "rich_markup_mode": None}
+
+
+class LazyCommands(TyperGroup):
+    """Imports only the command that is run, so that each starts quickly."""
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        name, _, arguments = super().resolve_command(ctx, args)
+        chosen = typer.Typer(**PLAIN)
+        chosen.command(help=COMMANDS[str(name)])(import_module(f"course.cli.{name}").command)
+        return name, typer.main.get_command(chosen), arguments
+
+
 app = typer.Typer(
+    cls=LazyCommands,
     help="Release, grade and return notebook assignments.",
     no_args_is_help=True,
-    add_completion=False,
     pretty_exceptions_enable=False,
-    rich_markup_mode=None,
+    **PLAIN,
 )
-for group in (folder, publishing, lms, grading, marking):
-    for command in group.COMMANDS:
-        app.command(short_help=command.__doc__)(command)  # type: ignore[type-var, unused-ignore]
+for name, summary in COMMANDS.items():
+    app.command(name, short_help=summary)(lambda: None)  # stands in for it in the help
 
 
 def show_version(asked: bool) -> None:

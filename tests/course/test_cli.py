@@ -1,7 +1,9 @@
 import pytest
+from typer.testing import CliRunner
 
 import course
-from course.commands.init import copy_template
+from course.cli.app import COMMANDS, app
+from course.cli.init import copy_template
 from course.model.errors import CourseError
 from course.model.folder import Course
 from course.text.terminal import say
@@ -26,6 +28,13 @@ def test_bad_input_gets_a_message_and_no_traceback(tmp_path, settings, arguments
     finished = run(tmp_path, "course", *arguments)
     assert finished.returncode == 1 and message in finished.stderr
     assert "Traceback" not in finished.stderr
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_command_that_is_listed_has_its_own_help(name):
+    assert COMMANDS[name][:30] in CliRunner().invoke(app, ["--help"]).output
+    said = CliRunner().invoke(app, [name, "--help"], catch_exceptions=False).output
+    assert f" {name} [OPTIONS]" in said and COMMANDS[name][:30] in said
 
 
 def test_version(tmp_path):

@@ -13,7 +13,7 @@ STAGES = [
     "review",
     "export",
 ]
-ORDER = [*STAGES, "update", "adopt", "gradescope", "commands", "doors", "cli", "__main__"]
+ORDER = [*STAGES, "update", "adopt", "gradescope", "cli", "doors", "__main__"]
 RANKS = {name: rank for rank, name in enumerate(ORDER)}
 
 

@@ -4,8 +4,8 @@ from itertools import zip_longest
 
 import pytest
 
-from course.commands.init import copy_template
-from course.commands.simulate import model_answers
+from course.cli.init import copy_template
+from course.cli.simulate import model_answers
 from course.grade.batch import grade
 from course.grade.workers import start_workers
 from course.model.assignment import Assignment

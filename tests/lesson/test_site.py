@@ -10,7 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from course.commands.site import build_site
+from course.cli.site import build_site
 from course.model.folder import Course
 from tests.courses import ROOT
 

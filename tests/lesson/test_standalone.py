@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from course.commands.simulate import filled_in, model_answers
+from course.cli.simulate import filled_in, model_answers
 from course.model.assignment import SELF_CHECK, Assignment
 from course.model.folder import Course
 from tests.courses import ROOT, run, write

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 import course
-from course.commands.init import copy_template
-from course.commands.update import run_update
+from course.cli.init import copy_template
+from course.cli.update import run_update
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course

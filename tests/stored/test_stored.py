@@ -5,7 +5,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from course.commands.init import copy_template
+from course.cli.init import copy_template
 from course.grade.batch import grade
 from course.model.assignment import Assignment
 from course.model.folder import UPDATE_JOURNAL, Course

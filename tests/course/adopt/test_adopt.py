@@ -8,7 +8,7 @@ import pytest
 from nbgrader.api import Gradebook
 
 from course.adopt.install import config_addition, install
-from course.commands.adopt import run_adopt
+from course.cli.adopt import run_adopt
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course

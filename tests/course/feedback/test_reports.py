@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from course.commands.grade import grade_and_report
-from course.commands.status import show_status
+from course.cli.grade import grade_and_report
+from course.cli.status import show_status
 from course.feedback.chart import BOTTOM, LEFT, RIGHT, TOP, Chart
 from course.feedback.copies import given_runs, nearly_the_same
 from course.feedback.freshness import class_report, refresh_reports

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from course.commands.simulate import filled_in
+from course.cli.simulate import filled_in
 from course.grade.batch import grade
 from course.model.assignment import Assignment
 from course.model.files import files_in

@@ -9,7 +9,7 @@ from pathlib import Path
 import nbgrader
 import pytest
 
-from course.commands.release import publish
+from course.cli.release import publish
 from course.grade.batch import grade
 from course.model.errors import CourseError
 from tests.courses import (

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from nbgrader.api import Gradebook
 
-from course.commands.release import publish
+from course.cli.release import publish
 from course.feedback.write import write_feedback
 from course.grade.batch import grade
 from course.model.assignment import Assignment

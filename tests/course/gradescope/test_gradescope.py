@@ -11,7 +11,7 @@ from zipfile import ZipFile
 import pytest
 from pydantic import BaseModel, ConfigDict
 
-from course.commands.simulate import filled_in
+from course.cli.simulate import filled_in
 from course.gradescope.build import build_autograder, folder_files, limits_within
 from course.gradescope.requirements import requirement_files
 from course.gradescope.results import FLAGGED

@@ -2,8 +2,8 @@
 
 import pytest
 
-from course.commands.init import copy_template
-from course.commands.simulate import model_answers
+from course.cli.init import copy_template
+from course.cli.simulate import model_answers
 from course.grade.batch import grade
 from course.model.assignment import Assignment
 from course.model.folder import Course

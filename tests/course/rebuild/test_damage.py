@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from course.commands.init import copy_template
-from course.commands.simulate import filled_in, model_answers
+from course.cli.init import copy_template
+from course.cli.simulate import filled_in, model_answers
 from course.grade.workers import start_workers
 from course.model.assignment import Assignment
 from course.model.folder import Course

@@ -4,7 +4,7 @@ import pstats
 
 import pytest
 
-from course.commands.simulate import filled_in
+from course.cli.simulate import filled_in
 from course.model.handed_in import submitted_cell
 from course.rebuild.notebook import rebuild
 from course.rebuild.submission import read_submission

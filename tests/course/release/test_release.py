@@ -5,8 +5,8 @@ from pathlib import Path
 import nbgrader
 import pytest
 
-from course.commands.release import publish
-from course.commands.simulate import model_answers
+from course.cli.release import publish
+from course.cli.simulate import model_answers
 from tests.courses import hand_in
 from course.grade.batch import grade
 from course.model.assignment import PUBLIC_ANSWER, SET_UP, SHOW_ONLY, Assignment

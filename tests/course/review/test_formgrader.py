@@ -8,7 +8,7 @@ import pytest
 from nbgrader.api import Gradebook
 from playwright.sync_api import expect
 
-from course.commands.release import publish
+from course.cli.release import publish
 from course.feedback.write import write_feedback
 from course.grade.batch import grade
 from tests.classroom import (

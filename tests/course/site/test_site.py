@@ -6,7 +6,7 @@ import shutil
 import pytest
 from bs4 import BeautifulSoup
 
-from course.commands.site import build_site
+from course.cli.site import build_site
 from course.model.errors import CourseError
 from course.model.files import files_in
 from course.model.folder import Course

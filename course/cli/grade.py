@@ -1,10 +1,13 @@
 """`course grade`: the grade stage, with progress before it and the reports after it."""
 
 from collections.abc import Collection, Sequence
+from typing import Annotated
 
+import typer
 from rich import progress
 
-from course.commands.status import show_what_is_left, who
+from course.cli.arguments import load
+from course.cli.status import show_what_is_left, who
 from course.feedback.freshness import refresh_reports
 from course.grade.batch import GradingSummary, grade
 from course.model.assignment import Assignment
@@ -13,6 +16,14 @@ from course.model.status import StudentStatus
 from course.text.terminal import console, say, show_table
 
 LINES_IN_A_LOG = 10
+
+
+def command(
+    assignment: str,
+    jobs: Annotated[int | None, typer.Option(min=1, help="By default, one for each core.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Grade unchanged work too.")] = False,
+) -> None:
+    grade_and_report(load(assignment), None, jobs, force)
 
 
 def show_outcome(

@@ -1,11 +1,26 @@
 """`course release`: build the student notebooks, prove them with the grader, then write them."""
 
+from typing import Annotated
+
+import typer
+
+from course.cli.arguments import load, this_course
 from course.grade.workers import start_workers
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.release.output import release_files, write_release
 from course.store.record import ClassRecord
 from course.text.terminal import say
+
+
+def command(
+    assignment: Annotated[str | None, typer.Argument(help="By default, all of them.")] = None,
+    drop_marks: Annotated[
+        bool, typer.Option("--drop-marks", help="Give up TAs' marks on cells that were removed.")
+    ] = False,
+) -> None:
+    for name in [assignment] if assignment else this_course().assignments():
+        publish(load(name), drop_marks)
 
 
 def publish(assignment: Assignment, drop_marks: bool = False) -> bool:

@@ -1,5 +1,6 @@
 """`course site`: build the public site, audit it, and write it and the staff's pages."""
 
+from course.cli.arguments import this_course
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.files import write_atomically
@@ -15,6 +16,10 @@ from course.site.staff import quiz_pages, solutions_page
 from course.text.terminal import say
 
 LIST = f"`assignments` under [site] in {SETTINGS_FILE}"
+
+
+def command() -> None:
+    build_site(this_course())
 
 
 def build_site(course: Course) -> None:

@@ -1,10 +1,14 @@
-"""A new course folder, from the lesson that came with this package or from last term's folder."""
+"""`course init`."""
 
 from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from course.model.errors import CourseError
 from course.model.folder import Course
 from course.release.prose_record import RECORD
+from course.text.terminal import say
 from course.update.template import (
     MERGED_PARTS,
     VERSION_FILE,
@@ -14,6 +18,23 @@ from course.update.template import (
     read_files,
     write_text,
 )
+
+
+def command(
+    folder: Path,
+    old: Annotated[
+        Path | None, typer.Option("--from", help="Last term's folder, to start the next from.")
+    ] = None,
+) -> None:
+    if old is None:
+        copy_template(folder)
+        say(f"Made a course in {folder}. Next, in that folder: course release")
+        return
+    left_behind = copy_last_term(folder, old)
+    say(f"Made a course in {folder}, with the notebooks, rubrics and settings of {old}.")
+    if left_behind:
+        say(f"Not copied: {', '.join(left_behind)}")
+    say("Next, in that folder: set the due dates in course.toml; course update; course release")
 
 
 def copy_template(folder: Path) -> None:

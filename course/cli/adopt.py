@@ -7,7 +7,11 @@ from pathlib import Path
 
 from course.adopt.install import install, settings_text
 from course.adopt.rehearsal import Preview, rehearse, scratch_copy
-from course.commands.consent import may_go_on
+from course.cli.arguments import (
+    DryRun,
+    Yes,
+    may_go_on,
+)
 from course.model.errors import CourseError
 from course.model.folder import SETTINGS_FILE, Course
 from course.model.nbgrader_settings import CONFIG_FILE, moved_folders, read_config, read_settings
@@ -15,6 +19,13 @@ from course.text.terminal import say
 from course.update.template import lesson_root
 
 UNCHANGED = "Nothing was changed."
+
+
+def command(
+    yes: Yes = False,
+    dry_run: DryRun = False,
+) -> None:
+    run_adopt(Path.cwd(), yes, dry_run)
 
 
 def score(points: float | None) -> str:

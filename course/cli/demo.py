@@ -7,15 +7,17 @@ import sys
 import tomllib
 from pathlib import Path
 from tempfile import mkdtemp
+from typing import Annotated
 from zipfile import ZipFile
 
+import typer
 from pydantic import BaseModel
 
+from course.cli.init import copy_template
+from course.cli.release import publish
+from course.cli.simulate import filled_in, model_answers
+from course.cli.status import show_status
 from course.collect.batch import collect
-from course.commands.init import copy_template
-from course.commands.release import publish
-from course.commands.simulate import filled_in, model_answers
-from course.commands.status import show_status
 from course.export.batch import export
 from course.feedback.write import write_feedback
 from course.lms.canvas import Canvas
@@ -31,6 +33,12 @@ from course.text.terminal import say
 
 CLASS_FILE = "helpers/regularization/simulated_class.toml"
 FIRST_CANVAS_ID = 101
+
+
+def command(
+    folder: Annotated[Path | None, typer.Argument(help="By default, a new temporary one.")] = None,
+) -> None:
+    run_demo(folder)
 
 
 class SimulatedStudent(BaseModel):

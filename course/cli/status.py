@@ -1,13 +1,23 @@
-"""The class at a glance, in the terminal."""
+"""`course status`."""
 
 from collections import Counter
 from collections.abc import Sequence
 
+from course.cli.arguments import AnyAssignment, load, this_course
 from course.feedback.freshness import refresh_reports
 from course.model.assignment import Assignment
 from course.model.status import TESTS_CHANGED, State, StudentStatus
 from course.store.record import student_statuses
 from course.text.terminal import say, show_table
+
+
+def command(assignment: AnyAssignment = None) -> None:
+    if assignment is None:
+        from course.cli.term import show_term  # an assignment's status needs none of it
+
+        show_term(this_course())
+    else:
+        show_status(load(assignment))
 
 
 def who(status: StudentStatus) -> str:

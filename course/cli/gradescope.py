@@ -1,4 +1,4 @@
-"""Commands that grade."""
+"""`course gradescope`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,21 +6,12 @@ from typing import Annotated
 import typer
 
 from course.cli.arguments import load
+from course.gradescope.build import build_autograder, limits_within, tested_points
 from course.gradescope.visibility import Visibility
+from course.text.terminal import say
 
 
-def grade(
-    assignment: str,
-    jobs: Annotated[int | None, typer.Option(min=1, help="By default, one for each core.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Grade unchanged work too.")] = False,
-) -> None:
-    """Grade whatever is new or changed: submissions, or tests."""
-    from course.commands.grade import grade_and_report
-
-    grade_and_report(load(assignment), None, jobs, force)
-
-
-def gradescope(
+def command(
     assignment: str,
     to: Annotated[Path, typer.Option(help="The zip to write.")] = Path("autograder.zip"),
     visibility: Annotated[
@@ -33,10 +24,6 @@ def gradescope(
         bool, typer.Option(help="Unconfined code can read the answers and set its own score.")
     ] = True,
 ) -> None:
-    """Build an autograder to upload to Gradescope."""
-    from course.gradescope.build import build_autograder, limits_within, tested_points
-    from course.text.terminal import say
-
     loaded = load(assignment)
     limits = limits_within(loaded, container_mb, confine)
     build_autograder(loaded, to, limits, visibility)
@@ -50,6 +37,3 @@ def gradescope(
             f"Student code gets {limits.memory_mb} MB there, to fit a container of {container_mb} "
             "MB. If you choose a larger container, name its size with --container-mb."
         )
-
-
-COMMANDS = [grade, gradescope]

@@ -1,11 +1,43 @@
-"""A student's attempts, in the terminal."""
+"""`course attempts`."""
 
+from typing import Annotated
+
+import typer
+
+from course.cli.arguments import load
+from course.collect.attempts import use_attempt
+from course.feedback.freshness import refresh_reports
 from course.model.assignment import Assignment
 from course.model.deadlines import attempt_stamp
 from course.model.errors import CourseError
 from course.model.status import VersionGrade
+from course.store.groups import load_groups
 from course.store.record import student_statuses
 from course.text.terminal import say, show_table
+
+
+def command(
+    assignment: str,
+    student: Annotated[str, typer.Argument(help="Their id, as `course status` shows it.")],
+    use: Annotated[
+        int | None, typer.Option(metavar="NUMBER", help="Make this attempt count, with its time.")
+    ] = None,
+    reset: Annotated[
+        bool, typer.Option("--reset", help="Let course.toml decide again which one counts.")
+    ] = False,
+) -> None:
+    loaded = load(assignment)
+    student = load_groups(loaded.course, loaded.name).holders.get(student, student)
+    if student not in loaded.course.submitters(loaded.name):
+        raise CourseError(f"Nothing was handed in under the id '{student}'.")
+    if use is not None and reset:
+        raise CourseError("Give either --use or --reset.")
+    if changes := use is not None or reset:
+        use_attempt(loaded, student, use)
+        refresh_reports(loaded)
+    show_attempts(loaded, student)
+    if changes:
+        say(f"\nNext: {loaded.command('grade')}")
 
 
 def show_attempts(assignment: Assignment, student: str) -> None:

@@ -2,8 +2,15 @@
 
 import textwrap
 from pathlib import Path
+from typing import Annotated, Literal
 
-from course.commands.consent import may_go_on
+import typer
+
+from course.cli.arguments import (
+    DryRun,
+    Yes,
+    may_go_on,
+)
 from course.model.errors import CourseError
 from course.model.folder import UPDATE_JOURNAL, Course
 from course.text.terminal import say
@@ -24,6 +31,17 @@ NEXT = (
     "If the tests of a graded assignment changed, its grades wait until you run `course grade`, "
     "which lists every score that moves."
 )
+
+
+def command(
+    yes: Yes = False,
+    dry_run: DryRun = False,
+    conflicts: Annotated[
+        Literal["mine", "new"] | None,
+        typer.Option(help="Which version to take of a part that both sides changed."),
+    ] = None,
+) -> None:
+    run_update(Path.cwd(), yes, dry_run, conflicts)
 
 
 def show_changes(actions: dict[str, str]) -> None:

@@ -1,0 +1,40 @@
+"""`course collect`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from course.cli.arguments import Drafts, GroupsFile, load
+from course.collect import batch
+from course.text.terminal import say, show_table
+
+
+def command(
+    assignment: str,
+    download: Annotated[Path, typer.Argument(help="The LMS's zip, or a folder.")],
+    roster: Annotated[
+        Path | None,
+        typer.Option(help="The LMS's gradebook file: it adds Canvas's names and Moodle's times."),
+    ] = None,
+    groups: GroupsFile = None,
+    lms: Annotated[
+        str | None, typer.Option(help="Which LMS it is from, if the command cannot tell.")
+    ] = None,
+    drafts: Drafts = False,
+) -> None:
+    loaded = load(assignment)
+    outcome = batch.collect(loaded, download, roster, groups, lms, drafts)
+    say(
+        f"{outcome.lms.title}: {len(outcome.changed)} new or changed, "
+        f"{len(outcome.unchanged)} as before."
+    )
+    show_table("To look at", ["File", "What became of it"], outcome.remarks)
+    for problem, students in outcome.held.items():
+        say(f"\nNo grade yet for {', '.join(students)}.\n{problem}")
+    if outcome.untimed:
+        count, advice = len(outcome.untimed), outcome.lms.untimed_advice
+        say(f"\nNo time is known for {count}, who count as on time. {advice}".rstrip())
+    for advice in outcome.advice:
+        say(f"\n{advice}")
+    say(f"\nNext: {loaded.command('grade' if outcome.changed else 'status')}")

@@ -1,0 +1,16 @@
+"""`course review`."""
+
+from typing import Annotated
+
+import typer
+
+from course.cli.arguments import load
+from course.review.server import serve
+
+
+def command(
+    assignment: str,
+    port: Annotated[int, typer.Option(min=1, max=65535, help="Or the next free one.")] = 8890,
+    browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
+) -> None:
+    serve(load(assignment), port, browser)
