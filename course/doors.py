@@ -24,6 +24,8 @@ from course.model.nbgrader_settings import (
     read_config,
     replaced_settings,
 )
+from course.store.attempts import ATTEMPTS_FOLDER
+from course.store.formats import RECEIPT_FILE
 from course.store.gradebook import open_gradebook, read_names
 from course.store.record import ClassRecord
 from course.text.terminal import printable, redirected, say
@@ -129,11 +131,15 @@ class SolutionDoor(NotebookExporter):
 
 
 class CollectDoor(ExchangeCollect):
-    """`nbgrader collect`, whose `--before-duedate` goes by each student's date in course.toml."""
+    """`nbgrader collect`, whose `--before-duedate` goes by each student's date in course.toml.
+
+    It leaves out whatever a student has sent under the names of our own records.
+    """
 
     def init_src(self) -> None:
         """Chooses the submission to collect for each student."""
         super().init_src()
+        self.coursedir.ignore = [*self.coursedir.ignore, ATTEMPTS_FOLDER, RECEIPT_FILE]
         course, name = Course(Path(self.coursedir.root).resolve()), self.coursedir.assignment_id
         if not (self.before_duedate and name in course.assignments()):
             return

@@ -1,11 +1,28 @@
 """The notebook that the formgrader shows. Nothing of a student's in it is live."""
 
 import json
+import mimetypes
+from base64 import b64encode
+from pathlib import Path
+from urllib.parse import unquote
 
 from course.model.notebook import Json, Notebook, Role
 from course.rebuild.notebook import Step
 from course.records import AddedCell, Output, Verdict
-from course.text.markup import to_html
+from course.text.markup import RASTER_TYPES, to_html
+
+
+def pictures_named(
+    markdown: str, files: dict[str, Path], limit_mb: int
+) -> dict[str, dict[str, str]]:
+    """Of a student's files, the pictures that their text names, in the form of attachments."""
+    pictures, room, text = {}, limit_mb * 2**20, unquote(markdown)
+    for name, path in files.items():
+        kind = mimetypes.guess_type(name)[0]
+        if kind in RASTER_TYPES and name in text and path.stat().st_size <= room:
+            room -= path.stat().st_size
+            pictures[name] = {kind: b64encode(path.read_bytes()).decode()}
+    return pictures
 
 
 def shown(output: Output) -> list[Json]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from course.grade.autograded import autograded_notebook, task_work
+from course.grade.autograded import autograded_notebook, pictures_named, task_work
 from course.grade.notes import final_notes, notes_of_run
 from course.grade.replies import Graded
 from course.judge.declared import declared_test
@@ -108,6 +108,12 @@ class Grader:
         file, rebuilt = found.notebooks[notebook.name]
         usable, file_notes = own_files(self.assignment, found.files, file)
         judged = self.judge(rebuilt, usable)
+        for step in rebuilt.steps:
+            if step.is_students and not step.is_code:
+                pictures = pictures_named(step.source, usable, self.limits.value_mb)
+                step.attachments.update(pictures | step.attachments)
+                if step.cell and step.cell.is_answer:
+                    rebuilt.answers[step.cell.name].attachments = step.attachments
         for step, output in judged.outputs.items():
             if step.cell and step.cell.is_answer:
                 rebuilt.answers[step.cell.name].output = output

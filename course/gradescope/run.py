@@ -38,7 +38,9 @@ def grade_submission(source: Path, submission: Path) -> dict[str, Any]:
     options = Options.model_validate_json((source / OPTIONS_FILE).read_bytes())
     with TemporaryDirectory() as temporary:
         course = Course(shutil.copytree(source / COURSE_FOLDER, Path(temporary, COURSE_FOLDER)))
-        shutil.copytree(submission, course.submitted(STUDENT, options.assignment), symlinks=True)
+        folder = course.submitted(STUDENT, options.assignment)
+        hidden = shutil.ignore_patterns(".*")  # which could pass for our own records
+        shutil.copytree(submission, folder, symlinks=True, ignore=hidden)
         assignment = Assignment.load(course, options.assignment)
         grade(assignment, jobs=1)
         (status,) = student_statuses(assignment)

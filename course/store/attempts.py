@@ -66,6 +66,15 @@ def copy_file(source: Path, target: Path) -> None:
         write_atomically(target, source.read_bytes())
 
 
+def leads_out(folder: str, file: str) -> bool:
+    """Whether the way from the folder to the file goes up, or through a link."""
+    for part in file.replace(os.sep, "/").split("/")[:-1]:
+        folder = f"{folder}/{part}"
+        if part in ("", "..") or os.path.islink(folder):  # noqa: PTH114
+            return True
+    return False
+
+
 def signature(folder: str) -> str:
     """As in git's index: nothing can write to a file and keep its change time.
 
@@ -175,11 +184,12 @@ class StudentFolder:
                 if re.fullmatch(r"\d+-[\w-]+", name):
                     self.attempts.append(self._read_attempt(name))
         self._sort()
-        receipt = formats.load(f"{self.place}/{RECEIPT_FILE}", FolderReceipt, RECEIPT_FORMAT)
-        if receipt and receipt.format == RECEIPT_FORMAT and self.attempts:
+        path = f"{self.place}/{RECEIPT_FILE}"
+        receipt = formats.load(path, FolderReceipt, RECEIPT_FORMAT) if self.attempts else None
+        if receipt and receipt.format == RECEIPT_FORMAT:
             self.stored_view = FolderView(**vars(receipt))
             self.view = self.stored_view.model_copy()
-        elif receipt and self.attempts:
+        elif receipt:
             versions = work_versions(self.attempts)
             shown = [v for v in versions if receipt.counted in (one.name for one in v.attempts)]
             digests = (shown or versions)[-1].digests
@@ -191,6 +201,9 @@ class StudentFolder:
         folder = f"{self.place}/{ATTEMPTS_FOLDER}/{name}"
         attempt = formats.load(f"{folder}/{RECEIPT_FILE}", Attempt, RECEIPT_FORMAT)
         attempt = attempt or Attempt(time_doubt="the record of when it came is lost")
+        for file in [RECEIPT_FILE, *attempt.files]:
+            if leads_out(self.place, f"{ATTEMPTS_FOLDER}/{name}/{file}"):
+                raise Damaged(f"{folder} leads to files outside itself. Delete it.")
         is_older = not attempt.name
         attempt.name = name
         if is_older:

@@ -8,7 +8,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,10 +63,10 @@ def transaction(db: Database) -> Iterator[None]:
         yield
 
 
-def ensure(db: Database, table: str, key: dict[str, object], **initial: object) -> str:
+def ensure(db: Database, table: str, key: Mapping[str, object], **initial: object) -> str:
     """The id of the row with this key, which is made with the `initial` values if need be."""
     where = " AND ".join(f"{column} = :{column}" for column in key)
-    if found := db.execute(f"SELECT id FROM {table} WHERE {where}", key).fetchone():
+    if found := db.execute(f"SELECT id FROM {table} WHERE {where}", dict(key)).fetchone():
         return found["id"]
     row = {"id": uuid4().hex, **key, **initial}
     values = ", ".join(f":{column}" for column in row)
@@ -80,6 +80,13 @@ def update(db: Database, table: str, row_id: str, **values: object) -> None:
     statement = f"UPDATE {table} SET ({columns}) = ({wanted})"
     where = f"WHERE id = :id AND ({columns}) IS NOT ({wanted})"
     db.execute(f"{statement} {where}", {**values, "id": row_id})
+
+
+def put(db: Database, table: str, key: Mapping[str, object], **values: object) -> str:
+    """As `ensure`, and a row that is there already is given the values too."""
+    row_id = ensure(db, table, key, **values)
+    update(db, table, row_id, **values)
+    return row_id
 
 
 def copy_gradebook(original: Path, copy: Path) -> None:

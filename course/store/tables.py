@@ -18,11 +18,12 @@ from course.model.notebook import Cell, CellKey, Role
 from course.model.status import StudentStatus
 from course.store.decisions import DecisionRow, comment_row, flag_row, mark_row
 from course.store.formats import TableValues, save_view
-from course.store.gradebook import Database, ensure, update
+from course.store.gradebook import Database, ensure, put, update
 from course.text.terminal import say
 
 COURSE_ID = "default_course"  # nbgrader's; no query of its own depends on it
 EPOCH = datetime(1970, 1, 1)  # SQLAlchemy stores a length of time as a date counted from here
+GRADE_COLUMNS = "auto_score", "manual_score", "extra_credit", "needs_manual_grade"
 UNSCORED = [None, None, None, 1]
 TABLES = {"GradeCell": "grade_cells", "SolutionCell": "solution_cells", "TaskCell": "task_cells"}
 CELL_TYPES = {
@@ -41,19 +42,26 @@ CELLS = """
 """
 SUBMISSIONS = """
     SELECT student_id, id, timestamp, extension, written
-    FROM submitted_assignment LEFT JOIN course_view USING (id) WHERE assignment_id = ?
+    FROM submitted_assignment submission LEFT JOIN course_view USING (id)
 """
+# CROSS JOIN fixes the order, so that one student's rows are found without reading everyone's.
 COPIES = """
-    SELECT assignment_id, id, flagged, late_submission_penalty FROM submitted_notebook
-    WHERE notebook_id = ?
+    FROM submitted_assignment submission CROSS JOIN notebook CROSS JOIN submitted_notebook copy
+    ON copy.assignment_id = submission.id AND copy.notebook_id = notebook.id
+    AND notebook.assignment_id = submission.assignment_id
 """
-GRADES = """
-    SELECT notebook_id, auto_score, manual_score, extra_credit, needs_manual_grade FROM grade
-    WHERE cell_id = ?
+IN_CELLS = f"""{COPIES} CROSS JOIN base_cell cell ON cell.notebook_id = notebook.id
+    CROSS JOIN {{0}} ON {{0}}.cell_id = cell.id AND {{0}}.notebook_id = copy.id
 """
-COMMENTS = (
-    "SELECT notebook_id, manual_comment FROM comment WHERE manual_comment != '' AND cell_id=?"
-)
+FLAGS = f"SELECT student_id, name, copy.id, flagged, late_submission_penalty {COPIES}"
+GRADES = f"""
+    SELECT student_id, notebook.name || '/' || cell.name,
+           auto_score, manual_score, extra_credit, needs_manual_grade {IN_CELLS.format("grade")}
+"""
+COMMENTS = f"""
+    SELECT student_id, notebook.name || '/' || cell.name, manual_comment
+    {IN_CELLS.format("comment")} AND manual_comment != ''
+"""
 
 
 def stored(moment: datetime | None) -> str | None:
@@ -128,36 +136,23 @@ class Tables:
 
     def read(self, student: str | None = None) -> dict[str, SubmissionRows]:
         """By student: everyone's rows, or only this one's."""
-
-        def narrowed(query: str, row_id: str, column: str, only: object) -> list[tuple[Any, ...]]:
-            if student is None:
-                return self._rows(query, row_id)
-            return self._rows(f"{query} AND {column} = ?", row_id, only)
-
-        found, by_id = {}, {}
-        for who, row_id, time, date, written in narrowed(
-            SUBMISSIONS, self.own.id, "student_id", student
-        ):
+        where, found = " WHERE submission.assignment_id = ?", {}
+        values = [self.own.id]
+        if student is not None:
+            where, values = f"{where} AND student_id = ?", [self.own.id, student]
+        for who, row_id, time, date, written in self._rows(SUBMISSIONS + where, *values):
             noted = TableValues(**json.loads(written or "{}"))
-            rows = SubmissionRows(row_id, time, now=TableValues(date=date), written=noted)
-            found[who] = by_id[row_id] = rows
-        one = found.get(student or "", SubmissionRows())
-        for notebook, row_id in sorted(self.notebooks.items()):
-            for owner, copy, flagged, penalty in narrowed(COPIES, row_id, "assignment_id", one.id):
-                rows = by_id[copy] = by_id.get(owner, SubmissionRows())
-                rows.copies[notebook] = copy
-                rows.now.flagged += [notebook] if flagged else []
-                rows.now.penalties |= {} if penalty is None else {notebook: penalty}
-        for name, row_id in self.scored.items():
-            only = one.copies.get(key_of(name)[0])
-            for copy, *values in narrowed(GRADES, row_id, "notebook_id", only):
-                if copy in by_id:
-                    by_id[copy].now.grades[name] = values
-        for name, row_id in self.commented.items():
-            only = one.copies.get(key_of(name)[0])
-            for copy, text in narrowed(COMMENTS, row_id, "notebook_id", only):
-                if copy in by_id:
-                    by_id[copy].now.comments[name] = text
+            found[who] = SubmissionRows(row_id, time, now=TableValues(date=date), written=noted)
+        for who, notebook, copy, flagged, penalty in self._rows(FLAGS + where, *values):
+            found[who].copies[notebook] = copy
+            if flagged:
+                found[who].now.flagged.append(notebook)
+            if penalty is not None:
+                found[who].now.penalties[notebook] = penalty
+        for who, name, *grade in self._rows(GRADES + where, *values):
+            found[who].now.grades[name] = grade
+        for who, name, text in self._rows(COMMENTS + where, *values):
+            found[who].now.comments[name] = text
         return found
 
     def imported(self, student: str, rows: SubmissionRows, old: Decisions) -> Iterator[DecisionRow]:
@@ -208,7 +203,7 @@ class Tables:
         if not self.own.id:
             save_view(db, own, TableValues())
         for notebook in assignment.notebooks:
-            key: dict[str, object] = {"name": notebook.name, "assignment_id": own}
+            key = {"name": notebook.name, "assignment_id": own}
             current.add(notebook_id := ensure(db, "notebook", key, kernelspec="{}"))
             for cell in notebook.cells:
                 if cell.role is not Role.GIVEN:
@@ -234,17 +229,15 @@ class Tables:
 
     def _register_cell(self, notebook_id: str, cell: Cell) -> list[str]:
         db, rows = self.db, []
-        key: dict[str, object] = {"name": cell.name, "notebook_id": notebook_id}
+        key = {"name": cell.name, "notebook_id": notebook_id}
         kind = "code" if cell.is_code else "markdown"
         for cell_type in CELL_TYPES[cell.role]:
             rows.append(row := ensure(db, "base_cell", {**key, "type": cell_type}))
             if cell_type == "SolutionCell":
                 ensure(db, TABLES[cell_type], {"id": row})
             else:
-                ensure(db, TABLES[cell_type], {"id": row}, max_score=cell.points, cell_type=kind)
-                update(db, TABLES[cell_type], row, max_score=cell.points, cell_type=kind)
-        row = ensure(db, "source_cell", key, cell_type=kind, locked=not cell.is_answer)
-        update(db, "source_cell", row, cell_type=kind, source=cell.source)
+                put(db, TABLES[cell_type], {"id": row}, max_score=cell.points, cell_type=kind)
+        put(db, "source_cell", key, cell_type=kind, locked=not cell.is_answer, source=cell.source)
         return rows
 
     def remove(self, rows: SubmissionRows) -> None:
@@ -274,40 +267,36 @@ class Tables:
         if with_scores:
             run = status.last_run
             wanted = values_of(status.sheet, run.submission_digest if run else "")
-            self._write_scores(status.student, rows, wanted)
+            now = rows.now
+            is_there = (now.grades, now.comments, {*now.flagged}) == (
+                wanted.grades,
+                wanted.comments,
+                {*wanted.flagged},
+            )
+            if not (rows.id and is_there and wanted.answers.keys() == rows.written.answers.keys()):
+                self._write_scores(status.student, rows, wanted)
         self._write_dates(status, rows, wanted)
         if wanted != rows.written or is_new:
             save_view(self.db, rows.id, wanted)
             rows.written = wanted
 
     def _write_scores(self, student: str, rows: SubmissionRows, wanted: TableValues) -> None:
-        db, now = self.db, rows.now
-        if not rows.id:
-            ensure(db, "student", {"id": student})
-            owner: dict[str, object] = {"assignment_id": self.own.id, "student_id": student}
-            rows.id = ensure(db, "submitted_assignment", owner)
+        db = self.db
+        ensure(db, "student", {"id": student})
+        rows.id = ensure(
+            db, "submitted_assignment", {"assignment_id": self.own.id, "student_id": student}
+        )
         for notebook, row_id in self.notebooks.items():
-            if notebook not in rows.copies:
-                copy: dict[str, object] = {"notebook_id": row_id, "assignment_id": rows.id}
-                rows.copies[notebook] = ensure(db, "submitted_notebook", copy, flagged=0)
-            if (flagged := notebook in wanted.flagged) != (notebook in now.flagged):
-                update(db, "submitted_notebook", rows.copies[notebook], flagged=flagged)
-
-        def write_cell(table: str, cell_id: str, name: str, values: dict[str, Any]) -> None:
-            place: dict[str, object] = {
-                "cell_id": cell_id,
-                "notebook_id": rows.copies[key_of(name)[0]],
-            }
-            update(db, table, ensure(db, table, place, **values), **values)
-
-        columns = "auto_score", "manual_score", "extra_credit", "needs_manual_grade"
-        for name, grade in wanted.grades.items():
-            if grade != now.grades.get(name):
-                write_cell("grade", self.scored[name], name, dict(zip(columns, grade, strict=True)))
-        has_new_rows = wanted.answers.keys() != rows.written.answers.keys()
-        if has_new_rows or wanted.comments != now.comments:
-            for name, cell_id in self.commented.items():
-                write_cell("comment", cell_id, name, {"manual_comment": wanted.comments.get(name)})
+            place = {"notebook_id": row_id, "assignment_id": rows.id}
+            rows.copies[notebook] = put(
+                db, "submitted_notebook", place, flagged=notebook in wanted.flagged
+            )
+        for name, cell_id in self.scored.items():
+            place = {"cell_id": cell_id, "notebook_id": rows.copies[key_of(name)[0]]}
+            put(db, "grade", place, **dict(zip(GRADE_COLUMNS, wanted.grades[name], strict=True)))
+        for name, cell_id in self.commented.items():
+            place = {"cell_id": cell_id, "notebook_id": rows.copies[key_of(name)[0]]}
+            put(db, "comment", place, manual_comment=wanted.comments.get(name))
 
     def _write_dates(
         self, status: StudentStatus, rows: SubmissionRows, wanted: TableValues

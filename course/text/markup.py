@@ -27,6 +27,7 @@ ATTRIBUTES = {
     "img": {"src", "alt"},
     "ol": {"start"},
     "math": {"display"},
+    "menclose": {"notation"},
     "mfrac": {"linethickness"},
     "mi": {"mathvariant"},
     "mo": {"stretchy", "fence", "form", "accent", "movablelimits"},
@@ -52,6 +53,7 @@ BASE64 = re.compile(r"[A-Za-z0-9+/=]+")
 CODE_OR_MATHS = re.compile(
     r"(?P<code>```.*?```|`[^`\n]+`|\\\$)"
     r"|\$\$(?P<block>.+?)\$\$"
+    r"|\\\\?\[(?P<square>.+?)\\\\?\]|\\\\?\((?P<round>.+?)\\\\?\)"
     r"|(?P<environment>\\begin\{(?P<name>[a-z]+\*?)\}.*?\\end\{(?P=name)\})"
     r"|\$(?P<inline>(?:[^$\n]|\n(?!\n))+?)\$(?!\d)",
     re.DOTALL,
@@ -86,12 +88,13 @@ def known_environments(latex: str) -> str:
 
 def to_mathml(found: re.Match[str]) -> str:
     """A formula that CODE_OR_MATHS found, or its text as code if it cannot be typeset."""
-    latex = known_environments(found["inline"] or found["block"] or found["environment"])
+    inline = found["inline"] or found["round"]
+    latex = known_environments(inline or found["block"] or found["square"] or found["environment"])
     braces = re.findall(r"\\.|[{}]", latex)
     whole = braces.count("{") == braces.count("}")  # or the converter silently drops a part
     try:
         if whole and len(latex) <= LONGEST_FORMULA and not MACRO.search(latex):
-            mathml = convert(latex, display="inline" if found["inline"] else "block")
+            mathml = convert(latex, display="inline" if inline else "block")
             return OTHER_TAG.sub("&lt;", mathml)
     except Exception:  # latex2mathml has no common base class for bad input
         pass
@@ -121,7 +124,7 @@ def picture(tag: re.Match[str], pictures: dict[str, dict[str, str]]) -> str:
     """Each picture is shown once, so a page cannot be many times the size of its notebook."""
     given = {name: unescape(value) for name, value in re.findall(r'(\w+)="([^"]*)"', tag[2])}
     source, alt = given.get("src", ""), given.get("alt", "").strip() or "Pasted picture"
-    name = source.removeprefix("attachment:")
+    name = source.removeprefix("attachment:").removeprefix("./")
     for kind, data in (pictures.pop(name, None) or pictures.pop(unquote(name), {})).items():
         if kind in RASTER_TYPES and BASE64.fullmatch(data := "".join(data.split())):
             return f'<img src="data:{kind};base64,{data}" alt="{escape(alt)}">'

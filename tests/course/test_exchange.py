@@ -61,6 +61,7 @@ def test_from_release_to_fetched_feedback(tmp_path):
     exchange.release()
     ana, bo = exchange.fetch("ana"), exchange.fetch("bo")
     assert not any(text in ana.read_text() for text in ("x * x", "1522756", "Two minus signs"))
+    write(ana.with_name(".attempts") / "001-own/.receipt.json", {"format": 99})
     exchange.submit("ana", ana, RIGHT)
     exchange.submit("bo", bo.rename(bo.with_name("Copy of sums.ipynb")), WRONG)
     exchange.nbgrader("collect", "tiny")

@@ -43,6 +43,12 @@ def test_nothing_that_was_typed_disappears(typed):
     assert Parsed(to_html(typed, {})).text.strip() == typed
 
 
+@pytest.mark.parametrize("typed", [r"\(a_1\)", r"\\(a_1\\)", r"\[a_1\]", r"\\[a_1\\]"])
+def test_maths_in_brackets(typed):
+    page = Parsed(to_html(f"So {typed}.", {}))
+    assert page.text == "So a1." and "msub" in page.tags
+
+
 def test_a_dollar_in_code_is_no_maths():
     assert "<code>$a$</code>" in to_html("`$a$`", {})
 

@@ -241,3 +241,12 @@ def test_a_result_that_is_cut_off_is_written_again(tiny):
     path.write_bytes(whole[:50])
     assert by_student(tiny)["alima"].state is State.GRADED
     assert grade(tiny).graded == [] and path.read_bytes() == whole
+
+
+@pytest.mark.parametrize("way", ["../../../../../source/tiny", "link"])
+def test_a_record_that_came_with_a_students_files_cannot_reach_the_answers(tiny, way):
+    (path,) = tiny.course.root.glob("submitted/alima/tiny/.attempts/*/.receipt.json")
+    path.with_name("link").symlink_to(tiny.course.source("tiny"))
+    path.write_text(path.read_text().replace('"a.ipynb"', f'"{way}/sums.ipynb"'))
+    assert grade(tiny).graded == [] and "outside itself" in by_student(tiny)["alima"].reason
+    assert (tiny.course.submitted("alima", "tiny") / "sums.ipynb").read_bytes() == FIRST
