@@ -5,8 +5,6 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from course.model.errors import CourseError
-
 RESULT_FILE = "result.json"
 RESULT_FORMAT = 1
 NOT_ATTEMPTED = "Not attempted"
@@ -127,11 +125,14 @@ class Result(BaseModel):
 
     @classmethod
     def load(cls, folder: Path) -> "Result | None":
-        """None if there is no whole result, which only means that grading is still to do."""
+        """The result in a folder of `autograded/`; None if there is no whole one.
+
+        Raises ValueError if it is of a later format.
+        """
         try:
             result = cls.model_validate_json((folder / RESULT_FILE).read_bytes())
         except (FileNotFoundError, ValidationError):
             return None
         if result.format > RESULT_FORMAT:
-            raise CourseError(f"{folder} was graded by a newer version of `course`. Upgrade first.")
+            raise ValueError(f"{folder} was graded by a newer version of `course`. Upgrade first.")
         return result

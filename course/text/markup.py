@@ -9,8 +9,6 @@ import mistune
 import nh3
 from latex2mathml.converter import convert
 
-from course.model.files import valid_text
-
 # Longer text is shown as it was typed, because some inputs take the parsers quadratic time.
 LONGEST_MARKDOWN = 10_000
 LONGEST_FORMULA = 2_000
@@ -140,7 +138,7 @@ def to_html(markdown: str, attachments: dict[str, dict[str, str]]) -> str:
         pictures[name] = {uri[1]: uri[2]}
         return f"attachment:{name}"
 
-    text = DATA_URI.sub(attach, valid_text(markdown))
+    text = DATA_URI.sub(attach, markdown.encode(errors="replace").decode())
     html = f"<pre>{escape(text)}</pre>"
     if len(text) <= LONGEST_MARKDOWN:
         with suppress(RecursionError, IndexError, ValueError):

@@ -6,12 +6,21 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+from pydantic import BaseModel
+
 from course.model.errors import CourseError
 from course.model.files import write_atomically
 from course.model.folder import UPDATE_JOURNAL
+from course.store import formats
 from course.update.template import Files, read_text, write_text
 
 BACKUPS = ".course-backups"
+
+
+class Journal(BaseModel):
+    """Each file's text before and after the update. None stands for no file."""
+
+    changes: dict[str, tuple[str | None, str | None]]
 
 
 def back_up(root: Path, files: Files) -> Path:
@@ -26,12 +35,15 @@ def begin(root: Path, before: Files, after: Files) -> None:
     """Records each file that differs, as it is and as it is to be."""
     paths = sorted(before.keys() | after.keys())
     changes = {p: (before.get(p), after.get(p)) for p in paths if before.get(p) != after.get(p)}
-    write_atomically(root / UPDATE_JOURNAL, json.dumps({"format": 1, "changes": changes}))
+    write_atomically(
+        root / UPDATE_JOURNAL, json.dumps({"format": formats.UPDATE_FORMAT, "changes": changes})
+    )
 
 
 def finish(root: Path) -> None:
     """Makes whichever recorded changes are still to make. Raises CourseError over a later edit."""
-    changes = json.loads((root / UPDATE_JOURNAL).read_bytes())["changes"]
+    record = root / UPDATE_JOURNAL
+    changes = formats.parse(record, record.read_bytes(), Journal, formats.UPDATE_FORMAT).changes
     for path, versions in changes.items():
         if (root / path).exists() and read_text(root / path) not in versions:
             raise CourseError(

@@ -8,6 +8,7 @@ import pytest
 from course.cli.init import copy_template
 from course.grade.batch import grade
 from course.model.assignment import Assignment
+from course.model.errors import CourseError
 from course.model.folder import UPDATE_JOURNAL, Course
 from course.model.notebook import Role
 from course.store.attempts import receipts_of
@@ -50,3 +51,10 @@ def test_an_unfinished_update_of_format_1_is_finished(tmp_path):
     journal.finish(tmp_path)
     left = {path.name: path.read_text() for path in tmp_path.rglob("*") if path.is_file()}
     assert left == {"kept.py": "A = 2\n", "new.py": "C = 1\n"}
+
+
+@pytest.mark.parametrize("text", ['{"format": 1, "chan', '{"format": 2, "changes": {}}'])
+def test_an_unfinished_update_that_cannot_be_read_is_named(tmp_path, text):
+    write(tmp_path / UPDATE_JOURNAL, text)
+    with pytest.raises(CourseError, match=f"{UPDATE_JOURNAL} (is cut off|was written by a newer)"):
+        journal.finish(tmp_path)
