@@ -14,6 +14,7 @@ import psutil
 import pytest
 
 from course.grade.batch import grade
+from course.records import Result
 from course.store.gradebook import open_gradebook
 from tests.courses import RIGHT, by_student, cell, graded, hand_in, make_course, run, write
 
@@ -118,7 +119,8 @@ def test_two_at_once(tiny):
 @pytest.mark.slow
 def test_a_write_that_fails_half_way(tiny, monkeypatch):
     write_bytes = Path.write_bytes
-    for number, writes in enumerate([0, 1, 8, 9], start=1):
+    importing = 2 * len(CLASS)  # writes, before the first run is stored
+    for number, writes in enumerate([0, 1, importing, importing + 1, importing + 2], start=1):
         expected, allowed = hand_in_round(tiny, number), iter(range(writes))
 
         def nearly_full(path, content, allowed=allowed):
@@ -130,7 +132,8 @@ def test_a_write_that_fails_half_way(tiny, monkeypatch):
         with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
             patch.setattr(Path, "write_bytes", nearly_full)
             grade(tiny)
-        assert all(status.result for status in by_student(tiny).values())
+        assert all(Result.load(tiny.course.autograded(student, "tiny")) for student in CLASS)
+        assert all(grade in (None, expected[student]) for student, grade in grades(tiny).items())
         grade(tiny)
         assert grades(tiny) == expected
 
