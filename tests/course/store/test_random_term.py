@@ -208,6 +208,8 @@ class Term(RuleBasedStateMachine):
         self.collect("mwu", second, 1, None)
         self.grade(None)
         self.mark("alima", 1, False)
+        self.mark("mwu", 0.5, True)
+        self.collect("alima", first, 30, None)  # the same work again, after the due date
         self.back_up()
 
     @rule(name=students, pair=works, wait=hours, killed_at=kills)
