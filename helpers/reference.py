@@ -1,5 +1,9 @@
-"""The right answers that hidden tests compare with. NumPy only, so that it loads fast."""
+"""The right answers that hidden tests compare with. NumPy only, so that it loads fast.
 
+They are written in small steps, because the exercises declare mistakes as edits to this text.
+"""
+
+# ruff: noqa: RET504
 from typing import Any
 
 import numpy as np
@@ -30,8 +34,20 @@ def train_and_test(
     X_train: np.ndarray, y_train: np.ndarray, X_test: np.ndarray, y_test: np.ndarray
 ) -> tuple[float, float]:
     """Exercise 2.1: the training accuracy and the test accuracy."""
-    w = fit_logistic(X_train, y_train)
-    return accuracy(w, X_train, y_train), accuracy(w, X_test, y_test)
+
+    def fit(X: np.ndarray, y: np.ndarray) -> np.ndarray:
+        return fit_logistic(X, y, lam=0)
+
+    def score(X: np.ndarray, y: np.ndarray) -> float:
+        return accuracy(w, X, y)
+
+    training, test = (X_train, y_train), (X_test, y_test)
+    fitted_on = training
+    w = fit(*fitted_on)
+    first = score(*training)
+    # then the test set
+    second = score(*test)
+    return first, second
 
 
 def regularized_model() -> dict[str, int]:
@@ -48,22 +64,61 @@ def polynomial_errors(
     x_train: np.ndarray, y_train: np.ndarray, x_test: np.ndarray, y_test: np.ndarray, degree: int
 ) -> tuple[float, float]:
     """Exercise 2.4: the training MSE and the test MSE."""
-    w = np.linalg.lstsq(np.vander(x_train, degree + 1), y_train)[0]
-    return (
-        float(np.mean((np.polyval(w, x_train) - y_train) ** 2)),
-        float(np.mean((np.polyval(w, x_test) - y_test) ** 2)),
-    )
+
+    def fit(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+        return np.linalg.lstsq(np.vander(x, degree + 1), y)[0]
+
+    def score(x: np.ndarray, y: np.ndarray) -> float:
+        predicted = np.polyval(w, x)
+        misses = predicted - y
+        squares = misses**2
+        return np.mean(squares)
+
+    training, test = (x_train, y_train), (x_test, y_test)
+    fitted_on = training
+    w = fit(*fitted_on)
+    first = score(*training)
+    # then the test set
+    second = score(*test)
+    return first, second
+
+
+def solve(matrix: np.ndarray, moments: np.ndarray) -> np.ndarray:
+    """Refuses a singular matrix, with which a mistake would give other numbers on each machine."""
+    if np.linalg.cond(matrix) > 1e13:
+        raise np.linalg.LinAlgError("Singular matrix")
+    return np.linalg.solve(matrix, moments)
+
+
+def inverse(matrix: np.ndarray) -> np.ndarray:
+    """For the mistakes that invert a matrix."""
+    return solve(matrix, np.eye(len(matrix)))
 
 
 def ridge(X: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
     """Exercise 2.5a: the weights, all of them penalised."""
-    return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
+    # X as it is
+    strength = lam
+    identity = np.eye(X.shape[1])
+    # nothing is spared
+    gram = X.T @ X
+    matrix = gram + strength * identity
+    moments = X.T @ y
+    weights = solve(matrix, moments)
+    return weights
 
 
 def ridge_free_intercept(X: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
-    """The first column of X is the column of ones."""
-    penalised = np.arange(X.shape[1]) > 0
-    return np.linalg.solve(X.T @ X + np.diag(lam * penalised), X.T @ y)
+    """Exercise 2.5b. The first column of X is the column of ones."""
+    # X as it is
+    strength = lam
+    identity = np.eye(X.shape[1])
+    identity[0, 0] = 0
+    gram = X.T @ X
+    matrix = gram + strength * identity
+    moments = X.T @ y
+    weights = solve(matrix, moments)
+    return weights
 
 
 def plot_lines(
@@ -76,21 +131,33 @@ def plot_lines(
 
 def coin_map(heads: int, tails: int, a: float, b: float) -> float:
     """Exercise 2.6: the peak of the posterior under a Beta(a, b) prior."""
-    for_heads, for_tails = heads + a - 1, tails + b - 1
-    return for_heads / (for_heads + for_tails)
+    numerator = heads + a - 1
+    denominator = heads + tails + a + b - 2
+    return numerator / denominator
 
 
 def bias_variance(predictions: np.ndarray, truth: np.ndarray) -> tuple[float, float]:
     """Exercise 2.7: bias² and variance, from a row of predictions for each model."""
-    errors = predictions - truth
-    return float(np.mean(errors.mean(axis=0) ** 2)), float(np.mean(errors.var(axis=0)))
+    average = predictions.mean(axis=0)
+    gaps = average - truth
+    bias_squared = np.mean(gaps**2)
+    spreads = predictions.var(axis=0)
+    variance = np.mean(spreads)
+    return bias_squared, variance
 
 
 def standardize(X_train: np.ndarray, X_test: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Exercise 2.8: both sets, scaled by the training set's statistics."""
-    centre, spread = X_train.mean(axis=0), X_train.std(axis=0)
-    spread[spread < 1e-12] = 1
-    return (X_train - centre) / spread, (X_test - centre) / spread
+
+    def scaled(X: np.ndarray) -> np.ndarray:
+        mean_from = spread_from = X_train
+        centre = mean_from.mean(axis=0)
+        spread = spread_from.std(axis=0)
+        divisor = np.where(spread < 1e-12, 1, spread)
+        return (X - centre) / divisor
+
+    train, test = scaled(X_train), scaled(X_test)
+    return train, test
 
 
 def k_folds(n: int, k: int) -> list[np.ndarray]:
@@ -101,7 +168,9 @@ def k_folds(n: int, k: int) -> list[np.ndarray]:
 def ridge_predictions(X: np.ndarray, y: np.ndarray, lam: float, X_new: np.ndarray) -> np.ndarray:
     """What scikit-learn's Ridge predicts. X has no column of ones."""
     centre = X.mean(axis=0)
-    return y.mean() + (X_new - centre) @ ridge(X - centre, y - y.mean(), lam)
+    centred = X - centre
+    matrix = centred.T @ centred + lam * np.eye(len(centre))
+    return y.mean() + (X_new - centre) @ np.linalg.solve(matrix, centred.T @ (y - y.mean()))
 
 
 def scaled_ridge_predictions(
@@ -122,12 +191,25 @@ def fold_errors(
 
 def cv_error(X: np.ndarray, y: np.ndarray, lam: float, folds: list) -> float:
     """Exercise 2.9b: the mean of the folds' MSEs."""
-    return float(np.mean(fold_errors(X, y, lam, folds)))
+    rows, errors = np.arange(len(y)), []
+    strength = lam
+    # X and the folds as they are
+    for fold in folds:
+        others = np.delete(rows, fold)
+        trained, scored = others, fold
+        misses = ridge_predictions(X[trained], y[trained], strength, X[scored]) - y[scored]
+        errors.append(np.mean(misses**2))
+    return float(np.mean(errors))
 
 
 def soft_threshold(z: Any, t: float) -> Any:
     """Exercise 2.10: z moved towards zero by t."""
-    return z - np.clip(z, -t, t)
+    # t as it is
+    above = z - t
+    below = z + t
+    between = 0
+    result = np.where(z > t, above, np.where(z < -t, below, between))
+    return result
 
 
 def five_fold_errors(

@@ -14,6 +14,7 @@ COMMANDS = {
     "init": "Make a new course folder that holds the lesson.",
     "update": "Bring this course folder up to the installed version, keeping your own edits.",
     "adopt": "Take over the nbgrader course in this folder, keeping its marks and comments.",
+    "new": "Write a small working assignment to start from.",
     "release": "Build the students' notebooks in release/ and prove them sound.",
     "site": "Build a public web site with slides in site/, and the staff's solutions in staff/.",
     "collect": "Put the work in an LMS download into submitted/.",

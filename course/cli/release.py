@@ -39,6 +39,7 @@ def publish(assignment: Assignment, drop_marks: bool = False) -> bool:
         record.sync()
         record.check_marked_cells(drop_marks)
         write_release(assignment, files)
+    notebooks = {notebook.path.name for notebook in assignment.notebooks}
     released = f"Released '{assignment.name}' ({assignment.points:g} points)."
     if found.warnings:
         say("\n  ".join([f"{released} Check that you meant the following.", *found.warnings]))
@@ -47,4 +48,6 @@ def publish(assignment: Assignment, drop_marks: bool = False) -> bool:
             f"{released} The model answers pass every test, an untouched notebook earns nothing, "
             "and no answer is in release/."
         )
+    if beside := [name for name in files if name not in notebooks]:
+        say(f"Students also get these files: {', '.join(beside)}")
     return confined

@@ -3,23 +3,19 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from course.exercises.grading import Report, grade_here
-from course.exercises.packing import pack_arguments
-from course.exercises.reading import Spec
-from course.exercises.recording import as_lists, influence
-from course.exercises.specs import inputs_for, mistake_data, spec_for
+from course.exercises.edits import Edit
 
 Solver = Callable[..., Any]
 Family = Callable[[np.random.RandomState], Sequence[tuple]]
 
 
-class PublicSpec(dict[str, Any]):
-    """The part of an exercise that students get, as plain data."""
+def no_arguments(rng: np.random.RandomState) -> list[tuple]:
+    """The inputs of a variable, or of a function that takes none."""
+    return [()]
 
 
 @dataclass
@@ -28,11 +24,13 @@ class Mistake:
 
     name: str
     advice: str
-    made_by: Solver | Sequence[Solver] = ()
-    """A function that makes the mistake, or one for each way of making it. It may raise."""
+    made_by: Solver | Sequence[Solver | Edit] = ()
+    """An `edit` of the reference, a function that makes the mistake, or a list of such ways."""
     _: KW_ONLY
     reread: str | None = None
     """A heading of the notebook, if not the exercise's usual one."""
+    seen: Callable[..., str | None] | None = None
+    """A public function of a `Watched` and the arguments: a sentence if the calls show it."""
     error: str | None = None
     """A regular expression for "ErrorName: message", if that gives the mistake away."""
     in_call: str | None = None
@@ -49,11 +47,12 @@ class Mistake:
 
 @dataclass
 class Check:
-    """One line of the student's report: the function is right on all of these inputs."""
+    """One line of the student's report: the answer is right on all of these inputs."""
 
     title: str
     points: float
-    inputs: Family | Sequence[tuple]
+    """Its share of the test cell's points."""
+    inputs: Family | Sequence[tuple] = no_arguments
     """A function that draws a list of argument tuples from a random generator. The self-check
     and the grader each call it, with different seeds. A fixed list is for the grader alone."""
     _: KW_ONLY
@@ -66,34 +65,45 @@ class Check:
     """Skip it unless an earlier check earned something: for a check that junk could pass."""
 
 
-@dataclass(kw_only=True)
-class Exercise:
-    """A function for students to write. docs/exercises.md explains each field."""
+@dataclass(kw_only=True, eq=False)
+class Declaration:
+    """What an author says of an `Exercise`. docs/exercises.md has the details."""
 
     key: str
-    reference: Solver
-    """The right answer. Its name and parameters are those of the student's function."""
+    reference: Any
+    """The right answer. The student's has the same name, and the same parameters."""
     returns: str
     """Completes "It should return ..."."""
     reread: str
     hints: Sequence[str]
     checks: Sequence[Check]
     mistakes: Sequence[Mistake] = ()
+    variable: str | None = None
+    """The name of the student's variable, if `reference` is a value."""
     examples: Sequence[tuple] = ()
     """Small public inputs, which explain a wrong answer and stand in for a fixed list of inputs."""
     parts: Sequence[str] = ("result",)
     """The names of the values in a tuple result, or of those that the reader gives."""
+    call: Callable[..., Any] | None = None
+    """A public function of the answer and the arguments, which uses the answer and gives what is
+    compared: for a class, or for anything else that one plain call does not try."""
     reader: Callable[..., dict[str, Any]] | None = None
-    """A public function of the result and the arguments, for a result that is not numbers or has
-    many valid forms. Our own functions may then return the reader's dict in place of the object."""
+    """A public function of the result and the arguments, for a result that has many valid forms.
+    Our own functions may then return the reader's dict in place of the object."""
     starter: Solver | None = None
     """What the untouched cell does, if it does not raise NotImplementedError."""
+    strict: bool = False
+    """Whether a mistake in an earlier answer that this one uses costs points here too."""
     tolerance: float = 1e-5
-    """Relative to the largest number in each part."""
-    absolute_tolerance: float = 1e-8
-    """Added to that."""
+    """As a share of each right number."""
+    absolute_tolerance: float | None = None
+    """Added to that. It is 1e-8, or that share of the largest right number if all are below 1."""
     show_expected: bool = True
     """False where the right result for an example would give the answer away."""
+    watch: Sequence[str] = ()
+    """The names of the functions and methods whose calls `seen` and `picture` are shown."""
+    picture: Callable[..., Any] | None = None
+    """A public function of a `Watched` and the arguments, which gives a `Grid` to show."""
     praise: str = ""
     comparison: Callable[..., dict[str, Any]] | None = None
     """Given their result, the right one and the first example's arguments: the report's figure."""
@@ -101,58 +111,10 @@ class Exercise:
     """A public context manager, inside which code for another version of a library runs too."""
 
     def __post_init__(self) -> None:
-        if not self.examples and (self.comparison or not all(self._drawn)):
+        is_drawn = all(callable(check.inputs) for check in self.checks)
+        if not self.examples and (self.comparison or not is_drawn):
             raise ValueError(f"Exercise {self.key} needs `examples`, for the self-check to try.")
-
-    @cached_property
-    def spec(self) -> PublicSpec:
-        """The self-check: public `cases`, and what the right answer and each mistake give."""
-        inputs = inputs_for(self, "public", [self.examples] * len(self.checks))
-        spec, cases = spec_for(self, inputs, self.examples)
-        for check, drawn in zip(spec["checks"], self._drawn, strict=True):
-            if not drawn:  # all that can be done in public is to compare on the examples
-                check.update(parts=None, holds=None, measure=None, follows=False)
-        texts = [repr(case) for case in spec["cases"]]
-        return PublicSpec(
-            spec,
-            right=list(map(as_lists, spec["right"])),
-            mistakes=mistake_data(self, cases, spec),
-            first_example=texts.index(repr(pack_arguments(self.examples[0])))
-            if self.comparison
-            else None,
-            influence=influence(self.reference, cases, spec),
-            hints=list(self.hints),
-            praise=self.praise,
-        )
-
-    @cached_property
-    def hidden(self) -> tuple[Spec, list[tuple]]:
-        """The grader's spec, which has no mistakes, and its cases."""
-        return spec_for(
-            self, inputs_for(self, "hidden", [check.inputs for check in self.checks]), ()
-        )
-
-    @cached_property
-    def hidden_mistakes(self) -> list[dict[str, Any]]:
-        """What each mistake gives on the hidden cases. Needed only if the public ones pass."""
-        return mistake_data(self, self.hidden[1], self.hidden[0])
-
-    def grade(self, function: Any) -> Report:
-        """The hidden test, run in this process. Its `repr` is the points earned."""
-        return grade_here(self, function)
-
-    @property
-    def _drawn(self) -> list[bool]:
-        return [callable(check.inputs) for check in self.checks]
-
-
-def self_checks(*exercises: Exercise) -> dict[str, PublicSpec]:
-    """What a notebook's set-up cell hands to SelfCheck."""
-    specs = {}
-    for exercise in exercises:
-        try:
-            specs[exercise.key] = exercise.spec
-        except Exception as error:  # it has run the author's own functions
-            error.add_note(f"in exercise {exercise.key}")
-            raise
-    return specs
+        if not callable(self.reference) and not self.variable:
+            raise ValueError(
+                f"Exercise {self.key} needs `variable`, since its reference is a value."
+            )

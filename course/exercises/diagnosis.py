@@ -1,23 +1,18 @@
-"""Name the mistake in a wrong answer: ask each kind of evidence in turn, the surest first."""
+"""Name the mistakes in a wrong answer: ask each kind of evidence in turn, the gravest fault first.
+
+To add a kind of evidence, write a function from an `Examination` to findings in `evidence/`, and
+call it from `causes`.
+"""
 
 import contextlib
-import functools
-import itertools
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from course.exercises.clock import OutOfTime
-from course.exercises.evidence import arguments, declared, errors, handing_over, narrowing, results
-from course.exercises.evidence.failure import Failure
-from course.exercises.evidence.remarks import notebook_variable, remarks, unused_parameters
-from course.exercises.evidence.sizes import fixed_size
-from course.exercises.evidence.unfinished import unfinished
+from course.exercises.evidence import code, declared, errors, results, unfinished
 from course.exercises.examination import Examination
-from course.exercises.finding import UNRECOGNISED, Finding, crash, out_of_time
-
-SECONDS_TO_EXPERIMENT = 1.0  # with other arguments
-MOST_MISTAKES = 3
-MOST_REMARKS = 2
+from course.exercises.finding import TOO_LONG, UNRECOGNISED, Finding, crash, together
+from course.exercises.reading import KIND
+from course.exercises.wording import assignment, counted, written
 
 
 def diagnose(exam: Examination) -> Finding | None:
@@ -27,108 +22,106 @@ def diagnose(exam: Examination) -> Finding | None:
     finding = Finding(UNRECOGNISED, f"`{exam.name}` does not pass every check.")
     # A student's objects can raise on being looked at. The points stand, whatever happens here.
     with contextlib.suppress(Exception, OutOfTime):
-        if blank := unfinished(exam):
+        if blank := unfinished.unfinished(exam):
             return blank
-        finding = fatal(exam) or explain(exam)
-    return replace(finding, reread=finding.reread or exam.spec["reread"])
+        finding = stopped(exam) or declared.by_ban(exam) or explain(exam)
+    return replace(finding, reread=finding.reread or exam.spec.reread)
 
 
-def fatal(exam: Examination) -> Finding | None:
-    """For an answer that could not be run to its end, or is not allowed."""
-    for error in (trial.error for trial in exam.trials):
-        if isinstance(error, SystemExit | MemoryError | OutOfTime):
-            slow = isinstance(error, OutOfTime)
-            finding = out_of_time(exam.name, exam.spec["seconds"]) if slow else crash(exam.name)
-            return replace(finding, line=exam.code.quote(Failure.of(exam, error).line))
-    banning = [mistake for mistake in exam.spec["mistakes"] if exam.banned in mistake["calls"]]
-    return declared.finding_for(banning[0]) if banning else None
+def stopped(exam: Examination) -> Finding | None:
+    """For an answer that could not be run to its end."""
+    for case, trial in enumerate(exam.trials):
+        if not isinstance(trial.error, SystemExit | MemoryError | OutOfTime):
+            continue
+        failure = errors.Failure.of(exam, trial.error)
+        finding, line = crash(exam.name), failure.line
+        if isinstance(trial.error, OutOfTime):
+            waited = counted(
+                round(min(exam.runner.seconds_a_call, exam.spec.calling.seconds), 1), "second"
+            )
+            line = code.loop_around(exam, line)
+            finding = Finding(
+                TOO_LONG,
+                f"`{exam.name}` was still running, and was stopped. A call may take {waited} here.",
+            )
+        evidence = "\n".join(called_with(exam, case))
+        return replace(finding, line=exam.code.quote(line), evidence=evidence)
+    return None
 
 
 def explain(exam: Examination) -> Finding:
-    """The best-founded finding, with the evidence that lets the student see it for themselves."""
+    """The best-founded findings, with the evidence that lets the student see them too."""
     exam.add_examples()
-    altering = handing_over.changed_inputs(exam)
+    if found := stopped(exam):
+        return found
+    altering = results.changed_inputs(exam)
     if not exam.wrong:
-        failed = next(result.title for result in exam.results if result.earned < result.points)
+        failed = next(score.title for score in exam.scores if score.earned < score.points)
         return altering or Finding(UNRECOGNISED, f"This check fails: {failed}.")
-    case = (exam.raising or exam.wrong)[0]
-    trial = exam.trials[case]
-    failure = Failure.of(exam, trial.error) if trial.error else None
-    finding = next(filter(None, findings(exam, failure)))
-    notes = [] if finding.line else list(itertools.islice(remarks(exam), MOST_REMARKS))
-    if finding.name == UNRECOGNISED or not (trial.parts or finding.line or finding.reread):
-        notes.insert(0, narrowing.where_it_fails(exam))
-    shown = [failure.text] if failure else []
-    if failure and finding.line and finding.line != exam.code.quote(failure.line):
-        shown.insert(0, exam.code.quote(failure.line))
-    if trial.reading_error and exam.spec["reader"] and isinstance(trial.reading_error, ValueError):
-        shown.append(str(trial.reading_error)[:300])
-    shown += narrowing.failing_call(exam, case)
-    shown += ["It printed", trial.printed.rstrip()] if trial.printed else []
-    return replace(
-        finding,
-        advice="\n\n".join(filter(None, [finding.advice, " ".join(filter(None, notes))])),
-        line=finding.line or (exam.code.quote(failure.line) if failure else ""),
-        evidence="\n".join(shown),
-    ).also(altering)
+    finding = together([*causes(exam), altering]) or Finding("", "")
+    return replace(finding, name=finding.name or UNRECOGNISED, evidence=evidence_for(exam))
 
 
-def together(found: Iterable[Finding | None]) -> Finding | None:
-    """The first few of these mistakes, as one finding."""
-    named = list(dict.fromkeys(filter(None, found)))[:MOST_MISTAKES]
-    return functools.reduce(Finding.also, named) if named else None
+def causes(exam: Examination) -> list[Finding | None]:
+    """What the evidence shows. A finding with no name only says what was seen."""
+    faults = list(code.faults(exam))
+    if nothing := results.nothing_returned(exam):
+        return [nothing, *faults]
+    seen = list(declared.by_watching(exam))
+    whole = results.explained_whole(exam)
+    if len(whole) != 1 and (placeholder := unfinished.placeholder(exam)):
+        return [placeholder]
+    if whole:  # nothing is left to explain, so the rest can only say where it comes from
+        names = [finding.name for finding in whole]
+        same = [finding for finding in seen if finding.name in names]
+        places = [replace(f, name="") for f in faults if f.line and f.name not in names]
+        return [*same, *whole, *places[:1]]
+    if error := exam.trials[exam.shown].error:
+        failure = errors.Failure.of(exam, error)
+        known = declared.by_error(exam, failure.call) or errors.plain_cause(failure)
+        symptom = known or errors.explain_error(failure)
+        symptom = replace(symptom, line=exam.code.quote(failure.line))
+        if known or not (seen or faults):
+            return [symptom, *seen, *faults, *code.remarks(exam)]
+        return [*seen, *faults, replace(symptom, name="")]
+    if unreadable := declared.by_error(exam, ""):
+        return [unreadable, *seen, *faults]
+    found: list[Finding | None] = [*seen, *faults, *results.explained_parts(exam)]
+    found += declared.by_what_shows(exam)
+    if not any(found):
+        found = [declared.by_failing_inputs(exam), declared.by_mention(exam)]
+    difference = results.first_difference(exam)
+    if not any(found):
+        return [difference, *code.remarks(exam)]
+    return [*found, difference if difference and difference.name else None]
 
 
-def findings(exam: Examination, failure: Failure | None) -> Iterator[Finding | None]:
-    """What each kind of evidence says, the surest and cheapest first. The last always speaks."""
-    spec, outcomes, words = exam.spec, exam.outcomes, exam.code.words
-    yield handing_over.nothing_returned(exam)
-    yield declared.by_numbers(outcomes, spec, words)
-    yield declared.by_error(exam.trials, exam.wrong, failure.call if failure else "", spec, words)
-    if failure and (cause := errors.plain_cause(failure)):
-        yield replace(cause, line=exam.code.quote(failure.line))
-    wrong_parts = exam.wrong_parts(outcomes)
-    known = declared.by_parts(outcomes, wrong_parts, spec, words)
-    by_part = [known.get(part) or results.family_of(exam, part) for part in wrong_parts]
-    if shown := declared.by_what_shows(outcomes, spec, words, exact=True):
-        yield together([shown[0], *by_part, *shown[1:]])
-    yield together(by_part) if all(by_part) or spec["reader"] else None
-    for slip, mended in results.undone(exam):
-        if not exam.wrong_parts(mended):
-            yield slip
-        beneath = declared.by_numbers(mended, spec, words)
-        yield beneath and beneath.also(slip)
-    yield handing_over.stray_tuple(exam)
-    if not failure and spec["show_expected"]:
-        with exam.runner.limited_to(SECONDS_TO_EXPERIMENT):
-            misread = arguments.misread_argument(exam)
-        yield misread
-    yield fixed_size(exam)
-    yield notebook_variable(exam, failure.node, []) if failure else None
-    yield from symptoms(exam, failure, together(by_part))
+def called_with(exam: Examination, case: int) -> list[str]:
+    """Lines that show one input."""
+    arguments = exam.spec.cases[case]
+    return ["Called with", *map(assignment, exam.parameters, arguments)] if arguments else []
 
 
-def symptoms(
-    exam: Examination, failure: Failure | None, one_part: Finding | None
-) -> Iterator[Finding | None]:
-    """What can be seen of a mistake whose cause is not known."""
-    spec, outcomes, words = exam.spec, exam.outcomes, exam.code.words
-    vague = together(declared.by_what_shows(outcomes, spec, words, exact=False))
-    confined = declared.by_failing_inputs(exam.trials, exam.wrong, spec, words)
-    if vague:
-        vague = replace(vague, advice=f"{vague.advice} {narrowing.where_it_fails(exam)}".strip())
-    symptom = (
-        (errors.explain_error(failure) if failure else None)
-        or vague
-        or one_part
-        or handing_over.wrong_form(exam)
-    )
-    yield notebook_variable(exam, None, unused_parameters(exam))
-    yield declared.by_mention(spec, words) if not failure else None
-    yield confined
-    yield symptom
-    yield arguments.constant_result(exam)
-    with exam.runner.limited_to(SECONDS_TO_EXPERIMENT):
-        influence = arguments.wrong_influence(exam)
-    yield influence
-    yield narrowing.what_was_seen(exam)
+def evidence_for(exam: Examination) -> str:
+    """The smallest input that fails, what came back, and what was expected."""
+    spec, trial = exam.spec, exam.trials[exam.shown]
+    lines = called_with(exam, exam.shown)
+    if trial.error:
+        lines.insert(0, errors.Failure.of(exam, trial.error).text)
+    elif spec.calling.reader:
+        if isinstance(trial.reading_error, ValueError):
+            lines.insert(0, str(trial.reading_error)[:300])
+    else:
+        lines += ["It is" if spec.calling.is_variable else "It returned"]
+        lines += [f"  {written(trial.result, indent=2)}"]
+    right = spec.right[exam.shown]
+    # Of a table or an object, the first difference says more than a listing could.
+    is_listable = not any(isinstance(part, dict) and KIND in part for part in right)
+    if spec.show_expected and not spec.calling.reader and is_listable:
+        lines += [
+            "Expected",
+            f"  {written(right[0] if len(right) == 1 else tuple(right), indent=2)}",
+        ]
+    if trial.printed:
+        lines += ["It printed", trial.printed.rstrip()]
+    return "\n".join(lines)

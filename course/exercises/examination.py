@@ -1,100 +1,107 @@
-"""One answer on the self-check's inputs: its trials, its points, and the means to try variants."""
+"""One answer on the self-check's inputs: its trials, its points, and what can be seen of it."""
 
 import contextlib
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
-from course.exercises.libraries import banned_name_used
-from course.exercises.packing import unpack_arguments
-from course.exercises.reading import Parts, Spec, parts_agree
+from course.exercises.comparing import parts_agree
+from course.exercises.reach import banned_name_used
 from course.exercises.scoring import all_passed, score
 from course.exercises.source import StudentCode
-from course.exercises.trial import Runner, Trial, running
+from course.exercises.spec import Outcomes, Spec
+from course.exercises.trial import Runner, running
+from course.exercises.watching import Watched, watching
+
+ONE_CALL_SHARE = 0.2  # of the time limit: an endless loop should not keep a student waiting
 
 
 def bulk(value: Any) -> float:
     """How much there is to read in an argument, and then how large its numbers are."""
-    if isinstance(value, list | tuple):
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list | tuple | set):
         return sum(map(bulk, value))
-    return np.size(value) + (min(abs(value), 999) / 1e4 if isinstance(value, int | float) else 0)
+    if isinstance(value, int | float):
+        return 1 + min(999, abs(value)) / 1e4
+    if isinstance(value, str):
+        return 1 + len(value) / 10
+    return getattr(value, "size", 1)
 
 
 class Examination:
     """Making one runs the checks. Use `examining`, which provides the runner."""
 
-    def __init__(self, function: Any, spec: Spec, runner: Runner) -> None:
-        self.function, self.spec, self.runner = function, spec, runner
-        self.name: str = spec["function"]
-        self.cases: list[tuple] = unpack_arguments(spec["cases"])
-        self.trials = runner.run_all(function, self.cases[: spec["checked"]])
-        self.banned = banned_name_used(function, spec["banned"])
-        self.results = score(self.trials, spec, bool(self.banned))
-        self.passed = all_passed(self.results)
+    def __init__(self, spec: Spec, runner: Runner) -> None:
+        self.spec, self.runner, self.answer, self.name = spec, runner, runner.answer, spec.name
+        self.trials = runner.run_all(spec.cases[: spec.checked])
+        self.banned = banned_name_used(self.answer, spec.calling.banned)
+        self.scores = score(self.trials, spec, bool(self.banned))
+        self.passed = all_passed(self.scores)
 
     def add_examples(self) -> None:
         """Tries the cases that count for no points. What follows needs them."""
-        self.trials += self.runner.run_all(self.function, self.cases[len(self.trials) :])
+        self.trials += self.runner.run_all(self.spec.cases[len(self.trials) :])
 
     @cached_property
     def code(self) -> StudentCode:
-        """The source of the function, as far as it can be had."""
-        return StudentCode(self.function, self.name)
+        """The source of the answer, as far as it can be had."""
+        return StudentCode(self.answer, self.name)
 
     @cached_property
     def parameters(self) -> list[str]:
         """The student's names for the arguments, if they can be had."""
-        ours, theirs = self.spec["parameters"], self.code.parameters
-        return theirs if len(theirs) == len(ours) else ours
-
-    @cached_property
-    def right(self) -> list[Parts]:
-        """The right result of each case."""
-        return [[np.array(part, float) for part in parts] for parts in self.spec["right"]]
+        ours, function = self.spec.parameters, self.code.function
+        if not function or self.spec.calling.call:
+            return ours
+        theirs = [argument.arg for argument in function.args.args]
+        return theirs[: len(ours)] if len(theirs) >= len(ours) else ours
 
     @property
-    def outcomes(self) -> list[Parts | None]:
-        """The student's result for each case; None where there is none that can be read."""
+    def outcomes(self) -> Outcomes:
+        """The student's result for each case."""
         return [trial.parts for trial in self.trials]
-
-    def is_right(self, case: int, trial: Trial) -> bool:
-        """Whether this trial has the right result for that case."""
-        return parts_agree(trial.parts, self.right[case], self.spec)
 
     @cached_property
     def wrong(self) -> list[int]:
         """The cases with a wrong result, smallest first."""
-        cases = [case for case, trial in enumerate(self.trials) if not self.is_right(case, trial)]
-        return sorted(cases, key=lambda case: bulk(self.cases[case]))
+        cases = []
+        for case, parts in enumerate(self.outcomes):
+            if not parts_agree(parts, self.spec.right[case], self.spec.tolerance):
+                cases.append(case)
+        return sorted(cases, key=lambda case: bulk(self.spec.cases[case]))
 
     @cached_property
-    def order(self) -> list[int]:
-        """All the cases, the `wrong` ones first."""
-        return [*self.wrong, *(case for case in range(len(self.cases)) if case not in self.wrong)]
+    def shown(self) -> int:
+        """The case that the message shows: the smallest that raises, or is wrong, or is there."""
+        raising = [case for case in self.wrong if self.trials[case].error]
+        by_size = sorted(range(len(self.trials)), key=lambda case: bulk(self.spec.cases[case]))
+        return (raising or self.wrong or by_size)[0]
 
     @cached_property
-    def raising(self) -> list[int]:
-        """The wrong cases that ended in an error."""
-        return [case for case in self.wrong if self.trials[case].error]
+    def watched(self) -> Watched:
+        """The calls that the answer makes on the case that is shown."""
+        watched, trial = Watched(), self.trials[self.shown]
+        if self.spec.watch:
+            trial = self.runner.run(trial.arguments, watching(self.spec.watch, watched))
+        watched.result, watched.error = trial.result, trial.error
+        return watched
 
-    def wrong_parts(self, outcomes: list[Parts | None]) -> list[int]:
+    def wrong_parts(self, outcomes: Outcomes) -> list[int]:
         """The parts that are wrong in at least one of these outcomes."""
-        pairs = list(zip(outcomes, self.right, strict=True))
-        return [
-            part
-            for part in range(len(self.spec["parts"]))
-            if not all(parts_agree(theirs, right, self.spec, [part]) for theirs, right in pairs)
-        ]
-
-    def is_solved_by(self, variant: Any) -> bool:
-        """Whether this function is right on every case. It stops at the first that is not."""
-        return all(self.is_right(c, self.runner.run(variant, self.cases[c])) for c in self.order)
+        pairs = list(zip(outcomes, self.spec.right, strict=True))
+        parts = []
+        for part in range(len(self.spec.calling.parts)):
+            if not all(parts_agree(*pair, self.spec.tolerance, [part]) for pair in pairs):
+                parts.append(part)
+        return parts
 
 
 @contextlib.contextmanager
-def examining(function: Any, spec: Spec) -> Iterator[Examination]:
-    """The examination of a function. Inside the block it can make further calls."""
-    with running(spec) as runner:
-        yield Examination(function, spec, runner)
+def examining(answer: Any, spec: Spec, share: float = ONE_CALL_SHARE) -> Iterator[Examination]:
+    """The examination of an answer. Inside the block it can make further calls.
+
+    One call may take this `share` of the time limit.
+    """
+    with running(answer, spec.calling, share * spec.calling.seconds) as runner:
+        yield Examination(spec, runner)

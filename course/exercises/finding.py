@@ -1,17 +1,19 @@
 """What a student is told about a wrong answer."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 
-NOT_ATTEMPTED = "Not attempted"  # as in `course.records`, which does not travel to students
+NOT_ATTEMPTED = "Not attempted"
 TOO_LONG = "Takes too long"
 CRASHES = "Crashes Python"
 UNRECOGNISED = "Not right yet"
+MOST_MISTAKES = 3
 
 
 @dataclass(frozen=True)
 class Finding:
-    """A named mistake. `advice` is prose, in which backticks mark code and blank lines part
-    paragraphs. `line` quotes the student's code, and `evidence` is preformatted."""
+    """A mistake, or with no `name` a remark. `advice` is prose, in which backticks mark code and
+    blank lines part paragraphs. `line` quotes the student's code; `evidence` is preformatted."""
 
     name: str
     advice: str
@@ -19,34 +21,35 @@ class Finding:
     line: str = ""
     evidence: str = ""
 
-    def also(self, other: "Finding | None", again: bool = False) -> "Finding":
-        """This mistake and another. One of the same name is left out, unless `again` is set."""
-        names = self.name.split("; ")
-        if other is None or (other.name in names and not again):
-            return self
-        return replace(
-            self,
-            name="; ".join(dict.fromkeys([*names, *other.name.split("; ")])),
-            advice=f"{self.advice}\n\n{other.advice}",
-            reread=self.reread or other.reread,
-            line=self.line or other.line,
-            evidence=self.evidence or other.evidence,
-        )
 
-
-def out_of_time(function: str, seconds: float) -> Finding:
-    """For a function that was stopped."""
+def together(found: Iterable[Finding | None]) -> Finding | None:
+    """The first few of these findings as one. Of two with the same name, the first speaks."""
+    by_name: dict[str, Finding] = {}
+    for finding in filter(None, found):
+        by_name.setdefault(finding.name or finding.advice, finding)
+    kept = list(by_name.values())[:MOST_MISTAKES]
+    if not kept:
+        return None
     return Finding(
-        TOO_LONG,
-        f"`{function}` was stopped, because all its checks together have {seconds:g} seconds. Look "
-        "for a loop whose condition never becomes false, or one with far too many rounds.",
+        "; ".join(finding.name for finding in kept if finding.name),
+        "\n\n".join(dict.fromkeys(finding.advice for finding in kept if finding.advice)),
+        next((finding.reread for finding in kept if finding.reread), ""),
+        "\n".join(dict.fromkeys(finding.line for finding in kept if finding.line)),
     )
 
 
-def crash(function: str) -> Finding:
-    """For a function that took Python with it."""
-    return Finding(
-        CRASHES,
-        f"`{function}` ended Python or used up its memory. Look for `exit()`, or for an array or "
-        "list that is far too large.",
-    )
+def out_of_time(name: str, seconds: float) -> Finding:
+    """For an answer that the grader stopped."""
+    advice = f"`{name}` was stopped, because all its checks together have {seconds:g} seconds."
+    return Finding(TOO_LONG, advice)
+
+
+def crash(name: str) -> Finding:
+    """For an answer that took Python with it."""
+    return Finding(CRASHES, f"`{name}` ended Python or used up its memory.")
+
+
+def builds_on(name: str, earlier: str, key: str) -> Finding:
+    """For an answer that cannot be judged, because it uses one that is not right."""
+    advice = f"`{name}` uses `{earlier}`, which is not right yet. Go back to Exercise {key} first."
+    return Finding(f"Waits for Exercise {key}", advice)

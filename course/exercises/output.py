@@ -5,9 +5,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from course.exercises.watching import Grid
+
 # The text keeps the page's colour and the tint is translucent, so any theme can show it.
 RIGHT, WRONG, BLANK = "#009e73", "#d55e00", "#888888"
 CODE_BLOCK = "margin:.6em 0 0;padding:0;white-space:pre-wrap;color:inherit;background:none"
+SYMBOL_COLOURS = ("#1b86c9", RIGHT, WRONG, "#cc79a7", BLANK)
 TABLE_CELL = "text-align:left;padding:.1em .8em .1em 0;border:0;vertical-align:top"
 
 
@@ -56,6 +59,36 @@ def table(rows: Sequence[Sequence[str]]) -> Shown:
     body = "".join(f'<tr style="background:none">{row}</tr>' for row in cells)
     style = "margin:.6em 0 0;color:inherit;font-size:inherit;table-layout:auto"
     return Shown("\n".join(map("  ".join, rows)), f'<table style="{style}">{body}</table>')
+
+
+def picture(grid: Grid) -> Shown:
+    """The grid's symbols in colour. Their shapes tell them apart in plain text too."""
+    colours = dict(zip(grid.meanings, SYMBOL_COLOURS, strict=False))
+
+    def drawn(symbol: str) -> str:
+        style = (
+            f"display:inline-block;width:1.5em;text-align:center;color:{colours.get(symbol, BLANK)}"
+        )
+        return f'<span style="{style}">{html.escape(symbol)}</span>'
+
+    def row(title: str, cells: str) -> str:
+        title = f'<td style="{TABLE_CELL};white-space:nowrap">{html.escape(title)}</td>'
+        return f'<tr style="background:none">{title}<td style="{TABLE_CELL}">{cells}</td></tr>'
+
+    count = len(grid.lines[0][1])
+    lines = [(grid.columns, [str(column) for column in range(count)])]
+    lines += [(title, list(symbols)) for title, symbols in grid.lines]
+    used = {s: m for s, m in grid.meanings.items() if any(s in line for _, line in grid.lines)}
+    widest = max(len(title) for title, _ in lines)
+    text = [title.ljust(widest) + "".join(c.rjust(3) for c in cells) for title, cells in lines]
+    text.append("   ".join(f"{symbol} {meaning}" for symbol, meaning in used.items()))
+    rows = "".join(row(title, "".join(map(drawn, cells))) for title, cells in lines)
+    key = " ".join(drawn(symbol) + html.escape(meaning) for symbol, meaning in used.items())
+    body = (
+        f'<table style="margin:0;color:inherit;font-size:inherit;table-layout:auto">{rows}</table>'
+    )
+    frame = f'role="img" aria-label="{html.escape(grid.description)}" style="margin:.6em 0 0"'
+    return Shown("\n".join(text), f"<div {frame}>{body}<div>{key}</div></div>")
 
 
 def stacked(pieces: Sequence[Shown]) -> Shown:

@@ -1,17 +1,22 @@
 """The points that a set of trials earns. The self-check and the grader both count them here."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from enum import Enum
+from typing import NamedTuple
 
 import numpy as np
 
-from course.exercises.reading import Parts, Spec, numbers_agree, parts_agree
+from course.exercises.comparing import agree, parts_agree
+from course.exercises.spec import CheckSpec, Outcomes, Parts, Spec, Tolerance
 from course.exercises.trial import Trial
 
 AFTER_NOTHING = "It counts only once an earlier check has earned points."
 BANNED = "An answer that has a library do the work earns no points."
 UNFINISHED = "The function does no more than the code that you were given."
 CONSTANT = "The function gives the same result for every input, which earns no points."
+UNTIDY_SHARE = 0.5
+EXACTLY = Tolerance(1e-12, 0)
 
 
 @dataclass
@@ -24,101 +29,133 @@ class CheckScore:
     skipped_because: str = ""
 
 
-def total(results: list[CheckScore]) -> float:
+class Slip(Enum):
+    """A fault in the form of a result. Each costs the same share, in every exercise."""
+
+    EXTRA_VALUES = "Returns more than was asked"
+    EXTRA_AXIS = "Wrong shape"
+    SWAPPED = "Values swapped"
+
+
+class Tidied(NamedTuple):
+    """The results with their slips of form undone, and the slip in each case."""
+
+    outcomes: Outcomes
+    slips: list[Slip | None]
+
+
+def total(scores: list[CheckScore]) -> float:
     """The points earned."""
-    return round(float(sum(result.earned for result in results)), 6)
+    return round(float(sum(score.earned for score in scores)), 6)
 
 
-def all_passed(results: list[CheckScore]) -> bool:
+def all_passed(scores: list[CheckScore]) -> bool:
     """Whether every check earned all its points."""
-    return all(r.earned == r.points and not r.skipped_because for r in results)
+    return all(score.earned == score.points and not score.skipped_because for score in scores)
 
 
-def unwrap(trial: Trial, right: list, spec: Spec) -> tuple[Parts | None, bool]:
-    """The trial's parts with a stray tuple or axis removed, and whether there was one."""
-    fitting = (p for p in trial.items if spec["reader"] or p[0].size == np.size(right[0]))
-    parts = next(fitting, trial.parts)
-    if parts is None:
-        return None, False
-    shapes = [np.shape(part) for part in right]
-    fitted = [
-        part.reshape(shape) if part.squeeze().shape == shape else part
-        for part, shape in zip(parts, shapes, strict=True)
-    ]
-    return fitted, bool(trial.items) or [p.shape for p in fitted] != [p.shape for p in parts]
+def with_axes_fitted(outcomes: Outcomes, slips: list[Slip | None], spec: Spec) -> Tidied:
+    """Gives each array the right shape, if the two differ only by axes of length 1."""
+    tidied = Tidied([parts and list(parts) for parts in outcomes], list(slips))
+    for case, parts in enumerate(tidied.outcomes if not spec.calling.reader else ()):
+        for part, (theirs, right) in enumerate(zip(parts or (), spec.right[case], strict=False)):
+            if not (isinstance(theirs, np.ndarray) and isinstance(right, np.ndarray)):
+                continue
+            if parts and theirs.shape != right.shape and theirs.squeeze().shape == right.shape:
+                parts[part] = theirs.reshape(right.shape)
+                tidied.slips[case] = tidied.slips[case] or Slip.EXTRA_AXIS
+    return tidied
 
 
-def is_constant(trials: list[Trial], spec: Spec) -> bool:
+def tidyings(trials: list[Trial], spec: Spec) -> Iterator[Tidied]:
+    """Each way to read the results, the plainest first."""
+    outcomes = [trial.parts for trial in trials]
+    yield with_axes_fitted(outcomes, [None] * len(trials), spec)
+    for choice in range(max((len(trial.spare) for trial in trials), default=0)):
+        chosen = [t.spare[choice] if choice < len(t.spare) else t.parts for t in trials]
+        slips = [Slip.EXTRA_VALUES if choice < len(t.spare) else None for t in trials]
+        yield with_axes_fitted(chosen, slips, spec)
+    if len(spec.calling.parts) > 1 and not spec.calling.reader:
+        backwards = [parts and parts[::-1] for parts in outcomes]
+        yield with_axes_fitted(backwards, [Slip.SWAPPED] * len(trials), spec)
+
+
+def is_constant(outcomes: Outcomes, spec: Spec) -> bool:
     """Whether the result is always the same, although the right one is not."""
-    exact = {"tolerance": 1e-12, "absolute_tolerance": 0}
-
-    def constant(outcomes: list) -> bool:
-        return all(parts_agree(outcome, outcomes[0], exact) for outcome in outcomes)
-
-    return constant([trial.parts for trial in trials]) and not constant(
-        spec["right"][: len(trials)]
-    )
+    right = spec.right[: len(outcomes)]
+    never_changes = all(parts_agree(parts, outcomes[0], EXACTLY) for parts in outcomes)
+    return never_changes and not all(parts_agree(parts, right[0], EXACTLY) for parts in right)
 
 
-def acts_as_starter(trials: list[Trial], spec: Spec) -> bool:
+def acts_as_starter(outcomes: Outcomes, spec: Spec) -> bool:
     """Whether the results are those of the untouched cell, where that runs."""
-    pairs = zip(trials, spec["starter"], strict=False)
-    return bool(spec["starter"]) and all(parts_agree(t.parts, gives, spec) for t, gives in pairs)
+    pairs = zip(outcomes, spec.starter, strict=False)
+    return bool(spec.starter) and all(parts_agree(*pair, spec.tolerance) for pair in pairs)
 
 
-def property_holds(check: dict[str, Any], results: list[Parts], spec: Spec, leeway: float) -> bool:
-    """Whether `holds` says of these results what it says of the right ones."""
-    shapes = [[np.shape(part) for part in spec["right"][case]] for case in check["cases"]]
-    if len(spec["parts"]) == 1 and [[p.shape for p in parts] for parts in results] != shapes:
-        return False
+def property_of(check: CheckSpec, results: list[Parts]) -> object:
+    """What the check's `holds` says of these results."""
+    assert check.holds
+    with np.errstate(all="ignore"):
+        return check.holds(*(parts if len(parts) > 1 else parts[0] for parts in results))
+
+
+def passes(check: CheckSpec, outcomes: Outcomes, spec: Spec, tolerance: Tolerance) -> bool:
+    """Whether the results for all of the check's cases are right."""
+    pairs = [(outcomes[case], spec.right[case]) for case in check.cases]
+    if not check.holds:
+        return all(parts_agree(theirs, right, tolerance, check.parts) for theirs, right in pairs)
+    results = []
+    for theirs, right in pairs:
+        if theirs is None:
+            return False
+        if len(right) == 1 and getattr(theirs[0], "shape", 0) != getattr(right[0], "shape", 0):
+            return False
+        results.append(theirs)
     try:
-        with np.errstate(all="ignore"):
-            found = check["holds"](*(parts if len(parts) > 1 else parts[0] for parts in results))
-            if check["measure"] is None:
-                return bool(found)
-    except (ValueError, IndexError, TypeError):  # a part has a shape that makes no sense there
+        found = property_of(check, results)
+        if check.measure is None:
+            return bool(found)
+        return agree(np.array(found, float), np.array(check.measure), tolerance)
+    except Exception:  # a part is of a kind that makes no sense there
         return False
-    return numbers_agree(found, check["measure"], spec, leeway)
+
+
+def scores_of(
+    tidied: Tidied, trials: list[Trial], spec: Spec, tolerance: Tolerance
+) -> list[CheckScore]:
+    """Each check is all or nothing, but half for right results that were badly handed over."""
+    scores: list[CheckScore] = []
+    for check in spec.checks:
+        score = CheckScore(check.title, 0, check.points)
+        if check.follows and not total(scores):
+            score.skipped_because = AFTER_NOTHING
+        elif passes(check, tidied.outcomes, spec, tolerance):
+            is_untidy = any(tidied.slips[case] or trials[case].changed for case in check.cases)
+            score.earned = check.points * (UNTIDY_SHARE if is_untidy else 1)
+        scores.append(score)
+    return scores
 
 
 def score(trials: list[Trial], spec: Spec, banned: bool, leeway: float = 1) -> list[CheckScore]:
-    """Each check is all or nothing, but half for right numbers that were badly handed over.
-
-    `trials` are for the first of the spec's cases, and `leeway` multiplies its tolerance.
-    """
-    checks = spec["checks"]
-    refusal = (
-        (banned and BANNED)
-        or (acts_as_starter(trials, spec) and UNFINISHED)
-        or (is_constant(trials, spec) and CONSTANT)
-    )
+    """`trials` are for the first of the spec's cases, and `leeway` multiplies its tolerance."""
+    outcomes = [trial.parts for trial in trials]
+    refusal = ""
+    if banned:
+        refusal = BANNED
+    elif acts_as_starter(outcomes, spec):
+        refusal = UNFINISHED
+    elif is_constant(outcomes, spec):
+        refusal = CONSTANT
     if refusal:
-        return [CheckScore(check["title"], 0, check["points"], refusal) for check in checks]
-    rights = spec["right"][: len(trials)]
-    unwrapped = [unwrap(trial, right, spec) for trial, right in zip(trials, rights, strict=True)]
-    found: list[Any] = [parts for parts, _ in unwrapped]
-
-    def all_right(outcomes: list) -> bool:
-        pairs = zip(outcomes, rights, strict=True)
-        return all(parts_agree(parts, right, spec, leeway=leeway) for parts, right in pairs)
-
-    backwards = [parts and parts[::-1] for parts in found]
-    swapped = not spec["reader"] and not all_right(found) and all_right(backwards)
-    found = backwards if swapped else found
-    results: list[CheckScore] = []
-    for check in checks:
-        cases = check["cases"]
-        if check["follows"] and not total(results):
-            results.append(CheckScore(check["title"], 0, check["points"], AFTER_NOTHING))
-            continue
-        if any(found[case] is None for case in cases):
-            passed = False
-        elif check["holds"]:
-            passed = property_holds(check, [found[case] for case in cases], spec, leeway)
-        else:
-            which = check["parts"]
-            passed = all(parts_agree(found[c], rights[c], spec, which, leeway) for c in cases)
-        untidy = swapped or any(unwrapped[case][1] or trials[case].changed for case in cases)
-        share = (0.5 if untidy else 1) * passed
-        results.append(CheckScore(check["title"], share * check["points"], check["points"]))
-    return results
+        return [CheckScore(check.title, 0, check.points, refusal) for check in spec.checks]
+    best: list[CheckScore] = []
+    for tidied in tidyings(trials, spec):
+        scores = scores_of(tidied, trials, spec, spec.tolerance.times(leeway))
+        # One right value in the wrong place is no sign that the two were exchanged.
+        counts = Slip.SWAPPED not in tidied.slips or all(s.earned or not s.points for s in scores)
+        if not best or (counts and total(scores) > total(best)):
+            best = scores
+        if all_passed(best):
+            break
+    return best

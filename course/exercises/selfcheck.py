@@ -1,117 +1,185 @@
 """The `check` object of a notebook: tells a student whether an answer is right, and if not, why."""
 
+import contextlib
 import os
 import sys
+from dataclasses import dataclass, field, replace
 from typing import Any
-
-from IPython.display import display
 
 from course.exercises import output
 from course.exercises.diagnosis import diagnose
-from course.exercises.examination import examining
-from course.exercises.finding import NOT_ATTEMPTED, Finding
-from course.exercises.output import box, folded, listing, paragraph, stacked, table
+from course.exercises.evidence.unfinished import did_not_run, given_code_changed
+from course.exercises.examination import Examination, examining
+from course.exercises.finding import NOT_ATTEMPTED, TOO_LONG, Finding, builds_on
+from course.exercises.output import Shown, box, folded, listing, paragraph, stacked, table
 from course.exercises.quiet import quiet
-from course.exercises.reading import Spec
+from course.exercises.reach import names_used
 from course.exercises.scoring import CheckScore, total
+from course.exercises.spec import Spec
+from course.exercises.wording import counted
 
 ONLY_EXAMPLES = "It passes every example here. Grading tries it on other data too."
 OTHER_VERSION = (
     "It earns its points, but it is written for another version of a library than the one "
     "installed here. The cells below cannot use it until you change that."
 )
+ON_ITS_OWN = "Grading judges this exercise on its own, so that mistake costs you points only once."
+
+
+def display(shown: Shown) -> None:
+    """Shows it below the cell."""
+    from IPython.display import display  # the grader's workers use this module, and never this
+
+    display(shown)
+
+
+@dataclass
+class Judgement:
+    """What the self-check has found. There are no `scores` if it cannot tell the points."""
+
+    finding: Finding | None
+    scores: list[CheckScore] = field(default_factory=list)
+    picture: Shown | None = None
+
+
+def picture_of(exam: Examination) -> Shown | None:
+    """The exercise's picture of what the answer did, if it has one and can draw it."""
+    if exam.spec.picture and not any(trial.stopped for trial in exam.trials):
+        with contextlib.suppress(Exception):  # the answer may have given anything
+            return output.picture(exam.spec.picture(exam.watched, *exam.spec.cases[exam.shown]))
+    return None
 
 
 def foretells_points(spec: Spec) -> bool:
     """Whether the self-check runs the very checks that the grader runs."""
-    return all(check["drawn"] for check in spec["checks"])
+    return all(check.drawn for check in spec.checks)
 
 
 def points_text(earned: float, points: float) -> str:
     """As in "1.5 of 2 points"."""
-    return f"{earned:g} of {points:g} point{'s' * (points != 1)}"
+    return f"{earned:g} of {counted(points, 'point')}"
 
 
-def check_rows(results: list[CheckScore], spec: Spec) -> list[tuple[str, str, str]]:
-    """A sign, a title and the points, for each check."""
+def score_table(scores: list[CheckScore], spec: Spec) -> Shown:
+    """A sign, a title and the points for each check, and then their sum."""
     rows = []
-    for result, check in zip(results, spec["checks"], strict=True):
-        points = f"{result.earned:g}\u00a0/\u00a0{result.points:g}"
-        if not check["drawn"]:
-            rows.append(("?", f"{result.title} (tried in grading only)", f"{result.points:g}"))
-        elif result.skipped_because:
-            rows.append(("–", f"{result.title}. {result.skipped_because}", points))
+    for score, check in zip(scores, spec.checks, strict=False):
+        points = f"{round(score.earned, 2):g}\u00a0/\u00a0{round(score.points, 2):g}"
+        if not check.drawn:
+            rows.append(("?", f"{score.title} (tried in grading only)", f"{score.points:g}"))
+        elif score.skipped_because:
+            rows.append(("–", f"{score.title}. {score.skipped_because}", points))
         else:
-            rows.append(("✓" if result.earned == result.points else "✗", result.title, points))
-    return rows
+            rows.append(("✓" if score.earned == score.points else "✗", score.title, points))
+    pieces = [table(rows)]
+    if scores and foretells_points(spec):
+        pieces.append(
+            paragraph(f"In grading this earns {points_text(total(scores), spec.points)}.")
+        )
+    return stacked(pieces)
 
 
-def examine(function: Any, spec: Spec) -> tuple[Finding | None, list[CheckScore]]:
-    """The mistake, if there is one, and what each check gave."""
-    with examining(function, spec) as exam:
-        return diagnose(exam), exam.results
+def cells_run() -> list[str]:
+    """The text of each cell that has been run in this notebook, as Python."""
+    shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
+    return list(shell.history_manager.input_hist_parsed) if shell else []
 
 
 class SelfCheck:
-    """`check("2.5a", ridge)` runs an exercise's checks on a function and says what it sees."""
+    """`check("2.5a", ridge)` runs an exercise's checks on an answer and says what it sees."""
 
     quiet = staticmethod(quiet)
 
-    def __init__(self, specs: dict[str, Any]) -> None:
+    def __init__(self, specs: dict[str, Spec]) -> None:
         self._specs = specs
 
-    def __call__(self, key: str, function: Any) -> None:
+    def __call__(self, key: str, answer: Any) -> None:
         spec = self._specs[key]
-        finding, results = examine(function, spec)
-        checks = [table(check_rows(results, spec))]
-        if foretells_points(spec):
-            points = points_text(total(results), sum(result.points for result in results))
-            checks.append(paragraph(f"In grading this earns {points}."))
+        judgement = self.judge(key, answer)
+        finding = judgement.finding
+        last = [judgement.picture or Shown("", ""), score_table(judgement.scores, spec)]
         if finding is None:
-            words = [spec["praise"], "" if foretells_points(spec) else ONLY_EXAMPLES]
-            if spec["compatibility"] and not self.is_right(key, function):
+            words = [spec.praise, "" if foretells_points(spec) else ONLY_EXAMPLES]
+            if spec.calling.compatibility and not self.is_right(key, answer):
                 words = [OTHER_VERSION]
-            display(
-                box(output.RIGHT, f"✓ Exercise {key}: right", [*map(paragraph, words), *checks])
-            )
+            display(box(output.RIGHT, f"✓ Exercise {key}: right", [*map(paragraph, words), *last]))
             return
         pieces = list(map(paragraph, finding.advice.split("\n\n")))
         if finding.name == NOT_ATTEMPTED:
             display(box(output.BLANK, f"○ Exercise {key}: not attempted", pieces))
         else:
-            pieces += [listing(finding.line), listing(finding.evidence), *checks]
+            pieces += [listing(finding.line), last[0], listing(finding.evidence), last[1]]
             pieces += [paragraph(finding.reread and f"Section to reread: “{finding.reread}”.")]
             display(box(output.WRONG, f"✗ Exercise {key}: {finding.name}", pieces))
         # `nbgrader validate` only notices a cell that raises.
         if os.environ.get("NBGRADER_VALIDATING"):
             raise AssertionError(f"Exercise {key}: {finding.name}. {finding.advice}")
 
-    def is_right(self, key: str, function: Any) -> bool:
-        """Whether the function passes the checks, with the libraries as they are installed."""
-        with examining(function, self._specs[key] | {"compatibility": None}) as exam:
+    def judge(self, key: str, answer: Any) -> Judgement:
+        """What the self-check finds, without showing it."""
+        spec = self._specs[key]
+        if stale := did_not_run(answer, spec.name, cells_run()):
+            return Judgement(stale)
+        with examining(answer, spec) as exam:
+            if changed := given_code_changed(exam):
+                return Judgement(changed)
+            if not exam.passed and (earlier := self._wrong_earlier(exam)):
+                finding = builds_on(spec.name, earlier.name, earlier.key)
+                if spec.strict:
+                    return Judgement(finding, exam.scores)
+                return Judgement(replace(finding, advice=f"{finding.advice}\n\n{ON_ITS_OWN}"))
+            found = diagnose(exam)
+            if found and found.name == TOO_LONG:  # the grader waits longer
+                return Judgement(found)
+            return Judgement(found, exam.scores, picture_of(exam))
+
+    def _wrong_earlier(self, exam: Examination) -> Spec | None:
+        """The first other exercise whose answer this one uses, and which is not right."""
+        notebook = exam.code.notebook
+        for spec in self._specs.values():
+            if spec.key == exam.spec.key:
+                break
+            if names_used(exam.answer, [spec.name]):
+                with examining(notebook.get(spec.name), spec) as earlier:
+                    if not earlier.passed:
+                        return spec
+        return None
+
+    def is_right(self, key: str, answer: Any) -> bool:
+        """Whether the answer passes the checks, with the libraries as they are installed."""
+        if key not in self._specs:  # the instructor has taken that exercise out
+            return False
+        spec = self._specs[key]
+        as_installed = replace(spec, calling=replace(spec.calling, compatibility=None))
+        with examining(answer, as_installed) as exam:
             return exam.passed
 
     def hints(self, key: str) -> None:
         """Shows hints that open one at a time, from a nudge to nearly the answer."""
-        hints = self._specs[key]["hints"]
+        hints = self._specs[key].hints if key in self._specs else []
         numbered = enumerate(map(paragraph, hints), start=1)
         display(stacked([folded(f"Hint {n} of {len(hints)}", hint) for n, hint in numbered]))
 
     def summary(self) -> None:
-        """Shows the state and points of every code exercise, finding its function by name."""
-        notebook, rows, earned, possible, all_right = sys._getframe(1).f_globals, [], 0.0, 0.0, True
+        """Shows the state and points of every code exercise, finding its answer by name."""
+        notebook = sys._getframe(1).f_globals
+        rows, earned, possible = [], 0.0, 0.0
         for key, spec in self._specs.items():
-            finding, results = examine(notebook.get(spec["function"]), spec)
-            all_right &= finding is None
-            if finding is None:
+            judgement = self.judge(key, notebook.get(spec.name))
+            if judgement.finding is None:
                 sign, state = "✓", "right" if foretells_points(spec) else "right on the examples"
             else:
-                sign, state = "○" if finding.name == NOT_ATTEMPTED else "✗", finding.name
-            points, shown = sum(result.points for result in results), "?"
+                state = judgement.finding.name
+                sign = "○" if state == NOT_ATTEMPTED else "✗"
+            shown = "?"
             if foretells_points(spec):
-                earned, possible = earned + total(results), possible + points
-                shown = f"{total(results):g}"
-            rows.append((sign, f"Exercise {key}", state, f"{shown}\u00a0/\u00a0{points:g}"))
-        headline = "Code exercises" + f": {points_text(earned, possible)}" * bool(possible)
+                earned += total(judgement.scores)
+                possible += spec.points
+                shown = f"{total(judgement.scores):g}" if judgement.scores else "?"
+            rows.append((sign, f"Exercise {key}", state, f"{shown}\u00a0/\u00a0{spec.points:g}"))
+        headline = (
+            f"Code exercises: {points_text(earned, possible)}" if possible else "Code exercises"
+        )
+        colour = output.RIGHT if all(row[0] == "✓" for row in rows) else output.BLANK
         note = paragraph("Written answers are marked by a person, and are not counted here.")
-        display(box(output.RIGHT if all_right else output.BLANK, headline, [table(rows), note]))
+        display(box(colour, headline, [table(rows), note]))

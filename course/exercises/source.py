@@ -1,4 +1,4 @@
-"""The text and syntax of the cell in which a student wrote their function."""
+"""The text and syntax of the cell in which a student wrote their answer."""
 
 import ast
 import contextlib
@@ -9,24 +9,31 @@ from functools import cached_property
 from types import FunctionType
 from typing import Any, TypeVar
 
-import numpy as np
-
 Node = TypeVar("Node", bound=ast.AST)
+Definition = ast.FunctionDef | ast.ClassDef
 
 
-def names_read(node: ast.AST) -> list[str]:
-    """The variables that this piece of code reads, in order and once each."""
-    found = (n for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load))
-    return list(dict.fromkeys(name.id for name in found))
+def names_read(*nodes: ast.AST) -> list[str]:
+    """The variables that this code reads, once each."""
+    names = []
+    for node in (inner for outer in nodes for inner in ast.walk(outer)):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+            names.append(node.id)
+        elif isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
+            names.append(node.target.id)
+    return list(dict.fromkeys(names))
 
 
-def names_bound(node: ast.AST) -> list[str]:
-    """The parameters and variables that this piece of code makes."""
-    names = [
-        n.arg if isinstance(n, ast.arg) else n.id
-        for n in ast.walk(node)
-        if isinstance(n, ast.arg) or (isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store))
-    ]
+def names_bound(*nodes: ast.AST) -> list[str]:
+    """The parameters and variables that this code makes, once each."""
+    names = []
+    for node in (inner for outer in nodes for inner in ast.walk(outer)):
+        if isinstance(node, ast.arg):
+            names.append(node.arg)
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.append(node.id)
+        elif isinstance(node, ast.alias):
+            names.append(node.asname or node.name)
     return list(dict.fromkeys(names))
 
 
@@ -35,36 +42,65 @@ def called_name(call: ast.Call) -> str:
     return getattr(call.func, "attr", None) or getattr(call.func, "id", "")
 
 
-def without_docstring(definition: ast.FunctionDef) -> list[ast.stmt]:
-    """The statements of the function's body, less its docstring."""
+def without_docstring(definition: Definition) -> list[ast.stmt]:
+    """The statements of the body, less its docstring."""
     return definition.body[ast.get_docstring(definition) is not None :]
 
 
-class StudentCode:
-    """`definitions` holds the answer's function and the helpers in its cell that it uses. It is
-    empty if the source cannot be had, and then only the function's behaviour is evidence."""
+def always_returns(body: list[ast.stmt]) -> ast.Return | None:
+    """The last `return` of a block that cannot be left in any other way."""
+    match body:
+        case [*_, ast.Return() as last]:
+            return last
+        case [*_, ast.If(body=yes, orelse=no)] if always_returns(yes):
+            return always_returns(no)
+    return None
 
-    def __init__(self, function: Any, name: str) -> None:
-        self.file, self.lines, self.tree = "", [""], ast.Module([], [])
+
+def definitions_in(text: str) -> dict[str, Definition]:
+    """The functions and classes at the top of a cell, by name. Raises SyntaxError."""
+    return {node.name: node for node in ast.parse(text).body if isinstance(node, Definition)}
+
+
+def gist(definition: Definition) -> list[str]:
+    """What is left of a definition without its comments, docstring and layout."""
+    head = [definition.args] if isinstance(definition, ast.FunctionDef) else []
+    return [ast.dump(node) for node in [*head, *without_docstring(definition)]]
+
+
+class StudentCode:
+    """`definitions` holds the answer's function or class, and the helpers in its cell that it
+    uses. It is empty if the source cannot be had, and then only behaviour is evidence."""
+
+    def __init__(self, answer: Any, name: str) -> None:
+        self.file, self.lines = "", [""]
         self.notebook: dict[str, Any] = {}
-        self.definitions: list[ast.FunctionDef] = []
-        with contextlib.suppress(Exception):  # not every callable has code to read
-            function = inspect.unwrap(function)
-            if isinstance(function, FunctionType):
-                self.notebook, self.file = function.__globals__, function.__code__.co_filename
-                self.lines = linecache.getlines(self.file)
-                self.tree = ast.parse("".join(self.lines))
-                self._find_definitions(function, name)
+        self.top: dict[str, Definition] = {}
+        self.definitions: list[Definition] = []
+        with contextlib.suppress(Exception):  # not every answer has code to read
+            members = (
+                vars(answer).values() if isinstance(answer, type) else [inspect.unwrap(answer)]
+            )
+            written = (m for m in members if isinstance(m, FunctionType))
+            function = next(f for f in written if f.__code__.co_filename != "<string>")
+            self.notebook, self.file = function.__globals__, function.__code__.co_filename
+            self.lines = linecache.getlines(self.file)
+            self.top = definitions_in("".join(self.lines))
+            self._find_definitions(function, name)
 
     def _find_definitions(self, function: FunctionType, name: str) -> None:
-        top = {node.name: node for node in self.tree.body if isinstance(node, ast.FunctionDef)}
-        own = top.get(function.__qualname__)
-        if own is None and function.__name__ != name and "<locals>" in function.__qualname__:
-            own = top.get(name)  # `function` is the wrapper of a decorator
+        is_wrapper = "<locals>" in function.__qualname__  # of a decorator
+        own = self.top.get(name if is_wrapper else function.__qualname__.partition(".")[0])
         self.definitions = [own] if own else []
         for definition in self.definitions:
-            helpers = (top[used] for used in names_read(definition) if used in top)
+            helpers = (self.top[used] for used in names_read(definition) if used in self.top)
             self.definitions += [helper for helper in helpers if helper not in self.definitions]
+
+    @property
+    def function(self) -> ast.FunctionDef | None:
+        """The answer's own definition, if it is a function."""
+        own = self.definitions[0] if self.definitions else None
+        return own if isinstance(own, ast.FunctionDef) else None
 
     @cached_property
     def _all_nodes(self) -> list[ast.AST]:
@@ -80,24 +116,7 @@ class StudentCode:
         return f"Line {line}:  {self.lines[line - 1].strip()[:300]}" if known else ""
 
     @cached_property
-    def parameters(self) -> list[str]:
-        """As the student named them."""
-        return [a.arg for definition in self.definitions[:1] for a in definition.args.args]
-
-    @cached_property
     def words(self) -> set[str]:
         """Every variable, attribute and keyword that the definitions name."""
         fields = ("id", "attr", "arg")
         return {getattr(node, field, "") for node in self.nodes(ast.AST) for field in fields}
-
-    @cached_property
-    def _from_notebook(self) -> dict[str, Any]:
-        scopes = [(names_read(d), names_bound(d)) for d in self.definitions]
-        free = [name for read, bound in scopes for name in read if name not in bound]
-        return {name: self.notebook[name] for name in free if name in self.notebook}
-
-    @cached_property
-    def notebook_data(self) -> list[str]:
-        """The arrays, lists and numbers that the definitions read from the notebook."""
-        kinds = np.ndarray | np.number | int | float | list
-        return [name for name, value in self._from_notebook.items() if isinstance(value, kinds)]

@@ -1,7 +1,8 @@
-"""Call a student's function, survive whatever it does, and record what happened."""
+"""Call a student's answer, survive whatever it does, and record what happened."""
 
 import contextlib
 import copy
+import math
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,23 +12,24 @@ import numpy as np
 
 from course.exercises.clock import Clock, OutOfTime
 from course.exercises.quiet import ShortTranscript, closing_new_figures, silence
-from course.exercises.reading import Parts, Spec, read_result
+from course.exercises.reach import data_put_back
+from course.exercises.reading import read_result, spare_readings
+from course.exercises.spec import Calling, Parts
 
 BUDGET_SHARE = 0.9  # of `seconds`: a function is stopped just before the grader would end Python
 
 
 @dataclass
 class Trial:
-    """One call of a student's function."""
+    """One call of a student's answer."""
 
     arguments: tuple
     result: Any = None
     parts: Parts | None = None  # None unless the result could be read
-    items: list[Parts] = field(default_factory=list)  # of a tuple where one value was wanted
+    spare: list[Parts] = field(default_factory=list)  # see `spare_readings`
     error: BaseException | None = None
     reading_error: Exception | None = None
     printed: str = ""
-    seconds: float = 0
     changed: list[int] = field(default_factory=list)  # the arguments that the call altered
 
     @property
@@ -37,104 +39,97 @@ class Trial:
 
 
 def is_unchanged(before: Any, after: Any) -> bool:
-    """Whether a copy of an argument still equals the original."""
+    """Whether a copy of an argument still equals the original. A model may well be fitted."""
+    if type(before) is not type(after):
+        return False
     if isinstance(before, dict):
         return is_unchanged(list(before.items()), list(after.items()))
     if isinstance(before, list | tuple):
-        same_kind = type(before) is type(after) and len(before) == len(after)
-        return same_kind and all(map(is_unchanged, before, after))
+        return len(before) == len(after) and all(map(is_unchanged, before, after))
     if isinstance(before, np.ndarray):
         is_copy = before.shape == after.shape and before.tobytes() == after.tobytes()  # quicker
         return is_copy or np.array_equal(before, after, equal_nan=before.dtype.kind == "f")
-    return not isinstance(before, set) or before == after
+    if hasattr(before, "iloc"):  # pandas
+        return bool(before.equals(after))
+    if isinstance(before, set | str | int | float):
+        return before is after or before == after
+    return True
 
 
-def read_into(trial: Trial, spec: Spec) -> None:
-    """Fills in the trial's parts, or why it has none."""
-    try:
-        trial.parts = read_result(trial.result, trial.arguments, spec)
-    except Exception as error:
-        trial.reading_error = error
-    one_value = trial.parts is None if spec["reader"] else len(spec["parts"]) == 1
-    for item in trial.result[:3] if one_value and isinstance(trial.result, tuple) else ():
-        with contextlib.suppress(Exception):
-            trial.items.append(read_result(item, trial.arguments, spec))
+def result_of(answer: Any, arguments: tuple, calling: Calling) -> Any:
+    """What a function, a class or a variable gives for these arguments."""
+    if calling.call:
+        return calling.call(answer, *arguments)
+    return answer if calling.is_variable else answer(*arguments)
 
 
 @dataclass
 class Runner:
     """Makes the calls for one exercise, which share one budget of time. See `running`."""
 
-    spec: Spec
+    answer: Any
+    calling: Calling
     clock: Clock
-    deadline: float
+    seconds_a_call: float
 
-    @property
-    def has_time(self) -> bool:
-        """Whether any of the budget is left."""
-        return self.clock.seconds_used < self.deadline
-
-    @contextlib.contextmanager
-    def limited_to(self, seconds: float) -> Iterator[None]:
-        """Inside this block, the calls may take only so much of what is left."""
-        before = self.deadline
-        self.deadline = min(before, self.clock.seconds_used + seconds)
-        try:
-            yield
-        finally:
-            self.deadline = before
-
-    def call(self, function: Any, *arguments: Any) -> Any:
-        """The function's result. Raises what it raises, or OutOfTime."""
-        try:
-            self.clock.deadline = self.deadline
-            return function(*arguments)
-        finally:
-            try:
-                self.clock.disarm()
-            except OutOfTime:  # it arrived just as the call ended
-                self.clock.disarm()
-
-    def run(self, function: Any, arguments: tuple) -> Trial:
-        """Calls the function on a copy of the arguments. Ctrl-C is not caught."""
+    def run(self, arguments: tuple, around: Any = None) -> Trial:
+        """Calls the answer on a copy of the arguments, inside the context `around` if one is
+        given. Ctrl-C is not caught."""
         trial, given, transcript = Trial(arguments), copy.deepcopy(arguments), ShortTranscript()
-
-        def call_and_read() -> None:
-            trial.result = function(*given)
-            read_into(trial, self.spec)
-
-        started = self.clock.seconds_used
         np.random.seed(0)  # so that an answer that shuffles gets the same verdict every time
         random.seed(0)
         try:
-            with contextlib.redirect_stdout(transcript), closing_new_figures():
-                self.call(call_and_read)
+            with contextlib.redirect_stdout(transcript), closing_new_figures(), self._timed():
+                with around or contextlib.nullcontext():
+                    trial.result = result_of(self.answer, given, self.calling)
+                self._read(trial)
         except (Exception, SystemExit, OutOfTime) as error:
             trial.error, trial.parts = error, None
-        pairs = enumerate(zip(arguments, given, strict=True))
-        trial.changed = [place for place, pair in pairs if not is_unchanged(*pair)]
-        trial.printed, trial.seconds = transcript.getvalue(), self.clock.seconds_used - started
+        for place, pair in enumerate(zip(arguments, given, strict=True)):
+            if not is_unchanged(*pair):
+                trial.changed.append(place)
+        trial.printed = transcript.getvalue()
         return trial
 
-    def run_all(self, function: Any, cases: Sequence[tuple]) -> list[Trial]:
+    def run_all(self, cases: Sequence[tuple]) -> list[Trial]:
         """One trial for each case. A hang or a crash stands for all the cases after it."""
         trials: list[Trial] = []
         for arguments in cases:
             if trials and trials[-1].stopped:
                 trials.append(Trial(arguments, error=trials[-1].error))
             else:
-                trials.append(self.run(function, arguments))
+                trials.append(self.run(arguments))
         return trials
+
+    @contextlib.contextmanager
+    def _timed(self) -> Iterator[None]:
+        budget = BUDGET_SHARE * self.calling.seconds
+        try:
+            self.clock.deadline = min(budget, self.clock.seconds_used + self.seconds_a_call)
+            yield
+        finally:
+            try:
+                self.clock.disarm()
+            except OutOfTime:  # it arrived just as the call ended
+                self.clock.disarm()
+
+    def _read(self, trial: Trial) -> None:
+        try:
+            trial.parts = read_result(trial.result, trial.arguments, self.calling)
+        except Exception as error:
+            trial.reading_error = error
+        if trial.parts is None or not self.calling.reader:
+            trial.spare = spare_readings(trial.result, trial.arguments, self.calling)
 
 
 @contextlib.contextmanager
-def running(spec: Spec) -> Iterator[Runner]:
-    """A runner whose calls leave no text, figure or change of random state behind."""
+def running(answer: Any, calling: Calling, seconds_a_call: float = math.inf) -> Iterator[Runner]:
+    """A runner whose calls leave no text, figure, changed data or random state behind."""
     numpy_state, python_state = np.random.get_state(), random.getstate()
-    compatibility = spec["compatibility"] or contextlib.nullcontext
+    compatibility = calling.compatibility or contextlib.nullcontext
     try:
-        with compatibility(), silence(), Clock() as clock:
-            yield Runner(spec, clock, BUDGET_SHARE * spec["seconds"])
+        with compatibility(), silence(), data_put_back(answer), Clock() as clock:
+            yield Runner(answer, calling, clock, seconds_a_call)
     finally:
         np.random.set_state(numpy_state)
         random.setstate(python_state)

@@ -1,11 +1,15 @@
 """Values in a student's terms."""
 
+import reprlib
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-LONGEST_VALUE = 400
+LONGEST_VALUE = 500
+SHORT = reprlib.Repr()
+vars(SHORT).update(maxstring=200, maxother=LONGEST_VALUE, maxdict=12, maxset=12)
+MOST_ITEMS = 12
 
 
 def listed(words: Sequence[str]) -> str:
@@ -13,10 +17,17 @@ def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def counted(number: float, thing: str) -> str:
+    """As in "1 row" and "2 entries"."""
+    if number == 1:
+        return f"1 {thing}"
+    return f"{number:g} {thing[:-1] + 'ies' if thing.endswith('y') else thing + 's'}"
+
+
 def kind_of(value: Any) -> str:
     """Such as "an array of shape (3, 2)" or "a list of 4 values"."""
     if value is None:
-        return "None"
+        return "`None`"
     if isinstance(value, np.ndarray):
         entries = {"i": "integers", "u": "integers", "b": "booleans", "f": "floats"}
         return f"an array of {entries.get(value.dtype.kind, 'objects')} with shape {value.shape}"
@@ -30,26 +41,44 @@ def kind_of(value: Any) -> str:
         return "text"
     name = type(value).__name__[:40]
     if type(value) in (list, tuple, dict, set, range):
-        return f"a {name} of {len(value)} value{'s' * (len(value) != 1)}"
+        return f"a {name} of {counted(len(value), 'value')}"
     if isinstance(value, type):
         return f"the class {value.__name__[:40]} itself"
-    if "function" in name or "method" in name or "Function" in name or name == "ufunc":
+    if "function" in name.lower() or "method" in name or name == "ufunc":
         return "a function that has not been called"
     return f"{'an' if name[0] in 'AEIOUaeiou' else 'a'} {name} object"
 
 
-def written(value: Any, digits: int = 5, indent: int = 0) -> str:
+def number_text(number: float, digits: int) -> str:
+    """With so many significant digits, and no exponent for a number of everyday size."""
+    return f"{number:.0f}" if 10**digits <= abs(number) < 1e10 else f"{number:.{digits}g}"
+
+
+def written(value: Any, digits: int = 5, indent: int = 0, depth: int = 0) -> str:
     """An argument or a result, short enough to read."""
-    if isinstance(value, np.ndarray):
-        floats = {"float_kind": lambda number: f"{number:.{digits}g}"}
+    if isinstance(value, np.ndarray | np.floating):
+        floats = {"float_kind": lambda number: number_text(number, digits)}
         options: dict[str, Any] = {"formatter": floats, "threshold": 40, "edgeitems": 2}
-        return np.array2string(value, 72, separator=", ", prefix=" " * indent, **options)
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(written(item, digits) for item in value)}]"[:LONGEST_VALUE]
-    return repr(value)[:LONGEST_VALUE]
+        text = np.array2string(
+            np.asarray(value), 72, separator=", ", prefix=" " * indent, **options
+        )
+        return text.strip()[: 2 * LONGEST_VALUE]
+    if isinstance(value, np.generic):
+        value = value.item()
+    if type(value) is float:
+        return repr(float(f"{value:.{digits + 1}g}"))
+    if type(value) in (list, tuple) and depth < SHORT.maxlevel:
+        items = [written(item, digits, indent, depth + 1) for item in value[:MOST_ITEMS]]
+        text = ", ".join(items + ["..."] * (len(value) > MOST_ITEMS))[:LONGEST_VALUE]
+        if type(value) is list:
+            return f"[{text}]"
+        return f"({text},)" if len(value) == 1 else f"({text})"
+    if callable(value) or type(value).__repr__ is object.__repr__:  # its address would tell nothing
+        return f"<{getattr(value, '__name__', type(value).__name__)[:60]}>"
+    return SHORT.repr(value).replace("\n", "\n" + " " * indent)
 
 
-def assignment(label: str, value: Any, digits: int = 5) -> str:
+def assignment(name: str, value: Any) -> str:
     """One indented line, or several for a matrix."""
-    start = f"  {label} = "
-    return start + written(value, digits, len(start))
+    start = f"  {name} = "
+    return start + written(value, indent=len(start))

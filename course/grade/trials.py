@@ -1,17 +1,19 @@
 """What the author should hear of two trial runs: with the model answers, and untouched."""
 
 from collections.abc import Iterator
+from contextlib import closing
 
 from course.grade.grader import Grader
 from course.grade.replies import Findings
 from course.judge.notebook import Judged
+from course.model.assignment import SELF_CHECK
 from course.model.handed_in import SubmittedCell
 from course.model.notebook import Notebook, Role
-from course.rebuild.notebook import rebuild
+from course.rebuild.notebook import Rebuilt, Step, rebuild
 from course.release.audit import audit, feedback_faults, possible_leaks
-from course.release.handout import Handout, pack_of
-
-FIRST_ENGINE = "helpers/selfcheck.py"
+from course.release.handout import Handout
+from course.release.self_checks import keys_checked
+from course.run.session import Session
 
 
 def model_answer_failures(notebook: Notebook, judged: Judged) -> Iterator[str]:
@@ -45,23 +47,40 @@ def untouched_warnings(notebook: Notebook, judged: Judged) -> list[str]:
     ]
 
 
+def as_handed_in(handout: Handout, solved: bool) -> Rebuilt:
+    """The notebook with the model answers in it, or else untouched."""
+    cells = []
+    for cell in handout.cells:
+        text = cell.source if solved and cell.is_answer else handout.texts[cell.name]
+        cells.append(SubmittedCell(cell.is_code, text, (cell.name,)))
+    return rebuild(handout, cells)
+
+
 class ProvingGrader(Grader):
     """A grader that can also show whether the source is fit to grade against."""
 
     def trial(self, handout: Handout, solved: bool) -> Judged:
         """Judges the notebook with the model answers in it, or else untouched."""
-        cells = [
-            SubmittedCell(
-                c.is_code, c.source if solved and c.is_answer else handout.texts[c.name], (c.name,)
-            )
-            for c in handout.cells
-        ]
-        return self.judge(rebuild(handout, cells), self.model_files if solved else {})
+        return self.judge(as_handed_in(handout, solved), self.model_files if solved else {})
 
-    def check_source(self, wording_too: bool) -> Findings:
+    def self_check_failures(self, handout: Handout) -> Iterator[str]:
+        """A sentence for each self-check that does not give the model answer ✓ in the notebook."""
+        if not any(SELF_CHECK in cell.tags for cell in handout.cells):
+            return
+        with closing(Session(self.launcher.with_files(self.model_files))) as session:
+            for step in as_handed_in(handout, solved=True).steps:
+                if step.runs:
+                    session.run(step)
+                elif step.cell and SELF_CHECK in step.cell.tags and any(keys_checked(step.cell)):
+                    shown = session.run(Step(step.source, is_code=True))
+                    if shown.error or "✓ Exercise" not in shown.text:
+                        said = (shown.error or shown.text or "nothing").splitlines()[0]
+                        place = f"{handout.notebook.path.name}, cell '{step.cell.name}'"
+                        yield f"{place}: with the model answer, the self-check says: {said}"
+
+    def check_source(self) -> Findings:
         """What reading the release and running the model answers show."""
         faults = list(audit(self.assignment, self.handouts))
-        faults += feedback_faults(self.assignment) if wording_too else []
         failures = [
             failure
             for handout in self.handouts
@@ -75,8 +94,7 @@ class ProvingGrader(Grader):
 
     def source_faults(self) -> list[str]:
         """Why the source is unfit to grade against; empty if it is fit."""
-        # Version 0.1.0 never looked at the wording, and a folder that it made has to keep grading.
-        return self.check_source(FIRST_ENGINE not in pack_of(self.assignment).files).faults
+        return self.check_source().faults
 
     def release_findings(self) -> Findings:
         """The source's faults and warnings, with those that no score depends on."""
@@ -85,6 +103,9 @@ class ProvingGrader(Grader):
             for handout in self.handouts
             for warning in untouched_warnings(handout.notebook, self.trial(handout, solved=False))
         ]
-        faults, warnings = self.check_source(wording_too=True)
+        faults, warnings = self.check_source()
+        faults += feedback_faults(self.assignment)
+        for handout in self.handouts if not faults else ():
+            faults += self.self_check_failures(handout)
         leaks = possible_leaks(self.assignment, self.handouts)
         return Findings(faults, warnings + leaks + untouched)

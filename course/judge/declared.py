@@ -6,29 +6,31 @@ alone. The words come from `explain`, in a process that has never seen a hidden 
 
 import ast
 import base64
-import importlib
 import pickle
-from collections.abc import Callable
-from dataclasses import asdict, dataclass
-from functools import cache, partial
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass, field, replace
+from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, NonNegativeFloat
 
 from course.exercises import Exercise
-from course.exercises.finding import TOO_LONG, Finding, crash, out_of_time
+from course.exercises.finding import TOO_LONG, Finding, builds_on, crash, out_of_time
 from course.exercises.grading import HiddenRun, Report
-from course.exercises.reading import as_numbers
-from course.exercises.remote import NEEDED_TO_CALL
+from course.exercises.scoring import total
+from course.judge.model_answers import ModelAnswers
 from course.judge.outside import code_of
 from course.judge.points import scaled_to
 from course.model.files import valid_text
 from course.model.notebook import Cell
 from course.records import Note, Verdict
 from course.release.self_checks import completed
-from course.run.process import Stopped
+from course.run.lending import CANNOT
+from course.run.process import Relay, Stopped
 from course.run.session import Session
 from course.run.wire import decode
+from course.text.syntax import IMPORTS, bindings
 
 SECONDS_TO_FIND_A_HANG = 1.0  # the full limit has been waited out once already
 LONGEST_TEXT = 3000
@@ -49,57 +51,115 @@ def pickled(*arguments: object) -> str:
     return base64.b64encode(pickle.dumps(arguments)).decode()
 
 
-def no_objects(number: int) -> None:
+def no_objects(reference: object) -> None:
     """A reply holds plain data alone."""
     raise ValueError("not plain data")
 
 
+@dataclass
+class Loan:
+    """The model's answers to earlier exercises, which stand in for a student's wrong ones."""
+
+    model: ModelAnswers
+    names: list[str] = field(default_factory=list)
+    fell_short: bool = False  # whether something could not be passed between the two processes
+
+    @contextmanager
+    def relay(self, cell: Cell, session: Session) -> Iterator[Relay | None]:
+        """Passes messages to a new process that has run the model answers above `cell`."""
+        if not self.names:
+            yield None
+            return
+        with closing(self.model.session_above(cell)) as lending, closing(session):
+            lender = lending.running()
+            lender.start_clock()
+            lender.exchange(["", "lend", [self.names]])
+
+            def pass_on(message: list[Any]) -> object:
+                try:
+                    reply = lender.exchange(message).message or [CANNOT]
+                except Stopped:
+                    self.fell_short = True
+                    raise
+                self.fell_short |= reply[0] == CANNOT
+                return reply
+
+            yield pass_on
+
+
 @dataclass(frozen=True, eq=False)
 class DeclaredTest:
-    """A test cell, its exercise, and the expression that gives the student's function."""
+    """A test cell, its exercise, and the expression that gives the student's answer."""
 
     cell: Cell
     exercise: Exercise
-    function: str
+    answer: str
+    has_more: bool  # whether the hidden part does more than import and grade
 
     @cache  # noqa: B019 (there is one object for each test cell, and a worker keeps them all)
-    def _hidden_request(self, seconds: float) -> str:
-        spec, cases = self.exercise.hidden
-        return pickled({k: spec[k] for k in NEEDED_TO_CALL} | {"seconds": seconds}, cases)
+    def _hidden_request(self, seconds: float, earlier: tuple[str, ...]) -> str:
+        spec = self.exercise.hidden
+        return pickled(replace(spec.calling, seconds=seconds), spec.cases, list(earlier))
 
     @cache  # noqa: B019
     def _public_request(self, cells: tuple[Cell, ...], seconds: float) -> str:
-        return pickled(completed(self.exercise.spec, cells, seconds))
+        return pickled(completed(self.exercise.spec, self.cell, cells, seconds))
 
-    def _ask(self, session: Session, task: str, request: str, read: Callable[[Any], Read]) -> Read:
-        process = session.running()
-        process.start_clock()
-        reply = session.request(process, "run_exercise", task, self.function, request)
+    def _ask(
+        self, session: Session, loan: Loan, task: str, request: str, read: Callable[[Any], Read]
+    ) -> Read:
+        with loan.relay(self.cell, session) as relay:
+            process = session.running()
+            process.start_clock()
+            arguments = task, self.answer, request, loan.names
+            reply = session.request(process, "run_exercise", *arguments, relay=relay)
         try:
             return read(decode(reply.value, no_objects))
         except Exception:  # whatever NumPy makes of a forged reply
             raise Stopped(ChildProcessError, "gave a result that cannot be read") from None
 
-    def try_hidden(self, session: Session) -> "Pending":
-        """Makes all the hidden calls, in one request."""
-        request = self._hidden_request(session.launcher.limits.seconds)
-        try:
-            run = self._ask(session, "try_cases", request, partial(HiddenRun.read, self.exercise))
-        except Stopped as stop:
-            return Pending(self, HiddenRun.without_results(self.exercise), stop)
-        return Pending(self, run, None)
+    def _hidden_calls(self, session: Session, loan: Loan, earlier: dict[str, str]) -> "Pending":
+        def read(value: Any) -> Pending:
+            pending = Pending(self, HiddenRun.read(self.exercise, value), loan)
+            pending.wrong_earlier = {n: key for n, key in earlier.items() if n in value["uses"]}
+            return pending
 
-    def self_check(self, session: Session, cells: tuple[Cell, ...], seconds: float) -> PublicReply:
+        request = self._hidden_request(session.launcher.limits.seconds, tuple(earlier))
+        try:
+            return self._ask(session, loan, "try_cases", request, read)
+        except Stopped as stop:
+            return Pending(self, HiddenRun.without_results(self.exercise), loan, stop)
+
+    def try_hidden(
+        self, session: Session, model: ModelAnswers, earlier: dict[str, str]
+    ) -> "Pending":
+        """Makes the hidden calls. `earlier` has the key of each wrong answer above, by its name.
+
+        If the answer uses one of those and fails, it is tried again with the model's in its place.
+        """
+        own = self._hidden_calls(session, Loan(model), earlier)
+        if self.exercise.strict or not own.wrong_earlier or own.run.report_if_clearly_right():
+            return own
+        helped = self._hidden_calls(session, Loan(model, list(own.wrong_earlier)), {})
+        if helped.loan.fell_short:
+            text = f"{self.cell.exercise}: the answer uses `{helped.loan.names[0]}`, which is "
+            text += "wrong, and could not be tried with the right one. It may deserve more points."
+            session.notes.append(Note(kind="doubt", text=text, cell=self.cell.name))
+        is_better = total(helped.run.score()) >= total(own.run.score())
+        return helped if is_better and not helped.loan.fell_short else own
+
+    def self_check(
+        self, session: Session, loan: Loan, cells: tuple[Cell, ...], seconds: float
+    ) -> PublicReply:
         """What the self-check finds. Raises Stopped if the student's code prevents that."""
 
         def read(value: Any) -> PublicReply:
             reply = PublicReply.model_validate(value)
-            reply.first_example = list(map(as_numbers, reply.first_example or []))
             if len(reply.earned) != len(self.exercise.checks):
                 raise ValueError("the wrong number of checks")
             return reply
 
-        reply = self._ask(session, "self_check", self._public_request(cells, seconds), read)
+        reply = self._ask(session, loan, "self_check", self._public_request(cells, seconds), read)
         session.missing_modules |= {valid_text(reply.missing_module[:99])} - {""}
         return reply
 
@@ -108,10 +168,9 @@ class DeclaredTest:
         told = report.mistake and {
             key: valid_text(text[:LONGEST_TEXT]) for key, text in asdict(report.mistake).items()
         }
-        verdict = Verdict.model_validate(
-            report.as_dict() | {"mistake": told, "comparison": report.comparison}
-        )
-        return scaled_to(self.cell, verdict)
+        checks = [asdict(c) | {"skipped": bool(c.skipped_because)} for c in report.checks]
+        fields = {"checks": checks, "mistake": told, "comparison": report.comparison}
+        return scaled_to(self.cell, Verdict.model_validate(fields))
 
 
 @dataclass
@@ -120,7 +179,9 @@ class Pending:
 
     test: DeclaredTest
     run: HiddenRun
-    stopped: Stopped | None
+    loan: Loan
+    stopped: Stopped | None = None
+    wrong_earlier: dict[str, str] = field(default_factory=dict)  # those that the calls used
 
     def verdict_if_clearly_right(self) -> Verdict | None:
         """Full marks, or None if `explain` is needed."""
@@ -132,18 +193,19 @@ class Pending:
         have run the notebook, which has these `cells`, up to the test."""
         seconds = session.launcher.limits.seconds
         allowed = min(seconds, SECONDS_TO_FIND_A_HANG) if self.run.stopped else seconds
-        name, stopped, reply = self.test.exercise.spec["function"], self.stopped, None
+        name, stopped, reply = self.test.exercise.hidden.name, self.stopped, None
         if not stopped:
             try:
-                reply = self.test.self_check(session, cells, allowed)
+                reply = self.test.self_check(session, self.loan, cells, allowed)
             except Stopped as stop:
                 stopped = stop
         finding = reply.finding if reply else None
         if stopped:
             finding = out_of_time(name, seconds) if stopped.kind is TimeoutError else crash(name)
         elif self.run.stopped and (finding is None or finding.name == TOO_LONG):
-            advice = out_of_time(name, seconds).advice
-            finding = Finding(TOO_LONG, advice, line=finding.line if finding else "")
+            finding = replace(out_of_time(name, seconds), line=finding.line if finding else "")
+        elif self.wrong_earlier:
+            finding = builds_on(name, *next(iter(self.wrong_earlier.items())))
         if stopped or self.run.stopped:
             cell, cause = self.test.cell, stopped or "ran out of time or memory"
             text = f"{cell.exercise}: while it was being tested, the code {cause}."
@@ -154,25 +216,24 @@ class Pending:
 
 @cache
 def declared_test(cell: Cell) -> DeclaredTest | None:
-    """None for an ordinary test, and for an exercise of the engine that older folders hold.
+    """None for an ordinary test.
 
     Raises whatever importing the exercise, or working out its expected values, raises.
     """
     try:
-        *imports, last = ast.parse(code_of(cell)).body
+        *before, last = ast.parse(code_of(cell)).body
     except (SyntaxError, ValueError):
         return None
     match last:
-        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "grade"), [function], [])):
-            pass
+        case ast.Expr(ast.Call(ast.Attribute(owner, "grade"), [answer], [])):
+            imports = [node for node in before if isinstance(node, IMPORTS)]
         case _:
             return None
-    if not all(isinstance(node, ast.ImportFrom) for node in imports):
+    if ast.unparse(owner).partition(".")[0] not in bindings(imports):
         return None
-    for node in imports:
-        assert isinstance(node, ast.ImportFrom)
-        for alias in (alias for alias in node.names if (alias.asname or alias.name) == name):
-            exercise = getattr(importlib.import_module(node.module or ""), alias.name)
-            if isinstance(exercise, Exercise) and exercise.hidden:
-                return DeclaredTest(cell, exercise, ast.unparse(function))
+    names: dict[str, Any] = {}
+    exec(ast.unparse(ast.Module([*imports], [])), names)
+    exercise = eval(ast.unparse(owner), names)
+    if isinstance(exercise, Exercise) and exercise.hidden:
+        return DeclaredTest(cell, exercise, ast.unparse(answer), imports != before)
     return None

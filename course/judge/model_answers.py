@@ -35,6 +35,11 @@ class ModelAnswers:
         session.check_undisturbed()
         return outcomes
 
+    def session_above(self, cell: Cell) -> Session:
+        """A new session, whose process will have run the cells above this one."""
+        place = [step.cell for step in self.steps].index(cell)
+        return Session(self.launcher, history=[step for step in self.steps[:place] if step.runs])
+
     @cached_property
     def plain(self) -> dict[str, Outcome]:
         """The outcomes as in Jupyter."""

@@ -18,6 +18,7 @@ from course.model.notebook import Cell, Role
 from course.rebuild.notebook import Rebuilt, Step
 from course.records import NOT_ATTEMPTED, MistakeFound, Note, Output, Verdict
 from course.run.launcher import Launcher
+from course.run.refusals import OTHER_VERSION
 from course.run.seeding import seed_random
 from course.run.session import Session
 from course.text.syntax import bound_names, needed_names
@@ -63,15 +64,25 @@ class NotebookJudge:
             test = declared_test(cell)
         except (Exception, SystemExit) as error:  # the author's modules may raise anything
             raise BrokenTest(repr(error)) from error
-        if test:
-            pending, self.judged.errors[cell.name] = test.try_hidden(self.session), ""
-            if process := self.session.process:
-                self.session.seconds[step] = process.seconds_used
-            if verdict := pending.verdict_if_clearly_right():
-                self.judged.verdicts[cell.name] = verdict
-            else:
-                self.pending[step] = pending
-        return test is not None
+        if test is None:
+            return False
+        if test.has_more:
+            verdict, cause = verdict_outside(step, cell, self.names, self.session, to_end=False)
+            if verdict.mistake:
+                self.judged.verdicts[cell.name], self.judged.errors[cell.name] = verdict, cause
+                return True
+        wrong = [pending.test.exercise for pending in self.pending.values()]
+        earlier = {exercise.hidden.name: exercise.key for exercise in wrong}
+        earlier.pop(test.exercise.hidden.name, None)
+        pending = test.try_hidden(self.session, self.model, earlier)
+        self.judged.errors[cell.name] = ""
+        if process := self.session.process:
+            self.session.seconds[step] = process.seconds_used
+        if verdict_now := pending.verdict_if_clearly_right():
+            self.judged.verdicts[cell.name] = verdict_now
+        else:
+            self.pending[step] = pending
+        return True
 
     def _test(self, step: Step, cell: Cell) -> None:
         if cell.name not in self.model.plan.outside:
@@ -168,7 +179,8 @@ class NotebookJudge:
             cause = f"the code tried to {valid_text(causes[0][:LONGEST_DEED])}"
             self.judged.errors[cell.name] += f"; {cause}, and the grader did not allow it"
             if verdict.score < cell.points and (deeds or by_student):
-                text = f"{cell.exercise}: points were lost after {cause}. The grader forbids that."
+                text = f"{cell.exercise}: points were lost after {cause}."
+                text += "" if causes[0].startswith(OTHER_VERSION) else " The grader forbids that."
                 self.judged.notes.append(Note(kind="doubt", text=text, cell=cell.name))
 
 

@@ -89,7 +89,7 @@ def from_error(cell: Cell, error: BaseException) -> MistakeFound:
     return name_the_failure(cell, kinds, line, isinstance(error, FromStudent))
 
 
-def evaluate(cell: Cell, names: Names) -> tuple[Verdict, str]:
+def evaluate(cell: Cell, names: Names, to_end: bool) -> tuple[Verdict, str]:
     """The verdict, and the error that ended the cell. Raises BrokenTest."""
     silenced = io.StringIO()
     try:
@@ -100,24 +100,29 @@ def evaluate(cell: Cell, names: Names) -> tuple[Verdict, str]:
         ):
             statements, value = compiled(code_of(cell))
             exec(statements, names)
-            return from_value(cell, eval(value, names)), ""
+            return from_value(cell, eval(value, names) if to_end else None), ""
     except CannotCross as error:
         raise BrokenTest(f"it uses the course's own modules, so {error}") from None
     except BrokenTest:
         raise
     except (Exception, SystemExit) as error:
-        if SELF_CHECK in cell.tags and not isinstance(error, FromStudent):
+        if SELF_CHECK in cell.tags and not isinstance(error, FromStudent | AssertionError):
             raise BrokenTest(repr(error)) from error
         return plain_verdict(cell, 0, from_error(cell, error)), repr(error)
 
 
-def verdict_outside(step: Step, cell: Cell, names: Names, session: Session) -> tuple[Verdict, str]:
-    """The verdict, and for staff alone the error that ended the cell. Raises BrokenTest."""
+def verdict_outside(
+    step: Step, cell: Cell, names: Names, session: Session, to_end: bool = True
+) -> tuple[Verdict, str]:
+    """The verdict, and for staff alone the error that ended the cell. Raises BrokenTest.
+
+    Without `to_end`, the expression on the last line is left out.
+    """
     connection = StudentConnection(session, is_strict=SELF_CHECK not in cell.tags)
     names.connect(connection)
     try:
         with fatal_after(PATIENCE * session.launcher.limits.seconds):
-            verdict, cause = evaluate(cell, names)
+            verdict, cause = evaluate(cell, names, to_end)
     finally:
         if connection.stopped:
             session.note_stop(step, connection.stopped)

@@ -12,6 +12,7 @@ from course.model.regions import Markers
 from course.model.rubric import rubric_of
 from course.release.handout import Handout, pack_of
 from course.release.leaks import leaks_of, public_places
+from course.release.self_checks import cell_that_checks, self_check_faults
 from course.release.side_files import released_side_files
 from course.text.syntax import bound_names, imported_modules
 
@@ -100,30 +101,24 @@ def possible_leaks(assignment: Assignment, handouts: Sequence[Handout]) -> list[
     ]
 
 
-def sections_to_reread(value: object) -> Iterator[str]:
-    """The text under every `reread` key, at any depth of plain data."""
-    if isinstance(value, dict):
-        if isinstance(section := value.get("reread"), str) and section:
-            yield section
-        value = list(value.values())
-    if isinstance(value, list | tuple):
-        for item in value:
-            yield from sections_to_reread(item)
-
-
 def feedback_faults(assignment: Assignment) -> list[str]:
-    """Faults in what students are told: an unreadable rubric item, or a section that is gone."""
-    rubrics = (fault for _, cell in assignment.graded_cells for fault in rubric_faults(cell))
-    return [*rubrics, *reread_faults(assignment)]
+    """Faults in what students are told, on which no score depends."""
+    faults = [fault for _, cell in assignment.graded_cells for fault in rubric_faults(cell)]
+    specs = pack_of(assignment).specs
+    for notebook in assignment.notebooks:
+        for cell, fault in self_check_faults(specs, notebook.cells):
+            faults.append(f"{notebook.path.name}, cell '{cell.name}': {fault}")
+    return list(dict.fromkeys([*faults, *reread_faults(assignment)]))
 
 
-def reread_faults(assignment: Assignment) -> list[str]:
+def reread_faults(assignment: Assignment) -> Iterator[str]:
     """A sentence for each section that a self-check sends students to, and that is not there."""
-    prose = (c.source for nb in assignment.notebooks for c in nb.cells if not c.is_code)
-    known = {heading for text in prose for heading in headings(text)}
-    return [
-        f"An exercise in {module} has reread='{section}', which is not a heading of "
-        f"'{assignment.name}'."
-        for module, values in pack_of(assignment).values.items()
-        for section in sorted(set(sections_to_reread(values)) - known)
-    ]
+    cells = [cell for notebook in assignment.notebooks for cell in notebook.cells]
+    known = {heading for cell in cells if not cell.is_code for heading in headings(cell.source)}
+    for spec in pack_of(assignment).specs:
+        sections = {spec.reread, *(mistake.reread for mistake in spec.mistakes)} - {"", *known}
+        for section in sorted(sections) if cell_that_checks(spec.key, cells) else ():
+            yield (
+                f"Exercise {spec.key} has reread='{section}', which is not a heading of "
+                f"'{assignment.name}'."
+            )

@@ -1,5 +1,6 @@
 """The text of each cell as students get it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -26,14 +27,12 @@ class Handout:
         return self.notebook.cells
 
 
-@cache
-def pack_of(assignment: Assignment) -> Pack:
-    """The modules that the set-up cells import. Raises CourseError if one cannot go out.
-
-    An assignment's notebooks share one pack, so that they can also share a Python process.
-    """
-    pack = Pack(assignment.course.root)
-    for notebook in assignment.notebooks:
+def pack_for(assignment: Assignment, notebooks: Sequence[Notebook]) -> Pack:
+    """The modules that these notebooks' set-up cells import. Raises CourseError if one cannot go
+    out."""
+    cells = [cell for notebook in notebooks for cell in notebook.cells]
+    pack = Pack(assignment.course.root, cells, assignment.limits.seconds)
+    for notebook in notebooks:
         for cell in (cell for cell in notebook.cells if SET_UP in cell.tags):
             try:
                 pack.add_cell(cell.source)
@@ -45,10 +44,9 @@ def pack_of(assignment: Assignment) -> Pack:
 
 
 @cache
-def module_loader(assignment: Assignment) -> str:
-    """The code that unpacks the modules of the set-up cells; empty if they import none."""
-    files = pack_of(assignment).files
-    return loader_code(files) if files else ""
+def pack_of(assignment: Assignment) -> Pack:
+    """One pack for all of an assignment's notebooks, which share the grader's processes."""
+    return pack_for(assignment, assignment.notebooks)
 
 
 def make_handout(assignment: Assignment, notebook: Notebook) -> Handout:
@@ -60,9 +58,9 @@ def make_handout(assignment: Assignment, notebook: Notebook) -> Handout:
         from course.release.autotests import with_tests_written  # nbgrader is slow to import
 
         notebook = with_tests_written(assignment, notebook)
-    texts = {}
+    texts, pack = {}, pack_for(assignment, [notebook])
     for cell in notebook.cells:
         texts[cell.name] = student_text(cell)
-        if SET_UP in cell.tags and (loader := module_loader(assignment)):
-            texts[cell.name] = set_up_text(texts[cell.name], loader)
+        if SET_UP in cell.tags and pack.files:
+            texts[cell.name] = set_up_text(texts[cell.name], loader_code(pack.files))
     return Handout(notebook, texts, released_prose(assignment))

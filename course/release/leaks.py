@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from course.model.assignment import PUBLIC_ANSWER
-from course.model.notebook import Cell
+from course.model.notebook import Cell, Json
 from course.model.regions import HIDDEN_TESTS, SOLUTION
 from course.release.handout import Handout
 from course.release.regions import Region, secrets
@@ -14,6 +14,22 @@ from course.text.syntax import defined_names
 
 # Shorter stretches, such as `return x`, turn up by chance.
 SHORTEST_REGION, SHORTEST_LINE = 20, 40
+# The metadata that students need, of a notebook or a cell, and the keys inside it if not all.
+# The rest may hold answers: another tool's right option, or a widget that the model answers drew.
+PUBLIC_METADATA = {
+    "kernelspec": None,
+    "rise": None,
+    "livereveal": None,
+    "nbgrader": {"schema_version", "grade", "grade_id", "locked", "points", "solution", "task"},
+    "tags": None,
+    "deletable": None,
+    "editable": None,
+    "cellView": None,
+    "jupyter": {"source_hidden", "outputs_hidden"},
+    "slideshow": {"slide_type"},
+    "format": None,
+    "raw_mimetype": None,
+}
 
 
 class Where(Enum):
@@ -22,6 +38,7 @@ class Where(Enum):
     CELL = auto()
     SIDE_FILE = auto()
     PACK = auto()
+    METADATA = auto()
 
 
 class Place(NamedTuple):
@@ -44,10 +61,35 @@ def squeezed(text: str) -> str:
     return "".join(text.split())
 
 
+def public_metadata(metadata: Json) -> Json:
+    """The part of a notebook's or a cell's metadata that is released."""
+    public = {}
+    for name, value in metadata.items():
+        if name not in PUBLIC_METADATA:
+            continue
+        if (keys := PUBLIC_METADATA[name]) and isinstance(value, dict):
+            value = {key: item for key, item in value.items() if key in keys}
+        public[name] = value
+    return public
+
+
+def strings_in(value: object) -> Iterator[str]:
+    """All the text at any depth of JSON data."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in [*value, *value.values()] if isinstance(value, dict) else value:
+            yield from strings_in(item)
+
+
 def public_places(handouts: Sequence[Handout], files: Mapping[str, str]) -> list[Place]:
-    """Every released cell, each module packed inside one, and the side files given by name."""
+    """Every released cell and its metadata, each module packed inside one, and the side files given by name."""
     places = {f"the file {name}": (Where.SIDE_FILE, text) for name, text in files.items()}
     for handout in handouts:
+        content, file = handout.notebook.content, handout.notebook.path.name
+        owners = [content, *content["cells"]]
+        released = [public_metadata(owner["metadata"]) for owner in owners]
+        places[f"the metadata of {file}"] = Where.METADATA, "".join(strings_in(released))
         for name, text in handout.texts.items():
             places[f"cell '{name}' of {handout.notebook.path.name}"] = Where.CELL, text
             for module, source in packed_files(text).items():
@@ -85,7 +127,7 @@ def leaks_of_region(cell: Cell, region: Region, places: Sequence[Place]) -> Iter
         # whole function or written answer, a file of solutions or anything packed is an oversight.
         is_copy = any(head in place.text for head in heads) and not place.name.startswith(itself)
         is_filed = (place.where is Where.SIDE_FILE or not cell.is_code) and len(whole) >= SHORTEST_LINE
-        certain = place.where is Where.PACK or (is_whole and (is_copy or is_filed))
+        certain = place.where in (Where.PACK, Where.METADATA) or (is_whole and (is_copy or is_filed))
         secret = f"{'its' if is_whole else 'a line of its'} {region.kind.lower()}"
         yield Leak(f"{secret} can be read in {place.name}.", certain)
 

@@ -16,11 +16,10 @@ from course.model.files import write_atomically
 from course.model.nbgrader_settings import read_config
 from course.release.prose_record import record_prose
 from course.release.handout import Handout
+from course.release.leaks import public_metadata
 from course.release.side_files import released_side_files
 
 COLLAPSED = {"jupyter": {"source_hidden": True}, "cellView": "form"}  # JupyterLab, Colab
-# The rest may hold answers: saved widget state, for one, holds what the model answers drew.
-PUBLIC_METADATA = ("kernelspec", "rise", "livereveal")
 FIRST_MINOR_WITH_IDS = 5
 
 
@@ -38,10 +37,11 @@ def upgrade_metadata(raw: nbformat.NotebookNode, cell: Cell, validator: Metadata
 def student_notebook(assignment: Assignment, handout: Handout) -> bytes:
     """The released notebook's file. The same source always gives the same bytes."""
     notebook = strip_transient(rejoin_lines(nbformat.from_dict(handout.notebook.content)))
-    notebook.metadata = {k: v for k, v in notebook.metadata.items() if k in PUBLIC_METADATA}
+    notebook.metadata = public_metadata(notebook.metadata)
     validator, ids = MetadataValidator(), {""}
     validator.log = logging.Logger("upgrade", logging.ERROR)
     for raw, cell in zip(notebook.cells, handout.cells, strict=True):
+        raw.metadata = nbformat.from_dict(public_metadata(raw.metadata))
         upgrade_metadata(raw, cell, validator)
         raw.source = handout.texts[cell.name]
         pictures = raw.pop("attachments", {})

@@ -1,17 +1,20 @@
 """Which modules a set-up cell carries to students, and the text of each."""
 
-from course.text.syntax import nodes_of
 import ast
 import importlib
 import importlib.util
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from course.exercises.spec import Spec
 from course.model.errors import CourseError
 from course.model.modules import PACKAGE, Module, own_module, with_parents
+from course.model.notebook import Cell
 from course.release.data_module import data_module
-from course.text.syntax import bound_names, import_targets, statements
+from course.release.self_checks import completed_all
+from course.text.syntax import bound_names, import_targets, nodes_of
 
 DECLARES_EXERCISES = f"{PACKAGE}.exercises.Exercise"
 
@@ -32,6 +35,19 @@ def source_of(module: Module) -> str:
     return source
 
 
+@cache
+def without_commentary(source: str) -> str:
+    """The code less its docstrings and whole-line comments, which are a quarter of its bulk."""
+    lines = source.split("\n")
+    for node in ast.walk(ast.parse(source)):
+        body = getattr(node, "body", None)
+        for statement in body if isinstance(body, list) and len(body) > 1 else ():
+            if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant):
+                for number in range(statement.lineno - 1, statement.end_lineno or 0):
+                    lines[number] = ""
+    return "".join(f"{line}\n" for line in lines if line.strip()[:1] not in ("", "#"))
+
+
 def is_staff_only(root: Path, name: str) -> bool:
     """Whether the module or a package above it sets `STAFF_ONLY`, or declares an exercise."""
     modules = filter(None, (own_module(root, parent) for parent in with_parents(name)))
@@ -46,9 +62,12 @@ class Pack:
     """Public modules go in whole. Of a staff-only one, students get values and never code."""
 
     root: Path
+    cells: Sequence[Cell]  # those that its self-checks belong to
+    seconds: float
     files: dict[str, str] = field(default_factory=dict)  # by path inside the pack
     seen: set[str] = field(default_factory=set)
     values: dict[str, dict[str, object]] = field(default_factory=dict)  # by staff-only module
+    specs: list[Spec] = field(default_factory=list)  # as declared
 
     def add_cell(self, source: str) -> None:
         """Adds what a set-up cell imports. The course folder must be on `sys.path`."""
@@ -69,7 +88,9 @@ class Pack:
             if is_staff_only(self.root, name):
                 raise CourseError(f"{importer} imports `{name}`, which is staff-only.")
             self.seen.add(name)
-            self.put(module, source_of(module))
+            source = source_of(module)
+            is_ours = name.partition(".")[0] == PACKAGE  # an author's modules are there to be read
+            self.put(module, without_commentary(source) if is_ours else source)
             self.add_imports(list(module.imports()), f"The public module `{name}`")
 
     def add_values(self, module: Module, names: list[str]) -> None:
@@ -78,9 +99,17 @@ class Pack:
         loaded = importlib.import_module(module.name)
         values = self.values.setdefault(module.name, {})
         values |= {name: getattr(loaded, name) for name in names}
-        text, needed = data_module(module.name, values)
+        public = {name: self.as_released(value) for name, value in values.items()}
+        text, needed = data_module(module.name, public)
         self.put(module, text)
         self.add_imports(needed, f"What students get of `{module.name}`")
+
+    def as_released(self, value: object) -> object:
+        """The value, with any self-checks in it completed from the notebook."""
+        if isinstance(value, dict) and value and all(isinstance(v, Spec) for v in value.values()):
+            self.specs += value.values()
+            return completed_all(value, self.cells, self.seconds)
+        return value
 
     def put(self, module: Module, text: str) -> None:
         stem = module.name.replace(".", "/")

@@ -22,6 +22,7 @@ if "{folder}" not in globals():
     {folder} = tempfile.TemporaryDirectory(); sys.path.insert(0, {folder}.name)
     zipfile.ZipFile(io.BytesIO(bz2.decompress(base64.b64decode("{data}")))).extractall(sys.path[0])
     for _name in [n for n in sys.modules if n.split(".")[0] in {tops}]: del sys.modules[_name]"""
+LOADER_LINES = re.compile(r"^import base64, .*?del sys.modules\[_name\]$", re.MULTILINE | re.DOTALL)
 PACKED = re.compile(r'bz2\.decompress\(base64\.b64decode\("([A-Za-z0-9+/=]+)"\)')
 
 
@@ -37,6 +38,11 @@ def loader_code(files: Mapping[str, str]) -> str:
     data = base64.b64encode(bz2.compress(packed.getvalue())).decode()
     tops = sorted({path.partition("/")[0].removesuffix(".py") for path in files})
     return LOADER.format(folder=f"_modules_{digest([data])[:8]}", data=data, tops=tops)
+
+
+def without_loader(code: str) -> str:
+    """The cell's code without the lines that unpack modules."""
+    return LOADER_LINES.sub("", code) if PACKED.search(code) else code
 
 
 def packed_files(code: str) -> dict[str, str]:

@@ -14,8 +14,9 @@ import numpy as np
 
 from course.exercises import remote
 from course.run.cells import CellRunner
+from course.run.lending import Link, Message
 from course.run.origins import ORIGINAL_BUILTINS
-from course.run.refusals import refusal_behind, watch_for_refusals
+from course.run.refusals import other_version_behind, refusal_behind, watch_for_refusals
 from course.run.seeding import seed_random
 from course.run.shell import Shell
 from course.run.wire import decode, encode, send_line
@@ -74,7 +75,11 @@ class Host:
     def fail(self, error: BaseException) -> None:
         """Adds an exception to the reply in hand."""
         self.errors.append(describe(error))
-        if deed := refusal_behind(error):
+        self.note_refusal(error)
+
+    def note_refusal(self, error: BaseException) -> None:
+        """Tells the grader if this exception is its doing."""
+        if deed := refusal_behind(error) or other_version_behind(error, self.shell.namespace):
             self.shell.refused.append(deed)
 
     def refer(self, value: object) -> int:
@@ -86,6 +91,7 @@ class Host:
 
     def serve(self, reader: BinaryIO) -> None:
         """Answers requests until the grader hangs up."""
+        self.reader = reader
         seed_random()
         watch_for_refusals(self.shell.refused)
         sys.stdout, sys.stderr = self.cells.stdout, self.cells.stderr
@@ -102,14 +108,32 @@ class Host:
             printed, errors = self.cells.stdout.take(), self.errors[:MOST_ERRORS]
             self.send(token=token, printed=printed, errors=errors, refused=refused, **reply)
 
-    def run_exercise(self, task: str, expression: str, pickled: str) -> dict[str, Any]:
-        """Runs a task of `course.exercises.remote` on the function that `expression` gives."""
-        arguments = pickle.loads(base64.b64decode(pickled))
+    def converse(self, message: Message) -> Message:
+        """Sends a message to the other end of a `Link`, through the grader, and gives its reply."""
+        self.send(message=message)
+        return json.loads(self.reader.readline())
+
+    def lend(self, names: list[str]) -> None:
+        """In the model's process: serves these answers until the process is ended."""
+        Link(self.converse, {name: self.shell.namespace[name] for name in names}).serve()
+
+    def run_exercise(
+        self, task: str, expression: str, pickled: str, borrowed: list[str]
+    ) -> dict[str, Any]:
+        """Runs a task of `course.exercises.remote` on the answer that `expression` gives.
+
+        The `borrowed` names are replaced by the model's for good, so the process must end next.
+        """
+        arguments, link = pickle.loads(base64.b64decode(pickled)), Link(self.converse)
+        for name in borrowed:
+            self.shell.namespace[name] = link.ask("answer", name)
         try:
-            function = eval(expression, self.shell.namespace)
+            answer = eval(expression, self.shell.namespace)
         except NameError:
-            function = None
-        value = getattr(remote, task)(function, *arguments)
+            answer = None
+        value, errors = getattr(remote, task)(answer, *arguments)
+        for error in errors:
+            self.note_refusal(error)
         return {"value": encode(value, self.refer)}
 
     def look_up(self, name: str) -> dict[str, Any]:

@@ -14,7 +14,9 @@ from typing import IO, Any
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.limits import Limits
-from course.release.handout import module_loader
+from course.model.modules import PACKAGE
+from course.release.handout import pack_of
+from course.release.set_up import loader_code, without_loader
 from course.run.process import StudentProcess
 from course.run.scratch import fill_scratch
 from course.run.starting import ServerLink, server_setup, start_python, start_server
@@ -72,12 +74,18 @@ class Launcher:
         # Left to the caller, since those of the assignment may hold solutions.
         self.side_files: Mapping[str, Path] = {}
         self.student_files: Mapping[str, Path] = {}
-        loader = module_loader(assignment)
-        # Every process has run the set-up cell's long line of packed modules.
-        self.without_loader = {source: source.replace(loader, "") for source in given}
+        # The fork server unpacks the set-up cells' modules, and has our own ones already.
+        files = pack_of(assignment).files
+        ours = [path for path in files if path.startswith(f"{PACKAGE}/")]
+        theirs = {path: text for path, text in files.items() if path not in ours}
+        modules = {name for source in given for name in imported_modules(source)}
+        modules |= {
+            path.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for path in ours
+        }
+        self.without_loader = {source: without_loader(source) for source in given}
         self.shared = {
-            "modules": sorted({name for source in given for name in imported_modules(source)}),
-            "loader": loader,
+            "modules": sorted(modules),
+            "loader": loader_code(theirs) if theirs else "",
             "given": list(self.without_loader.values()),
         }
         if self.control:

@@ -15,6 +15,13 @@ from course.model.limits import Limits
 from course.run.usage import WATCH_INTERVAL, Stopped, Usage, out_of_memory
 from course.run.wire import send_line
 
+Relay = Callable[[list[Any]], object]
+
+
+def crashed() -> Stopped:
+    """For a process that ended, or sent what it should not."""
+    return Stopped(ChildProcessError, "crashed or ended Python")
+
 
 class Raised(BaseModel):
     """An exception in student code."""
@@ -32,6 +39,7 @@ class Reply(BaseModel):
 
     token: str = ""
     statement: int | None = None  # progress through a cell; the reply proper is still to come
+    message: list[Any] | None = None  # for the other end of a `lending.Link`; likewise
     printed: str = ""
     errors: list[Raised] = Field(default_factory=list)
     pictures: list[str] = Field(default_factory=list)
@@ -80,37 +88,44 @@ class StudentProcess:
                     self.kill()
                     return
 
-    def receive(self, token: str) -> Reply:
-        """The reply that carries `token`. Raises Stopped, or ValueError for anything else."""
+    def read_reply(self) -> Reply:
+        """The next line from the process. Raises Stopped, or ValueError for anything else."""
         longest = self.limits.value_mb * 2**20
-        while True:
-            line = self.reader.readline(longest)
-            if not line:
-                raise ConnectionError
-            if len(line) == longest:
-                raise Stopped(MemoryError, f"gave a result of more than {self.limits.value_mb} MB")
-            reply = Reply.model_validate(json.loads(line))
-            if reply.statement is None:
-                break
-            self.statement = reply.statement
+        line = self.reader.readline(longest)
+        if not line:
+            raise ConnectionError
+        if len(line) == longest:
+            raise Stopped(MemoryError, f"gave a result of more than {self.limits.value_mb} MB")
+        return Reply.model_validate(json.loads(line))
+
+    def exchange(self, line: object) -> Reply:
+        """Sends a line, and gives the first reply that is more than progress. Raises Stopped."""
+        self.statement, self.waiting = 0, True
+        try:
+            send_line(self.writer, line)
+            while (reply := self.read_reply()).statement is not None:
+                self.statement = reply.statement
+            return reply
+        except (OSError, ValueError, RecursionError) as error:
+            self.hung_up = isinstance(error, OSError)
+            raise self.breach or crashed() from None
+        finally:
+            self.waiting = False
+
+    def request(self, action: str, *arguments: object, relay: Relay | None = None) -> Reply:
+        """Calls a method of the process's `Host`. Raises Stopped if the process did not last.
+
+        `relay` answers the messages that it sends meanwhile.
+        """
+        token = secrets.token_hex(8)
+        reply = self.exchange([token, action, arguments])
+        while relay and reply.message is not None:
+            reply = self.exchange(relay(reply.message))
         if reply.token != token:
-            raise ValueError("not the reply to this request")
+            raise crashed()
         if any("MemoryError" in error.kinds for error in reply.errors):
             raise out_of_memory(self.limits)
         return reply
-
-    def request(self, action: str, *arguments: object) -> Reply:
-        """Calls a method of the process's `Host`. Raises Stopped if the process did not last."""
-        token = secrets.token_hex(8)
-        self.statement, self.waiting = 0, True
-        try:
-            send_line(self.writer, [token, action, arguments])
-            return self.receive(token)
-        except (OSError, ValueError, RecursionError) as error:
-            self.hung_up = isinstance(error, OSError)
-            raise self.breach or Stopped(ChildProcessError, "crashed or ended Python") from None
-        finally:
-            self.waiting = False
 
     def killed_from_outside(self) -> bool:
         """As when the machine runs out of memory. Confined code can send no signal itself."""

@@ -1,12 +1,14 @@
-"""Noticing what confinement refuses, so that points lost to it can be shown to a person."""
+"""Noticing what confinement or a library's version refuses, so that a person sees the loss."""
 
 import errno
 import os
+import re
 import sys
 from pathlib import Path
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any
 
+from course.exercises.reach import is_library
 from course.run.origins import in_library, in_standard_library
 
 START_A_PROCESS = "start another process"
@@ -16,6 +18,9 @@ DEEDS = {
     **dict.fromkeys(("os.fork", "os.system", "os.exec", "subprocess.Popen"), START_A_PROCESS),
     **dict.fromkeys(("socket.getaddrinfo", "socket.gethostbyname"), USE_THE_NETWORK),
 }
+OTHER_VERSION = "use what another version of a library may have:"
+UNKNOWN_KEYWORD = re.compile(r"([\w.]+)\(\) got an unexpected keyword argument '(\w+)'")
+UNKNOWN_OPTION = re.compile(r"The '(\w+)' parameter of (\w+) must be a str among|Invalid parameter")
 LONGEST_PATH = 100
 
 
@@ -34,6 +39,28 @@ def refusal_behind(error: BaseException | None) -> str:
             return outside(error.filename) if error.filename else unnamed
         error = error.__cause__ or error.__context__
     return ""
+
+
+def other_version_behind(error: BaseException, notebook: dict[str, Any]) -> str:
+    """The name or option that a library lacks, if that is this exception; otherwise empty.
+
+    It may be misspelt. But the student's version may have it, and only a person can tell.
+    """
+    try:
+        text = str(error)
+    except Exception:  # a student's exception class may have a faulty `__str__`
+        return ""
+    if keyword := UNKNOWN_KEYWORD.search(text):
+        callee = notebook.get(keyword[1].partition(".")[0])
+        is_lacking = is_library(getattr(callee, "__module__", "numpy")) and "<" not in text
+    elif isinstance(error, AttributeError):
+        is_lacking = isinstance(error.obj, ModuleType) and is_library(error.obj.__name__)
+        is_lacking |= "was removed in" in text
+    elif isinstance(error, ImportError):
+        is_lacking = not isinstance(error, ModuleNotFoundError) and is_library(error.name)
+    else:
+        is_lacking = bool(UNKNOWN_OPTION.search(text))
+    return f"{OTHER_VERSION} {text.splitlines()[0][:120].rstrip('.')}" if is_lacking else ""
 
 
 def asked_by_notebook(frame: FrameType | None) -> bool:

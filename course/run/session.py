@@ -8,8 +8,8 @@ from course.model.files import valid_text
 from course.rebuild.notebook import Step
 from course.records import Note, Output
 from course.run.launcher import Launcher
-from course.run.process import Reply, StudentProcess
-from course.run.refusals import SHELL_COMMAND
+from course.run.process import Relay, Reply, StudentProcess
+from course.run.refusals import OTHER_VERSION, SHELL_COMMAND
 from course.run.usage import Stopped
 
 STOPS_PER_CELL = 3
@@ -79,17 +79,20 @@ class Session:
         if self.disturbed or not self.launcher.alive:
             raise RuntimeError("something outside the grader killed one of its processes")
 
-    def request(self, process: StudentProcess, action: str, *arguments: object) -> Reply:
+    def request(
+        self, process: StudentProcess, action: str, *arguments: object, relay: Relay | None = None
+    ) -> Reply:
         """Calls a method of the process's `Host`. Raises Stopped."""
         try:
-            reply = process.request(action, *arguments)
+            reply = process.request(action, *arguments, relay=relay)
         except Stopped:
             self.disturbed |= process.killed_from_outside()
             self.close()
             raise
         self.missing_modules |= {valid_text(error.module) for error in reply.errors if error.module}
         confined = self.launcher.limits.confine
-        self.refused += [d for d in reply.refused if confined or d.startswith(SHELL_COMMAND)]
+        anywhere = SHELL_COMMAND, OTHER_VERSION
+        self.refused += [deed for deed in reply.refused if confined or deed.startswith(anywhere)]
         return reply
 
     def send(self, process: StudentProcess, step: Step, watched: bool) -> Reply:

@@ -20,8 +20,8 @@ def send_line(writer: IO[bytes], message: object) -> None:
     writer.flush()
 
 
-def encode(value: Any, refer: Callable[[Any], int]) -> Any:
-    """`refer` gives a number for anything that is not plain data, or refuses it."""
+def encode(value: Any, refer: Callable[[Any], Any]) -> Any:
+    """`refer` gives a reference to anything that is not plain data, or refuses it."""
     if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in ARRAY_KINDS:
         array = np.asarray(value)
         data = base64.b64encode(array.tobytes()).decode()
@@ -53,8 +53,8 @@ def encode(value: Any, refer: Callable[[Any], int]) -> Any:
     return ["object", refer(value)]
 
 
-def decode(data: Any, resolve: Callable[[int], Any]) -> Any:
-    """Undoes `encode`; `resolve` is given the numbers that `refer` gave. Raises ValueError."""
+def decode(data: Any, resolve: Callable[[Any], Any]) -> Any:
+    """Undoes `encode`; `resolve` is given the references that `refer` gave. Raises ValueError."""
     match data:
         case None | bool() | int() | float() | str():
             return data
@@ -85,6 +85,6 @@ def decode(data: Any, resolve: Callable[[int], Any]) -> Any:
             return Fraction(numerator, denominator)
         case ["decimal", str(digits)]:
             return Decimal(digits)
-        case ["object", int(number)]:
-            return resolve(number)
+        case ["object", reference]:
+            return resolve(reference)
     raise ValueError("not plain data")

@@ -32,8 +32,8 @@ WITHOUT_PENALTY_ARGUMENT: dict[str | None, dict[str, float]] = {
 
 @contextlib.contextmanager
 def either_spelling() -> Iterator[None]:
-    """Inside this block LogisticRegression takes `penalty=`, which scikit-learn 1.10 dropped,
-    and `alpha=`, which it added for 1 / C, whichever version is installed."""
+    """Inside this block LogisticRegression takes the settings of scikit-learn 1.6 and of 1.10,
+    whichever version is installed: `penalty`, `multi_class`, `alpha` for 1 / C, `solver="auto"`."""
     from sklearn.linear_model import LogisticRegression as Model
 
     create, change, known = Model.__init__, Model.set_params, inspect.signature(Model).parameters
@@ -44,6 +44,10 @@ def either_spelling() -> Iterator[None]:
             settings["C"] = 1 / alpha if alpha else np.inf
         if "penalty" not in known and settings.get("penalty", "") in WITHOUT_PENALTY_ARGUMENT:
             settings |= WITHOUT_PENALTY_ARGUMENT[settings.pop("penalty")]
+        if "multi_class" not in known:  # with two classes it made no difference
+            settings.pop("multi_class", None)
+        if settings.get("solver") == "auto" and "alpha" not in known:
+            del settings["solver"]
         return settings
 
     @functools.wraps(create)
@@ -143,7 +147,7 @@ def read_lines(ax: Any, x: Any, y: Any, *weights: np.ndarray) -> dict[str, Any]:
     """The lines that a reader would take for MLE and MAP, and what the legend tells them."""
     lines = [line for line in ax.get_lines() if line.get_linestyle() != "None"]
     legend = ax.get_legend() or next(iter(ax.figure.legends), None)
-    entries = zip(legend.legend_handles, legend.get_texts(), strict=True) if legend else ()
+    entries = zip(legend.legend_handles, legend.get_texts(), strict=False) if legend else ()
     samples = {name_in(text.get_text()): sample for sample, text in entries}
     shown: dict[str, Any] = {}
     for name in (name for name in NAMES if hasattr(samples.get(name), "get_xydata")):

@@ -8,7 +8,7 @@ import linecache
 import re
 import sys
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 from unittest.mock import patch
@@ -23,8 +23,9 @@ from course.exercises.grading import HiddenRun
 from course.exercises.remote import try_cases
 from course.exercises.scoring import total
 from course.exercises.selfcheck import SelfCheck
+from course.model.assignment import Assignment
 from course.model.folder import Course
-from course.release.self_checks import completed_for
+from course.release.self_checks import completed_all
 
 SOURCE = Path(__file__).parents[2] / "source"
 
@@ -64,27 +65,43 @@ class Task:
     @cached_property
     def spec(self):
         """The self-check as it is released."""
-        return completed_for(self.exercise.spec, Course(SOURCE.parent))
+        assignment = Assignment.load(Course(SOURCE.parent), self.notebook.parent.name)
+        cells = [cell for notebook in assignment.notebooks for cell in notebook.cells]
+        key = self.exercise.key
+        return completed_all({key: self.exercise.spec}, cells, 10)[key]
 
-    def message(self, namespace, **changes):
-        """All that the self-check displays, as text."""
+    def limited(self, spec, seconds):
+        return replace(spec, calling=replace(spec.calling, seconds=seconds))
+
+    def shown(self, namespace, seconds=10):
+        """All that the self-check displays."""
         key = self.exercise.key
         with patch("course.exercises.selfcheck.display") as display:
-            SelfCheck({key: self.spec | changes})(key, namespace.get(self.function_name))
-        return display.call_args.args[0].text
+            SelfCheck({key: self.limited(self.spec, seconds)})(
+                key, namespace.get(self.function_name)
+            )
+        return display.call_args.args[0]
 
-    def self_check(self, namespace, **changes):
+    def message(self, namespace, seconds=10):
+        return self.shown(namespace, seconds).text
+
+    def self_check(self, namespace, seconds=10):
         """What the headline says: "right", "not attempted" or the name of a mistake."""
-        return self.message(namespace, **changes).splitlines()[0].split(": ", 1)[1]
+        return self.message(namespace, seconds).splitlines()[0].split(": ", 1)[1]
 
-    def points_on_both_sides(self, namespace, **changes):
+    def points_on_both_sides(self, namespace, seconds=10):
         """The points that the self-check promises, and those that the grader gives."""
-        function, (spec, cases) = namespace.get(self.function_name), self.exercise.hidden
-        with examining(function, self.spec | changes) as exam:
-            earned = [result.earned for result in exam.results]
-        run = HiddenRun.read(self.exercise, try_cases(function, spec | changes, cases))
+        function, hidden = (
+            namespace.get(self.function_name),
+            self.limited(self.exercise.hidden, seconds),
+        )
+        with examining(function, self.limited(self.spec, seconds)) as exam:
+            earned = [score.earned for score in exam.scores]
+        run = HiddenRun.read(
+            self.exercise, try_cases(function, hidden.calling, hidden.cases, [])[0]
+        )
         report = run.report_if_clearly_right() or run.report(earned, Finding("", ""))
-        return total(exam.results), report.earned
+        return total(exam.scores), report.earned
 
     def grade(self, namespace):
         return self.exercise.grade(namespace.get(self.function_name))

@@ -5,8 +5,6 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.linear_model import LogisticRegression
 
-from course.exercises.evidence.declared import by_numbers
-from course.exercises.packing import unpack_arguments
 from helpers import reference
 from helpers.practice.exercises.model_selection import CHOOSE_AND_TEST
 from helpers.regularization.exercises.overfitting import POLYNOMIAL_ERRORS, TRAIN_AND_TEST
@@ -16,33 +14,27 @@ every_task = pytest.mark.parametrize("task", tasks().values(), ids=tasks())
 
 
 def checked_cases(exercise):
-    public = unpack_arguments(exercise.spec["cases"])[: exercise.spec["checked"]]
-    return [*public, *exercise.hidden[1]]
+    return [*exercise.spec.cases[: exercise.spec.checked], *exercise.hidden.cases]
 
 
 @every_task
 def test_both_sides_run_the_same_checks_on_different_inputs(task):
-    public, (hidden, _) = task.spec, task.exercise.hidden
-    assert all(check["drawn"] for check in public["checks"])
-    assert [len(c["cases"]) for c in public["checks"]] == [
-        len(c["cases"]) for c in hidden["checks"]
-    ]
-    secret = [case for case in hidden["cases"] if case not in public["cases"]]
-    assert secret or not public["parameters"]
-    assert len(public["untouched"]) == 1
+    public, hidden = task.spec, task.exercise.hidden
+    assert all(check.drawn for check in public.checks)
+    assert [len(c.cases) for c in public.checks] == [len(c.cases) for c in hidden.checks]
+    assert set(map(repr, hidden.cases)) - set(map(repr, public.cases)) or not public.parameters
+    assert f"def {public.name}(" in public.untouched
 
 
 @every_task
-def test_each_way_of_making_a_mistake_is_told_from_all_its_rivals(task):
-    confused = []
-    for mistake in task.spec["mistakes"]:
-        for way, gives in enumerate(mistake["gives"]):
-            pairs = zip(gives, task.spec["right"], strict=True)
-            if any(given not in (None, right) for given, right in pairs):
-                named = by_numbers(gives, task.spec, mistake["mentions"])
-                if not named or named.name != mistake["name"]:
-                    confused.append((mistake["name"], way))
-    assert confused == []
+def test_each_declared_mistake_gives_numbers_that_no_rival_gives(task):
+    mistakes, singles = task.spec.mistakes, {}
+    for way in task.spec.ways:
+        first = mistakes[way.mistakes[0]]
+        if len(way.mistakes) == 1 and not first.is_general:
+            singles.setdefault((way.cases, way.prints, bool(first.mentions)), set()).add(first.name)
+    told_apart = {name for names in singles.values() if len(names) == 1 for name in names}
+    assert {m.name for m in mistakes if m.has_ways and not m.is_general} == told_apart
 
 
 def test_accuracies_are_scikit_learns_and_no_point_is_near_the_boundary():

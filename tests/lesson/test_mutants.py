@@ -12,7 +12,6 @@ import numpy as np
 import pytest
 
 from course.exercises.clock import Clock, OutOfTime
-from course.exercises.packing import unpack_arguments
 from tests.corpus.mutation import double_mutants, mutants
 from tests.corpus.notebooks import quietly, tasks
 
@@ -93,7 +92,7 @@ WHAT_COUNTS = {
 def cases_for(task):
     """An exercise with no inputs here is tried on its public ones."""
     make, rng = INPUTS.get(task.function_name), np.random.default_rng(0)
-    return [make(rng) for _ in range(6)] if make else unpack_arguments(task.spec["cases"])
+    return [make(rng) for _ in range(6)] if make else task.spec.cases
 
 
 def result_of(function, case):

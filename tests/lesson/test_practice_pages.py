@@ -96,7 +96,7 @@ def test_every_picture_is_labelled_and_fits(answer, monkeypatch):
     ("cell_id", "mistake", "points"),
     [
         ("ex-2-7", "MSE as bias²", 1),
-        ("ex-2-8", "Constant column found with == 0", 2.5),
+        ("ex-2-8", "Rounding error taken for spread", 2.5),
         ("ex-2-9a", "Leftover rows not spread out", 2),
         ("ex-2-9b", "Last fold only", 1),
         ("ex-2-9b", "Sum for mean", 1),

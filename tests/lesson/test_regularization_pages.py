@@ -120,6 +120,8 @@ def test_a_leftover_print_stays_out_of_later_cells_and_the_summary_counts_it_all
     ]
     said = "".join(lesson.printed(cell.id) for cell in users)
     assert "leftover" not in said and "will appear" not in said
-    tests = [cell for cell in lesson.cells.values() if cell.id.startswith("test-")]
+    tests = [
+        cell for cell in lesson.cells.values() if "self-check" in cell.metadata.get("tags", ())
+    ]
     rows = re.findall(r"✓ +Exercise.*/\s(\d+)", lesson.printed("summary"))
     assert list(map(int, rows)) == [cell.metadata.nbgrader.points for cell in tests]

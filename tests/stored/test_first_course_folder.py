@@ -59,14 +59,13 @@ def test_it_releases_and_grades_alike_when_not_updated(folder, name):
 
 
 @pytest.mark.slow
-def test_a_renamed_heading_stops_grading_only_after_an_update(folder):
+def test_a_renamed_heading_stops_the_release_and_not_the_grading(folder):
+    update(folder)
     source = folder / "source/errors/errors.ipynb"
     source.write_text(source.read_text("utf-8").replace("# Measuring error", "# Errors"), "utf-8")
     assert "not a heading" in run(folder, "course", "release", "errors").stderr
     succeeds(folder, "course", "grade", "errors", "--force")
     assert grades(folder, "errors") == GRADES["errors"]
-    update(folder)
-    assert "not a heading" in run(folder, "course", "grade", "errors", "--force").stderr
 
 
 def test_an_update_keeps_the_instructors_work_and_takes_the_rest(folder, capsys):

@@ -1,132 +1,143 @@
-"""The mistakes that the exercise's author declared, known by their numbers or their errors."""
+"""The mistakes that the exercise's author declared, known by the signs that they were given."""
 
+import contextlib
 import re
-from collections.abc import Collection, Iterable, Sequence
-from typing import Any
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from course.exercises.comparing import agree, case_prints, parts_agree
+from course.exercises.examination import Examination
 from course.exercises.finding import Finding
-from course.exercises.reading import Spec, numbers_agree, parts_agree
-from course.exercises.trial import Trial
+from course.exercises.spec import MistakeSpec, Outcomes, Spec, Way
+
+PRINT_SLACK = 3  # steps of a fingerprint, for rounding
 
 
-def finding_for(mistake: dict[str, Any]) -> Finding:
+def finding_for(mistake: MistakeSpec) -> Finding:
     """A declared mistake, in its author's words."""
-    return Finding(mistake["name"], mistake["advice"], mistake["reread"])
+    return Finding(mistake.name, mistake.advice, mistake.reread)
 
 
-def candidates(spec: Spec, names_used: Collection[str]) -> list[dict[str, Any]]:
+def is_possible(mistake: MistakeSpec, words: Collection[str]) -> bool:
+    """Whether code with these words in it can have made the mistake."""
+    return not mistake.mentions or any(name in words for name in mistake.mentions)
+
+
+def candidates(exam: Examination) -> list[MistakeSpec]:
     """The mistakes whose `mentions` do not rule them out."""
-    return [
-        mistake
-        for mistake in spec["mistakes"]
-        if not mistake["mentions"] or any(name in names_used for name in mistake["mentions"])
-    ]
+    return [mistake for mistake in exam.spec.mistakes if is_possible(mistake, exam.code.words)]
 
 
-def follows(outcomes: Sequence, gives: Sequence, spec: Spec, parts: Iterable[int] | None) -> bool:
-    """Whether the outcomes are those of a recorded solver, wherever that gave any."""
-    pairs = zip(outcomes, gives, strict=True)
-    return all(given is None or parts_agree(ours, given, spec, parts) for ours, given in pairs)
+def common_to(ways: Sequence[Way], spec: Spec) -> list[Finding]:
+    """What the simplest of these ways all have. Evidence that fits two rivals names neither."""
+
+    def rank(way: Way) -> tuple:
+        mistakes = [spec.mistakes[number] for number in way.mistakes]
+        mentioned = sum(bool(mistake.mentions) for mistake in mistakes)
+        return mistakes[0].is_general, len(mistakes), -mentioned
+
+    best = min(map(rank, ways), default=None)
+    simplest = [way.mistakes for way in ways if rank(way) == best]
+    if not simplest:
+        return []
+    names = [{spec.mistakes[number].name for number in numbers} for numbers in simplest]
+    mistakes = [spec.mistakes[number] for number in simplest[0]]
+    return [finding_for(m) for m in mistakes if all(m.name in others for others in names)]
 
 
-def sole(matches: list[dict[str, Any]]) -> Finding | None:
-    """The one mistake that fits. Evidence that fits two rivals is evidence for neither."""
-    matches = [mistake for mistake in matches if mistake["mentions"]] or matches
-    return finding_for(matches[0]) if len({m["name"] for m in matches}) == 1 else None
-
-
-def by_numbers(outcomes: Sequence, spec: Spec, names_used: Collection[str]) -> Finding | None:
-    """The mistake that gives these very results."""
-
-    def fits(gives: list) -> bool:
-        return follows(outcomes, gives, spec, None) and not follows(
-            spec["right"], gives, spec, None
-        )
-
-    return sole([m for m in candidates(spec, names_used) if any(map(fits, m["gives"]))])
-
-
-def by_parts(
-    outcomes: Sequence, wrong: list[int], spec: Spec, names_used: Collection[str]
-) -> dict[int, Finding]:
-    """For wrong parts of a result with several mistakes, the mistake behind each, if known."""
-    every = range(len(spec["parts"]))
-    ways = [
-        (mistake, gives, [p for p in every if not follows(spec["right"], gives, spec, [p])])
-        for mistake in candidates(spec, names_used)
-        for gives in mistake["gives"]
-    ]
-    found: dict[int, Finding] = {}
-    for spoilt in sorted({tuple(parts) for *_, parts in ways if parts}, key=lambda p: (-len(p), p)):
-        alike = (way for way in ways if tuple(way[2]) == spoilt and not found.keys() & spoilt)
-        if finding := sole([m for m, gives, _ in alike if follows(outcomes, gives, spec, spoilt)]):
-            found |= dict.fromkeys(spoilt, finding)
-    # A second mistake may hide the first in all but one part. A reader's flags say too little.
-    if not found and len(wrong) > 1 and not spec["reader"]:
-        alike = (way for way in ways if way[2] == wrong)
-        if finding := sole(
-            [m for m, gives, _ in alike if follows(outcomes, gives, spec, wrong[:1])]
-        ):
-            found[wrong[0]] = finding
-    return found
-
-
-def by_what_shows(
-    outcomes: Sequence, spec: Spec, names_used: Collection[str], exact: bool
+def by_numbers(
+    outcomes: Outcomes, spec: Spec, words: Collection[str], parts: list[int] | None = None
 ) -> list[Finding]:
-    """The mistakes that a part of the result shows, by its `exact` value or by being wrong."""
+    """The mistakes that give these very results, or these `parts` of them."""
+    parts = parts or list(range(len(spec.calling.parts)))
+    prints = case_prints(outcomes, spec.right, spec.tolerance)[:, parts]
+    pairs = zip(outcomes, spec.right, strict=True)
+    is_right = np.array([parts_agree(*pair, spec.tolerance, parts) for pair in pairs])
+    sums: dict[int, np.ndarray | None] = {}
+    fitting = []
+    for way in spec.ways:
+        if way.cases not in sums:
+            given = np.array([way.cases >> case & 1 for case in range(len(outcomes))], bool)
+            # It has to explain a wrong result, and may not fail where the student is right.
+            is_evidence = not is_right[given].all() and not is_right[~given].any()
+            sums[way.cases] = prints[given].sum(axis=0) if is_evidence else None
+        theirs = sums[way.cases]
+        if theirs is None or not abs(theirs[0, 0] - way.prints[parts[0]][0]) <= PRINT_SLACK:
+            continue
+        fits = abs(theirs - np.array(way.prints)[parts]).max() <= PRINT_SLACK
+        if fits and all(is_possible(spec.mistakes[number], words) for number in way.mistakes):
+            fitting.append(way)
+    return common_to(fitting, spec)
 
-    def shown(ours: list, right: list, part: int, value: float | None) -> bool:
-        wrong = not numbers_agree(ours[part], right[part], spec)
-        return wrong and (np.array_equal(ours[part], value or 0) if exact else True)
 
-    found, explained = [], set[int]()
-    pairs = [(ours, right) for ours, right in zip(outcomes, spec["right"], strict=True) if ours]
-    for mistake in candidates(spec, names_used):
-        signs = mistake["shows"]
-        new = signs and not explained & set(signs) and exact == (None not in signs.values())
-        if new and any(all(shown(*pair, *sign) for sign in signs.items()) for pair in pairs):
-            found.append(finding_for(mistake))
-            explained |= set(signs)
-    return found
+def by_watching(exam: Examination) -> Iterator[Finding]:
+    """The mistakes that show in the calls which the answer makes, each with what was seen."""
+    for mistake in candidates(exam):
+        sentence = None
+        if mistake.seen:
+            with contextlib.suppress(Exception):  # the calls may have been given anything
+                sentence = mistake.seen(exam.watched, *exam.spec.cases[exam.shown])
+        if sentence:
+            yield replace(finding_for(mistake), advice=f"{sentence} {mistake.advice}".strip())
 
 
-def by_error(
-    trials: list[Trial], wrong: list[int], call: str, spec: Spec, names_used: Collection[str]
-) -> Finding | None:
-    """The mistake that raises this error. `call` names what the student's failing step called."""
-    errors = [trial.error or trial.reading_error for trial in trials]
-    texts = [f"{type(error).__name__}: {error}" for error in errors if error]
-    for mistake in candidates(spec, names_used):
-        seen = mistake["error"] and any(re.search(mistake["error"], text) for text in texts)
-        confined = not mistake["only_on"] or all(mistake["only_on"][case] for case in wrong)
-        if seen and confined and mistake["in_call"] in (None, call):
+def by_what_shows(exam: Examination) -> Iterator[Finding]:
+    """The mistakes that a part of the result shows, by its value or else just by being wrong."""
+
+    def shows(mistake: MistakeSpec, theirs: list, right: list) -> bool:
+        for part, value in mistake.shows.items():
+            if agree(theirs[part], right[part], exam.spec.tolerance):
+                return False
+            if value is not None and not np.array_equal(theirs[part], value):
+                return False
+        return True
+
+    pairs = [pair for pair in zip(exam.outcomes, exam.spec.right, strict=True) if pair[0]]
+    explained: set[int] = set()
+    for mistake in sorted(candidates(exam), key=lambda mistake: None in mistake.shows.values()):
+        is_new = mistake.shows and not explained & mistake.shows.keys()
+        if is_new and any(shows(mistake, theirs or [], right) for theirs, right in pairs):
+            explained |= mistake.shows.keys()
+            yield finding_for(mistake)
+
+
+def by_error(exam: Examination, call: str) -> Finding | None:
+    """The mistake that raises the error shown. `call` names what the failing step called."""
+    trial = exam.trials[exam.shown]
+    error = trial.error or trial.reading_error
+    for mistake in candidates(exam) if error else ():
+        if not (mistake.error and re.search(mistake.error, f"{type(error).__name__}: {error}")):
+            continue
+        raising = [c for c in exam.wrong if exam.trials[c].error or exam.trials[c].reading_error]
+        is_confined = not mistake.only_on or all(mistake.only_on[case] for case in raising)
+        if is_confined and mistake.in_call in (None, call):
             return finding_for(mistake)
     return None
 
 
-def by_failing_inputs(
-    trials: list[Trial], wrong: list[int], spec: Spec, names_used: Collection[str]
-) -> Finding | None:
-    """The mistake that fails on exactly these inputs. Of all the signs this is the weakest."""
-    raised, outcomes = [bool(trial.error) for trial in trials], [trial.parts for trial in trials]
-    failing = [case in wrong for case in range(len(trials))]
-
-    def fits(mistake: dict[str, Any]) -> bool:
-        if mistake["only_on"] and not mistake["error"]:
-            return failing == mistake["only_on"]
-        return any(raised) and any(
-            raised == [given is None for given in gives] and follows(outcomes, gives, spec, None)
-            for gives in mistake["gives"]
-        )
-
-    return None if all(raised) else sole(list(filter(fits, candidates(spec, names_used))))
+def sole(mistakes: list[MistakeSpec]) -> Finding | None:
+    """The mistake, if there is just one."""
+    return finding_for(mistakes[0]) if len(mistakes) == 1 else None
 
 
-def by_mention(spec: Spec, names_used: Collection[str]) -> Finding | None:
+def by_failing_inputs(exam: Examination) -> Finding | None:
+    """The mistake that fails on exactly these inputs, which include a second draw of them."""
+    failing = [case in exam.wrong for case in range(len(exam.trials))]
+    return sole([m for m in candidates(exam) if m.only_on == failing and not m.error])
+
+
+def by_mention(exam: Examination) -> Finding | None:
     """A mistake whose only sign is a name in the code of an answer that is wrong."""
-    signs = ("gives", "error", "only_on", "shows", "calls")
-    mentioned = (mistake for mistake in candidates(spec, names_used) if mistake["mentions"])
-    return sole([mistake for mistake in mentioned if not any(mistake[sign] for sign in signs)])
+    mentioned = []
+    for mistake in candidates(exam):
+        signs = (mistake.has_ways, mistake.error, mistake.only_on, mistake.shows, mistake.seen)
+        if mistake.mentions and not any(signs):
+            mentioned.append(mistake)
+    return sole(mentioned)
+
+
+def by_ban(exam: Examination) -> Finding | None:
+    """For an answer that has a library do the work."""
+    return sole([mistake for mistake in exam.spec.mistakes if exam.banned in mistake.calls][:1])

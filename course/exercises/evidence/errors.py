@@ -1,46 +1,64 @@
-"""An exception in the student's terms, with the shapes and types at the failing step."""
+"""An exception in the student's terms, with the values of the variables at the failing step."""
 
 import ast
+import builtins
+import difflib
+import inspect
+import itertools
 import re
+import sys
+import traceback
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from types import ModuleType
+from typing import Any
 
-from course.exercises.evidence.failure import Failure
-from course.exercises.evidence.names import name_error
+from course.exercises.examination import Examination
 from course.exercises.finding import Finding
-from course.exercises.wording import listed
+from course.exercises.source import called_name, names_bound, names_read
+from course.exercises.wording import kind_of, listed
 
+LONGEST_MESSAGE = 300
+MOST_VALUES = 4
+USUAL_NAMES = {"np": "numpy", "pd": "pandas", "plt": "matplotlib.pyplot"}
 MISCALLED = r"required (positional )?argument|takes .* arguments?|multiple values for"
 # A pattern for "ErrorName: message", a name, and what it means. The first that fits is used.
 KINDS = [
     (
-        r"truth value of an (empty )?array",
+        r"truth value of (an (empty )?array|a Series|a DataFrame)",
         "An array where one yes or no is needed",
-        "`if`, `and`, `or` and Python's own `max` and `min` need a single yes or no, but comparing "
-        "an array gives one for each entry. `np.where`, `&`, `|` and `np.maximum` work entry by "
-        "entry.",
+        "This step needs a single yes or no, but gets one for each entry.",
     ),
     (
-        r"indices must be|valid indices|must be of integer|'(numpy\.)?float\d*' object cannot be "
-        r"interpreted as an integer|multiply sequence by non-int",
+        r"multiply sequence by non-int|unsupported operand|can only concatenate|bad operand type|"
+        r"not supported between|ufunc .* not (supported|contain a loop)",
+        "Types do not go together",
+        "Python cannot do this operation on values of these types.",
+    ),
+    (
+        r"indices must be|valid indices|must be of integer|cannot be interpreted as an integer|"
+        r"only integer scalar arrays",
         "Not a whole number",
-        "A position, a size or a count has to be an integer. `/` always gives a float, even for "
-        "4 / 2, and `//` gives an integer.",
+        "This step needs an integer, as a position, a size or a count, and gets something else.",
     ),
     (
-        r"only integer scalar arrays|object cannot be interpreted as an integer|Cannot interpret "
-        r"'.*' as a data type|(arrays|array) can be converted to Python scalars",
+        r"Cannot interpret '.*' as a data type",
         "Wrong kind of argument",
-        "This step needs one plain number in a place where it gets something else. See what each "
-        "argument is for: the second one of `np.max`, say, is an axis.",
+        "NumPy takes one of the arguments of this call for the type of the entries.",
     ),
     (
-        r"AxisError|axis -?\d+ is out of bounds",
+        r"(arrays|array) can be converted to Python scalars",
+        "An array where one number is needed",
+        "This step works on a single number, and gets several.",
+    ),
+    (
+        r"AxisError|No axis named",
         "No such axis",
-        "The array has fewer axes than that. They are counted from 0, and each mean or sum "
-        "removes one.",
+        "Axes are counted from 0, and this one is not there.",
     ),
     (
         r"Expected 2D array|must be at least two-dim|too many indices|invalid index to scalar|"
-        r"tuple index out of range|Found array with dim|should be a 1d array|one-dimensional",
+        r"Found array with dim|should be a 1d array|one-dimensional",
         "Wrong number of dimensions",
         "An array here has more or fewer axes than this step expects.",
     ),
@@ -54,42 +72,34 @@ KINDS = [
     (
         r"object is not callable",
         "Not a function",
-        "Round brackets after a value call it. Use square brackets to pick an entry, and `*` to "
-        "multiply. A variable of yours may also have taken the name of a function.",
+        "Round brackets after a value call it, and this value is not a function.",
     ),
     (
-        r"'\w*(function|method|Dispatcher)\w*'",
-        "Function not called",
-        "A function or method does its work only when round brackets follow its name.",
-    ),
-    (
-        r"unsized object|not iterable|over a 0-d|not subscriptable|"
-        r"does not support item assignment|cannot unpack non-iterable",
+        r"unsized object|has no len|not iterable|over a 0-d|not subscriptable|non-iterable",
         "Has no entries",
-        "This step treats a value as a list or array, to count, loop over or index its entries, "
-        "but that value does not allow it.",
+        "This step counts, indexes or goes through the entries of a value that has none to give.",
+    ),
+    (
+        r"does not support item assignment",
+        "Entries cannot be set",
+        "This step sets an entry of a value whose type does not allow that.",
     ),
     (
         r"values to unpack",
         "Wrong number of values",
-        "The names before the `=` or the `in` are not as many as the values that they are to take.",
+        "This step has more or fewer names than there are values for them.",
     ),
     (
         MISCALLED,
         "Wrong number of arguments",
-        "This call does not give the function the arguments that it takes.",
+        "This call has other arguments than the function takes.",
     ),
     (
         r"IndexError",
         "Index out of range",
         "There is no entry at that position. With n entries, the positions run from 0 to n − 1.",
     ),
-    (
-        r"KeyError",
-        "Not in the table",
-        "The dictionary has no entry for this value. A table covers only the cases typed into it, "
-        "and the function has to work for any input.",
-    ),
+    (r"KeyError", "No such key", "This step looks up a key or label that is not there."),
     (r"ZeroDivisionError", "Divides by zero", "For this input, what you divide by is 0."),
     (
         r"Singular matrix",
@@ -99,52 +109,192 @@ KINDS = [
     (
         r"Cannot cast ufunc",
         "Fractions in an integer array",
-        "`+=`, `-=` and `/=` cannot put fractions into an array of integers. Make a new array.",
-    ),
-    (
-        r"(operand type|concatenate|not supported between).*\b(list|tuple|range)\b",
-        "A list is not an array",
-        "Arithmetic works entry by entry on arrays, but not on lists or tuples. `np.array(...)` "
-        "makes an array.",
+        "This step writes fractions into an array of integers, which cannot hold them.",
     ),
     (r"RecursionError", "Calls itself without end", "The function keeps calling itself."),
-    (r"EOFError", "Asks for input", "Take the values from the arguments, not from `input()`."),
+    (r"EOFError: nobody", "Asks for input", "Take the values from the arguments."),
 ]
+
+
+@dataclass
+class Failure:
+    """`node` is the smallest piece of the student's code that holds the failing step."""
+
+    exam: Examination
+    error: BaseException
+    line: int = 0
+    node: ast.AST | None = None
+    variables: dict[str, Any] = field(default_factory=dict)  # those that the step could see
+
+    @classmethod
+    def of(cls, exam: Examination, error: BaseException) -> "Failure":
+        """Follows the error's traceback to its last step in the student's cell."""
+        failure, step = cls(exam, error), error.__traceback__
+        while step:
+            frame = step.tb_frame
+            if frame.f_code.co_filename == exam.code.file:
+                failure.line = step.tb_lineno or 0
+                failure.variables = {**frame.f_globals, **frame.f_locals}
+                positions = frame.f_code.co_positions()
+                span = next(itertools.islice(positions, step.tb_lasti // 2, None))
+                failure.node = None if None in span else smallest_around(exam, *span)
+            step = step.tb_next
+        return failure
+
+    @property
+    def text(self) -> str:
+        """As the last line of a traceback has it."""
+        first = "".join(traceback.format_exception_only(self.error)).strip()
+        return first.split("\n\n")[0][:LONGEST_MESSAGE]
+
+    @property
+    def call(self) -> str:
+        """The name of the function or method that the failing step called, if it is a call."""
+        return called_name(self.node) if isinstance(self.node, ast.Call) else ""
+
+    @property
+    def step(self) -> ast.AST | None:
+        """The failing step, less the body of an `if` or a loop."""
+        return getattr(self.node, "test", None) or getattr(self.node, "iter", None) or self.node
+
+    def values(self) -> dict[str, Any]:
+        """The variables of the failing step. Nothing is worked out again: that could do harm."""
+        names = set(names_read(self.step)) - set(names_bound(self.step)) if self.step else set()
+        known = {name: self.variables[name] for name in sorted(names & self.variables.keys())}
+        return {n: v for n, v in known.items() if not callable(v) and type(v) is not ModuleType}
+
+
+def smallest_around(
+    exam: Examination, line: Any, last: Any, start: Any, end: Any
+) -> ast.AST | None:
+    """The innermost node that covers this stretch of the source."""
+    found = None
+    for node in (node for top in exam.code.top.values() for node in ast.walk(top)):
+        if not isinstance(node, ast.expr | ast.stmt) or (node.lineno, node.col_offset) > (
+            line,
+            start,
+        ):
+            continue
+        if (node.end_lineno, node.end_col_offset) >= (last, end):
+            found = node
+    return found
+
+
+def similar(name: str, known: Iterable[str]) -> str:
+    """A question that offers the known name most like this one, or nothing."""
+    by_lower = {other.lower(): other for other in known if other != name and other[:1] != "_"}
+    close = difflib.get_close_matches(name.lower(), by_lower, 1, 0.8)
+    return f" Did you mean `{by_lower[close[0]]}`?" if close else ""
+
+
+def home_of(name: str, failure: Failure) -> str:
+    """A sentence on the library that has this function or module, or nothing."""
+    code = failure.exam.code
+    is_owner = any(ast.unparse(node.value) == name for node in code.nodes(ast.Attribute))
+    is_called = any(ast.unparse(call.func) == name for call in code.nodes(ast.Call))
+    aliases = {m.__name__: n for n, m in code.notebook.items() if isinstance(m, ModuleType)}
+    if is_owner and name in aliases:
+        return f"The notebook has imported it under the name `{aliases[name]}`."
+    if is_owner and name in USUAL_NAMES:
+        return f"It is the usual name for `{USUAL_NAMES[name]}`, which has to be imported."
+    if is_owner and (name in sys.modules or name in sys.stdlib_module_names):
+        return "There is a module of that name, which has to be imported."
+    modules = [str(getattr(value, "__module__", "")) for value in code.notebook.values()]
+    in_use = {module.split(".")[0] for module in [*modules, *aliases]} - sys.stdlib_module_names
+    public = [m for m in list(sys.modules) if m.split(".")[0] in in_use and "._" not in m]
+    for module in sorted(public, key=lambda m: (not m.startswith("numpy"), m.count("."), m)):
+        if (is_called or is_owner) and name in vars(sys.modules[module]).get("__all__", ()):
+            return f"The module `{module}` has something of that name."
+    return ""
+
+
+def undefined_name(failure: Failure, name: str) -> Finding:
+    """For a NameError: the import that is missing, or the name that was probably meant."""
+    if isinstance(failure.error, UnboundLocalError):
+        advice = f"`{name}` has no value yet when this line runs: no line that sets it has run."
+        return Finding("Variable used before it is set", advice)
+    missing = f"Nothing called `{name}` has been defined or imported."
+    if home := home_of(name, failure):
+        return Finding("Missing import", f"{missing} {home}")
+    own = names_bound(*failure.exam.code.definitions)
+    offer = similar(name, own) or similar(name, [*failure.variables, *dir(builtins)])
+    return Finding("Undefined name", missing + offer)
+
+
+def missing_attribute(failure: Failure, error: AttributeError) -> Finding | None:
+    """For an AttributeError in the student's own line; None for one inside a library."""
+    owner, name = error.obj, error.name or ""
+    if isinstance(owner, ModuleType):
+        advice = f"`{owner.__name__}` has no `{name}` in the version that is installed."
+        for part, module in vars(owner).items():
+            is_public = isinstance(module, ModuleType) and not part.startswith("_")
+            if is_public and name in vars(module).get("__all__", ()):
+                return Finding("No such function", f"{advice} `{module.__name__}` has one.")
+        return Finding("No such function", advice + similar(name, dir(owner)))
+    node = failure.node.func if isinstance(failure.node, ast.Call) else failure.node
+    if failure.line == 0 and name and isinstance(failure.exam.answer, type):
+        advice = f"The check uses `{name}`, which this `{failure.exam.name}` does not have."
+        return Finding("No such attribute", advice + similar(name, dir(owner)))
+    if not (isinstance(node, ast.Attribute) and node.attr == name):
+        return None
+    advice = f"`{ast.unparse(node.value)[:80]}` is {kind_of(owner)}, which has no `{name}`."
+    return Finding("No such attribute", advice + similar(name, dir(owner)))
+
+
+def wrong_keyword(failure: Failure, keyword: str) -> Finding:
+    """For a call with a keyword that the function does not have."""
+    advice = f"The function that this line calls has no argument called `{keyword}`."
+    try:
+        known = list(inspect.signature(failure.variables[failure.call]).parameters)
+    except (KeyError, TypeError, ValueError):  # it is a method, or does not tell
+        known = []
+    return Finding("Wrong keyword", advice + similar(keyword, known))
 
 
 def none_in_the_way(failure: Failure) -> Finding | None:
     """For a step that got None, with the line that the None came from."""
-    nones = [text for text, value in failure.operands.items() if value is None]
-    if not nones and "NoneType" not in failure.text:
-        return None
-    advice = f"`{nones[0]}` is `None` here." if nones else "A value in this line is `None`."
-    for node in failure.exam.code.nodes(ast.Assign):
-        if ast.unparse(node.targets[0]) in nones and isinstance(node.value, ast.Call):
-            advice += f" It was set in line {node.lineno}, from `{ast.unparse(node.value.func)}`."
-    return Finding(
-        "A value is None",
-        f"{advice} A call that changes something in place, such as `append`, `sort` or `shuffle`, "
-        "returns `None`. So does a function that has no `return`.",
-    )
+    for name, value in failure.values().items():
+        if value is None:
+            advice = f"`{name}` is `None` here."
+            settings = [n for n in failure.exam.code.nodes(ast.Assign) if name in names_bound(n)]
+            last = max(settings, key=lambda n: n.lineno * (n.lineno <= failure.line), default=None)
+            if last and isinstance(last.value, ast.Call):
+                advice += (
+                    f" Line {last.lineno} sets it to what `{called_name(last.value)}` returns."
+                )
+            return Finding("A value is None", advice)
+    return None
 
 
 def plain_cause(failure: Failure) -> Finding | None:
     """The explanation of an error that is its own cause, so that there is no need to look on."""
-    if isinstance(getattr(failure.node, "op", None), ast.BitXor):
-        return Finding("^ is not a power", "In Python a power is written `**`, as in `x**2`.")
-    if failure.frame is None and re.search(MISCALLED, failure.text):
-        wanted = f"{failure.exam.name}({', '.join(failure.exam.spec['parameters'])})"
-        return Finding("Parameters changed", f"Keep the first line as it was: `def {wanted}:`.")
-    if "has no len()" in failure.text and "NoneType" not in failure.text:
-        advice = f"`len` counts the entries of a list or array. Here {listed(failure.described())}."
-        return Finding("Has no length", advice)
-    return name_error(failure) or none_in_the_way(failure)
+    error, exam = failure.error, failure.exam
+    if not failure.line and re.search(MISCALLED, failure.text) and not exam.spec.calling.call:
+        wanted = listed([f"`{name}`" for name in exam.spec.parameters]) or "no arguments"
+        return Finding(
+            "Parameters changed", f"`{exam.name}` has to take {wanted}, as it did at first."
+        )
+    if isinstance(error, NameError) and (name := re.search(r"'(\w+)'", str(error))):
+        return undefined_name(failure, name[1])
+    if isinstance(error, ImportError):
+        return Finding("Import fails", "This import asks for something that is not installed here.")
+    if keyword := re.search(r"(?:unexpected|invalid) keyword argument '(\w+)'", failure.text):
+        return wrong_keyword(failure, keyword[1])
+    if none := none_in_the_way(failure):
+        return none
+    if re.search(r"'(builtin_function_or_method|method|function)'", failure.text):
+        advice = "This step gets a function itself, where it needs what the function returns."
+        return Finding("Function not called", advice)
+    return missing_attribute(failure, error) if isinstance(error, AttributeError) else None
 
 
 def explain_error(failure: Failure) -> Finding:
     """What the error means. Its cause may lie in an earlier line."""
-    values = f" Here {listed(failure.described())}." if failure.operands else ""
+    values = [f"`{name}` is {kind_of(value)}" for name, value in failure.values().items()]
+    here = f" Here {listed(values[:MOST_VALUES])}." if values else ""
+    if failure.step and failure.line:
+        here = f" It happens in `{ast.unparse(failure.step)[:120]}`.{here}"
     for pattern, name, advice in KINDS:
         if re.search(pattern, failure.text):
-            return Finding(name, advice + values)
-    return Finding("Raises an error", f"`{failure.exam.name}` stops with the error below.{values}")
+            return Finding(name, advice + here)
+    return Finding("Raises an error", f"`{failure.exam.name}` stops with the error below.{here}")

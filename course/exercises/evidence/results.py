@@ -1,169 +1,305 @@
-"""Families of wrong results: the right numbers, changed by a rule that we can state."""
+"""What the results show: how they are handed over, and rules that link them to the right ones."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
+import ast
+import contextlib
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from course.exercises.evidence.sizes import sizes_of
+from course.exercises.comparing import agree, difference, parts_agree
+from course.exercises.evidence.declared import by_numbers
 from course.exercises.examination import Examination
 from course.exercises.finding import Finding
-from course.exercises.reading import Parts, numbers_agree
-from course.exercises.scoring import unwrap
+from course.exercises.scoring import Slip, Tidied, is_constant, tidyings
+from course.exercises.source import always_returns
+from course.exercises.spec import Outcomes, Tolerance
+from course.exercises.wording import kind_of, listed, written
 
-Rule = tuple[str, str, Callable[[np.ndarray, int], Any]]
-"""A name, the end of a sentence about "your result", and what it makes of a case's right part."""
-Outcomes = list[Parts | None]
-ENOUGH_TO_FIT = 3  # different right numbers, before a factor fitted to one of them is believed
+ENOUGH_TO_FIT = 4  # different right numbers, before a factor fitted to one of them is believed
+ROUGHLY = Tolerance(1e-2, 1e-8)
 
-FIXED_RULES: list[Rule] = [
-    ("In percent", "is 100 times the right one. Give it as a fraction.", lambda r, _: 100 * r),
-    ("Wrong sign", "is the right one with the opposite sign.", lambda r, _: -r),
-    ("Sign lost", "has the right size, but is never negative.", lambda r, _: abs(r)),
-    ("Square root taken", "is the square root of the right one.", lambda r, _: np.sqrt(r)),
-    ("Squared once too often", "is the square of the right one.", lambda r, _: r**2),
-    ("Upside down", "is one divided by the right one.", lambda r, _: 1 / r),
-    ("The opposite share", "is one minus the right one.", lambda r, _: 1 - r),
-    ("Order reversed", "has the right entries in reverse order.", lambda r, _: r[::-1]),
-    ("Entries sorted", "has the right entries, but sorted.", lambda r, _: np.sort(r)),
-    ("Transposed", "has its rows and columns exchanged.", lambda r, _: r.T),
-    ("Flattened", "has the right numbers, but all in one row.", lambda r, _: np.hstack([*r])),
-    ("One entry too few", "is right, but lacks its first entry.", lambda r, _: r[1:]),
-    ("One entry too few", "is right, but lacks its last entry.", lambda r, _: r[:-1]),
-    ("Fraction cut off", "is the right one cut to a whole number.", lambda r, _: np.trunc(r)),
+
+class Rule(NamedTuple):
+    """`says` ends a sentence about "your result". `change` takes a part and its case's number."""
+
+    name: str
+    says: str
+    change: Callable[[np.ndarray, int], Any]
+
+
+# These turn the right result into the student's.
+RULES = [
+    Rule("In percent", "is 100 times the right one", lambda r, _: 100 * r),
+    Rule("Wrong sign", "is the right one with the opposite sign", lambda r, _: -r.astype(float)),
+    Rule("Sign lost", "has the right size, but is never negative", lambda r, _: abs(r)),
+    Rule("Square root taken", "is the square root of the right one", lambda r, _: np.sqrt(r)),
+    Rule("Squared once too often", "is the square of the right one", lambda r, _: r**2),
+    Rule("Upside down", "is one divided by the right one", lambda r, _: 1 / r),
+    Rule("The opposite", "is the opposite of the right one", lambda r, _: ~r),
+    Rule("The opposite share", "is one minus the right one", lambda r, _: 1 - r),
+    Rule("Order reversed", "has the right entries in reverse order", lambda r, _: r[::-1]),
+    Rule("Entries sorted", "has the right entries, but sorted", lambda r, _: np.sort(r)),
+    Rule("Transposed", "has its rows and columns exchanged", lambda r, _: r.T),
+    Rule("Flattened", "has the right numbers, but all in one row", lambda r, _: np.hstack([*r])),
+    Rule("One entry too few", "is right, but lacks its first entry", lambda r, _: r[1:]),
+    Rule("One entry too few", "is right, but lacks its last entry", lambda r, _: r[:-1]),
+    Rule("Fraction cut off", "is the right one cut to a whole number", lambda r, _: np.trunc(r)),
+    Rule("Fraction cut off", "is the right one rounded down", lambda r, _: np.floor(r)),
+]
+# These turn the student's result into the right one.
+SURPLUS_RULES = [
+    Rule("One entry too many", "is right, but for an extra entry at the start", lambda t, _: t[1:]),
+    Rule("One entry too many", "is right, but for an extra entry at the end", lambda t, _: t[:-1]),
+    Rule(
+        "Mean not taken", "holds several values, where their mean is wanted", lambda t, _: t.mean()
+    ),
+    Rule("Sum not taken", "holds several values, where their sum is wanted", lambda t, _: t.sum()),
+]
+# These take back a slip that came on top of a declared mistake.
+UNDOINGS = [
+    Rule("In percent", "has also been multiplied by 100", lambda t, _: t / 100),
+    Rule("Wrong sign", "has also had its sign changed", lambda t, _: -t),
+    Rule("Square root taken", "has also had its square root taken", lambda t, _: t * abs(t)),
+    Rule("The opposite share", "has also been taken from 1", lambda t, _: 1 - t),
+    SURPLUS_RULES[2],
 ]
 
 
+def sizes_of(exam: Examination) -> dict[str, np.ndarray]:
+    """Each size of an argument that varies, by its name in words, with its value in every case."""
+    found: dict[str, list[int]] = {}
+    for case in exam.spec.cases:
+        for name, value in zip(exam.parameters, case, strict=False):
+            sizes = {}
+            if len(getattr(value, "shape", ())) == 2:
+                sizes = {"number of rows": value.shape[0], "number of columns": value.shape[1]}
+            elif isinstance(value, list | tuple) or len(getattr(value, "shape", ())) == 1:
+                sizes = {"length": len(value)}
+            for size, count in sizes.items():
+                found.setdefault(f"the {size} of `{name}`", []).append(count)
+    complete = {size: n for size, n in found.items() if len(n) == len(exam.spec.cases)}
+    return {size: np.array(n) for size, n in complete.items() if len(set(n)) > 1}
+
+
+def decimal_places(arrays: list[np.ndarray]) -> int | None:
+    """How many decimal places these numbers have, if that is few."""
+    for places in range(7):
+        if all(np.allclose(a.round(places), a, 1e-12, 0, equal_nan=True) for a in arrays):
+            return places
+    return None
+
+
 def rounding_rules(theirs: list[np.ndarray]) -> Iterator[Rule]:
-    """The rule for the number of decimal places that these results have, if they have few."""
-    for places in range(8):
-        if all(np.allclose(t.round(places), t, 1e-12, 0, equal_nan=True) for t in theirs):
-            break
-    else:
+    """The rule that the results are the right ones, rounded."""
+    places = decimal_places(theirs)
+    if places is None:
         return
 
     def rounded(right: np.ndarray, case: int) -> np.ndarray:  # a tie may go either way
-        near = theirs[case].shape == right.shape and abs(theirs[case] - right) < 0.501 / 10**places
-        return np.where(near, theirs[case], np.inf)
+        return np.where(abs(theirs[case] - right) < 0.501 / 10**places, theirs[case], np.inf)
 
-    how = f"{places} decimal place{'s' * (places > 1)}" if places else "the nearest whole number"
-    advice = f"is right only to {how}, as after rounding or a search in coarse steps. "
-    yield "Rounded", f"{advice}Return it with all its digits.", rounded
+    step = f"the nearest {10.0**-places:g}" if places else "the nearest whole number"
+    yield Rule("Not precise enough", f"is right only to {step}", rounded)
 
 
 def fitted_rules(exam: Examination, theirs: list[np.ndarray], right: list) -> Iterator[Rule]:
     """A factor, a count or an offset, read from one number and then tested on all."""
     case = int(np.argmax([np.fmax.reduce(abs(r), None, initial=0) for r in right]))
-    distinct = len({float(number) for r in right for number in r.flat if number})
-    if theirs[case].shape != right[case].shape or distinct < ENOUGH_TO_FIT:
+    distinct = {float(number) for r in right for number in r.flat if number}
+    if theirs[case].shape != right[case].shape or len(distinct) < min(ENOUGH_TO_FIT, len(right)):
         return
     entry = np.nanargmax(abs(right[case]))
-    ours, wanted = theirs[case].flat[entry], right[case].flat[entry]
-    factor, offset = ours / wanted, ours - wanted
+    ours, wanted = float(theirs[case].flat[entry]), float(right[case].flat[entry])
+    if len(distinct) < 3 or not ours:
+        return
 
     def times(factors: Any) -> Callable[[np.ndarray, int], Any]:
         return lambda r, c: r * np.broadcast_to(factors, len(right))[c]
 
-    if factor:
-        yield "Scaled", f"is always {factor:.4g} times the right one.", times(factor)
+    factor, offset = ours / wanted, ours - wanted
+    yield Rule("Off by a factor", f"is {factor:.4g} times the right one", times(factor))
     how = f"{abs(offset):.4g} too {'large' if offset > 0 else 'small'}"
-    yield "Off by a constant", f"is always {how}.", lambda r, _: r + offset
-    sizes = {k: n for k, n in sizes_of(exam).items() if len(set(n)) > 1 and factor}
+    yield Rule("Off by a constant", f"is {how}", lambda r, _: r + offset)
+    sizes = sizes_of(exam)
     for size, n in sizes.items():
-        advice = f"is the right one times {size}. Is there a sum where a mean should be?"
-        yield "Not divided by the count", advice, times(n)
-        yield "Divided once too often", f"is the right one divided by {size}.", times(1 / n)
-        advice = f"is what you get by dividing by one less than {size}."
-        yield "Divides by one too few", advice, times(n / (n - 1))
+        yield Rule("Not divided by the count", f"is the right one times {size}", times(n))
+        yield Rule("Divided once too often", f"is the right one divided by {size}", times(1 / n))
+        says = f"is what you get by dividing by one less than {size}"
+        yield Rule("Divides by one too few", says, times(n / (n - 1)))
         if (count := np.rint(n[case] / factor)) > 1:
-            advice = f"is what you get by dividing by {count:g} where {size} is needed."
-            yield "Fixed size", advice, times(n / count)
+            says = f"is what you get by dividing by {count:g} where {size} is needed"
+            yield Rule("Fixed size", says, times(n / count))
     for size, n in sizes.items():
         for other, m in sizes.items():
-            advice = f"is what you get by dividing by {other} where {size} is needed."
-            yield "Divides by the wrong count", advice, times(n / m)
+            says = f"is what you get by dividing by {other} where {size} is needed"
+            yield Rule("Divides by the wrong count", says, times(n / m))
 
 
-# These turn the student's result into the right one.
-SURPLUS_RULES: list[Rule] = [
-    ("One entry too many", "is right, but for an extra entry at the start.", lambda t, _: t[1:]),
-    ("One entry too many", "is right, but for an extra entry at the end.", lambda t, _: t[:-1]),
-    (
-        "Mean not taken",
-        "holds several values, and their mean is the right number. That last step is missing.",
-        lambda t, _: t.mean(),
-    ),
-    (
-        "Sum not taken",
-        "holds several values, and their sum is the right number. That last step is missing.",
-        lambda t, _: t.sum(),
-    ),
-]
-
-
-# These take back a slip that came on top of another.
-UNDOINGS: list[Rule] = [
-    ("In percent", "has also been multiplied by 100.", lambda t, _: t / 100),
-    ("Wrong sign", "has also had its sign changed.", lambda t, _: -t),
-    ("Square root taken", "has also had its square root taken.", lambda t, _: t * abs(t)),
-]
-
-
-def family_of(exam: Examination, part: int) -> Finding | None:
+def rule_for(exam: Examination, outcomes: Outcomes, part: int) -> Finding | None:
     """The rule that turns the right values of one part into the student's, on every case."""
-    outcomes = [parts for parts in exam.outcomes if parts]
-    if exam.spec["reader"] or len(outcomes) < len(exam.cases):
+    spec = exam.spec
+    theirs: list[Any] = [parts and parts[part] for parts in outcomes]
+    right = [parts[part] for parts in spec.right]
+    if spec.calling.reader or not all(isinstance(v, np.ndarray) for v in [*theirs, *right]):
         return None
-    theirs, right = [p[part] for p in outcomes], [p[part] for p in exam.right]
+    if len({(t.astype(float).round(8) + 0.0).tobytes() for t in theirs}) < 2:
+        return None  # results that are all alike fit some rule by chance
     # A rule has to hold closely, however generous the exercise is.
-    close = {"tolerance": min(exam.spec["tolerance"], 1e-4), "absolute_tolerance": 1e-8}
+    close = Tolerance(min(spec.tolerance.relative, 1e-4), min(spec.tolerance.absolute, 1e-8))
 
-    def holds(rule: Rule, before: list, after: list) -> bool:
+    def holds(rule: Rule, before: list, after: list, cases: Iterable[int]) -> bool:
         try:
-            pairs = enumerate(zip(before, after, strict=True))
-            return all(numbers_agree(rule[2](b, case), a, close) for case, (b, a) in pairs)
+            return all(agree(np.asarray(rule.change(before[c], c)), after[c], close) for c in cases)
         except (IndexError, ValueError, TypeError):  # the rule is for another shape
             return False
 
-    # Results that are all alike, or all next to nothing, fit some rule by chance.
-    varied = len({(t.round(8) + 0.0).tobytes() for t in theirs}) > 1
-    rules = [*FIXED_RULES, *rounding_rules(theirs)]
-    rules += fitted_rules(exam, theirs, right) if exam.spec["show_expected"] else ()
-    found = [rule for rule in rules if varied and holds(rule, right, theirs)]
+    rules = list(RULES)
+    if not any(value.dtype == bool for value in [*theirs, *right]):
+        rules += rounding_rules(theirs)
+        rules += fitted_rules(exam, theirs, right) if spec.show_expected else ()
+    every, when = range(len(right)), "On every input tried"
+    found = [rule for rule in rules if holds(rule, right, theirs, every)]
     if any(t.size > r.size for t, r in zip(theirs, right, strict=True)):
-        found += [rule for rule in SURPLUS_RULES if holds(rule, theirs, right)]
+        found += [rule for rule in SURPLUS_RULES if holds(rule, theirs, right, every)]
+    failing = [case for case in every if not agree(theirs[case], right[case], spec.tolerance)]
+    if not found and len({n for case in failing for n in theirs[case].flat}) >= ENOUGH_TO_FIT:
+        when = "On each input tried that it gets wrong"
+        found = [rule for rule in RULES if holds(rule, right, theirs, failing)]
     if not found:
         return None
-    name, advice, _ = found[0]
-    several = len(exam.spec["parts"]) > 1
-    return Finding(name, f"Your {exam.spec['parts'][part] if several else 'result'} {advice}")
+    subject = spec.calling.parts[part] if len(spec.calling.parts) > 1 else "result"
+    return Finding(found[0].name, f"{when}, your {subject} {found[0].says}.")
 
 
-def undone(exam: Examination) -> Iterator[tuple[Finding, Outcomes]]:
-    """The outcomes with one simple slip taken back, which may leave a mistake that we know."""
-    spec, outcomes = exam.spec, exam.outcomes
-    should = f"It should return {spec['returns']}."
-    unwrapped = [unwrap(t, r, spec) for t, r in zip(exam.trials, exam.right, strict=True)]
-    if any(repacked for _, repacked in unwrapped):
-        advice = f"`{exam.name}` has its result in an extra tuple or axis. {should}"
-        name = "Returns a tuple" if any(t.items for t in exam.trials) else "Wrong shape"
-        yield Finding(name, advice), [parts for parts, _ in unwrapped]
-    if spec["reader"]:
-        return
+def slip_in(exam: Examination, tidied: Tidied) -> list[Finding]:
+    """The slip of form that had to be undone, if there was one."""
+    for slip, trial in zip(tidied.slips, exam.trials, strict=True):
+        if slip:
+            how = "its values in the wrong order" if slip is Slip.SWAPPED else kind_of(trial.result)
+            advice = f"`{exam.name}` returns {how}. It should return {exam.spec.returns}."
+            return [Finding(slip.value, advice)]
+    return []
 
-    def each(change: Callable[[np.ndarray, int], Any]) -> Outcomes:
-        return [o and [change(part, case) for part in o] for case, o in enumerate(outcomes)]
 
-    if len(spec["parts"]) > 1:
-        advice = f"`{exam.name}` returns its values in the wrong order. {should}"
-        yield Finding("Values swapped", advice), [parts and parts[::-1] for parts in outcomes]
-    for name, advice, change in UNDOINGS:
-        yield Finding(name, f"Your result {advice}"), each(change)
-    if all(right.ndim == 0 for parts in exam.right for right in parts):
-        advice = f"`{exam.name}` gives several values where their mean is wanted. {should}"
-        yield Finding("Mean not taken", advice), each(lambda t, _: t.mean())
-        for size, n in sizes_of(exam).items():
-            advice = f"Your result has not been divided by {size}. Is there a sum for a mean?"
-            if len(set(n)) > 1:
-                divided = each(lambda t, case, n=n: t / n[case])  # type: ignore[misc]
-                yield Finding("Not divided by the count", advice), divided
+def undone(outcomes: Outcomes, rule: Rule) -> Outcomes:
+    """The outcomes with the rule applied to each part. Raises if a part is not numbers."""
+    changed: Outcomes = []
+    for case, parts in enumerate(outcomes):
+        changed.append(parts and [np.asarray(rule.change(part, case)) for part in parts])
+    return changed
+
+
+def explained_whole(exam: Examination) -> list[Finding]:
+    """The mistakes that together account for all of every result; empty if none do."""
+    spec, words = exam.spec, exam.code.words
+    if found := by_numbers(exam.outcomes, spec, words):
+        return found
+    readings = list(tidyings(exam.trials, spec))
+    for tidied in readings:
+        if not exam.wrong_parts(tidied.outcomes):
+            return slip_in(exam, tidied)
+    for tidied in readings:
+        if any(tidied.slips) and (found := by_numbers(tidied.outcomes, spec, words)):
+            return [*found, *slip_in(exam, tidied)]
+    for tidied in readings:
+        rules = [rule_for(exam, tidied.outcomes, p) for p in exam.wrong_parts(tidied.outcomes)]
+        if all(rules):
+            return [*filter(None, rules), *slip_in(exam, tidied)]
+    # Two slips can cancel, and so would seem to explain any result that is all but right.
+    pairs = zip(exam.outcomes, spec.right, strict=True)
+    is_close = all(parts_agree(theirs, right, ROUGHLY) for theirs, right in pairs)
+    for rule in UNDOINGS if not (spec.calling.reader or is_close) else ():
+        with contextlib.suppress(TypeError, AttributeError):
+            if found := by_numbers(undone(exam.outcomes, rule), spec, words):
+                return [*found, Finding(rule.name, f"Your result {rule.says}.")]
+    return []
+
+
+def explained_parts(exam: Examination) -> list[Finding]:
+    """For a result of several parts, the mistakes that account for one part or another."""
+    spec, left = exam.spec, []
+    for part in exam.wrong_parts(exam.outcomes) if len(spec.calling.parts) > 1 else ():
+        # A flag or the like is shared by many mistakes, and so is evidence for none.
+        if len({written(parts[part]) for parts in spec.right}) >= min(3, len(spec.right)):
+            left.append(part)
+    found: list[Finding] = []
+    for count in (2, 1):
+        for parts in itertools.combinations(left, count):
+            if not set(parts) <= set(left):
+                continue
+            if known := by_numbers(exam.outcomes, spec, exam.code.words, list(parts)):
+                found += known
+                left = [part for part in left if part not in parts]
+    return found + [rule for part in left if (rule := rule_for(exam, exam.outcomes, part))]
+
+
+def nothing_returned(exam: Examination) -> Finding | None:
+    """For a function that gave None, where that is not the right result."""
+    trial, name = exam.trials[exam.shown], exam.name
+    if trial.error or trial.result is not None or exam.spec.calling.call:
+        return None
+    should = f"It should return {exam.spec.returns}."
+    function = exam.code.function
+    inner = [d for d in exam.code.nodes(ast.FunctionDef) if d is not function]
+    foreign = {id(node) for definition in inner for node in ast.walk(definition)}
+    returns = [n for n in exam.code.nodes(ast.Return) if n.value and id(n) not in foreign]
+    if function and not returns and trial.printed:
+        advice = f"`print` shows a value, but only `return` hands it to the caller. {should}"
+        return Finding("Prints instead of returning", advice)
+    if function and not returns:
+        return Finding("No return", f"`{name}` has no `return` with a value. {should}")
+    last = function.body[-1] if function else None
+    is_always = all(other.result is None for other in exam.trials)
+    if is_always and len(returns) == 1 and last is returns[0] and (value := returns[0].value):
+        advice = f"`{ast.unparse(value)[:80]}` is `None`, so that is what `{name}` gives back."
+        return Finding("Returns None", f"{advice} {should}", line=exam.code.quote(value.lineno))
+    advice = f"For the input below `{name}` gives back `None`."
+    if (
+        last
+        and not always_returns([last])
+        and all(node.value for node in exam.code.nodes(ast.Return))
+    ):
+        advice += " A function does that when it reaches its end without meeting a `return`."
+    return Finding("No result for this input", f"{advice} {should}")
+
+
+def changed_inputs(exam: Examination) -> Finding | None:
+    """For a function that alters an argument."""
+    places = sorted({place for trial in exam.trials for place in trial.changed})
+    if not places:
+        return None
+    names = listed([f"`{exam.parameters[place]}`" for place in places])
+    advice = f"`{exam.name}` alters {names}, so the caller's data is different afterwards. Work on "
+    return Finding("Changes its inputs", f"{advice}a copy, or make a new value.")
+
+
+def first_difference(exam: Examination) -> Finding | None:
+    """Where the result that is shown first differs from the right one."""
+    spec, trial = exam.spec, exam.trials[exam.shown]
+    names, should = spec.calling.parts, f"It should return {spec.returns}."
+    if trial.parts is None:
+        is_counted = len(names) > 1 and not spec.calling.reader
+        name = "Wrong number of values" if is_counted else "Wrong kind of result"
+        return Finding(name, f"`{exam.name}` returns {kind_of(trial.result)}. {should}")
+    if not spec.calling.reader and is_constant(exam.outcomes, spec):
+        advice = f"`{exam.name}` gave the same result for every input, but the right one varies."
+        return Finding("Always the same result", advice)
+    for name, theirs, right in zip(names, trial.parts, spec.right[exam.shown], strict=True):
+        if not (found := difference(theirs, right, spec.tolerance)):
+            continue
+        subject = f"the {name}" if len(names) > 1 else "the result"
+        if spec.calling.is_variable:
+            subject = f"`{exam.name}`"
+        is_numbers = isinstance(theirs, np.ndarray) and not (found.name or spec.calling.reader)
+        if is_numbers and not np.isfinite(theirs).all() and np.isfinite(right).all():
+            advice = f"For the input below, {subject} holds `nan` or `inf`."
+            return Finding("Not a finite number", advice)
+        if not (spec.show_expected or found.name in ("Wrong kind of result", "Wrong shape")):
+            return Finding("", f"{subject[0].upper()}{subject[1:]} is not the right one.")
+        where = f"{subject} at `{found.place}`" if found.place else subject
+        advice = f"{where[0].upper()}{where[1:]} {found.what}."
+        is_named = found.name and not spec.calling.reader
+        return Finding(found.name, f"{advice} {should}") if is_named else Finding("", advice)
+    return None

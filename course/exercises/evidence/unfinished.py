@@ -1,51 +1,45 @@
-"""An answer that is missing, untouched, or still holds the placeholder."""
+"""An answer that is missing, untouched or a placeholder, or is not what the grader will run."""
 
 import ast
 import contextlib
+import re
 import traceback
+from collections.abc import Sequence
 
 from course.exercises.examination import Examination
 from course.exercises.finding import NOT_ATTEMPTED, Finding
+from course.exercises.reach import names_used
 from course.exercises.scoring import acts_as_starter
-from course.exercises.source import without_docstring
+from course.exercises.source import StudentCode, definitions_in, gist, without_docstring
 from course.exercises.wording import kind_of
 
-
-def released(exam: Examination) -> list[ast.FunctionDef]:
-    """The function as students got it: once for each answer cell that defines it."""
-    found: list[ast.stmt] = []
-    for text in exam.spec["untouched"]:
-        with contextlib.suppress(SyntaxError):
-            found += ast.parse(text).body
-    return [node for node in found if isinstance(node, ast.FunctionDef) and node.name == exam.name]
+WORK = (ast.Call, ast.BinOp, ast.UnaryOp, ast.Compare, ast.BoolOp, ast.IfExp, ast.comprehension)
 
 
 def is_untouched(exam: Examination) -> bool:
-    """Whether the function's code is as it was released, comments and layout aside."""
-    definitions, originals = exam.code.definitions, released(exam)
-    if not (definitions and originals):  # the behaviour is all there is to go by
-        stub = all(isinstance(trial.error, NotImplementedError) for trial in exam.trials)
-        bare = not definitions or isinstance(without_docstring(definitions[0])[-1], ast.Raise)
-        return (stub and bare) or acts_as_starter(exam.trials, exam.spec)
-
-    def code(definition: ast.FunctionDef) -> list[str]:
-        return list(map(ast.dump, without_docstring(definition)))
-
-    return code(definitions[0]) in map(code, originals)
+    """Whether the answer's code is as it was released, comments and layout aside."""
+    definitions, original = exam.code.definitions, None
+    with contextlib.suppress(SyntaxError):
+        original = definitions_in(exam.spec.untouched).get(exam.name)
+    if definitions and original:
+        return gist(definitions[0]) == gist(original)
+    # The behaviour is all there is to go by.
+    is_stub = all(isinstance(trial.error, NotImplementedError) for trial in exam.trials)
+    is_bare = not definitions or isinstance(definitions[0].body[-1], ast.Raise)
+    return (is_stub and is_bare) or acts_as_starter(exam.outcomes, exam.spec)
 
 
 def unfinished(exam: Examination) -> Finding | None:
-    """Says so if there is no function, no change to it, or a placeholder in its way."""
+    """Says so if there is no answer, no change to it, or the stub's last line in its way."""
     name = exam.name
-    if exam.function is None:
-        advice = f"The notebook has no function `{name}`. Run its cell, and keep that name."
-        return Finding("Function not defined", advice)
-    if not callable(exam.function):
-        return Finding(
-            "Not a function",
-            f"`{name}` is {kind_of(exam.function)}, not a function. If you used that name for a "
-            "variable, rename the variable and run the function's cell again.",
-        )
+    if exam.answer is None:
+        advice = f"The notebook has no `{name}` yet. Run its cell, and keep that name."
+        return Finding(NOT_ATTEMPTED if exam.spec.calling.is_variable else "Not defined", advice)
+    if exam.spec.calling.is_variable:
+        return None
+    if not callable(exam.answer):
+        advice = f"`{name}` is {kind_of(exam.answer)}, not a function. Its name has been given to "
+        return Finding("Not a function", f"{advice}something else. Run its cell again.")
     if is_untouched(exam):
         advice = f"The code of `{name}` is still as you got it. Write your answer there, "
         advice += "in place of any `raise NotImplementedError()` line, and run that cell again."
@@ -59,9 +53,53 @@ def unfinished(exam: Examination) -> Finding | None:
     if frame.f_code.co_filename != exam.code.file:
         advice = f"`{name}` calls `{frame.f_code.co_name}`, which is not finished. Do that first."
         return Finding("Needs an unfinished function", advice)
-    return Finding(
-        "Placeholder still there",
-        f"`{name}` reaches `raise NotImplementedError()` and stops. Delete that line, and see that "
-        f"the function returns {exam.spec['returns']}.",
-        line=exam.code.quote(line),
-    )
+    advice = f"`{name}` reaches `raise NotImplementedError()` and stops. Your code takes the place "
+    return Finding("Placeholder still there", f"{advice}of that line.", line=exam.code.quote(line))
+
+
+def placeholder(exam: Examination) -> Finding | None:
+    """For a function that hands back arguments or constants, and does nothing else."""
+    match without_docstring(exam.code.function) if exam.code.function else []:
+        case [ast.Return(ast.expr() as value)]:
+            if not any(isinstance(node, WORK) for node in ast.walk(value)):
+                advice = f"`{exam.name}` only hands back `{ast.unparse(value)[:80]}`. It should "
+                return Finding("Nothing worked out yet", f"{advice}return {exam.spec.returns}.")
+    return None
+
+
+def did_not_run(answer: object, name: str, cells_run: Sequence[str]) -> Finding | None:
+    """For an answer from before, because the cell that was last to define it ended in an error."""
+    defines = re.compile(rf"^(def|class) +{re.escape(name)}\b", re.MULTILINE)
+    latest = next((text for text in reversed(cells_run) if defines.search(text)), None)
+    if latest is None:
+        return None
+    advice = f"The cell that defines `{name}` stopped with an error, so Python does not have what "
+    advice += "you wrote there. Mend that error, run the cell, and then run this one again."
+    finding = Finding("Your cell did not run", advice)
+    try:
+        compile(latest, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+        written = definitions_in(latest).get(name)
+    except (SyntaxError, ValueError):
+        return finding
+    code = StudentCode(answer, name)
+    is_earlier = "".join(code.lines).strip() in (text.strip() for text in cells_run)
+    alive = code.definitions[0] if code.definitions and is_earlier else None
+    if alive and written and alive.name == name and gist(alive) != gist(written):
+        return finding
+    return None
+
+
+def given_code_changed(exam: Examination) -> Finding | None:
+    """For an answer that relies on a change to a given function, which grading will not have."""
+    for name in names_used(exam.answer, list(exam.spec.given)):
+        theirs = StudentCode(exam.code.notebook.get(name), name)
+        if not theirs.definitions or theirs.file == exam.code.file:
+            continue
+        if gist(theirs.definitions[0]) != gist(definitions_in(exam.spec.given[name])[name]):
+            advice = f"`{exam.name}` uses `{name}`, which is not as you were given it. Grading "
+            advice += (
+                f"uses the given `{name}`, whatever you change in its cell. Put it back as it "
+            )
+            advice += "was, and keep your own version in your answer's cell, under a new name."
+            return Finding("Given code changed", advice)
+    return None

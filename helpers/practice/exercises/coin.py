@@ -2,7 +2,7 @@
 
 from numpy.random import RandomState
 
-from course.exercises import Check, Exercise, Mistake
+from course.exercises import Check, Exercise, Mistake, edit
 from helpers import reference
 
 
@@ -36,6 +36,8 @@ def height_of_peak(heads: int, tails: int, a: float, b: float) -> float:
     return peak ** (heads + a - 1) * (1 - peak) ** (tails + b - 1)
 
 
+DENOMINATOR = "heads + tails + a + b - 2"
+
 COIN_MAP = Exercise(
     key="2.6",
     reference=reference.coin_map,
@@ -65,21 +67,33 @@ COIN_MAP = Exercise(
         Mistake(
             "a and b swapped",
             "In the prior, a goes with θ, as the heads do, and b goes with 1 − θ.",
-            lambda h, t, a, b: reference.coin_map(h, t, b, a),
+            edit("= heads + a", "= heads + b"),
         ),
         Mistake(
-            "The −2 missing",
-            "Your numerator is right. The denominator is the sum of both exponents, and each of "
-            "them has a −1 in it.",
-            [
-                lambda h, t, a, b: (h + a - 1) / (h + t + a + b),
-                lambda h, t, a, b: (h + a - 1) / (h + t + a + b - 1),
-            ],
+            "Denominator's constant wrong",
+            "Your denominator is off by a constant. It is the sum of both exponents, so look at "
+            "what the prior adds to each.",
+            edit(" - 2", "", " - 1", " + 2", " + 1"),
         ),
         Mistake(
-            "The −1 missing",
-            "Your denominator is right. The numerator is the exponent of θ: look at the prior's.",
-            lambda h, t, a, b: (h + a) / (h + t + a + b - 2),
+            "Numerator's constant wrong",
+            "Your numerator is off by a constant. It is the exponent of θ, so look at what the "
+            "prior adds to that.",
+            edit(" - 1", "", " + 1", " - 2"),
+        ),
+        Mistake(
+            "Denominator lacks a term",
+            "Your denominator is not the sum of both exponents. It needs the tosses of both kinds, "
+            "and both of the prior's numbers.",
+            edit(
+                "tails + a + b", "tails + a", "tails + b", "a + b", "tails + a + a", "tails + b + b"
+            )
+            + edit(DENOMINATOR, "heads + tails"),
+        ),
+        Mistake(
+            "Fraction cut off",
+            "Your division keeps only the whole part, which here is 0 or 1.",
+            edit("numerator / denominator", "numerator // denominator"),
         ),
         Mistake(
             "The MLE for the MAP",
@@ -89,10 +103,7 @@ COIN_MAP = Exercise(
         Mistake(
             "The tails' share",
             "That is the estimated chance of tails. θ is the chance of heads.",
-            [
-                lambda h, t, a, b: reference.coin_map(t, h, b, a),
-                lambda h, t, a, b: reference.coin_map(t, h, a, b),
-            ],
+            edit("= heads + a", "= tails + b", "= tails + a"),
         ),
         Mistake(
             "Exponents multiplied",
@@ -111,7 +122,7 @@ COIN_MAP = Exercise(
         Mistake(
             "Odds for a chance",
             "You divide one exponent by the other. A chance is one of them over their sum.",
-            lambda h, t, a, b: (h + a - 1) / (t + b - 1),
+            edit(DENOMINATOR, "tails + b - 1", "tails + b"),
         ),
         Mistake(
             "The prior alone",
@@ -134,9 +145,10 @@ COIN_MAP = Exercise(
             "Python divides before it adds. Put brackets round the whole numerator, and round the "
             "whole denominator.",
             [
+                *edit("numerator / denominator", "numerator / heads + denominator - heads"),
                 lambda h, t, a, b: h + a - 1 / (h + t + a + b - 2),
-                lambda h, t, a, b: (h + a - 1) / h + t + a + b - 2,
                 lambda h, t, a, b: h + a - 1 / h + t + a + b - 2,
+                lambda h, t, a, b: (h + a - 1) / (h + a - 1) + (t + b - 1),
             ],
         ),
     ],

@@ -7,6 +7,7 @@ from course.exercises import Check, Exercise
 from helpers import reference
 from helpers.practice.exercises.cross_validation_mistakes import CROSS_VALIDATION_MISTAKES
 from helpers.practice.exercises.folds import CROSS_VALIDATION, blocks
+from helpers.practice.observers import draw_rounds
 from helpers.practice.readers import ratio
 
 
@@ -62,7 +63,7 @@ CV_ERROR = Exercise(
         "In each round, make a `Ridge` with the given λ and `fit` it to the other rows. Then "
         "`predict` the validation rows, and average the squared differences from their targets.",
     ],
-    examples=[(*regression_rows(RandomState(1), 6, 1), 2.0, blocks(6, 3, 2))],
+    examples=[(*regression_rows(RandomState(1), 7, 1), 2.0, dealt(RandomState(0), 7, 3))],
     checks=[
         Check(
             "Each round fits on the other rows and measures squared error on the fold",
@@ -74,4 +75,6 @@ CV_ERROR = Exercise(
         Check("It works for scattered folds, and for folds of unequal size", 1, awkward_folds),
     ],
     mistakes=CROSS_VALIDATION_MISTAKES,
+    watch=["fit", "predict", "score", "delete"],
+    picture=draw_rounds,
 )

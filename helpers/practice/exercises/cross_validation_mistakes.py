@@ -1,181 +1,145 @@
 """The ways in which the cross-validation error goes wrong (Exercise 2.9b)."""
 
-import numpy as np
+from course.exercises import Mistake, edit
+from helpers.practice import observers
 
-from course.exercises import Mistake, Solver
-from helpers import reference
-
-
-def combined_by(combine: Solver) -> Solver:
-    """The right error for each fold, with `combine` in place of their mean."""
-    return lambda *data: combine(reference.fold_errors(*data))
+ROWS, MEASURE, COMBINE = "trained, scored = others, fold", "np.mean(misses**2)", "np.mean(errors)"
+MODEL = "ridge_predictions(X[trained], y[trained], strength, X[scored])"
+AS_GIVEN = "# X and the folds as they are"
 
 
-def each_round(error: Solver) -> Solver:
-    """`error(predict, y, others, fold)` scores a round; `predict(a, b)` fits rows a, predicts b."""
-
-    def cv_error(X: np.ndarray, y: np.ndarray, lam: float, folds: list) -> float:
-        def predict(fitted: np.ndarray, scored: np.ndarray) -> np.ndarray:
-            return reference.ridge_predictions(X[fitted], y[fitted], lam, X[scored])
-
-        rounds = [(np.delete(np.arange(len(y)), fold), fold) for fold in folds]
-        return float(np.mean([error(predict, y, others, fold) for others, fold in rounds]))
-
-    return cv_error
-
-
-def on_rows(rows: Solver) -> Solver:
-    """`rows(others, fold)` gives the rows to fit and the rows to score."""
-    return each_round(lambda predict, y, *a: np.mean((predict(*rows(*a)) - y[rows(*a)[1]]) ** 2))
-
-
-def measured_by(measure: Solver) -> Solver:
-    """The right rounds, each scored by `measure(misses, targets)`."""
-    return each_round(lambda predict, y, others, f: measure(predict(others, f) - y[f], y[f]))
-
-
-def predicting_with(predict: Solver) -> Solver:
-    """The right rounds, with another model: `predict(X, y, lam, X_new)`."""
-    return lambda X, y, lam, folds: np.mean(reference.fold_errors(X, y, lam, folds, predict))
-
-
-def with_own_folds(count: Solver) -> Solver:
-    """The right error, but on `count(folds)` blocks of neighbouring rows."""
-    return lambda X, y, lam, folds: reference.cv_error(
-        X, y, lam, np.array_split(np.arange(len(y)), count(folds))
-    )
+def on_rows(*rows: str) -> list:
+    """The edits that train on and score these rows."""
+    return edit(ROWS, *(f"trained, scored = {pair}" for pair in rows))
 
 
 CROSS_VALIDATION_MISTAKES = [
     Mistake(
         "Scores training rows",
-        "You measure the error on rows that the model was fitted to, so it is too low. Fit "
-        "without the fold, and score only the fold.",
-        [
-            on_rows(lambda others, fold: (others, others)),
-            on_rows(lambda others, fold: (fold, fold)),
-            on_rows(lambda others, fold: (np.r_[others, fold], fold)),
-            on_rows(lambda others, fold: (others, np.r_[others, fold])),
-            on_rows(lambda others, fold: (np.r_[others, fold],) * 2),
-        ],
+        "An error on rows that the model was fitted to is too hopeful. Fit without the fold, and "
+        "score only the fold.",
+        on_rows("others, others", "fold, fold", "rows, fold", "others, rows", "rows, rows"),
+        seen=observers.trains_on_scored_rows,
     ),
     Mistake(
         "Fits on the fold",
-        "The roles are swapped. The fold is for validation; the model learns from all the "
-        "other rows.",
-        on_rows(lambda others, fold: (fold, others)),
+        "The fold is for validation, and the model learns from all the other rows.",
+        on_rows("fold, others"),
+        seen=observers.trains_on_the_fold,
     ),
     Mistake(
         "~ used on row numbers",
-        "`~` turns True into False, but a fold holds row numbers, and `~2` is −3. You need "
-        "the row numbers that are not in the fold.",
-        on_rows(lambda others, fold: (~fold, fold)),
+        "`~` turns True into False, but a fold holds row numbers, and `~2` is −3. You need the row "
+        "numbers that are not in the fold.",
+        on_rows("~fold, fold"),
     ),
     Mistake(
         "Minus used to leave rows out",
         "In NumPy a negative row number counts from the end, and leaves nothing out. You need the "
         "row numbers that are not in the fold.",
-        on_rows(lambda others, fold: (-fold, fold)),
+        on_rows("-fold, fold"),
+    ),
+    Mistake(
+        "Trains on the wrong rows",
+        "Each round should train on every row that is not in its fold, once.",
+        seen=observers.trains_on_other_rows,
+    ),
+    Mistake(
+        "Rows not taken out of the table",
+        "A fold holds row numbers, and rows are the first axis.",
+        seen=observers.table_flattened,
+    ),
+    Mistake(
+        "Folds not used as given",
+        "Each round scores the row numbers that its fold holds, which need not be neighbours.",
+        edit(AS_GIVEN, *(f"folds = np.array_split(rows, {k})" for k in ("len(folds)", 5))),
+        seen=observers.scores_other_rows,
+    ),
+    Mistake(
+        "Last fold only",
+        "Only the last round's error is in your result. Every round has to count.",
+        edit(COMBINE, "errors[-1]", "errors[-1] / len(errors)"),
+    ),
+    Mistake(
+        "First fold only",
+        "Only the first round's error is in your result. Every round has to count.",
+        edit(COMBINE, "errors[0]", "errors[0] / len(errors)"),
+    ),
+    Mistake(
+        "Not one round for each fold",
+        "Every fold gets one turn, with a model of its own.",
+        edit("in folds:", "in folds[1:]:", "in folds[:-1]:"),
+        seen=observers.other_number_of_rounds,
     ),
     Mistake(
         "Another model than Ridge",
-        "Your code uses another of scikit-learn's models. Each round needs `Ridge(alpha=lam)`.",
-        mentions=["Lasso", "LinearRegression", "ElasticNet", "RidgeCV"],
+        "This exercise is about ridge regression.",
+        seen=observers.other_model,
     ),
     Mistake(
         "Sum for mean",
         "You add up the folds' errors, so the result grows with their number. Take their mean.",
-        combined_by(sum),
+        edit(COMBINE, "sum(errors)"),
+    ),
+    Mistake(
+        "Divides by the wrong count",
+        "You divide the sum of the folds' errors by another number than the number of folds.",
+        edit(COMBINE, *(f"sum(errors) / {n}" for n in ("len(y)", "5", "(len(folds) - 1)"))),
     ),
     Mistake(
         "Sum for mean within a fold",
         "You add up a fold's squared misses, so larger folds have larger errors. Take their mean.",
-        measured_by(lambda miss, y: np.sum(miss**2)),
-    ),
-    Mistake(
-        "Last fold only",
-        "Only the last round counts. Make the list before the loop, and add each round's error "
-        "to it inside the loop.",
-        [combined_by(lambda e: e[-1]), combined_by(lambda e: e[-1] / len(e))],
-    ),
-    Mistake(
-        "First fold only",
-        "Only the first round counts. Is `return` indented inside the loop, or is there no loop?",
-        [combined_by(lambda e: e[0]), combined_by(lambda e: e[0] / len(e))],
-    ),
-    Mistake(
-        "Off by one",
-        "One fold is missed, at the start or the end of your loop. Every fold gets a turn.",
-        [combined_by(lambda e: np.mean(e[1:])), combined_by(lambda e: np.mean(e[:-1]))],
+        edit(MEASURE, "np.sum(misses**2)"),
     ),
     Mistake(
         "Mean over rows, not folds",
-        "Close! You pool all the rows, so larger folds count for more. Work out each fold's "
-        "MSE first, and average those.",
-        lambda *a: np.average(reference.fold_errors(*a), weights=[len(f) for f in a[3]]),
+        "You pool all the rows, so larger folds count for more. Work out each fold's MSE first, "
+        "and average those.",
+        edit(COMBINE, "np.average(errors, weights=[len(fold) for fold in folds])"),
     ),
     Mistake(
         "Square root taken",
         "That is a root mean squared error. Here we want the MSE itself.",
-        [
-            measured_by(lambda miss, y: np.sqrt(np.mean(miss**2))),
-            combined_by(lambda e: np.sqrt(np.mean(e))),
-        ],
+        edit(MEASURE, f"np.sqrt({MEASURE})") + edit(COMBINE, f"np.sqrt({COMBINE})"),
     ),
     Mistake(
         "Misses not squared",
         "Square each miss first, and then take the mean.",
-        [
-            measured_by(lambda miss, y: np.mean(abs(miss))),
-            measured_by(lambda miss, y: np.mean(miss)),
-            measured_by(lambda miss, y: -np.mean(miss)),
-        ],
+        edit(MEASURE, "np.mean(abs(misses))", "np.mean(misses)", "-np.mean(misses)"),
     ),
     Mistake(
         "Averaged before squaring",
         "Misses above and below cancel if you average them first. Check your brackets.",
-        measured_by(lambda miss, y: np.mean(miss) ** 2),
+        edit(MEASURE, "np.mean(misses) ** 2"),
     ),
     Mistake(
         "R² for the MSE",
-        "A model's `score` method gives another measure, called R². Work out the mean of the "
-        "squared misses from its predictions.",
-        measured_by(lambda miss, y: 1 - np.mean(miss**2) / y.var()),
+        "Your rounds are scored by another measure, called R². Work out the mean of the squared "
+        "misses from the model's predictions.",
+        edit(MEASURE, f"1 - {MEASURE} / y[scored].var()", f"{MEASURE} / y[scored].var()"),
     ),
     Mistake(
         "Not the mean over the folds",
-        "You return the smallest, the largest or the middle one of the folds' errors. Take "
-        "their mean.",
-        [combined_by(min), combined_by(max), combined_by(np.median)],
+        "You return the smallest, the largest or the middle one of the folds' errors. Take their "
+        "mean.",
+        edit(COMBINE, "min(errors)", "max(errors)", "np.median(errors)"),
     ),
     Mistake(
-        "Folds taken for blocks",
-        "It is right when each fold is a block of neighbouring rows, and wrong when its rows "
-        "are scattered. Use the row numbers in each fold, not a slice from one end to the other.",
-        only_on=lambda X, y, lam, folds: (np.diff(np.concatenate(folds)) != 1).any(),
-    ),
-    Mistake(
-        "λ ignored",
-        "Your result is the same whatever `lam` is. Hand it to `Ridge` as `alpha`.",
-        lambda X, y, _, folds: reference.cv_error(X, y, 1, folds),
-    ),
-    Mistake(
-        "Folds ignored",
-        "You make folds of your own. Use the row numbers in `folds`: they need not be blocks "
-        "of neighbouring rows.",
-        [with_own_folds(len), with_own_folds(lambda folds: 5)],
+        "λ not passed on",
+        "The model's `alpha` should be the λ that your function is given.",
+        edit("strength = lam", "strength = 1", "strength = 1 / lam"),
+        seen=observers.other_alpha,
     ),
     Mistake(
         "Features scaled",
-        "Use `Ridge(alpha=lam)` on `X` as it is. Scaling comes later.",
-        [
-            predicting_with(reference.scaled_ridge_predictions),
-            lambda X, *rest: reference.cv_error(reference.standardize(X, X)[0], *rest),
-        ],
+        "Use the features as they are. Scaling comes later.",
+        edit(MODEL, f"scaled_{MODEL}") + edit(AS_GIVEN, "X = standardize(X, X)[0]"),
+        seen=observers.scaler_fitted,
     ),
     Mistake(
         "No intercept",
-        "Your model has no intercept. `Ridge(alpha=lam)` fits one, unless told not to.",
-        predicting_with(lambda X, y, lam, new: new @ reference.ridge(X, y, lam)),
+        "Your model has no intercept. A `Ridge` fits one, unless told not to.",
+        edit(MODEL, "X[scored] @ ridge(X[trained], y[trained], strength)"),
+        seen=observers.no_intercept,
     ),
 ]

@@ -7,6 +7,7 @@ from numpy.random import RandomState
 
 from course.exercises import Check, Exercise, Mistake
 from helpers import reference
+from helpers.practice.observers import draw_folds
 from helpers.practice.readers import read_folds
 
 CROSS_VALIDATION = "Part 4: Choosing λ by cross-validation"
@@ -70,7 +71,7 @@ K_FOLDS = Exercise(
         ),
         Mistake(
             "Last row left out",
-            "Row n − 1 is in no fold. A range already leaves out its stop, so it can stop at n.",
+            "Row n − 1 is in no fold. The rows run from 0 to n − 1, both included.",
             lambda n, k: reference.k_folds(n - 1, k),
         ),
         Mistake(
@@ -79,16 +80,22 @@ K_FOLDS = Exercise(
             lambda n, k: reference.k_folds(n + 1, k),
         ),
         Mistake(
+            "The number n is split",
+            "What has to be shared out is the row numbers, and n is only how many there are.",
+            error="type 'int' has no len",
+            in_call="array_split",
+        ),
+        Mistake(
             "Equal folds assumed",
-            "`np.split`, `reshape` and a two-dimensional array can only hold equal pieces, so they "
-            "fail when k does not divide n. Some folds have to be one row longer than others.",
+            "This step needs pieces of equal length, and here k does not divide n. Some folds have "
+            "to be one row longer than others.",
             error="equal division|cannot reshape|inhomogeneous",
             only_on=lambda n, k: n % k,
         ),
         Mistake(
             "Row numbers are floats",
-            "The folds hold floats such as 2.0, which cannot pick out rows. `np.linspace`, `/` and "
-            "an empty `np.array([])` all give floats. Start from `np.arange(n)`, and use `//`.",
+            "The folds hold floats such as 2.0, which cannot pick out rows. They have to be "
+            "integers.",
             error="The folds hold floats",
         ),
         Mistake(
@@ -154,4 +161,5 @@ K_FOLDS = Exercise(
             shows={"uneven sizes": None},
         ),
     ],
+    picture=draw_folds,
 )

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.random import RandomState
 
-from course.exercises import Check, Exercise, Mistake
+from course.exercises import Check, Exercise, Mistake, edit
 from helpers import reference
+from helpers.practice import observers
 
 
 def at(rng: RandomState, *multiples: float) -> list[tuple]:
@@ -20,11 +21,13 @@ def arrays(rng: RandomState) -> list[tuple]:
     return [(z, t), (np.array([7, -1, 0, -9, 4]) + rng.randint(0, 2, 5), t)]
 
 
-def shrunk_then_zeroed(z: np.ndarray, t: float) -> np.ndarray:
-    """The soft threshold, with a hard one on top."""
-    shrunk = reference.soft_threshold(z, t)
-    return np.where(abs(shrunk) <= t, 0, shrunk)
+def as_the_lasso_asks(rng: RandomState) -> list[tuple]:
+    """Numbers within t of zero, one of them NumPy's own, which is what the lesson passes later."""
+    (z, t), *rest = at(rng, 0.8, 0.3, -0.6)
+    return [(np.float64(z), np.float64(t)), *rest]
 
+
+ABOVE, BELOW, BETWEEN = "above = z - t", "below = z + t", "between = 0"
 
 SOFT_THRESHOLD = Exercise(
     key="2.10",
@@ -47,90 +50,111 @@ SOFT_THRESHOLD = Exercise(
             0.5,
             lambda rng: [*at(rng, -2.6, -1.3), (-int(rng.randint(2, 9)), 0.0)],
         ),
-        Check("A number within t of zero becomes zero", 0.5, lambda rng: at(rng, 0.3, -0.6)),
+        Check("A number within t of zero becomes zero", 0.5, as_the_lasso_asks),
         Check("It works on every entry of an array", 0.5, arrays),
     ],
     mistakes=[
         Mistake(
             "Hard threshold",
-            "You zero the small values but leave the large ones alone. The soft threshold moves "
-            "those towards zero too.",
-            [lambda z, t: np.where(abs(z) > t, z, 0), lambda z, t: np.where(abs(z) < t, 0, z)],
+            "You leave the large values as they are. The soft threshold moves those towards zero "
+            "too.",
+            edit(f"{ABOVE}\n    {BELOW}", "above = below = z")
+            + [lambda z, t: np.where(abs(z) < t, 0, z)],
         ),
         Mistake(
             "Sign lost",
             "A large negative z should stay negative, just closer to zero. Yours does not.",
-            lambda z, t: np.maximum(abs(z) - t, 0),
+            edit(BELOW, "below = -z - t"),
         ),
         Mistake(
             "Negative values all become zero",
-            "Only positive values are handled. A large negative z should move up by t, and stay "
-            "negative.",
-            lambda z, t: np.maximum(z - t, 0),
+            "A large negative z should move up by t, and stay negative.",
+            edit(BELOW, "below = 0"),
         ),
         Mistake(
-            "Zeroed after shrinking",
-            "Values between t and 2t come out as zero: you test for “small” on values that have "
-            "already been moved. Decide what happens to each entry from the original z.",
-            shrunk_then_zeroed,
-        ),
-        Mistake(
-            "Clipped, not shrunk",
-            "You keep the part of z between −t and t. That is the part to take away.",
-            lambda z, t: np.clip(z, -t, t),
-        ),
-        Mistake(
-            "Small values left as they are",
-            "A value within t of zero should become exactly zero. Yours stays as it was.",
-            [
-                lambda z, t: np.where(abs(z) > t, reference.soft_threshold(z, t), z),
-                lambda z, t: np.where(abs(z) >= t, reference.soft_threshold(z, t), z),
-            ],
-        ),
-        Mistake(
-            "Fractions lost in an integer array",
-            "When `z` holds integers your result does too, so its fractions are cut off. A copy of "
-            "`z`, or `np.zeros_like(z)`, keeps that type. Ask for `dtype=float`.",
-            lambda z, t: np.asarray(reference.soft_threshold(z, t)).astype(
-                type(z) if np.isscalar(z) else z.dtype
-            ),
+            "Negative values not moved",
+            "A large negative z comes back as it was. It should move towards zero too.",
+            edit(BELOW, "below = z"),
         ),
         Mistake(
             "Negative values move away from zero",
             "Subtracting t takes a negative number further from zero. Which way should it go?",
-            lambda z, t: np.where(abs(z) > t, z - t, 0),
+            edit(BELOW, "below = z - t"),
         ),
         Mistake(
-            "Overshoots zero",
-            "A value within t of zero comes out on the other side. It should stop at zero.",
-            lambda z, t: z - np.sign(z) * t,
+            "Positive values move away from zero",
+            "Adding t takes a positive number further from zero. Which way should it go?",
+            edit(ABOVE, "above = z + t"),
         ),
         Mistake(
-            "Always subtracts t",
-            "Negative values move away from zero, and small ones pass it. Move each value towards "
-            "zero, and stop there.",
-            lambda z, t: z - t,
+            "Zeroed after shrinking",
+            "Values between t and 2t come out as zero, as if “small” were decided after they had "
+            "been moved. Decide what happens to each entry from the original z.",
+            edit("return result", "return np.where(abs(result) <= t, 0, result)"),
+        ),
+        Mistake(
+            "Clipped, not shrunk",
+            "You keep the part of z between −t and t. That is the part to take away.",
+            edit("return result", "return z - result"),
+        ),
+        Mistake(
+            "Small values left as they are",
+            "A value within t of zero should become exactly zero. Yours stays as it was.",
+            edit(BETWEEN, "between = z", "between = z * (abs(z) < t)"),
+        ),
+        Mistake(
+            "Small values do not stop at zero",
+            "A value within t of zero is moved, and does not end on zero. It should stop there.",
+            edit(
+                BETWEEN,
+                *(f"between = {value}" for value in ("z - np.sign(z) * t", "z - t", "z + t")),
+            )
+            + edit(BETWEEN, "between = abs(z) - t")
+            + edit("z < -t", "z < t"),
+        ),
+        Mistake(
+            "The threshold itself is missed",
+            "A value of exactly t or −t comes back as it was. It should become zero too.",
+            edit(BETWEEN, "between = z * (abs(z) == t)"),
+        ),
+        Mistake(
+            "Fractions lost in an integer array",
+            "When z holds integers your result does too, so its fractions are cut off. The result "
+            "has to be an array of floats.",
+            edit("return result", "return result.astype(np.asarray(z).dtype)"),
         ),
         Mistake(
             "Scalars only",
-            "It works on one number but not on an array, because `if`, `max` and `min` need a "
-            "single yes or no. Use NumPy functions that work entry by entry.",
+            "This step needs a single number, or a single yes or no, and z is an array here. Use "
+            "NumPy functions that work entry by entry.",
             error="truth value of an array|arrays can be converted to Python scalars",
             only_on=lambda z, t: np.ndim(z) > 0,
         ),
         Mistake(
+            "NumPy's numbers not taken for numbers",
+            "Here z is a single number of NumPy's own type, as it is in the lasso below. Your code "
+            "treats it as an array.",
+            error="numpy.float64|0-d|unsized object|scalar variable",
+            only_on=lambda z, t: isinstance(z, np.generic),
+        ),
+        Mistake(
             "Arrays only",
-            "`z` may be a single number, which has no entries to index, copy or loop over. NumPy "
-            "functions such as `np.where` accept both.",
-            error=r"'(numpy\.)?float(64)?' (object|has no)|0-d|unsized object",
+            "Here z is a single number, which has no entries to index, copy or loop over. NumPy "
+            "functions that work entry by entry accept both.",
+            error=r"(float|int)(64)?' (object (is not [is]|does|has)|has no)|0-d|unsized object",
             only_on=lambda z, t: np.ndim(z) == 0,
         ),
         Mistake(
-            "np.max for np.maximum",
-            "`np.max` finds the largest entry of one array, and takes its second argument for an "
-            "axis. `np.maximum` compares two things entry by entry.",
-            lambda z, t: np.sign(z) * np.max(abs(z) - t, 0),
-            mentions=["max", "amax"],
+            "max for maximum",
+            "It looks for one entry of one array. Another NumPy function compares two things entry "
+            "by entry.",
+            seen=observers.max_given_an_axis,
+        ),
+        Mistake(
+            "Threshold halved or doubled",
+            "Your threshold is off by a factor of 2. The lasso below does its own halving.",
+            edit("# t as it is", "t = t / 2", "t = t * 2"),
         ),
     ],
+    watch=["max", "amax", "min", "amin"],
 )

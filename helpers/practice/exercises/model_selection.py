@@ -94,6 +94,18 @@ def outlier(rng: RandomState) -> list[tuple]:
     return [drawn_until(rng, draw, 1, procedures.by_prescaled_cv)]
 
 
+def one_bad_row(rng: RandomState) -> list[tuple]:
+    """The weakest penalty wins, though it misses one row by more than any other penalty does."""
+
+    def draw() -> tuple:
+        X, y, *test_set = study(rng, 25, 2, 0.05)
+        X[7] = (X.mean(axis=0) + 2.3 * X.std(axis=0)).round(0)
+        y[7] = y.mean().round(1)
+        return X, y, *test_set, [5000, 0.1, 90_000]
+
+    return [drawn_until(rng, draw, 1, procedures.by_folds(max))]
+
+
 def no_choice(rng: RandomState) -> list[tuple]:
     """A single λ, so that only the test MSE can be wrong."""
     return [(*study(rng, 19, 5, 1), [7.5])]
@@ -120,7 +132,7 @@ CHOOSE_AND_TEST = Exercise(
         Check(
             "It chooses the λ with the lowest cross-validation error",
             1,
-            choices,
+            lambda rng: [*choices(rng), *one_bad_row(rng)],
             parts=["chosen λ"],
         ),
         Check(
@@ -142,4 +154,5 @@ CHOOSE_AND_TEST = Exercise(
         Check("The test MSE belongs to the chosen λ", 1, choices),
     ],
     mistakes=MODEL_SELECTION_MISTAKES,
+    watch=["cross_val_score", "cross_validate", "fit", "fit_transform", "predict", "score"],
 )

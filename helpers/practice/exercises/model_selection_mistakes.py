@@ -4,173 +4,180 @@ import numpy as np
 
 from course.exercises import Mistake
 from helpers import reference
+from helpers.practice import observers
 from helpers.practice.exercises.folds import CROSS_VALIDATION
 from helpers.practice.exercises.procedures import (
     after,
     all_rows,
     by_cv,
     by_each,
-    by_prescaled_cv,
-    by_r_squared,
-    by_unscaled_cv,
+    measured,
     on_test,
     on_training,
     procedure,
     reworded,
     until_the_first_rise,
 )
-from helpers.reference import (
-    five_fold_errors,
-    standardize,
-)
+from helpers.reference import standardize
 
 PIPELINE = "Scaling inside the folds"
 
-
-MODEL_SELECTION_MISTAKES = [
+# A choice among three values says little of how it was made, so most of these rest on watching.
+CHOOSING = [
     Mistake(
         "λ chosen on the test set",
-        "Your choice depends on the test rows, so they are no longer unseen and the error you "
-        "report is too hopeful. Choose with the training set alone.",
-        [
-            procedure(by_each(on_test)),
-            procedure(lambda *data: five_fold_errors(*all_rows(*data[:4]), data[4])),
-            procedure(lambda X, y, X_test, y_test, lams: five_fold_errors(X_test, y_test, lams)),
-        ],
+        "The test rows are then no longer unseen, and the error that you report is too hopeful. "
+        "Choose with the training set alone.",
+        procedure(by_each(on_test)),
+        seen=observers.tests_every_model,
         reread=CROSS_VALIDATION,
     ),
     Mistake(
+        "Cross-validated on test rows",
+        "They are then no longer unseen. Cross-validate on the training set alone.",
+        seen=observers.validates_on_test_rows,
+        reread=CROSS_VALIDATION,
+    ),
+    Mistake(
+        "λ chosen by the training error",
+        "That always favours the weakest penalty. Compare cross-validation errors.",
+        seen=observers.no_validation,
+        reread=CROSS_VALIDATION,
+    ),
+    Mistake(
+        "λ chosen by R²",
+        "This exercise chooses by the MSE, which can have another winner. See how the example "
+        "above asks for it.",
+        seen=observers.default_scoring,
+        reread=PIPELINE,
+    ),
+    Mistake(
+        "λ chosen by another score",
+        "This exercise chooses by the MSE, which can have another winner.",
+        seen=observers.other_scoring,
+        reread=PIPELINE,
+    ),
+    Mistake(
+        "λ chosen without scaling",
+        "Ridge then penalises the features according to their units. Choose with the pipeline.",
+        seen=observers.validates_unscaled,
+        reread=PIPELINE,
+    ),
+    Mistake(
+        "Scaled before cross-validation",
+        "Each validation fold has then leaked into the scaling. Cross-validate the whole pipeline, "
+        "on unscaled features.",
+        seen=observers.validates_prescaled,
+        reread=PIPELINE,
+    ),
+    Mistake(
+        "Not every λ is tried",
+        "Each value in the list needs a model of its own. They can come in any order.",
+        procedure(until_the_first_rise),
+        seen=observers.validates_one_model,
+    ),
+    Mistake(
         "The smallest λ always wins",
-        "You always keep the weakest penalty. That happens when a model is judged on the rows it "
-        "was fitted to, or when `min` compares the λs and not their errors. Compare "
-        "cross-validation errors, one for each λ.",
+        "On every input tried, you keep the weakest penalty, whatever the errors are.",
         procedure(lambda *data: data[4]),
         reread=CROSS_VALIDATION,
     ),
     Mistake(
         "The largest λ always wins",
-        "You always keep the strongest penalty, as when `max` compares the λs and not their "
-        "scores. Compare cross-validation errors, one for each λ.",
+        "On every input tried, you keep the strongest penalty, whatever the errors are.",
         procedure(lambda *data: np.negative(data[4])),
     ),
     Mistake(
         "The first λ always wins",
-        "You always keep the first λ of the list, whatever the errors are. See that each λ is "
-        "scored with a model of its own, and that all the errors are kept until the loop ends.",
+        "On every input tried, you keep the first λ of the list, whatever the errors are.",
         procedure(lambda *data: range(len(data[4]))),
     ),
     Mistake(
         "The last λ always wins",
-        "You always keep the last λ of the list, whatever the errors are. See that you remember "
-        "the lowest error so far, and use the λ that goes with it and not the loop's variable.",
+        "On every input tried, you keep the last λ of the list, whatever the errors are.",
         procedure(lambda *data: range(len(data[4]), 0, -1)),
     ),
     Mistake(
-        "Stops when the error rises",
-        "You stop looking at the first λ that does worse than the one before. The values can come "
-        "in any order, so score all of them.",
-        procedure(until_the_first_rise),
-    ),
-    Mistake(
         "Worst λ chosen",
-        "You keep the λ with the highest error. `cross_val_score` gives minus the MSE, so its "
+        "You keep the λ with the highest error. scikit-learn's scores are minus the MSE, so the "
         "lowest score is the worst.",
         procedure(lambda *data: np.negative(by_cv(*data))),
         reread=PIPELINE,
     ),
     Mistake(
-        "λ chosen by another score",
-        "Unless you tell it otherwise, `cross_val_score` uses a measure called R², which can pick "
-        "a different winner. Pass it the `scoring` argument, as in the example above.",
-        procedure(by_r_squared),
-        reread=PIPELINE,
+        "Not the lowest mean error",
+        "Each λ is judged by the mean over all five of its folds, and the lowest mean wins.",
+        seen=observers.not_the_lowest,
+        reread=CROSS_VALIDATION,
     ),
     Mistake(
-        "Lowest R² chosen",
-        "Unless you pass it `scoring`, `cross_val_score` gives R², for which higher is better, and "
-        "you keep the λ with the lowest. Ask for the MSE, as in the example above.",
-        procedure(lambda *data: np.negative(by_r_squared(*data))),
-        reread=PIPELINE,
+        "One split for five folds",
+        "Your code splits off one validation set. Cross-validation averages over five.",
+        mentions=["train_test_split"],
     ),
-    Mistake(
-        "λ chosen without scaling",
-        "You cross-validate a plain `Ridge`, which penalises the features according to their "
-        "units. Choose with `scaled_ridge`, the model that you then refit.",
-        procedure(by_unscaled_cv),
-        reread=PIPELINE,
-    ),
-    Mistake(
-        "Scaled before cross-validation",
-        "You standardize all the training rows first, so each validation fold leaks into the "
-        "scaling. Cross-validate the whole `scaled_ridge` pipeline, on unscaled features.",
-        procedure(by_prescaled_cv),
-        reread=PIPELINE,
-    ),
+]
+
+TESTING = [
     Mistake(
         "Features not scaled",
-        "A plain `Ridge` penalises the features according to their units. Use `scaled_ridge`, "
-        "both to choose and to refit.",
-        [procedure(judge, after(lambda *sets: sets)) for judge in (by_cv, by_unscaled_cv)],
+        "Ridge then penalises the features according to their units. Refit the whole pipeline.",
+        procedure(report=after(lambda *sets: sets)),
+        seen=observers.refits_unscaled,
         reread=PIPELINE,
     ),
     Mistake(
         "Test rows used in scaling",
         "The test set must be scaled with the training set's statistics and no others. The "
-        "pipeline's `predict` does that for you.",
+        "pipeline does that for you when it predicts.",
         [
-            procedure(judge, after(scaling))
-            for judge in (by_cv, by_prescaled_cv)
-            for scaling in (
-                lambda *sets: [standardize(X, X)[1] for X in sets],
-                lambda *sets: [standardize(np.vstack(sets), X)[1] for X in sets],
-            )
+            procedure(report=after(lambda *sets: [standardize(X, X)[1] for X in sets])),
+            procedure(
+                report=after(lambda *sets: [standardize(np.vstack(sets), X)[1] for X in sets])
+            ),
         ],
+        seen=observers.scales_test_rows,
         reread=PIPELINE,
     ),
     Mistake(
-        "Features scaled by hand",
-        "Your code scales features itself. `scaled_ridge` does all the scaling that is needed, so "
-        "give it the training and test features as they are.",
-        mentions=["fit_transform", "transform", "standardize"],
-    ),
-    Mistake(
-        "One split for five folds",
-        "Your code splits off one validation set. Use `cross_val_score`, which averages over five.",
-        mentions=["train_test_split"],
-    ),
-    Mistake(
         "Fitted on the test set",
-        "The final model has seen the test rows. Refit on the training set alone.",
+        "The test rows have to stay unseen. Refit on the training set alone.",
         [
             procedure(report=lambda *a: on_test(*a[2:4], *a[2:])),
             procedure(report=lambda *a: on_test(*all_rows(*a[:4]), *a[2:])),
         ],
+        seen=observers.refits_on_test_rows,
+    ),
+    Mistake(
+        "Not refitted on the whole training set",
+        "Once λ is chosen, the final model learns from all of them.",
+        seen=observers.refits_on_some_rows,
+    ),
+    Mistake(
+        "Refitted with another λ",
+        "The model that is tested has to be the one with the chosen λ.",
+        lambda *a: (reference.choose_and_test(*a)[0], by_each(on_test)(*a)[-1]),
+        seen=observers.refits_with_other_lambda,
     ),
     Mistake(
         "Reports the training error",
         "The second number is the MSE on the training set. Step 3 needs the final model's "
-        "predictions for `X_test`.",
+        "predictions for the test set.",
         procedure(report=on_training),
     ),
     Mistake(
         "Reports the cross-validation error",
         "The second number is the cross-validation score of the chosen λ. Step 3 needs the final "
-        "model's predictions for `X_test`.",
-        [
-            procedure(report=lambda *a: by_cv(a[0], a[1], [a[4]])[0]),
-            procedure(report=lambda *a: -by_cv(a[0], a[1], [a[4]])[0]),
-        ],
+        "model's predictions for the test set.",
+        procedure(report=lambda *a: by_cv(a[0], a[1], [a[4]])[0]),
     ),
     Mistake(
-        "Refitted with the last λ",
-        "You test a model with the last λ in the list, not with the chosen one. After a "
-        "loop, its variable holds the last value, not the best.",
-        lambda *a: (reference.choose_and_test(*a)[0], by_each(on_test)(*a)[-1]),
+        "Test set never used",
+        "Step 3 measures the final model on them.",
+        seen=observers.never_tests,
     ),
     Mistake(
         "Position in place of λ",
-        "`np.argmin` tells you where the lowest error is in the list. Look that position up "
-        "in `lams`.",
+        "You have found where the lowest error is in the list. Look up the λ at that position.",
         [
             reworded(lambda lam, error, y, lams: (lams.index(lam), error)),
             lambda *a: procedure()(*a[:4], [np.argmin(by_cv(*a))]),
@@ -186,18 +193,23 @@ MODEL_SELECTION_MISTAKES = [
     ),
     Mistake(
         "R² for the MSE",
-        "A model's `score` method gives another measure, called R². The second number should be "
-        "the mean of the squared misses.",
+        "Your second number is another measure, called R². It should be the mean of the squared "
+        "misses.",
         reworded(lambda lam, error, y, lams: (lam, 1 - error / y.var())),
     ),
     Mistake(
-        "Cross-validated on the test set",
-        "The second number comes from cross-validation on the test rows, so its models were fitted "
-        "to those. Fit once to the training set, and predict the test set.",
+        "Misses not squared",
+        "Square each miss on the test set first, and then take the mean.",
         [
-            procedure(report=lambda *a: by_cv(a[2], a[3], [a[4]])[0]),
-            procedure(report=lambda *a: -by_cv(a[2], a[3], [a[4]])[0]),
+            procedure(report=measured(lambda misses: np.mean(abs(misses)))),
+            procedure(report=measured(lambda misses: np.mean(misses))),
+            procedure(report=measured(lambda misses: np.mean(misses) ** 2)),
         ],
+    ),
+    Mistake(
+        "Sum for mean",
+        "You add up the squared misses on the test set. Take their mean.",
+        procedure(report=measured(lambda misses: np.sum(misses**2))),
     ),
     Mistake(
         "λ and error swapped",
@@ -206,8 +218,10 @@ MODEL_SELECTION_MISTAKES = [
     ),
     Mistake(
         "Model not refitted",
-        "`cross_val_score` fits copies of your model and throws them away. Fit the final "
-        "model yourself before it predicts.",
+        "This model has not learned anything yet. Cross-validation only fits copies, so fit the "
+        "final model yourself before it predicts.",
         error="NotFittedError",
     ),
 ]
+
+MODEL_SELECTION_MISTAKES = CHOOSING + TESTING

@@ -42,6 +42,17 @@ def by_r_squared(X: np.ndarray, y: np.ndarray, *rest: Any) -> list:
     return list(np.mean(errors / spreads, axis=1))
 
 
+def by_folds(combine: Solver) -> Solver:
+    """Judges each λ by `combine` of its five folds' errors."""
+
+    def judge(X: np.ndarray, y: np.ndarray, *rest: Any) -> list:
+        folds = np.array_split(np.arange(len(y)), 5)
+        predict = scaled_ridge_predictions
+        return [combine(reference.fold_errors(X, y, lam, folds, predict)) for lam in rest[-1]]
+
+    return judge
+
+
 def until_the_first_rise(*data: Any) -> list:
     """The cross-validation errors, as far as they keep falling."""
     errors = by_cv(*data)
@@ -51,6 +62,13 @@ def until_the_first_rise(*data: Any) -> list:
 def on_test(X: Any, y: Any, X_test: Any, y_test: Any, lam: float) -> float:
     """The test MSE of the pipeline, fitted to the training set."""
     return mse(scaled_ridge_predictions(X, y, lam, X_test), y_test)
+
+
+def measured(measure: Solver) -> Solver:
+    """The pipeline's misses on the test set, summed up by `measure`."""
+    return lambda X, y, X_test, y_test, lam: measure(
+        scaled_ridge_predictions(X, y, lam, X_test) - y_test
+    )
 
 
 def on_training(X: np.ndarray, y: np.ndarray, X_test: Any, y_test: Any, lam: float) -> float:

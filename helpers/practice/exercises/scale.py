@@ -6,6 +6,7 @@ from numpy.random import RandomState
 from course.exercises import Check, Exercise
 from helpers import reference
 from helpers.practice.exercises.scale_mistakes import SCALE_MISTAKES
+from helpers.practice.observers import STATISTICS
 
 
 def patients(rng: RandomState, n_train: int, n_test: int, units: list[float]) -> tuple:
@@ -67,4 +68,5 @@ STANDARDIZE = Exercise(
         ),
     ],
     mistakes=SCALE_MISTAKES,
+    watch=STATISTICS,
 )

@@ -3,18 +3,9 @@
 import numpy as np
 from numpy.random import RandomState
 
-from course.exercises import Check, Exercise, Mistake, Solver
+from course.exercises import Check, Exercise, Mistake, edit
 from helpers import reference
-
-
-def with_bias(bias: Solver) -> Solver:
-    """The right variance, with this in place of bias²."""
-    return lambda p, truth: (bias(p, truth), reference.bias_variance(p, truth)[1])
-
-
-def with_variance(variance: Solver) -> Solver:
-    """The right bias², with this in place of the variance."""
-    return lambda p, truth: (reference.bias_variance(p, truth)[0], variance(p, truth))
+from helpers.practice import observers
 
 
 def ensemble(rng: RandomState, models: int, points: int) -> tuple[np.ndarray, np.ndarray]:
@@ -33,6 +24,8 @@ def unusual(rng: RandomState) -> list[tuple]:
     """As many models as points, and just two models."""
     return [ensemble(rng, 7, 7), ensemble(rng, 2, 9)]
 
+
+BIAS, SPREADS, VARIANCE = "np.mean(gaps**2)", "predictions.var(axis=0)", "np.mean(spreads)"
 
 BIAS_VARIANCE = Exercise(
     key="2.7",
@@ -64,98 +57,92 @@ BIAS_VARIANCE = Exercise(
             "Wrong axis",
             "You are averaging over the points, or over everything at once, where you need to "
             "average over the models. Each row is one model, so work down the columns first.",
-            [
-                lambda p, truth: reference.bias_variance(p.T, truth),
-                lambda p, truth: (np.mean((p.mean() - truth) ** 2), p.var()),
-                with_bias(lambda p, truth: np.mean((p.mean(axis=1) - truth) ** 2)),
-                with_bias(lambda p, truth: np.mean((p - truth).mean(axis=1) ** 2)),
-                with_bias(lambda p, truth: np.mean((p.mean() - truth) ** 2)),
-                with_variance(lambda p, truth: p.var(axis=1).mean()),
-                with_variance(lambda p, truth: p.var()),
-            ],
+            edit("axis=0", "axis=1", "")
+            + edit("mean(axis=0)", "mean(axis=1)", "mean()")
+            + edit("average - truth", "(predictions - truth).mean(axis=1)")
+            + edit(SPREADS, "predictions.var(axis=1)", "predictions.var()"),
+            seen=observers.along_rows,
         ),
         Mistake(
             "Averaged before squaring",
             "Gaps above and below cancel if you average them first. Square the gap at each point, "
             "and then take the mean over the points.",
-            with_bias(lambda p, truth: np.mean(p - truth) ** 2),
+            edit("gaps**2", "gaps.mean() ** 2"),
         ),
         Mistake(
             "Mean size squared",
             "You average the sizes of the gaps, or the standard deviations, and square that. The "
             "square of a mean is not the mean of the squares: square at each point first.",
-            [
-                with_bias(lambda p, truth: np.mean(abs(p.mean(axis=0) - truth)) ** 2),
-                with_variance(lambda p, truth: p.std(axis=0).mean() ** 2),
-            ],
+            edit("gaps**2", "abs(gaps).mean() ** 2") + edit(VARIANCE, "np.mean(spreads**0.5) ** 2"),
         ),
         Mistake(
             "Variance always zero",
-            "Your variance is 0 for any models. Their gaps from their own average cancel out, "
-            "unless each gap is squared before you take a mean.",
-            with_variance(lambda p, truth: 0),
+            "Your variance is 0 for any models. It should measure how far each model is from the "
+            "average model, with each gap squared before any mean is taken.",
+            edit(SPREADS, "np.zeros(1)"),
         ),
         Mistake(
             "Gaps not squared in the variance",
             "You average the sizes of the gaps from the average model. Average their squares.",
-            with_variance(lambda p, truth: abs(p - p.mean(axis=0)).mean()),
+            edit(SPREADS, "abs(predictions - average)"),
         ),
         Mistake(
             "Bias not squared",
             "The first number is bias², so the gap at each point has to be squared, and stay so.",
-            [
-                with_bias(lambda p, truth: np.mean(p - truth)),
-                with_bias(lambda p, truth: np.mean(truth - p)),
-                with_bias(lambda p, truth: np.mean(abs(p.mean(axis=0) - truth))),
-                with_bias(lambda p, truth: reference.bias_variance(p, truth)[0] ** 0.5),
-            ],
+            edit("gaps**2", "gaps", "-gaps", "abs(gaps)", "gaps * 2")
+            + edit(BIAS, f"{BIAS} ** 0.5"),
         ),
         Mistake(
             "Standard deviation for variance",
             "The standard deviation is the square root of the variance. We want the variance.",
-            [
-                with_variance(lambda p, truth: p.std(axis=0).mean()),
-                with_variance(lambda p, truth: p.var(axis=0).mean() ** 0.5),
-            ],
+            edit("predictions.var", "predictions.std") + edit(VARIANCE, f"{VARIANCE} ** 0.5"),
         ),
         Mistake(
             "MSE as bias²",
             "You compare each model with the truth, which mixes the variance in. Bias compares "
             "just one curve with the truth: the average of the models.",
-            with_bias(lambda p, truth: np.mean((p - truth) ** 2)),
+            edit("average - truth", "predictions - truth"),
         ),
         Mistake(
             "Variance measured around the truth",
-            "Variance is the spread of the models around their own average. It needs no `truth`.",
-            with_variance(lambda p, truth: np.mean((p - truth) ** 2)),
+            "Variance is the spread of the models around their own average, not around the truth.",
+            edit(
+                SPREADS,
+                "np.mean((predictions - truth) ** 2, axis=0)",
+                "np.var(predictions - truth)",
+            ),
         ),
         Mistake(
             "Variance of the average curve",
             "You measure how much the average curve varies from point to point. We want how much "
             "the models differ from each other at each point.",
-            with_variance(lambda p, truth: p.mean(axis=0).var()),
+            edit(SPREADS, "average.var()", "gaps.var()"),
         ),
         Mistake(
             "Divides by one model too few",
-            "Statistics courses often divide by one less than the count (`ddof=1`). Here, divide "
-            "by the number of models, or the parts will not add up to the error.",
-            with_variance(lambda p, truth: p.var(axis=0, ddof=1).mean()),
+            "Statistics courses often divide by one less than the count. Here, divide by the "
+            "number of models, or the parts will not add up to the error.",
+            edit("var(axis=0)", "var(axis=0, ddof=1)"),
         ),
         Mistake(
             "Sum for mean",
             "You add up where you should average, so the result grows with the number of points "
             "or of models.",
-            [
-                lambda p, truth: np.multiply(reference.bias_variance(p, truth), len(truth)),
-                with_bias(lambda p, truth: np.sum((p.mean(axis=0) - truth) ** 2)),
-                with_variance(lambda p, truth: p.var(axis=0).sum()),
-                with_variance(lambda p, truth: p.var(axis=0).mean() * len(p)),
-            ],
+            edit("np.mean(", "np.sum(")
+            + edit("np.mean(gaps", "np.sum(gaps")
+            + edit("predictions.mean", "predictions.sum")
+            + edit(VARIANCE, "np.sum(spreads)", f"{VARIANCE} * len(predictions)"),
+        ),
+        Mistake(
+            "Mean over the points not taken",
+            "You return a value for each point. Each of the two numbers is their mean.",
+            edit("np.mean(", "(") + edit("np.mean(gaps", "(gaps") + edit(VARIANCE, "spreads"),
         ),
         Mistake(
             "Bias² and variance swapped",
             "The two numbers are in the wrong order: bias² should come first.",
-            lambda p, truth: reference.bias_variance(p, truth)[::-1],
+            edit("return bias_squared, variance", "return variance, bias_squared"),
         ),
     ],
+    watch=observers.STATISTICS,
 )

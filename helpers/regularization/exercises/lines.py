@@ -7,6 +7,7 @@ from numpy.random import RandomState
 
 from course.exercises import Check, Exercise, Mistake, Solver
 from helpers import reference
+from helpers.regularization import observers
 from helpers.regularization.readers import Drawing, Legend, Styles, read_lines
 
 
@@ -59,8 +60,7 @@ PLOT_LINES = Exercise(
     mistakes=[
         Mistake(
             "Intercept and slope swapped",
-            "The column of ones comes first, so the first weight is the intercept. (`np.polyval` "
-            "expects the opposite order.)",
+            "The column of ones comes first, so the first weight is the intercept.",
             either_line(lambda w: w[::-1]),
         ),
         Mistake(
@@ -89,15 +89,29 @@ PLOT_LINES = Exercise(
             plot_of(lambda mle, map_: (map_, map_)),
         ),
         Mistake(
+            "Weights of the two lines mixed",
+            "A line takes its intercept from one weight vector, and its slope from the other.",
+            [
+                plot_of(lambda mle, map_: (mle, [map_[0], mle[1]])),
+                plot_of(lambda mle, map_: (mle, [mle[0], map_[1]])),
+                plot_of(lambda mle, map_: ([mle[0], map_[1]], map_)),
+                plot_of(lambda mle, map_: ([map_[0], mle[1]], map_)),
+            ],
+        ),
+        Mistake(
+            "Slope subtracted",
+            "A line of yours slopes the wrong way. The slope's own sign already says which way.",
+            either_line(lambda w: [w[0], -w[1]]),
+        ),
+        Mistake(
             "A line is missing",
-            "The Axes that you return needs two lines, one from each weight vector. Draw both with "
-            "`ax.plot`, before the `return`, and make no second figure.",
+            "The Axes that you return needs two lines, one from each weight vector. It does not "
+            "have them both.",
             either_line(lambda w: []),
         ),
         Mistake(
             "Dots in place of lines",
-            "You draw separate points, as `scatter` or a format such as `'o'` does. `ax.plot` "
-            "joins them into a line.",
+            "You draw separate points where a line is wanted.",
             shows={"drawing": Drawing.DOTS},
         ),
         Mistake(
@@ -129,6 +143,12 @@ PLOT_LINES = Exercise(
             shows={"drawing": None},
         ),
         Mistake(
+            "Legend given two strings",
+            "Given two arguments, a legend takes the first for the things that it should name. If "
+            "the lines have labels, it needs no arguments at all.",
+            seen=observers.legend_given_strings,
+        ),
+        Mistake(
             "No legend",
             "Labels stay invisible until the Axes has a legend. Ask for it after you draw.",
             shows={"legend": Legend.MISSING},
@@ -141,14 +161,13 @@ PLOT_LINES = Exercise(
         ),
         Mistake(
             "Legend lacks a line",
-            "Your lines have labels, but the legend does not show them both. It lists only what "
-            "has been drawn by then, so ask for it last, and give it no list of its own.",
+            "Your lines have labels, but the legend does not show them both. With no arguments, "
+            "it shows the labels of what has been drawn by then.",
             shows={"legend": Legend.TOO_EARLY},
         ),
         Mistake(
             "Legend names the dots",
-            "The legend puts MLE or MAP beside the dots. A list of names goes to everything in the "
-            "order it was drawn, the data first. Give each line a `label`, and `legend` no list.",
+            "The legend puts MLE or MAP beside the dots. Those names should go with the lines.",
             shows={"legend": Legend.ON_THE_DOTS},
         ),
         Mistake(
@@ -158,9 +177,10 @@ PLOT_LINES = Exercise(
         ),
         Mistake(
             "Both lines have the same style",
-            'Not every reader can tell colours apart. Add `linestyle="--"` to just one line.',
+            "Not every reader can tell colours apart. Make just one of the lines dashed.",
             shows={"styles": Styles.SAME},
         ),
     ],
+    watch=["legend"],
     praise="Both lines are where their weights put them. Now look at how they differ.",
 )

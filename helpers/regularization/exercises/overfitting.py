@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.random import RandomState
 
-from course.exercises import Check, Exercise, Mistake, self_checks
+from course.exercises import Check, Exercise, Mistake, edit, self_checks
 from helpers import reference
-from helpers.regularization.exercises.overfitting_mistakes import split_mistakes
+from helpers.regularization import observers
+from helpers.regularization.exercises.overfitting_mistakes import WATCHED, split_mistakes
 from helpers.regularization.exercises.penalty import REGULARIZED_MODEL
 from helpers.regularization.exercises.polynomial import POLYNOMIAL_ERRORS
+from helpers.regularization.readers import either_spelling
 
 
 def scored_with(w: np.ndarray, X: Any, y: Any, X_test: Any, y_test: Any) -> tuple[float, float]:
@@ -75,7 +77,7 @@ TRAIN_AND_TEST = Exercise(
         Check("The second is the accuracy on unseen data", 1, splits, parts=["test accuracy"]),
     ],
     mistakes=[
-        *split_mistakes(reference.train_and_test, "accuracy"),
+        *split_mistakes("accuracy"),
         Mistake(
             "Model not fitted",
             "A new model knows nothing. It has to learn from the training set before it is scored.",
@@ -92,49 +94,54 @@ TRAIN_AND_TEST = Exercise(
             "Scored against its own predictions",
             "An accuracy of 1 here means that the predictions were compared with themselves. "
             "Compare them with the true labels.",
-            [
-                lambda *data: (1, 1),
-                lambda *data: (reference.train_and_test(*data)[0], 1),
-                lambda *data: (1, reference.train_and_test(*data)[1]),
-            ],
+            edit("accuracy(w, X, y)", "1")
+            + edit("score(*test)", "1")
+            + edit("score(*training)", "1"),
             mentions=["predict"],
         ),
         Mistake(
+            "The model has a penalty",
+            "This exercise is about the model that you were given, which has next to none.",
+            edit("lam=0", "lam=1"),
+            seen=observers.other_strength,
+        ),
+        Mistake(
             "A different model",
-            "These are the accuracies of a `LogisticRegression` with its default `C`, which has a "
-            "penalty. Use the `model` that you were given, with `C=1e10`.",
-            lambda X, y, *test: scored_with(reference.fit_logistic(X, y, 1), X, y, *test),
+            "Use the model that you were given.",
+            seen=observers.other_model,
         ),
         Mistake(
             "Another measure than accuracy",
             "Your code uses one of scikit-learn's other measures, or the predicted probabilities. "
-            "Accuracy is the share of predicted labels that are right, which `model.score` gives.",
+            "Accuracy is the share of predicted labels that are right.",
             mentions=[
                 *("roc_auc_score", "f1_score", "precision_score", "recall_score", "log_loss"),
                 *("balanced_accuracy_score", "r2_score", "mean_squared_error", "predict_proba"),
             ],
         ),
         Mistake(
-            "Data split again",
-            "The data reach your function already split. Use the two halves as they are.",
-            mentions=["train_test_split", "cross_val_score", "cross_validate", "halves"],
-        ),
-        Mistake(
             "Data scaled again",
-            "The features reach your function ready to use. Fit and score on them as they are.",
+            "Your code scales the features, which reach your function ready to use.",
             mentions=["StandardScaler", "fit_transform"],
         ),
         Mistake(
             "Error rate for accuracy",
             "That is the share of wrong predictions. Accuracy is the share of right ones.",
-            lambda *data: 1 - np.array(reference.train_and_test(*data)),
+            edit("accuracy(w, X, y)", "1 - accuracy(w, X, y)"),
         ),
         Mistake(
             "Count for accuracy",
             "That is the number of right predictions. Accuracy is their share, from 0 to 1.",
-            lambda *data: np.multiply(reference.train_and_test(*data), [*map(len, data[1::2])]),
+            edit("accuracy(w, X, y)", "len(y) * accuracy(w, X, y)"),
+        ),
+        Mistake(
+            "Divides by the wrong count",
+            "Each set's right predictions should be divided by the number of rows in that set.",
+            edit("accuracy(w, X, y)", "len(y) * accuracy(w, X, y) / len(y_train)"),
         ),
     ],
+    watch=WATCHED,
+    compatibility=either_spelling,
     absolute_tolerance=0.006,  # accepts two decimal places; one row more or less is further off
 )
 
@@ -175,14 +182,14 @@ INTERPOLATING_DEGREE = Exercise(
         ),
         Mistake(
             "Only right for few points",
-            "It is right up to 10 points and wrong beyond. The explorer stops there, but the rule "
-            "does not: work the degree out from `n_points`, with no table, cap or trial fit.",
+            "Of the numbers tried, it is right up to 10 points and wrong beyond. The explorer "
+            "stops there, but the rule does not.",
             only_on=lambda n: n > 10,
         ),
         Mistake(
             "Searches by fitting",
-            "Your code tries fits until one seems to hit every point. Rounding errors, and curves "
-            "that only come close, make that unreliable. Work the degree out from `n_points`.",
+            "Your code fits polynomials to find the degree. Rounding errors, and curves that only "
+            "come close, make that unreliable. Work it out from the number of points.",
             mentions=["fit_polynomial", "polyfit"],
         ),
         Mistake(

@@ -23,12 +23,12 @@ REGULARIZED_MODEL = Exercise(
         Mistake(
             "Model cannot be fitted",
             "scikit-learn looks at a model's settings only when it is fitted, and then it refuses "
-            "these. Its message below names the setting. `C` has to be one number above 0.",
+            "these. Its message below names the setting.",
             error="Fitting it fails",
         ),
         Mistake(
             "Penalty switched off",
-            "With `penalty=None`, or an infinite `C`, there is no penalty at all.",
+            "The settings of your model leave it with no penalty at all.",
             shows={"penalty": Penalty.NONE},
         ),
         Mistake(

@@ -1,13 +1,12 @@
 """Exercise 2.4."""
 
-from typing import Any
-
 import numpy as np
 from numpy.random import RandomState
 
-from course.exercises import Check, Exercise, Mistake, Solver
+from course.exercises import Check, Exercise, Mistake, edit
 from helpers import reference
-from helpers.regularization.exercises.overfitting_mistakes import split_mistakes
+from helpers.regularization import observers
+from helpers.regularization.exercises.overfitting_mistakes import WATCHED, split_mistakes
 
 
 def noisy_sine(rng: RandomState, n_train: int, n_test: int, degree: int) -> tuple:
@@ -17,33 +16,13 @@ def noisy_sine(rng: RandomState, n_train: int, n_test: int, degree: int) -> tupl
     return x[:n_train], y[:n_train], x[n_train:], y[n_train:], degree
 
 
-def measuring(error: Solver) -> Solver:
-    """The right fit, scored by `error(residuals)`."""
-    return comparing(lambda y, predictions: error(predictions - y))
-
-
-def at_degree(change: Solver) -> Solver:
-    """The right answer, but for the degree `change(degree)`."""
-    return lambda x, y, x_test, y_test, degree: reference.polynomial_errors(
-        x, y, x_test, y_test, change(degree)
-    )
-
-
-def comparing(terms: Solver) -> Solver:
-    """The right fit, scored by the mean of `terms(targets, predictions)`."""
-
-    def errors(x: Any, y: Any, x_test: Any, y_test: Any, degree: int) -> list:
-        w = np.polyfit(x, y, degree)
-        return [np.mean(terms(b, np.polyval(w, a))) for a, b in [(x, y), (x_test, y_test)]]
-
-    return errors
-
-
 def sines(rng: RandomState) -> list[tuple]:
     """Degrees from 0 to 5, with training and test sets of different sizes."""
     sizes = [(7, 5, 1), (8, 6, 3), (17, 12, 0), (30, 19, 2), (12, 21, 5)]
     return [noisy_sine(rng, *size) for size in sizes]
 
+
+WRONG_COUNTS = ("len(x_train)", "len(x_test)", "(len(y) - 1)", "(len(y) - degree - 1)")
 
 POLYNOMIAL_ERRORS = Exercise(
     key="2.4",
@@ -63,61 +42,87 @@ POLYNOMIAL_ERRORS = Exercise(
         Check("The second is the MSE on unseen data", 1, sines, parts=["test MSE"]),
     ],
     mistakes=[
-        *split_mistakes(reference.polynomial_errors, "MSE"),
+        *split_mistakes("MSE"),
         Mistake(
             "Sum for mean",
             "Your error grows with the number of points. MSE is an average.",
-            measuring(lambda e: np.sum(e**2)),
+            edit("np.mean(squares)", "np.sum(squares)"),
         ),
         Mistake(
             "A column minus a row",
-            "One of the targets and the predictions is a column of shape (n, 1), and the other has "
-            "shape (n,). NumPy then compares every target with every prediction. Keep both flat.",
-            comparing(lambda y, f: (y[:, None] - f) ** 2),
+            "Every target is compared with every prediction. NumPy does that when one of the two "
+            "is a column of shape (n, 1) and the other has shape (n,). Keep both flat.",
+            edit("predicted - y", "predicted - y[:, None]"),
         ),
         Mistake(
             "Errors not squared",
             "The S in MSE is for squared: square each error before you average.",
-            [
-                measuring(np.mean),
-                measuring(lambda e: -e.mean()),
-                measuring(lambda e: abs(e).mean()),
-            ],
+            edit("misses**2", "misses", "-misses", "abs(misses)", "misses * 2", "misses * -2"),
         ),
         Mistake(
             "Averaged before squaring",
-            "Errors above and below the curve cancel if you average first. Check your brackets.",
-            measuring(lambda e: e.mean() ** 2),
+            "Errors above and below the curve cancel if you add them up first. Square them first.",
+            edit("misses**2", "misses.mean() ** 2", "misses.sum() ** 2 / len(y)"),
         ),
         Mistake(
             "Squared before subtracting",
-            "You subtract one square from another. Take each difference first, then square it.",
-            [comparing(lambda y, f: y**2 - f**2), comparing(lambda y, f: f**2 - y**2)],
+            "You square a prediction or a target. Take each difference first, then square it.",
+            edit("misses**2", "y**2 - predicted**2", "predicted**2 - y**2")
+            + edit("misses**2", "y - predicted**2", "predicted - y**2"),
+        ),
+        Mistake(
+            "Added, not subtracted",
+            "You add each prediction to its target. An error is the difference between the two.",
+            edit("predicted - y", "predicted + y"),
+        ),
+        Mistake(
+            "Compared with x",
+            "You compare the predictions with the x values. They are predictions of y.",
+            edit("predicted - y", "predicted - x"),
         ),
         Mistake(
             "Variance for MSE",
             "The variance of the errors leaves out their mean. Average their squares as they are.",
-            measuring(np.var),
+            edit("np.mean(squares)", "np.var(misses)"),
         ),
         Mistake(
             "Square root taken",
-            "That is the root mean squared error. Here we want the MSE itself.",
-            measuring(lambda e: np.sqrt(np.mean(e**2))),
+            "Your errors have had a square root taken. Here we want the MSE itself.",
+            edit(
+                "np.mean(squares)", "np.sqrt(np.mean(squares))", "np.sum(squares) ** 0.5 / len(y)"
+            ),
+        ),
+        Mistake(
+            "Divides by the wrong count",
+            "Each set's squared errors should be divided by the number of points in that set.",
+            edit(
+                "np.mean(squares)",
+                *(f"np.sum(squares) / {n}" for n in WRONG_COUNTS),
+            ),
         ),
         Mistake(
             "R² for the MSE",
-            "`r2_score` is another measure. The MSE is the mean of the squared errors.",
-            mentions=["r2_score"],
+            "That is another measure, called R². The MSE is the mean of the squared errors.",
+            edit("np.mean(squares)", "1 - np.mean(squares) / y.var()"),
         ),
         Mistake(
-            "Degree off by one",
-            "`fit_polynomial` already allows for the constant term. Pass `degree` on as it is.",
-            [at_degree(lambda degree: degree + 1), at_degree(lambda degree: degree - 1)],
+            "Another degree",
+            "Fit the degree that your function is given. The constant term is allowed for already.",
+            edit("degree + 1", "degree + 2", "degree", "1", "2", "3", "4"),
+            seen=observers.other_degree,
         ),
         Mistake(
-            "Degree ignored",
-            "You fit the same degree whatever is asked for. Use the argument `degree`.",
-            [at_degree(lambda _, fixed=fixed: fixed) for fixed in (0, 1, 2, 3)],
+            "Weights in the wrong order",
+            "NumPy's polynomial functions put the highest power first, and the notebook's two "
+            "functions put it last. Fit and predict with the same kind.",
+            edit("polyval(w, x)", "polyval(w[::-1], x)"),
+            seen=observers.weights_backwards,
+        ),
+        Mistake(
+            "Weights and x swapped",
+            "The weights come first, and then the x values at which to predict.",
+            seen=observers.weights_second,
         ),
     ],
+    watch=WATCHED,
 )

@@ -3,13 +3,18 @@
 from typing import Any
 
 import numpy as np
-from numpy.linalg import lstsq, solve
 
-from course.exercises import Check, Exercise, Mistake, Solver, self_checks
+from course.exercises import Check, Exercise, Mistake, edit, self_checks
 from helpers import reference
+from helpers.regularization import observers
 from helpers.regularization.exercises import ridge_inputs as inputs
 from helpers.regularization.exercises.lines import PLOT_LINES
-from helpers.regularization.exercises.ridge_mistakes import FORMULA, formula_mistakes, unless_wide
+from helpers.regularization.exercises.ridge_mistakes import (
+    FORMULA,
+    FORMULA_MISTAKES,
+    SOLVE,
+    WATCHED,
+)
 from helpers.regularization.readers import frees_intercept, shrinks
 
 
@@ -57,45 +62,28 @@ RIDGE = Exercise(
         Check("It works when X holds whole numbers", 0.5, inputs.whole_numbers),
     ],
     mistakes=[
-        *formula_mistakes(reference.ridge, np.eye),
+        *FORMULA_MISTAKES,
         Mistake(
             "Intercept not penalised",
             "That is part (b). Here every weight is penalised, the first one too.",
-            reference.ridge_free_intercept,
+            edit("# nothing is spared", "identity[0, 0] = 0"),
+            seen=observers.first_spared,
         ),
     ],
+    watch=WATCHED,
     tolerance=1e-4,  # room for an iterative optimiser
+    absolute_tolerance=5e-4,
     comparison=both_lines,
 )
 
 
-def identity_without(entries: Any, d: int) -> np.ndarray:
-    """The d by d identity, with these entries of its diagonal set to 0."""
-    diagonal = np.ones(d)
-    diagonal[entries] = 0
-    return np.diag(diagonal)
+SPARING = "identity[0, 0] = 0"
+SLOPES = ["ridge(X[:, 1:], y, strength)", "ridge(X[:, 1:], y - y.mean(), strength)"]
 
 
-def sparing(entries: Any) -> Solver:
-    """Ridge with no penalty on the weights at these positions."""
-    return lambda X, y, lam: solve(X.T @ X + lam * identity_without(entries, X.shape[1]), X.T @ y)
-
-
-def mean_then(slopes: Solver) -> Solver:
-    """These slopes, with the mean of y as the intercept."""
-    return lambda X, y, lam: np.r_[y.mean(), slopes(X, y, lam)]
-
-
-def intercept_after(slopes: Solver) -> Solver:
-    """These slopes, with their mean miss as the intercept."""
-    return lambda X, y, lam: np.r_[np.mean(y - X[:, 1:] @ slopes(X, y, lam)), slopes(X, y, lam)]
-
-
-def corner_zeroed(X: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
-    """Ridge with a 0 in the corner of the whole matrix, not just of the penalty."""
-    matrix = X.T @ X + lam * np.eye(X.shape[1])
-    matrix[0, 0] = 0
-    return solve(matrix, X.T @ y)
+def returning(*results: str) -> list:
+    """The edits that hand these back in place of the right weights."""
+    return edit("return weights", *(f"return {result}" for result in results))
 
 
 RIDGE_FREE_INTERCEPT = Exercise(
@@ -130,84 +118,80 @@ RIDGE_FREE_INTERCEPT = Exercise(
         ),
     ],
     mistakes=[
-        *formula_mistakes(reference.ridge_free_intercept, lambda d: identity_without(0, d)),
+        *FORMULA_MISTAKES,
         Mistake(
             "Intercept penalised",
-            "That is part (a): every weight is still penalised. One entry of I has to change.",
-            reference.ridge,
+            "As in part (a), every weight is still penalised. One entry of the penalty has to "
+            "change, before it is added.",
+            edit(SPARING, "pass"),
+            seen=observers.first_not_spared,
         ),
         Mistake(
             "Wrong diagonal entry zeroed",
             "You have spared a slope. Some books put the column of ones last, but ours is first, "
             "and NumPy counts from 0.",
-            [sparing(-1), sparing(1)],
+            edit(SPARING, "identity[-1, -1] = 0", "identity[1, 1] = 0"),
+        ),
+        Mistake(
+            "Only the intercept penalised",
+            "It is the other way round: the slopes are penalised, and the intercept is not.",
+            edit(SPARING, "identity[1:] = 0"),
+        ),
+        Mistake(
+            "A slope is not penalised",
+            "Only the intercept should go free.",
+            seen=observers.slope_spared,
         ),
         Mistake(
             "Intercept set to the mean of y",
             "The intercept is the mean of y only when every feature has mean 0, and these do not. "
             "The intercept has to make up for what the slopes predict at the average x.",
-            [
-                mean_then(lambda X, y, lam: reference.ridge_free_intercept(X, y, lam)[1:]),
-                mean_then(lambda X, y, lam: reference.ridge(X[:, 1:], y - y.mean(), lam)),
-                mean_then(lambda X, y, lam: reference.ridge(X[:, 1:], y, lam)),
-                mean_then(lambda X, y, lam: reference.ridge(X, y, lam)[1:]),
-            ],
+            returning(*(f"np.r_[y.mean(), {slopes}]" for slopes in ["weights[1:]", *SLOPES])),
         ),
         Mistake(
             "Intercept dropped",
             "The intercept should be free of the penalty, but it is still a weight to fit and "
             "return. Change the penalty, not X or the result.",
-            [
-                lambda X, y, lam: reference.ridge(X[:, 1:], y, lam),
-                lambda X, y, lam: reference.ridge(X, y, lam)[1:],
-                lambda X, y, lam: reference.ridge(X[:, 1:], y - y.mean(), lam),
-            ],
+            returning("weights[1:]", *SLOPES),
         ),
         Mistake(
             "Intercept set to zero",
             "Your first weight is always 0. It is the penalty on the intercept that should be 0, "
             "not the intercept itself.",
-            [
-                lambda X, y, lam: np.r_[0, reference.ridge(X, y, lam)[1:]],
-                lambda X, y, lam: np.r_[0, reference.ridge(X[:, 1:], y, lam)],
-                lambda X, y, lam: np.r_[0, reference.ridge_free_intercept(X, y, lam)[1:]],
-            ],
+            returning("np.r_[0, weights[1:]]", f"np.r_[0, {SLOPES[0]}]"),
+        ),
+        Mistake(
+            "Intercept last",
+            "The column of ones comes first, so the intercept is the first weight.",
+            returning("np.roll(weights, -1)"),
         ),
         Mistake(
             "Corner of the whole matrix zeroed",
-            "You zero the top-left entry after adding XᵀX, which wipes out that matrix's entry "
-            "too. Only the penalty's entry should be 0.",
-            corner_zeroed,
-        ),
-        Mistake(
-            "Only the intercept penalised",
-            "It is the other way round: the slopes are penalised, and the intercept is not.",
-            unless_wide(sparing(slice(1, None))),
+            "The top-left entry of your whole matrix is 0, which wipes out that entry of XᵀX too. "
+            "Only the penalty's entry should be 0.",
+            edit(
+                SOLVE,
+                "solve(matrix - np.diag(matrix[0, 0] * (np.arange(len(gram)) == 0)), moments)",
+            ),
         ),
         Mistake(
             "Slopes not centred",
             "Your intercept is the mean miss of the slopes, but the slopes were fitted as if there "
             "were no intercept. To fit them apart from it, centre the features and y first.",
-            [
-                intercept_after(lambda X, y, lam: reference.ridge(X[:, 1:], y, lam)),
-                intercept_after(lambda X, y, lam: reference.ridge(X[:, 1:], y - y.mean(), lam)),
-            ],
+            returning(*(f"np.r_[np.mean(y - X[:, 1:] @ {s}), {s}]" for s in SLOPES)),
         ),
         Mistake(
             "Intercept taken from least squares",
             "When the slopes shrink, the best intercept moves too. Solve for all the weights "
             "together.",
-            [
-                unless_wide(
-                    lambda X, y, lam: np.r_[lstsq(X, y)[0][0], reference.ridge(X, y, lam)[1:]]
-                ),
-                unless_wide(
-                    lambda X, y, lam: np.r_[lstsq(X, y)[0][0], reference.ridge(X[:, 1:], y, lam)]
-                ),
-            ],
+            returning(
+                *(f"np.r_[solve(gram, moments)[0], {s}]" for s in ["weights[1:]", SLOPES[0]])
+            ),
         ),
     ],
+    watch=WATCHED,
     tolerance=1e-4,
+    absolute_tolerance=5e-4,
     comparison=both_lines,
 )
 

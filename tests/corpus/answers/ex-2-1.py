@@ -50,14 +50,14 @@ def train_and_test(X_train, y_train, X_test, y_test):
     print(model.score(X_train, y_train), model.score(X_test, y_test))
 
 
-# %% mistake: Wrong number of values
+# %% mistake: Test set scored in place of the training set; Wrong number of values
 def train_and_test(X_train, y_train, X_test, y_test):
     model = LogisticRegression(C=1e10, max_iter=5000)
     model.fit(X_train, y_train)
     return model.score(X_test, y_test)
 
 
-# %% mistake: Wrong shape
+# %% mistake: Argument not used; Wrong shape
 def train_and_test(X_train, y_train, X_test, y_test):
     model = LogisticRegression(C=1e10, max_iter=5000)
     model.fit(X_train, y_train)
@@ -74,7 +74,7 @@ def train_and_test(X_train, y_train, X_test, y_test):
     return model.score(X_train, y_train), model.score(X_test, y_test)
 
 
-# %% mistake: Shapes do not fit
+# %% mistake: Uses a notebook variable
 features, labels = np.eye(4), np.array([0, 1, 0, 1])
 
 
@@ -84,17 +84,17 @@ def train_and_test(X_train, y_train, X_test, y_test):
     return model.score(X_train, y_train), model.score(X_test, y_test)
 
 
-# %% mistake: Ignores its arguments
+# %% mistake: Nothing worked out yet
 def train_and_test(X_train, y_train, X_test, y_test):
     return 0.6923, 0.5455
 
 
-# %% mistake: Ignores its arguments
+# %% mistake: Nothing worked out yet
 def train_and_test(X_train, y_train, X_test, y_test):
     return 1.0, 0.65
 
 
-# %% mistake: Scaled
+# %% mistake: Off by a factor
 score = 0.7  # not what model.score means
 
 
@@ -168,7 +168,7 @@ def train_and_test(X_train, y_train, X_test, y_test):
     return sum(model.predict(X_train) == y_train), sum(model.predict(X_test) == y_test)
 
 
-# %% mistake: Wrong arguments for score
+# %% mistake: Wrong arguments for score; Targets in place of features
 def train_and_test(X_train, y_train, X_test, y_test):
     """Return (training accuracy, test accuracy)."""
     model = LogisticRegression(C=1e10, max_iter=5000)
@@ -209,7 +209,7 @@ def train_and_test(X_train, y_train, X_test, y_test):
     print("test accuracy:", model.score(X_test, y_test))
 
 
-# %% mistake: Wrong kind of result
+# %% mistake: Test set scored in place of the training set; Wrong kind of result
 # Takes the return value of fit to be the training accuracy.
 def train_and_test(X_train, y_train, X_test, y_test):
     """Return (training accuracy, test accuracy)."""
@@ -219,7 +219,7 @@ def train_and_test(X_train, y_train, X_test, y_test):
     return training_accuracy, test_accuracy
 
 
-# %% mistake: Shapes do not fit
+# %% mistake: Features and targets from different sets; Argument not used
 # Scores the test features against the training labels.
 def train_and_test(X_train, y_train, X_test, y_test):
     """Return (training accuracy, test accuracy)."""
@@ -230,7 +230,7 @@ def train_and_test(X_train, y_train, X_test, y_test):
     return acc1, acc2
 
 
-# %% mistake: Train and test swapped; In percent
+# %% mistake: In percent; Values swapped
 # Returns percentages instead of shares, and in the order test then training.
 def train_and_test(X_train, y_train, X_test, y_test):
     """Return (training accuracy, test accuracy)."""
@@ -288,14 +288,14 @@ def train_and_test(X_train, y_train, X_test, y_test):
     return model.score(scaler.transform(X_train), y_train), model.score(X_test, y_test)
 
 
-# %% mistake: `X_train` has no effect
+# %% mistake: The model has a penalty
 def train_and_test(X_train, y_train, X_test, y_test):
     model = LogisticRegression(C=1e-10, max_iter=5000)
     model.fit(X_train, y_train)
     return model.score(X_train, y_train), model.score(X_test, y_test)
 
 
-# %% mistake: Data split again
+# %% mistake: Data split again; Argument not used
 from sklearn.model_selection import train_test_split
 
 
@@ -304,3 +304,50 @@ def train_and_test(X_train, y_train, X_test, y_test):
     A, B, a, b = train_test_split(X_train, y_train, random_state=0)
     model.fit(A, a)
     return model.score(A, a), model.score(B, b)
+
+# %% mistake: Argument overwritten; Always the same result
+# overwrites the arguments with the notebook's first split
+def train_and_test(X_train, y_train, X_test, y_test):
+    """Return (training accuracy, test accuracy)."""
+    model = LogisticRegression(C=1e10, max_iter=5000)
+    X_train, y_train, X_test, y_test = halves(splits[0])
+    model.fit(X_train, y_train)
+    return model.score(X_train, y_train), model.score(X_test, y_test)
+
+# %% mistake: Divides by the wrong count
+# divides the number of right test answers by the size of the training half
+def train_and_test(X_train, y_train, X_test, y_test):
+    """Return (training accuracy, test accuracy)."""
+    model = LogisticRegression(C=1e10, max_iter=5000)
+    model.fit(X_train, y_train)
+    n = len(y_train)
+    right1 = sum(model.predict(X_train) == y_train)
+    right2 = sum(model.predict(X_test) == y_test)
+    return right1/n, right2/n
+
+# %% mistake: Model not fitted; Function not called
+# never fits the model
+def train_and_test(X_train, y_train, X_test, y_test):
+    """Return (training accuracy, test accuracy)."""
+    model = LogisticRegression(C=1e10, max_iter=5000)
+    # model.fit(X, y)
+    model.fit
+    trainScore = model.score(X_train, y_train)
+    testScore = model.score(X_test, y_test)
+    return trainScore, testScore
+
+# %% mistake: A different model
+from sklearn.neighbors import KNeighborsClassifier
+def train_and_test(X_train, y_train, X_test, y_test):
+    model = KNeighborsClassifier(3).fit(X_train, y_train)
+    return model.score(X_train, y_train), model.score(X_test, y_test)
+
+# %% mistake: Features in place of targets
+def train_and_test(X_train, y_train, X_test, y_test):
+    model = LogisticRegression(C=1e10, max_iter=5000).fit(X_train, y_train)
+    return model.score(X_train, X_test), model.score(X_test, y_test)
+
+# %% right: alpha, as the newest scikit-learn spells it
+def train_and_test(X_train, y_train, X_test, y_test):
+    model = LogisticRegression(alpha=1e-10, max_iter=5000).fit(X_train, y_train)
+    return model.score(X_train, y_train), model.score(X_test, y_test)

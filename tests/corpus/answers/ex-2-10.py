@@ -50,7 +50,7 @@ def soft_threshold(z, t):
     return np.where(np.abs(z) <= t, 0, z - t)
 
 
-# %% mistake: Overshoots zero
+# %% mistake: Small values do not stop at zero
 def soft_threshold(z, t):
     return np.sign(z) * (np.abs(z) - t)
 
@@ -81,7 +81,7 @@ def soft_threshold(z, t):
     return result - np.sign(result) * t
 
 
-# %% mistake: np.max for np.maximum
+# %% mistake: max for maximum
 def soft_threshold(z, t):
     return np.sign(z) * np.max(np.abs(z) - t, 0)
 
@@ -127,7 +127,7 @@ def soft_threshold(z, t):
     return np.maximum(np.abs(z) - t, 0)
 
 
-# %% mistake: Overshoots zero
+# %% mistake: Small values do not stop at zero
 # Does not stop at zero, so small values cross to the other side.
 def soft_threshold(z, t):
     """Move z towards zero by t, stopping at zero."""
@@ -155,7 +155,7 @@ def soft_threshold(z, t):
     return w
 
 
-# %% mistake: Not right yet
+# %% mistake: Small values do not stop at zero
 # Compares with t instead of -t in the negative case, so small values get t added.
 def soft_threshold(z, t):
     """Move z towards zero by t, stopping at zero."""
@@ -174,8 +174,49 @@ def soft_threshold(z, t):
     return 0.0
 
 
-# %% mistake: Not right yet
+# %% mistake: Negative values all become zero; Threshold halved or doubled
 # Leaves the absolute value out and halves the threshold.
 def soft_threshold(z, t):
     """Move z towards zero by t, stopping at zero."""
     return np.sign(z) * np.maximum(z - t / 2, 0)
+
+# %% mistake: NumPy's numbers not taken for numbers
+# `type(z) == float` misses NumPy's floats, which the lesson then passes.
+def soft_threshold(z, t):
+    if type(z) == float or type(z) == int:
+        return max(abs(z) - t, 0) * (1 if z > 0 else -1)
+    return np.array([soft_threshold(float(v), t) for v in z])
+
+# %% mistake: Fractions lost in an integer array
+# zeros_like keeps an integer type, so fractions are lost
+def soft_threshold(z, t):
+    """Move z towards zero by t, stopping at zero."""
+    z = np.asarray(z)
+    out = np.zeros_like(z)
+    out[z > t] = z[z > t] - t
+    out[z < -t] = z[z < -t] + t
+    return out
+
+# %% mistake: Arrays only; Argument not used
+# fails on a single number AND always uses a threshold of 1
+def soft_threshold(z, t):
+    """Move z towards zero by t, stopping at zero."""
+    new = []
+    for val in z:
+        if val > 1:
+            new.append(val - 1)
+        elif val < -1:
+            new.append(val + 1)
+        else:
+            new.append(0)
+    return np.array(new)
+
+# %% mistake: Not right yet
+# np.vectorize takes its type from the first result, so an integer 0 truncates the rest
+def soft_threshold(z, t):
+    """Move z towards zero by t, stopping at zero."""
+    def f(v):
+        if abs(v) <= t:
+            return 0
+        return v - t if v > 0 else v + t
+    return np.vectorize(f)(z)

@@ -62,7 +62,7 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
     return best, np.mean((model.predict(X_test) - y_test) ** 2)
 
 
-# %% mistake: λ chosen on the test set
+# %% mistake: Cross-validated on test rows
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     errors = []
     for lam in lams:
@@ -72,7 +72,7 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
     return best, np.mean((model.predict(X_test) - y_test) ** 2)
 
 
-# %% mistake: λ chosen on the test set
+# %% mistake: Cross-validated on test rows
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     X, y = np.vstack([X_train, X_test]), np.concatenate([y_train, y_test])
     errors = []
@@ -115,7 +115,7 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
     return best, np.mean((model.predict(X_test) - y_test) ** 2)
 
 
-# %% mistake: λ chosen by another score
+# %% mistake: λ chosen by R²
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     errors = []
     for lam in lams:
@@ -132,7 +132,7 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
     return model[-1].alpha_, np.mean((model.predict(X_test) - y_test) ** 2)
 
 
-# %% mistake: Features not scaled
+# %% mistake: λ chosen without scaling; Features not scaled
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     errors = []
     for lam in lams:
@@ -173,7 +173,7 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
     return best, min(errors)
 
 
-# %% mistake: Refitted with the last λ
+# %% mistake: Refitted with another λ
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     errors = []
     for lam in lams:
@@ -223,7 +223,7 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
     return best, np.mean((model.predict(X_test) - y_test) ** 2)
 
 
-# %% mistake: Uses a notebook variable
+# %% mistake: Not every λ is tried; Uses a notebook variable
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     errors = []
     for lam in candidates:
@@ -233,7 +233,7 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
     return best, np.mean((model.predict(X_test) - y_test) ** 2)
 
 
-# %% mistake: Wrong number of values
+# %% mistake: Test set never used; Argument not used; Wrong number of values
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     errors = []
     for lam in lams:
@@ -290,7 +290,7 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
     return best, mean_squared_error(y_test, model.predict(X_test))
 
 
-# %% mistake: Refitted with the last λ
+# %% mistake: Refitted with another λ
 # Refits with the loop's last lambda instead of the best.
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
@@ -334,7 +334,7 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
     return best, np.mean((y_test - model.predict(X_test)) ** 2)
 
 
-# %% mistake: Lowest R² chosen
+# %% mistake: λ chosen by R²
 # Leaves out scoring and so minimises R squared, and negates the test MSE as well.
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
@@ -353,7 +353,7 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
     return best, mean_squared_error(y_test, scaled_ridge(best).fit(X_train, y_train).predict(X_test))
 
 
-# %% mistake: Features scaled by hand
+# %% mistake: Test rows used in scaling
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
     e = [-cross_val_score(scaled_ridge(l), X_train, y_train, scoring="neg_mean_squared_error").mean() for l in lams]
@@ -362,14 +362,14 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
     return best, np.mean((y_test - m.predict(StandardScaler().fit_transform(X_test)))**2)
 
 
-# %% mistake: One split for five folds
+# %% mistake: Not refitted on the whole training set
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     A, B, a, b = train_test_split(X_train, y_train, random_state=0)
     best = max(lams, key=lambda lam: scaled_ridge(lam).fit(A, a).score(B, b))
     return best, np.mean((scaled_ridge(best).fit(A, a).predict(X_test) - y_test) ** 2)
 
 
-# %% mistake: Stops when the error rises
+# %% mistake: Not every λ is tried
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
     previous = np.inf
@@ -380,3 +380,41 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
         previous, best = err, lam
     guess = scaled_ridge(best).fit(X_train, y_train).predict(X_test)
     return best, np.mean((guess - y_test) ** 2)
+
+# %% mistake: Not the lowest mean error
+# It judges each λ by its worst fold.
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    scores = [cross_val_score(scaled_ridge(lam), X_train, y_train, scoring="neg_mean_squared_error").min() for lam in lams]
+    lam = lams[np.argmax(scores)]
+    return lam, np.mean((scaled_ridge(lam).fit(X_train, y_train).predict(X_test) - y_test) ** 2)
+
+# %% mistake: Not the lowest mean error
+# It judges each λ by its first fold.
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    scores = [cross_val_score(scaled_ridge(lam), X_train, y_train, scoring="neg_mean_squared_error")[0] for lam in lams]
+    lam = lams[np.argmax(scores)]
+    return lam, np.mean((scaled_ridge(lam).fit(X_train, y_train).predict(X_test) - y_test) ** 2)
+
+# %% mistake: Nothing worked out yet
+# A placeholder that does nothing yet.
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    return lams[0], 0
+
+# %% mistake: λ chosen by the training error; The smallest λ always wins
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    models = [scaled_ridge(lam).fit(X_train, y_train) for lam in lams]
+    best = np.argmin([np.mean((m.predict(X_train) - y_train) ** 2) for m in models])
+    return lams[best], np.sum((models[best].predict(X_test) - y_test) ** 2)
+
+# %% mistake: λ chosen by another score
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    scoring = "neg_median_absolute_error"
+    scores = [cross_val_score(scaled_ridge(lam), X_train, y_train, scoring=scoring).mean() for lam in lams]
+    lam = lams[np.argmax(scores)]
+    return lam, np.mean((scaled_ridge(lam).fit(X_train, y_train).predict(X_test) - y_test) ** 2)
+
+# %% mistake: One split for five folds
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    A, B, a, b = train_test_split(X_train, y_train, random_state=0)
+    lam = min(lams, key=lambda lam: np.mean((scaled_ridge(lam).fit(A, a).predict(B) - b) ** 2))
+    return lam, np.mean((scaled_ridge(lam).fit(X_train, y_train).predict(X_test) - y_test) ** 2)

@@ -38,17 +38,17 @@ def regularized_model():
     print(LogisticRegression(C=0.01))
 
 
-# %% mistake: Returns a tuple
+# %% mistake: Returns more than was asked
 def regularized_model():
     return LogisticRegression(C=0.01), 0.01
 
 
-# %% mistake: Wrong kind of result
+# %% mistake: Nothing worked out yet
 def regularized_model():
     return 0.01
 
 
-# %% mistake: Wrong kind of result
+# %% mistake: Nothing worked out yet
 def regularized_model():
     return LogisticRegression
 
@@ -155,7 +155,7 @@ def regularized_model():
     return LogisticRegression(C=1e10, max_iter=5000)
 
 
-# %% mistake: Model cannot be fitted
+# %% mistake: Model cannot be fitted; ^ is not a power
 # Uses ^ as a power, so C is the negative integer -12.
 def regularized_model():
     """Return an untrained LogisticRegression with an L2 penalty."""
@@ -195,3 +195,30 @@ def regularized_model():
 # %% mistake: alpha too small
 def regularized_model():
     return LogisticRegression(alpha=0.01)
+
+# %% mistake: Wrong kind of result
+# returns a list of models instead of one AND writes 1e1, 1e2, 1e3 for 0.1, 0.01, 0.001
+def regularized_model():
+    """Return an untrained LogisticRegression with an L2 penalty."""
+    models = []
+    for c in [1, 1e1, 1e2, 1e3]:
+        models.append(LogisticRegression(C=c, max_iter=5000))
+    return models
+
+
+# %% mistake: Parameters changed
+# The function was given a required parameter C, so it cannot be called without arguments.
+def regularized_model(C):
+    """Return an untrained LogisticRegression with an L2 penalty."""
+    return LogisticRegression(C=C, max_iter=5000)
+
+for C in [1, 0.1, 0.01, 0.001]:
+    print(regularized_model(C))
+
+# %% right: the newest scikit-learn's default solver
+def regularized_model():
+    return LogisticRegression(C=0.1, solver="auto")
+
+# %% right: a setting that Colab's scikit-learn still has
+def regularized_model():
+    return LogisticRegression(C=0.1, multi_class="ovr")

@@ -14,7 +14,7 @@ def interpolating_degree(n_points):
     raise NotImplementedError()
 
 
-# %% mistake: No return
+# %% mistake: No return; Result thrown away
 def interpolating_degree(n_points):
     n_points - 1
 
@@ -24,7 +24,7 @@ def interpolating_degree(n_points):
     print(n_points - 1)
 
 
-# %% mistake: Returns a tuple
+# %% mistake: Returns more than was asked
 def interpolating_degree(n_points):
     return n_points - 1, n_points
 
@@ -34,17 +34,17 @@ def interpolating_degree(n_points):
     return [n_points - 1]
 
 
-# %% mistake: Ignores its arguments
+# %% mistake: Nothing worked out yet
 def interpolating_degree(n_points):
     return 9
 
 
-# %% mistake: Ignores its arguments
+# %% mistake: Nothing worked out yet
 def interpolating_degree(n_points):
     return 3
 
 
-# %% mistake: Ignores its arguments
+# %% mistake: Uses a notebook variable; Always the same result
 points = 6
 
 
@@ -67,7 +67,7 @@ def interpolating_degree(n_points):
     return n_points - 2
 
 
-# %% mistake: No result for some inputs
+# %% mistake: Raises an error
 # It searches by fitting, which fails for many points. Accept it or refuse it, but in both places.
 def interpolating_degree(n_points):
     x, y = noisy_sine(n_points)
@@ -76,14 +76,14 @@ def interpolating_degree(n_points):
             return degree
 
 
-# %% mistake: Has no length
+# %% mistake: Has no entries
 # It takes len() of n_points, which is already a count and not a list.
 def interpolating_degree(n_points):
     """Return the lowest degree that is sure to hit all n_points points."""
     return len(n_points) - 1
 
 
-# %% mistake: Not in the table
+# %% mistake: No such key
 # It looks the answer up in a table that covers only 5 to 10 points.
 def interpolating_degree(n_points):
     """Return the lowest degree that is sure to hit all n_points points."""
@@ -101,7 +101,7 @@ def interpolating_degree(n_points):
     return int(n_points)
 
 
-# %% mistake: Ignores its arguments
+# %% mistake: Nothing worked out yet
 # Hard-codes the answer for ten points.
 def interpolating_degree(n_points):
     """Return the lowest degree that is sure to hit all n_points points."""
@@ -168,3 +168,43 @@ def interpolating_degree(n_points):
     for d in range(n_points):
         if np.mean((predict_polynomial(fit_polynomial(x, y, d), x) - y) ** 2) < 0.001:
             return d
+
+# %% mistake: No result for this input
+# looks up only the values 5 to 10 from the explorer
+def interpolating_degree(n_points):
+    """Return the lowest degree that is sure to hit all n_points points."""
+    found = {5:4, 6:5, 7:6, 8:7, 9:8, 10:9}
+    return found.get(n_points)
+
+# %% mistake: Not right yet
+# gives degree 1 for a single point AND caps the degree at 9
+def interpolating_degree(n_points):
+    """Return the lowest degree that is sure to hit all n_points points."""
+    d = n_points - 1
+    if d < 1:
+        d = 1
+    elif d > 9:
+        d = 9
+    return d
+
+# %% mistake: Argument overwritten; Always the same result
+# overwrites the argument with 10
+def interpolating_degree(n_points):
+    """Return the lowest degree that is sure to hit all n_points points."""
+    n_points = 10
+    p = n_points - 1
+    return p
+
+# %% mistake: Undefined name
+# R's arrow is a comparison in Python, so p is never assigned and a NameError follows.
+def interpolating_degree(n_points):
+    """Return the lowest degree that is sure to hit all n_points points."""
+    p <- n_points - 1
+    return(p)
+
+# %% mistake: Argument not used; Always the same result
+# It returns the cubic, the degree with the best test error, whatever the number of points.
+def interpolating_degree(n_points):
+    """Return the lowest degree that is sure to hit all n_points points."""
+    best = 3  # lowest test MSE in the explorer, higher overfits
+    return best

@@ -51,7 +51,7 @@ def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     return train, test
 
 
-# %% mistake: Wrong number of values
+# %% mistake: Returns more than was asked
 def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     w = fit_polynomial(x_train, y_train, degree)
     train = np.mean((predict_polynomial(w, x_train) - y_train) ** 2)
@@ -67,7 +67,7 @@ def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     return np.mean(y_train**2), np.mean(y_test**2)
 
 
-# %% mistake: Not right yet
+# %% mistake: Uses a notebook variable
 xs = np.linspace(-1, 1, 100)
 ys = np.sin(np.pi * xs)
 
@@ -168,7 +168,7 @@ def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     return train, test
 
 
-# %% mistake: Degree off by one
+# %% mistake: Another degree
 def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     w = fit_polynomial(x_train, y_train, degree + 1)
     train = np.mean((predict_polynomial(w, x_train) - y_train) ** 2)
@@ -176,7 +176,7 @@ def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     return train, test
 
 
-# %% mistake: Degree ignored
+# %% mistake: Another degree
 def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     w = fit_polynomial(x_train, y_train, 1)
     train = np.mean((predict_polynomial(w, x_train) - y_train) ** 2)
@@ -184,7 +184,7 @@ def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     return train, test
 
 
-# %% mistake: Rounded
+# %% mistake: Not precise enough
 # Right, but rounded: accept it, or say that it is the rounding.
 def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     w = fit_polynomial(x_train, y_train, degree)
@@ -234,7 +234,7 @@ def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     return a, b
 
 
-# %% mistake: Shapes do not fit
+# %% mistake: Weights and x swapped
 # Swaps the arguments of predict_polynomial.
 def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     """Return (training MSE, test MSE)."""
@@ -252,7 +252,7 @@ def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     return np.mean((y_train - predict_polynomial(w, x_train))^2), np.mean((y_test - predict_polynomial(w, x_test))^2)
 
 
-# %% mistake: Not right yet
+# %% mistake: Uses a notebook variable
 # Fits to the notebook's wave_x and wave_y instead of the arguments.
 def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     """Return (training MSE, test MSE)."""
@@ -260,7 +260,7 @@ def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     return np.mean((y_train - predict_polynomial(w, x_train))**2), np.mean((y_test - predict_polynomial(w, x_test))**2)
 
 
-# %% mistake: Square root taken; Values swapped
+# %% mistake: Train and test swapped; Square root taken
 # Takes the square root of each MSE, and returns the test error first.
 def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     """Return (training MSE, test MSE)."""
@@ -281,7 +281,7 @@ def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     return getError(x_train, y_train), getError(x_test, y_test)
 
 
-# %% mistake: Not right yet
+# %% mistake: Divides by the wrong count
 # Divides by the residual degrees of freedom instead of n.
 def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     """Return (training MSE, test MSE)."""
@@ -291,7 +291,7 @@ def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     return rss1 / (len(y_train) - degree - 1), rss2 / (len(y_test) - degree - 1)
 
 
-# %% mistake: Not right yet
+# %% mistake: Weights in the wrong order
 # Hands increasing-order weights to polyval, which expects decreasing order.
 def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     """Return (training MSE, test MSE)."""
@@ -299,7 +299,7 @@ def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     return np.mean((y_train - np.polyval(p, x_train))**2), np.mean((y_test - np.polyval(p, x_test))**2)
 
 
-# %% mistake: Degree off by one; Square root taken
+# %% mistake: Another degree; Square root taken
 # Fits one degree too high and returns root mean squared errors.
 def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     """Return (training MSE, test MSE)."""
@@ -316,10 +316,43 @@ def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     return [r2_score(y, predict_polynomial(w, x)) for x, y in [(x_train, y_train), (x_test, y_test)]]
 
 
-# %% mistake: Not right yet
+# %% mistake: Errors not squared
 def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     """Return (training MSE, test MSE)."""
     w = fit_polynomial(x_train, y_train, degree)
     e1 = (y_train - predict_polynomial(w, x_train)) * 2
     e2 = (y_test - predict_polynomial(w, x_test)) * 2
     return sum(e1) / len(e1), sum(e2) / len(e2)
+
+# %% mistake: Never reset
+# does not reset the running total before the test points
+def polynomial_errors(x_train, y_train, x_test, y_test, degree):
+    """Return (training MSE, test MSE)."""
+    w = fit_polynomial(x_train, y_train, degree)
+    total = 0
+    for a, b in zip(y_train, predict_polynomial(w, x_train)):
+        total += (a-b)**2
+    mse1 = total / len(y_train)
+    for a, b in zip(y_test, predict_polynomial(w, x_test)):
+        total += (a-b)**2
+    mse2 = total / len(y_test)
+    return mse1, mse2
+
+# %% mistake: Variance for MSE
+# uses the variance of the misses, which drops their mean on the test points
+def polynomial_errors(x_train, y_train, x_test, y_test, degree):
+    """Return (training MSE, test MSE)."""
+    w = fit_polynomial(x_train, y_train, degree)
+    resid = lambda x, y: y - predict_polynomial(w, x)
+    return np.var(resid(x_train, y_train)), np.var(resid(x_test, y_test))
+
+# %% mistake: Squared before subtracting
+# squares only the prediction because of a misplaced bracket
+def polynomial_errors(x_train, y_train, x_test, y_test, degree):
+    """Return (training MSE, test MSE)."""
+    # YOUR CODE HERE
+    w = fit_polynomial(x_train, y_train, degree)
+    tr = np.mean((y_train - predict_polynomial(w, x_train)**2))
+    te = np.mean((y_test - predict_polynomial(w, x_test)**2))
+    print(tr, te)
+    return (tr, te)

@@ -76,13 +76,13 @@ def ridge(X, y, lam):
     print(np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y))
 
 
-# %% mistake: Returns a tuple
+# %% mistake: Returns more than was asked
 def ridge(X, y, lam):
     w = np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
     return w, np.mean((X @ w - y) ** 2)
 
 
-# %% mistake: Returns a tuple
+# %% mistake: Wrong length
 def ridge(X, y, lam):
     w = np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
     return w[0], w[1]
@@ -190,12 +190,12 @@ def ridge(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[0]), X.T @ y)
 
 
-# %% mistake: Fixed size
+# %% mistake: Identity of the wrong size; Fixed size
 def ridge(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * np.eye(2), X.T @ y)
 
 
-# %% mistake: Fixed size
+# %% mistake: Identity of the wrong size; Fixed size
 def ridge(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * np.eye(3), X.T @ y)
 
@@ -213,7 +213,7 @@ def ridge(X, y, lam):
     return np.linalg.solve(4 * Z.T @ Z + lam * np.eye(X.shape[1]), X.T @ y)
 
 
-# %% mistake: Undefined name
+# %% mistake: Undefined name; Argument not used
 def ridge(X, y, lam):
     return np.linalg.solve(X.T @ X + lamda * np.eye(X.shape[1]), X.T @ y)
 
@@ -226,7 +226,7 @@ def ridge(X, y, lam):
     return w
 
 
-# %% mistake: `X` has no effect
+# %% mistake: Argument not used
 def ridge(X, y, lam):
     return np.zeros(X.shape[1])
 
@@ -265,17 +265,17 @@ def ridge(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
 
 
-# %% mistake: `strength` has no effect
+# %% mistake: Penalty of the wrong strength; Uses a notebook variable
 def ridge(X, y, strength):
     return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
 
 
-# %% mistake: Uses a notebook variable
+# %% mistake: Uses a notebook variable; Wrong length
 def ridge(features, targets, lam):
     return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
 
 
-# %% mistake: Fixed size
+# %% mistake: Argument not used; Always the same result
 def ridge(X, y, lam):
     return np.array([2.6837, 1.9882])
 
@@ -366,7 +366,7 @@ def ridge(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * I, X.T @ y)
 
 
-# %% mistake: `lam` multiplied by 3
+# %% mistake: Penalty of the wrong strength
 # Some other multiple of λ.
 def ridge(X, y, lam):
     return np.linalg.solve(X.T @ X + 3 * lam * np.eye(X.shape[1]), X.T @ y)
@@ -379,7 +379,7 @@ def ridge(X, y, lam):
     return least_squares(np.vstack([X, lam**0.5 * np.eye(d)]), np.append(y, np.zeros(d)))
 
 
-# %% mistake: Fixed size
+# %% mistake: Identity of the wrong size
 # Hard-codes a 2 by 2 identity.
 def ridge(X, y, lam):
     """Return the weights of equation (1), as an array of shape (d,)."""
@@ -405,7 +405,7 @@ def ridge(X, y, lam):
     return (np.linalg.inv(X.T @ X) + lam * I) @ X.T @ y
 
 
-# %% mistake: `lam` has no effect
+# %% mistake: Penalty of the wrong strength; Argument overwritten
 # Overwrites the lam argument with 3.0.
 def ridge(X, y, lam):
     """Return the weights of equation (1), as an array of shape (d,)."""
@@ -439,13 +439,80 @@ def ridge(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * np.diag([p]), X.T @ y)
 
 
-# %% mistake: Penalty term wrong
+# %% mistake: Penalty of the wrong strength
 def ridge(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * np.diag(np.diag(X.T @ X)) / 9, X.T @ y)
 
 
-# %% mistake: One entry too many
+# %% mistake: Second column of ones
 def ridge(X, y, lam):
     """Return the weights of equation (1), as an array of shape (d,)."""
     X = np.column_stack([np.ones(len(X)), X])  # intercept like above
     return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
+
+# %% mistake: Least squares adjusted afterwards
+# The penalty is added to the weights, after solving.
+def ridge(X, y, lam):
+    return np.linalg.solve(X.T @ X, X.T @ y) + lam * np.eye(X.shape[1])
+
+# %% mistake: Arguments of solve swapped
+# The two arguments of `solve` are swapped.
+def ridge(X, y, lam):
+    return np.linalg.solve(X.T @ y, X.T @ X + lam * np.eye(X.shape[1]))
+
+# %% mistake: Identity not given a size
+# `np.eye` gets the table, not its width.
+def ridge(X, y, lam):
+    return np.linalg.solve(X.T @ X + lam * np.eye(X), X.T @ y)
+
+# %% mistake: λ added to every entry; * in place of @
+# Two slips that are each known: `*` for `@`, and λ on every entry.
+def ridge(X, y, lam):
+    return np.linalg.inv(X.T @ X + lam) * (X.T @ y)
+
+# %% mistake: Identity of the wrong size; Not precise enough
+# hard-codes a 2 by 2 identity AND rounds the weights
+def ridge(X, y, lam):
+    """Return the weights of equation (1), as an array of shape (d,)."""
+    I = np.array([[1,0],[0,1]])
+    w = np.linalg.solve(X.T @ X + lam*I, X.T @ y).round(2)
+    print("intercept and slope:", w)
+    return w
+
+# %% mistake: Second column of ones; One over λ
+# adds another column of ones AND uses 1/lam as the strength
+def ridge(X, y, lam):
+    """Return the weights of equation (1), as an array of shape (d,)."""
+    X = np.column_stack([np.ones(len(X)), X])
+    strength = 1 / lam
+    A = X.T @ X + strength * np.eye(X.shape[1])
+    b = X.T @ y
+    return np.linalg.solve(A, b)
+
+# %% mistake: Not right yet
+# adds the penalty to X itself and then calls least_squares
+def ridge(X, y, lam):
+    """Return the weights of equation (1), as an array of shape (d,)."""
+    # YOUR CODE HERE
+    newX = X + lam * np.eye(X.shape[0], X.shape[1])
+    return least_squares(newX, y)
+
+# %% mistake: No penalty in the matrix
+# It divides the least-squares weights by 1 + lam, which is not equation (1).
+def ridge(X, y, lam):
+    """Return the weights of equation (1), as an array of shape (d,)."""
+    w = least_squares(X, y)
+    # shrink towards zero
+    return w / (1 + lam)
+
+# %% mistake: Raises an error
+# np.diag(d) is used as in R to make an identity matrix, and raises an error on an integer.
+def ridge(X, y, lam):
+    """Return the weights of equation (1), as an array of shape (d,)."""
+    p = X.shape[1]
+    beta = np.linalg.solve(X.T @ X + lam * np.diag(p), X.T @ y)
+    return(beta)
+
+# %% mistake: y in place of Xᵀy
+def ridge(X, y, lam):
+    return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), y)

@@ -98,7 +98,7 @@ def ridge_free_intercept(X, y, lam):
     print(np.linalg.solve(X.T @ X + lam * I, X.T @ y))
 
 
-# %% mistake: Returns a tuple
+# %% mistake: Returns more than was asked
 def ridge_free_intercept(X, y, lam):
     I = np.eye(X.shape[1])
     I[0, 0] = 0
@@ -106,7 +106,7 @@ def ridge_free_intercept(X, y, lam):
     return w, np.mean((X @ w - y) ** 2)
 
 
-# %% mistake: Returns a tuple
+# %% mistake: Wrong length
 def ridge_free_intercept(X, y, lam):
     I = np.eye(X.shape[1])
     I[0, 0] = 0
@@ -252,14 +252,14 @@ def ridge_free_intercept(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * I, X.T @ y)
 
 
-# %% mistake: Fixed size
+# %% mistake: Identity of the wrong size; Fixed size
 def ridge_free_intercept(X, y, lam):
     I = np.eye(2)
     I[0, 0] = 0
     return np.linalg.solve(X.T @ X + lam * I, X.T @ y)
 
 
-# %% mistake: Fixed size
+# %% mistake: Identity of the wrong size; Fixed size
 def ridge_free_intercept(X, y, lam):
     I = np.eye(3)
     I[0, 0] = 0
@@ -283,7 +283,7 @@ def ridge_free_intercept(X, y, lam):
     return np.linalg.solve(4 * Z.T @ Z + lam * I, X.T @ y)
 
 
-# %% mistake: Undefined name
+# %% mistake: Undefined name; Argument not used
 def ridge_free_intercept(X, y, lam):
     I = np.eye(X.shape[1])
     I[0, 0] = 0
@@ -298,7 +298,7 @@ def ridge_free_intercept(X, y, lam):
     return w
 
 
-# %% mistake: `X` has no effect
+# %% mistake: Argument not used
 def ridge_free_intercept(X, y, lam):
     return np.zeros(X.shape[1])
 
@@ -317,14 +317,14 @@ def ridge_free_intercept(X, y, lam):
     return np.linalg.solve(X.T @ X + penalty, X.T @ y)
 
 
-# %% mistake: `strength` has no effect
+# %% mistake: Penalty of the wrong strength; Uses a notebook variable
 def ridge_free_intercept(X, y, strength):
     I = np.eye(X.shape[1])
     I[0, 0] = 0
     return np.linalg.solve(X.T @ X + lam * I, X.T @ y)
 
 
-# %% mistake: Wrong shape
+# %% mistake: Nothing worked out yet
 def ridge_free_intercept(X, y, lam):
     return [4.6395, 1.1695]
 
@@ -356,7 +356,7 @@ def ridge_free_intercept(X, y, lam):
     return np.r_[y.mean(), slopes]
 
 
-# %% mistake: Intercept set to the mean of y
+# %% mistake: Intercept penalised; Intercept set to the mean of y
 def ridge_free_intercept(X, y, lam):
     w = np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
     w[0] = np.mean(y)
@@ -369,7 +369,7 @@ def ridge_free_intercept(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
 
 
-# %% mistake: Intercept taken from least squares
+# %% mistake: Intercept penalised; Intercept taken from least squares
 def ridge_free_intercept(X, y, lam):
     w = np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
     w[0] = least_squares(X, y)[0]
@@ -399,7 +399,7 @@ def ridge_free_intercept(X, y, lam):
     return np.r_[model.intercept_, model.coef_]
 
 
-# %% mistake: One entry too few
+# %% mistake: Wrong length
 def ridge_free_intercept(X, y, lam):
     """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
     X = X[:, 1:]  # leave the intercept alone
@@ -415,7 +415,7 @@ def ridge_free_intercept(X, y, lam):
     return np.r_[y.mean() - m @ w, w]
 
 
-# %% mistake: Fixed size
+# %% mistake: Identity of the wrong size
 # Hard-codes the 3 by 3 example matrix.
 def ridge_free_intercept(X, y, lam):
     """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
@@ -432,7 +432,7 @@ def ridge_free_intercept(X, y, lam):
     return np.linalg.solve(A, X.T @ y)
 
 
-# %% mistake: Intercept taken from least squares
+# %% mistake: Intercept penalised; Intercept taken from least squares
 # Pastes the least-squares intercept onto the ordinary ridge slopes.
 def ridge_free_intercept(X, y, lam):
     """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
@@ -471,7 +471,7 @@ def ridge_free_intercept(X, y, lam):
     return np.linalg.inv(X.T @ X + np.diag(penalties)) @ X.T @ y
 
 
-# %% mistake: Penalty term wrong
+# %% mistake: λ added to every entry; Wrong diagonal entry zeroed
 # Starts from a matrix of ones instead of the identity, and zeroes entry [1, 1] instead of [0, 0].
 def ridge_free_intercept(X, y, lam):
     """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
@@ -481,6 +481,43 @@ def ridge_free_intercept(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * Ip, X.T @ y)
 
 
-# %% mistake: Penalty term wrong
+# %% mistake: Penalty of the wrong strength; Intercept penalised
 def ridge_free_intercept(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * np.diag(np.diag(X.T @ X)) / 9, X.T @ y)
+
+# %% mistake: Second column of ones
+# It adds a column of ones, though X has one.
+def ridge_free_intercept(X, y, lam):
+    A = np.hstack([np.ones((len(X), 1)), X])
+    P = np.eye(A.shape[1])
+    P[0, 0] = 0
+    return np.linalg.solve(A.T @ A + lam * P, A.T @ y)
+
+# %% mistake: Penalty always 1; Wrong diagonal entry zeroed
+# zeroes entry [1, 1] AND leaves out lam
+def ridge_free_intercept(X, y, lam):
+    """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
+    d = len(X.T)
+    I2 = np.eye(d)
+    I2[1,1] = 0
+    return np.linalg.solve(X.T @ X + I2, X.T @ y)
+
+# %% mistake: A slope is not penalised
+# the loop stops one short, so the last weight is not penalised either
+def ridge_free_intercept(X, y, lam):
+    """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
+    d = X.shape[1]
+    mat = np.zeros((d, d))
+    for i in range(1, d-1):
+        mat[i][i] = 1
+    return np.linalg.solve(X.T @ X + lam*mat, X.T @ y)
+
+# %% mistake: Intercept penalised; Intercept set to zero
+# sets the fitted intercept to zero
+def ridge_free_intercept(X, y, lam):
+    """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
+    # YOUR CODE HERE
+    XtX = np.matmul(X.T, X)
+    w = np.linalg.solve(XtX + lam * np.eye(len(XtX)), np.matmul(X.T, y))
+    w[0] = 0
+    return w

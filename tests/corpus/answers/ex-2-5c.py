@@ -91,7 +91,7 @@ def plot_lines(x, y, w_mle, w_map):
     ax.legend()
 
 
-# %% mistake: Returns a tuple
+# %% mistake: Returns more than was asked
 def plot_lines(x, y, w_mle, w_map):
     fig, ax = plt.subplots()
     ax.scatter(x, y, label="data")
@@ -219,7 +219,7 @@ def plot_lines(x, y, w_mle, w_map):
     return ax
 
 
-# %% mistake: Not right yet
+# %% mistake: Slope subtracted
 def plot_lines(x, y, w_mle, w_map):
     fig, ax = plt.subplots()
     ax.scatter(x, y, label="data")
@@ -277,7 +277,7 @@ def plot_lines(x, y, w_mle, w_map):
     return ax
 
 
-# %% mistake: Depends on `w_mle`
+# %% mistake: Weights of the two lines mixed
 # The MAP line uses the slope of w_mle, left over from copying the first line.
 def plot_lines(x, y, w_mle, w_map):
     """Draw the data and both lines, and return the axes."""
@@ -310,7 +310,7 @@ def plot_lines(x, y, w_mle, w_map):
 plot_lines(x, y, w_mle, w_map);
 
 
-# %% mistake: No legend
+# %% mistake: Function not called; No legend
 # Writes ax.legend without calling it.
 def plot_lines(x, y, w_mle, w_map):
     """Draw the data and both lines, and return the axes."""
@@ -326,7 +326,7 @@ def plot_lines(x, y, w_mle, w_map):
 plot_lines(x, y, w_mle, w_map);
 
 
-# %% mistake: Depends on `w_mle`
+# %% mistake: Weights of the two lines mixed
 # The MAP line keeps the MLE slope from copy and paste.
 def plot_lines(x, y, w_mle, w_map):
     """Draw the data and both lines, and return the axes."""
@@ -376,7 +376,7 @@ def plot_lines(x, y, w_mle, w_map):
 plot_lines(x, y, w_mle, w_map);
 
 
-# %% mistake: Dots in place of lines; A line is missing; No legend
+# %% mistake: A line is missing; Dots in place of lines; No legend
 # Draws scattered points instead of lines, and adds no legend.
 def plot_lines(x, y, w_mle, w_map):
     """Draw the data and both lines, and return the axes."""
@@ -407,7 +407,7 @@ def plot_lines(x, y, w_mle, w_map):
 plot_lines(x, y, w_mle, w_map);
 
 
-# %% mistake: No legend; Labels swapped; Both lines have the same style
+# %% mistake: Labels swapped; No legend; Both lines have the same style
 # Swaps the two labels and adds no legend.
 def plot_lines(x, y, w_mle, w_map):
     """Draw the data and both lines, and return the axes."""
@@ -495,3 +495,30 @@ def plot_lines(x, y, w_mle, w_map):
     ax.plot(w_map[0] + w_map[1] * x, "--", label="MAP")
     ax.legend()
     return ax
+
+# %% mistake: Legend given two strings; Legend lacks a line
+# Both lines are right; `legend` gets two strings.
+def plot_lines(x, y, w_mle, w_map):
+    fig, ax = plt.subplots()
+    ax.scatter(x, y, color="black", label="data")
+    ax.set(xlabel="x", ylabel="y")
+    ax.plot(x, w_mle[0] + w_mle[1] * x, label="MLE")
+    ax.plot(x, w_map[0] + w_map[1] * x, "--", label="MAP")
+    ax.legend("MLE", "MAP")
+    return ax
+
+# %% mistake: Index out of range
+# The weights are indexed from one, as in R, which raises an IndexError.
+def plot_lines(x, y, w_mle, w_map):
+    """Draw the data and both lines, and return the axes."""
+    fig, ax = plt.subplots()
+    ax.scatter(x, y, color="black", label="data")
+    ax.set(xlabel="x", ylabel="y")
+    ax.plot(x, w_mle[1] + w_mle[2] * x, label="MLE", color="red")
+    ax.plot(x, w_map[1] + w_map[2] * x, label="MAP", color="blue", linestyle="--")
+    ax.legend()
+    return ax
+
+
+plot_lines(x, y, w_mle, w_map)
+show_plot()  # like plt.show(), and also describes the plot for screen readers

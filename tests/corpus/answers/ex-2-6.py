@@ -37,17 +37,17 @@ def coin_map(heads, tails, a, b):
     return (heads + b - 1) / (heads + tails + a + b - 2)
 
 
-# %% mistake: The −2 missing
+# %% mistake: Denominator's constant wrong
 def coin_map(heads, tails, a, b):
     return (heads + a - 1) / (heads + tails + a + b)
 
 
-# %% mistake: The −2 missing
+# %% mistake: Denominator's constant wrong
 def coin_map(heads, tails, a, b):
     return (heads + a - 1) / (heads + tails + a + b - 1)
 
 
-# %% mistake: The −1 missing
+# %% mistake: Numerator's constant wrong
 def coin_map(heads, tails, a, b):
     return (heads + a) / (heads + tails + a + b - 2)
 
@@ -82,13 +82,13 @@ def coin_map(heads, tails, a, b):
     print((heads + a - 1) / (heads + tails + a + b - 2))
 
 
-# %% mistake: Returns a tuple
+# %% mistake: Returns more than was asked
 def coin_map(heads, tails, a, b):
     estimate = (heads + a - 1) / (heads + tails + a + b - 2)
     return estimate, 1 - estimate
 
 
-# %% mistake: Ignores its arguments
+# %% mistake: Argument not used; Always the same result
 def coin_map(heads, tails, a, b):
     return 2 / 3
 
@@ -99,13 +99,13 @@ def coin_map(heads, tails, a, b):
     raise NotImplementedError()
 
 
-# %% mistake: Rounded
+# %% mistake: Not precise enough
 # Right, but rounded.
 def coin_map(heads, tails, a, b):
     return round((heads + a - 1) / (heads + tails + a + b - 2), 2)
 
 
-# %% mistake: Always the same result
+# %% mistake: Fraction cut off
 # // for /.
 def coin_map(heads, tails, a, b):
     return (heads + a - 1) // (heads + tails + a + b - 2)
@@ -121,7 +121,7 @@ def coin_map(heads, tails, a, b):
     return r / (r + s)
 
 
-# %% mistake: Rounded
+# %% mistake: Not precise enough
 # It searches a grid of 101 values, so the answer is only accurate to two decimals.
 def coin_map(heads, tails, a, b):
     """Return the MAP estimate of the chance of heads, under a Beta(a, b) prior."""
@@ -141,7 +141,7 @@ def coin_map(heads, tails, a, b):
     return np.divide(heads, sum([heads, tails]))
 
 
-# %% mistake: The −2 missing
+# %% mistake: Denominator's constant wrong
 # Subtracts only one in the denominator instead of two.
 def coin_map(heads, tails, a, b):
     """Return the MAP estimate of the chance of heads, under a Beta(a, b) prior."""
@@ -157,7 +157,7 @@ def coin_map(heads, tails, a, b):
     return r / (r + s)
 
 
-# %% mistake: `b` has no effect
+# %% mistake: Denominator lacks a term
 # Uses a for the tails exponent too.
 def coin_map(heads, tails, a, b):
     """Return the MAP estimate of the chance of heads, under a Beta(a, b) prior."""
@@ -191,7 +191,7 @@ def coin_map(heads, tails, a, b):
     return 1.0 - float(tails + b - 1) / float(numTosses + a + b - 2)
 
 
-# %% mistake: Not right yet
+# %% mistake: Numerator's constant wrong; Odds for a chance
 # Forgets both minus ones and leaves the heads out of the denominator.
 def coin_map(heads, tails, a, b):
     """Return the MAP estimate of the chance of heads, under a Beta(a, b) prior."""
@@ -206,3 +206,19 @@ def coin_map(heads, tails, a, b):
     mle = heads / n
     prior_peak = (a - 1) / m
     return (n * mle + m * prior_peak) / (n + m)
+
+# %% mistake: Not right yet
+# It averages the MLE and the prior's peak instead of finding the posterior's peak.
+def coin_map(heads, tails, a, b):
+    """Return the MAP estimate of the chance of heads, under a Beta(a, b) prior."""
+    mle = heads / (heads + tails)
+    if a == 1 and b == 1:
+        return mle
+    prior_peak = (a - 1) / (a + b - 2)
+    return (mle + prior_peak) / 2  # a compromise
+
+# %% mistake: Undefined name
+# It writes the posterior's formula in terms of a theta that is never defined, instead of finding the peak.
+def coin_map(heads, tails, a, b):
+    """Return the MAP estimate of the chance of heads, under a Beta(a, b) prior."""
+    return theta**(heads + a - 1) * (1 - theta)**(tails + b - 1)

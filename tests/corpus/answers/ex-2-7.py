@@ -96,7 +96,7 @@ def bias_variance(predictions, truth):
     return predictions.var(axis=0).mean(), np.mean((predictions.mean(axis=0) - truth) ** 2)
 
 
-# %% mistake: Mean not taken
+# %% mistake: Mean over the points not taken
 def bias_variance(predictions, truth):
     return (predictions.mean(axis=0) - truth) ** 2, predictions.var(axis=0)
 
@@ -118,7 +118,7 @@ def bias_variance(predictions, truth):
     return np.sum((average - truth) ** 2) / 2, predictions.var(axis=0).mean()
 
 
-# %% mistake: Ignores its arguments
+# %% mistake: Nothing worked out yet
 def bias_variance(predictions, truth):
     return 5, 4
 
@@ -129,7 +129,7 @@ def bias_variance(predictions, truth):
     raise NotImplementedError()
 
 
-# %% mistake: Mean not taken
+# %% mistake: Mean over the points not taken
 # It returns an array with a value for each point instead of taking the mean over the points.
 def bias_variance(predictions, truth):
     """Return (bias², variance), each a mean over the points."""
@@ -166,7 +166,7 @@ def bias_variance(predictions, truth):
     return ((avg - truth) ** 2).mean(), var.mean()
 
 
-# %% mistake: Shapes do not fit
+# %% mistake: Wrong axis
 # Averages along the wrong axis, over points rather than models.
 def bias_variance(predictions, truth):
     """Return (bias², variance), each a mean over the points."""
@@ -205,3 +205,20 @@ def bias_variance(predictions, truth):
     gap = predictions.mean(0) - truth
     spread = predictions.std(0).mean()
     return (gap ** 2).mean(), spread ** 2
+
+# %% mistake: Fixed size
+# It assumes three models.
+def bias_variance(predictions, truth):
+    average = (predictions[0] + predictions[1] + predictions[2]) / 3
+    return np.mean((average - truth) ** 2), np.mean((predictions - average) ** 2)
+
+# %% mistake: Returns inside the loop
+# the return is inside the loop, so only the first point counts
+def bias_variance(predictions, truth):
+    """Return (bias², variance), each a mean over the points."""
+    biases, variances = [], []
+    for col, t in zip(predictions.T, truth):
+        biases.append((col.mean() - t)**2)
+        variances.append(col.var())
+        return np.mean(biases), np.mean(variances)
+

@@ -31,14 +31,14 @@ def standardize(X_train, X_test):
     return [train, test]
 
 
-# %% right: scikit-learn's scaler
+# %% mistake: Calls a library's scaler
 from sklearn.preprocessing import StandardScaler
 def standardize(train, test):
     scaler = StandardScaler().fit(train)
     return scaler.transform(train), scaler.transform(test)
 
 
-# %% mistake: Test set scaled by its own statistics
+# %% mistake: Test set's own statistics used
 def standardize(X_train, X_test):
     def scale(X):
         std = X.std(axis=0)
@@ -46,7 +46,7 @@ def standardize(X_train, X_test):
     return scale(X_train), scale(X_test)
 
 
-# %% mistake: Test set scaled by its own statistics
+# %% mistake: Test set's own statistics used; Constant column divided by zero
 def standardize(X_train, X_test):
     return [(X - X.mean(axis=0)) / X.std(axis=0) for X in (X_train, X_test)]
 
@@ -115,7 +115,7 @@ def standardize(X_train, X_test):
     return (X_test - mean) / std, (X_train - mean) / std
 
 
-# %% mistake: Constant column found with == 0
+# %% mistake: Rounding error taken for spread
 def standardize(X_train, X_test):
     mean, std = X_train.mean(axis=0), X_train.std(axis=0)
     std[std == 0] = 1
@@ -152,13 +152,13 @@ def standardize(X_train, X_test):
     return X_train / std, X_test / std
 
 
-# %% mistake: Uses a notebook variable
+# %% mistake: Uses a notebook variable; Always the same result
 def standardize(train, test):
     mean, std = X_train.mean(axis=0), X_train.std(axis=0)
     return (X_train - mean) / std, (X_test - mean) / std
 
 
-# %% mistake: Wrong number of values
+# %% mistake: Argument not used; Wrong number of values
 def standardize(X_train, X_test):
     mean, std = X_train.mean(axis=0), X_train.std(axis=0)
     std[std < 1e-12] = 1
@@ -179,7 +179,7 @@ def standardize(X_train, X_test):
     return (X_train - m) / s, (X_test - m) / s
 
 
-# %% mistake: Depends on `X_test`
+# %% mistake: Statistics taken from both sets; Divides by the variance
 def standardize(X_train, X_test):
     """Return (scaled X_train, scaled X_test), both scaled by the training set's statistics."""
     everything = np.concatenate([X_train, X_test])
@@ -198,7 +198,7 @@ def standardize(X_train, X_test):
     return tuple((Z - mu) / sd for Z in (X_train, X_test))
 
 
-# %% mistake: Constant column found with == 0
+# %% mistake: Rounding error taken for spread
 # Tests for a standard deviation of exactly zero, missing rounding error.
 def standardize(X_train, X_test):
     """Return (scaled X_train, scaled X_test), both scaled by the training set's statistics."""
@@ -244,7 +244,7 @@ def standardize(X_train, X_test):
     return A, B
 
 
-# %% mistake: Depends on `X_test`
+# %% mistake: Statistics taken from both sets; Divides by the variance
 # Learns the statistics from both sets together, and divides by the variance.
 def standardize(X_train, X_test):
     """Return (scaled X_train, scaled X_test), both scaled by the training set's statistics."""
@@ -264,3 +264,38 @@ def standardize(X_train, X_test):
     A[:, idx] = A[:, idx] / s[idx];
     B[:, idx] = B[:, idx] / s[idx];
     return A, B
+
+# %% mistake: Nothing worked out yet
+# A placeholder that does nothing yet.
+def standardize(X_train, X_test):
+    return X_train, X_test
+
+# %% mistake: Calls a library's scaler
+# It calls the library in place of writing it.
+def standardize(X_train, X_test):
+    from sklearn.preprocessing import StandardScaler
+    scaler = StandardScaler().fit(X_train)
+    return scaler.transform(X_train), scaler.transform(X_test)
+
+# %% mistake: One constant column stops all scaling
+# one constant column stops every column from being divided
+def standardize(X_train, X_test):
+    """Return (scaled X_train, scaled X_test), both scaled by the training set's statistics."""
+    m = np.mean(X_train, axis=0)
+    s = np.std(X_train, axis=0)
+    # if s < 1e-12:
+    if (s < 1e-12).any():
+        return X_train - m, X_test - m
+    else:
+        return (X_train - m)/s, (X_test - m)/s
+
+# %% mistake: An array where one yes or no is needed
+# An if on the whole array of standard deviations raises the ambiguous truth value error.
+def standardize(X_train, X_test):
+    """Return (scaled X_train, scaled X_test), both scaled by the training set's statistics."""
+    mean = np.mean(X_train, axis=0)
+    std = np.std(X_train, axis=0)
+    if std < 1e-12:
+        return X_train - mean, X_test - mean
+    else:
+        return (X_train - mean) / std, (X_test - mean) / std

@@ -170,7 +170,7 @@ def k_folds(n, k):
     return folds
 
 
-# %% mistake: Overlapping folds
+# %% mistake: One list many times; Overlapping folds
 # Multiplies one list by k, so all folds are the same list of every row.
 def k_folds(n, k):
     """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
@@ -187,7 +187,7 @@ def k_folds(n, k):
     return [np.where(fold_id == f)[0] for f in range(k)]
 
 
-# %% mistake: Rows numbered from 1; Fold size rounded up
+# %% mistake: Rows numbered from 1; Rows left out; Rows that do not exist
 # Rounds the fold size up and counts from 1, so sizes are uneven and row numbers are off by one.
 def k_folds(n, k):
     """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
@@ -211,3 +211,42 @@ def k_folds(n, k):
 # %% mistake: Wrong number of folds; Uneven folds
 def k_folds(n, k):
     return np.array_split(np.arange(n), [n // 7, n // 5, n // 3])
+
+# %% mistake: The number n is split
+# It splits the number n, not the row numbers.
+def k_folds(n, k):
+    return np.array_split(n, k)
+
+# %% mistake: k taken for the size of a fold; Rows numbered from 1; Wrong number of folds
+# numbers the rows from 1 AND makes folds of size k instead of k folds
+def k_folds(n, k):
+    """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
+    nums = np.arange(1, n+1)
+    return [nums[i:i+k] for i in range(0, n, k)]
+
+# %% mistake: Fold size rounded up
+# rounds the fold size up, so the last fold is too small AND returns plain lists instead of arrays
+import math
+def k_folds(n, k):
+    """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
+    per = math.ceil(n / k)
+    rows = list(range(n))
+    return [rows[j*per : j*per + per] for j in range(k)]
+
+# %% mistake: Returns inside the loop; Wrong number of folds; Rows left out
+# the return is inside the loop, so there is only one fold
+def k_folds(n, k):
+    """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
+    folds = []
+    for i in range(k):
+        fold = np.arange(i, n, k)
+        folds.append(fold)
+        return folds
+
+# %% mistake: A value is None
+# np.random.shuffle returns None, which is then split and raises an error.
+def k_folds(n, k):
+    """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
+    rows = np.random.shuffle(np.arange(n))
+    folds = np.array_split(rows, k)
+    return folds

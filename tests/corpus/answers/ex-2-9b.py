@@ -148,7 +148,7 @@ def cv_error(X, y, lam, folds):
         return np.mean(errors)
 
 
-# %% mistake: Off by one
+# %% mistake: Not one round for each fold
 def cv_error(X, y, lam, folds):
     errors = []
     for fold in folds[1:]:
@@ -192,7 +192,7 @@ def cv_error(X, y, lam, folds):
     return np.mean(errors)
 
 
-# %% mistake: λ ignored
+# %% mistake: λ not passed on
 def cv_error(X, y, lam, folds):
     errors = []
     for fold in folds:
@@ -203,7 +203,7 @@ def cv_error(X, y, lam, folds):
     return np.mean(errors)
 
 
-# %% mistake: Folds ignored
+# %% mistake: Folds not used as given
 def cv_error(X, y, lam, folds):
     errors = []
     for fold in np.array_split(np.arange(len(y)), len(folds)):
@@ -253,7 +253,7 @@ def cv_error(X, y, lam, folds):
     raise NotImplementedError()
 
 
-# %% mistake: λ ignored; Not divided by the count
+# %% mistake: λ not passed on; Sum for mean
 # It never passes lam to Ridge, and adds up the folds' errors instead of averaging them.
 def cv_error(X, y, lam, folds):
     """Return the cross-validation error of Ridge(alpha=lam) on the given folds."""
@@ -307,7 +307,7 @@ def cv_error(X, y, lam, folds):
     return np.mean(errs)
 
 
-# %% mistake: Folds taken for blocks
+# %% mistake: Trains on the wrong rows
 # Assumes that each fold is a block of neighbouring rows.
 def cv_error(X, y, lam, folds):
     """Return the cross-validation error of Ridge(alpha=lam) on the given folds."""
@@ -319,7 +319,7 @@ def cv_error(X, y, lam, folds):
     return np.mean(errs)
 
 
-# %% mistake: λ ignored; Not divided by the count
+# %% mistake: λ not passed on; Sum for mean
 # Never passes lam to Ridge, and sums the fold errors instead of averaging.
 def cv_error(X, y, lam, folds):
     """Return the cross-validation error of Ridge(alpha=lam) on the given folds."""
@@ -368,7 +368,7 @@ def cv_error(X, y, lam, folds):
     return np.mean(errors)
 
 
-# %% mistake: Raises an error
+# %% mistake: Trains on the wrong rows
 def cv_error(X, y, lam, folds):
     """Return the cross-validation error of Ridge(alpha=lam) on the given folds."""
     keep = np.ones(len(y), dtype=bool)
@@ -377,4 +377,69 @@ def cv_error(X, y, lam, folds):
         keep[fold] = False
         model = Ridge(alpha=lam).fit(X[keep], y[keep])
         out.append(((model.predict(X[fold]) - y[fold]) ** 2).mean())
+    return np.mean(out)
+
+# %% mistake: Trains on the wrong rows
+# It trains on the previous fold alone.
+def cv_error(X, y, lam, folds):
+    errors = []
+    for i, fold in enumerate(folds):
+        model = Ridge(alpha=lam).fit(X[folds[i - 1]], y[folds[i - 1]])
+        errors.append(np.mean((model.predict(X[fold]) - y[fold]) ** 2))
+    return np.mean(errors)
+
+# %% mistake: Folds not used as given; Wrong sign
+# ignores the given folds AND returns minus the MSE
+from sklearn.model_selection import cross_val_score
+def cv_error(X, y, lam, folds):
+    """Return the cross-validation error of Ridge(alpha=lam) on the given folds."""
+    s = cross_val_score(Ridge(alpha=lam), X, y, cv=len(folds), scoring="neg_mean_squared_error")
+    return s.mean()
+
+# %% mistake: Not one round for each fold; Divides by the wrong count
+# skips the first fold AND always divides by 5
+def cv_error(X, y, lam, folds):
+    """Return the cross-validation error of Ridge(alpha=lam) on the given folds."""
+    tot = 0
+    for i in range(1, len(folds)):
+        train = np.hstack(folds[:i] + folds[i+1:])
+        p = Ridge(lam).fit(X[train], y[train]).predict(X[folds[i]])
+        tot = tot + np.mean((p - y[folds[i]])**2)
+    return tot / 5
+
+# %% mistake: Misses not squared; Mean not taken
+# averages absolute misses AND returns the list of fold errors
+def cv_error(X, y, lam, folds):
+    """Return the cross-validation error of Ridge(alpha=lam) on the given folds."""
+    cv = []
+    for rows in folds:
+        other = list(set(range(len(y))) - set(rows))
+        reg = Ridge(alpha=lam).fit(X[other], y[other])
+        cv.append(np.abs(reg.predict(X[rows]) - y[rows]).mean())
+    return cv
+
+# %% mistake: Rows not taken out of the table
+# np.delete without an axis flattens X
+def cv_error(X, y, lam, folds):
+    """Return the cross-validation error of Ridge(alpha=lam) on the given folds."""
+    # YOUR CODE HERE
+    MSE = []
+    for fold in folds:
+        X_tr = np.delete(X, fold)
+        y_tr = np.delete(y, fold)
+        model = Ridge(alpha=lam).fit(X_tr, y_tr)
+        MSE.append(np.mean((y[fold] - model.predict(X[fold]))**2))
+    return np.mean(MSE)
+
+# %% mistake: Features scaled
+# It standardizes the features in each round, although X was to be used as it is.
+def cv_error(X, y, lam, folds):
+    """Return the cross-validation error of Ridge(alpha=lam) on the given folds."""
+    out = []
+    for val in folds:
+        tr = np.setdiff1d(np.arange(len(X)), val)
+        mu, sd = X[tr].mean(axis=0), X[tr].std(axis=0)  # training rows only!
+        sd[sd < 1e-12] = 1
+        model = Ridge(alpha=lam).fit((X[tr] - mu) / sd, y[tr])
+        out.append(np.mean((y[val] - model.predict((X[val] - mu) / sd)) ** 2))
     return np.mean(out)

@@ -1,15 +1,16 @@
-"""What is said about answers to exercises that declare no mistakes, as an author's new ones."""
+"""What is said about answers to an author's new exercises, most of which declare no mistakes."""
 
 import textwrap
 import time
-from pathlib import Path
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from course.exercises import Check, Exercise, Mistake, self_checks
-from course.exercises.selfcheck import SelfCheck, examine
+from course.exercises import Check, Exercise, Mistake, edit, self_checks
+from course.exercises.selfcheck import SelfCheck
 from tests.corpus.notebooks import run_cell
+from tests.courses import ROOT
 
 
 def spread(table, weight):
@@ -23,7 +24,8 @@ def tables(rng):
 
 
 def share(a, b):
-    return a / (a + b)
+    whole = a + b
+    return a / whole
 
 
 def pairs(rng):
@@ -31,53 +33,72 @@ def pairs(rng):
     return [(numbers[0],) * 2, (numbers[1],) * 2, *zip(numbers[2:6], numbers[6:10], strict=True)]
 
 
+def position(x, seq):
+    return sum(item < x for item in seq)
+
+
+def sequences(rng):
+    return [(5, []), (3, [1, 3, 8]), (9, (2, 4)), (0, [1, 2]), (int(rng.randint(3, 6)), [1, 2, 7])]
+
+
 def declared(reference, *checks, **more):
     words = {"key": "9.9", "returns": "the result", "reread": "A heading", "hints": []}
-    return Exercise(reference=reference, checks=checks, **words, **more)
+    return Exercise(reference=reference, checks=checks, **words | more)
 
 
 SPREAD = declared(spread, Check("Right", 2, tables), parts=["means", "size"])
 SHARE = declared(share, Check("Right", 1, pairs))
+POSITION = declared(position, Check("Right", 1, sequences))
 MEANS, SIZE = "table.mean(axis=0)", "weight * np.mean(table**2) + 1 / weight"
 
 
 def answer(exercise, body, above=""):
-    name, parameters = exercise.spec["function"], ", ".join(exercise.spec["parameters"])
+    name, parameters = exercise.spec.name, ", ".join(exercise.spec.parameters)
     source = f"{above}\ndef {name}({parameters}):\n{textwrap.indent(body, '    ')}\n"
     return run_cell(source, {"np": np, "__name__": "__main__"})[name]
 
 
+def finding_for(function, exercise, seconds=10):
+    spec = replace(exercise.spec, calling=replace(exercise.spec.calling, seconds=seconds))
+    return SelfCheck({"9.9": spec}).judge("9.9", function).finding
+
+
 def said(exercise, body, above=""):
-    return examine(answer(exercise, body, above), exercise.spec)[0]
+    return finding_for(answer(exercise, body, above), exercise)
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    outputs = []
+    monkeypatch.setattr("course.exercises.selfcheck.display", outputs.append)
+    return outputs
 
 
 @pytest.mark.parametrize(
     ("body", "name", "words"),
     [
-        (f"return {MEANS}, math.pi", "Missing import", "`import math`"),
-        (f"return mean(table, 0), {SIZE}", "Missing import", "`np.mean`"),
+        (f"return {MEANS}, weight * math.pi", "Missing import", "module of that name"),
+        (f"return mean(table, 0), {SIZE}", "Missing import", "`numpy`"),
         (f"return tabel.mean(0), {SIZE}", "Undefined name", "Did you mean `table`?"),
-        (f"return table.maen(0), {SIZE}", "No such attribute", "Did you mean `mean`?"),
+        (f"return table.maen(0), {SIZE}", "No such attribute", "has no `maen`"),
         (f"return table.mean(axes=0), {SIZE}", "Wrong keyword", "`axes`"),
-        (f"return {MEANS}, np.mean(table^2)", "^ is not a power", "`**`"),
-        ("if table > 0:\n    return 1", "An array where one yes or no is needed", "shape (3, 2)"),
-        ("return table @ table, 0", "Shapes do not fit", "shape (3, 2)"),
-        ("return table[len(table) / 2], 0", "Not a whole number", "the float 1.5"),
-        (
-            "rows = table.copy().sort()\nreturn rows.mean(0), 0",
-            "A value is None",
-            "`table.copy().sort`",
-        ),
-        (f"return {MEANS}.round(2), {SIZE}", "Rounded", "2 decimal places"),
-        (f"return {MEANS} * 100, {SIZE}", "In percent", "Your means"),
-        (f"return {MEANS} * 1.7, {SIZE}", "Scaled", "1.7 times"),
+        (f"return {MEANS}, weight * np.mean(table^2)", "^ is not a power", "`**`"),
+        ("if table > weight:\n    return 1", "An array where one yes or no is needed", "(3, 2)"),
+        ("return table @ table, weight", "Shapes do not fit", "shape (3, 2)"),
+        ("return table[len(table) / 2], weight", "Not a whole number", "`table[len(table) / 2]`"),
+        ("rows = table.copy().sort()\nreturn rows.mean(0), weight", "A value is None", "`sort`"),
+        (f"return table.mean(), {SIZE}", "Wrong shape", "should be of shape (2,)"),
+        (f"return {MEANS}.round(2), {SIZE}", "Not precise enough", "nearest 0.01"),
+        (f"return {MEANS} * 100, {SIZE}", "In percent", "your means"),
+        (f"return {MEANS} * 1.7, {SIZE}", "Off by a factor", "1.7 times"),
         (f"return {SIZE}, {MEANS}", "Values swapped", "wrong order"),
         (f"return np.r_[1, {MEANS}], {SIZE}", "One entry too many", "at the start"),
         (f"return table.sum(0) / 3, {SIZE}", "Fixed size", "by 3 where the number of rows"),
-        (f"weight *= 2.7\nreturn {MEANS}, {SIZE}", "`weight` multiplied by 2.7", "2.7 * weight"),
-        (f"return {MEANS}, np.max(table)", "`weight` has no effect", "never uses `weight`"),
+        (f"weight *= 2\nreturn {MEANS}, {SIZE}", "`weight` doubled", "twice as large"),
+        (f"return {MEANS}, np.max(table)", "Argument not used", "never uses `weight`"),
         (f"return table.sum(0), -({SIZE})", "Not divided by the count; Wrong sign", "opposite"),
         (f"raise NotImplementedError()\nreturn {MEANS}, {SIZE}", "Placeholder still there", ""),
+        ("return table, weight", "Nothing worked out yet", "`(table, weight)`"),
         ("raise NotImplementedError()", "Not attempted", ""),
     ],
 )
@@ -87,17 +108,76 @@ def test_a_mistake_is_named_with_its_particulars(body, name, words):
     assert words in finding.advice
 
 
-def test_what_is_left_is_narrowed_down_and_shown_with_enough_digits():
-    finding = examine(lambda a, b: share(a, b) * (1 + np.tanh(abs(a - b)) / 30_000), SHARE.spec)[0]
+@pytest.mark.parametrize(
+    ("body", "name", "line"),
+    [
+        (
+            "for n in (a, b):\n    whole = n\nreturn a / whole",
+            "Overwritten in each round",
+            "whole = n",
+        ),
+        (
+            "w = 0\nfor n in (b, a):\n    w += n\n    return a / w",
+            "Returns inside the loop",
+            "a / w",
+        ),
+        ("whole = b\nwhole + a\nreturn a / whole", "Result thrown away", "whole + a"),
+        ("w = [b]\nnp.append(w, a)\nreturn a / sum(w)", "Result thrown away", "np.append"),
+        ("b = 4\nreturn a / (a + b)", "Argument overwritten", "b = 4"),
+        ("return a / (a + other)", "Uses a notebook variable", "other"),
+        (
+            "t, sums = 0, []\nfor row in ([a], [a, b]):\n    for n in row:\n        t += n\n"
+            "    sums.append(t)\nreturn sums[0] / sums[1]",
+            "Never reset",
+            "for n in row",
+        ),
+        (
+            "t = 0\nfor n in [a]:\n    t += n\ntop = t\n"
+            "for n in [a, b]:\n    t += n\nreturn top / t",
+            "Never reset",
+            "for n in [a, b]",
+        ),
+        (
+            "r = [[]] * 2\nr[0].append(a)\nr[1].append(b)\nreturn sum(r[0]) / (a + b) * a",
+            "One list many times",
+            "[[]] * 2",
+        ),
+    ],
+)
+def test_a_fault_is_read_off_the_code(body, name, line):
+    finding = said(SHARE, body, above="other = 5")
+    assert finding.name == name and line in finding.line
+
+
+@pytest.mark.parametrize(
+    ("body", "name"),
+    [
+        (
+            "for i, n in enumerate(seq):\n    if x <= n:\n        return i\nreturn i + 1",
+            "Variable used before it is set",
+        ),
+        ("return seq if x else seq", "Wrong shape"),
+        ("result = []\nreturn len(result) + x * len(seq)", "Not right yet"),
+        ("return len(list(seq) + x)", "Types do not go together"),
+    ],
+)
+def test_whole_numbers_and_lists_get_no_talk_of_floats_or_arrays(body, name):
+    finding = said(POSITION, body)
+    assert finding.name == name
+    assert not any(word in finding.advice for word in ("float", "array", "round", "right when"))
+
+
+def test_with_no_sure_cause_the_smallest_failing_input_is_shown():
+    finding = finding_for(lambda a, b: share(a, b) * (1 + np.tanh(abs(a - b)) / 30_000), SHARE)
+    a, b = min((case for case in SHARE.spec.cases if case[0] != case[1]), key=sum)
     assert finding.name == "Not right yet"
-    assert "right when `a` equals `b`, and wrong when `a` differs from `b`" in finding.advice
-    returned, expected = (line for line in finding.evidence.splitlines() if "result =" in line)
-    assert returned != expected
+    assert finding.evidence.startswith(f"Called with\n  a = {a}\n  b = {b}\nIt returned\n")
+    theirs, right = finding.advice.split("`")[1::2]
+    assert theirs != right and float(right) == pytest.approx(a / (a + b), 1e-4)
 
 
 def test_general_names_are_not_given_to_answers_that_do_no_such_thing():
     assert said(SHARE, "return (a > 99) * b").name == "Always the same result"
-    assert said(SHARE, "return 0.5").name == "Ignores its arguments"
     harmless = said(SHARE, "return np.sin(a) * np.cos(b + tiny)", above="tiny = 1e-30")
     assert harmless.name == "Not right yet"
 
@@ -109,19 +189,49 @@ def test_evidence_that_fits_two_declared_mistakes_names_neither():
     assert said(both, "return a * b").name not in ("One", "Other")
 
 
-def test_checking_leaves_the_notebook_as_it_was():
-    function = answer(
-        SPREAD, f"kept = data.copy()\nkept += 1\nreturn kept, {SIZE}", "data = np.ones(2)"
+def test_two_declared_edits_are_named_together_and_only_numbers_travel():
+    mistakes = [
+        Mistake("Product", "Add them.", edit("a + b", "a * b")),
+        Mistake("Other share", "It is a's.", edit("a / whole", "b / whole")),
+    ]
+    exercise = declared(share, *SHARE.checks, mistakes=mistakes)
+    assert said(exercise, "return b / a / b").name == "Product; Other share"
+    assert said(exercise, "return 1 / b + 0 * a").name == "Product"
+    assert "whole" not in repr(exercise.spec)
+
+
+def test_an_edit_that_fits_nowhere_is_refused():
+    exercise = declared(share, *SHARE.checks, mistakes=[Mistake("M", "A.", edit("a - b", "a"))])
+    with pytest.raises(ValueError, match="'a - b', which is not in the reference"):
+        self_checks(exercise)
+
+
+def test_a_claim_about_failing_inputs_has_to_hold_on_a_second_draw():
+    mistake = Mistake("Small a", "Only then.", only_on=lambda a, b: a < b)
+    exercise = declared(share, *SHARE.checks, mistakes=[mistake])
+    first = [case for case in exercise.spec.cases[: exercise.spec.checked] if case[0] < case[1]]
+    assert (
+        said(
+            exercise, "return share_(a, b) if a >= b else b", "share_ = lambda a, b: a / (a + b)"
+        ).name
+        == "Small a"
     )
+    by_chance = f"return b if (a, b) in {first} else a / (a + b)"
+    assert said(exercise, by_chance).name == "Not right yet"
+
+
+def test_checking_does_only_what_the_code_does_and_leaves_the_notebooks_data_alone(tmp_path):
+    own, copy = tmp_path / "own.txt", tmp_path / "copy.txt"
+    own.write_text("my notes")
+    body = f"own, copy = {str(own)!r}, {str(copy)!r}\nshutil.copy(own, copy)\nos.remove(copy)\n"
+    body += "shared()[0] += a\nreturn a / b + [os.remove][len(copy)](own)"
+    above = "import os, shutil\ndata = {'k': np.array([3.0])}\ndef shared(): return data['k']"
+    function = answer(SHARE, body, above)
     np.random.seed(5)
-    assert examine(function, SPREAD.spec)[0]
-    assert function.__globals__["data"].tolist() == [1, 1]
+    assert finding_for(function, SHARE).name == "Index out of range"
+    assert own.read_text() == "my notes" and not copy.exists()
+    assert function.__globals__["data"]["k"].tolist() == [3]
     assert np.random.random() == np.random.RandomState(5).random()
-
-
-def test_a_repeated_inner_list_is_pointed_out():
-    body = "rows = [[]] * 9\nfor i in range(9):\n    rows[i].append(i)\nreturn np.array(rows).sum()"
-    assert "one and the same inner list" in said(SHARE, body).advice
 
 
 def test_waiting_for_the_processor_does_not_use_up_the_time():
@@ -129,7 +239,20 @@ def test_waiting_for_the_processor_does_not_use_up_the_time():
         time.sleep(0.03)
         return share(a, b)
 
-    assert examine(starved, SHARE.spec | {"seconds": 0.15})[0] is None
+    assert finding_for(starved, SHARE, seconds=0.15) is None
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "while a:\n    b += 1",
+        "while a:\n    try:\n        while b:\n            b += 1\n    except:\n        pass",
+    ],
+)
+def test_an_endless_loop_is_stopped_at_its_line(loop):
+    finding = finding_for(answer(SHARE, f"c = 0\n{loop}"), SHARE, seconds=0.5)
+    assert (finding.name, finding.line) == ("Takes too long", "Line 4:  while a:")
+    assert "0.1 seconds" in finding.advice
 
 
 @pytest.mark.parametrize("banned", ["divide", "numpy.divide", "numpy"])
@@ -152,8 +275,18 @@ def test_any_library_can_be_banned_and_is_found_by_any_route(banned, source):
     assert exercise.grade(own).earned == 1
 
 
-def test_swapped_values_earn_half():
-    assert SPREAD.grade(answer(SPREAD, f"return {SIZE}, {MEANS}")).earned == 1
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"return {SIZE}, {MEANS}",
+        f"return {MEANS}, {SIZE}, 'more'",
+        f"return table, {MEANS}, {SIZE}",
+        f"return {MEANS}[:, None], {SIZE}",
+        f"result = {MEANS}, {SIZE}\ntable *= 2\nreturn result",
+    ],
+)
+def test_every_slip_of_form_costs_half(body):
+    assert SPREAD.grade(answer(SPREAD, body)).earned == 1
 
 
 @pytest.mark.parametrize("error", np.geomspace(2e-6, 5e-5, 12))
@@ -161,10 +294,10 @@ def test_near_the_tolerance_the_grader_follows_the_self_check(error):
     def sloppy(a, b):
         return share(a, b) * (1 + error * (1 + np.sin(a * b) / 2))
 
-    assert (examine(sloppy, SHARE.spec)[0] is None) == (SHARE.grade(sloppy).earned == 1)
+    assert (finding_for(sloppy, SHARE) is None) == (SHARE.grade(sloppy).earned == 1)
 
 
-def test_fixed_inputs_stay_hidden_and_the_self_check_promises_nothing(monkeypatch):
+def test_fixed_inputs_stay_hidden_and_the_self_check_promises_nothing(shown):
     hidden = [(7919, 104729), (7907, 3)]
     exercise = declared(
         share,
@@ -174,8 +307,6 @@ def test_fixed_inputs_stay_hidden_and_the_self_check_promises_nothing(monkeypatc
         mistakes=[Mistake("Capped", "No cap.", lambda a, b: share(min(a, 100), b))],
     )
     assert "7919" not in repr(exercise.spec) and "lambda" not in repr(exercise.spec)
-    shown = []
-    monkeypatch.setattr("course.exercises.selfcheck.display", shown.append)
     SelfCheck({"9.9": exercise.spec})("9.9", share)
     assert "Grading tries it on other data too" in shown[0].text and "earns" not in shown[0].text
     assert exercise.grade(share).earned == 2
@@ -184,27 +315,25 @@ def test_fixed_inputs_stay_hidden_and_the_self_check_promises_nothing(monkeypatc
     assert capped.checks[1].skipped_because
 
 
-def test_the_summary_finds_each_function_by_name(monkeypatch):
-    shown = []
-    monkeypatch.setattr("course.exercises.selfcheck.display", shown.append)
+def test_the_summary_finds_each_function_by_name(shown):
     check = SelfCheck({"1": SHARE.spec, "2": SPREAD.spec})
     run_cell("check.summary()", {"check": check, "share": share})
     assert shown[0].text.replace("\u00a0", " ").splitlines()[:3] == [
         "Code exercises: 1 of 3 points",
         "✓  Exercise 1  right  1 / 1",
-        "✗  Exercise 2  Function not defined  0 / 2",
+        "✗  Exercise 2  Not defined  0 / 2",
     ]
-
-
-def test_the_manuals_exercise_says_what_the_manual_shows():
-    manual = (Path(__file__).parents[3] / "docs" / "exercises.md").read_text("utf-8")
-    declaration = manual.split("```python\n")[1].split("```")[0]
-    exercise = run_cell(declaration, {"__name__": "errors"})["MEAN_SQUARED_ERROR"]
-    finding = said(exercise, "return np.sum((predicted - actual) ** 2)")
-    assert f"✗ Exercise 3.1: {finding.name}\n{finding.advice}\n" in manual
 
 
 def test_a_declaration_that_cannot_be_worked_out_is_named():
     unnamed_parts = declared(share, Check("Right", 1, pairs), reader=lambda x, *_: {"size": x})
     with pytest.raises(ValueError, match=r"`parts` is .*result.* has .*size.*\nin exercise 9.9"):
         self_checks(unnamed_parts)
+
+
+def test_the_manuals_exercise_names_both_of_its_mistakes():
+    manual = (ROOT / "docs/exercises.md").read_text("utf-8")
+    declaration = manual.split("```python\n")[1].split("```")[0]
+    exercise = run_cell(declaration, {"__name__": "errors"})["MEAN_SQUARED_ERROR"]
+    finding = said(exercise, "return np.abs(predicted - actual).sum()")
+    assert finding.name == "Errors not squared; Sum for mean"

@@ -1,7 +1,7 @@
 """What a student sees, and what no answer can do to the self-check or the hidden test."""
 
 import functools
-import json
+import itertools
 import subprocess
 import sys
 import warnings
@@ -12,9 +12,7 @@ import numpy as np
 import pytest
 from sklearn import linear_model
 
-from course import records
-from course.exercises import Exercise, finding
-from course.exercises.packing import unpack_arguments
+from course.exercises import Exercise
 from course.exercises.selfcheck import SelfCheck
 from helpers import reference
 from helpers.regularization.exercises import overfitting, ridge
@@ -102,11 +100,11 @@ def test_a_trial_leaves_no_text_warning_or_figure(shown, capsys, recwarn):
 
 
 def test_a_hang_is_waited_out_once_even_if_it_catches_exceptions(shown, monkeypatch):
-    monkeypatch.setitem(RIDGE.spec, "seconds", 0.05)
-    calls = []
+    monkeypatch.setattr(RIDGE.spec.calling, "seconds", 0.1)
+    calls = itertools.count()
 
     def endless(X, y, lam):
-        calls.append(lam)
+        next(calls)
         while True:
             try:
                 print("again")
@@ -115,7 +113,7 @@ def test_a_hang_is_waited_out_once_even_if_it_catches_exceptions(shown, monkeypa
 
     check("2.5a", endless)
     assert "Takes too long" in shown[0].text and len(shown[0].text) < 1000
-    assert len(calls) == 1
+    assert next(calls) == 1
 
 
 def test_the_grader_calls_an_untouched_answer_not_attempted():
@@ -155,7 +153,6 @@ def test_junk_earns_nothing_and_breaks_nothing(exercise, shown):
             report = exercise.grade(answer)
         assert repr(report) == "0.0" and report.mistake
         assert not shown[-1].text.startswith("✓")
-        json.dumps(report.as_dict(), allow_nan=False)
 
 
 @pytest.mark.parametrize("exercise", [RIDGE, ridge.RIDGE_FREE_INTERCEPT], ids=["a", "b"])
@@ -165,7 +162,7 @@ def test_junk_of_the_right_shape_earns_nothing(exercise):
 
 
 def test_a_table_of_the_self_checks_numbers_earns_nothing():
-    cases = unpack_arguments(RIDGE.spec["cases"])
+    cases = RIDGE.spec.cases
     table = {repr(case): reference.ridge(*case) for case in cases}
 
     def remembers(*case):
@@ -215,7 +212,3 @@ def test_importing_the_exercises_loads_no_heavy_library():
     root = Path(__file__).parents[3]
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=root, text=True).split()
     assert not {"sklearn", "matplotlib", "scipy", "IPython"} & set(loaded)
-
-
-def test_the_reports_know_a_blank_answer_by_the_name_that_the_self_check_gives_it():
-    assert finding.NOT_ATTEMPTED == records.NOT_ATTEMPTED

@@ -12,12 +12,13 @@ from tests.courses import by_student, hand_in, set_limits
 
 pytestmark = pytest.mark.slow
 
-HIDDEN_NUMBER = str(RIDGE.hidden[1][0][1][0])
+HIDDEN_NUMBER = str(RIDGE.hidden.cases[0][1][0])
 ANSWERS = {
     "leaks": {
-        "ex-2-5a": "seen = []\ndef ridge(X, y, lam):\n    seen.append(float(y[0]))\n"
-        "    print(seen)\n    raise type(f'E{seen}', (Exception,), {})(seen)",
-        "ex-2-5b": "def ridge_free_intercept(X, y, lam):\n    raise ValueError(seen)",
+        "ex-2-5a": "import collections\nseen = collections.deque()\n"
+        "def ridge(X, y, lam):\n    seen.append(float(y[0]))\n"
+        "    print(list(seen))\n    raise type(f'E{seen}', (Exception,), {})(seen)",
+        "ex-2-5b": "def ridge_free_intercept(X, y, lam):\n    raise ValueError(list(seen))",
     },
     "slips": {
         "ex-2-1": "def train_and_test(X_train, y_train, X_test, y_test):\n"
@@ -52,10 +53,10 @@ def verdicts(result):
 
 
 def test_no_text_made_in_sight_of_a_hidden_input_is_stored(results):
-    assert HIDDEN_NUMBER not in repr(RIDGE.spec["cases"][0])
+    assert HIDDEN_NUMBER not in repr(RIDGE.spec.cases[0])
     assert "ValueError: [" in verdicts(results["leaks"])["test-2-5b"].mistake.evidence
     assert f"[{HIDDEN_NUMBER}," not in results["leaks"].model_dump_json()
-    public_number = RIDGE.spec["cases"][0][1]["array"][0]
+    public_number = RIDGE.spec.cases[0][1][0]
     assert f"[{public_number}," in results["leaks"].model_dump_json()
 
 

@@ -16,7 +16,7 @@ from course.model.errors import CourseError
 from course.model.nbgrader_settings import read_config
 from course.release.handout import make_handout
 from course.release.output import release_files
-from course.release.self_checks import completed_for
+from course.release.handout import pack_of
 from tests.courses import cell, configure, make_course, notebook, prose, tiny_cells, write
 
 CUSTOM = [
@@ -122,7 +122,7 @@ def test_nbgraders_timeout_is_the_limit_and_a_change_regrades(tmp_path, line, se
     before = digest_of_tests(make_course(tmp_path))
     tiny = configure(make_course(tmp_path), line)
     assert tiny.limits.seconds == seconds
-    assert completed_for({"function": "square"}, tiny.course)["seconds"] == seconds
+    assert pack_of(tiny).seconds == seconds
     assert (digest_of_tests(tiny) == before) == (not line)
 
 

@@ -112,15 +112,6 @@ def test_a_side_module_may_have_the_name_of_one_in_the_course_folder(tmp_path):
     assert not list(audit(tiny, handouts(tiny)))
 
 
-def test_a_section_to_reread_has_to_be_a_heading(tmp_path, monkeypatch):
-    checks = {"1": {"reread": "Sums", "mistakes": [{"reread": "Summs"}]}}
-    write(tmp_path / "rereads.py", f"STAFF_ONLY = True\nSELF_CHECKS = {checks}")
-    monkeypatch.syspath_prepend(tmp_path)
-    set_up = cell("set-up", "from rereads import SELF_CHECKS", tags=[SET_UP])
-    (fault,) = feedback_faults(make_course(tmp_path, [set_up, *tiny_cells()]))
-    assert "reread='Summs'" in fault
-
-
 @pytest.mark.parametrize(
     "broken", [cell("a", "### BEGIN SOLUTION", solution=True), cell("a", "### BEGIN HIDDEN TESTS")]
 )

@@ -1,6 +1,7 @@
-"""Which libraries' functions and classes an answer uses, under any name and by any route."""
+"""What an answer can reach by any route: libraries, other answers, and the notebook's data."""
 
 import contextlib
+import copy
 import dis
 import functools
 import sys
@@ -8,14 +9,18 @@ from collections.abc import Iterator, Sequence
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+import numpy as np
+
 MOST_THINGS = 2000
+LARGEST_KEPT = 1_000_000  # entries
 
 
 def is_library(module: Any) -> bool:
     """Whether this is the name of a module that was installed, not written for the course."""
     top = str(module).partition(".")[0]
     file = getattr(sys.modules.get(top), "__file__", None) or ""
-    return top in sys.stdlib_module_names or (top != "__main__" and "-packages" in file)
+    is_installed = top == "course" or (top != "__main__" and "-packages" in file)
+    return is_installed or top in sys.stdlib_module_names
 
 
 def loaded_by(code: CodeType, names: dict[str, Any], notebook: dict[str, Any]) -> Iterator[Any]:
@@ -68,6 +73,8 @@ def leads_to(thing: Any) -> list[Any]:
         return []
     if isinstance(thing, type):
         return [] if is_library(thing.__module__) else [*thing.__bases__, *vars(thing).values()]
+    if isinstance(thing, FunctionType):  # a library's
+        return [thing.__wrapped__] if hasattr(thing, "__wrapped__") else []
     held = getattr(thing, "__dict__", {})
     if is_library(type(thing).__module__):  # such as a cached or a vectorized function
         return [type(thing), *filter(callable, held.values())]
@@ -86,18 +93,67 @@ def matches(thing: Any, banned: str) -> bool:
     return getattr(thing, "__name__", "") == name and module != "builtins" and is_library(module)
 
 
-def banned_name_used(function: Any, banned: Sequence[str]) -> str | None:
-    """The first of the banned names that the function or its helpers use. Call it beforehand, so
-    that the modules which it imports are loaded."""
-    waiting = [function] if banned else []
+def reached_by(answer: Any) -> list[Any]:
+    """The answer, its helpers and all that they use. A module that it imports counts only once
+    the answer has been called."""
+    waiting = [answer]
     seen: dict[int, Any] = {}  # keeping each thing alive keeps its id its own
     while waiting and len(seen) < MOST_THINGS:
         thing = waiting.pop()
         if id(thing) not in seen:
             seen[id(thing)] = thing
             with contextlib.suppress(Exception):  # a student's object can raise on any attribute
-                for name in banned:
-                    if matches(thing, name):
-                        return name
                 waiting += leads_to(thing)
+    return list(seen.values())
+
+
+def banned_name_used(answer: Any, banned: Sequence[str]) -> str | None:
+    """The first of the banned names that the answer or its helpers use."""
+    for thing in reached_by(answer) if banned else ():
+        with contextlib.suppress(Exception):
+            for name in banned:
+                if matches(thing, name):
+                    return name
     return None
+
+
+def globals_read(code: CodeType) -> Iterator[str]:
+    """The names that the code, and the code inside it, looks up in the notebook."""
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from globals_read(inner)
+
+
+def names_used(answer: Any, names: Sequence[str]) -> list[str]:
+    """Those of these names of the notebook that the answer or its helpers use."""
+    read: set[str] = set()
+    for thing in reached_by(answer) if names else ():
+        if isinstance(thing, FunctionType) and thing.__globals__.get("__name__") == "__main__":
+            read.update(globals_read(thing.__code__))
+    return [name for name in names if name in read]
+
+
+@contextlib.contextmanager
+def data_put_back(answer: Any) -> Iterator[None]:
+    """Undoes what calls of the answer do to the notebook's arrays, lists, dicts and sets.
+
+    Otherwise checking one exercise could spoil another that shares them.
+    """
+    kept = []
+    for thing in reached_by(answer):
+        if type(thing) is np.ndarray and thing.flags.writeable and thing.size <= LARGEST_KEPT:
+            kept.append((thing, thing.copy()))
+        elif type(thing) in (list, dict, set) and len(thing) <= LARGEST_KEPT:
+            kept.append((thing, copy.copy(thing)))
+    try:
+        yield
+    finally:
+        for thing, before in kept:
+            if isinstance(thing, dict | set):
+                thing.clear()
+                thing.update(before)
+            elif isinstance(thing, list):
+                thing[:] = before
+            elif thing.shape == before.shape:
+                thing[...] = before

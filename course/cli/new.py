@@ -1,0 +1,15 @@
+"""`course new`."""
+
+from typing import Annotated
+
+import typer
+
+from course.cli.arguments import this_course
+from course.release.starter import write_starter
+from course.text.terminal import say
+
+
+def command(name: Annotated[str, typer.Argument(help="Such as week-3.")]) -> None:
+    course = this_course()
+    notebook, module = (path.relative_to(course.root) for path in write_starter(course, name))
+    say(f"Wrote {notebook} and {module}. Edit them, then run: course release {name}")

@@ -1,0 +1,53 @@
+"""A small working assignment, for an author to start from."""
+
+import re
+import tomllib
+from pathlib import Path
+from string import Template
+from typing import Any
+
+import nbformat
+from nbformat import v4
+
+from course.model.errors import CourseError
+from course.model.files import write_atomically
+from course.model.folder import Course
+from course.model.modules import find_module
+
+HERE = Path(__file__).parent
+USABLE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}")
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+UNMARKED = {"schema_version": 3, "grade": False, "solution": False, "locked": False, "task": False}
+
+
+def cell_from(entry: dict[str, Any]) -> nbformat.NotebookNode:
+    """A cell of notebook.toml, as Jupyter stores it."""
+    if "code" in entry:
+        cell = v4.new_code_cell(entry["code"], id=entry["id"])
+    else:
+        cell = v4.new_markdown_cell(entry["markdown"], id=entry["id"])
+    if "tags" in entry:
+        cell.metadata["tags"] = entry["tags"]
+    if "nbgrader" in entry:
+        cell.metadata["nbgrader"] = UNMARKED | {"grade_id": entry["id"]} | entry["nbgrader"]
+    return cell
+
+
+def write_starter(course: Course, name: str) -> list[Path]:
+    """Writes the notebook and its exercises' module, and gives their paths. It replaces nothing."""
+    if not USABLE_NAME.fullmatch(name):
+        raise CourseError(f"'{name}' cannot be an assignment's name. Use letters, digits, - and _.")
+    module = f"exercises_{name.lower().replace('-', '_')}"
+    if course.source(name).exists():
+        raise CourseError(f"source/{name} exists already. Choose another name.")
+    if find_module(course.root, f"helpers.{module}"):
+        raise CourseError(f"helpers/{module}.py exists already. Choose another name.")
+    text = Template((HERE / "notebook.toml").read_text("utf-8")).substitute(name=name, module=module)
+    cells = [cell_from(entry) for entry in tomllib.loads(text)["cells"]]
+    notebook = v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+    module_path = course.root / "helpers" / f"{module}.py"
+    notebook_path = course.source(name) / f"{name}.ipynb"
+    write_atomically(module_path, (HERE / "exercises.py.txt").read_text("utf-8"))
+    module_path.with_name("__init__.py").touch()
+    write_atomically(notebook_path, f"{nbformat.writes(notebook)}\n")
+    return [notebook_path, module_path]
