@@ -152,10 +152,13 @@ def learn_from_sheet(assignment: Assignment, sheet: Sheet) -> list[str]:
     teams = sheet.teams(senders)
     if senders and "email address" in sheet.columns:
         alone = {one: person for one, person in senders.items() if one not in teams}
+        learnt = []
         for row, student in sheet.match(alone).owners.items():
-            if email := tidy(sheet.people[row].email):
-                _add(course, [Person(student=student, email=email)], rename=False)
+            email = tidy(sheet.people[row].email)
+            if email not in ("", alone[student].email):
                 remember_email(assignment, student, email)
+                learnt.append(Person(student=student, email=email))
+        _add(course, learnt, rename=False)
     groups = load_groups(course, assignment.name)
     if teams:
         # A group's number can be a participant's too, so the groups are stored before the class.

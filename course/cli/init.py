@@ -31,7 +31,7 @@ def command(
         say(f"Made a course in {folder}. Next, in that folder: course release")
         return
     left_behind = copy_last_term(folder, old)
-    say(f"Made a course in {folder}, with the notebooks, rubrics and settings of {old}.")
+    say(f"Made a course in {folder}, with last term's notebooks, rubrics and settings.")
     if left_behind:
         say(f"Not copied: {', '.join(left_behind)}")
     say("Next, in that folder: set the due dates in course.toml; course update; course release")

@@ -37,32 +37,33 @@ class Directory:
 
     def __init__(self, people: Iterable[Person]) -> None:
         self.people = list(dict.fromkeys(people))
-        self._index: dict[tuple[object, ...], list[Person]] = {}
+        self._index: dict[tuple[str, object], list[Person]] = {}
         for one in self.people:
             ids = {one.student, one.lms_id, one.login, one.email, one.matched, *one.other_ids}
-            keys: set[tuple[object, ...]] = {("student", one.student)}
+            keys: set[tuple[str, object]] = {("student", one.student)}
             keys.add((one.lms, plain_id(one.lms_id)))
-            for known_as in ids:
+            for known_as in filter(None, ids):
                 keys.add(("any id", plain_id(known_as)))
                 if one.name:  # a download may have an id before the name
                     keys.add(("name", name_key(f"{known_as} {one.name}")))
             keys.add(("name", name_key(one.name)))
-            for key in keys:
-                self._index.setdefault(key, []).append(one)
+            for kind, value in keys:
+                if value:
+                    self._index.setdefault((kind, value), []).append(one)
 
     def find(self, wanted: Person) -> list[Person]:
         """Everyone whom `wanted` could be, going by the surest sign that fits anybody.
 
         Two people to whom one LMS gave different ids are never the same.
         """
-        keys: list[tuple[object, ...]] = [("student", wanted.student)]
+        keys: list[tuple[str, object]] = [("student", wanted.student)]
         keys.append((wanted.lms or "any id", plain_id(wanted.lms_id)))
         keys.append(("any id", plain_id(wanted.login)))
         keys.append(("any id", plain_id(wanted.email)))
         keys.append(("name", name_key(wanted.name)))
         for key in keys:
             found = [one for one in self._index.get(key, []) if not _differ(one, wanted)]
-            if key[1] and found:
+            if found:
                 return found
         return []
 

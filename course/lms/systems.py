@@ -21,7 +21,7 @@ from course.model.errors import CourseError
 
 PLAIN = Plain()
 # Where two fit the same files, the earlier is taken.
-SYSTEMS = [Exchange(), Moodle(), Brightspace(), Blackboard(), Gradescope(), Ilias(), Canvas()]
+SYSTEMS = [Exchange(), Brightspace(), Moodle(), Blackboard(), Gradescope(), Ilias(), Canvas()]
 LONGEST_PATH = 1_000  # the patterns get slow far beyond it
 
 

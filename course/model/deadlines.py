@@ -160,7 +160,8 @@ class Deadlines:
             return Lateness()
         if utc(attempt.first_seen) <= due + timedelta(minutes=self.policy.grace_minutes):
             return Lateness()
-        remark = "no time is known, and it was first seen after the deadline"
+        day = due.replace(tzinfo=UTC).astimezone(self.policy.timezone).date()
+        remark = f"no time is known, and it was first seen after the deadline on {day}"
         return Lateness(remark=remark, doubt=Doubt.WHETHER_LATE)
 
     def is_weeks_late(self, attempt: Attempt) -> bool:

@@ -250,7 +250,7 @@ def _check_times(status: StudentStatus, counted: VersionGrade) -> None:
     unknown = f"The late penalty is unknown: {lateness.remark}."
     if (
         deadlines.lateness_costs
-        and (lateness.cost or lateness.undecided)
+        and lateness.cost
         and status.student not in deadlines.extensions
         and deadlines.is_weeks_late(counted.version.timed)
         and status.rules.is_class_weeks_late()

@@ -75,6 +75,7 @@ def test_work_marked_late_is_held_while_there_is_no_due_date(tiny):
 
 def test_last_terms_date_costs_nobody_their_grade(tiny):
     assert grades(tiny, due(180)) == [None, None, 5, None, None]
+    assert f"deadline on {NOW - 180 * DAY:%Y-%m-%d}" in by_student(tiny)["ana"].reason
     assert (
         "may be last term's" in take(tiny, entries("Blackboard", 105, FILES, NOW)).held.popitem()[0]
     )

@@ -488,3 +488,8 @@ def test_a_dropped_student_is_on_no_list_until_they_are_taken_back(course_from, 
         with pytest.raises(CourseError, match=cause):
             command(tiny, "drop", "canvas-104", text)
     assert command(tiny, "drop") == "Dropped: canvas-106.\n"
+
+
+def test_a_column_of_dashes_does_not_make_a_file_a_translated_worksheet(course_from):
+    before = sample("Brightspace").replace(",,#", ",-,#")
+    assert filled(course_from("Brightspace"), before)[0] == UPLOADS["Brightspace"]
