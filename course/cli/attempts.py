@@ -42,7 +42,10 @@ def command(
 
 def show_attempts(assignment: Assignment, student: str) -> None:
     """Print each attempt's time and grade. Raises CourseError if they cannot be read."""
-    (status,) = student_statuses(assignment, [student])
+    statuses = student_statuses(assignment, [student])
+    if not statuses:
+        raise CourseError("They have been dropped.")
+    status = statuses[0]
     if not status.counted:
         raise CourseError(status.reason)
     facts, deadlines = status.facts, status.rules.deadlines

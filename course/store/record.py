@@ -272,6 +272,8 @@ class ClassRecord:
     def open_folder(self, student: str) -> StudentFolder:
         """The student's attempts, to amend under the course's lock. Raises CourseError."""
         self.sync([student])
+        if student in self.left_out:
+            raise CourseError("They have been dropped.")
         folder = self.students[student].submitted if student in self.students else None
         if not (folder and (folder.attempts or folder.damage)):
             raise CourseError("They have handed nothing in.")

@@ -481,6 +481,9 @@ def test_a_dropped_student_is_on_no_list_until_they_are_taken_back(course_from, 
     assert "Dropped: canvas-103, canvas-106." in command(tiny, "drop", "jose oneil", "canvas-106")
     shown = all_that_is_shown().lower()
     assert not any(sign in shown for sign in ("josé", "canvas-103", "_103_", "ida berg"))
+    for options in ([], ["--use", 1]):
+        with pytest.raises(CourseError, match="have been dropped"):
+            command(tiny, "attempts", "tiny", "canvas-103", *options)
     assert "Dropped: canvas-106." in command(tiny, "drop", "canvas-103", "--undo")
     assert "feedback/canvas-103" in all_that_is_shown()
     assert (root / "up.csv").read_text("utf-8") == upload
