@@ -21,5 +21,9 @@ def main() -> None:
             sys.exit(printable(error))
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+    except RuntimeError as error:  # Python 3.11 wraps what is raised while a class is being made
+        if isinstance(error.__cause__, KeyboardInterrupt):
+            sys.exit(INTERRUPTED)
+        raise
     finally:
         gc.freeze()  # or Python would search them all once more as it ends

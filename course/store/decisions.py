@@ -116,13 +116,16 @@ def read_dropped(db: Database) -> set[str]:
     return {row.student for row in _rows(db, WHOLE_COURSE, None) if row.value}
 
 
-def decided_since(db: Database, assignment: str, last: int) -> tuple[set[str], int]:
-    """Whom the decisions after the one numbered `last` are about, and the latest's number."""
-    latest = db.execute("SELECT coalesce(max(id), 0) FROM course_decision").fetchone()[0]
-    if latest < last:  # an older gradebook has been restored
-        return {EVERYONE}, latest
-    query = "SELECT student FROM course_decision WHERE id > ? AND +assignment IN (?, '')"
-    return {student for (student,) in db.execute(query, (last, assignment))}, latest
+def latest_decision(db: Database) -> int:
+    """The number of the latest decision. Each gets a higher one than any before it."""
+    return db.execute("SELECT coalesce(max(id), 0) FROM course_decision").fetchone()[0]
+
+
+def decided_since(db: Database, assignment: str, last: int) -> set[str]:
+    """Whom the decisions after the one numbered `last` are about."""
+    # With the +, SQLite goes by the few new ids and not through all of the assignment's rows.
+    query = "SELECT student FROM course_decision WHERE id > ? AND +assignment = ?"
+    return {student for (student,) in db.execute(query, (last, assignment))}
 
 
 def move_decisions(db: Database, assignment: str, old: str, new: str) -> None:

@@ -52,6 +52,12 @@ class StoredStudent:
         return round(sum(scores), 6) if scores else None
 
     @property
+    def shows_other_work(self) -> bool:
+        """Whether the files in `submitted/` are not those of the attempt that counts."""
+        counted = self.status.counted
+        return bool(counted and counted.version.digests != self.submitted.view.files)
+
+    @property
     def has_scores_to_show(self) -> bool:
         """The formgrader shows the tables beside `autograded/`, so the two must agree."""
         if not self.status.handed_in:
@@ -125,7 +131,7 @@ class ClassRecord:
             decided |= decisions.read_decisions(db, name, student)
         if only is None:
             self.students, self.last_sync = {}, self._sync_time()
-            self.last_decision = decisions.decided_since(db, name, 2**62)[1]
+            self.last_decision = decisions.latest_decision(db)
         db.execute("RELEASE reading")
 
         not_expected = team_ids(self.course) | self.holders.keys()
@@ -175,8 +181,10 @@ class ClassRecord:
     def catch_up(self) -> None:
         """Reads again only those whom a decision or a `sync` may have reached since."""
         with open_gradebook(self.course) as db:
-            changed, latest = decisions.decided_since(db, self.assignment.name, self.last_decision)
-            is_everyone = EVERYONE in changed or self.last_sync != self._sync_time()
+            latest = decisions.latest_decision(db)
+            changed = decisions.decided_since(db, self.assignment.name, self.last_decision)
+            was_restored = latest < self.last_decision
+            is_everyone = was_restored or EVERYONE in changed or self.last_sync != self._sync_time()
             self._read(db, None if is_everyone or not self.students else changed)
             self.last_decision = latest
 
@@ -226,7 +234,8 @@ class ClassRecord:
         self._import(db, found)
         if is_everyone or not self.tables.has_cells_of(self.questions):
             if not is_everyone:  # changing the cells bears on everyone's rows
-                self._import(db, found := self._read(db, None))
+                found = self._read(db, None)
+                self._import(db, found)
             self.tables.register(self.assignment, [one.rows for one in found])
             self.tables.write_due_date(self.rules.deadlines)
         for one in found:
@@ -246,14 +255,7 @@ class ClassRecord:
             found = self._read(db, only)
             self._write_tables(db, found, is_everyone=only is None)
         # Under "best", a mark can make another attempt count.
-        switched = []
-        for one in found:
-            if (
-                one.status.counted
-                and one.status.counted.version.digests != one.submitted.view.files
-            ):
-                switched.append(one.status.student)
-        if switched:
+        if switched := [one.status.student for one in found if one.shows_other_work]:
             with suppress(TimeoutError), self.course.lock(wait=False):
                 self.sync(switched)
 
@@ -264,9 +266,8 @@ class ClassRecord:
             if self.tables.has_cells_of(self.questions):
                 self.tables.write_due_date(self.rules.deadlines)
                 for one in found:
-                    self.tables.write(
-                        one.status, one.rows, one.has_scores_to_show and not one.unsaved
-                    )
+                    with_scores = one.has_scores_to_show and not one.unsaved
+                    self.tables.write(one.status, one.rows, with_scores)
         return self._in_class(found)
 
     def open_folder(self, student: str) -> StudentFolder:
@@ -313,11 +314,8 @@ class ClassRecord:
 
     def follow_renames(self) -> dict[str, str]:
         """After `sync`: gives marks to the folder that now holds their work. New ids by old id."""
-        gone = [
-            s
-            for s, one in self.students.items()
-            if one.rows.written.files and not one.status.handed_in
-        ]
+        graded = [student for student, one in self.students.items() if one.rows.written.files]
+        gone = [student for student in graded if not self.students[student].status.handed_in]
         renamed: dict[str, str] = {}
         for old in sorted(gone, key=lambda student: not self._is_marked(student)):
             files, heirs = self.students[old].rows.written.files, []

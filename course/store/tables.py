@@ -85,6 +85,14 @@ class SubmissionRows:
     now: TableValues = field(default_factory=TableValues)
     written: TableValues = field(default_factory=TableValues)
 
+    def holds(self, wanted: TableValues) -> bool:
+        """Whether the rows have these cells, scores, comments and flags."""
+        return (
+            self.written.answers.keys() == wanted.answers.keys()
+            and (self.now.grades, self.now.comments) == (wanted.grades, wanted.comments)
+            and sorted(self.now.flagged) == wanted.flagged
+        )
+
     @property
     def foreign_date(self) -> datetime | None:
         """The date in the tables, unless it is our copy of one in `course.toml`."""
@@ -267,13 +275,7 @@ class Tables:
         if with_scores:
             run = status.last_run
             wanted = values_of(status.sheet, run.submission_digest if run else "")
-            now = rows.now
-            is_there = (now.grades, now.comments, {*now.flagged}) == (
-                wanted.grades,
-                wanted.comments,
-                {*wanted.flagged},
-            )
-            if not (rows.id and is_there and wanted.answers.keys() == rows.written.answers.keys()):
+            if is_new or not rows.holds(wanted):
                 self._write_scores(status.student, rows, wanted)
         self._write_dates(status, rows, wanted)
         if wanted != rows.written or is_new:
@@ -283,14 +285,12 @@ class Tables:
     def _write_scores(self, student: str, rows: SubmissionRows, wanted: TableValues) -> None:
         db = self.db
         ensure(db, "student", {"id": student})
-        rows.id = ensure(
-            db, "submitted_assignment", {"assignment_id": self.own.id, "student_id": student}
-        )
+        place = {"assignment_id": self.own.id, "student_id": student}
+        rows.id = ensure(db, "submitted_assignment", place)
         for notebook, row_id in self.notebooks.items():
             place = {"notebook_id": row_id, "assignment_id": rows.id}
-            rows.copies[notebook] = put(
-                db, "submitted_notebook", place, flagged=notebook in wanted.flagged
-            )
+            is_flagged = notebook in wanted.flagged
+            rows.copies[notebook] = put(db, "submitted_notebook", place, flagged=is_flagged)
         for name, cell_id in self.scored.items():
             place = {"cell_id": cell_id, "notebook_id": rows.copies[key_of(name)[0]]}
             put(db, "grade", place, **dict(zip(GRADE_COLUMNS, wanted.grades[name], strict=True)))
