@@ -22,7 +22,7 @@ from course.review.answers import ClassAnswers, pile_around, response_id, versio
 from course.review.saving import MarkForm, case_version, item_version, save_item, save_mark
 from course.store.gradebook import open_gradebook, update
 from course.store.record import ClassRecord, student_statuses
-from tests.courses import MEAN, RIGHT, SQUARE, graded, hand_in, make_course, tiny_cells
+from tests.courses import MEAN, RIGHT, SQUARE, graded, hand_in, make_course, tiny_cells, write
 
 PIXEL = "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"  # a GIF
 # Each of these sets `window.ran` if a page takes it for HTML.
@@ -38,22 +38,32 @@ display(HTML(markup), Markdown(markup), Javascript("window.ran=1"), SVG(svg))
 raise type({TAG!r}, (Exception,), {{}})(markup)"""
 CHATTY_MEAN = "def mean(values):\n    print('given', values)\n    raise ValueError(values)"
 PLOTS = "import matplotlib.pyplot as plt\nplt.plot([1, 2]);"
-NAMES_THE_MISTAKE = """
-right = square(-1234) == 1522756
-class Report:
-    earned = 2.0 if right else 0.5
-    def __repr__(self):
-        return str(self.earned)
-    def as_dict(self):
-        checks = [dict(title="It returns a number", earned=0.5, points=0.5),
-                  dict(title="It is the square", earned=self.earned - 0.5, points=1.5)]
-        if self.earned == 2:
-            return dict(checks=checks)
-        mistake = dict(name="Doubled", advice="Look at `*`.", reread="Sums")
-        curves = dict(title="Squares", x_label="x", y_label="y", points=[[1, 1], [3, 9]],
-                      theirs=[[1, 2], [3, 6]], right=[[1, 1], [2, 4], [3, 9]])
-        return dict(checks=checks, mistake=mistake, comparison=curves)
-Report()"""
+EXERCISES = """
+from course.exercises import Check, Exercise, Mistake, edit
+
+def square(x):
+    return x * x
+
+def curves(theirs, right, x):
+    return dict(title="Squares", x_label="x", y_label="y", points=[[1, 1], [x, right]],
+                theirs=[[1, 2], [x, theirs]], right=[[1, 1], [2, 4], [x, right]])
+
+SQUARE = Exercise(
+    key="1",
+    reference=square,
+    returns="one number",
+    reread="Sums",
+    hints=[],
+    examples=[(3,)],
+    checks=[
+        Check("It squares 0 and 2", 0.5, lambda rng: [(0,), (2,)]),
+        Check("It is the square", 1.5, lambda rng: [(-rng.randint(3, 99),), (rng.randint(3, 99),)]),
+    ],
+    mistakes=[Mistake("Doubled", "Look at `*`.", edit("x * x", "x * 2"))],
+    comparison=curves,
+)
+"""
+NAMES_THE_MISTAKE = "from exercises import SQUARE\nSQUARE.grade(square)"
 DOUBLES = "def square(x):\n    return x * 2"
 ANSWERS = {
     "ada": RIGHT | {"square": f"{SQUARE}\n{PLOTS}", "why": "As $(-x)^2 = x^2$ ![](attachment:p)"},
@@ -85,12 +95,13 @@ def edit(assignment, student, change):
 def graded_once():
     cells = tiny_cells()
     cells[4] = graded("test-square", 2, NAMES_THE_MISTAKE, tags=["self-check"])
+    write(Path(SCRATCH.name, "exercises.py"), EXERCISES)
     assignment = make_course(Path(SCRATCH.name), cells)
     for student, answers in ANSWERS.items():
         hand_in(assignment, student, answers)
     picture = {"p": {"image/gif": PIXEL}}
     edit(assignment, "ada", lambda by_id, _: by_id["why"].update(attachments=picture))
-    other = {"id": "copy", "source": f"{DOUBLES} + 1  # {MARKUP}"}
+    other = {"id": "copy", "source": f"def square(x):\n    return x + x  # {MARKUP}"}
     edit(assignment, "fay", lambda by_id, cells: cells.insert(4, by_id["square"] | other))
     submitted_file(assignment, "dee").write_text('{"cells": [')
     grade(assignment)

@@ -6,12 +6,11 @@ from typing import Annotated
 import typer
 
 from course.model.errors import CourseError
-from course.model.folder import Course
+from course.model.folder import VERSION_FILE, Course
 from course.release.prose_record import RECORD
 from course.text.terminal import say
 from course.update.template import (
     MERGED_PARTS,
-    VERSION_FILE,
     Baseline,
     Files,
     lesson_root,

@@ -12,13 +12,12 @@ from course.cli.arguments import (
     may_go_on,
 )
 from course.model.errors import CourseError
-from course.model.folder import UPDATE_JOURNAL, Course
+from course.model.folder import UPDATE_JOURNAL, VERSION_FILE, Course
 from course.text.terminal import say
 from course.update import journal
 from course.update.merge import Conflict, Side
 from course.update.plan import make_plan
 from course.update.template import (
-    VERSION_FILE,
     Baseline,
     find_files,
     lesson_root,

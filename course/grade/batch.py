@@ -109,6 +109,7 @@ def grade(
     `jobs` is the number of workers. Raises CourseError if the source cannot be graded with.
     """
     outcome, course = GradingSummary(), assignment.course
+    course.check_tests_can_run()
     jobs = min(jobs or cores(), len(course.submitters(assignment.name)) + 1)
     # The server is slow to load, so it starts before we know whether there is work for it.
     with course.lock(), server_links(jobs) as links:

@@ -120,6 +120,7 @@ def start_workers(
 
     They use up the `links` to a fork server, or else start one.
     """
+    assignment.course.check_tests_can_run()
     with ExitStack() as stack:
         links = links or stack.enter_context(server_links(jobs))
         links[0].send(server_setup(assignment, assignment.limits.confine))

@@ -1,7 +1,6 @@
 """Running a test in the grader, because it uses the course's own modules, which may hold answers.
 
-Such a test reaches the student's objects only through stand-ins. The exercises of a course folder
-that has its own engine in helpers/ are tests of this kind.
+Such a test reaches the student's objects only through stand-ins.
 """
 
 import ast
@@ -22,15 +21,13 @@ import numpy as np
 
 from course.judge.names import Names
 from course.judge.points import (
-    PLAIN_TITLE,
     BrokenTest,
     name_the_failure,
     partial_credit,
     plain_verdict,
-    scaled_to,
     unfinished_verdict,
 )
-from course.judge.stand_in import CannotCross, FromStudent, StandIn, StudentConnection
+from course.judge.stand_in import CannotCross, FromStudent, StudentConnection
 from course.model.assignment import SELF_CHECK
 from course.model.notebook import Cell
 from course.rebuild.notebook import Step
@@ -72,9 +69,7 @@ def compiled(source: str) -> tuple[CodeType, CodeType]:
 
 
 def from_value(cell: Cell, value: Any) -> Verdict:
-    """The verdict of a test that ended on an exercise's report, or on any other value."""
-    if not isinstance(value, StandIn) and hasattr(value, "as_dict"):
-        return scaled_to(cell, Verdict.model_validate(value.as_dict()))
+    """The verdict of a test that ended on this value."""
     if isinstance(value, bool | np.bool_):
         value = cell.points * bool(value)
     is_number = isinstance(value, numbers.Real)
@@ -118,7 +113,7 @@ def verdict_outside(
 
     Without `to_end`, the expression on the last line is left out.
     """
-    connection = StudentConnection(session, is_strict=SELF_CHECK not in cell.tags)
+    connection = StudentConnection(session)
     names.connect(connection)
     try:
         with fatal_after(PATIENCE * session.launcher.limits.seconds):
@@ -126,8 +121,7 @@ def verdict_outside(
     finally:
         if connection.stopped:
             session.note_stop(step, connection.stopped)
-    # A hang is not the error that a test hoped to catch. An exercise's report names it by itself.
-    if connection.stopped and verdict.checks[0].title == PLAIN_TITLE:
+    if connection.stopped:  # a hang is not the error that a test hoped to catch
         return unfinished_verdict(cell, connection.stopped), f"the code {connection.stopped}"
     session.seconds[step] = connection.process.seconds_used
     return verdict, cause

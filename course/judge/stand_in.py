@@ -73,13 +73,10 @@ def copy_back(original: Any, changed: Any) -> None:
 
 
 class StudentConnection:
-    """One test cell's requests to the student's process, which share one time limit.
+    """One test cell's requests to the student's process, which share one time limit."""
 
-    If it `is_strict`, comparing a stand-in with anything else raises CannotCross.
-    """
-
-    def __init__(self, session: Session, is_strict: bool) -> None:
-        self.session, self.process, self.is_strict = session, session.running(), is_strict
+    def __init__(self, session: Session) -> None:
+        self.session, self.process = session, session.running()
         self.process.start_clock()
         self.stopped: Stopped | None = None
 
@@ -166,9 +163,8 @@ def forward(operation: str, only_between_stand_ins: bool) -> Callable[..., Any]:
 
     def method(self: StandIn, /, *arguments: Any, **keywords: Any) -> Any:
         if only_between_stand_ins and not isinstance(arguments[0], StandIn):
-            if self._connection.is_strict:  # or `!=` would be true of every table
-                raise CannotCross("it cannot compute with a result that is not plain data")
-            return NotImplemented
+            # With NotImplemented, `!=` would be true of every table.
+            raise CannotCross("it cannot compute with a result that is not plain data")
         return self._connection.apply(operation, self, *arguments, **keywords)
 
     return method

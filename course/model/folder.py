@@ -18,6 +18,7 @@ from course.model.limits import Limits
 
 SETTINGS_FILE = "course.toml"
 UPDATE_JOURNAL = ".course-update.json"
+VERSION_FILE = ".course-version.json"
 BUSY_FILE = ".course.busy"  # left behind only by a command that was killed
 DRAFTS = ".*.draft"
 WRITTEN_FOLDERS = ("submitted", "autograded", "feedback", "release", "source", "helpers", "docs")
@@ -77,6 +78,16 @@ class Course:
                 raise CourseError(
                     f"{path.name} holds {holds}. Write it somewhere outside {folder}/."
                 )
+
+    def check_tests_can_run(self) -> None:
+        """Raises CourseError for a folder of version 0.1.0, whose tests use their own engine."""
+        if (self.root / "helpers/selfcheck.py").exists() and not (
+            self.root / VERSION_FILE
+        ).exists():
+            raise CourseError(
+                "This folder's exercises are from version 0.1.0. Run `course update` first. "
+                "It keeps your edits, submissions and marks."
+            )
 
     def assignments(self) -> list[str]:
         """The names of the folders in `source/` that hold a notebook."""

@@ -13,7 +13,7 @@ import tomlkit
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.files import files_in
-from course.model.folder import SETTINGS_FILE, UPDATE_JOURNAL, Course
+from course.model.folder import SETTINGS_FILE, UPDATE_JOURNAL, VERSION_FILE, Course
 from course.model.modules import local_modules
 from course.model.notebook import Cell
 from course.model.policy import DeadlinePolicy
@@ -25,7 +25,6 @@ from course.store.record import ClassRecord
 from course.update.merge import notebook_text
 from course.update.template import (
     MERGED_PARTS,
-    VERSION_FILE,
     Files,
     lesson_root,
     read_text,

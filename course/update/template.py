@@ -10,8 +10,8 @@ import course
 from course.model.digests import digest
 from course.model.errors import CourseError
 from course.model.files import files_in, write_atomically
+from course.model.folder import VERSION_FILE
 
-VERSION_FILE = ".course-version.json"
 FIRST_VERSION = Path(__file__).with_name("baseline-0.1.0.json.bz2")
 # release/ is not among them, because `course release` makes it.
 MERGED_PARTS = (

@@ -15,9 +15,9 @@ from course.cli.init import copy_template
 from course.cli.update import run_update
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
-from course.model.folder import Course
+from course.model.folder import VERSION_FILE, Course
 from course.update import journal
-from course.update.template import VERSION_FILE, Baseline, read_files
+from course.update.template import Baseline, read_files
 from tests.courses import ROOT, by_student, run, write
 
 GRADES = {"regularization": [21, 11.5], "ridge-in-practice": [30, 19], "errors": [2, 0]}
@@ -50,12 +50,27 @@ def test_its_grades_stand_without_a_regrade(folder):
     assert {name: grades(folder, name) for name in GRADES} == GRADES
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "course release",
+        "course grade errors",
+        pytest.param("nbgrader generate_assignment errors --force", marks=pytest.mark.slow),
+        pytest.param("nbgrader autograde errors --force", marks=pytest.mark.slow),
+    ],
+)
+def test_it_is_told_to_update_before_its_tests_run(folder, command):
+    before = read_files(folder, (*STORED, "release"))
+    finished = run(folder, *command.split())
+    assert finished.returncode == 1 and "Run `course update`" in finished.stderr
+    assert read_files(folder, (*STORED, "release")) == before
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("name", GRADES)
-def test_it_releases_and_grades_alike_when_not_updated(folder, name):
-    succeeds(folder, "course", "release", name)
-    succeeds(folder, "nbgrader", "autograde", name, "--force")
-    assert grades(folder, name) == GRADES[name]
+def test_its_grades_are_reported_and_exported_without_an_update(folder):
+    succeeds(folder, "course", "feedback", "regularization")
+    succeeds(folder, "course", "export", "regularization", "--to", "grades.csv")
+    assert "11.5" in (folder / "grades.csv").read_text("utf-8")
 
 
 @pytest.mark.slow
@@ -112,6 +127,15 @@ def test_a_conflict_changes_nothing_until_it_is_settled(folder, capsys):
     update(folder, conflicts="new")
     (backup,) = folder.glob(f"{journal.BACKUPS}/*/helpers/selfcheck.py")
     assert not engine.exists() and backup.read_text("utf-8").endswith("MINE = 1\n")
+
+
+@pytest.mark.slow
+def test_an_old_module_that_was_kept_does_not_ask_for_another_update(folder):
+    engine = folder / "helpers/selfcheck.py"
+    engine.write_text(engine.read_text("utf-8") + "MINE = 1\n", "utf-8")
+    update(folder, conflicts="mine")
+    succeeds(folder, "course", "grade", "errors")
+    assert engine.exists() and grades(folder, "errors") == GRADES["errors"]
 
 
 def test_an_update_that_is_killed_again_and_again_ends_the_same(folder, monkeypatch):

@@ -56,7 +56,7 @@ def test_it_opens_with_the_score_and_the_costliest_exercise(tiny):
     text = report(tiny, "bob")
     assert text.startswith("Feedback on tiny bob 1 / 6 What to work on Exercise 2: Means")
     assert "Exercise 1: Squares Doubled. Reread Sums." in text
-    assert "✓ It returns a number 0.5 / 0.5 ✗ It is the square 0 / 1.5" in text
+    assert "✓ It squares 0 and 2 0.5 / 0.5 ✗ It is the square 0 / 1.5" in text
     assert "return x * 2" in text and "From your teaching assistant Say why." in text
 
 
