@@ -326,8 +326,8 @@ class StudentFolder:
             if (self.path / ATTEMPTS_FOLDER / attempt.name).exists():
                 self.amend(attempt)
                 continue
-            draft = self.new_draft()
             try:
+                draft = self.new_draft()
                 for name in attempt.files:
                     copy_file(self.path / name, draft / name)
                 self._shelve(attempt, draft)
@@ -335,7 +335,7 @@ class StudentFolder:
                 self.is_ours = False
                 return
             finally:
-                shutil.rmtree(draft, ignore_errors=True)
+                shutil.rmtree(self.assignment.course.root / DRAFT, ignore_errors=True)
         self.unsaved = {}
         self._note(self.view)
 
