@@ -45,7 +45,7 @@ def main() -> None:
         counts["verdicts differ"] += accepted != (graded == task.points)
         counts["points differ"] += promised != graded
         if options.brief:
-            message = re.split(r"\n(?:Called with|row   |[✓✗–]  )", message)[0]
+            message = re.split(r"\n(?:Called with|Tried with|row   |[✓✗–]  )", message)[0]
         print(f"=== {answer.cell_id}, {answer.kind}: {answer.name}\n{message}")
         print(f"--- self-check {promised:g}, grader {graded:g}, of {task.points:g}\n")
     for name, count in counts.items():

@@ -56,7 +56,8 @@ def scratch_copy(course: Course, settings: str) -> Iterator[Course]:
 def remarks_on(assignment: Assignment) -> list[str]:
     """What `course release` would say of the assignment."""
     with start_workers(assignment, 1) as (worker,):
-        faults, warnings = worker.ask("release_findings").result()
+        proof = worker.ask("proof").result()
+    faults, warnings = proof.findings(assignment, proof.handouts(assignment))
     return [*(f"To fix before its next release: {fault}" for fault in faults), *warnings]
 
 

@@ -10,6 +10,8 @@ OBJECTS_BETWEEN_COLLECTIONS = 50_000  # reading a class makes many, and little g
 def main() -> None:
     """Runs the command line. Its imports are inside, so Ctrl-C during them is quiet too."""
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    # nbformat loads jsonschema, which spends a second on this grammar that no notebook uses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         from course.cli.app import app
         from course.model.errors import CourseError

@@ -7,8 +7,10 @@ import typer
 from course.cli.arguments import load, this_course
 from course.grade.workers import start_workers
 from course.model.assignment import Assignment
+from course.model.cache import Cache
 from course.model.errors import CourseError
 from course.release.output import release_files, write_release
+from course.release.proof import Proof, inputs_of_proof
 from course.store.record import ClassRecord
 from course.text.terminal import say
 
@@ -23,26 +25,42 @@ def command(
         publish(load(name), drop_marks)
 
 
+def proof_of(assignment: Assignment) -> Proof:
+    """Runs the assignment's code, unless that passed last time and has not changed."""
+
+    def run() -> object:
+        with start_workers(assignment, 1) as (worker,):
+            return worker.ask("proof").result().model_dump()
+
+    cache = Cache(assignment.course.root / "autograded" / f".{assignment.name}.proof")
+    proof = Proof.model_validate(cache.get(inputs_of_proof(assignment), run))
+    if proof.faults:  # one may be the machine's, such as a limit that was reached
+        cache.used.clear()
+    cache.drop_unused()
+    return proof
+
+
 def publish(assignment: Assignment, drop_marks: bool = False) -> bool:
     """Returns whether the proof ran confined, as grading will. Raises CourseError for a fault."""
     course = assignment.course
     for line in assignment.settings.not_honoured:
         say(line)
-    with course.lock(), start_workers(assignment, 1) as (worker,):
-        files = release_files(assignment, worker.ask("get_handouts").result())
-        confined = worker.ask("confine_if_possible").result()
-        found = worker.ask("release_findings").result()
-        if found.faults:
+    with course.lock():
+        proof = proof_of(assignment)
+        handouts = proof.handouts(assignment)
+        faults, warnings = proof.findings(assignment, handouts)
+        if faults:
             kept = f"'{assignment.name}' was not released; release/ is as it was."
-            raise CourseError("\n".join([kept, *found.faults]))
+            raise CourseError("\n".join([kept, *faults]))
+        files = release_files(assignment, handouts)
         record = ClassRecord(assignment)
         record.sync()
         record.check_marked_cells(drop_marks)
         write_release(assignment, files)
     notebooks = {notebook.path.name for notebook in assignment.notebooks}
     released = f"Released '{assignment.name}' ({assignment.points:g} points)."
-    if found.warnings:
-        say("\n  ".join([f"{released} Check that you meant the following.", *found.warnings]))
+    if warnings:
+        say("\n  ".join([f"{released} Check that you meant the following.", *warnings]))
     else:
         say(
             f"{released} The model answers pass every test, an untouched notebook earns nothing, "
@@ -50,4 +68,4 @@ def publish(assignment: Assignment, drop_marks: bool = False) -> bool:
         )
     if beside := [name for name in files if name not in notebooks]:
         say(f"Students also get these files: {', '.join(beside)}")
-    return confined
+    return proof.confined

@@ -2,11 +2,11 @@
 
 from course.cli.arguments import this_course
 from course.model.assignment import Assignment
+from course.model.cache import Cache
 from course.model.errors import CourseError
 from course.model.files import write_atomically
 from course.model.folder import SETTINGS_FILE, Course
 from course.site.audit import leaks
-from course.site.cache import Cache
 from course.site.imported import Importer, declared_mistakes, released_code
 from course.site.lessons import released_lessons
 from course.site.output import require_replaceable, write_site

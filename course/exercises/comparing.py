@@ -53,7 +53,9 @@ def unequal(place: str, theirs: Any, right: Any) -> Difference:
     """For two single values, written with enough digits to look different."""
     digits = next((n for n in range(4, 12) if written(theirs, n) != written(right, n)), 12) + 1
     what = f"is `{written(theirs, digits)}`, and should be `{written(right, digits)}`"
-    return Difference("", place, what)
+    is_text = isinstance(theirs, str) and isinstance(right, str)
+    is_spelling = is_text and theirs.strip().lower() == right.strip().lower()
+    return Difference("Capitals or spaces differ" if is_spelling else "", place, what)
 
 
 def between_arrays(

@@ -7,8 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from course.exercises.edits import Edit
-
 Solver = Callable[..., Any]
 Family = Callable[[np.random.RandomState], Sequence[tuple]]
 
@@ -24,8 +22,9 @@ class Mistake:
 
     name: str
     advice: str
-    made_by: Solver | Sequence[Solver | Edit] = ()
-    """An `edit` of the reference, a function that makes the mistake, or a list of such ways."""
+    made_by: Any = ()
+    """An `edit` of the reference, a function that makes the mistake, a variable's wrong value, or a
+    list of such ways."""
     _: KW_ONLY
     reread: str | None = None
     """A heading of the notebook, if not the exercise's usual one."""

@@ -8,10 +8,12 @@ import contextlib
 from dataclasses import replace
 
 from course.exercises.clock import OutOfTime
+from course.exercises.comparing import is_table
 from course.exercises.evidence import code, declared, errors, results, unfinished
 from course.exercises.examination import Examination
 from course.exercises.finding import TOO_LONG, UNRECOGNISED, Finding, crash, together
 from course.exercises.reading import KIND
+from course.exercises.spec import Parts, Spec
 from course.exercises.wording import assignment, counted, written
 
 
@@ -99,7 +101,28 @@ def causes(exam: Examination) -> list[Finding | None]:
 def called_with(exam: Examination, case: int) -> list[str]:
     """Lines that show one input."""
     arguments = exam.spec.cases[case]
-    return ["Called with", *map(assignment, exam.parameters, arguments)] if arguments else []
+    title = "Tried with" if exam.spec.calling.call else "Called with"
+    return [title, *map(assignment, exam.parameters, arguments)] if arguments else []
+
+
+def is_object(value: object) -> bool:
+    """Whether this plain value stands for an object other than a table."""
+    return isinstance(value, dict) and KIND in value and not is_table(value)
+
+
+def listing_of(parts: Parts, spec: Spec) -> list[str]:
+    """Lines that show one result, with its parts' names if it has several."""
+    lines = []
+    for name, value in zip(spec.calling.parts, parts, strict=True):
+        if is_table(value):  # a line for each column
+            lines.append(assignment("index", value["rows"]))
+            for column, entries in zip(value["columns"], value["values"], strict=True):
+                lines.append(assignment(str(column or "values"), entries))
+        elif len(parts) > 1:
+            lines.append(assignment(name, value))
+        else:
+            lines.append(f"  {written(value, indent=2)}")
+    return lines
 
 
 def evidence_for(exam: Examination) -> str:
@@ -111,17 +134,14 @@ def evidence_for(exam: Examination) -> str:
     elif spec.calling.reader:
         if isinstance(trial.reading_error, ValueError):
             lines.insert(0, str(trial.reading_error)[:300])
+    elif trial.parts and not any(map(is_object, trial.parts)):
+        lines += ["It gave", *listing_of(trial.parts, spec)]
     else:
-        lines += ["It is" if spec.calling.is_variable else "It returned"]
-        lines += [f"  {written(trial.result, indent=2)}"]
+        lines += ["It gave", f"  {written(trial.result, indent=2)}"]
     right = spec.right[exam.shown]
-    # Of a table or an object, the first difference says more than a listing could.
-    is_listable = not any(isinstance(part, dict) and KIND in part for part in right)
-    if spec.show_expected and not spec.calling.reader and is_listable:
-        lines += [
-            "Expected",
-            f"  {written(right[0] if len(right) == 1 else tuple(right), indent=2)}",
-        ]
+    # Of an object or a plot, the first difference says more than a listing could.
+    if spec.show_expected and not spec.calling.reader and not any(map(is_object, right)):
+        lines += ["Expected", *listing_of(right, spec)]
     if trial.printed:
         lines += ["It printed", trial.printed.rstrip()]
     return "\n".join(lines)

@@ -7,7 +7,7 @@ from typing import Any
 
 from course.exercises.comparing import parts_agree
 from course.exercises.reach import banned_name_used
-from course.exercises.scoring import all_passed, score
+from course.exercises.scoring import all_passed, score, tidyings
 from course.exercises.source import StudentCode
 from course.exercises.spec import Outcomes, Spec
 from course.exercises.trial import Runner, running
@@ -76,7 +76,11 @@ class Examination:
         """The case that the message shows: the smallest that raises, or is wrong, or is there."""
         raising = [case for case in self.wrong if self.trials[case].error]
         by_size = sorted(range(len(self.trials)), key=lambda case: bulk(self.spec.cases[case]))
-        return (raising or self.wrong or by_size)[0]
+        # On a tiny input, a grave mistake can look like a slip of form.
+        tidied = next(tidyings(self.trials, self.spec)).outcomes
+        right, tolerance = self.spec.right, self.spec.tolerance
+        telling = [c for c in self.wrong if not parts_agree(tidied[c], right[c], tolerance)]
+        return (raising or telling or self.wrong or by_size)[0]
 
     @cached_property
     def watched(self) -> Watched:

@@ -7,7 +7,7 @@ a plot or any other object becomes a dict whose `KIND` entry says what it was.
 import contextlib
 import itertools
 import sys
-from collections.abc import Collection, Mapping, Set
+from collections.abc import Collection, Iterator, Mapping, Set
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -148,6 +148,15 @@ def plain(value: Any, arguments: tuple = (), depth: int = 0) -> Any:
     if isinstance(value, Collection) and is_library(type(value).__module__):
         return [inner(item) for item in value]
     return inner({KIND: type(value).__name__} | object_fields(value, arguments))
+
+
+def arrays_in(value: Any) -> Iterator[np.ndarray]:
+    """The arrays at any depth of a plain value."""
+    if isinstance(value, np.ndarray):
+        yield value
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from arrays_in(item)
 
 
 def read_result(result: Any, arguments: tuple, calling: Calling) -> Parts:

@@ -2,15 +2,14 @@
 
 import contextlib
 import copy
-import hashlib
 import inspect
 import itertools
-import json
 import math
 import pickle
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -21,7 +20,7 @@ from course.exercises.comparing import case_prints, parts_agree
 from course.exercises.declaration import Check, Declaration, Mistake
 from course.exercises.edits import Edit, code_of, edited, parameters_read
 from course.exercises.quiet import silence
-from course.exercises.reading import KIND, plain, read_result
+from course.exercises.reading import KIND, arrays_in, plain, read_result
 from course.exercises.scoring import property_of
 from course.exercises.spec import (
     Calling,
@@ -34,6 +33,7 @@ from course.exercises.spec import (
     Way,
 )
 from course.exercises.trial import result_of
+from course.model.cache import Cache
 
 USUAL_FLOOR = 1e-8
 SECONDS_A_WAY = 2  # an edit can make a loop endless
@@ -65,15 +65,6 @@ def outcomes_of(solver: Any, spec: Spec, clock: Clock) -> Outcomes:
         finally:
             clock.disarm()
     return outcomes
-
-
-def arrays_in(value: Any) -> Iterator[np.ndarray]:
-    """The arrays at any depth of a plain value."""
-    if isinstance(value, np.ndarray):
-        yield value
-    elif isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from arrays_in(item)
 
 
 def tolerance_for(exercise: Declaration, right: list[Parts]) -> Tolerance:
@@ -199,7 +190,7 @@ def mistake_spec(mistake: Mistake, spec: Spec) -> MistakeSpec:
         mentions=list(mistake.mentions),
         calls=list(mistake.calls),
         seen=mistake.seen,
-        has_ways=bool(mistake.made_by),
+        has_ways=not isinstance(mistake.made_by, list | tuple) or bool(mistake.made_by),
     )
 
 
@@ -255,7 +246,8 @@ def way_from(mistakes: tuple[int, ...], prints: np.ndarray) -> Way:
 def declared_ways(exercise: Declaration) -> Iterator[tuple[int, Any]]:
     """Each edit or function that makes a mistake, with that mistake's position."""
     for number, mistake in enumerate(exercise.mistakes):
-        for way in [mistake.made_by] if callable(mistake.made_by) else mistake.made_by:
+        is_several = isinstance(mistake.made_by, list | tuple)
+        for way in mistake.made_by if is_several else [mistake.made_by]:
             yield number, way
 
 
@@ -266,7 +258,7 @@ def with_mistakes(exercise: Declaration, spec: Spec) -> Spec:
     for number, way in declared_ways(exercise):
         if isinstance(way, Edit):
             way = edited(exercise.reference, [way])
-        solvers.append(((number,), way() if exercise.variable else way))
+        solvers.append(((number,), way() if exercise.variable and callable(way) else way))
     for name, advice, solver in misread_arguments(exercise.reference, spec):
         solvers.append(((len(mistakes),), solver))
         mistakes.append(MistakeSpec(name, advice, has_ways=True, is_general=True))
@@ -291,24 +283,25 @@ def pairs_of_edits(reference: Any, edits: list[tuple[int, Edit]], spec: Spec) ->
     return list(dict.fromkeys(ways))
 
 
+@cache
+def users_cache() -> Cache:
+    """It serves every course of this user."""
+    return Cache(user_cache_path("course"))
+
+
 def combined_ways(exercise: Declaration, spec: Spec) -> list[Way]:
     """What two mistakes give together. That takes seconds, so it is kept in the user's cache."""
     edits = [(number, way) for number, way in declared_ways(exercise) if isinstance(way, Edit)]
     if len(edits) < 2:
         return []
     # The single ways change with anything that the reference calls, and with the inputs.
-    identity = repr(
-        [code_of(exercise.reference), edits, spec.ways, code_of(pairs_of_edits)]
-    ).encode()
-    path = user_cache_path("course") / f"{hashlib.sha256(identity).hexdigest()}.json"
-    with contextlib.suppress(OSError, ValueError):
-        kept = json.loads(path.read_bytes())
-        return [Way(tuple(m), cases, tuple(map(tuple, prints))) for m, cases, prints in kept]
-    ways = pairs_of_edits(exercise.reference, edits, spec)
-    with contextlib.suppress(OSError):  # a file that was cut short is worked out again
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(ways))
-    return ways
+    inputs: list[object] = [code_of(exercise.reference), edits, spec.ways]
+    work_out = partial(pairs_of_edits, exercise.reference, edits, spec)
+    try:
+        kept = users_cache().get(inputs, work_out)
+    except OSError:  # the cache cannot be written
+        return work_out()
+    return [Way(tuple(m), cases, tuple(map(tuple, prints))) for m, cases, prints in kept]
 
 
 def hidden_spec(exercise: Declaration) -> Spec:

@@ -181,5 +181,5 @@ class SelfCheck:
             f"Code exercises: {points_text(earned, possible)}" if possible else "Code exercises"
         )
         colour = output.RIGHT if all(row[0] == "✓" for row in rows) else output.BLANK
-        note = paragraph("Written answers are marked by a person, and are not counted here.")
+        note = paragraph("Any written answers are marked by a person, and are not counted here.")
         display(box(colour, headline, [table(rows), note]))

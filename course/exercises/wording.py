@@ -73,6 +73,10 @@ def written(value: Any, digits: int = 5, indent: int = 0, depth: int = 0) -> str
         if type(value) is list:
             return f"[{text}]"
         return f"({text},)" if len(value) == 1 else f"({text})"
+    if type(value) is dict and depth < SHORT.maxlevel:
+        pairs = list(value.items())[:MOST_ITEMS]
+        items = [f"{key!r}: {written(item, digits, indent, depth + 1)}" for key, item in pairs]
+        return f"{{{', '.join(items + ['...'] * (len(value) > MOST_ITEMS))[:LONGEST_VALUE]}}}"
     if callable(value) or type(value).__repr__ is object.__repr__:  # its address would tell nothing
         return f"<{getattr(value, '__name__', type(value).__name__)[:60]}>"
     return SHORT.repr(value).replace("\n", "\n" + " " * indent)

@@ -87,10 +87,6 @@ class Grader:
             check_confinement(self.assignment, launcher)
         return launcher
 
-    def get_handouts(self) -> list[Handout]:
-        """`handouts`, for `Worker.ask`."""
-        return self.handouts
-
     def confine_if_possible(self) -> bool:
         """For running the course's own code only, which any system may do."""
         try:

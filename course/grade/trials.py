@@ -10,8 +10,9 @@ from course.model.assignment import SELF_CHECK
 from course.model.handed_in import SubmittedCell
 from course.model.notebook import Notebook, Role
 from course.rebuild.notebook import Rebuilt, Step, rebuild
-from course.release.audit import audit, feedback_faults, possible_leaks
-from course.release.handout import Handout
+from course.release.audit import audit
+from course.release.handout import Handout, pack_of
+from course.release.proof import Proof, code_as_released, outline_of
 from course.release.self_checks import keys_checked
 from course.run.session import Session
 
@@ -78,34 +79,31 @@ class ProvingGrader(Grader):
                         place = f"{handout.notebook.path.name}, cell '{step.cell.name}'"
                         yield f"{place}: with the model answer, the self-check says: {said}"
 
-    def check_source(self) -> Findings:
-        """What reading the release and running the model answers show."""
-        faults = list(audit(self.assignment, self.handouts))
-        failures = [
-            failure
-            for handout in self.handouts
-            for failure in model_answer_failures(handout.notebook, self.trial(handout, solved=True))
-        ]
+    def model_answer_findings(self) -> Findings:
+        """What running the model answers shows."""
+        failures: list[str] = []
+        for handout in self.handouts:
+            failures += model_answer_failures(handout.notebook, self.trial(handout, solved=True))
         unsolved = self.assignment.edited_by_students - self.model_files.keys()
         if failures and unsolved:
             excuse = f"Students write {min(unsolved)}, of which source/ has no model answer."
-            return Findings(faults, [f"{failure} {excuse}" for failure in failures])
-        return Findings(faults + failures, [])
+            return Findings([], [f"{failure} {excuse}" for failure in failures])
+        return Findings(failures, [])
 
     def source_faults(self) -> list[str]:
         """Why the source is unfit to grade against; empty if it is fit."""
-        return self.check_source().faults
+        return [*audit(self.assignment, self.handouts), *self.model_answer_findings().faults]
 
-    def release_findings(self) -> Findings:
-        """The source's faults and warnings, with those that no score depends on."""
-        untouched = [
-            warning
-            for handout in self.handouts
-            for warning in untouched_warnings(handout.notebook, self.trial(handout, solved=False))
-        ]
-        faults, warnings = self.check_source()
-        faults += feedback_faults(self.assignment)
+    def proof(self) -> Proof:
+        """All that a release learns by running code."""
+        confined = self.confine_if_possible()
+        faults, warnings = self.model_answer_findings()
+        for handout in self.handouts:
+            warnings += untouched_warnings(handout.notebook, self.trial(handout, solved=False))
         for handout in self.handouts if not faults else ():
             faults += self.self_check_failures(handout)
-        leaks = possible_leaks(self.assignment, self.handouts)
-        return Findings(faults, warnings + leaks + untouched)
+        code = [code_as_released(handout) for handout in self.handouts]
+        exercises = [outline_of(spec) for spec in pack_of(self.assignment).specs]
+        return Proof(
+            confined=confined, faults=faults, warnings=warnings, code=code, exercises=exercises
+        )

@@ -211,7 +211,13 @@ class Pending:
             text = f"{cell.exercise}: while it was being tested, the code {cause}."
             session.notes.append(Note(kind="limit", text=text, cell=cell.name))
         earned, example = (reply.earned, reply.first_example) if reply else (None, None)
-        return self.test.verdict(self.run.report(earned, finding, example))
+        report = self.run.report(earned, finding, example)
+        was_promised = all(check.drawn for check in self.test.exercise.hidden.checks)
+        if was_promised and reply and finding is None and report.mistake:
+            cell = self.test.cell
+            text = f"{cell.exercise}: the self-check gives ✓, but the answer fails on other inputs."
+            session.notes.append(Note(kind="doubt", text=text, cell=cell.name))
+        return self.test.verdict(report)
 
 
 @cache

@@ -12,7 +12,7 @@ from course.model.regions import Markers
 from course.model.rubric import rubric_of
 from course.release.handout import Handout, pack_of
 from course.release.leaks import leaks_of, public_places
-from course.release.self_checks import cell_that_checks, self_check_faults
+from course.release.self_checks import ExerciseOutline, cell_that_checks, self_check_faults
 from course.release.side_files import released_side_files
 from course.text.syntax import bound_names, imported_modules
 
@@ -101,24 +101,24 @@ def possible_leaks(assignment: Assignment, handouts: Sequence[Handout]) -> list[
     ]
 
 
-def feedback_faults(assignment: Assignment) -> list[str]:
+def feedback_faults(assignment: Assignment, exercises: Sequence[ExerciseOutline]) -> list[str]:
     """Faults in what students are told, on which no score depends."""
     faults = [fault for _, cell in assignment.graded_cells for fault in rubric_faults(cell)]
-    specs = pack_of(assignment).specs
     for notebook in assignment.notebooks:
-        for cell, fault in self_check_faults(specs, notebook.cells):
+        for cell, fault in self_check_faults(exercises, notebook.cells):
             faults.append(f"{notebook.path.name}, cell '{cell.name}': {fault}")
-    return list(dict.fromkeys([*faults, *reread_faults(assignment)]))
+    return list(dict.fromkeys([*faults, *reread_faults(assignment, exercises)]))
 
 
-def reread_faults(assignment: Assignment) -> Iterator[str]:
+def reread_faults(assignment: Assignment, exercises: Sequence[ExerciseOutline]) -> Iterator[str]:
     """A sentence for each section that a self-check sends students to, and that is not there."""
     cells = [cell for notebook in assignment.notebooks for cell in notebook.cells]
     known = {heading for cell in cells if not cell.is_code for heading in headings(cell.source)}
-    for spec in pack_of(assignment).specs:
-        sections = {spec.reread, *(mistake.reread for mistake in spec.mistakes)} - {"", *known}
-        for section in sorted(sections) if cell_that_checks(spec.key, cells) else ():
+    for exercise in exercises:
+        for section in exercise.sections if cell_that_checks(exercise.key, cells) else ():
+            if section in known:
+                continue
             yield (
-                f"Exercise {spec.key} has reread='{section}', which is not a heading of "
+                f"Exercise {exercise.key} has reread='{section}', which is not a heading of "
                 f"'{assignment.name}'."
             )

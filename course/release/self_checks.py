@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from course.exercises.spec import Spec
 from course.model.notebook import Cell, Role
@@ -11,6 +12,14 @@ from course.release.regions import student_text
 from course.text.syntax import bound_names, needed_names, nodes_of, statements, text_of
 
 STATED_POINTS = re.compile(r"\((\d+(?:\.\d+)?) points?\)")
+
+
+class ExerciseOutline(NamedTuple):
+    """A declared exercise's key, its answer's name, and the sections that it sends students to."""
+
+    key: str
+    name: str
+    sections: list[str]
 
 
 def keys_checked(cell: Cell) -> Iterator[str]:
@@ -76,14 +85,14 @@ def stated_points_fault(cell: Cell, cells: Sequence[Cell]) -> str:
     return ""
 
 
-def self_check_faults(specs: Sequence[Spec], cells: Sequence[Cell]) -> Iterator[tuple[Cell, str]]:
+def self_check_faults(exercises: Sequence[ExerciseOutline], cells: Sequence[Cell]) -> Iterator[tuple[Cell, str]]:
     """Each cell of a notebook that disagrees with an exercise, and a sentence that says how."""
     code = [cell for cell in cells if cell.is_code]
     defined = {name for cell in code for name in bound_names(cell.source)}
-    for spec in specs:
-        cell = cell_that_checks(spec.key, cells)
+    for exercise in exercises:
+        cell = cell_that_checks(exercise.key, cells)
         if cell and cell.points and (fault := stated_points_fault(cell, cells)):
             yield cell, fault
-        for other in code if spec.name not in defined else ():
-            if spec.name in needed_names(student_text(other)):
-                yield other, f"it uses `{spec.name}`, which no cell defines any more."
+        for other in code if exercise.name not in defined else ():
+            if exercise.name in needed_names(student_text(other)):
+                yield other, f"it uses `{exercise.name}`, which no cell defines any more."

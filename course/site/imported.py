@@ -9,12 +9,12 @@ from concurrent.futures import ProcessPoolExecutor
 from typing import Any
 
 from course.model.assignment import Assignment
+from course.model.cache import Cache
 from course.model.digests import file_digest
 from course.model.errors import CourseError
 from course.model.modules import find_module, local_modules
 from course.model.notebook import Role
 from course.release.handout import make_handout
-from course.site.cache import Cache
 from course.text.syntax import statements
 
 Mistakes = dict[str, dict[str, str]]  # by "notebook/test cell": advice, by the mistake's name

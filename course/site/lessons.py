@@ -7,13 +7,13 @@ from bs4 import BeautifulSoup
 from markupsafe import Markup
 
 from course.model.assignment import SELF_CHECK, SET_UP, SHOW_ONLY, Assignment
+from course.model.cache import Cache
 from course.model.digests import file_digest
 from course.model.errors import CourseError
 from course.model.files import files_in
 from course.model.notebook import Notebook, Role, read_json
 from course.release.regions import student_text
 from course.release.side_files import released_side_files
-from course.site.cache import Cache
 from course.site.cells import NOTEBOOK_ONLY, CellView, cell_view
 from course.site.execute import Outputs, run_cells
 from course.site.prose import Prose, naming

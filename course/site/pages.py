@@ -8,9 +8,9 @@ from pathlib import Path
 from markupsafe import Markup
 from pygments.formatters import HtmlFormatter
 
+from course.model.cache import Cache
 from course.model.files import files_in
 from course.model.limits import cores
-from course.site.cache import Cache
 from course.site.cells import CellView
 from course.site.lessons import Lesson
 from course.site.meetings import Meeting, add_meetings

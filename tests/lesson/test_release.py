@@ -24,7 +24,7 @@ NAMES = Course(ROOT).assignments()
 def test_release_is_what_source_gives(name):
     assignment = Assignment.load(Course(ROOT), name)
     with start_workers(assignment, 1) as (worker,):
-        handouts = worker.ask("get_handouts").result()
+        handouts = worker.ask("proof").result().handouts(assignment)
     committed = {n: p.read_bytes() for n, p in files_in(Course(ROOT).release(name)).items()}
     in_step = release_files(assignment, handouts) == committed
     assert in_step, "run `course release`"

@@ -2,6 +2,7 @@
 
 import ast
 import itertools
+import re
 from collections.abc import Iterator
 from types import ModuleType
 
@@ -11,6 +12,7 @@ from course.exercises.comparing import agree
 from course.exercises.evidence.results import decimal_places, sizes_of
 from course.exercises.examination import Examination
 from course.exercises.finding import Finding
+from course.exercises.reading import arrays_in
 from course.exercises.source import always_returns, called_name, names_bound, names_read
 from course.exercises.wording import counted, listed
 
@@ -65,6 +67,12 @@ def loop_faults(loop: Loop, function: ast.FunctionDef) -> Iterator[tuple[str, st
                     advice = f"`{name}` is set afresh in every round, so line {first_use.lineno} "
                     advice += "gets only what the last round put there."
                     yield "Overwritten in each round", advice, statement.lineno
+            case ast.If(ast.Compare(left, [ast.Lt() | ast.Gt() | ast.LtE() | ast.GtE()], [right])):
+                compared = {side.id for side in (left, right) if isinstance(side, ast.Name)}
+                for name in sorted(compared & set(started_at_an_extreme(function))):
+                    if name not in names_bound(loop):
+                        advice = f"Every round compares with `{name}`, but none ever updates it."
+                        yield "Best so far never updated", advice, statement.lineno
             case ast.For() | ast.While():
                 others = [other for other in loop.body if other is not statement]
                 kept = set(names_read(*loop.body[place + 1 :])) - set(names_bound(*others))
@@ -89,6 +97,15 @@ def carried_over(function: ast.FunctionDef) -> Iterator[tuple[str, str, int]]:
                 advice = f"`{name}` is not set back before the loop in line {other.lineno}, so it "
                 advice += f"still holds what the loop in line {one.lineno} added."
                 yield "Never reset", advice, other.lineno
+
+
+def started_at_an_extreme(function: ast.FunctionDef) -> Iterator[str]:
+    """The variables that are set to infinity or a huge number, as the best so far is at first."""
+    for node in function.body:
+        match node:
+            case ast.Assign([ast.Name(name)], value):
+                if re.search(r"\binf\b|\d{5}|e\+\d\d", ast.unparse(value)):
+                    yield name
 
 
 def is_set_in(node: ast.AST, name: str) -> bool:
@@ -191,21 +208,45 @@ def fixed_size(exam: Examination) -> Iterator[Finding]:
 def rounding(exam: Examination) -> Iterator[Finding]:
     """For code that rounds, if its results have few decimal places and the right ones do not."""
     calls = [call for call in exam.code.nodes(ast.Call) if called_name(call) in ("round", "around")]
-    for part in exam.wrong_parts(exam.outcomes) if calls else ():
-        theirs = [parts[part] for parts in exam.outcomes if parts]
-        right = [parts[part] for parts in exam.spec.right]
-        if not theirs or not all(isinstance(value, np.ndarray) for value in [*theirs, *right]):
-            continue
-        places = decimal_places([value.astype(float) for value in theirs])
+    pairs = [pair for pair in zip(exam.outcomes, exam.spec.right, strict=True) if pair[0]]
+    by_case = [list(zip(*map(arrays_in, pair), strict=False)) for pair in pairs if calls]
+    for same_place in zip(*by_case, strict=False):
+        theirs, right = (
+            [array.astype(float) for array in side] for side in zip(*same_place, strict=True)
+        )
+        places = decimal_places(theirs)
         if places and not all(agree(r.round(places), r, exam.spec.tolerance) for r in right):
             advice = f"Your results have only {counted(places, 'decimal place')}. That is too few."
             yield Finding("Not precise enough", advice, line=exam.code.quote(calls[-1].lineno))
 
 
+def shared_lists(exam: Examination) -> Iterator[Finding]:
+    """For a list that is made once, as a class's attribute or a default, and is added to."""
+    calls = [call.func for call in exam.code.nodes(ast.Call) if called_name(call) in GROWS]
+    grown = {ast.unparse(func).split(".")[-2] for func in calls if isinstance(func, ast.Attribute)}
+    renewed = {n.attr for n in exam.code.nodes(ast.Attribute) if isinstance(n.ctx, ast.Store)}
+    made_once: list[tuple[str, ast.expr]] = []
+    for owner in exam.code.nodes(ast.ClassDef):
+        for node in (node for node in owner.body if isinstance(node, ast.Assign)):
+            made_once += [(name, node.value) for name in set(names_bound(node)) - renewed]
+    methods = [node for owner in exam.code.nodes(ast.ClassDef) for node in owner.body]
+    functions = [n for n in [*exam.code.definitions, *methods] if isinstance(n, ast.FunctionDef)]
+    for signature in (function.args for function in functions):
+        names = [argument.arg for argument in reversed(signature.args)]
+        made_once += zip(names, reversed(signature.defaults), strict=False)
+    for name, value in made_once:
+        if isinstance(value, ast.List) and name in grown:
+            advice = f"The list `{name}` is made only once, when the cell runs, so it still holds "
+            advice += "what earlier calls or objects put there."
+            yield Finding("Never reset", advice, line=exam.code.quote(value.lineno))
+
+
 def faults(exam: Examination) -> Iterator[Finding]:
     """The faults that can be read off the code."""
     code = exam.code
-    for function in code.nodes(ast.FunctionDef):
+    # A loop that is at fault spoils more than the odd input.
+    is_often_wrong = len(exam.wrong) > len(exam.trials) / 3
+    for function in code.nodes(ast.FunctionDef) if is_often_wrong else ():
         found = list(carried_over(function))
         for loop in (node for node in ast.walk(function) if isinstance(node, Loop)):
             found += loop_faults(loop, function)
@@ -220,6 +261,7 @@ def faults(exam: Examination) -> Iterator[Finding]:
             advice = "In Python `^` is not a power. That is written `**`."
             yield Finding("^ is not a power", advice, line=code.quote(operation.lineno))
     yield from argument_faults(exam)
+    yield from shared_lists(exam)
     yield from fixed_size(exam)
     yield from rounding(exam)
 

@@ -67,6 +67,9 @@ def by_numbers(
         if theirs is None or not abs(theirs[0, 0] - way.prints[parts[0]][0]) <= PRINT_SLACK:
             continue
         fits = abs(theirs - np.array(way.prints)[parts]).max() <= PRINT_SLACK
+        # Being off by one only at a boundary is a fault in a comparison, not in the argument.
+        if spec.mistakes[way.mistakes[0]].is_general and is_right.mean() > 0.5:
+            continue
         if fits and all(is_possible(spec.mistakes[number], words) for number in way.mistakes):
             fitting.append(way)
     return common_to(fitting, spec)

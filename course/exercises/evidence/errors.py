@@ -76,8 +76,8 @@ KINDS = [
     ),
     (
         r"unsized object|has no len|not iterable|over a 0-d|not subscriptable|non-iterable",
-        "Has no entries",
-        "This step counts, indexes or goes through the entries of a value that has none to give.",
+        "Not a collection",
+        "This step counts, indexes or goes through a value that is not a collection.",
     ),
     (
         r"does not support item assignment",
@@ -214,10 +214,15 @@ def undefined_name(failure: Failure, name: str) -> Finding:
         advice = f"`{name}` has no value yet when this line runs: no line that sets it has run."
         return Finding("Variable used before it is set", advice)
     missing = f"Nothing called `{name}` has been defined or imported."
+    if name in getattr(failure.variables.get("self"), "__dict__", ()):
+        advice = f"`{name}` is an attribute of the object, so it has to be reached through `self`."
+        return Finding("self left out", advice)
     if home := home_of(name, failure):
         return Finding("Missing import", f"{missing} {home}")
     own = names_bound(*failure.exam.code.definitions)
-    offer = similar(name, own) or similar(name, [*failure.variables, *dir(builtins)])
+    is_called = any(ast.unparse(c.func) == name for c in failure.exam.code.nodes(ast.Call))
+    others = [*failure.variables, *(dir(builtins) if is_called else ())]
+    offer = similar(name, own) or similar(name, others)
     return Finding("Undefined name", missing + offer)
 
 
@@ -290,10 +295,15 @@ def plain_cause(failure: Failure) -> Finding | None:
 
 def explain_error(failure: Failure) -> Finding:
     """What the error means. Its cause may lie in an earlier line."""
-    values = [f"`{name}` is {kind_of(value)}" for name, value in failure.values().items()]
+    culprit = re.search(r"'([\w.]+)' (object|has no)", failure.text)
+    values = []
+    for name, value in failure.values().items():
+        if not culprit or culprit[1].rpartition(".")[2] == type(value).__name__:
+            values.append(f"`{name}` is {kind_of(value)}")
     here = f" Here {listed(values[:MOST_VALUES])}." if values else ""
     if failure.step and failure.line:
-        here = f" It happens in `{ast.unparse(failure.step)[:120]}`.{here}"
+        where = "the loop over " if isinstance(failure.node, ast.For) else ""
+        here = f" It happens in {where}`{ast.unparse(failure.step)[:120]}`.{here}"
     for pattern, name, advice in KINDS:
         if re.search(pattern, failure.text):
             return Finding(name, advice + here)

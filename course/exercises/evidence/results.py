@@ -175,8 +175,9 @@ def rule_for(exam: Examination, outcomes: Outcomes, part: int) -> Finding | None
 
 def slip_in(exam: Examination, tidied: Tidied) -> list[Finding]:
     """The slip of form that had to be undone, if there was one."""
-    for slip, trial in zip(tidied.slips, exam.trials, strict=True):
-        if slip:
+    for case in [exam.shown, *exam.wrong]:
+        if slip := tidied.slips[case]:
+            trial = exam.trials[case]
             how = "its values in the wrong order" if slip is Slip.SWAPPED else kind_of(trial.result)
             advice = f"`{exam.name}` returns {how}. It should return {exam.spec.returns}."
             return [Finding(slip.value, advice)]
@@ -256,11 +257,10 @@ def nothing_returned(exam: Examination) -> Finding | None:
         advice = f"`{ast.unparse(value)[:80]}` is `None`, so that is what `{name}` gives back."
         return Finding("Returns None", f"{advice} {should}", line=exam.code.quote(value.lineno))
     advice = f"For the input below `{name}` gives back `None`."
-    if (
-        last
-        and not always_returns([last])
-        and all(node.value for node in exam.code.nodes(ast.Return))
-    ):
+    values = [node.value for node in exam.code.nodes(ast.Return)]
+    has_none = any(node.value is None for node in exam.code.nodes(ast.Constant))
+    may_return_none = has_none or any(v is None or isinstance(v, ast.Call) for v in values)
+    if last and not always_returns([last]) and not may_return_none:
         advice += " A function does that when it reaches its end without meeting a `return`."
     return Finding("No result for this input", f"{advice} {should}")
 
@@ -301,5 +301,7 @@ def first_difference(exam: Examination) -> Finding | None:
         where = f"{subject} at `{found.place}`" if found.place else subject
         advice = f"{where[0].upper()}{where[1:]} {found.what}."
         is_named = found.name and not spec.calling.reader
-        return Finding(found.name, f"{advice} {should}") if is_named else Finding("", advice)
+        is_whole = not (found.place or spec.calling.call or spec.calling.is_variable)
+        advice += f" {should}" if is_named and is_whole else ""
+        return Finding(found.name if is_named else "", advice)
     return None

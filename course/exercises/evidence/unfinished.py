@@ -33,8 +33,12 @@ def unfinished(exam: Examination) -> Finding | None:
     """Says so if there is no answer, no change to it, or the stub's last line in its way."""
     name = exam.name
     if exam.answer is None:
+        if exam.spec.calling.is_variable:
+            return Finding(
+                NOT_ATTEMPTED, f"`{name}` has no value yet. Give it one, and run its cell."
+            )
         advice = f"The notebook has no `{name}` yet. Run its cell, and keep that name."
-        return Finding(NOT_ATTEMPTED if exam.spec.calling.is_variable else "Not defined", advice)
+        return Finding("Not defined", advice)
     if exam.spec.calling.is_variable:
         return None
     if not callable(exam.answer):

@@ -66,12 +66,12 @@ CV_ERROR = Exercise(
     examples=[(*regression_rows(RandomState(1), 7, 1), 2.0, dealt(RandomState(0), 7, 3))],
     checks=[
         Check(
-            "Each round fits on the other rows and measures squared error on the fold",
+            "On three blocks of rows, each round trains and scores as it should",
             1,
             rotated,
             holds=ratio,
         ),
-        Check("It is the mean over all the folds", 1, equal_blocks),
+        Check("It is right for five blocks of equal size", 1, equal_blocks),
         Check("It works for scattered folds, and for folds of unequal size", 1, awkward_folds),
     ],
     mistakes=CROSS_VALIDATION_MISTAKES,

@@ -95,13 +95,16 @@ def outlier(rng: RandomState) -> list[tuple]:
 
 
 def one_bad_row(rng: RandomState) -> list[tuple]:
-    """The weakest penalty wins, though it misses one row by more than any other penalty does."""
+    """The weakest penalty wins, though it misses one row by more than any other penalty does.
+
+    The errors are tiny, so that rounding them loses the winner.
+    """
 
     def draw() -> tuple:
-        X, y, *test_set = study(rng, 25, 2, 0.05)
+        X, y, X_test, y_test = study(rng, 25, 2, 0.05)
         X[7] = (X.mean(axis=0) + 2.3 * X.std(axis=0)).round(0)
         y[7] = y.mean().round(1)
-        return X, y, *test_set, [5000, 0.1, 90_000]
+        return X, y / 100, X_test, y_test / 100, [5000, 0.1, 90_000]
 
     return [drawn_until(rng, draw, 1, procedures.by_folds(max))]
 

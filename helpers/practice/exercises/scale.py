@@ -25,8 +25,9 @@ def ordinary(rng: RandomState) -> list[tuple]:
 
 
 def constant_column(rng: RandomState) -> list[tuple]:
-    """A column whose computed spread is exactly 0."""
-    return [with_constant(4.0, *patients(rng, 4, 2, [30]))]
+    """A column whose computed spread is exactly 0, once in tables of integers."""
+    whole = tuple(X.astype(int) for X in with_constant(4.5, *patients(rng, 5, 2, [30])))
+    return [with_constant(4.0, *patients(rng, 4, 2, [30])), whole]
 
 
 def rounding_error(rng: RandomState) -> list[tuple]:
@@ -60,9 +61,11 @@ STANDARDIZE = Exercise(
     checks=[
         Check("The training set is standardized", 1, ordinary, parts=["scaled training set"]),
         Check("The test set is scaled in the same way", 1, ordinary, parts=["scaled test set"]),
-        Check("A constant column is only centred", 0.5, constant_column),
         Check(
-            "It tells rounding error from a small but real spread",
+            "A constant column is only centred, in a table of integers too", 0.5, constant_column
+        ),
+        Check(
+            "It is right where one spread is rounding error, and one is small but real",
             0.5,
             rounding_error,
         ),

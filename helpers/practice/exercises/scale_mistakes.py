@@ -123,8 +123,9 @@ SCALE_MISTAKES = [
         edit(MEAN, "mean_from.min(axis=0)", "np.median(mean_from, axis=0)"),
     ),
     Mistake(
-        "Centred but not divided",
-        "You subtract the mean, but no column is divided by its standard deviation.",
+        "Every column is only centred",
+        "No column comes back divided by its standard deviation. Either no division takes effect, "
+        "or every column is counted as constant.",
         edit(SCALED, "X - centre"),
     ),
     Mistake(
@@ -135,7 +136,18 @@ SCALE_MISTAKES = [
     Mistake(
         "Constant column not centred",
         "A constant column should still have its training mean subtracted, in both sets. Skip only "
-        "the division. In the test set that need not give zeros.",
-        edit(SCALED, *(f"np.where(spread < 1e-12, {value}, {SCALED})" for value in ("X", 0))),
+        "the division.",
+        edit(SCALED, f"np.where(spread < 1e-12, X, {SCALED})"),
+    ),
+    Mistake(
+        "Constant column set to zero",
+        "A column that is constant in the training set need not be so in the test set. It should "
+        "only be centred, which need not give zeros there.",
+        edit(SCALED, f"np.where(spread < 1e-12, 0, {SCALED})"),
+    ),
+    Mistake(
+        "Fractions lost in an integer array",
+        "When the tables hold integers your results do too, so their fractions are cut off.",
+        edit("return train, test", "return train.astype(X_train.dtype), test.astype(X_test.dtype)"),
     ),
 ]

@@ -8,6 +8,12 @@ from helpers import reference
 from helpers.practice import observers
 
 
+def around_a_cut_average(predictions: np.ndarray, truth: np.ndarray) -> tuple[float, float]:
+    """Both numbers, from an average that was stored in an array of the truth's type."""
+    average = predictions.mean(axis=0).astype(truth.dtype)
+    return np.mean((average - truth) ** 2), np.mean((predictions - average) ** 2)
+
+
 def ensemble(rng: RandomState, models: int, points: int) -> tuple[np.ndarray, np.ndarray]:
     """Models that are biased up at some points and down at others, and unevenly spread."""
     truth = rng.normal(3, 2, points)
@@ -21,8 +27,9 @@ def typical(rng: RandomState) -> list[tuple]:
 
 
 def unusual(rng: RandomState) -> list[tuple]:
-    """As many models as points, and just two models."""
-    return [ensemble(rng, 7, 7), ensemble(rng, 2, 9)]
+    """As many models as points, and just two models with numbers that are all whole."""
+    whole = tuple((10 * array).astype(int) for array in ensemble(rng, 2, 9))
+    return [ensemble(rng, 7, 7), whole]
 
 
 BIAS, SPREADS, VARIANCE = "np.mean(gaps**2)", "predictions.var(axis=0)", "np.mean(spreads)"
@@ -50,7 +57,7 @@ BIAS_VARIANCE = Exercise(
     checks=[
         Check("The first number is bias²", 1, typical, parts=["bias²"]),
         Check("The second number is the variance", 1, typical, parts=["variance"]),
-        Check("Both are right for any numbers of models and points", 1, unusual),
+        Check("Both are right for any numbers of models and points, and for integers", 1, unusual),
     ],
     mistakes=[
         Mistake(
@@ -137,6 +144,11 @@ BIAS_VARIANCE = Exercise(
             "Mean over the points not taken",
             "You return a value for each point. Each of the two numbers is their mean.",
             edit("np.mean(", "(") + edit("np.mean(gaps", "(gaps") + edit(VARIANCE, "spreads"),
+        ),
+        Mistake(
+            "Fractions lost in an integer array",
+            "When the inputs hold integers, your average prediction has its fractions cut off.",
+            [*edit("gaps = average", "gaps = average.astype(truth.dtype)"), around_a_cut_average],
         ),
         Mistake(
             "Bias² and variance swapped",

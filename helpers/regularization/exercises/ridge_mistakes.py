@@ -87,8 +87,8 @@ FORMULA_MISTAKES = [
         only_on=on_integers,
     ),
     Mistake(
-        "λ added to every entry",
-        "λ reaches entries off the diagonal too, as it does when a plain number, a vector or a "
+        "λ added off the diagonal",
+        "λ reaches too many entries, as it does when a plain number, a vector or a "
         "block of ones is added to a matrix. Which entries should it reach?",
         edit(PENALTY, "strength", "strength * len(identity)", "strength + identity")
         + edit(PENALTY, "strength * identity.diagonal()", "strength * identity.diagonal()[:, None]")

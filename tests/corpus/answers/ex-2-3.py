@@ -76,7 +76,7 @@ def interpolating_degree(n_points):
             return degree
 
 
-# %% mistake: Has no entries
+# %% mistake: Not a collection
 # It takes len() of n_points, which is already a count and not a list.
 def interpolating_degree(n_points):
     """Return the lowest degree that is sure to hit all n_points points."""

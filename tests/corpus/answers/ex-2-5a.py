@@ -135,7 +135,7 @@ def ridge(X, y, lam):
     return np.linalg.solve(X.T @ X / len(y) + lam * np.eye(X.shape[1]), X.T @ y / len(y))
 
 
-# %% mistake: λ added to every entry
+# %% mistake: λ added off the diagonal
 def ridge(X, y, lam):
     return np.linalg.inv(X.T @ X + lam) @ X.T @ y
 
@@ -431,7 +431,7 @@ def ridge(X, y, lam):
     return np.linalg.inv(gram).dot(X.T).dot(y)
 
 
-# %% mistake: λ added to every entry
+# %% mistake: λ added off the diagonal
 # Uses np.diag on a one-element list as R's diag(p), so lam times p is added to every entry.
 def ridge(X, y, lam):
     """Return the weights of equation (1), as an array of shape (d,)."""
@@ -465,7 +465,7 @@ def ridge(X, y, lam):
 def ridge(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * np.eye(X), X.T @ y)
 
-# %% mistake: λ added to every entry; * in place of @
+# %% mistake: λ added off the diagonal; * in place of @
 # Two slips that are each known: `*` for `@`, and λ on every entry.
 def ridge(X, y, lam):
     return np.linalg.inv(X.T @ X + lam) * (X.T @ y)

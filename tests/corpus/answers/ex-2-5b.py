@@ -177,7 +177,7 @@ def ridge_free_intercept(X, y, lam):
     return np.linalg.solve(X.T @ X / len(y) + lam * I, X.T @ y / len(y))
 
 
-# %% mistake: λ added to every entry
+# %% mistake: λ added off the diagonal
 def ridge_free_intercept(X, y, lam):
     return np.linalg.inv(X.T @ X + lam) @ X.T @ y
 
@@ -441,7 +441,7 @@ def ridge_free_intercept(X, y, lam):
     return w
 
 
-# %% mistake: λ added to every entry
+# %% mistake: λ added off the diagonal
 # Builds I prime from a matrix of all ones instead of the identity.
 def ridge_free_intercept(X, y, lam):
     """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
@@ -471,7 +471,7 @@ def ridge_free_intercept(X, y, lam):
     return np.linalg.inv(X.T @ X + np.diag(penalties)) @ X.T @ y
 
 
-# %% mistake: λ added to every entry; Wrong diagonal entry zeroed
+# %% mistake: λ added off the diagonal; Wrong diagonal entry zeroed
 # Starts from a matrix of ones instead of the identity, and zeroes entry [1, 1] instead of [0, 0].
 def ridge_free_intercept(X, y, lam):
     """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""

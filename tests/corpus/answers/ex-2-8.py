@@ -143,7 +143,7 @@ def standardize(X_train, X_test):
     return (X_train - mean) / std, (X_test - mean) / std
 
 
-# %% mistake: Changes its inputs
+# %% mistake: Fractions in an integer array; Changes its inputs
 def standardize(X_train, X_test):
     mean, std = X_train.mean(axis=0), X_train.std(axis=0)
     std[std < 1e-12] = 1
@@ -207,7 +207,7 @@ def standardize(X_train, X_test):
     return (X_train - m) / s, (X_test - m) / s
 
 
-# %% mistake: Changes its inputs
+# %% mistake: Fractions in an integer array; Changes its inputs
 # Changes the inputs in place.
 def standardize(X_train, X_test):
     """Return (scaled X_train, scaled X_test), both scaled by the training set's statistics."""

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import pytest
 
@@ -94,6 +95,8 @@ STUDENTS = {
     },
     "version": MODELS
     | {"size": "def size(values):\n    return np.max(np.row_stack0(centre(values)))"},
+    "lucky": MODELS
+    | {"size": STRICT + " * ('try_cases' not in str(inspect.stack(0)))\nimport inspect"},
     "snoop": MODELS
     | EARLY_SLIPS
     | {"spread": "def spread(values):\n    raise ValueError(centre.__code__.co_names)"},
@@ -182,6 +185,7 @@ def test_a_ban_holds_with_more_lines_in_the_hidden_test(results):
 def test_what_the_grader_cannot_run_is_flagged(results):
     assert "Exercise 3: points were lost after the code tried to" in doubts(results["pool"])
     assert "another version of a library" in doubts(results["version"])
+    assert "Exercise 3: the self-check gives ✓, but" in doubts(results["lucky"])
 
 
 def as_student(root, *cells):
@@ -286,3 +290,26 @@ def test_a_new_assignment_releases_and_grades_as_it_stands(tmp_path):
     verdicts = by_student(assignment)["ada"].result.notebooks["week-3"].verdicts
     assert verdicts["test-1"].mistake.name == "Errors not squared; Sum for mean"
     assert verdicts["test-2"].score == 1
+
+
+def test_after_a_change_of_prose_nothing_runs_and_the_audit_still_does(tmp_path):
+    counted = "import os, pathlib\nif os.access('@', os.W_OK): pathlib.Path('@/ran').touch()"
+    write(tmp_path / "counter.py", counted.replace("@", str(tmp_path)))
+    hidden = "import counter\nassert area(1, 2) > 2"
+    model = "def area(width, height):\n    return abs(width) * abs(height) * 1.0000001"
+    cells = [prose("text", "Areas."), answer("area", model), graded("test", 1, hidden)]
+    released = tmp_path / "release/tiny/sums.ipynb"
+
+    def release_with(text):
+        make_course(tmp_path, [prose("text", text), *cells[1:]])
+        (tmp_path / "ran").unlink(missing_ok=True)
+        return run(tmp_path, "course", "release"), (tmp_path / "ran").exists()
+
+    assert release_with("Areas.")[1]
+    assert not release_with("Rectangles.")[1]
+    quick = released.read_bytes()
+    finished, ran = release_with(f"```\n{model}\n```")
+    assert "its solution can be read in cell 'text'" in finished.stderr and not ran
+    shutil.rmtree(tmp_path / "autograded")
+    assert release_with("Rectangles.")[1]
+    assert b"Rectangles." in quick and released.read_bytes() == quick

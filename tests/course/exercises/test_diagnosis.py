@@ -49,6 +49,7 @@ def declared(reference, *checks, **more):
 SPREAD = declared(spread, Check("Right", 2, tables), parts=["means", "size"])
 SHARE = declared(share, Check("Right", 1, pairs))
 POSITION = declared(position, Check("Right", 1, sequences))
+KEPT = "def kept(n, ns=[]):\n    ns.append(n)\n    return sum(ns)"
 MEANS, SIZE = "table.mean(axis=0)", "weight * np.mean(table**2) + 1 / weight"
 
 
@@ -123,6 +124,12 @@ def test_a_mistake_is_named_with_its_particulars(body, name, words):
         ),
         ("whole = b\nwhole + a\nreturn a / whole", "Result thrown away", "whole + a"),
         ("w = [b]\nnp.append(w, a)\nreturn a / sum(w)", "Result thrown away", "np.append"),
+        (
+            "m = np.inf\nfor n in (a, b):\n    if n < m:\n        k = n\nreturn k / a",
+            "Best so far never updated",
+            "n < m",
+        ),
+        ("return kept(a) / (a + b)", "Never reset", "ns=[]"),
         ("b = 4\nreturn a / (a + b)", "Argument overwritten", "b = 4"),
         ("return a / (a + other)", "Uses a notebook variable", "other"),
         (
@@ -145,7 +152,7 @@ def test_a_mistake_is_named_with_its_particulars(body, name, words):
     ],
 )
 def test_a_fault_is_read_off_the_code(body, name, line):
-    finding = said(SHARE, body, above="other = 5")
+    finding = said(SHARE, body, above=f"other = 5\n{KEPT}")
     assert finding.name == name and line in finding.line
 
 
@@ -167,11 +174,25 @@ def test_whole_numbers_and_lists_get_no_talk_of_floats_or_arrays(body, name):
     assert not any(word in finding.advice for word in ("float", "array", "round", "right when"))
 
 
+@pytest.mark.parametrize(
+    ("body", "unsaid"),
+    [
+        ("if not seq:\n    return None\nif x:\n    return sum(n < x for n in seq)", "its end"),
+        ("for _ in seq:\n    return sum(n < x for n in seq)", "first round"),
+        ("return x + len(sort)", "Did you mean"),
+        ("for i in len(seq):\n    x += i\nreturn x", "Here `seq`"),
+        ("return sum(n <= x for n in seq)", "larger by one"),
+    ],
+)
+def test_what_is_beside_the_point_is_not_said(body, unsaid):
+    assert unsaid not in said(POSITION, body).advice
+
+
 def test_with_no_sure_cause_the_smallest_failing_input_is_shown():
     finding = finding_for(lambda a, b: share(a, b) * (1 + np.tanh(abs(a - b)) / 30_000), SHARE)
     a, b = min((case for case in SHARE.spec.cases if case[0] != case[1]), key=sum)
     assert finding.name == "Not right yet"
-    assert finding.evidence.startswith(f"Called with\n  a = {a}\n  b = {b}\nIt returned\n")
+    assert finding.evidence.startswith(f"Called with\n  a = {a}\n  b = {b}\nIt gave\n")
     theirs, right = finding.advice.split("`")[1::2]
     assert theirs != right and float(right) == pytest.approx(a / (a + b), 1e-4)
 

@@ -101,7 +101,7 @@ def test_a_plot_is_what_a_reader_sees_of_it():
 
 
 def test_a_variable_is_checked_without_showing_the_right_value():
-    mistake = Mistake("Per cent", "Give a share.", lambda: 37.5)
+    mistake = Mistake("Per cent", "Give a share.", 37.5)
     words = {"key": "1", "returns": "a share", "reread": "A heading", "hints": []}
     checks = [Check("Right", 1)]
     exercise = Exercise(

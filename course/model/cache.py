@@ -1,4 +1,4 @@
-"""What running code gave in the last build, so that a change of prose runs nothing again."""
+"""What running code gave the last time, so that a change of prose runs nothing again."""
 
 import json
 import sys
