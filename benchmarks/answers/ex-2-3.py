@@ -1,81 +1,60 @@
-# %% wrong: It returns the number of weights, which is one more than the degree.
+# %% wrong: returns the number of weights, one too high
 def interpolating_degree(n_points):
     """Return the lowest degree that is sure to hit all n_points points."""
-    # n equations need n unknowns
-    degree = n_points
+    # one equation for every point
+    degree = len(range(0, n_points))
     return degree
-# %% right: count up until there are enough weights
+# %% wrong: only covers the cases 5 to 10
 def interpolating_degree(n_points):
     """Return the lowest degree that is sure to hit all n_points points."""
-    d = 0
+    if n_points == 5: return 4
+    elif n_points == 6: return 5
+    elif n_points == 7: return 6
+    elif n_points == 8: return 7
+    elif n_points == 9: return 8
+    else: return 9
+# %% wrong: gives degree 1 for a single point
+def interpolating_degree(n_points):
+    # YOUR CODE HERE
+    d = 1
     while d + 1 < n_points:
-        d = d + 1
+        d += 1
     return d
-# %% wrong: It only covers the 5 to 10 points of the explorer and returns None for the rest.
-def interpolating_degree(n_points):
-    if n_points == 5:
-        return 4
-    elif n_points == 6:
-        return 5
-    elif n_points == 7:
-        return 6
-    elif n_points == 8:
-        return 7
-    elif n_points == 9:
-        return 8
-    elif n_points == 10:
-        return 9
-# %% wrong: A single point is given degree 1, although a flat line of degree 0 hits it.
+# %% wrong: adds one instead of subtracting it AND returns a sentence instead of a number
 def interpolating_degree(n_points):
     """Return the lowest degree that is sure to hit all n_points points."""
-    if n_points <= 2:
-        return 1   # need at least a line
-    return n_points - 1
-# %% wrong: The degree is capped at 9, so it is too low for more than ten points.
+    deg=n_points+1
+    return f"degree {deg}"
+print(interpolating_degree(5))
+# %% wrong: caps the degree at 9 AND never goes below degree 1
 def interpolating_degree(n_points):
     """Return the lowest degree that is sure to hit all n_points points."""
-    return int(np.clip(n_points - 1, 0, 9))
-# %% wrong: It adds one instead of subtracting one, copying degree + 1 from fit_polynomial.
-def interpolating_degree(n_points):
-    return n_points+1
-# %% right: n minus one
-def interpolating_degree(n_points):
-    return n_points-1
-# %% wrong: It treats n_points as a list of points and calls len on an integer.
-def interpolating_degree(n_points):
-    """Return the lowest degree that is sure to hit all n_points points."""
-    n = len(n_points)
-    return n - 1
-# %% wrong: The degree is printed and not returned.
+    answer = n_points - 1
+    if (answer < 1):
+        answer = 1
+    if (answer > 9):
+        answer = 9
+    return answer;
+# %% right: n minus one, with a needless special case
 def interpolating_degree(n_points):
     """Return the lowest degree that is sure to hit all n_points points."""
-    print("the lowest degree is", n_points - 1)
-# %% wrong: R's arrow is a comparison in Python, so p is never assigned and a NameError follows.
-def interpolating_degree(n_points):
-    """Return the lowest degree that is sure to hit all n_points points."""
-    p <- n_points - 1
-    return(p)
-# %% wrong: It searches for a degree that nearly fits one smooth sine, which stops far too early for many points.
-def interpolating_degree(n_points):
-    """Return the lowest degree that is sure to hit all n_points points."""
-    xs = np.linspace(-1, 1, n_points)
-    ys = np.sin(np.pi * xs)
-    for degree in range(n_points):
-        w = fit_polynomial(xs, ys, degree)
-        if np.mean((predict_polynomial(w, xs) - ys) ** 2) < 0.0001:
-            return degree
-# %% wrong: It returns the cubic, the degree with the best test error, whatever the number of points.
-def interpolating_degree(n_points):
-    """Return the lowest degree that is sure to hit all n_points points."""
-    best = 3  # lowest test MSE in the explorer, higher overfits
-    return best
-# %% right: n minus one, with a separate branch for one point
-def interpolating_degree(n_points):
-    """Return the lowest degree that is sure to hit all n_points points."""
-    if n_points == 1:
-        return 0  # flat line
+    # 5->4, 6->5, 7->6 ...
+    if n_points==1:
+        return 0
+    elif n_points>1:
+        return n_points-1
     else:
-        n_weights = n_points
-        return n_weights - 1
-
-print(interpolating_degree(100))
+        print("need at least one point!")
+# %% right: counts up until there are enough weights
+def interpolating_degree(n_points):
+    degree = 0
+    numWeights = 1
+    while numWeights < n_points:
+        degree += 1
+        numWeights += 1
+    return degree
+# %% right: highest of the powers 0..n-1
+def interpolating_degree(n_points):
+    #return n_points
+    powers_needed = np.arange(n_points)
+    return powers_needed[-1]

@@ -1,174 +1,88 @@
-# %% wrong: The weights are read as [slope, intercept], the reverse of their order.
+# %% wrong: swaps intercept and slope
 def plot_lines(x, y, w_mle, w_map):
     """Draw the data and both lines, and return the axes."""
     fig, ax = plt.subplots()
     ax.scatter(x, y, color="black", label="data")
     ax.set(xlabel="x", ylabel="y")
-    ax.plot(x, np.polyval(w_mle, x), label="MLE")
-    ax.plot(x, np.polyval(w_map, x), "--", label="MAP")
+    m1, c1 = w_mle
+    m2, c2 = w_map
+    # y = mx + c
+    ax.plot(x, m1*x + c1, label="MLE")
+    ax.plot(x, m2*x + c2, label="MAP", linestyle="--")
     ax.legend()
     return ax
 
 
 plot_lines(x, y, w_mle, w_map)
 show_plot()  # like plt.show(), and also describes the plot for screen readers
-# %% right: two end points for each line
+# %% wrong: sorts x for the horizontal axis but computes heights from unsorted x
 def plot_lines(x, y, w_mle, w_map):
     """Draw the data and both lines, and return the axes."""
     fig, ax = plt.subplots()
     ax.scatter(x, y, color="black", label="data")
     ax.set(xlabel="x", ylabel="y")
-    ends = np.array([min(x), max(x)])
-    ax.plot(ends, w_mle[0] + w_mle[1] * ends, 'r-', label="MLE")
-    ax.plot(ends, w_map[0] + w_map[1] * ends, 'b--', label="MAP")
-    ax.legend(loc="upper left")
-    return ax
-
-
-plot_lines(x, y, w_mle, w_map)
-show_plot()  # like plt.show(), and also describes the plot for screen readers
-# %% wrong: The two weights themselves are plotted as if they were points on the line.
-def plot_lines(x, y, w_mle, w_map):
-    """Draw the data and both lines, and return the axes."""
-    fig, ax = plt.subplots()
-    ax.scatter(x, y, color="black", label="data")
-    ax.set(xlabel="x", ylabel="y")
-    ax.plot(w_mle, label="MLE")
-    ax.plot(w_map, label="MAP", linestyle="--")
+    # YOUR CODE HERE: draw the two lines, then add the legend.
+    y1 = w_mle[0] + w_mle[1]*x
+    y2 = w_map[0] + w_map[1]*x
+    ax.plot(sorted(x), y1, label="MLE")
+    ax.plot(sorted(x), y2, label="MAP", linestyle="--")
     ax.legend()
     return ax
 
 
 plot_lines(x, y, w_mle, w_map)
-show_plot()  # like plt.show(), and also describes the plot for screen readers
-# %% wrong: Both lines are dashed, so colour is still the only difference.
+show_plot()
+# %% wrong: legend is named but not called
 def plot_lines(x, y, w_mle, w_map):
-    """Draw the data and both lines, and return the axes."""
     fig, ax = plt.subplots()
     ax.scatter(x, y, color="black", label="data")
     ax.set(xlabel="x", ylabel="y")
-    for w, name in [(w_mle, "MLE"), (w_map, "MAP")]:
-        ys = []
-        for xi in x:
-            ys.append(w[0] + w[1] * xi)
-        ax.plot(x, ys, label=name, linestyle="--")
-    ax.legend()
-    return ax
-
-
-plot_lines(x, y, w_mle, w_map)
-show_plot()  # like plt.show(), and also describes the plot for screen readers
-# %% wrong: ax.legend is named but never called, so there is no legend.
-def plot_lines(x, y, w_mle, w_map):
-    """Draw the data and both lines, and return the axes."""
-    fig, ax = plt.subplots()
-    ax.scatter(x, y, color="black", label="data")
-    ax.set(xlabel="x", ylabel="y")
-    xs = np.sort(x)
-    ax.plot(xs, w_mle[0] + w_mle[1] * xs, label="MLE")
-    ax.plot(xs, w_map[0] + w_map[1] * xs, label="MAP", linestyle="--")
+    xs=np.linspace(min(x),max(x))
+    ax.plot(xs,w_mle[0]+w_mle[1]*xs,'b',label='MLE')
+    ax.plot(xs,w_map[0]+w_map[1]*xs,'r--',label='MAP')
     ax.legend
     return ax
 
-
 plot_lines(x, y, w_mle, w_map)
-show_plot()  # like plt.show(), and also describes the plot for screen readers
-# %% wrong: The MAP line was copied from the MLE line and still uses the MLE's intercept.
+show_plot()
+# %% wrong: the MAP line uses the MLE's intercept
 def plot_lines(x, y, w_mle, w_map):
     """Draw the data and both lines, and return the axes."""
     fig, ax = plt.subplots()
     ax.scatter(x, y, color="black", label="data")
     ax.set(xlabel="x", ylabel="y")
-    xx = np.linspace(x.min(), x.max(), 100)
-    ax.plot(xx, w_mle[1]*xx + w_mle[0], label="MLE")
-    ax.plot(xx, w_map[1]*xx + w_mle[0], label="MAP", linestyle="--")
+    mleY = []
+    mapY = []
+    for val in x:
+        mleY.append(w_mle[0] + w_mle[1] * val)
+        mapY.append(w_mle[0] + w_map[1] * val)
+    ax.plot(x, mleY, label = "MLE", color = "green")
+    ax.plot(x, mapY, label = "MAP", color = "purple", linestyle = "--")
     ax.legend()
     return ax
 
 
 plot_lines(x, y, w_mle, w_map)
-show_plot()  # like plt.show(), and also describes the plot for screen readers
-# %% right: design matrix on sorted x, drawn through pyplot
+show_plot()
+# %% wrong: gives the legend a list of names, so MLE labels the dots and MAP labels the MLE line
 def plot_lines(x, y, w_mle, w_map):
-    """Draw the data and both lines, and return the axes."""
     fig, ax = plt.subplots()
     ax.scatter(x, y, color="black", label="data")
     ax.set(xlabel="x", ylabel="y")
-    xs = np.sort(x)
-    D = np.column_stack([np.ones(len(xs)), xs])
-    plt.plot(xs, D @ w_mle, label="MLE", linestyle="--")
-    plt.plot(xs, D @ w_map, label="MAP")
-    plt.legend()
+    plt.plot(x, w_mle[1]*x + w_mle[0]);
+    plt.plot(x, w_map[1]*x + w_map[0], '--');
+    plt.legend(['MLE', 'MAP']);
     return ax
 
-
 plot_lines(x, y, w_mle, w_map)
-show_plot()  # like plt.show(), and also describes the plot for screen readers
-# %% wrong: The heights come from the notebook's global X rather than the x passed in, so other data breaks it.
+show_plot()
+# %% wrong: leaves out the intercepts AND both lines are solid
 def plot_lines(x, y, w_mle, w_map):
     """Draw the data and both lines, and return the axes."""
     fig, ax = plt.subplots()
     ax.scatter(x, y, color="black", label="data")
     ax.set(xlabel="x", ylabel="y")
-    ax.plot(x, X @ w_mle, label="MLE")
-    ax.plot(x, X @ w_map, label="MAP", linestyle="--")
-    ax.legend()
-    return ax
-
-
-plot_lines(x, y, w_mle, w_map)
-show_plot()  # like plt.show(), and also describes the plot for screen readers
-# %% wrong: The x values are sorted but the heights are not, so the lines zigzag when x is out of order.
-def plot_lines(x, y, w_mle, w_map):
-    """Draw the data and both lines, and return the axes."""
-    fig, ax = plt.subplots()
-    ax.scatter(x, y, color="black", label="data")
-    ax.set(xlabel="x", ylabel="y")
-    y_mle = w_mle[0] + w_mle[1] * x
-    y_map = w_map[0] + w_map[1] * x
-    ax.plot(sorted(x), y_mle, label="MLE")
-    ax.plot(sorted(x), y_map, label="MAP", linestyle="--")
-    ax.legend()
-    return ax
-
-
-plot_lines(x, y, w_mle, w_map)
-show_plot()  # like plt.show(), and also describes the plot for screen readers
-# %% wrong: The weights are indexed from one, as in R, which raises an IndexError.
-def plot_lines(x, y, w_mle, w_map):
-    """Draw the data and both lines, and return the axes."""
-    fig, ax = plt.subplots()
-    ax.scatter(x, y, color="black", label="data")
-    ax.set(xlabel="x", ylabel="y")
-    ax.plot(x, w_mle[1] + w_mle[2] * x, label="MLE", color="red")
-    ax.plot(x, w_map[1] + w_map[2] * x, label="MAP", color="blue", linestyle="--")
-    ax.legend()
-    return ax
-
-
-plot_lines(x, y, w_mle, w_map)
-show_plot()  # like plt.show(), and also describes the plot for screen readers
-# %% wrong: The lines have no labels, and the legend's names go to the scatter and the MLE line instead.
-def plot_lines(x, y, w_mle, w_map):
-    """Draw the data and both lines, and return the axes."""
-    fig, ax = plt.subplots()
-    ax.scatter(x, y, color="black", label="data")
-    ax.set(xlabel="x", ylabel="y")
-    t = np.linspace(min(x), max(x))
-    ax.plot(t, w_mle[0] + w_mle[1]*t)
-    ax.plot(t, w_map[0] + w_map[1]*t, '--')
-    ax.legend(['MLE', 'MAP'])
-    return ax
-
-
-plot_lines(x, y, w_mle, w_map)
-show_plot()  # like plt.show(), and also describes the plot for screen readers
-# %% wrong: The intercepts are left out, and both lines are solid.
-def plot_lines(x, y, w_mle, w_map):
-    """Draw the data and both lines, and return the axes."""
-    fig, ax = plt.subplots()
-    ax.scatter(x, y, color="black", label="data")
-    ax.set(xlabel="x", ylabel="y")
+    #ax.plot(x, w_mle, label="MLE")
     ax.plot(x, x*w_mle[1], label="MLE")
     ax.plot(x, x*w_map[1], label="MAP")
     ax.legend()
@@ -176,19 +90,69 @@ def plot_lines(x, y, w_mle, w_map):
 
 
 plot_lines(x, y, w_mle, w_map)
-show_plot()  # like plt.show(), and also describes the plot for screen readers
-# %% right: loop over a grid with a style for each line
+show_plot()
+# %% wrong: the labels are swapped AND both lines are dashed
 def plot_lines(x, y, w_mle, w_map):
     """Draw the data and both lines, and return the axes."""
     fig, ax = plt.subplots()
     ax.scatter(x, y, color="black", label="data")
     ax.set(xlabel="x", ylabel="y")
-    grid = np.linspace(np.min(x) - 0.2, np.max(x) + 0.2, 25)
-    for name, (b, m), style in zip(["MLE", "MAP"], [w_mle, w_map], ["-", "--"]):
-        ax.plot(grid, [m * g + b for g in grid], label=name, linestyle=style)
+    xx = np.sort(x)
+    for w, name in zip([w_mle, w_map], ["MAP", "MLE"]):
+        ax.plot(xx, w[0] + w[1]*xx, label=name, linestyle="--")
+    ax.legend(loc="upper left")
+    return ax
+
+
+plot_lines(x, y, w_mle, w_map)
+show_plot()
+# %% right: two end points for each line
+def plot_lines(x, y, w_mle, w_map):
+    """Draw the data and both lines, and return the axes."""
+    fig, ax = plt.subplots()
+    ax.scatter(x, y, color="black", label="data")
+    ax.set(xlabel="x", ylabel="y")
+    lo = min(x); hi = max(x)
+    ax.plot([lo,hi], [w_mle[0]+w_mle[1]*lo, w_mle[0]+w_mle[1]*hi], "b--", label="MLE")
+    ax.plot([lo,hi], [w_map[0]+w_map[1]*lo, w_map[0]+w_map[1]*hi], "r", label="MAP")
+    ax.legend()
+    ax.set_title("MLE vs MAP")
+    return ax
+
+
+plot_lines(x, y, w_mle, w_map)
+show_plot()
+# %% right: design matrix times weights, drawn through plt
+def plot_lines(x, y, w_mle, w_map):
+    fig, ax = plt.subplots()
+    ax.scatter(x, y, color="black", label="data")
+    ax.set(xlabel="x", ylabel="y")
+    grid = np.linspace(np.min(x)-0.2, np.max(x)+0.2, 100)
+    G = np.column_stack([np.ones(100), grid])
+    plt.plot(grid, G @ w_mle, label='MLE', lw=2)
+    plt.plot(grid, G @ w_map, label='MAP', ls='dashed', lw=2)
+    plt.grid(True)
+    plt.legend()
+    return ax
+
+plot_lines(x, y, w_mle, w_map)
+show_plot()
+# %% right: a helper and sorted lists
+def line(w, xs):
+    return [w[0] + w[1]*v for v in xs]
+
+def plot_lines(x, y, w_mle, w_map):
+    """Draw the data and both lines, and return the axes."""
+    fig, ax = plt.subplots()
+    ax.scatter(x, y, color="black", label="data")
+    ax.set(xlabel="x", ylabel="y")
+    # x.sort()
+    s = sorted(x)
+    ax.plot(s, line(w_map, s), label="MAP", linestyle="--")
+    ax.plot(s, line(w_mle, s), label="MLE")
     ax.legend()
     return ax
 
 
 plot_lines(x, y, w_mle, w_map)
-show_plot()  # like plt.show(), and also describes the plot for screen readers
+show_plot()

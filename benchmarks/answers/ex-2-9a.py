@@ -1,81 +1,84 @@
-# %% right: deal the rows out like cards
+# %% wrong: drops the leftover rows
 def k_folds(n, k):
     """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
-    piles = [[] for _ in range(k)]
-    for row in range(n):
-        piles[row % k].append(row)
-    return [np.array(p) for p in piles]
-# %% wrong: Every fold has n // k rows, so the leftover rows are in no fold.
-def k_folds(n, k):
-    """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
-    size = int(n / k)
-    return [np.arange(i * size, (i + 1) * size) for i in range(k)]
-# %% wrong: All the leftover rows go to the last fold, so sizes can differ by more than one.
-def k_folds(n, k):
-    """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
-    rows = np.arange(n)
-    size = n // k
+    size = int(n/k)
     folds = []
-    for i in range(k - 1):
-        folds.append(rows[:size])
-        rows = rows[size:]
-    folds.append(rows)  # whatever is left
+    for i in range(k):
+        folds.append(np.arange(i*size, (i+1)*size))
     return folds
-# %% wrong: The rows are numbered from 1 to n instead of from 0 to n - 1.
-def k_folds(n, k):
-    idx = np.arange(1, n+1);  # 1:n
-    return [idx[i::k] for i in range(k)]
-# %% wrong: np.split raises an error when k does not divide n.
-def k_folds(n, k):
-    return np.split(np.arange(n), k)
-# %% wrong: Each row gets a random fold independently, so the sizes are not balanced.
-def k_folds(n, k):
-    """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
-    rng = np.random.default_rng(123)
-    fold_id = rng.choice(k, size=n, replace=True)
-    return [np.where(fold_id == j)[0] for j in range(k)]
-# %% right: shuffle, then array_split
-def k_folds(n, k):
-    """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
-    shuffled = np.random.permutation(n)
-    return np.array_split(shuffled, k)
-# %% wrong: [[]] * k makes k names for one list, so every fold holds every row.
-def k_folds(n, k):
-    """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
-    folds = [[]] * k
-    which = 0
-    for i in range(n):
-        folds[which].append(i)
-        which += 1
-        if which == k:
-            which = 0
-    return [np.array(f) for f in folds]
-# %% wrong: k is taken as the size of each fold instead of the number of folds.
+# %% wrong: puts all the leftover rows in the last fold
 def k_folds(n, k):
     """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
     rows = np.arange(n)
-    return [rows[start:start + k] for start in range(0, n, k)]
-# %% wrong: linspace makes the row numbers floats instead of integers.
+    np.random.shuffle(rows)
+    s = n//k
+    out = [rows[i*s:i*s+s] for i in range(k-1)]
+    out.append(rows[(k-1)*s:])  # the rest
+    return out
+# %% wrong: np.append on empty arrays makes the row numbers floats
 def k_folds(n, k):
-    rows = np.linspace(0, n-1, n)
-    return np.array_split(rows, k)
-# %% wrong: np.random.shuffle returns None, which is then split and raises an error.
-def k_folds(n, k):
-    """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
-    rows = np.random.shuffle(np.arange(n))
-    folds = np.array_split(rows, k)
+    # like dealing cards
+    folds = [np.array([]) for _ in range(k)]
+    for row in range(n):
+        folds[row % k] = np.append(folds[row % k], row)
     return folds
-# %% wrong: Each fold is sampled afresh from all the rows, so some rows repeat and others are missed.
+# %% wrong: all the folds are one shared list
 def k_folds(n, k):
     """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
+    # YOUR CODE HERE
+    buckets = [[]] * k
+    counter = 0
+    for i in range(n):
+        buckets[counter].append(i)
+        counter += 1
+        if counter == k:
+            counter = 0
+    return [np.array(b) for b in buckets]
+# %% wrong: draws the rows with replacement
+def k_folds(n, k):
     rng = np.random.default_rng(0)
-    result = []
-    for i in range(k):
-        size = n // k + (1 if i < n % k else 0)
-        result.append(rng.choice(n, size, replace=False))
+    idx = rng.choice(n, size=n)
+    #return np.split(idx, k)
+    return np.array_split(idx, k)
+# %% wrong: numbers the rows from 1 AND rounds the fold size up, so the last folds are too small or missing
+import math
+def k_folds(n, k):
+    idx = np.arange(1, n+1);
+    foldSize = math.ceil(n / k);
+    result = [];
+    for start in range(0, n, foldSize):
+        result.append(idx[start:start+foldSize]);
     return result
-# %% right: blocks between evenly spread integer edges
+# %% wrong: leaves out the last row AND uses np.split, which fails on uneven sizes
 def k_folds(n, k):
     """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
-    edges = [i * n // k for i in range(k + 1)]
-    return [np.arange(edges[i], edges[i + 1]) for i in range(k)]
+    row_numbers = np.array(range(0, n - 1))
+    return list(np.split(row_numbers, k))
+# %% right: works out each size, with the extras first
+def k_folds(n, k):
+    """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
+    base = n // k
+    extra = n % k
+    folds = []
+    start = 0
+    while len(folds) < k:
+        size = base
+        if extra > 0:
+            size = size + 1
+            extra = extra - 1
+        folds.append(np.array(list(range(start, start + size))))
+        start = start + size
+    # print(folds)
+    return folds
+k_folds(7,3)
+# %% right: unseeded shuffle and every k-th row
+def k_folds(n, k):
+    p=np.random.permutation(n)
+    return [p[i::k] for i in range(k)]
+# %% right: a fold label for each row, then np.where
+def k_folds(n, k):
+    foldId = np.mod(np.arange(n), k);
+    L = list();
+    for f in range(k):
+        L += [np.where(foldId == f)[0]];
+    return L

@@ -1,120 +1,101 @@
-# %% wrong: The model is fitted once on all the rows, so it has already seen every fold.
-def cv_error(X, y, lam, folds):
-    """Return the cross-validation error of Ridge(alpha=lam) on the given folds."""
-    model = Ridge(alpha=lam).fit(X, y)
-    return np.mean([np.mean((y[f] - model.predict(X[f])) ** 2) for f in folds])
-# %% right: np.delete for the training rows
-def cv_error(X, y, lam, folds):
-    """Return the cross-validation error of Ridge(alpha=lam) on the given folds."""
-    total = 0
-    for f in folds:
-        m = Ridge(alpha=lam).fit(np.delete(X, f, axis=0), np.delete(y, f))
-        total += ((m.predict(X[f]) - y[f]) ** 2).mean()
-    return total / len(folds)
-# %% wrong: X[-fold] is used as in R to drop rows, but in NumPy it picks rows counted from the end.
+# %% wrong: fits on all the rows, the fold included
 def cv_error(X, y, lam, folds):
     """Return the cross-validation error of Ridge(alpha=lam) on the given folds."""
     errs = []
-    for idx in folds:
-        fit = Ridge(alpha=lam).fit(X[-idx, :], y[-idx])
-        errs.append(np.mean((y[idx] - fit.predict(X[idx, :]))**2))
-    return(np.mean(errs))
-# %% wrong: All the squared misses are pooled, so larger folds count for more.
+    for f in folds:
+        X_rest = np.delete(X, f, axis=0)
+        y_rest = np.delete(y, f)
+        model = Ridge(alpha=lam)
+        model.fit(X, y)
+        errs.append(np.mean((model.predict(X[f]) - y[f])**2))
+    return np.mean(errs)
+# %% wrong: pools all squared errors, so larger folds count more
 def cv_error(X, y, lam, folds):
-    """Return the cross-validation error of Ridge(alpha=lam) on the given folds."""
-    yhat = np.zeros(len(y))
+    preds = np.zeros(len(y))
     for fold in folds:
-        rest = np.setdiff1d(np.arange(len(y)), fold)
-        yhat[fold] = Ridge(alpha=lam).fit(X[rest], y[rest]).predict(X[fold])
-    return np.mean((y - yhat) ** 2)
-# %% wrong: It averages model.score, which is R squared and not the MSE.
+        others = [i for i in range(len(y)) if i not in fold]
+        preds[fold] = Ridge(alpha=lam).fit(X[others], y[others]).predict(X[fold])
+    return ((y - preds)**2).mean()
+# %% wrong: uses ~ on row numbers as if they were a mask
 def cv_error(X, y, lam, folds):
     """Return the cross-validation error of Ridge(alpha=lam) on the given folds."""
+    # YOUR CODE HERE
+    total=0
+    for idx in folds:
+        r=Ridge(alpha=lam).fit(X[~idx],y[~idx])
+        total+=np.mean((y[idx]-r.predict(X[idx]))**2)
+    return total/len(folds)
+# %% wrong: the append is outside the loop, so only the last fold counts
+def cv_error(X, y, lam, folds):
+    """Return the cross-validation error of Ridge(alpha=lam) on the given folds."""
+    mseList = []
+    for i in range(len(folds)):
+        valIdx = folds[i]
+        trainIdx = np.concatenate(folds[:i] + folds[i+1:])
+        reg = Ridge(alpha = lam)
+        reg.fit(X[trainIdx], y[trainIdx])
+        yHat = reg.predict(X[valIdx])
+        mse = np.mean((y[valIdx] - yHat) ** 2)
+    mseList.append(mse)
+    return sum(mseList) / len(mseList)
+# %% wrong: the mask is never reset, so earlier folds stay out of training AND uses the R squared score instead of the MSE
+def cv_error(X, y, lam, folds):
+    keep = np.ones(len(X), dtype=bool)
     scores = []
     for fold in folds:
-        train = [i for i in range(len(y)) if i not in fold]
-        model = Ridge(alpha=lam)
-        model.fit(X[train], y[train])
-        scores.append(model.score(X[fold], y[fold]))
-    return sum(scores) / len(scores)
-# %% wrong: It fits on the fold and measures on all the other rows, the wrong way round.
-def cv_error(X, y, lam, folds):
-    """Return the cross-validation error of Ridge(alpha=lam) on the given folds."""
-    E = np.zeros(len(folds))
-    for i in range(len(folds)):
-        others = np.concatenate(folds[:i] + folds[i+1:])
-        mdl = Ridge(alpha=lam).fit(X[folds[i]], y[folds[i]])
-        E[i] = np.mean((mdl.predict(X[others]) - y[others])**2)
-    return E.mean()
-# %% right: gather the other folds' rows in loops
-from sklearn.metrics import mean_squared_error
-
-def cv_error(X, y, lam, folds):
-    """Return the cross-validation error of Ridge(alpha=lam) on the given folds."""
-    errors = []
-    for i in range(len(folds)):
-        rows = []
-        for j in range(len(folds)):
-            if j != i:
-                for r in folds[j]:
-                    rows.append(r)
-        model = Ridge(alpha=lam)
-        model.fit(X[rows], y[rows])
-        errors.append(mean_squared_error(y[folds[i]], model.predict(X[folds[i]])))
-    return sum(errors) / len(errors)
-# %% wrong: The mask is never reset, so the training rows dwindle until none are left in the last round.
-def cv_error(X, y, lam, folds):
-    """Return the cross-validation error of Ridge(alpha=lam) on the given folds."""
-    keep = np.ones(len(y), dtype=bool)
-    mses = []
-    for fold in folds:
         keep[fold] = False
-        model = Ridge(alpha=lam).fit(X[keep], y[keep])
-        mses.append(np.mean((y[fold] - model.predict(X[fold])) ** 2))
-    return np.mean(mses)
-# %% wrong: The append is outside the loop, so only the last fold's error is returned.
-def cv_error(X, y, lam, folds):
-    errs = []
-    for f in folds:
-        tr = ~np.isin(np.arange(len(y)), f)
-        p = Ridge(alpha=lam).fit(X[tr], y[tr]).predict(X[f])
-        e = np.mean((p-y[f])**2)
-    errs.append(e)
-    return np.mean(errs)
-# %% wrong: np.delete without an axis flattens X, so the fit raises an error.
+        if keep.sum() == 0:
+            break
+        m = Ridge(alpha=lam).fit(X[keep], y[keep])
+        scores.append(m.score(X[fold], y[fold]))
+    return np.mean(scores)
+# %% wrong: trains on the fold and tests on the rest AND always divides by 5
+from sklearn.metrics import mean_squared_error
 def cv_error(X, y, lam, folds):
     """Return the cross-validation error of Ridge(alpha=lam) on the given folds."""
-    results = []
+    k = 5
+    err = 0.0
+    for train in folds:
+        test = np.setdiff1d(np.arange(len(y)), train)
+        model = Ridge(alpha=lam).fit(X[train], y[train])
+        err = err + mean_squared_error(y[test], model.predict(X[test]))
+    return err / k
+# %% wrong: makes its own folds rather than using the given ones AND keeps scikit-learn's minus sign
+from sklearn.model_selection import cross_val_score
+def cv_error(X, y, lam, folds):
+    #for fold in folds:
+    s = cross_val_score(Ridge(alpha=lam), X, y, cv=len(folds), scoring="neg_mean_squared_error")
+    return s.mean()
+# %% right: sorts rows into lists one by one
+def cv_error(X, y, lam, folds):
+    """Return the cross-validation error of Ridge(alpha=lam) on the given folds."""
+    allErrors = []
     for fold in folds:
-        X_rest = np.delete(X, fold)
-        y_rest = np.delete(y, fold)
-        model = Ridge(alpha=lam).fit(X_rest, y_rest)
-        results.append(np.mean((y[fold] - model.predict(X[fold])) ** 2))
-    return np.mean(results)
-# %% wrong: lam is never passed to Ridge, and the folds' errors are added up instead of averaged.
+        Xa = []; ya = []; Xb = []; yb = []
+        for r in range(len(X)):
+            if r in fold:
+                Xb.append(X[r]); yb.append(y[r])
+            else:
+                Xa.append(X[r]); ya.append(y[r])
+        model = Ridge(alpha=lam)
+        model.fit(Xa, ya)
+        p = model.predict(Xb)
+        e = 0
+        for i in range(len(yb)):
+            e += (yb[i] - p[i]) ** 2
+        allErrors.append(e / len(yb))
+    return sum(allErrors) / len(allErrors)
+# %% right: np.delete, with one model refitted
 def cv_error(X, y, lam, folds):
-    err = 0
-    for f in folds:
-        m = Ridge().fit(np.delete(X,f,0), np.delete(y,f))
-        err += np.mean((y[f]-m.predict(X[f]))**2)
-    return err
-# %% wrong: It standardizes the features in each round, although X was to be used as it is.
+    m=Ridge(lam)
+    return np.mean([np.mean((m.fit(np.delete(X,f,0),np.delete(y,f)).predict(X[f])-y[f])**2) for f in folds])
+# %% right: set difference and mean_squared_error, with prints
+from sklearn import metrics
 def cv_error(X, y, lam, folds):
-    """Return the cross-validation error of Ridge(alpha=lam) on the given folds."""
-    out = []
-    for val in folds:
-        tr = np.setdiff1d(np.arange(len(X)), val)
-        mu, sd = X[tr].mean(axis=0), X[tr].std(axis=0)  # training rows only!
-        sd[sd < 1e-12] = 1
-        model = Ridge(alpha=lam).fit((X[tr] - mu) / sd, y[tr])
-        out.append(np.mean((y[val] - model.predict((X[val] - mu) / sd)) ** 2))
-    return np.mean(out)
-# %% right: boolean mask, fresh in each round
-def cv_error(X, y, lam, folds):
-    """Return the cross-validation error of Ridge(alpha=lam) on the given folds."""
-    def one_round(fold):
-        held = np.zeros(len(y), dtype=bool)
-        held[fold] = True
-        r = y[held] - Ridge(alpha=lam).fit(X[~held], y[~held]).predict(X[held])
-        return r @ r / len(r)
-    return np.mean(list(map(one_round, folds)))
+    res = np.zeros(len(folds))
+    for num, val in enumerate(folds):
+        tr = list(set(range(X.shape[0])) - set(val))
+        fit = Ridge(alpha=lam).fit(X[tr, :], y[tr])
+        res[num] = metrics.mean_squared_error(y[val], fit.predict(X[val, :]))
+        print("fold", num+1, res[num])
+    return res.mean()
