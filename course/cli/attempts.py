@@ -6,7 +6,7 @@ import typer
 
 from course.cli.arguments import load
 from course.collect.attempts import use_attempt
-from course.feedback.freshness import refresh_reports
+from course.feedback.refresh import refresh_reports
 from course.model.assignment import Assignment
 from course.model.deadlines import attempt_stamp
 from course.model.errors import CourseError

@@ -7,7 +7,7 @@ import typer
 
 from course.cli.arguments import load
 from course.collect.dates import count_as_on_time, import_dates
-from course.feedback.freshness import refresh_reports
+from course.feedback.refresh import refresh_reports
 from course.model.errors import CourseError
 from course.text.terminal import say, show_table
 

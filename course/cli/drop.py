@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from course.cli.arguments import load, this_course
-from course.feedback.freshness import refresh_reports
+from course.feedback.refresh import refresh_reports
 from course.roster import dropped_students, find_student, set_dropped
 from course.store.record import ClassRecord
 from course.text.terminal import say

@@ -8,7 +8,7 @@ from rich import progress
 
 from course.cli.arguments import load
 from course.cli.status import show_what_is_left, who
-from course.feedback.freshness import refresh_reports
+from course.feedback.refresh import refresh_reports
 from course.grade.batch import GradingSummary, grade
 from course.model.assignment import Assignment
 from course.model.errors import CourseError

@@ -7,7 +7,7 @@ import typer
 
 from course.cli.arguments import load
 from course.gradescope.build import build_autograder, limits_within, tested_points
-from course.gradescope.visibility import Visibility
+from course.gradescope.options import Visibility
 from course.text.terminal import say
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from course.cli.arguments import AnyAssignment, load, this_course
-from course.feedback.freshness import refresh_reports
+from course.feedback.refresh import refresh_reports
 from course.model.assignment import Assignment
 from course.model.status import TESTS_CHANGED, State, StudentStatus
 from course.store.record import student_statuses

@@ -8,7 +8,7 @@ from course.export.saving import check_target, save
 from course.export.table import grade_table
 from course.export.term import read_term
 from course.export.upload import ExportSummary, make_upload
-from course.feedback.freshness import refresh_reports
+from course.feedback.refresh import refresh_reports
 from course.lms.groups import read_groups_file
 from course.lms.systems import lms_named, read_sheet
 from course.lms.tables import BOM, encoding_of

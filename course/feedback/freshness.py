@@ -8,7 +8,6 @@ from course.model.assignment import Assignment
 from course.model.digests import digest
 from course.model.folder import REPORT_FILE, Course
 from course.model.status import StudentStatus
-from course.store.record import student_statuses
 
 OPENING_BYTES = 120
 
@@ -67,20 +66,3 @@ def reports_behind(assignment: Assignment, everyone: Sequence[StudentStatus]) ->
         if behind or (staff.exists() and not shows(staff, class_digest(everyone, reports)))
         else None
     )
-
-
-def refresh_reports(
-    assignment: Assignment, everyone: Sequence[StudentStatus] | None = None
-) -> None:
-    """Writes again the reports that had been written before and are behind, and no others.
-
-    `everyone` spares reading the statuses again where nothing is behind.
-    """
-    if everyone is not None and reports_behind(assignment, everyone) is None:
-        return
-    with assignment.course.lock():
-        everyone = student_statuses(assignment)
-        if (behind := reports_behind(assignment, everyone)) is not None:
-            from course.feedback.write import write_reports  # slow to import, and seldom needed
-
-            write_reports(assignment, everyone, behind)

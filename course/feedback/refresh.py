@@ -1,4 +1,4 @@
-"""Keeps written reports in step with marks as they are given, without holding up the marker."""
+"""Keeps written reports in step with grades. `Refresher` does so without holding up a marker."""
 
 import os
 import subprocess
@@ -8,11 +8,29 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Event
 
-from course.feedback.freshness import class_report, refresh_reports, reports_behind
+from course.feedback.freshness import class_report, reports_behind
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
 from course.model.status import StudentStatus
+from course.store.record import student_statuses
+
+
+def refresh_reports(
+    assignment: Assignment, everyone: Sequence[StudentStatus] | None = None
+) -> None:
+    """Writes again the reports that had been written before and are behind, and no others.
+
+    `everyone` spares reading the statuses again where nothing is behind.
+    """
+    if everyone is not None and reports_behind(assignment, everyone) is None:
+        return
+    with assignment.course.lock():
+        everyone = student_statuses(assignment)
+        if (behind := reports_behind(assignment, everyone)) is not None:
+            from course.feedback.write import write_reports  # slow to import, and seldom needed
+
+            write_reports(assignment, everyone, behind)
 
 
 class Refresher:

@@ -13,9 +13,8 @@ from course.judge.notebook import Judged, judge_notebook
 from course.model.assignment import SELF_CHECK, SHOW_ONLY, Assignment
 from course.model.files import write_atomically
 from course.model.notebook import Notebook, Role
-from course.rebuild.files import own_files
 from course.rebuild.notebook import Rebuilt, rebuild
-from course.rebuild.submission import RebuiltSubmission, read_submission
+from course.rebuild.submission import RebuiltSubmission, own_files, read_submission
 from course.records import ADDED_CELLS, NotebookResult
 from course.release.handout import Handout, make_handout
 from course.release.side_files import released_side_files

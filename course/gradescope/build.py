@@ -1,18 +1,17 @@
-"""The zip that Gradescope takes: its two scripts, this package, and one assignment."""
+"""The zip that Gradescope takes: two scripts, a list of libraries, this package, one assignment."""
 
 import io
 import json
 import stat
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from course.gradescope.options import COURSE_FOLDER, OPTIONS_FILE, Options
+from course.gradescope.options import COURSE_FOLDER, OPTIONS_FILE, Options, Visibility
 from course.gradescope.proof import prove
-from course.gradescope.requirements import requirement_files
-from course.gradescope.visibility import Visibility
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.files import files_in, write_atomically
@@ -23,9 +22,39 @@ from course.model.nbgrader_settings import CONFIG_FILE
 from course.model.notebook import Role
 from course.release.prose_record import RECORD, record_text
 from course.run.libraries import PACKAGE_FOLDER
+from course.text.syntax import imported_modules
 
+DISTRIBUTION = "regularization-course"
 SCRIPTS = ("setup.sh", "run_autograder")
 GRADER_MB = 400  # of the container's memory, for the grader and the libraries that it loads
+
+
+def installed_versions() -> dict[str, str]:
+    """By name, less those from a folder or a URL: an index may hold another of the same name."""
+    versions: dict[str, str] = {}
+    for found in metadata.distributions():
+        if found.name and found.name != DISTRIBUTION and not is_direct_install(found):
+            versions.setdefault(found.name, found.version.partition("+")[0])
+    return versions
+
+
+def is_direct_install(distribution: metadata.Distribution) -> bool:
+    """Whether it came from a folder or a URL, and not from an index."""
+    by_conda = (distribution.read_text("INSTALLER") or "").strip() == "conda"  # it names a folder
+    return bool(distribution.read_text("direct_url.json")) and not by_conda
+
+
+def requirement_files(sources: Iterable[str]) -> dict[str, str]:
+    """By file name: what this package and `sources` need, and the version of all that is here."""
+    versions, providers = installed_versions(), metadata.packages_distributions()
+    imported = {name.partition(".")[0] for source in sources for name in imported_modules(source)}
+    others = {name for module in imported for name in providers.get(module, ()) if name in versions}
+    ours = [line for line in metadata.requires(DISTRIBUTION) or () if "extra ==" not in line]
+    pins = [f"{name}=={version}" for name, version in sorted(versions.items())]
+    return {
+        "requirements.txt": "\n".join([*ours, *sorted(others), ""]),
+        "versions.txt": "\n".join([*pins, ""]),
+    }
 
 
 def tested_points(assignment: Assignment) -> float:

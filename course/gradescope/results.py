@@ -4,7 +4,7 @@ from typing import Any
 
 from course.feedback.exercises import ExerciseWork, exercises
 from course.feedback.pages import templates
-from course.gradescope.visibility import Visibility
+from course.gradescope.options import Visibility
 from course.model.assignment import Assignment
 from course.model.marks import ScoreSheet
 from course.model.notebook import Role

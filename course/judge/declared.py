@@ -19,7 +19,7 @@ from course.exercises import Exercise
 from course.exercises.finding import TOO_LONG, Finding, builds_on, crash, out_of_time
 from course.exercises.grading import HiddenRun, Report
 from course.exercises.scoring import total
-from course.judge.model_answers import ModelAnswers
+from course.judge.beside import ModelAnswers
 from course.judge.outside import code_of
 from course.judge.points import scaled_to
 from course.model.files import valid_text

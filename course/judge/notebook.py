@@ -5,11 +5,9 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from course.judge.beside import run_beside
+from course.judge.beside import ModelAnswers, model_answers, run_beside
 from course.judge.declared import Pending, declared_test
-from course.judge.model_answers import ModelAnswers, model_answers
-from course.judge.names import Names
-from course.judge.outside import verdict_outside
+from course.judge.outside import Names, verdict_outside
 from course.judge.plan import make_plan
 from course.judge.points import BrokenTest, plain_verdict, verdict_beside
 from course.judge.second_opinion import Pass, second_opinion

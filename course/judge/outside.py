@@ -4,6 +4,7 @@ Such a test reaches the student's objects only through stand-ins.
 """
 
 import ast
+import builtins
 import faulthandler
 import io
 import numbers
@@ -11,7 +12,7 @@ import os
 import traceback
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from functools import cache
 from pathlib import Path
 from types import CodeType
@@ -19,7 +20,6 @@ from typing import Any
 
 import numpy as np
 
-from course.judge.names import Names
 from course.judge.points import (
     BrokenTest,
     name_the_failure,
@@ -34,9 +34,68 @@ from course.rebuild.notebook import Step
 from course.records import MistakeFound, Verdict
 from course.release.regions import secrets
 from course.run.session import Session
-from course.text.syntax import final_expression
+from course.text.syntax import IMPORTS, bindings, bound_names, final_expression, statements
 
 PATIENCE = 30  # time limits, by the clock on the wall, for one test cell
+
+
+class BuiltIns(dict[str, Any]):
+    """A class body skips the `__missing__` of its globals, but not that of its builtins."""
+
+    def __init__(self, names: "Names") -> None:
+        super().__init__(vars(builtins))
+        self.names = names
+
+    def __missing__(self, name: str) -> Any:
+        return self.names[name]
+
+
+class Names(dict[str, Any]):
+    """In order: the tests' own names, the source's imports and given functions, the student's.
+
+    Imports and given functions are run again here, since the student can replace their own.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(__name__="__main__", __builtins__=BuiltIns(self))
+        self.ours: dict[str, ast.stmt] = {}
+        self.notebooks: set[str] = set()
+        self.fetched: set[str] = set()
+        self.connection: StudentConnection | None = None
+
+    def pass_by(self, cell: Cell) -> None:
+        """Takes note of what a cell of the source notebook binds in the student's process."""
+        for statement in statements(cell.source):
+            given_function = not cell.is_answer and isinstance(statement, ast.FunctionDef)
+            for name in bindings([statement]):
+                self.pop(name, None)
+                self.ours.pop(name, None)
+                if given_function or isinstance(statement, IMPORTS):
+                    self.ours[name] = statement
+        self.notebooks |= bound_names(cell.source)
+        if star_import := self.ours.pop("*", None):
+            with suppress(ImportError):
+                self.run(star_import)
+
+    def connect(self, connection: StudentConnection) -> None:
+        """Starts a test, which looks the student's names up afresh."""
+        for name in self.fetched:
+            self.pop(name, None)
+        self.connection, self.fetched = connection, set()
+
+    def run(self, statement: ast.stmt) -> None:
+        """Runs a statement of the source notebook here."""
+        exec(compile(ast.Module([statement], []), "<given>", "exec"), self)
+
+    def __missing__(self, name: str) -> Any:
+        if name in self.ours:
+            self.run(self.ours[name])
+        elif self.connection is None or (hasattr(builtins, name) and name not in self.notebooks):
+            raise KeyError(name)
+        else:
+            self[name], _ = self.connection.exchange("look_up", name)
+            self.fetched.add(name)
+        return self[name]
 
 
 @contextmanager

@@ -2,8 +2,7 @@
 
 import builtins
 
-from course.judge.beside import Outcome
-from course.judge.model_answers import ModelAnswers
+from course.judge.beside import ModelAnswers, Outcome
 from course.model.files import valid_text
 from course.model.notebook import Cell
 from course.records import NOT_ATTEMPTED, CheckResult, MistakeFound, Verdict

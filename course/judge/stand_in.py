@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from course.run.process import Raised, Reply
+from course.run.process import Raised, Reply, Stopped
 from course.run.session import Session
-from course.run.usage import Stopped
 from course.run.wire import decode, encode
 
 FORWARDED_ATTRIBUTES = ("__module__", "__doc__")

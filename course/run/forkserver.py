@@ -6,6 +6,7 @@ are loaded, it makes a copy of itself for each of the grader's workers.
 """
 
 import gc
+import importlib
 import json
 import os
 import signal
@@ -13,22 +14,56 @@ import socket
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+import matplotlib.pyplot as plt
+
 from course.run.host import Host
 from course.run.libraries import import_folders
 from course.run.seeding import seed_random
 from course.run.shell import Shell
-from course.run.warm_up import import_all, warm_up
 from course.run.wire import send_line
 
 if TYPE_CHECKING:
     from course.run.confine import Confinement
 
 SECONDS_TO_END = 2  # between a process's hanging up and its end
+
+
+def import_all(modules: Iterable[str]) -> None:
+    """Imports those that can be. Any other will fail again in the cell that imports it."""
+    for module in modules:
+        with suppress(Exception):
+            importlib.import_module(module)
+
+
+def warm_up(shell: Shell, modules: list[str]) -> None:
+    """Imports the `modules`, and does once what libraries would do on each student's first use.
+
+    It must not change a result, so it neither draws random numbers nor sets options.
+    """
+    packages = {module.partition(".")[0] for module in modules}
+    if "sklearn" in packages and "pandas" not in packages | sys.modules.keys():
+        sys.modules["pandas"] = None  # type: ignore[assignment]
+        import_all(["sklearn"])  # it would load pandas, but looks for it again when it needs it
+        del sys.modules["pandas"]
+    import_all(modules)
+    if "matplotlib" in packages:  # it loads fonts and renderers
+        shell.pictures = []
+        _, axes = plt.subplots()
+        axes.plot([0, 1], label="$w$")
+        axes.scatter([0], [1])
+        axes.legend(title="line")
+        shell.show()
+        shell.pictures = None
+    if "numpy" in packages:
+        import_all(["numpy.testing"])  # tests reach it as `np.testing`, which imports it then
+    if validation := sys.modules.get("sklearn.utils.validation"):
+        validation.check_array([[0.0]])  # it searches every installed package for plug-ins
 
 
 @dataclass

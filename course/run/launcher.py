@@ -1,27 +1,62 @@
-"""Starting student processes: forked from a warm fork server on Linux, afresh elsewhere."""
+"""Starting student processes: forked from a warm fork server on Linux, afresh elsewhere.
+
+Each runs in a scratch folder of its own, which is the only place in which it can write.
+"""
 
 import copy
 import json
+import shutil
 import socket
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
+from importlib.machinery import all_suffixes
+from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
+from course.model.files import is_plain_file
 from course.model.limits import Limits
 from course.model.modules import PACKAGE
 from course.release.handout import pack_of
 from course.release.set_up import loader_code, without_loader
 from course.run.process import StudentProcess
-from course.run.scratch import fill_scratch
 from course.run.starting import ServerLink, server_setup, start_python, start_server
 from course.run.wire import send_line
 from course.text.syntax import imported_modules
+
+
+def module_of(name: PurePath) -> PurePath | None:
+    """The module or package that a file of this name would be imported as, if any."""
+    if not name.name.endswith(tuple(all_suffixes())):
+        return None
+    stem = name.name.partition(".")[0]
+    return name.parent if stem == "__init__" else name.parent / stem
+
+
+def fill_scratch(
+    folder: Path, side_files: Mapping[str, Path], student_files: Mapping[str, Path]
+) -> None:
+    """Copies the instructor's files into `folder`, then the student's, both by relative path.
+
+    A student's file replaces the side file of the same name. It is left out if it is a link,
+    leads out of the folder, or would hide a side file, as `a/__init__.py` hides `a.py`.
+    """
+    files = {PurePath(name): path for name, path in side_files.items()}
+    given = set(files)
+    folders = {parent for name in given for parent in name.parents}
+    modules = {module_of(name) for name in given} - {None} | folders
+    for name, path in zip(map(PurePath, student_files), student_files.values(), strict=True):
+        leaves = name.anchor or ".." in name.parts
+        hides = name in folders or given & set(name.parents) or module_of(name) in modules
+        if is_plain_file(path) and (name in given or not (leaves or hides)):
+            files[name] = path
+    for name, path in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, folder / name)
 
 
 class CannotConfine(CourseError):

@@ -8,9 +8,8 @@ from course.model.files import valid_text
 from course.rebuild.notebook import Step
 from course.records import Note, Output
 from course.run.launcher import Launcher
-from course.run.process import Relay, Reply, StudentProcess
+from course.run.process import Relay, Reply, Stopped, StudentProcess
 from course.run.refusals import OTHER_VERSION, SHELL_COMMAND
-from course.run.usage import Stopped
 
 STOPS_PER_CELL = 3
 ADDED_CELL_LIMITS = 6  # all the cells a student added may take this many time limits together

@@ -1,13 +1,22 @@
-"""Enough of a notebook for a cell to behave as it did for the student."""
+"""Enough of a notebook for a cell to behave as it did for the student.
 
+IPython's `run_cell` would stop at a cell's first error, and could not skip a statement that hangs.
+"""
+
+import __future__
+
+import ast
 import asyncio
 import base64
 import builtins
 import inspect
 import io
+import linecache
 import re
 import sys
 import warnings
+import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from types import CodeType
@@ -20,17 +29,70 @@ from matplotlib.pyplot import get_fignums as open_figures  # which no cell can r
 from traitlets.config import Config
 
 from course.exercises.quiet import ignore
-from course.run.code import FUTURE_FLAGS, CellCode
 from course.run.origins import ORIGINAL_BUILTINS
 from course.run.refusals import SHELL_COMMAND
+from course.text.syntax import final_expression
 
 __builtins__ = ORIGINAL_BUILTINS
+FUTURE_FLAGS = __future__.annotations.compiler_flag  # the only feature that is still optional
+TIMED = re.compile(r"\A(\s*)%%time[ \t]*$", re.MULTILINE)
+ASYNCHRONOUS = re.compile(r"\b(asyncio|async|await)\b")
 # These install things, choose a window for plots, or wait for a person.
 PASSED_OVER = ("pip", "conda", "uv", "matplotlib", "debug")
 # A test can do without these commands, which install or only show something.
 HARMLESS_COMMAND = re.compile(r"\s*(?:.*\b(?:pip3?|conda|uv) |(?:ls|pwd|cat|head|tail)\b[^>]*$)")
 MOST_PICTURES = 6
 PICTURE_DPI = 80
+
+
+class CellCode:
+    """A parsed cell. `transform` turns IPython's syntax into Python. Raises SyntaxError.
+
+    `rewrite` is applied to the syntax tree of each statement.
+    """
+
+    def __init__(
+        self,
+        source: str,
+        transform: Callable[[str], str],
+        rewrite: Callable[[ast.AST], ast.AST] | None = None,
+    ) -> None:
+        self.source, self.python = source, TIMED.sub(r"\1", source)
+        self.filename = f"<cell {zlib.crc32(ascii(source).encode()):x}>"
+        with warnings.catch_warnings(action="ignore"):
+            body = self.parse(transform)
+        self.trees: list[ast.AST] = [ast.Module([node], []) for node in body]
+        if value := final_expression(body, self.python):
+            self.trees[-1] = ast.Expression(value)
+        if rewrite:
+            self.trees = list(map(rewrite, self.trees))
+        self.is_asynchronous = bool(ASYNCHRONOUS.search(source))
+        self.compiled: dict[tuple[int, int], CodeType] = {}
+
+    def parse(self, transform: Callable[[str], str]) -> list[ast.stmt]:
+        """Plain Python needs no transforming, except that one word, such as `pwd`, is a magic."""
+        if not self.python.strip().isidentifier():
+            with suppress(SyntaxError):
+                return ast.parse(self.python, self.filename).body
+        text = self.python.lstrip("\n")
+        self.python = "\n" * (len(self.python) - len(text)) + transform(text)
+        return ast.parse(self.python, self.filename).body
+
+    def statement(self, number: int, flags: int) -> CodeType:
+        """With the `__future__` features in `flags`. A last expression gives its value."""
+        if (number, flags) not in self.compiled:
+            tree: Any = self.trees[number]
+            mode = "eval" if isinstance(tree, ast.Expression) else "exec"
+            all_flags = flags | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+            with warnings.catch_warnings(action="ignore"):
+                code = compile(tree, self.filename, mode, all_flags, dont_inherit=True, optimize=0)
+            self.compiled[number, flags] = code
+        return self.compiled[number, flags]
+
+    def publish_source(self) -> None:
+        """Lets `inspect.getsource` and tracebacks read the cell back."""
+        lines = [f"{line}\n" for line in self.python.split("\n")]
+        linecache.cache[self.filename] = len(self.python), None, lines, self.filename
 
 
 async def awaited(code: CodeType, names: dict[str, Any]) -> Any:

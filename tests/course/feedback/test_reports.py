@@ -6,7 +6,8 @@ from course.cli.grade import grade_and_report
 from course.cli.status import show_status
 from course.feedback.chart import BOTTOM, LEFT, RIGHT, TOP, Chart
 from course.feedback.copies import given_runs, nearly_the_same
-from course.feedback.freshness import class_report, refresh_reports
+from course.feedback.freshness import class_report
+from course.feedback.refresh import refresh_reports
 from course.feedback.write import write_feedback
 from course.grade.batch import grade
 from course.model.errors import CourseError

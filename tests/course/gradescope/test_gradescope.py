@@ -12,10 +12,9 @@ import pytest
 from pydantic import BaseModel, ConfigDict
 
 from course.cli.simulate import filled_in
-from course.gradescope.build import build_autograder, folder_files, limits_within
-from course.gradescope.requirements import requirement_files
+from course.gradescope.build import build_autograder, folder_files, limits_within, requirement_files
+from course.gradescope.options import Visibility
 from course.gradescope.results import FLAGGED
-from course.gradescope.visibility import Visibility
 from course.model.errors import CourseError
 from course.model.limits import Limits
 from tests.courses import RIGHT, graded, make_course, run, set_limits, tiny_cells, write

@@ -3,7 +3,7 @@
 import pytest
 
 from course.judge.plan import Plan
-from course.judge.screening import could_tamper
+from course.judge.second_opinion import could_tamper
 
 MODEL = "def f(x):\n    return x * x"
 WRONG = "def f(x):\n    return 0\n"

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from course.feedback.freshness import refresh_reports
+from course.feedback.refresh import refresh_reports
 from course.feedback.write import write_feedback
 from course.model.assignment import Assignment
 from course.model.errors import CourseError

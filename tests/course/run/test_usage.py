@@ -9,8 +9,7 @@ import psutil
 import pytest
 
 from course.model.limits import Limits
-from course.run import usage
-from course.run.usage import WATCH_INTERVAL, Usage, folder_bytes
+from course.run.process import SMALLEST_FILE, WATCH_INTERVAL, Usage, folder_bytes
 
 
 @pytest.mark.parametrize(
@@ -23,7 +22,7 @@ from course.run.usage import WATCH_INTERVAL, Usage, folder_bytes
     ],
 )
 def test_limits_hold_with_the_portable_measures_alone(tmp_path, monkeypatch, code, reason):
-    monkeypatch.setattr(usage, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr("course.run.process.sys", SimpleNamespace(platform="darwin"))
     command = [sys.executable, "-uSc", f"import time; print(); input()\n{code}"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
         child.stdout.readline()
@@ -49,4 +48,4 @@ def test_empty_files_take_room_too(tmp_path):
     (tmp_path / "inner").mkdir()
     (tmp_path / "inner/empty").touch()
     (tmp_path / "large").write_bytes(bytes(10_000))
-    assert folder_bytes(str(tmp_path)) == 10_000 + 2 * usage.SMALLEST_FILE
+    assert folder_bytes(str(tmp_path)) == 10_000 + 2 * SMALLEST_FILE
