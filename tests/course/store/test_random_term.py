@@ -457,6 +457,35 @@ def test_a_few_short_terms(plain_grader):
 
 
 @pytest.mark.slow
+def test_a_term_with_the_steps_that_chance_seldom_puts_in_order(plain_grader):
+    term, right = Term(), ("right", "Signs.")
+    term.begin({"attempt": "latest", "percent": 10, "extension": None}, right, right)
+    steps = [
+        (term.mark, "mwu", 1, False),
+        (term.upload, None, False),
+        (term.mark, "alima", 0.5, False),
+        (term.upload, "mwu", False),
+        (term.drop_or_take_back,),
+        (term.collect_with_no_time, "mwu", ("doubles", "Signs.")),
+        (term.edit_a_test,),
+        (term.grade, None),
+        (term.upload, None, True),
+        (term.drop_or_take_back,),
+        (term.grade, None),
+        (term.count_as_on_time, 3),
+        (term.upload, None, False),
+        (term.upload, None, True),
+        (term.start_the_next_term,),
+        (term.restore_the_backup,),
+    ]
+    for step, *arguments in steps:
+        step(*arguments)
+        term.status_reports_and_export_agree_with_the_model()
+    assert term.in_lms == {"alima": 5.5, "mwu": 6}
+    term.teardown()
+
+
+@pytest.mark.slow
 def test_many_long_terms(plain_grader):
     run_terms(int(os.environ.get("TERMS", 6)), 40)
 
