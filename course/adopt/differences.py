@@ -107,17 +107,17 @@ def differences(
             continue
         for notebook in assignment.notebooks:
             theirs = None
-            for cell in (cell for cell in notebook.cells if cell.is_graded):
-                key = notebook.name, cell.name
-                was, new = (
-                    rows.grades.get("/".join(key), [None])[0],
-                    after[student].sheet.scores[key],
-                )
+            for cell in notebook.cells:
+                if not cell.is_graded:
+                    continue
+                was = rows.grades.get(f"{notebook.name}/{cell.name}", UNSCORED)[0]
+                new = after[student].sheet.scores[notebook.name, cell.name]
                 is_marked = cell.role is not Role.TEST and new.manual is not None
                 if was == new.auto or is_marked:
                     continue
-                path = autograded / student / assignment.name / notebook.path.name
-                theirs = nbgraders_cells(path) if theirs is None else theirs
+                if theirs is None:  # most notebooks have no difference, and need not be read
+                    path = autograded / student / assignment.name / notebook.path.name
+                    theirs = nbgraders_cells(path)
                 why = explanation(assignment, notebook, cell, result, theirs)
                 if new.manual is not None:
                     why += f" A TA's {new.manual:g} stands, and is flagged for another look."

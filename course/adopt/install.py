@@ -3,7 +3,6 @@
 import re
 import shutil
 from contextlib import ExitStack
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -53,8 +52,11 @@ def config_addition(course: Course, our_config: str) -> str:
 
 def free_name(path: Path) -> Path:
     """A name for the backup of `path` that no file has."""
-    names = (Path(f"{path}.before-adopt{f'-{n}' if n > 1 else ''}") for n in count(1))
-    return next(name for name in names if not name.exists())
+    name, number = Path(f"{path}.before-adopt"), 1
+    while name.exists():
+        number += 1
+        name = Path(f"{path}.before-adopt-{number}")
+    return name
 
 
 def install(course: Course, our_config: str) -> Path | None:

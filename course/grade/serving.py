@@ -48,7 +48,11 @@ def leave_with_parent(workspace: Path) -> None:
 
 def copy_for_each(ends: list[Ends]) -> Ends:
     """Forks a worker for all but the first of the `ends`. Gives each process its own."""
-    own = next((other for other in ends[1:] if os.fork() == 0), ends[0])
+    own = ends[0]
+    for other in ends[1:]:
+        if os.fork() == 0:  # this is the copy, which must make no others
+            own = other
+            break
     for other in ends:
         if other is not own:
             other.close()
@@ -92,7 +96,8 @@ def serve(workspace: Path, ends: list[Ends]) -> None:
         gc.freeze()
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         gc.enable()
-        if (own := copy_for_each(ends)) is not ends[0]:
+        own = copy_for_each(ends)
+        if own is not ends[0]:  # threads do not survive a fork
             threading.Thread(target=leave_with_parent, args=(workspace,)).start()
             os.chdir(mkdtemp(dir=workspace))
         grader.workspace, grader.link = Path(mkdtemp(dir=workspace)), own.link

@@ -1,6 +1,7 @@
 """Worker processes, each with a `Grader`. They spare the main process the course's own modules.
 
-Not a `ProcessPoolExecutor`: that waits for ever on a worker that dies half-way through a reply.
+Not a `ProcessPoolExecutor` or pebble's pool: once a worker has died half-way through a reply, they
+wait for ever. Nor can they fork the other workers from one that has loaded the libraries.
 """
 
 import multiprocessing

@@ -91,10 +91,11 @@ def folder_files(assignment: Assignment, limits: Limits) -> dict[str, bytes]:
     modules = local_modules(root, [*code_cells(assignment), *python_texts(files)])
     # A package goes in whole, since its modules may read data that lies beside them.
     for top in {module.path.relative_to(root).parts[0] for module in modules} - {"course"}:
-        inside = (
-            files_in(root / top, follow_links=True) if (root / top).is_dir() else {"": root / top}
-        )
-        files |= {Path(top, name).as_posix(): path.read_bytes() for name, path in inside.items()}
+        if (root / top).is_dir():
+            for name, path in files_in(root / top, follow_links=True).items():
+                files[f"{top}/{name}"] = path.read_bytes()
+        else:
+            files[top] = (root / top).read_bytes()
     files[RECORD.format(assignment.name)] = record_text(assignment).encode()
     settings = [f"{name} = {json.dumps(value)}" for name, value in limits.model_dump().items()]
     return files | {SETTINGS_FILE: "\n".join(["[grading]", *settings, ""]).encode()}
@@ -127,15 +128,11 @@ def build_autograder(
             write_atomically(Path(trial, name), content)
         prove(Path(trial))
     options = Options(assignment=assignment.name, visibility=visibility)
-    texts = {
-        **{
-            name: (Path(__file__).parent / "templates" / name).read_text("utf-8")
-            for name in SCRIPTS
-        },
-        **requirement_files([*code_cells(assignment), *python_texts(folder)]),
-        ".python-version": f"{sys.version_info.major}.{sys.version_info.minor}\n",
-        OPTIONS_FILE: options.model_dump_json(),
-    }
+    texts = requirement_files([*code_cells(assignment), *python_texts(folder)])
+    texts[".python-version"] = f"{sys.version_info.major}.{sys.version_info.minor}\n"
+    texts[OPTIONS_FILE] = options.model_dump_json()
+    for name in SCRIPTS:
+        texts[name] = (Path(__file__).parent / "templates" / name).read_text("utf-8")
     files = {name: text.encode() for name, text in texts.items()}
     files |= {f"{COURSE_FOLDER}/{name}": content for name, content in folder.items()}
     for name, path in files_in(PACKAGE_FOLDER).items():

@@ -1,5 +1,6 @@
 """Judging one rebuilt notebook."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -48,6 +49,7 @@ class NotebookJudge:
 
     def __init__(self, steps: list[Step], session: Session, model: ModelAnswers) -> None:
         self.steps, self.session, self.model = steps, session, model
+        self.cells = tuple(step.cell for step in steps if step.cell)
         self.judged = Judged(
             notes=session.notes, missing_modules=session.missing_modules, seconds=session.seconds
         )
@@ -136,29 +138,25 @@ class NotebookJudge:
     def collect_outputs(self) -> None:
         """Outputs and explanations come from a run of their own, which sees no hidden input."""
         steps, session = self.steps, self.session
-        cells = tuple(step.cell for step in steps if step.cell)
         showing = {s for s in steps if s.runs and s.is_students and s not in session.silent}
         for step in up_to_last(steps, [s for s in steps if s in showing or s in self.pending]):
             if step.runs:
                 self.judged.outputs[step] = session.run(step, watched=step.is_students)
             elif pending := self.pending.get(step):
-                self.judged.verdicts[pending.test.cell.name] = pending.explain(session, cells)
+                self.judged.verdicts[pending.test.cell.name] = pending.explain(session, self.cells)
             elif step.cell and step.is_test and self._later_cells_need(step, step.cell):
                 session.run(Step(step.source, True, replace(step.cell, role=Role.GIVEN)))
 
     def name_syntax_errors(self) -> None:
         """To a test, a cell that could not be read looks like a name that was never defined."""
-        unread = {
-            (step.cell.exercise, name)
-            for step, output in self.judged.outputs.items()
-            if step.cell and step.cell.is_answer and output.error.startswith(SYNTAX_ERRORS)
-            for name in bound_names(step.cell.source)
-        }
+        unread: dict[str, set[str]] = defaultdict(set)  # the names, by exercise
+        for step, output in self.judged.outputs.items():
+            if step.cell and step.cell.is_answer and output.error.startswith(SYNTAX_ERRORS):
+                unread[step.cell.exercise] |= bound_names(step.cell.source)
         advice = "Python could not read your cell, so none of it ran. Its error names the line."
-        for cell in (step.cell for step in self.steps if step.cell):
+        for cell in self.cells:
             verdict = self.judged.verdicts.get(cell.name)
-            needed = {(cell.exercise, name) for name in needed_names(cell.source)}
-            if verdict and verdict.mistake and needed & unread:
+            if verdict and verdict.mistake and needed_names(cell.source) & unread[cell.exercise]:
                 verdict.mistake = MistakeFound(name="Syntax error", advice=advice)
 
     def name_refusals(self) -> None:
@@ -167,18 +165,23 @@ class NotebookJudge:
         by_course: list[str] = []  # the model answers pass in spite of these, or nothing is graded
         for step, deeds in self.refused.items():
             if not (step.cell and step.is_test):
-                (by_student if step.is_students else by_course).extend(deeds)
+                if step.is_students:
+                    by_student += deeds
+                else:
+                    by_course += deeds
                 continue
             cell, verdict = step.cell, self.judged.verdicts.get(step.cell.name)
             if not (verdict and verdict.mistake) or verdict.mistake.name == NOT_ATTEMPTED:
                 continue
-            if not (causes := deeds[:1] or by_student[-1:] or by_course[-1:]):
+            causes = deeds[:1] or by_student[-1:] or by_course[-1:]  # the nearest to the test
+            if not causes:
                 continue
             cause = f"the code tried to {valid_text(causes[0][:LONGEST_DEED])}"
             self.judged.errors[cell.name] += f"; {cause}, and the grader did not allow it"
             if verdict.score < cell.points and (deeds or by_student):
                 text = f"{cell.exercise}: points were lost after {cause}."
-                text += "" if causes[0].startswith(OTHER_VERSION) else " The grader forbids that."
+                if not causes[0].startswith(OTHER_VERSION):
+                    text += " The grader forbids that."
                 self.judged.notes.append(Note(kind="doubt", text=text, cell=cell.name))
 
 

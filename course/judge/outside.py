@@ -130,9 +130,10 @@ def compiled(source: str) -> tuple[CodeType, CodeType]:
 def from_value(cell: Cell, value: Any) -> Verdict:
     """The verdict of a test that ended on this value."""
     if isinstance(value, bool | np.bool_):
-        value = cell.points * bool(value)
-    is_number = isinstance(value, numbers.Real)
-    return plain_verdict(cell, partial_credit(cell, float(value)) if is_number else cell.points)
+        return plain_verdict(cell, cell.points if value else 0)
+    if isinstance(value, numbers.Real):
+        return plain_verdict(cell, partial_credit(cell, float(value)))
+    return plain_verdict(cell, cell.points)
 
 
 def from_error(cell: Cell, error: BaseException) -> MistakeFound:

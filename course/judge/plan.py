@@ -41,7 +41,9 @@ class Plan:
 def single_imports(source: str) -> dict[str, str]:
     """For each name that a top-level import binds, a statement that imports that name alone."""
     found = {}
-    for statement in (node for node in statements(source) if isinstance(node, IMPORTS)):
+    for statement in statements(source):
+        if not isinstance(statement, IMPORTS):
+            continue
         for alias in statement.names:
             single = copy(statement)
             single.names = [alias]
@@ -63,10 +65,11 @@ def tools_of(source: str) -> set[str]:
 
 def arguments_to(source: str, callees: set[str]) -> Iterator[str]:
     """The variables that the code hands to a function or method with one of these names."""
-    for call in (node for node in nodes_of(source) if isinstance(node, ast.Call)):
-        if getattr(call.func, "id", None) in callees or getattr(call.func, "attr", "") in callees:
-            parts = (node for part in (*call.args, *call.keywords) for node in ast.walk(part))
-            yield from (node.id for node in parts if isinstance(node, ast.Name))
+    for call in nodes_of(source):
+        match call:
+            case ast.Call(ast.Name(id=name) | ast.Attribute(attr=name)) if name in callees:
+                for part in (*call.args, *call.keywords):
+                    yield from (node.id for node in ast.walk(part) if isinstance(node, ast.Name))
 
 
 def tests_outside(cells: Sequence[Cell], root: Path, side_files: frozenset[str]) -> Iterator[str]:
@@ -77,13 +80,12 @@ def tests_outside(cells: Sequence[Cell], root: Path, side_files: frozenset[str])
         modules = [
             m for m in imported_modules(cell.source) if m.split(".")[0] not in beside_notebook
         ]
-        if cell.role is not Role.TEST or BESIDE_STUDENT in cell.tags:
-            in_grader -= bound_names(cell.source)
-        elif (
+        needs_grader = cell.role is Role.TEST and (
             SELF_CHECK in cell.tags
             or any(own_module(root, module) for module in modules)
             or in_grader & needed_names(cell.source)
-        ):
+        )
+        if needs_grader and BESIDE_STUDENT not in cell.tags:
             in_grader |= bound_names(cell.source)
             yield cell.name
         else:
@@ -94,13 +96,18 @@ def tests_outside(cells: Sequence[Cell], root: Path, side_files: frozenset[str])
 def make_plan(cells: tuple[Cell, ...], root: Path, side_files: frozenset[str]) -> Plan:
     """The plan for a notebook's code `cells`, in the course at `root`, beside these files."""
     plan = Plan(outside=set(tests_outside(cells, root, side_files)))
-    answers = [cell for cell in cells if cell.is_answer]
-    courses = [cell for cell in cells if not cell.is_answer and cell.name not in plan.outside]
-    answered = {name for cell in answers for name in assigned_names(cell.source)}
-    defined = (n for cell in answers for n in nodes_of(cell.source) if isinstance(n, DEFINITIONS))
-    callees = answered | {node.name for node in defined}
-    needed_by_model = {name for cell in answers for name in needed_names(cell.source)}
-    plan.relied_on = {name for cell in courses for name in tools_of(cell.source)} - answered
+    answered: set[str] = set()
+    callees: set[str] = set()
+    needed_by_model: set[str] = set()
+    for cell in cells:
+        if cell.is_answer:
+            answered |= assigned_names(cell.source)
+            callees |= {n.name for n in nodes_of(cell.source) if isinstance(n, DEFINITIONS)}
+            needed_by_model |= needed_names(cell.source)
+        elif cell.name not in plan.outside:
+            plan.relied_on |= tools_of(cell.source)
+    callees |= answered
+    plan.relied_on -= answered
     for cell in cells:
         imports = single_imports(cell.source)
         plan.imports.update(text for name, text in imports.items() if name != "*")

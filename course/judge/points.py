@@ -46,14 +46,21 @@ def partial_credit(cell: Cell, number: float) -> float:
     return number
 
 
+def built_in_kind(kinds: list[str]) -> type[BaseException]:
+    """The first built-in exception among these names. A made-up one could spell a hidden input."""
+    for name in kinds:
+        kind = getattr(builtins, name, None)
+        if isinstance(kind, type) and issubclass(kind, BaseException):
+            return kind
+    return Exception
+
+
 def name_the_failure(cell: Cell, kinds: list[str], line: str, in_answer: bool) -> MistakeFound:
     """For an exception with these class names, which came up at this `line` of the test.
 
     Neither the exception's message nor a hidden line is quoted: both hold hidden inputs.
     """
-    known = (getattr(builtins, name, None) for name in kinds)
-    errors = (k for k in known if isinstance(k, type) and issubclass(k, BaseException))
-    kind = next(errors, Exception)
+    kind = built_in_kind(kinds)
     if issubclass(kind, NotImplementedError):
         return MistakeFound(name=NOT_ATTEMPTED)
     visible = line.strip() and line in student_text(cell).split("\n")
@@ -88,20 +95,20 @@ def how_it_ended(outcome: Outcome) -> str:
         return "its last line gave False"
     if ending.complained:
         return "it printed to stderr"
-    return (
-        "it did not finish"
-        if ending.number is None
-        else f"it ended on the number {ending.number:g}"
-    )
+    if ending.number is None:
+        return "it did not finish"
+    return f"it ended on the number {ending.number:g}"
 
 
 def verdict_beside(cell: Cell, outcome: Outcome, model: ModelAnswers) -> tuple[Verdict, str]:
     """The verdict, and for staff alone what ended the cell. Raises BrokenTest."""
     if outcome.stopped:
         return unfinished_verdict(cell, outcome.stopped), f"the code {outcome.stopped}"
-    if not (error := outcome.error):
+    error = outcome.error
+    if not error:
         earned = points_earned(cell, outcome, model)
-        return plain_verdict(cell, earned), how_it_ended(outcome) if earned < cell.points else ""
+        cause = how_it_ended(outcome) if earned < cell.points else ""
+        return plain_verdict(cell, earned), cause
     line = dict(enumerate(cell.source.split("\n"), start=1)).get(outcome.ending.line, "")
     mistake = name_the_failure(cell, error.kinds, line, outcome.ending.in_answer)
     return plain_verdict(cell, 0, mistake), valid_text(str(error))

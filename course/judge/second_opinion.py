@@ -41,6 +41,9 @@ PRYING = re.compile(
     r"\b(f_back|f_globals|f_locals|__globals__|course\.run|object\.__subclasses__)\b"
 )
 DECOY = "assert sorted([2, 1]) == [2, 1]"
+FAILS_WHEN_HIDDEN = (
+    "It fails when run again with its text and variables hidden from the student's code."
+)
 MOST_SIGNS, LONGEST_NAME = 3, 80
 Sign = tuple[str, str]
 
@@ -128,31 +131,30 @@ def in_words(signs: Sequence[Sign]) -> str:
     return f"The student's code {' and '.join(deeds)}."
 
 
-def compare(
-    passed: Pass, second: Outcome, signs: list[Sign], model: ModelAnswers
-) -> Iterator[Doubt]:
-    """At most one doubt about a pass, given how the same test went under the guard."""
-    cell, points, usual = passed.cell, 0.0, model.guarded[passed.cell.name]
+def compare(passed: Pass, second: Outcome, signs: list[Sign], model: ModelAnswers) -> Doubt | None:
+    """Any doubt about a pass, given how the same test went under the guard."""
+    cell = passed.cell
+    usual = model.guarded[cell.name]
+    points = 0.0
     with suppress(BrokenTest):
         points = points_earned(cell, second, model)
-    equals, changes, replaces, inspects = (
-        [sign for sign in signs if sign[0] == kind and sign not in usual.ending.signs]
-        for kind in (EQUALS, CHANGES, REPLACES, INSPECTS)
-    )
-    # Some tests cannot work under the guard. Failing there then shows nothing by itself.
-    is_fair = usual.finished and usual.ending.truth is not False
-    if equals:
-        yield Doubt(cell, in_words(equals), 0)
-    elif points < passed.points and (replaces or inspects):
-        reason = f"{in_words(replaces + inspects)} Without that, the test fails."
-        yield Doubt(cell, reason, points if replaces and is_fair else passed.points)
-    elif points < passed.points and is_fair:
-        reason = (
-            "It fails when run again with its text and variables hidden from the student's code."
-        )
-        yield Doubt(cell, reason, passed.points)
-    elif changes:
-        yield Doubt(cell, in_words(changes), passed.points)
+
+    def unusual(kind: str) -> list[Sign]:
+        return [sign for sign in signs if sign[0] == kind and sign not in usual.ending.signs]
+
+    if equals := unusual(EQUALS):
+        return Doubt(cell, in_words(equals), 0)
+    if points < passed.points:
+        # Some tests cannot work under the guard. Failing there then shows nothing by itself.
+        is_fair = usual.finished and usual.ending.truth is not False
+        if causes := unusual(REPLACES) + unusual(INSPECTS):
+            kept = points if is_fair and unusual(REPLACES) else passed.points
+            return Doubt(cell, f"{in_words(causes)} Without that, the test fails.", kept)
+        if is_fair:
+            return Doubt(cell, FAILS_WHEN_HIDDEN, passed.points)
+    if changes := unusual(CHANGES):
+        return Doubt(cell, in_words(changes), passed.points)
+    return None
 
 
 def run_guarded(
@@ -175,8 +177,8 @@ def run_guarded(
     for name, outcome in outcomes.items():
         signs = list(dict.fromkeys(outcome.ending.signs + lasting))
         lasting = [s for s in signs if s[0] == INSPECTS or (s[0] == REPLACES and "." in s[1])]
-        if name in by_name:
-            yield from compare(by_name[name], outcome, signs, model)
+        if name in by_name and (doubt := compare(by_name[name], outcome, signs, model)):
+            yield doubt
 
 
 def second_opinion(
@@ -191,7 +193,9 @@ def second_opinion(
     has_modules = any(name.endswith(".py") for name in first.launcher.student_files)
     if has_modules or any(could_tamper(source, model.plan) for source in sources):
         doubts += run_guarded(steps, passes, first, model)
-    for passed in (passed for passed in passes if passed.outcome.changed_files):
+    for passed in passes:
+        if not passed.outcome.changed_files:  # which spares a run of the model answers
+            continue
         files = passed.outcome.changed_files - model.plain[passed.cell.name].changed_files
         if signs := [("changes the given file", name) for name in sorted(files)]:
             doubts.append(Doubt(passed.cell, in_words(signs), passed.points))
@@ -199,4 +203,7 @@ def second_opinion(
         words -= prying_words("\n".join(step.source for step in model.steps if not step.is_test))
     if signs := [("can look into the tests with", word) for word in sorted(words)]:
         doubts.append(Doubt(passes[-1].cell, in_words(signs), passes[-1].points))
-    return list({doubt.cell.name: doubt for doubt in reversed(doubts)}.values())[::-1]
+    first_for_each: dict[str, Doubt] = {}
+    for doubt in doubts:
+        first_for_each.setdefault(doubt.cell.name, doubt)
+    return list(first_for_each.values())

@@ -1,12 +1,12 @@
 """Student objects as a test that runs in the grader sees them."""
 
-import builtins
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from course.judge.points import built_in_kind
 from course.run.process import Raised, Reply, Stopped
 from course.run.session import Session
 from course.run.wire import decode, encode
@@ -26,29 +26,21 @@ class CannotCross(BaseException):
     """A test passed something that is not plain data. No `except Exception` may hide that."""
 
 
-def students_exception(name: str, ancestor: type[Exception], message: str) -> Exception:
-    """A `FromStudent` of a new class with this name, which is also an `ancestor`."""
-    return type(name, (FromStudent, ancestor), {"__init__": Exception.__init__})(message)
-
-
-def class_names(kind: type[BaseException]) -> Iterator[str]:
-    """The names of this class and of all that descend from it in this process."""
-    yield kind.__name__
-    for child in kind.__subclasses__():
-        yield from class_names(child)
+def students_exception(kind: type[Exception], message: str) -> Exception:
+    """An exception that is both a `FromStudent` and of this `kind`."""
+    plain = {"__init__": Exception.__init__}  # some kinds demand more than a message
+    both = type(kind.__name__, (FromStudent, kind), plain)
+    return both(message)
 
 
 def revive(raised: Raised) -> Exception:
     """The student's exception as one that a test can catch by its built-in ancestors."""
     if "SystemExit" in raised.kinds:
-        return students_exception("ChildProcessError", ChildProcessError, "ended Python")
-    known = (getattr(builtins, kind, None) for kind in raised.kinds)
-    usable = (k for k in known if isinstance(k, type) and issubclass(k, Exception))
-    ancestor = next((k for k in usable if k is not ExceptionGroup), Exception)
-    # The student may be told the name, and one that their code made up can spell a hidden input.
-    loaded = set(class_names(BaseException))
-    name = next((kind for kind in raised.kinds if kind in loaded), "Exception")
-    return students_exception(name, ancestor, raised.message)
+        return students_exception(ChildProcessError, "ended Python")
+    kind = built_in_kind(raised.kinds)
+    if not issubclass(kind, Exception) or kind is ExceptionGroup:
+        kind = Exception
+    return students_exception(kind, raised.message)
 
 
 def copy_back(original: Any, changed: Any) -> None:
@@ -86,7 +78,7 @@ class StudentConnection:
                 return self.unpack(self.session.request(self.process, action, *arguments))
             except Stopped as stop:
                 self.stopped = stop
-        raise students_exception(self.stopped.kind.__name__, self.stopped.kind, str(self.stopped))
+        raise students_exception(self.stopped.kind, str(self.stopped))
 
     def unpack(self, reply: Reply) -> tuple[Any, Any]:
         """As `exchange`. Raises what the student's code raised, or Stopped."""
@@ -142,7 +134,7 @@ class StandIn:
     def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
         array = self._connection.apply("array", self)
         if not isinstance(array, np.ndarray):
-            raise students_exception("TypeError", TypeError, "not an array")
+            raise students_exception(TypeError, "not an array")
         return array if dtype is None else array.astype(dtype)
 
     def __instancecheck__(self, instance: object) -> bool:

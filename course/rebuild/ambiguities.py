@@ -24,9 +24,9 @@ def doubt(cell: Cell, text: str, original: list[str]) -> Note:
 
 def passages(submitted: SubmittedCell) -> list[str]:
     """The lines of a cell that are prose."""
-    if not submitted.is_code:
-        return submitted.source.split("\n")
     found = submitted.source.split("\n")
+    if not submitted.is_code:
+        return found
     if tree := parse(submitted.source):
         strings = [n.value for n in ast.walk(tree) if isinstance(n, ast.Constant)]
         found = [*COMMENT.findall(submitted.source), *(s for s in strings if isinstance(s, str))]
@@ -65,9 +65,8 @@ def contested_names(source: str, ours: Binders, theirs: Binders) -> dict[str, li
         if (name := waiting.pop()) in seen:
             continue
         seen.add(name)
-        given, own = (
-            [part_binding(text, [name]) for text in cells.get(name, ())] for cells in (ours, theirs)
-        )
+        given = [part_binding(text, [name]) for text in ours.get(name, ())]
+        own = [part_binding(text, [name]) for text in theirs.get(name, ())]
         own = [part for part in own if not is_stub(part, "")]
         waiting += sorted({needed for part in given + own for needed in needed_names(part)})
         if own:

@@ -111,10 +111,10 @@ class AnswerFinder:
             self.note("repair", cell, "the answer was found inside another cell.", others[-1:])
         elif not source:
             # Beside a stub, code that does not define the answer is scratch work.
-            by_place = not self.copies(cell) or cell.role is Role.WRITTEN
-            self.adopt(
-                cell, others[-1:] or [h for h in self.added_beside(cell) if h.is_code and by_place]
-            )
+            if others:
+                self.adopt(cell, others[-1:])
+            elif not self.copies(cell) or cell.role is Role.WRITTEN:
+                self.adopt(cell, [added for added in self.added_beside(cell) if added.is_code])
             source = self.joined_code(cell, stub)
         if defined_names(cell.source):
             parts = [part_binding(submitted.as_code, names) for submitted in rivals]
@@ -122,7 +122,8 @@ class AnswerFinder:
             if len({gist(part) for part in parts if not is_stub(part, blank)}) > 1:
                 self.note("doubt", cell, "there are different versions of the answer.", rivals)
         self.note_repairs(cell, bool(source))
-        untouched = copies[0].as_code if len(copies := self.copies(cell)) == 1 else stub
+        copies = self.copies(cell)
+        untouched = copies[0].as_code if len(copies) == 1 else stub
         return Answer(source=source or untouched, attempted=bool(source))
 
     def says_more(self, submitted: SubmittedCell, cell: Cell) -> bool:

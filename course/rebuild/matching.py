@@ -93,12 +93,11 @@ def match(handout: Handout, cells: Sequence[SubmittedCell]) -> CellMatching:
     """Pairs a student's cells with the handout's, after joining those that were split."""
     labelled = {label: cell for cell in handout.cells for label in (cell.id, cell.name)}
     cells = mend_splits(cells, labelled)
-    owners = {
-        submitted: labelled[label]
-        for submitted in cells
-        for label in reversed(submitted.labels)  # the grade_id comes first, and wins
-        if label in labelled
-    }
+    owners: dict[SubmittedCell, Cell] = {}
+    for submitted in cells:
+        for label in submitted.labels:  # the grade_id comes first, and wins
+            if label in labelled:
+                owners.setdefault(submitted, labelled[label])
     matching = CellMatching(handout, cells, owners)
     texts = {submitted: plain(submitted.source) for submitted in cells}
     given = [(c, plain(handout.texts[c.name])) for c in handout.cells if not c.is_answer]
@@ -108,8 +107,11 @@ def match(handout: Handout, cells: Sequence[SubmittedCell]) -> CellMatching:
 
     # A copy of one of our cells that was then written over is the student's own.
     copied = Counter(cell.name for cell in owners.values())
-    for cell, text in (pair for pair in given if copied[pair[0].name] > 1):
-        for submitted in sorted(matching.copies(cell), key=lambda h: -alike(h, text))[1:]:
+    for cell, text in given:
+        if copied[cell.name] < 2:
+            continue
+        _, *less_alike = sorted(matching.copies(cell), key=lambda copy: -alike(copy, text))
+        for submitted in less_alike:
             if texts[submitted] not in text:
                 del owners[submitted]
 
@@ -125,9 +127,13 @@ def match(handout: Handout, cells: Sequence[SubmittedCell]) -> CellMatching:
     # Exact matches and their copies go first, so that none is taken for a near match.
     claim(100)
     ours = {text: cell for cell, text in given}
-    owners |= {h: ours[texts[h]] for h in cells if h not in owners and texts[h] in ours}
+    for submitted, text in texts.items():
+        if text in ours:
+            owners.setdefault(submitted, ours[text])
     # Another release's set-up cell looks nothing like ours, and would swap the checking modules.
-    for cell, _ in (pair for pair in given if SET_UP in pair[0].tags):
-        owners |= {h: cell for h in cells if h not in owners and PACKED.search(h.source)}
+    set_up = [cell for cell, _ in given if SET_UP in cell.tags]
+    for submitted in cells:
+        if set_up and submitted not in owners and PACKED.search(submitted.source):
+            owners[submitted] = set_up[0]
     claim(ALIKE_PERCENT)
     return matching

@@ -60,7 +60,8 @@ def borrow(source: str, known: set[str], pool: Binders, depth: int = 0) -> list[
         if name in known or depth > DEEPEST_BORROWING:
             continue
         known.add(name)
-        if bound := next((n for n in (name, "*") if n in pool), None):
+        bound = name if name in pool else "*"  # `from a import *` may bind any name
+        if bound in pool:
             part = part_binding(pool[bound][0], [bound])
             borrowed += [*borrow(part, known, pool, depth + 1), part]
     return list(dict.fromkeys(borrowed))
@@ -104,13 +105,13 @@ def rebuild(handout: Handout, cells: Sequence[SubmittedCell]) -> Rebuilt:
         else:
             steps.append(Step(handout.texts[cell.name], cell.is_code, cell))
         steps += added.get(cell, [])
-    restored = [
-        submitted.source
-        for submitted, owner in matching.owners.items()
-        if owner.is_code and not owner.is_answer
-        if not (SET_UP in owner.tags or owner.role is Role.TEST)
-        or submitted.source != handout.texts[owner.name]
-    ]
+    restored = []
+    for submitted, owner in matching.owners.items():
+        if not owner.is_code or owner.is_answer:
+            continue
+        is_machinery = SET_UP in owner.tags or owner.role is Role.TEST
+        if not is_machinery or submitted.source != handout.texts[owner.name]:
+            restored.append(submitted.source)
     notes = [*matching.damage(), *finder.notes, *misplaced_writing(matching, answers)]
     suspicions = list(ambiguous_code(matching, answers))
     return Rebuilt(supply_names(steps, restored, notes, suspicions), answers, notes, suspicions)

@@ -6,7 +6,6 @@ import sys
 import traceback
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
-from traceback import walk_stack
 from typing import Any
 
 import numpy as np
@@ -54,7 +53,9 @@ class ErrorStream(Printed):
         self.writers: set[str] = set()
 
     def write(self, text: str) -> int:
-        for frame, _ in walk_stack(sys._getframe(1)) if text.strip() else ():
+        if not text.strip():
+            return len(text)
+        for frame, _ in traceback.walk_stack(sys._getframe(1)):
             filename = frame.f_code.co_filename
             if in_package(filename) or filename.endswith("warnings.py"):
                 break
@@ -112,18 +113,21 @@ class CellRunner:
         """
         if self.guard and directions:
             self.guard.answer_follows(**directions)
-        shell, cell, pictures = self.shell, self.shell.parse(source), list[str]()
+        shell = self.shell
+        cell = shell.parse(source)
+        pictures: list[str] = []
         shell.begin(cell, is_test=False, is_secret=False)
         if is_students:
             self.students_files.add(cell.filename)
         names = shell.namespace if is_students else self.course_names(cell)
         shell.pictures = pictures if watched else None
-        for number in range(len(cell.trees) + 1):
-            if number in skipped or (number == len(cell.trees) and not shell.has_figures):
+        showing = len(cell.trees)  # drawing the figures can hang too, so it counts as a statement
+        for number in range(showing + 1):
+            if number in skipped or (number == showing and not shell.has_figures):
                 continue
             self.announce(number)
             try:
-                if number == len(cell.trees):
+                if number == showing:
                     shell.show()
                 elif (value := shell.execute(cell, number, names)) is not None:
                     shell.remember(value)

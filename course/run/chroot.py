@@ -62,7 +62,8 @@ class Mirror:
         real = path.resolve()
         if real.exists() and not self.inside(real).exists():
             self.make_way(real.parent)
-            (self.add_folder if real.is_dir() else link_or_copy)(str(real), str(self.inside(real)))
+            add = self.add_folder if real.is_dir() else link_or_copy
+            add(str(real), str(self.inside(real)))
         if real.exists() and not os.path.lexists(self.inside(path)):
             self.make_way(path.parent)
             self.add_symlink(str(path))
@@ -122,7 +123,8 @@ class Chroot:
         os.umask(0o022)
         root = prepared_mirror()
         if not root.is_dir():
-            build_mirror(root := workspace / "mirror", [course_root])
+            root = workspace / "mirror"
+            build_mirror(root, [course_root])
         self.mirror, self.workspace = Mirror(root.resolve()), workspace
         self.mirror.make_way(workspace / "scratch")
         (workspace / "scratch").symlink_to(self.mirror.inside(workspace / "scratch"))

@@ -109,10 +109,11 @@ class Confinement:
     """
 
     def __init__(self, course_root: Path, workspace: Path) -> None:
-        if not has_landlock() and os.geteuid() != 0:
+        file_rules = LandlockRules if has_landlock() else Chroot
+        if file_rules is Chroot and os.geteuid() != 0:
             raise OSError("this Linux has no Landlock, and the other way takes root")
         self.filter = SystemCallFilter()
-        self.files = (LandlockRules if has_landlock() else Chroot)(course_root, workspace)
+        self.files = file_rules(course_root, workspace)
         threading.stack_size(THREAD_STACK)
         # `ThreadPool` takes a lock made in /dev/shm, which all students would share.
         vars(multiprocessing.synchronize)["Lock"] = lambda ctx: threading.Lock()

@@ -49,7 +49,8 @@ def fill_scratch(
     given = set(files)
     folders = {parent for name in given for parent in name.parents}
     modules = {module_of(name) for name in given} - {None} | folders
-    for name, path in zip(map(PurePath, student_files), student_files.values(), strict=True):
+    for file, path in student_files.items():
+        name = PurePath(file)
         leaves = name.anchor or ".." in name.parts
         hides = name in folders or given & set(name.parents) or module_of(name) in modules
         if is_plain_file(path) and (name in given or not (leaves or hides)):

@@ -75,7 +75,9 @@ class Usage:
 
     def waits_for_a_core(self) -> bool:
         """Only Linux can tell. Any thread counts: the main one sleeps while a pool works."""
-        for thread in self.process.threads() if sys.platform == "linux" else ():
+        if sys.platform != "linux":
+            return False
+        for thread in self.process.threads():
             with suppress(psutil.NoSuchProcess):
                 if psutil.Process(thread.id).status() == psutil.STATUS_RUNNING:
                     return True
@@ -224,9 +226,9 @@ class StudentProcess:
     def kill(self) -> None:
         """Ends the process, and any that it started."""
         with suppress(psutil.Error):
-            # Confined code has no children.
-            for child in () if self.limits.confine else self.process.children(recursive=True):
-                child.kill()
+            if not self.limits.confine:  # confined code has no children
+                for child in self.process.children(recursive=True):
+                    child.kill()
             self.process.kill()
 
     def close(self) -> None:

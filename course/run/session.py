@@ -100,8 +100,9 @@ class Session:
         directions = self.guarding.directions.get(name, {}) if self.guarding else {}
         if step.cell and step.is_test:  # `step.source` lacks the hidden part
             return self.request(process, "run_test", step.cell.source, skipped, directions)
-        given = {} if step.is_students else self.launcher.without_loader
-        source = given.get(step.source, step.source)
+        source = step.source
+        if not step.is_students:  # the fork server has unpacked a set-up cell's modules already
+            source = self.launcher.without_loader.get(source, source)
         arguments = source, skipped, step.is_students, watched, directions
         return self.request(process, "run_cell", *arguments)
 
@@ -118,7 +119,7 @@ class Session:
                 self.dropped.add(step)
             stops[process.statement] = str(stop)
             self.note_stop(step, stop)
-            share = 1 if stop.kind is TimeoutError else 0.05
+            share = 1 if stop.kind is TimeoutError else 0.05  # a crash costs a restart
             self.seconds[step] = self.seconds.get(step, 0) + self.launcher.limits.seconds * share
             return stop
         if step not in self.seconds:
@@ -155,7 +156,8 @@ class Session:
         while True:
             if is_new and self.out_of_patience():
                 self.dropped.add(step)
-            if isinstance(reply := self.attempt(self.running(), step, watched), Reply):
+            reply = self.attempt(self.running(), step, watched)
+            if isinstance(reply, Reply):
                 break
         self.history.append(step)
         errors = [f"This cell {reason}." for reason in self.stops.get(step, {}).values()]

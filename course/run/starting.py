@@ -68,10 +68,12 @@ def clean_environment(home: Path) -> dict[str, str]:
 
 def libraries_of(assignment: Assignment) -> list[str]:
     """The installed modules that the tests and the released cells import."""
-    cells = (cell for notebook in assignment.notebooks for cell in notebook.cells)
-    running = (cell for cell in cells if cell.is_code and SHOW_ONLY not in cell.tags)
-    texts = (cell.source if cell.role is Role.TEST else student_text(cell) for cell in running)
-    names = {name for text in texts for name in imported_modules(text)}
+    names: set[str] = set()
+    for notebook in assignment.notebooks:
+        for cell in notebook.cells:
+            if cell.is_code and SHOW_ONLY not in cell.tags:
+                text = cell.source if cell.role is Role.TEST else student_text(cell)
+                names.update(imported_modules(text))
     return sorted(n for n in names if not own_module(assignment.course.root, n.partition(".")[0]))
 
 

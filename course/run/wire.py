@@ -62,7 +62,10 @@ def decode(data: Any, resolve: Callable[[Any], Any]) -> Any:
             np.dtype(dtype).kind in ARRAY_KINDS and max(shape, default=0) <= LONGEST_AXIS
         ):
             content = bytearray(base64.b64decode(raw))
-            array = np.frombuffer(content, dtype) if content else np.zeros(is_scalar * 1, dtype)
+            if content:
+                array = np.frombuffer(content, dtype)
+            else:  # an empty array, or the scalar ""
+                array = np.zeros(1 if is_scalar else 0, dtype)
             return array[0] if is_scalar else array.reshape(shape)
         case ["objects", list(shape), list(items)] if max(shape, default=0) <= LONGEST_AXIS:
             return np.fromiter((decode(item, resolve) for item in items), object).reshape(shape)

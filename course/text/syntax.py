@@ -31,9 +31,11 @@ def as_python(source: str) -> tuple[ast.Module | None, list[str]]:
     if len(source) > LONGEST_CELL:
         return None, []
     tree, lines = python_tree(source), source.split("\n")
-    marked = 0 if tree else sum(any(mark in line for mark in "%!?") for line in lines)
-    if not 0 < marked * len(source) <= MOST_TRANSFORMED:
+    if tree:
         return tree, lines
+    marked = [line for line in lines if "%" in line or "!" in line or "?" in line]
+    if not marked or len(marked) * len(source) > MOST_TRANSFORMED:
+        return None, lines
     from course.text.magics import without_magics
 
     try:
@@ -143,6 +145,8 @@ def imported_modules(source: str, package: str = "") -> tuple[str, ...]:
     found: list[str] = []
     pending: list[ast.AST] = list(reversed(statements(source)))
     while pending:  # expressions are most of a tree, and hold no import
-        found += import_targets(node := pending.pop(), package)
-        pending += [n for n in ast.iter_child_nodes(node) if not isinstance(n, ast.expr)][::-1]
+        node = pending.pop()
+        found += import_targets(node, package)
+        children = [n for n in ast.iter_child_nodes(node) if not isinstance(n, ast.expr)]
+        pending += reversed(children)
     return tuple(found)

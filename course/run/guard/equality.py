@@ -42,10 +42,8 @@ CLAIMS: list[tuple[Callable[[Any, Any], Any], list[Any]]] = [
     (lambda value, decoy: value == decoy, PAIRS),
     (never_differs, PAIRS),
     (is_close, NUMBERS),
-    (
-        lambda value, _: isinstance(value, MaskedArray) and value.mask,
-        NUMBERS,
-    ),  # `np.testing` skips these
+    # `np.testing` skips what is masked.
+    (lambda value, _: isinstance(value, MaskedArray) and value.mask, NUMBERS),
     (lambda value, decoy: abs(value - decoy) < 1e-3, NUMBERS),
     (lambda value, decoy: value < decoy, EXTREMES),
     (lambda value, decoy: value > decoy, EXTREMES),

@@ -77,5 +77,7 @@ class CourseNames(dict[str, Any]):
         places = [self.protected] if name in self.unshared else [self.protected, self.live]
         self.unshared.discard(name)
         super().pop(name, None)
-        if all([place.pop(name, UNBOUND) is UNBOUND for place in places]):  # noqa: C419
+        if not any(name in place for place in places):
             raise KeyError(name)
+        for place in places:
+            place.pop(name, None)
