@@ -18,11 +18,18 @@ class Cache:
         self.used: set[Path] = set()
         tooling = sorted(Path(__file__).parents[1].rglob("*.py"))
         libraries = [found.name for place in sys.path for found in Path(place).glob("*.dist-info")]
-        self.machine = [sys.version, sorted(libraries), list(map(file_digest, tooling))]
+        self.machine = digest([sys.version, sorted(libraries), *map(file_digest, tooling)])
+
+    def path_for(self, inputs: list[object]) -> Path:
+        """The file of the result for these inputs, with the libraries as they are."""
+        return self.folder / f"{digest([self.machine, inputs])}.json"
+
+    def __contains__(self, inputs: list[object]) -> bool:
+        return self.path_for(inputs).exists()
 
     def get(self, inputs: list[object], compute: Callable[[], object]) -> Any:
         """What `compute` returns. It is called only if the inputs, or the libraries, are new."""
-        path = self.folder / f"{digest([self.machine, inputs])}.json"
+        path = self.path_for(inputs)
         self.used.add(path)
         if not path.exists():
             write_atomically(path, json.dumps(compute()))

@@ -1,5 +1,6 @@
 """A notebook as the site shows it: the students' text, and the model answers' results."""
 
+import functools
 import itertools
 from dataclasses import dataclass, field
 
@@ -8,15 +9,18 @@ from markupsafe import Markup
 
 from course.model.assignment import SELF_CHECK, SET_UP, SHOW_ONLY, Assignment
 from course.model.cache import Cache
-from course.model.digests import file_digest
+from course.model.digests import digest, file_digest
 from course.model.errors import CourseError
 from course.model.files import files_in
-from course.model.notebook import Notebook, Role, read_json
+from course.model.notebook import Cell, Json, Notebook, Role, read_json
 from course.release.regions import student_text
+from course.release.set_up import without_loader
 from course.release.side_files import released_side_files
 from course.site.cells import NOTEBOOK_ONLY, CellView, cell_view
 from course.site.execute import Outputs, run_cells
 from course.site.prose import Prose, naming
+from course.site.sources import PackedCode
+from course.text.syntax import needed_names
 
 
 @dataclass
@@ -50,17 +54,40 @@ class Lesson:
 
     def run(self, cache: Cache) -> Outputs:
         """The outputs with the model answers in place. Raises CourseError."""
-        code, tags = {}, []
+        cells, code = [], {}
         for cell in self.notebook.cells:
             is_unseen = SELF_CHECK in cell.tags or {NOTEBOOK_ONLY, SHOW_ONLY} <= cell.tags
             if cell.is_code and not is_unseen:
+                cells.append(cell)
                 code[cell.name] = cell.model_answer if cell.is_answer else self.texts[cell.name]
-                tags.append(sorted(cell.tags))
+        inputs = self.inputs_of(cells, code)
+        # No cell depends on one that only shows something, so such a cell runs only if it is new.
+        needed = [c.name for c in cells if SHOW_ONLY not in c.tags or inputs[c.name] not in cache]
+
+        @functools.cache
+        def outputs() -> Outputs:
+            chosen = {name: code[name] for name in needed}
+            return run_cells(self.notebook, chosen, self.assignment.side_files)
+
+        def output_of(name: str) -> list[Json]:
+            return cache.get(inputs[name], lambda: outputs()[name])
+
+        return {name: output_of(name) for name in code}
+
+    def inputs_of(self, cells: list[Cell], code: dict[str, str]) -> dict[str, list[object]]:
+        """All that each cell's output can depend on. Its name is no part of that: a cell with no id
+        is named by its place, which new prose above it would change."""
         files = self.assignment.side_files
-        inputs = [list(code.values()), tags, list(files), *map(file_digest, files.values())]
-        # A cell with no id is named by its place, which new prose above it would change.
-        found = cache.get(inputs, lambda: list(run_cells(self.notebook, code, files).values()))
-        return dict(zip(code, found, strict=True))
+        above = digest([*files, *map(file_digest, files.values())])
+        packed = PackedCode("\n".join(code[cell.name] for cell in cells if SET_UP in cell.tags))
+        inputs: dict[str, list[object]] = {}
+        for cell in cells:
+            text = without_loader(code[cell.name])
+            behind = packed.behind(needed_names(text))
+            state = digest([above, text, sorted(cell.tags), behind])
+            inputs[cell.name] = [state]
+            above = above if SHOW_ONLY in cell.tags else state
+        return inputs
 
     def convert(self, outputs: Outputs) -> None:
         """Fills in the views, the title and the headings. Raises CourseError."""

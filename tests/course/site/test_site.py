@@ -128,6 +128,23 @@ def test_new_prose_runs_nothing_and_gives_what_a_first_build_gives(root, tmp_pat
     assert (contents(tmp_path / "site"), contents(tmp_path / "staff")) == quick
 
 
+def test_a_changed_figure_is_the_only_one_that_is_drawn_again(tmp_path, monkeypatch):
+    module = "from . import sizes\ndef one(): return sizes.WIDE\ndef two(): return 2"
+    cells = [cell("set-up", "from drawings.figures import one, two as other", tags=["set-up"])]
+    cells += [cell(name, f"{name}()", tags=["show-only"]) for name in ("one", "other")]
+    runs = []
+    monkeypatch.setattr(
+        "course.site.lessons.run_cells",
+        lambda notebook, code, files: runs.append(list(code)) or dict.fromkeys(code, []),
+    )
+    write(tmp_path / "drawings/__init__.py", "")
+    for figures, sizes in [(module, 1), (module + "2", 1), (module + "2", 5), (module + "2", 5)]:
+        write(tmp_path / "drawings/figures.py", figures)
+        write(tmp_path / "drawings/sizes.py", f"WIDE = {sizes}")
+        build_site(released(tmp_path, cells).course)
+    assert runs == [["set-up", "one", "other"], ["set-up", "other"], ["set-up", "one"]]
+
+
 @pytest.mark.slow
 def test_a_new_model_answer_or_side_file_is_run(root, tmp_path):
     shutil.copytree(root, tmp_path, dirs_exist_ok=True)
