@@ -6,12 +6,23 @@ import sys
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from course.exercises import output
 from course.exercises.diagnosis import diagnose
 from course.exercises.evidence.unfinished import did_not_run, given_code_changed
 from course.exercises.examination import Examination, examining
 from course.exercises.finding import NOT_ATTEMPTED, TOO_LONG, Finding, builds_on
-from course.exercises.output import Shown, box, folded, listing, paragraph, stacked, table
+from course.exercises.output import (
+    BLANK,
+    RIGHT,
+    WRONG,
+    Shown,
+    box,
+    folded,
+    listing,
+    paragraph,
+    picture,
+    stacked,
+    table,
+)
 from course.exercises.quiet import quiet
 from course.exercises.reach import names_used
 from course.exercises.scoring import CheckScore, total
@@ -46,7 +57,7 @@ def picture_of(exam: Examination) -> Shown | None:
     """The exercise's picture of what the answer did, if it has one and can draw it."""
     if exam.spec.picture and not any(trial.stopped for trial in exam.trials):
         with contextlib.suppress(Exception):  # the answer may have given anything
-            return output.picture(exam.spec.picture(exam.watched, *exam.spec.cases[exam.shown]))
+            return picture(exam.spec.picture(exam.watched, *exam.spec.cases[exam.shown]))
     return None
 
 
@@ -102,15 +113,15 @@ class SelfCheck:
             words = [spec.praise, "" if foretells_points(spec) else ONLY_EXAMPLES]
             if spec.calling.compatibility and not self.is_right(key, answer):
                 words = [OTHER_VERSION]
-            display(box(output.RIGHT, f"✓ Exercise {key}: right", [*map(paragraph, words), *last]))
+            display(box(RIGHT, f"✓ Exercise {key}: right", [*map(paragraph, words), *last]))
             return
         pieces = list(map(paragraph, finding.advice.split("\n\n")))
         if finding.name == NOT_ATTEMPTED:
-            display(box(output.BLANK, f"○ Exercise {key}: not attempted", pieces))
+            display(box(BLANK, f"○ Exercise {key}: not attempted", pieces))
         else:
             pieces += [listing(finding.line), last[0], listing(finding.evidence), last[1]]
             pieces += [paragraph(finding.reread and f"Section to reread: “{finding.reread}”.")]
-            display(box(output.WRONG, f"✗ Exercise {key}: {finding.name}", pieces))
+            display(box(WRONG, f"✗ Exercise {key}: {finding.name}", pieces))
         # `nbgrader validate` only notices a cell that raises.
         if os.environ.get("NBGRADER_VALIDATING"):
             raise AssertionError(f"Exercise {key}: {finding.name}. {finding.advice}")
@@ -180,6 +191,6 @@ class SelfCheck:
         headline = (
             f"Code exercises: {points_text(earned, possible)}" if possible else "Code exercises"
         )
-        colour = output.RIGHT if all(row[0] == "✓" for row in rows) else output.BLANK
+        colour = RIGHT if all(row[0] == "✓" for row in rows) else BLANK
         note = paragraph("Any written answers are marked by a person, and are not counted here.")
         display(box(colour, headline, [table(rows), note]))

@@ -92,3 +92,7 @@ def test_the_lessons_set_up_cells_are_short(name):
     for notebook in assignment.notebooks:
         (set_up,) = (c for c in notebook.cells if SET_UP in c.tags)
         assert make_handout(assignment, notebook).texts[set_up.name].count("\n") < 20
+        packed = packed_files(make_handout(assignment, notebook).texts[set_up.name])
+        ours = {path.split("/")[1] for path in packed if path.startswith("course/")}
+        assert ours == {"__init__.py", "exercises", "explorers"}
+        assert "course/exercises/recording.py" not in packed
