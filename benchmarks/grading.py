@@ -1,4 +1,4 @@
-"""`course grade` beside stock nbgrader, on simulated classes.
+"""`course grade` beside stock nbgrader and Otter-Grader, on simulated classes.
 
 python -m benchmarks.grading [--part lesson] [--part plain] ...    (by default, every part)
 """
@@ -15,6 +15,7 @@ from typing import Annotated
 
 import typer
 
+from benchmarks import otter
 from benchmarks.plain_assignment import source_notebook
 from benchmarks.simulated_class import (
     LESSON,
@@ -46,6 +47,7 @@ class Part(StrEnum):
 
     LESSON = "lesson"
     PLAIN = "plain"
+    OTTER = "otter"
     LARGE = "large"
     DOOR = "door"
     HANGS = "hangs"
@@ -148,6 +150,12 @@ class Benchmark:
         """An assignment with no figures against stock."""
         students = simulated_class(PLAIN, self.students)
         time_reruns(self.beside_stock(PLAIN, students)[0], students)
+
+    def otter(self) -> None:
+        """The plain assignment with Otter-Grader."""
+        students = simulated_class(PLAIN, STOCK_SAMPLES[PLAIN])
+        each = otter.seconds_a_student(self.scratch, students)
+        print(f"{PLAIN}, Otter-Grader: {each:.2f} s for each student ({len(students)} timed)")
 
     def large(self) -> None:
         """The lesson in a large class."""

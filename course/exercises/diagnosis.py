@@ -129,12 +129,13 @@ def evidence_for(exam: Examination) -> str:
     """The smallest input that fails, what came back, and what was expected."""
     spec, trial = exam.spec, exam.trials[exam.shown]
     lines = called_with(exam, exam.shown)
+    is_tuple = len(spec.calling.parts) == 1 and isinstance(trial.result, tuple)
     if trial.error:
         lines.insert(0, errors.Failure.of(exam, trial.error).text)
     elif spec.calling.reader:
         if isinstance(trial.reading_error, ValueError):
             lines.insert(0, str(trial.reading_error)[:300])
-    elif trial.parts and not any(map(is_object, trial.parts)):
+    elif trial.parts and not (is_tuple or any(map(is_object, trial.parts))):
         lines += ["It gave", *listing_of(trial.parts, spec)]
     else:
         lines += ["It gave", f"  {written(trial.result, indent=2)}"]

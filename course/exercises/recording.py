@@ -13,7 +13,6 @@ from functools import cache, partial
 from typing import Any
 
 import numpy as np
-from platformdirs import user_cache_path
 
 from course.exercises.clock import Clock, OutOfTime
 from course.exercises.comparing import case_prints, parts_agree
@@ -33,7 +32,6 @@ from course.exercises.spec import (
     Way,
 )
 from course.exercises.trial import result_of
-from course.model.cache import Cache
 
 USUAL_FLOOR = 1e-8
 SECONDS_A_WAY = 2  # an edit can make a loop endless
@@ -284,8 +282,13 @@ def pairs_of_edits(reference: Any, edits: list[tuple[int, Edit]], spec: Spec) ->
 
 
 @cache
-def users_cache() -> Cache:
-    """It serves every course of this user."""
+def users_cache() -> Any:
+    """The `Cache` that serves every course of this user."""
+    # Not at the top: students' processes load this package, and nothing else of the grader's.
+    from platformdirs import user_cache_path
+
+    from course.model.cache import Cache
+
     return Cache(user_cache_path("course"))
 
 

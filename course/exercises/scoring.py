@@ -14,7 +14,7 @@ from course.exercises.trial import Trial
 AFTER_NOTHING = "It counts only once an earlier check has earned points."
 BANNED = "An answer that has a library do the work earns no points."
 UNFINISHED = "The function does no more than the code that you were given."
-CONSTANT = "The function gives the same result for every input, which earns no points."
+CONSTANT = "The function gave the same result for every input tried, which earns no points."
 UNTIDY_SHARE = 0.5
 EXACTLY = Tolerance(1e-12, 0)
 

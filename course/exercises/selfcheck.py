@@ -82,7 +82,10 @@ def score_table(scores: list[CheckScore], spec: Spec) -> Shown:
             rows.append(("–", f"{score.title}. {score.skipped_because}", points))
         else:
             rows.append(("✓" if score.earned == score.points else "✗", score.title, points))
-    pieces = [table(rows)]
+    pieces = [
+        paragraph("Each check tries a few inputs of its own:" if len(rows) > 1 else ""),
+        table(rows),
+    ]
     if scores and foretells_points(spec):
         pieces.append(
             paragraph(f"In grading this earns {points_text(total(scores), spec.points)}.")

@@ -85,4 +85,6 @@ def written(value: Any, digits: int = 5, indent: int = 0, depth: int = 0) -> str
 def assignment(name: str, value: Any) -> str:
     """One indented line, or several for a matrix."""
     start = f"  {name} = "
+    if isinstance(value, np.generic):  # code may treat it otherwise than Python's own number
+        return f"{start}np.{type(value).__name__}({written(value)})"
     return start + written(value, indent=len(start))

@@ -149,6 +149,29 @@ def statistic_of_test_set(watched: Watched, X_train: Any, X_test: np.ndarray) ->
     return None
 
 
+def other_count(watched: Watched, *_: Any) -> str | None:
+    for call in watched.calls(*STATISTICS):
+        if call.arguments.get("ddof") == 1:
+            return f"`{call.name.lstrip('_')}` was given `ddof=1`."
+    return None
+
+
+def model_scores_itself(watched: Watched, *_: Any) -> str | None:
+    scores = [call.result for call in watched.calls("score")]
+    returned = np.ravel(watched.result)[-1:]
+    if scores and np.isclose(abs(returned), [abs(scores[-1]), abs(np.mean(scores))]).any():
+        return "Your number comes from the model's own `score` method."
+    return None
+
+
+def root_taken(watched: Watched, X: Any, y: Any, X_test: Any, y_test: Any, *_: Any) -> str | None:
+    predictions = watched.calls("predict")[-1].result
+    length = np.linalg.norm(predictions - y_test)
+    if np.isclose(watched.result[1], length / len(y_test) ** 0.5):
+        return "Your second number is the square root of your final model's test MSE."
+    return None
+
+
 def max_given_an_axis(watched: Watched, *_: Any) -> str | None:
     for call in watched.calls("max", "amax", "min", "amin"):
         if call.arguments.get("axis") is not None and np.ndim(call[0]) < 2:
@@ -316,12 +339,18 @@ def draw_folds(watched: Watched, n: int, k: int) -> Grid:
     """Exercise 2.9a: which rows each fold holds, and in how many folds each row is."""
     folds = [[int(row) for row in fold] for fold in itertools.islice(watched.result, MOST_LINES)]
     lines, words = [], []
+    shown = range(max(n, *(row + 1 for fold in folds for row in fold if row < n + 3), 0))
     for number, fold in enumerate(folds, start=1):
-        lines.append((f"fold {number}", "".join("●" if row in fold else "·" for row in range(n))))
+        lines.append((f"fold {number}", "".join("●" if row in fold else "·" for row in shown)))
         words.append(f"Fold {number} holds the rows {fold}.")
     counts = [sum(fold.count(row) for fold in folds) for row in range(n)]
     lines.append(("all", "".join({0: "○", 1: "✓"}.get(count, "✗") for count in counts)))
-    meanings = {"●": "in this fold", "✓": "in one fold", "✗": "used twice", "○": "in no fold"}
+    meanings = {
+        "●": "in this fold",
+        "✓": "in one fold",
+        "✗": "used more than once",
+        "○": "in no fold",
+    }
     return Grid(lines, "row", meanings, f"Your folds for n = {n} and k = {k}. {' '.join(words)}")
 
 

@@ -69,7 +69,7 @@ def loop_faults(loop: Loop, function: ast.FunctionDef) -> Iterator[tuple[str, st
                     yield "Overwritten in each round", advice, statement.lineno
             case ast.If(ast.Compare(left, [ast.Lt() | ast.Gt() | ast.LtE() | ast.GtE()], [right])):
                 compared = {side.id for side in (left, right) if isinstance(side, ast.Name)}
-                for name in sorted(compared & set(started_at_an_extreme(function))):
+                for name in sorted(compared & set(bests_so_far(function))):
                     if name not in names_bound(loop):
                         advice = f"Every round compares with `{name}`, but none ever updates it."
                         yield "Best so far never updated", advice, statement.lineno
@@ -99,12 +99,13 @@ def carried_over(function: ast.FunctionDef) -> Iterator[tuple[str, str, int]]:
                 yield "Never reset", advice, other.lineno
 
 
-def started_at_an_extreme(function: ast.FunctionDef) -> Iterator[str]:
-    """The variables that are set to infinity or a huge number, as the best so far is at first."""
+def bests_so_far(function: ast.FunctionDef) -> Iterator[str]:
+    """The variables that start at infinity or a huge number, or are named as a record is."""
     for node in function.body:
         match node:
             case ast.Assign([ast.Name(name)], value):
-                if re.search(r"\binf\b|\d{5}|e\+\d\d", ast.unparse(value)):
+                is_extreme = re.search(r"\binf\b|^\d{5}|e\+\d\d", ast.unparse(value))
+                if is_extreme or re.match("best|(low|high|small|larg)est", name):
                     yield name
 
 
@@ -151,7 +152,9 @@ def statement_fault(node: ast.stmt, exam: Examination) -> tuple[str, str] | None
 def notebook_data(exam: Examination) -> list[str]:
     """The data that the answer reads from the notebook. A name in capitals is meant for that."""
     names = []
-    for definition in exam.code.definitions:
+    # Each method of a class has names of its own.
+    scopes = [d.body if isinstance(d, ast.ClassDef) else [d] for d in exam.code.definitions]
+    for definition in itertools.chain(*scopes):
         for name in names_read(definition):
             value = exam.code.notebook.get(name)
             is_data = value is not None and not callable(value) and type(value) is not ModuleType

@@ -12,6 +12,7 @@ from course.exercises.examination import Examination
 from course.exercises.finding import Finding
 from course.exercises.spec import MistakeSpec, Outcomes, Spec, Way
 
+ENOUGH_RESULTS = 4
 PRINT_SLACK = 3  # steps of a fingerprint, for rounding
 
 
@@ -60,8 +61,9 @@ def by_numbers(
     for way in spec.ways:
         if way.cases not in sums:
             given = np.array([way.cases >> case & 1 for case in range(len(outcomes))], bool)
-            # It has to explain a wrong result, and may not fail where the student is right.
-            is_evidence = not is_right[given].all() and not is_right[~given].any()
+            # One that fails where the student is right has to explain all the more.
+            needed = ENOUGH_RESULTS if is_right[~given].any() else 1
+            is_evidence = np.count_nonzero(~is_right[given]) >= needed
             sums[way.cases] = prints[given].sum(axis=0) if is_evidence else None
         theirs = sums[way.cases]
         if theirs is None or not abs(theirs[0, 0] - way.prints[parts[0]][0]) <= PRINT_SLACK:

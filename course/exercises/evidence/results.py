@@ -4,6 +4,7 @@ import ast
 import contextlib
 import itertools
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -98,6 +99,8 @@ def rounding_rules(theirs: list[np.ndarray]) -> Iterator[Rule]:
         return
 
     def rounded(right: np.ndarray, case: int) -> np.ndarray:  # a tie may go either way
+        if theirs[case].shape != right.shape:
+            raise ValueError
         return np.where(abs(theirs[case] - right) < 0.501 / 10**places, theirs[case], np.inf)
 
     step = f"the nearest {10.0**-places:g}" if places else "the nearest whole number"
@@ -207,7 +210,11 @@ def explained_whole(exam: Examination) -> list[Finding]:
     for tidied in readings:
         rules = [rule_for(exam, tidied.outcomes, p) for p in exam.wrong_parts(tidied.outcomes)]
         if all(rules):
-            return [*filter(None, rules), *slip_in(exam, tidied)]
+            found = list(filter(None, rules))
+            if Slip.SWAPPED not in tidied.slips:
+                return found + (slip_in(exam, tidied) if tidied.slips[exam.shown] else [])
+            after = [replace(one, advice=f"{one.advice[:-1]}, once swapped back.") for one in found]
+            return [*slip_in(exam, tidied), *after]
     # Two slips can cancel, and so would seem to explain any result that is all but right.
     pairs = zip(exam.outcomes, spec.right, strict=True)
     is_close = all(parts_agree(theirs, right, ROUGHLY) for theirs, right in pairs)
@@ -284,7 +291,9 @@ def first_difference(exam: Examination) -> Finding | None:
         name = "Wrong number of values" if is_counted else "Wrong kind of result"
         return Finding(name, f"`{exam.name}` returns {kind_of(trial.result)}. {should}")
     if not spec.calling.reader and is_constant(exam.outcomes, spec):
-        advice = f"`{exam.name}` gave the same result for every input, but the right one varies."
+        advice = (
+            f"`{exam.name}` gave the same result for every input tried, but the right one varies."
+        )
         return Finding("Always the same result", advice)
     for name, theirs, right in zip(names, trial.parts, spec.right[exam.shown], strict=True):
         if not (found := difference(theirs, right, spec.tolerance)):

@@ -117,6 +117,7 @@ CROSS_VALIDATION_MISTAKES = [
         "Your rounds are scored by another measure, called R². Work out the mean of the squared "
         "misses from the model's predictions.",
         edit(MEASURE, f"1 - {MEASURE} / y[scored].var()", f"{MEASURE} / y[scored].var()"),
+        seen=observers.model_scores_itself,
     ),
     Mistake(
         "Not the mean over the folds",

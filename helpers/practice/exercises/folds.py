@@ -87,10 +87,9 @@ K_FOLDS = Exercise(
         ),
         Mistake(
             "Equal folds assumed",
-            "This step needs pieces of equal length, and here k does not divide n. Some folds have "
-            "to be one row longer than others.",
+            "This step needs pieces of equal length, and these rows do not give such pieces. When "
+            "k does not divide n, some folds have to be one row longer than others.",
             error="equal division|cannot reshape|inhomogeneous",
-            only_on=lambda n, k: n % k,
         ),
         Mistake(
             "Row numbers are floats",

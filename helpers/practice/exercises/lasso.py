@@ -133,8 +133,8 @@ SOFT_THRESHOLD = Exercise(
         Mistake(
             "NumPy's numbers not taken for numbers",
             "Here z is a single number of NumPy's own type, as it is in the lasso below. Your code "
-            "treats it as an array.",
-            error="numpy.float64|0-d|unsized object|scalar variable",
+            "fails on that, though not on Python's own numbers.",
+            error=".",
             only_on=lambda z, t: isinstance(z, np.generic),
         ),
         Mistake(

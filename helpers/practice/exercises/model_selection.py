@@ -133,28 +133,32 @@ CHOOSE_AND_TEST = Exercise(
     examples=[(*study(RandomState(3), 20, 2, 0.5), [20, 0.1, 3000])],
     checks=[
         Check(
-            "It chooses the λ with the lowest cross-validation error",
+            "The chosen λ, in three small studies",
             1,
             lambda rng: [*choices(rng), *one_bad_row(rng)],
             parts=["chosen λ"],
         ),
         Check(
-            "The choice stays the same when the test set changes",
+            "The chosen λ, when only the test set changes",
             1,
             new_test_set,
             parts=["chosen λ"],
             follows=True,
         ),
         Check(
-            "The scaling is learned inside each round", 1, outlier, parts=["chosen λ"], follows=True
+            "The chosen λ, when one training row is an outlier",
+            1,
+            outlier,
+            parts=["chosen λ"],
+            follows=True,
         ),
         Check(
-            "It refits on the training set and measures the test MSE",
+            "The test MSE, when there is just one λ",
             1,
             no_choice,
             parts=["test MSE"],
         ),
-        Check("The test MSE belongs to the chosen λ", 1, choices),
+        Check("Both numbers together", 1, choices),
     ],
     mistakes=MODEL_SELECTION_MISTAKES,
     watch=["cross_val_score", "cross_validate", "fit", "fit_transform", "predict", "score"],

@@ -196,7 +196,9 @@ TESTING = [
         "Your second number is another measure, called R². It should be the mean of the squared "
         "misses.",
         reworded(lambda lam, error, y, lams: (lam, 1 - error / y.var())),
+        seen=observers.model_scores_itself,
     ),
+    Mistake("Square root taken", "Here we want the MSE itself.", seen=observers.root_taken),
     Mistake(
         "Misses not squared",
         "Square each miss on the test set first, and then take the mean.",

@@ -55,6 +55,7 @@ SCALE_MISTAKES = [
         "Divides by one row too few",
         "Your standard deviation divides by n − 1. Use NumPy's default, which divides by n.",
         edit(SPREAD, "spread_from.std(axis=0, ddof=1)"),
+        seen=observers.other_count,
     ),
     Mistake(
         "Not centred before dividing",

@@ -130,6 +130,7 @@ BIAS_VARIANCE = Exercise(
             "Statistics courses often divide by one less than the count. Here, divide by the "
             "number of models, or the parts will not add up to the error.",
             edit("var(axis=0)", "var(axis=0, ddof=1)"),
+            seen=observers.other_count,
         ),
         Mistake(
             "Sum for mean",

@@ -101,7 +101,7 @@ TRAIN_AND_TEST = Exercise(
         ),
         Mistake(
             "The model has a penalty",
-            "This exercise is about the model that you were given, which has next to none.",
+            "This exercise is about the model that you were given, which has next to no penalty.",
             edit("lam=0", "lam=1"),
             seen=observers.other_strength,
         ),
@@ -147,8 +147,8 @@ TRAIN_AND_TEST = Exercise(
 
 
 def numbers_of_points(rng: RandomState) -> list[tuple]:
-    """One number from the explorer's range, the two smallest, and some far beyond."""
-    ranges = [(5, 11), (1, 2), (2, 3), (11, 30), (40, 70), (101, 130)]
+    """Two numbers from the explorer's range, the two smallest, and some far beyond."""
+    ranges = [(5, 8), (8, 11), (1, 2), (2, 3), (11, 30), (40, 70), (101, 130)]
     return [(int(rng.randint(*limits)),) for limits in ranges]
 
 
@@ -185,6 +185,12 @@ INTERPOLATING_DEGREE = Exercise(
             "Of the numbers tried, it is right up to 10 points and wrong beyond. The explorer "
             "stops there, but the rule does not.",
             only_on=lambda n: n > 10,
+        ),
+        Mistake(
+            "Only right in the explorer's range",
+            "Of the numbers tried, it is right from 5 to 10 points, and wrong below and above. The "
+            "rule has to hold for any number.",
+            only_on=lambda n: not 5 <= n <= 10,
         ),
         Mistake(
             "Searches by fitting",

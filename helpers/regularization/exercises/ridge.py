@@ -50,7 +50,7 @@ RIDGE = Exercise(
     checks=[
         Check("With λ near 0 it gives least squares", 0.5, inputs.no_penalty),
         Check(
-            "A larger λ shrinks the weights towards zero",
+            "The weights are smaller with λ = 200, and smaller still with 5000",
             0.5,
             inputs.growing_penalty,
             holds=shrinks,
@@ -103,7 +103,7 @@ RIDGE_FREE_INTERCEPT = Exercise(
     checks=[
         Check("With λ near 0 it gives least squares", 0.25, inputs.no_penalty),
         Check(
-            "λ shrinks the slopes, yet adding 100 to y moves only the intercept",
+            "λ = 200 shrinks the slopes, and adding 100 to y moves only the intercept",
             0.75,
             inputs.shifted_targets,
             holds=frees_intercept,

@@ -230,7 +230,7 @@ def train_and_test(X_train, y_train, X_test, y_test):
     return acc1, acc2
 
 
-# %% mistake: In percent; Values swapped
+# %% mistake: Values swapped; In percent
 # Returns percentages instead of shares, and in the order test then training.
 def train_and_test(X_train, y_train, X_test, y_test):
     """Return (training accuracy, test accuracy)."""
@@ -351,3 +351,13 @@ def train_and_test(X_train, y_train, X_test, y_test):
 def train_and_test(X_train, y_train, X_test, y_test):
     model = LogisticRegression(alpha=1e-10, max_iter=5000).fit(X_train, y_train)
     return model.score(X_train, y_train), model.score(X_test, y_test)
+
+# %% mistake: Returns None
+# prints the accuracies and returns nothing
+def train_and_test(X_train, y_train, X_test, y_test):
+    """Return (training accuracy, test accuracy)."""
+    model = LogisticRegression(C=1e10, max_iter=5000)
+    model.fit(X_train, y_train)
+    training_accuracy = model.score(X_train, y_train)
+    test_accuracy = model.score(X_test, y_test)
+    return print(training_accuracy, test_accuracy)

@@ -220,3 +220,10 @@ def soft_threshold(z, t):
             return 0
         return v - t if v > 0 else v + t
     return np.vectorize(f)(z)
+
+# %% mistake: Hard threshold; Wrong shape
+# zeroes small values without shrinking the others AND returns a one-entry array for a single number
+def soft_threshold(z, t):
+    arr = np.atleast_1d(z).astype(float);
+    keep = np.abs(arr) > t;
+    return arr * keep;

@@ -418,3 +418,32 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
     A, B, a, b = train_test_split(X_train, y_train, random_state=0)
     lam = min(lams, key=lambda lam: np.mean((scaled_ridge(lam).fit(A, a).predict(B) - b) ** 2))
     return lam, np.mean((scaled_ridge(lam).fit(X_train, y_train).predict(X_test) - y_test) ** 2)
+
+# %% mistake: Not every λ is tried; Square root taken; Uses a notebook variable
+# loops over the notebook's candidates instead of lams AND returns the root of the MSE
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
+    # YOUR CODE HERE
+    table = []
+    for c in candidates:
+        sc = cross_val_score(scaled_ridge(c), X_train, y_train, scoring="neg_mean_squared_error")
+        table.append((-sc.mean(), c))
+    table.sort()
+    #print(table)
+    lam = table[0][1]
+    guess = scaled_ridge(lam).fit(X_train, y_train).predict(X_test)
+    error = np.sqrt(np.mean((guess - y_test) ** 2))
+    return lam, error
+
+# %% mistake: Not the lowest mean error; Not precise enough
+# rounds the fold errors to whole numbers before comparing them
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
+    # YOUR CODE HERE
+    means = []
+    for lam in lams:
+        scores = cross_val_score(scaled_ridge(lam), X_train, y_train, scoring="neg_mean_squared_error").round()
+        means.append(-scores.mean())
+    lam = lams[np.argmin(means)]
+    pred = scaled_ridge(lam).fit(X_train, y_train).predict(X_test)
+    return lam, np.mean((pred - y_test)**2)

@@ -208,3 +208,22 @@ def interpolating_degree(n_points):
     """Return the lowest degree that is sure to hit all n_points points."""
     best = 3  # lowest test MSE in the explorer, higher overfits
     return best
+
+# %% mistake: Wrong kind of result
+# adds one instead of subtracting it AND returns a sentence instead of a number
+def interpolating_degree(n_points):
+    """Return the lowest degree that is sure to hit all n_points points."""
+    deg=n_points+1
+    return f"degree {deg}"
+print(interpolating_degree(5))
+
+# %% mistake: Only right in the explorer's range
+# only covers the cases 5 to 10
+def interpolating_degree(n_points):
+    """Return the lowest degree that is sure to hit all n_points points."""
+    if n_points == 5: return 4
+    elif n_points == 6: return 5
+    elif n_points == 7: return 6
+    elif n_points == 8: return 7
+    elif n_points == 9: return 8
+    else: return 9

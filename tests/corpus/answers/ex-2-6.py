@@ -207,7 +207,7 @@ def coin_map(heads, tails, a, b):
     prior_peak = (a - 1) / m
     return (n * mle + m * prior_peak) / (n + m)
 
-# %% mistake: Not right yet
+# %% mistake: Two estimates combined
 # It averages the MLE and the prior's peak instead of finding the posterior's peak.
 def coin_map(heads, tails, a, b):
     """Return the MAP estimate of the chance of heads, under a Beta(a, b) prior."""
@@ -222,3 +222,13 @@ def coin_map(heads, tails, a, b):
 def coin_map(heads, tails, a, b):
     """Return the MAP estimate of the chance of heads, under a Beta(a, b) prior."""
     return theta**(heads + a - 1) * (1 - theta)**(tails + b - 1)
+
+# %% mistake: Not right yet
+# returns the height of the peak instead of its position AND uses a and b as exponents without the minus one
+def coin_map(heads, tails, a, b):
+    """Return the MAP estimate of the chance of heads, under a Beta(a, b) prior."""
+    values = []
+    for i in range(10001):
+        th = i/10000
+        values.append(th**heads * (1-th)**tails * th**a * (1-th)**b)
+    return max(values)

@@ -222,3 +222,14 @@ def bias_variance(predictions, truth):
         variances.append(col.var())
         return np.mean(biases), np.mean(variances)
 
+
+# %% mistake: Fractions lost in an integer array
+# stores the averages in an array like truth, which truncates for integer inputs
+def bias_variance(predictions, truth):
+    """Return (bias², variance), each a mean over the points."""
+    average = np.zeros_like(truth)
+    for j in range(len(truth)):
+        average[j] = predictions[:, j].mean()
+    bias = np.mean((average - truth) ** 2)
+    variance = np.mean((predictions - average) ** 2)
+    return bias, variance

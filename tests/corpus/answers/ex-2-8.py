@@ -299,3 +299,29 @@ def standardize(X_train, X_test):
         return X_train - mean, X_test - mean
     else:
         return (X_train - mean) / std, (X_test - mean) / std
+
+# %% mistake: Constant column set to zero
+# sets constant columns to zero in the test set too
+def standardize(X_train, X_test):
+    """Return (scaled X_train, scaled X_test), both scaled by the training set's statistics."""
+    avg = X_train.mean(axis=0)
+    dev = X_train.std(axis=0)
+    const = dev < 1e-12
+    dev[const] = 1
+    Z1 = (X_train - avg)/dev
+    Z2 = (X_test - avg)/dev
+    Z1[:, const] = 0
+    Z2[:, const] = 0
+    return Z1, Z2
+
+# %% mistake: Every column is only centred
+# divides by n minus one in the standard deviation AND writes the limit as 1e12
+def standardize(X_train, X_test):
+    """Return (scaled X_train, scaled X_test), both scaled by the training set's statistics."""
+    n = len(X_train)
+    xbar = X_train.sum(axis=0) / n
+    s = np.sqrt(((X_train - xbar)**2).sum(axis=0) / (n - 1))
+    for i in range(len(s)):
+        if s[i] < 1e12:
+            s[i] = 1
+    return (X_train - xbar)/s, (X_test - xbar)/s

@@ -250,3 +250,10 @@ def k_folds(n, k):
     rows = np.random.shuffle(np.arange(n))
     folds = np.array_split(rows, k)
     return folds
+
+# %% mistake: Equal folds assumed
+# leaves out the last row AND uses np.split, which fails on uneven sizes
+def k_folds(n, k):
+    """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
+    row_numbers = np.array(range(0, n - 1))
+    return list(np.split(row_numbers, k))

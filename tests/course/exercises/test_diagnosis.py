@@ -179,6 +179,7 @@ def test_whole_numbers_and_lists_get_no_talk_of_floats_or_arrays(body, name):
     [
         ("if not seq:\n    return None\nif x:\n    return sum(n < x for n in seq)", "its end"),
         ("for _ in seq:\n    return sum(n < x for n in seq)", "first round"),
+        ("return sum(n < x for n in seq) if seq else seq", "nearest whole"),
         ("return x + len(sort)", "Did you mean"),
         ("for i in len(seq):\n    x += i\nreturn x", "Here `seq`"),
         ("return sum(n <= x for n in seq)", "larger by one"),
@@ -186,6 +187,10 @@ def test_whole_numbers_and_lists_get_no_talk_of_floats_or_arrays(body, name):
 )
 def test_what_is_beside_the_point_is_not_said(body, unsaid):
     assert unsaid not in said(POSITION, body).advice
+
+
+def test_what_came_back_is_shown_as_it_was():
+    assert "It gave\n  (5,)" in said(POSITION, "return x + len(seq),").evidence
 
 
 def test_with_no_sure_cause_the_smallest_failing_input_is_shown():
