@@ -186,7 +186,9 @@ def test_review_settles_everyone_who_needs_a_person(tiny, server, browser):
     origin, token = server
     open_answer(tiny, "bob")(1)
     edit(tiny, "cy", lambda by_id, _: by_id["square"].update(source="square = abs"))
-    write(tiny.course.submitted("bob", "tiny") / "timestamp.txt", "on Friday")
+    for student in tiny.course.submitters("tiny"):
+        time = "on Friday" if student == "bob" else "2026-02-27 12:00:00 UTC"
+        write(tiny.course.submitted(student, "tiny") / "timestamp.txt", time)
     deadlines = (
         "[deadlines]\ntimezone = 'Europe/Paris'\npercent_per_day = 50\ndue.tiny = 2026-03-01"
     )
