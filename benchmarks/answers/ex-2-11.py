@@ -1,115 +1,109 @@
-# %% wrong: forgets the minus sign and so picks the worst value
+# %% wrong: refits with the loop's last value in place of the best
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
-    errors = []
+    best = None
+    lowest = float('inf')
     for lam in lams:
-        errors.append(cross_val_score(scaled_ridge(lam), X_train, y_train, scoring="neg_mean_squared_error").mean())
-    best = lams[errors.index(min(errors))]
-    model = scaled_ridge(best)
-    model.fit(X_train, y_train)
-    return best, np.mean((model.predict(X_test) - y_test)**2)
-# %% wrong: refits the last model of the loop instead of the best
+        e = -cross_val_score(scaled_ridge(lam), X_train, y_train, cv=5, scoring="neg_mean_squared_error").mean()
+        if e < lowest:
+            lowest = e
+            best = lam
+    final = scaled_ridge(lam).fit(X_train, y_train)
+    return best, np.mean((final.predict(X_test) - y_test)**2)
+
+# %% wrong: never updates the lowest error
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
-    bestErr = float("inf")
-    bestLam = None
+    """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
+    bestErr = 1e99
     for l in lams:
-        model = scaled_ridge(l)
-        err = -1 * np.mean(cross_val_score(model, X_train, y_train, cv=5, scoring="neg_mean_squared_error"))
-        if (err < bestErr):
-            bestErr = err
+        s = cross_val_score(scaled_ridge(l), X_train, y_train, scoring="neg_mean_squared_error")
+        err = np.mean(-s)
+        if err < bestErr:
             bestLam = l
-    # refit
-    model.fit(X_train, y_train)
-    diff = y_test - model.predict(X_test)
-    return bestLam, np.mean(diff * diff)
-# %% wrong: never updates the best error, so it keeps the last value that beats the first
-def choose_and_test(X_train, y_train, X_test, y_test, lams):
-    """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
-    def cv(l):
-        return abs(cross_val_score(scaled_ridge(l),X_train,y_train,scoring='neg_mean_squared_error').mean())
-    winner=lams[0]
-    lowest=cv(winner)
-    for i in range(1,len(lams)):
-        e=cv(lams[i])
-        if e<lowest:
-            winner=lams[i]
-    p=scaled_ridge(winner).fit(X_train,y_train).predict(X_test)
-    return winner,sum((p-y_test)**2)/len(p)
-# %% wrong: the final model is a plain Ridge without scaling
-from sklearn.metrics import mean_squared_error
-def choose_and_test(X_train, y_train, X_test, y_test, lams):
-    # 1. choose
-    d = {}
-    for lam in lams:
-        d[lam] = -cross_val_score(scaled_ridge(lam), X_train, y_train, scoring="neg_mean_squared_error", cv=5).mean()
-    chosen = min(d, key=d.get)
-    # 2. refit
-    final = Ridge(alpha=chosen).fit(X_train, y_train)
-    # 3. test
-    return chosen, mean_squared_error(y_test, final.predict(X_test))
-# %% wrong: chooses by the default R squared score AND reports the R squared on the test set
-def choose_and_test(X_train, y_train, X_test, y_test, lams):
-    """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
-    s = [cross_val_score(scaled_ridge(l), X_train, y_train, cv=5).mean() for l in lams]
-    l = lams[np.argmax(s)]
-    test_mse = scaled_ridge(l).fit(X_train, y_train).score(X_test, y_test)
-    return l, test_mse
-# %% wrong: returns the position in the list instead of the value AND refits on the test set
-def choose_and_test(X_train, y_train, X_test, y_test, lams):
-    cvErr = np.zeros(len(lams));
-    for i in range(len(lams)):
-        cvErr[i] = np.mean(-cross_val_score(scaled_ridge(lams[i]), X_train, y_train, scoring="neg_mean_squared_error"));
-    best = np.argmin(cvErr);
-    mdl = scaled_ridge(lams[best]).fit(X_test, y_test);
-    mse = np.mean((mdl.predict(X_test) - y_test)**2);
-    return best, mse
-# %% wrong: loops over the notebook's candidates instead of lams AND returns the root of the MSE
-def choose_and_test(X_train, y_train, X_test, y_test, lams):
-    """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
-    # YOUR CODE HERE
-    table = []
-    for c in candidates:
-        sc = cross_val_score(scaled_ridge(c), X_train, y_train, scoring="neg_mean_squared_error")
-        table.append((-sc.mean(), c))
-    table.sort()
-    #print(table)
-    lam = table[0][1]
-    guess = scaled_ridge(lam).fit(X_train, y_train).predict(X_test)
-    error = np.sqrt(np.mean((guess - y_test) ** 2))
-    return lam, error
-# %% right: keeps the highest negative score in a loop
-def choose_and_test(X_train, y_train, X_test, y_test, lams):
-    """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
-    best_score = None
-    for i in range(0, len(lams)):
-        scores = cross_val_score(scaled_ridge(lams[i]), X_train, y_train, scoring="neg_mean_squared_error", cv=5)
-        avg = sum(scores) / 5
-        print("lambda", lams[i], "cv", -avg)
-        if best_score == None or avg > best_score:
-            best_score = avg
-            best_i = i
-    m = scaled_ridge(lams[best_i])
+            best_err = err
+    m = scaled_ridge(bestLam)
     m.fit(X_train, y_train)
-    pred = m.predict(X_test)
-    total = 0
-    for a, b in zip(pred, y_test):
-        total += (a - b) ** 2
-    return (lams[best_i], total / len(y_test))
+    return bestLam, ((y_test - m.predict(X_test))**2).mean()
+
+# %% wrong: refits a plain Ridge without the scaling
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
+    cv = {l: -cross_val_score(scaled_ridge(l), X_train, y_train, scoring="neg_mean_squared_error").mean() for l in lams}
+    l = min(cv, key=cv.get)
+    pred = Ridge(alpha=l).fit(X_train, y_train).predict(X_test)
+    return l, np.mean((pred-y_test)**2)
+
+# %% wrong: cross-validates on the test set for the last step
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
+    def err(lam, A, b):
+        return -np.mean(cross_val_score(scaled_ridge(lam), A, b, scoring="neg_mean_squared_error"))
+    errors = [err(lam, X_train, y_train) for lam in lams]
+    chosen = lams[errors.index(min(errors))]
+    scaled_ridge(chosen).fit(X_train, y_train)
+    return chosen, err(chosen, X_test, y_test)
+
+# %% wrong: takes the lowest negative score, the worst value AND returns R squared as the test error
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
+    means = []
+    for lam in lams:
+        means.append(cross_val_score(scaled_ridge(lam), X_train, y_train, scoring="neg_mean_squared_error").mean())
+    best_lam = lams[np.argmin(means)]
+    model = scaled_ridge(best_lam).fit(X_train, y_train)
+    test_mse = model.score(X_test, y_test)
+    return best_lam, test_mse
+
+# %% wrong: chooses on the test set AND returns the position in place of the value
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
+    results = []
+    for i in range(len(lams)):
+        model = scaled_ridge(lams[i])
+        model.fit(X_train, y_train)
+        results.append(np.mean((y_test - model.predict(X_test))**2))
+    i = np.argmin(results)
+    return i, results[i]
+
+# %% wrong: leaves out scoring, so chooses by R squared AND refits on the test set
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
+    sc = [cross_val_score(scaled_ridge(a), X_train, y_train, cv=5).mean() for a in lams]
+    a = lams[np.argmax(sc)]
+    pipe = scaled_ridge(a)
+    pipe.fit(X_test, y_test)
+    resid = y_test - pipe.predict(X_test)
+    return (a, np.mean(resid**2))
+
+# %% right: sorts pairs of error and value
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
+    table = []
+    for lam in lams:
+        s = cross_val_score(scaled_ridge(lam), X_train, y_train, cv=5, scoring="neg_mean_squared_error")
+        table.append((-sum(s)/5, lam))
+        print(table[-1])
+    table.sort()
+    winner = table[0][1]
+    p = scaled_ridge(winner).fit(X_train, y_train).predict(X_test)
+    return winner, sum((p - y_test)**2)/len(p)
+
 # %% right: max with a key
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
-    L=max(lams,key=lambda l:cross_val_score(scaled_ridge(l),X_train,y_train,scoring="neg_mean_squared_error").mean())
-    return L,((scaled_ridge(L).fit(X_train,y_train).predict(X_test)-y_test)**2).mean()
-# %% right: explicit KFold and a sorted table
-from sklearn.model_selection import KFold
-from sklearn.metrics import mean_squared_error
+    """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
+    from sklearn.metrics import mean_squared_error
+    b = max(lams, key=lambda l: cross_val_score(scaled_ridge(l), X_train, y_train, scoring="neg_mean_squared_error").mean())
+    return b, mean_squared_error(y_test, scaled_ridge(b).fit(X_train, y_train).predict(X_test))
 
+# %% right: array of errors with unshuffled KFold
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
-    # kf = KFold(5, shuffle=True)
-    kf = KFold(n_splits=5)
-    rows = []
-    for lam in lams:
-        e = np.abs(cross_val_score(estimator=scaled_ridge(lam), X=X_train, y=y_train, cv=kf, scoring="neg_mean_squared_error"))
-        rows.append([np.average(e), lam])
-    chosen = sorted(rows)[0][1]
-    pipe = scaled_ridge(chosen).fit(X_train, y_train)
-    return chosen, mean_squared_error(y_test, pipe.predict(X_test))
+    """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
+    from sklearn.model_selection import KFold
+    E = np.zeros(len(lams))
+    for i, L in enumerate(lams):
+        E[i] = np.abs(cross_val_score(scaled_ridge(L), X_train, y_train, cv=KFold(5), scoring="neg_mean_squared_error")).mean()
+    #plt.plot(lams, E)
+    L = lams[E.argmin()]
+    mdl = scaled_ridge(L)
+    mdl.fit(X_train, y_train)
+    return (L, float(np.square(y_test - mdl.predict(X_test)).mean()))

@@ -1,50 +1,53 @@
-# %% wrong: C is 1e3, too large, where 1e-3 was meant
+# %% wrong: writes 1e3 for 0.001, so the penalty is too weak
 def regularized_model():
     """Return an untrained LogisticRegression with an L2 penalty."""
-    # tried 1e1, 1e2
+    # tried 1, 0.1, 0.01
     return LogisticRegression(C=1e3, max_iter=5000)
+
+# %% wrong: makes a variable C but never hands it to the model
+def regularized_model():
+    """Return an untrained LogisticRegression with an L2 penalty."""
+    C = 0.01
+    model = LogisticRegression(C=1e10, max_iter=5000)
+    return model
+
 # %% wrong: returns the model already trained
 def regularized_model():
     """Return an untrained LogisticRegression with an L2 penalty."""
-    m = LogisticRegression(C=0.01, max_iter=5000)
-    m.fit(X_train,y_train)
-    print(m.score(X_train,y_train), m.score(X_test,y_test))
+    for c in [1, 0.1, 0.01]:
+        m = LogisticRegression(C=c, max_iter=5000).fit(X_train, y_train)
+        print(c, m.score(X_test, y_test))
     return m
-# %% wrong: sets a variable C but never hands it to the model, which keeps 1e10
+
+# %% wrong: uses the L1 penalty AND a C below the allowed range
 def regularized_model():
     """Return an untrained LogisticRegression with an L2 penalty."""
-    #C = 1
-    #C = 0.1
-    C = 0.05
-    return LogisticRegression(C=1e10, max_iter=5000)
-# %% wrong: the loop runs down to C=0.0001, below the range, and that last model is returned AND it is returned trained
-def regularized_model():
-    for c in [1, 0.1, 0.01, 0.001, 0.0001]:
-        model = LogisticRegression(C=c, max_iter=5000).fit(X_train, y_train)
-        print(c, "->", model.score(X_test, y_test))
-    return model
-# %% wrong: uses an L1 penalty AND C=10 is above the range
+    return LogisticRegression(penalty='l1', solver='liblinear', C=0.0001, max_iter=5000)
+
+# %% wrong: takes C for the strength and sets it to 100 AND fits the model before returning it
 def regularized_model():
     """Return an untrained LogisticRegression with an L2 penalty."""
-    strength = 0.1
-    return LogisticRegression(C = 1/strength, l1_ratio = 1, solver = 'liblinear', max_iter = 5000)
-# %% right: C=0.01, with notes of earlier tries
+    strength = 100
+    lr = LogisticRegression(C = strength, max_iter = 5000)
+    lr.fit(X_train, y_train)
+    return lr
+
+# %% right: C as one over a strength
 def regularized_model():
     """Return an untrained LogisticRegression with an L2 penalty."""
-    #return LogisticRegression(C=1, max_iter=5000)    0.66
-    #return LogisticRegression(C=.1, max_iter=5000)
-    return LogisticRegression(C=10**-2, max_iter=5000)
-# %% right: tries several values, then returns a fresh model with the best
-def regularized_model():
-    bestC = None; bestScore = -1
-    for c in (1, .3, .1, .03, .01, .001):
-        s = LogisticRegression(C=c, max_iter=5000).fit(X_train, y_train).score(X_test, y_test)
-        if (s > bestScore):
-            bestScore = s; bestC = c
-    return LogisticRegression(C=bestC, max_iter=5000)
-# %% right: changes the C attribute after building the model
+    strength = 20
+    return LogisticRegression(C=1/strength, max_iter=5000)
+
+# %% right: sets the attribute afterwards
 def regularized_model():
     """Return an untrained LogisticRegression with an L2 penalty."""
-    model = LogisticRegression(C=1e10, max_iter=5000)
-    model.C = 1/20
-    return(model)
+    m = LogisticRegression(C=1e10, max_iter=5000)
+    #m.C = 1
+    #m.C = 0.1
+    m.C = 0.01  # best
+    return m
+
+# %% right: 10e-3 with more iterations
+def regularized_model():
+    """Return an untrained LogisticRegression with an L2 penalty."""
+    return LogisticRegression(max_iter=10000, C=10e-3, random_state=42)

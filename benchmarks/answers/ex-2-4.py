@@ -1,90 +1,88 @@
 # %% wrong: fits a second polynomial to the test points
 def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     """Return (training MSE, test MSE)."""
-    def mse(x,y):
-        w=fit_polynomial(x,y,degree)
-        return np.mean((y-predict_polynomial(w,x))**2)
-    return mse(x_train,y_train),mse(x_test,y_test)
-# %% wrong: squares the sum of the misses rather than each miss
-def polynomial_errors(x_train, y_train, x_test, y_test, degree):
-    """Return (training MSE, test MSE)."""
-    # YOUR CODE HERE
-    w = fit_polynomial(x_train, y_train, degree)
-    f_hat = predict_polynomial(w, x_train)
-    f_hat2 = predict_polynomial(w, x_test)
-    MSE_train = (1/len(x_train)) * sum(y_train - f_hat)**2
-    MSE_test = (1/len(x_test)) * sum(y_test - f_hat2)**2
-    return MSE_train, MSE_test
-# %% wrong: the running total is not reset before the test loop
-def polynomial_errors(x_train, y_train, x_test, y_test, degree):
-    weights = fit_polynomial(x_train, y_train, degree)
-    total = 0
-    pred = predict_polynomial(weights, x_train)
-    for i in range(len(pred)):
-        total += (y_train[i] - pred[i]) ** 2
-    trainMse = total / len(pred)
+    def mse(x, y):
+        w = fit_polynomial(x, y, degree)
+        return np.mean((y - predict_polynomial(w, x))**2)
+    return mse(x_train, y_train), mse(x_test, y_test)
 
-    pred = predict_polynomial(weights, x_test)
-    for i in range(len(pred)):
-        total += (y_test[i] - pred[i]) ** 2
-    testMse = total / len(pred)
-    return (trainMse, testMse)
-# %% wrong: hands polyfit's highest-power-first weights to predict_polynomial
+# %% wrong: squares the sum of the misses, not each miss
 def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     """Return (training MSE, test MSE)."""
-    #w = fit_polynomial(x_train, degree)
+    w = fit_polynomial(x_train, y_train, degree)
+    a = (1/len(x_train)) * np.sum(y_train - predict_polynomial(w, x_train))**2
+    b = (1/len(x_test)) * np.sum(y_test - predict_polynomial(w, x_test))**2
+    return a,b
+
+# %% wrong: does not reset the running total before the test points
+def polynomial_errors(x_train, y_train, x_test, y_test, degree):
+    """Return (training MSE, test MSE)."""
+    w = fit_polynomial(x_train, y_train, degree)
+    total = 0
+    for p, y in zip(predict_polynomial(w, x_train), y_train):
+        total += (y-p)**2
+    trainMSE = total / len(y_train)
+    for p, y in zip(predict_polynomial(w, x_test), y_test):
+        total += (y-p)**2
+    testMSE = total / len(y_test)
+    return trainMSE, testMSE
+
+# %% wrong: hands np.polyfit's weights, highest power first, to predict_polynomial
+def polynomial_errors(x_train, y_train, x_test, y_test, degree):
+    """Return (training MSE, test MSE)."""
+    # w = fit_polynomial(x_train, degree)
     w = np.polyfit(x_train, y_train, degree)
     e1 = y_train - predict_polynomial(w, x_train)
     e2 = y_test - predict_polynomial(w, x_test)
-    return np.square(e1).mean(), np.square(e2).mean()
-# %% wrong: fits on the notebook's wave_x and wave_y instead of the arguments
-def polynomial_errors(x_train, y_train, x_test, y_test, degree):
-    """Return (training MSE, test MSE)."""
-    w = fit_polynomial(wave_x, wave_y, degree)
-    train = ((predict_polynomial(w, x_train) - y_train)**2).mean()
-    test = ((predict_polynomial(w, x_test) - y_test)**2).mean()
-    return train, test
+    return (e1**2).mean(), (e2**2).mean()
 
-print(polynomial_errors(wave_x, wave_y, new_x, new_y, 3))
-# %% wrong: divides the test error by the number of training points AND rounds to 3 places
+# %% wrong: fits degree + 1 AND divides both sums by the number of training points
 def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     """Return (training MSE, test MSE)."""
     n = len(x_train)
-    w = fit_polynomial(x_train, y_train, degree)
-    sq_tr = [(a-b)**2 for a,b in zip(y_train, predict_polynomial(w, x_train))]
-    sq_te = [(a-b)**2 for a,b in zip(y_test, predict_polynomial(w, x_test))]
-    return round(sum(sq_tr)/n, 3), round(sum(sq_te)/n, 3)
-# %% wrong: fits degree + 1 AND does not square the norm of the misses
-def polynomial_errors(x_train, y_train, x_test, y_test, degree):
-    w = fit_polynomial(x_train, y_train, degree+1);
-    yhat = predict_polynomial(w, x_train);
-    yhat_t = predict_polynomial(w, x_test);
-    err = np.linalg.norm(y_train - yhat) / y_train.size;
-    err_t = np.linalg.norm(y_test - yhat_t) / y_test.size;
-    return err, err_t
-# %% right: scikit-learn's mean_squared_error
-from sklearn.metrics import mean_squared_error as mse
+    coef = fit_polynomial(x_train, y_train, degree+1)
+    return sum((y_train-predict_polynomial(coef,x_train))**2)/n, sum((y_test-predict_polynomial(coef,x_test))**2)/n
 
+# %% wrong: takes the square root AND rounds the results
 def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     """Return (training MSE, test MSE)."""
-    w = fit_polynomial(x=x_train, y=y_train, degree=degree)
-    # print(w)
-    return mse(y_train, predict_polynomial(w, x_train)), mse(y_test, predict_polynomial(w, x_test))
-# %% right: predicts one point at a time in a while loop
+    w = fit_polynomial(x_train, y_train, degree)
+    yhat = predict_polynomial(w, x_train)
+    yhat2 = predict_polynomial(w, x_test)
+    err = np.sqrt(np.mean(np.square(yhat - y_train)))
+    err2 = np.sqrt(np.mean(np.square(yhat2 - y_test)))
+    return round(err, 4), round(err2, 4)
+
+# %% wrong: multiplies by 2 in place of squaring AND fits to the notebook's wave_x and wave_y
 def polynomial_errors(x_train, y_train, x_test, y_test, degree):
+    """Return (training MSE, test MSE)."""
+    weights = fit_polynomial(wave_x, wave_y, degree)
+    train = np.mean((y_train - predict_polynomial(weights, x_train))*2)
+    test = np.mean((y_test - predict_polynomial(weights, x_test))*2)
+    return (train, test)
+
+# %% right: scikit-learn's mean_squared_error
+def polynomial_errors(x_train, y_train, x_test, y_test, degree):
+    """Return (training MSE, test MSE)."""
+    from sklearn.metrics import mean_squared_error as mse
+    w=fit_polynomial(x_train,y_train,degree)
+    return mse(predict_polynomial(w,x_train),y_train),mse(predict_polynomial(w,x_test),y_test)
+
+# %% right: dot product of the misses
+def polynomial_errors(x_train, y_train, x_test, y_test, degree):
+    """Return (training MSE, test MSE)."""
     w = fit_polynomial(x_train, y_train, degree)
     out = []
     for xs, ys in ((x_train, y_train), (x_test, y_test)):
-        s = 0.0
-        i = 0
-        while i < len(xs):
-            s = s + pow(ys[i] - predict_polynomial(w, [xs[i]])[0], 2)
-            i = i + 1
-        out.append(s / i)
+        r = ys - predict_polynomial(w, xs)
+        out.append(r.dot(r) / r.size)
     return tuple(out)
-# %% right: dot product of the residuals over their number
+
+# %% right: squared norm over the count
 def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     """Return (training MSE, test MSE)."""
-    w=fit_polynomial(x_train,y_train,degree)
-    r=y_train-predict_polynomial(w,x_train); s=y_test-predict_polynomial(w,x_test)
-    return r@r/len(r),s@s/len(s)
+    w = fit_polynomial(x_train, y_train, degree)
+    # print(w)
+    m1 = np.linalg.norm(predict_polynomial(w, x_train) - y_train)**2 / len(x_train)
+    m2 = np.linalg.norm(predict_polynomial(w, x_test) - y_test)**2 / len(x_test)
+    return float(m1), float(m2)

@@ -1,78 +1,81 @@
-# %% wrong: puts the zero at the bottom right
+# %% wrong: zeroes entry 1,1 as in a language that counts from 1
 def ridge_free_intercept(X, y, lam):
     """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
-    d = X.shape[1]
-    Iprime = np.diag([1]*(d-1) + [0])
-    return np.linalg.solve(X.T@X + lam*Iprime, X.T@y)
-# %% wrong: counts from 1, so the second weight goes free
-def ridge_free_intercept(X, y, lam):
-    I = np.eye(np.size(X, 1));
-    I[1,1] = 0;
-    w = np.linalg.inv(X.T @ X + lam * I) @ X.T @ y;
+    d = X.shape[1];
+    Ip = np.eye(d);
+    Ip[1,1] = 0;
+    w = np.linalg.solve(X.T@X + lam*Ip, X.T@y);
     return w
-# %% wrong: zeroes the corner of the whole sum instead of the identity
+
+# %% wrong: writes == where it should assign the zero
 def ridge_free_intercept(X, y, lam):
     """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
-    # same as before
-    A = X.T @ X + lam * np.identity(X.shape[1])
-    A[0][0] = 0   # top left
-    return np.linalg.solve(A, X.T @ y)
-# %% wrong: compares with == instead of assigning, so the intercept is still penalised
+    I = np.identity(X.shape[1])
+    I[0][0] == 0
+    return np.linalg.solve(X.T @ X + lam * I, X.T @ y)
+
+# %% wrong: takes the intercept from least squares and the rest from plain ridge
 def ridge_free_intercept(X, y, lam):
     """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
-    # YOUR CODE HERE
-    n,d=X.shape
-    I_prime=np.eye(d)
-    I_prime[0,0]==0
-    w=np.linalg.solve(X.T@X+lam*I_prime,X.T@y)
+    w = np.linalg.solve(X.T @ X + lam*np.eye(X.shape[1]), X.T @ y)
+    w0 = np.linalg.lstsq(X, y, rcond=None)[0]
+    w[0] = w0[0]
     return w
-# %% wrong: solves ordinary ridge and then pastes in the least-squares intercept
+
+# %% wrong: adds a vector to the matrix, not a diagonal matrix
 def ridge_free_intercept(X, y, lam):
     """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
-    w_pen = np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
-    w_free = np.linalg.lstsq(X, y, rcond=None)[0]
-    final = []
-    final.append(w_free[0])
-    for k in range(1, len(w_pen)):
-        final.append(w_pen[k])
-    return np.array(final)
-# %% wrong: I' is typed out as 3 by 3 AND it is never multiplied by lam
+    pen = np.ones(X.shape[1])
+    pen[0] = 0
+    A = X.T.dot(X) + lam*pen
+    return np.linalg.solve(A, X.T.dot(y))
+
+# %% wrong: copies the three by three matrix from the text
 def ridge_free_intercept(X, y, lam):
     """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
-    I2 = np.array([[0,0,0],[0,1,0],[0,0,1]])
-    lhs = np.dot(X.T,X) + I2
-    rhs = np.dot(X.T,y)
-    return np.linalg.solve(lhs,rhs)
-# %% wrong: the loop misses the last diagonal entry AND the penalty is subtracted
-def ridge_free_intercept(X, y, lam):
-    numCols = len(X[0])
-    P = np.zeros([numCols, numCols])
-    for i in range(1, numCols - 1):
-        P[i][i] = lam
-    # P[0][0] = 0
-    result = np.linalg.solve(X.T @ X - P, X.T @ y)
-    return result
-# %% right: zeroes the whole first row of the identity
+    I_prime = np.array([[0, 0, 0],
+                        [0, 1, 0],
+                        [0, 0, 1]])
+    return np.linalg.solve(X.T @ X + lam * I_prime, X.T @ y)
+
+# %% wrong: frees the last weight AND leaves lam out
 def ridge_free_intercept(X, y, lam):
     """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
-    I=np.eye(len(X.T)); I[0]=0
-    return np.linalg.inv(X.T@X+I*lam)@(X.T@y)
-# %% right: adds the full penalty and takes it back off the corner
+    I = np.eye(X.shape[1])
+    I[-1,-1] = 0
+    return np.linalg.inv(X.T @ X + I) @ X.T @ y
+
+# %% wrong: zeroes the corner of the whole sum AND multiplies lam by the number of rows
 def ridge_free_intercept(X, y, lam):
-    # YOUR CODE HERE
-    A = X.T @ X + lam * np.identity(X.shape[1])
+    """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
+    n, d = np.shape(X)
+    M = X.T @ X + n * lam * np.eye(d)
+    M[0, 0] = 0
+    b = X.T @ y
+    return np.linalg.solve(M, b)
+
+# %% right: zeroes the first row of the identity
+def ridge_free_intercept(X, y, lam):
+    """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
+    I = np.eye(X.shape[1]); I[0] = 0
+    return np.linalg.inv(X.T@X + lam*I) @ (X.T@y)
+
+# %% right: adds the whole penalty and takes it off the corner
+def ridge_free_intercept(X, y, lam):
+    """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
+    A = X.T @ X + lam * np.eye(len(X[0]))
     #A[0,0] = 0
     A[0,0] = A[0,0] - lam
-    b = X.T @ y
-    w = np.linalg.solve(A, b)
-    print(w.shape)
-    return w
-# %% right: centres the data, then works out the intercept
+    return np.linalg.solve(A, X.T @ y)
+
+# %% right: builds I prime with nested loops
 def ridge_free_intercept(X, y, lam):
-    feats = X[:, 1:]
-    xbar = feats.mean(axis=0)
-    ybar = np.mean(y)
-    Z = feats - xbar
-    slopes = np.linalg.solve(Z.T @ Z + lam * np.eye(Z.shape[1]), Z.T @ (y - ybar))
-    b0 = ybar - xbar @ slopes
-    return np.append(b0, slopes)
+    """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
+    cols = X.shape[1]
+    Iprime = np.zeros((cols, cols))
+    for r in range(cols):
+        for c in range(cols):
+            if r == c and r != 0:
+                Iprime[r][c] = 1
+    answer = np.linalg.solve(np.dot(X.T, X) + lam*Iprime, np.dot(X.T, y))
+    return answer

@@ -1,72 +1,80 @@
-# %% wrong: gives the posterior mean, without the minus ones
-def coin_map(heads, tails, a, b):
-    """Return the MAP estimate of the chance of heads, under a Beta(a, b) prior."""
-    r = heads + a
-    s = tails + b
-    return r/(r+s)
 # %% wrong: no brackets round the denominator
 def coin_map(heads, tails, a, b):
     """Return the MAP estimate of the chance of heads, under a Beta(a, b) prior."""
-    # theta^(h+a-1) (1-theta)^(t+b-1)
-    r=heads+a-1
-    s=tails+b-1
-    theta=r/r+s
-    return theta
-# %% wrong: multiplies the exponents instead of adding them
-def coin_map(heads, tails, a, b):
-    # likelihood x prior
-    top = heads * (a - 1)
-    other = tails * (b - 1)
-    if top + other == 0:
-        return heads / (heads + tails)
-    return top / (top + other)
-# %% wrong: grid search on a grid too coarse for 0.001
+    r = heads + a - 1
+    s = tails + b - 1
+    return r / r + s
+
+# %% wrong: always uses the Beta(2, 2) prior
 def coin_map(heads, tails, a, b):
     """Return the MAP estimate of the chance of heads, under a Beta(a, b) prior."""
-    theta = np.linspace(0, 1, 101)
+    theta = np.linspace(0, 1, 1001)
     likelihood = theta**heads * (1-theta)**tails
-    prior = theta**(a-1) * (1-theta)**(b-1)
+    prior = theta * (1 - theta)
     posterior = likelihood * prior
     return theta[posterior.argmax()]
-# %% wrong: always uses the Beta(2, 2) prior, ignoring a and b
-def coin_map(heads, tails, a, b):
-    """Return the MAP estimate of the chance of heads, under a Beta(a, b) prior."""
-    # YOUR CODE HERE
-    total = heads + tails
-    return float(heads + 1) / float(total + 2)
 
-print(coin_map(1,0,2,2))  # 2/3 yay
-# %% wrong: swaps a and b AND rounds to 2 places
-def coin_map(heads, tails, a, b):
-    numerator = heads + (b - 1);
-    denominator = heads + (b - 1) + tails + (a - 1);
-    mapEstimate = numerator / denominator;
-    return round(mapEstimate, 2);
-# %% wrong: returns the height of the peak instead of its position AND uses a and b as exponents without the minus one
+# %% wrong: multiplies the exponents in place of adding them
 def coin_map(heads, tails, a, b):
     """Return the MAP estimate of the chance of heads, under a Beta(a, b) prior."""
-    values = []
-    for i in range(10001):
-        th = i/10000
-        values.append(th**heads * (1-th)**tails * th**a * (1-th)**b)
-    return max(values)
-# %% right: closed form through r and s
+    r = heads*(a-1)
+    s = tails*(b-1)
+    if r+s == 0:
+        return heads/(heads+tails)
+    return r/(r+s)
+
+# %% wrong: takes only one off the denominator
 def coin_map(heads, tails, a, b):
     """Return the MAP estimate of the chance of heads, under a Beta(a, b) prior."""
-    #return (heads+a)/(heads+tails+a+b)
+    n = heads + tails
+    return (heads + a - 1) / (n + a + b - 1)
+
+# %% wrong: searches a grid that is too coarse
+def coin_map(heads, tails, a, b):
+    """Return the MAP estimate of the chance of heads, under a Beta(a, b) prior."""
+    best = 0
+    bestP = -1
+    for i in range(0, 101):
+        th = i/100
+        p = th**(heads+a-1) * (1-th)**(tails+b-1)
+        if p > bestP:
+            bestP = p
+            best = th
+    return best
+
+# %% wrong: gives the posterior mean AND rounds to two places
+def coin_map(heads, tails, a, b):
+    """Return the MAP estimate of the chance of heads, under a Beta(a, b) prior."""
+    alpha = a + heads
+    beta = b + tails
+    MAP = alpha / (alpha + beta)
+    return round(MAP, 2)
+
+# %% wrong: swaps a and b AND returns the peak's index in place of theta
+def coin_map(heads, tails, a, b):
+    """Return the MAP estimate of the chance of heads, under a Beta(a, b) prior."""
+    th = np.linspace(0,1,1001)
+    post = th**heads * (1-th)**tails * th**(b-1) * (1-th)**(a-1)
+    return np.argmax(post)
+
+# %% right: adds imaginary tosses
+def coin_map(heads, tails, a, b):
+    """Return the MAP estimate of the chance of heads, under a Beta(a, b) prior."""
     heads += a-1
     tails += b-1
     return heads/(heads+tails)
-# %% right: fine grid on the log of the posterior
+
+# %% right: log posterior on a fine grid
 def coin_map(heads, tails, a, b):
-    th = np.linspace(0.00001, 0.99999, 50000)
-    loglik = heads*np.log(th) + tails*np.log(1-th)
-    logprior = (a-1)*np.log(th) + (b-1)*np.log(1-th)
-    best = np.argmax(loglik + logprior)
-    return th[best]
-# %% right: mode of the updated Beta, rounded to 4 places
+    """Return the MAP estimate of the chance of heads, under a Beta(a, b) prior."""
+    th = np.linspace(1e-7, 1-1e-7, 100001)
+    # post = th**heads * (1-th)**tails
+    lp = (heads+a-1)*np.log(th) + (tails+b-1)*np.log(1-th)
+    return th[np.argmax(lp)]
+
+# %% right: formula rounded to four places
 def coin_map(heads, tails, a, b):
-    newA = a + heads; newB = b + tails;
-    mode = (newA - 1.0) / (newA + newB - 2.0);
-    print("MAP =", mode)
-    return round(mode, 4)
+    """Return the MAP estimate of the chance of heads, under a Beta(a, b) prior."""
+    top = float(a + heads - 1)
+    bottom = float(a + b + heads + tails - 2)
+    return round(top / bottom, 4)

@@ -1,84 +1,84 @@
-# %% wrong: drops the leftover rows
+# %% wrong: puts all the leftover rows in the last fold
 def k_folds(n, k):
     """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
     size = int(n/k)
     folds = []
-    for i in range(k):
+    for i in range(k-1):
         folds.append(np.arange(i*size, (i+1)*size))
+    folds.append(np.arange((k-1)*size, n))
     return folds
-# %% wrong: puts all the leftover rows in the last fold
+
+# %% wrong: all folds are one shared list
 def k_folds(n, k):
     """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
-    rows = np.arange(n)
-    np.random.shuffle(rows)
-    s = n//k
-    out = [rows[i*s:i*s+s] for i in range(k-1)]
-    out.append(rows[(k-1)*s:])  # the rest
-    return out
-# %% wrong: np.append on empty arrays makes the row numbers floats
-def k_folds(n, k):
-    # like dealing cards
-    folds = [np.array([]) for _ in range(k)]
+    folds = [[]] * k
     for row in range(n):
-        folds[row % k] = np.append(folds[row % k], row)
-    return folds
-# %% wrong: all the folds are one shared list
+        folds[row % k].append(row)
+    return [np.array(f) for f in folds]
+
+# %% wrong: appending to empty arrays gives floats
 def k_folds(n, k):
     """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
-    # YOUR CODE HERE
-    buckets = [[]] * k
-    counter = 0
+    folds = [np.array([]) for _ in range(k)]
     for i in range(n):
-        buckets[counter].append(i)
-        counter += 1
-        if counter == k:
-            counter = 0
-    return [np.array(b) for b in buckets]
+        folds[i%k] = np.append(folds[i%k], i)
+    return folds
+
 # %% wrong: draws the rows with replacement
 def k_folds(n, k):
-    rng = np.random.default_rng(0)
-    idx = rng.choice(n, size=n)
-    #return np.split(idx, k)
+    """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
+    idx = np.random.choice(n, n)
     return np.array_split(idx, k)
-# %% wrong: numbers the rows from 1 AND rounds the fold size up, so the last folds are too small or missing
-import math
-def k_folds(n, k):
-    idx = np.arange(1, n+1);
-    foldSize = math.ceil(n / k);
-    result = [];
-    for start in range(0, n, foldSize):
-        result.append(idx[start:start+foldSize]);
-    return result
-# %% wrong: leaves out the last row AND uses np.split, which fails on uneven sizes
+
+# %% wrong: the starts ignore the extra rows of earlier folds
 def k_folds(n, k):
     """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
-    row_numbers = np.array(range(0, n - 1))
-    return list(np.split(row_numbers, k))
-# %% right: works out each size, with the extras first
+    base, extra = n // k, n % k
+    res = []
+    for i in range(k):
+        start = i * base
+        length = base + 1 if i < extra else base
+        res.append(np.arange(start, start + length))
+    return res
+
+# %% wrong: numbers the rows from 1 AND drops the leftover rows
 def k_folds(n, k):
     """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
-    base = n // k
-    extra = n % k
+    rows = np.arange(1, n+1)
+    m = n // k
+    return [rows[i*m:(i+1)*m] for i in range(k)]
+
+# %% wrong: makes folds of size k in place of k folds AND returns plain lists
+def k_folds(n, k):
+    """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
+    rows = list(range(n))
+    out = []
+    while len(rows) > 0:
+        out.append(rows[:k])
+        rows = rows[k:]
+    return out
+
+# %% right: shuffles and deals the rows out
+def k_folds(n, k):
+    """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
+    r = np.arange(n)
+    np.random.shuffle(r)
+    return [r[i::k] for i in range(k)]
+
+# %% right: each fold takes its share of what is left
+def k_folds(n, k):
+    """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
     folds = []
     start = 0
-    while len(folds) < k:
-        size = base
-        if extra > 0:
-            size = size + 1
-            extra = extra - 1
-        folds.append(np.array(list(range(start, start + size))))
-        start = start + size
-    # print(folds)
+    for left in range(k, 0, -1):
+        size = (n - start) // left
+        folds += [np.array(range(start, start+size))]
+        start += size
     return folds
-k_folds(7,3)
-# %% right: unseeded shuffle and every k-th row
+
+# %% right: labels the rows by remainder
 def k_folds(n, k):
-    p=np.random.permutation(n)
-    return [p[i::k] for i in range(k)]
-# %% right: a fold label for each row, then np.where
-def k_folds(n, k):
-    foldId = np.mod(np.arange(n), k);
-    L = list();
-    for f in range(k):
-        L += [np.where(foldId == f)[0]];
-    return L
+    """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
+    which = np.arange(n) % k
+    # return np.split(np.arange(n), k)
+    return list(np.where(which == f)[0] for f in range(k))

@@ -50,9 +50,7 @@ def rounds_of(watched: Watched, X: np.ndarray, y: Any, lam: float, folds: list) 
 def trains_on_scored_rows(watched: Watched, *data: Any) -> str | None:
     for one in rounds_of(watched, *data):
         if shared := set(one.trained) & set(one.scored):
-            return (
-                f"Round {one.number} scored {counted(len(shared), 'row')} that it had trained on."
-            )
+            return f"A model was scored on {counted(len(shared), 'row')} that it had trained on."
     return None
 
 
@@ -152,7 +150,7 @@ def statistic_of_test_set(watched: Watched, X_train: Any, X_test: np.ndarray) ->
 def other_count(watched: Watched, *_: Any) -> str | None:
     for call in watched.calls(*STATISTICS):
         if call.arguments.get("ddof") == 1:
-            return f"`{call.name.lstrip('_')}` was given `ddof=1`."
+            return f"`{call.name.lstrip('_')}` divided by one less than the count."
     return None
 
 
@@ -364,5 +362,5 @@ def draw_rounds(watched: Watched, X: np.ndarray, *rest: Any) -> Grid:
         words.append(
             f"Round {one.number} trained on the rows {one.trained} and scored {one.scored}."
         )
-    meanings = {"●": "trained on", "◆": "scored", "✗": "both", "○": "not used"}
+    meanings = {"●": "trained on", "◆": "scored", "✗": "trained on and scored", "○": "not used"}
     return Grid(lines, "row", meanings, " ".join(words))

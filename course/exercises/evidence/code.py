@@ -48,8 +48,8 @@ def loop_faults(loop: Loop, function: ast.FunctionDef) -> Iterator[tuple[str, st
     inside = list(ast.walk(loop))
     last = always_returns(loop.body)
     if last and not any(isinstance(node, ast.Continue) for node in inside):
-        advice = f"The loop in line {loop.lineno} always reaches a `return` in its first round, so "
-        yield "Returns inside the loop", f"{advice}there is never a second one.", last.lineno
+        advice = f"Every path through the loop in line {loop.lineno} ends on a `return`, so there "
+        yield "Returns inside the loop", f"{advice}is never a second round.", last.lineno
     if isinstance(loop, ast.While) or any(isinstance(n, ast.Break | ast.Return) for n in inside):
         return  # it may be searching, and then the last round's value is the one that it wants
     end = loop.end_lineno or 0
@@ -244,6 +244,24 @@ def shared_lists(exam: Examination) -> Iterator[Finding]:
             yield Finding("Never reset", advice, line=exam.code.quote(value.lineno))
 
 
+def not_stored(exam: Examination) -> Iterator[Finding]:
+    """For a method that works out an attribute's new value, and keeps it in a local variable."""
+    for method in exam.code.nodes(ast.FunctionDef):
+        attributes = [node for node in ast.walk(method) if isinstance(node, ast.Attribute)]
+        stored = {ast.unparse(node) for node in attributes if isinstance(node.ctx, ast.Store)}
+        for node in method.body if not stored else ():
+            match node:
+                case ast.Assign([ast.Name(name)], ast.BinOp(ast.Attribute(ast.Name("self"), same))):
+                    if name == same:
+                        advice = (
+                            f"Line {node.lineno} sets a local `{name}`, which is gone when the "
+                        )
+                        advice += "method ends. The object's own attribute stays as it was."
+                        yield Finding(
+                            "Not stored in the object", advice, line=exam.code.quote(node.lineno)
+                        )
+
+
 def faults(exam: Examination) -> Iterator[Finding]:
     """The faults that can be read off the code."""
     code = exam.code
@@ -265,6 +283,7 @@ def faults(exam: Examination) -> Iterator[Finding]:
             yield Finding("^ is not a power", advice, line=code.quote(operation.lineno))
     yield from argument_faults(exam)
     yield from shared_lists(exam)
+    yield from not_stored(exam)
     yield from fixed_size(exam)
     yield from rounding(exam)
 

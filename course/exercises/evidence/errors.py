@@ -97,7 +97,7 @@ KINDS = [
     (
         r"IndexError",
         "Index out of range",
-        "There is no entry at that position. With n entries, the positions run from 0 to n − 1.",
+        "There is no entry at that position. Positions are counted from 0.",
     ),
     (r"KeyError", "No such key", "This step looks up a key or label that is not there."),
     (r"ZeroDivisionError", "Divides by zero", "For this input, what you divide by is 0."),

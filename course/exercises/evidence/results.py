@@ -305,12 +305,12 @@ def first_difference(exam: Examination) -> Finding | None:
         if is_numbers and not np.isfinite(theirs).all() and np.isfinite(right).all():
             advice = f"For the input below, {subject} holds `nan` or `inf`."
             return Finding("Not a finite number", advice)
-        if not (spec.show_expected or found.name in ("Wrong kind of result", "Wrong shape")):
+        is_told = spec.show_expected or found.name in ("Wrong kind of result", "Wrong shape")
+        if spec.calling.reader or not is_told:  # a reader's numbers would mean little to a student
             return Finding("", f"{subject[0].upper()}{subject[1:]} is not the right one.")
         where = f"{subject} at `{found.place}`" if found.place else subject
         advice = f"{where[0].upper()}{where[1:]} {found.what}."
-        is_named = found.name and not spec.calling.reader
         is_whole = not (found.place or spec.calling.call or spec.calling.is_variable)
-        advice += f" {should}" if is_named and is_whole else ""
-        return Finding(found.name if is_named else "", advice)
+        advice += f" {should}" if found.name and is_whole else ""
+        return Finding(found.name, advice)
     return None

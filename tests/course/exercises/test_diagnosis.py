@@ -363,3 +363,33 @@ def test_the_manuals_exercise_names_both_of_its_mistakes():
     exercise = run_cell(declaration, {"__name__": "errors"})["MEAN_SQUARED_ERROR"]
     finding = said(exercise, "return np.abs(predicted - actual).sum()")
     assert finding.name == "Errors not squared; Sum for mean"
+
+
+class Counter:
+    def __init__(self, count):
+        self.count = count
+
+    def add(self, step):
+        self.count = self.count + step
+
+
+def added(Counter, a, b):
+    counter = Counter(a)
+    counter.add(b)
+    return counter
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("count = self.count + step", "Not stored in the object"),
+        ("self.count = count + step", "self left out"),
+        ("self.count = self.count + step + table[0]", "Uses a notebook variable"),
+    ],
+)
+def test_the_usual_slips_in_a_class_are_named(line, name):
+    exercise = declared(Counter, *SHARE.checks, call=added)
+    source = "class Counter:\n    def __init__(self, table):\n        self.count = table\n"
+    source += f"    def add(self, step):\n        {line}\n"
+    notebook = run_cell(source, {"__name__": "__main__", "table": np.ones(1)})
+    assert finding_for(notebook["Counter"], exercise).name == name
