@@ -36,7 +36,7 @@ def command(
         use_attempt(loaded, student, use)
         refresh_reports(loaded)
     show_attempts(loaded, student)
-    if changes:
+    if changes and student_statuses(loaded, [student])[0].run is None:
         say(f"\nNext: {loaded.command('grade')}")
 
 

@@ -90,7 +90,9 @@ def _remarks_on_latest(folder: StudentFolder) -> Remarks:
     version, remarks = folder.versions[-1], []
     expected = {EXCHANGE_SECRET, *folder.assignment.edited_by_students}
     for name in sorted(version.others.keys() - expected):
-        remarks.append((f"{folder.student}: {name}", "Kept, but it is none of the notebooks."))
+        remarks.append(
+            (f"{folder.student}: {name}", "Kept, but it cannot be read as one of the notebooks.")
+        )
     for name, copies in version.notebooks.items():
         if copies[0].attempt != version.attempts[-1].name:
             remarks.append((f"{folder.student}: {name}.ipynb", "Taken from an earlier attempt."))

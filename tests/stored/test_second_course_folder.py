@@ -8,6 +8,7 @@ import itertools
 import os
 import shutil
 import sys
+import tarfile
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -17,8 +18,9 @@ from course.grade.batch import grade
 from course.model.assignment import Assignment
 from course.model.folder import Course
 from course.store.record import ClassRecord
+from course.update.template import read_files
 from tests.classroom import items_of, report
-from tests.courses import by_student
+from tests.courses import ROOT, automatic, by_student, run
 from tests.downloads import command, set_deadlines
 
 
@@ -103,3 +105,22 @@ def test_a_migration_that_is_killed_at_any_step_loses_nothing(tiny, tmp_path):
         if not was_killed:
             break
     assert step > 30
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("updated", [False, True], ids=["as it is", "updated"])
+def test_its_lesson_releases_and_notebooks_begun_on_it_still_grade(tmp_path, updated):
+    with tarfile.open(Path(__file__).with_name("course-folder-0.2.0.tar.xz")) as archive:
+        archive.extractall(tmp_path, filter="data")
+    commands = [["update", "--yes"]] if updated else []
+    commands += [["release"], ["grade", "regularization"], ["grade", "ridge-in-practice"]]
+    for arguments in commands:
+        finished = run(tmp_path, "course", *arguments)
+        assert finished.returncode == 0, finished.stderr
+    for name, points in [("regularization", 15), ("ridge-in-practice", 21)]:
+        status = by_student(Assignment.load(Course(tmp_path), name))["simulated-right"]
+        assert sum(automatic(status).values()) == points and not status.sheet.flagged
+    if updated:
+        assert read_files(tmp_path, ("helpers", "source")) == read_files(
+            ROOT, ("helpers", "source")
+        )

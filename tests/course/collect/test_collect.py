@@ -235,7 +235,10 @@ def test_a_later_attempt_replaces_only_the_notebooks_it_holds(tiny):
         "cubes.ipynb": better,
         "plot.pdf": b"%PDF",
     }
-    assert ("alima: plot.pdf", "Kept, but it is none of the notebooks.") in outcome.remarks
+    assert (
+        "alima: plot.pdf",
+        "Kept, but it cannot be read as one of the notebooks.",
+    ) in outcome.remarks
     stamp = (both.course.submitted("alima", "tiny") / "timestamp.txt").read_text()
     assert stamp == "2027-03-06 13:20:00.000000 UTC"
 
