@@ -23,6 +23,7 @@ lint: $(READY)
 
 benchmark: site
 	$(BIN)/python -m benchmarks.grading
+	$(BIN)/python -m benchmarks.commands
 	$(BIN)/python -m benchmarks.confinement
 	$(BIN)/python -m benchmarks.rebuild
 	$(BIN)/python -m benchmarks.review

@@ -1,8 +1,4 @@
-"""Name the mistakes in a wrong answer: ask each kind of evidence in turn, the gravest fault first.
-
-To add a kind of evidence, write a function from an `Examination` to findings in `evidence/`, and
-call it from `causes`.
-"""
+"""Name the mistakes in a wrong answer: ask each kind of evidence in turn, the gravest fault first."""
 
 import contextlib
 from dataclasses import replace
@@ -65,7 +61,11 @@ def explain(exam: Examination) -> Finding:
 
 
 def causes(exam: Examination) -> list[Finding | None]:
-    """What the evidence shows. A finding with no name only says what was seen."""
+    """What the evidence shows. A finding with no name only says what was seen.
+
+    The first of these that applies speaks: no result, an explanation of all the numbers, an error,
+    and then whatever else was found. Faults in the code are added to each.
+    """
     faults = list(code.faults(exam))
     if nothing := results.nothing_returned(exam):
         return [nothing, *faults]

@@ -29,13 +29,14 @@ def _score(status: StudentStatus, keys: list[CellKey]) -> float | None:
 
 def grade_table(assignment: Assignment, everyone: Iterable[StudentStatus]) -> str:
     """A row for each student, with their state, grade and the score of each exercise."""
-    columns, points = _exercises(assignment), assignment.points
-    headings = ["student", "name", "state", "grade", "out of", *columns]
-    rows: list[list[str | float | None]] = [[*headings, "late penalty", "lateness", "note"]]
+    exercises = _exercises(assignment)
+    before = ["student", "name", "state", "grade", "out of"]
+    after = ["late penalty", "lateness", "note"]
+    rows: list[list[str | float | None]] = [[*before, *exercises, *after]]
     for one in everyone:
-        scores = [_score(one, keys) for keys in columns.values()]
-        late = [None if one.grade is None else one.penalty, one.lateness.remark]
-        rows.append(
-            [one.student, one.name, one.state, one.grade, points, *scores, *late, one.reason]
-        )
+        row: list[str | float | None] = [one.student, one.name, one.state, one.grade]
+        row.append(assignment.points)
+        row += [_score(one, keys) for keys in exercises.values()]
+        penalty = None if one.grade is None else one.penalty
+        rows.append([*row, penalty, one.lateness.remark, one.reason])
     return as_csv(rows)

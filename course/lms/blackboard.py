@@ -16,6 +16,7 @@ class BlackboardSheet(Sheet):
     """The Grade Center's download."""
 
     lms = "Blackboard"
+    known_by = "Username"
     signs = ("username",)
     id_heading = "username"
     other_id_headings = ("student id",)

@@ -11,6 +11,7 @@ class BrightspaceSheet(Sheet):
     """The export of grades. It lacks the number that the download gives."""
 
     lms = "Brightspace"
+    known_by = "End-of-Line Indicator"
     signs = ("orgdefinedid|username", "end.of.line indicator")
     other_id_headings = ("username", "orgdefinedid", "email")
     grade_heading = r"(?P<title>.+) points grade( <numeric maxpoints:(?P<points>[\d.,]+).*>)?"

@@ -17,6 +17,7 @@ class CanvasSheet(Sheet):
     """The gradebook's export."""
 
     lms = "Canvas"
+    known_by = "Student, ID and Section"
     signs = ("student|lastname", "id", "section")
     id_heading = "id"
     other_id_headings = ("sis user id", "sis login id")

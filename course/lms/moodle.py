@@ -32,6 +32,7 @@ class MoodleSheet(Sheet):
     """The assignment's grading worksheet, in any language."""
 
     lms = "Moodle"
+    known_by = "Identifier and Grade"
     signs = ("identifier", f"grade|{re.escape(GRADE_TIME)}")
     id_heading = "identifier"
     other_id_headings = ("email address", "username", "id number")

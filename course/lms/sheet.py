@@ -27,7 +27,8 @@ class Sheet(Table):
     """A gradebook file. A subclass gives its headings in `plain` spelling."""
 
     lms: str
-    signs: tuple[str, ...]  # patterns, each of which some heading matches
+    known_by: str  # those headings that tell its file, for a person
+    signs: tuple[str, ...]  # regular expressions, each of which some heading matches
     id_heading = ""  # of the id that the download gives
     other_id_headings: tuple[str, ...]
     grade_heading: str  # a pattern with the column's `title`, and its `points` if it has them

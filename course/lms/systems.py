@@ -52,11 +52,8 @@ def read_sheet(path: Path) -> Sheet:
                     raise CourseError(f"{path.name} lists no students. Export it again.")
                 sheet.check_widths(sheet.people)
                 return sheet
-    raise CourseError(
-        f"{path.name} has no row of headings from a gradebook: Student, ID and Section (Canvas), "
-        "Identifier and Grade (Moodle's grading worksheet), Username (Blackboard), or "
-        "End-of-Line Indicator (Brightspace)."
-    )
+    known = "; ".join(f"{kind.known_by} ({kind.lms})" for kind in kinds)
+    raise CourseError(f"{path.name} has no row of headings from a gradebook: {known}.")
 
 
 def read_download(files: list[DownloadedFile], expected: Expected, choice: str | None) -> Download:

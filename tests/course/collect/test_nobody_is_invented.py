@@ -84,8 +84,8 @@ def test_an_unclear_download_is_refused_with_the_choices(tiny, tmp_path, paths, 
         assert f"--lms {choice}" in str(refusal.value)
         command(tiny, "collect", "tiny", path, "--lms", choice)
         assert student in by_student(tiny)
-    with pytest.raises(CourseError, match="(?s)no LMS 'sakai'.*--lms ilias"):
-        command(tiny, "collect", "tiny", path, "--lms", "sakai")
+    with pytest.raises(CourseError, match="(?s)no LMS 'nowhere'.*--lms ilias"):
+        command(tiny, "collect", "tiny", path, "--lms", "nowhere")
 
 
 def test_a_known_students_folder_is_theirs_under_any_of_their_ids(tiny):
