@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 from typing import Annotated
 
 import typer
-from rich import progress
 
 from course.cli.arguments import load
 from course.cli.status import show_what_is_left, who
@@ -13,9 +12,7 @@ from course.grade.batch import GradingSummary, grade
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.status import StudentStatus
-from course.text.terminal import console, say, show_table
-
-LINES_IN_A_LOG = 10
+from course.text.terminal import say, show_table, showing_progress
 
 
 def command(
@@ -53,23 +50,7 @@ def grade_and_report(
     """Takes what `grade` takes, and says what came of it. Raises CourseError after a fault."""
     for line in assignment.settings.not_honoured:
         say(line)
-    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
-    with progress.Progress(
-        "Grading",
-        *columns,
-        "left",
-        console=console,
-        disable=not console.is_terminal,
-        transient=True,
-    ) as bar:
-        task = bar.add_task("", visible=False)
-
-        def advance(done: int, total: int) -> None:
-            bar.update(task, completed=done, total=total, visible=True)
-            left = bar.tasks[0].time_remaining
-            if bar.disable and left and done % max(total // LINES_IN_A_LOG, LINES_IN_A_LOG) == 0:
-                say(f"{done} of {total}, about {left:.0f} s left")
-
+    with showing_progress("Grading") as advance:
         outcome = grade(assignment, students, jobs, force, advance)
     everyone = outcome.statuses
     refresh_reports(assignment, everyone)

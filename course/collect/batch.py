@@ -19,6 +19,7 @@ from course.roster import enrol, known_people, learn_from_sheet, store_groups, s
 from course.store.attempts import StudentFolder, Submissions
 from course.store.groups import load_groups
 from course.store.record import ClassRecord
+from course.text.terminal import with_progress
 
 SAMPLES = 10  # notebooks, to tell which assignment a download is for
 
@@ -98,7 +99,7 @@ def _keep_uploads(
     """Gives whether anything is new, for each student."""
     submissions = Submissions(assignment)
     is_changed: dict[str, bool] = {}
-    for student, sender in senders:
+    for student, sender in with_progress("Collecting", senders):
         is_new = add_uploads(StudentFolder(submissions, student), sender.uploads.values(), remarks)
         is_changed[student] = is_changed.get(student, False) or is_new
     return is_changed

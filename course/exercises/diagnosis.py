@@ -1,4 +1,4 @@
-"""Name the mistakes in a wrong answer: ask each kind of evidence in turn, the gravest fault first."""
+"""Name the mistakes in a wrong answer from each kind of evidence, the gravest fault first."""
 
 import contextlib
 from dataclasses import replace

@@ -16,6 +16,7 @@ from course.model.folder import EXCHANGE_SECRET, REPORT_FILE, TIMESTAMP_FILE
 from course.model.status import StudentStatus
 from course.records import Result
 from course.store.record import student_statuses
+from course.text.terminal import with_progress
 
 
 def exchange_files(submitted: Path, page: str) -> dict[str, str | bytes]:
@@ -51,7 +52,7 @@ def write_reports(
     uses_exchange = any(secret.exists() for secret in secrets)
     digests = {status.student: report_digest(status) for status in everyone}
     template = templates().get_template("report.html")
-    for status in everyone:
+    for status in with_progress("Reports", everyone) if students is None else everyone:
         student, work = status.student, []
         result = (status.run and status.result) or Result(submission_digest="", tests_digest="")
         if status.grade is not None or (status.run and status.sheet.scores):

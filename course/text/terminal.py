@@ -1,12 +1,17 @@
 """Terminal output in which users' text stays text: no markup, no escape codes."""
 
 import io
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from typing import TypeVar
 
 from rich.console import Console
 from rich.table import Table
 
+SECONDS_BETWEEN_LINES = 3
+FEW = 100
+Item = TypeVar("Item")
 console = Console(markup=False, highlight=False, emoji=False)
 
 
@@ -31,6 +36,39 @@ def show_table(title: str, headers: Sequence[str], rows: Iterable[Sequence[objec
     if table.row_count:
         console.print()
         console.print(table)
+
+
+@contextmanager
+def showing_progress(title: str) -> Iterator[Callable[[int, int], None]]:
+    """Gives a function to call with how many are done, of how many. A log gets a few lines."""
+    from rich import progress  # only long commands need it
+
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+    is_log, last_line = not console.is_terminal, time.monotonic()
+    bar = progress.Progress(
+        title, *columns, "left", console=console, disable=is_log, transient=True
+    )
+    task = bar.add_task("", visible=False)
+
+    def advance(done: int, total: int) -> None:
+        nonlocal last_line
+        bar.update(task, completed=done, total=total, visible=True)
+        left = bar.tasks[0].time_remaining
+        if is_log and left and time.monotonic() - last_line > SECONDS_BETWEEN_LINES:
+            say(f"{title}: {done} of {total}, about {left:.0f} s left")
+            last_line = time.monotonic()
+
+    with nullcontext() if is_log else bar:
+        yield advance
+
+
+def with_progress(title: str, items: Sequence[Item]) -> Iterator[Item]:
+    """The items, with their progress shown if they are many."""
+    with showing_progress(title) if len(items) > FEW else nullcontext() as advance:
+        for done, item in enumerate(items):
+            if advance:
+                advance(done, len(items))
+            yield item
 
 
 @contextmanager
