@@ -2,105 +2,92 @@
 def train_and_test(X_train, y_train, X_test, y_test):
     """Return (training accuracy, test accuracy)."""
     model = LogisticRegression(C=1e10, max_iter=5000)
+    # YOUR CODE HERE
     results = []
-    for data, lab in [(X_train, y_train), (X_test, y_test)]:
-        model.fit(data,lab)
-        results.append(model.score(data,lab))
+    for (a, b) in [(X_train, y_train), (X_test, y_test)]:
+        model.fit(a, b)
+        results.append(model.score(a, b))
     return results[0], results[1]
-
-# %% wrong: scores the test half against the model's own predictions
+# %% wrong: scores the model against its own predictions, not the true labels
+def train_and_test(X_train, y_train, X_test, y_test):
+    """Return (training accuracy, test accuracy)."""
+    model = LogisticRegression(C=1e10, max_iter=5000)
+    model.fit(X_train,y_train)
+    y_pred1=model.predict(X_train)
+    y_pred2=model.predict(X_test)
+    #print(y_pred2)
+    acc1=model.score(X_train,y_pred1)
+    acc2=model.score(X_test,y_pred2)
+    return(acc1,acc2)
+# %% right: counts the matching predictions in a loop
+def train_and_test(X_train, y_train, X_test, y_test):
+    model = LogisticRegression(C=1e10, max_iter=5000)
+    model.fit(X_train, y_train);
+    def getAccuracy(data, answers):
+        guesses = model.predict(data);
+        numCorrect = 0;
+        for i in range(0, len(answers)):
+            if (guesses[i] == answers[i]):
+                numCorrect += 1;
+        return numCorrect / len(answers);
+    return (getAccuracy(X_train, y_train), getAccuracy(X_test, y_test));
+# %% wrong: returns percentages AND puts the test accuracy first
+def train_and_test(X_train, y_train, X_test, y_test):
+    """Return (training accuracy, test accuracy)."""
+    model = LogisticRegression(C=1e10, max_iter=5000)
+    model.fit(X_train, y_train)
+    testAcc = model.score(X_test, y_test) * 100
+    trainAcc = model.score(X_train, y_train) * 100
+    print("test", testAcc, "% train", trainAcc, "%")
+    return testAcc, trainAcc
+# %% wrong: divides the number of right test answers by the number of training rows
+def train_and_test(X_train, y_train, X_test, y_test):
+    model = LogisticRegression(C=1e10, max_iter=5000)
+    model = model.fit(X_train, y_train)
+    n = len(y_train)
+    good_tr = sum(model.predict(X_train) == y_train)
+    good_te = sum(model.predict(X_test) == y_test)
+    return good_tr/n, good_te/n
+# %% right: fit and score, with prints
 def train_and_test(X_train, y_train, X_test, y_test):
     """Return (training accuracy, test accuracy)."""
     model = LogisticRegression(C=1e10, max_iter=5000)
     # YOUR CODE HERE
-    model.fit(X_train, y_train)
-    y_pred = model.predict(X_test)
-    #print(y_pred)
-    acc1 = model.score(X_train, y_train)
-    acc2 = model.score(X_test, y_pred)
-    return acc1, acc2
-
-# %% wrong: returns the numbers of right answers, not shares
-def train_and_test(X_train, y_train, X_test, y_test):
-    """Return (training accuracy, test accuracy)."""
-    model = LogisticRegression(C=1e10, max_iter=5000)
-    model.fit(X_train, y_train);
-    nTrain = sum(model.predict(X_train) == y_train);
-    nTest = sum(model.predict(X_test) == y_test);
-    return (nTrain, nTest);
-
-# %% wrong: divides the test half's right answers by the size of the training half
-def train_and_test(X_train, y_train, X_test, y_test):
-    """Return (training accuracy, test accuracy)."""
-    model = LogisticRegression(C=1e10, max_iter=5000)
-    model.fit(X_train, y_train)
-    n = len(y_train)
-    p1 = model.predict(X_train)
-    p2 = model.predict(X_test)
-    good1 = 0
-    good2 = 0
-    for i in range(len(p1)):
-        if p1[i] == y_train[i]:
-            good1 += 1
-    for i in range(len(p2)):
-        if p2[i] == y_test[i]:
-            good2 += 1
-    return good1/n, good2/n
-
-# %% wrong: returns formatted text in place of numbers
-def train_and_test(X_train, y_train, X_test, y_test):
-    """Return (training accuracy, test accuracy)."""
-    model = LogisticRegression(C=1e10, max_iter=5000)
-    model.fit(X_train, y_train)
-    tr = model.score(X_train, y_train)
-    te = model.score(X_test, y_test)
-    return f"Training accuracy: {tr}", f"Test accuracy: {te}"
-
-# %% wrong: gives percentages AND returns the test accuracy first
-def train_and_test(X_train, y_train, X_test, y_test):
-    """Return (training accuracy, test accuracy)."""
-    model = LogisticRegression(C=1e10, max_iter=5000)
-    clf = model.fit(X_train, y_train)
-    test_acc = clf.score(X_test, y_test) * 100
-    train_acc = clf.score(X_train, y_train) * 100
-    return test_acc, train_acc
-
-# %% wrong: trains on both halves joined together AND prints in place of returning
-def train_and_test(X_train, y_train, X_test, y_test):
-    """Return (training accuracy, test accuracy)."""
-    model = LogisticRegression(C=1e10, max_iter=5000)
-    X = np.concatenate([X_train, X_test])
-    y = np.concatenate([y_train, y_test])
-    model.fit(X, y)
-    print(model.score(X_train, y_train), model.score(X_test, y_test))
-    # raise NotImplementedError()
-
-# %% right: accuracy_score on predictions
-def train_and_test(X_train, y_train, X_test, y_test):
-    """Return (training accuracy, test accuracy)."""
-    model = LogisticRegression(C=1e10, max_iter=5000)
-    from sklearn.metrics import accuracy_score
-    model.fit(X_train, y_train)
-    a = accuracy_score(y_train, model.predict(X_train))
-    b = accuracy_score(y_test, model.predict(X_test))
-    print("train", a, "test", b)
-    return (a, b)
-
-# %% right: one minus the share of mistakes, in a helper
-def train_and_test(X_train, y_train, X_test, y_test):
-    """Return (training accuracy, test accuracy)."""
-    model = LogisticRegression(C=1e10, max_iter=5000)
-    def acc(A, lab):
-        misses = 0
-        for p, t in zip(model.predict(A), lab):
-            if p != t: misses = misses + 1
-        return 1 - misses / len(lab)
-    model.fit(X_train, y_train)
-    return acc(X_train, y_train), acc(X_test, y_test)
-
-# %% right: chained fit and score, with the raise left after the return
-def train_and_test(X_train, y_train, X_test, y_test):
-    """Return (training accuracy, test accuracy)."""
-    model = LogisticRegression(C=1e10, max_iter=5000)
-    return model.fit(X_train,y_train).score(X_train,y_train), model.score(X_test,y_test)
+    clf = model.fit(X=X_train, y=y_train)
+    # model.fit(X_test, y_test)
+    s1 = clf.score(X_train, y_train)
+    s2 = clf.score(X_test, y_test)
+    print(f"train {s1:.2f} / test {s2:.2f}")
+    return s1, s2
     raise NotImplementedError()
+# %% wrong: prints the accuracies and returns nothing
+def train_and_test(X_train, y_train, X_test, y_test):
+    """Return (training accuracy, test accuracy)."""
+    model = LogisticRegression(C=1e10, max_iter=5000)
+    model.fit(X_train, y_train)
+    return print(model.score(X_train, y_train), model.score(X_test, y_test))
+# %% wrong: trains on both halves joined together AND drops the C=1e10 setting
+def train_and_test(X_train, y_train, X_test, y_test):
+    #model = LogisticRegression(C=1e10, max_iter=5000)
+    model = LogisticRegression(max_iter=5000)
+    X = np.concatenate((X_train, X_test))
+    y = np.concatenate((y_train, y_test))
+    model.fit(X, y)
+    training_accuracy = model.score(X_train, y_train)
+    test_accuracy = model.score(X_test, y_test)
+    return training_accuracy, test_accuracy
+# %% wrong: joins the two accuracies with "and", so one number comes back
+def train_and_test(X_train, y_train, X_test, y_test):
+    """Return (training accuracy, test accuracy)."""
+    model = LogisticRegression(C=1e10, max_iter=5000)
+    model.fit(X_train, y_train)
+    train = model.score(X_train, y_train)
+    test = model.score(X_test, y_test)
+    return train and test
+# %% right: accuracy_score from sklearn.metrics
+from sklearn import metrics
+def train_and_test(X_train, y_train, X_test, y_test):
+    model = LogisticRegression(C=1e10, max_iter=5000).fit(X_train,y_train)
+    out = [metrics.accuracy_score(model.predict(X_train), y_train)]
+    out += [metrics.accuracy_score(model.predict(X_test), y_test)]
+    return tuple(out)

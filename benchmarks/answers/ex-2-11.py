@@ -1,109 +1,107 @@
-# %% wrong: refits with the loop's last value in place of the best
+# %% wrong: takes the smallest negative score, which is the worst lambda
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
-    best = None
-    lowest = float('inf')
-    for lam in lams:
-        e = -cross_val_score(scaled_ridge(lam), X_train, y_train, cv=5, scoring="neg_mean_squared_error").mean()
-        if e < lowest:
-            lowest = e
-            best = lam
-    final = scaled_ridge(lam).fit(X_train, y_train)
-    return best, np.mean((final.predict(X_test) - y_test)**2)
-
-# %% wrong: never updates the lowest error
-def choose_and_test(X_train, y_train, X_test, y_test, lams):
-    """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
-    bestErr = 1e99
+    results = {}
     for l in lams:
-        s = cross_val_score(scaled_ridge(l), X_train, y_train, scoring="neg_mean_squared_error")
-        err = np.mean(-s)
+        results[l] = cross_val_score(scaled_ridge(l), X_train, y_train, scoring="neg_mean_squared_error").mean()
+    best = min(results, key=results.get)
+    model = scaled_ridge(best).fit(X_train, y_train)
+    return best, np.mean((model.predict(X_test) - y_test)**2)
+# %% right: keeps the best so far
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    bestLam = None
+    bestErr = float("inf")
+    i = 0
+    while i < len(lams):
+        sc = cross_val_score(scaled_ridge(lams[i]), X_train, y_train, cv=5, scoring="neg_mean_squared_error")
+        err = -1 * sum(sc) / 5
+        print(lams[i], err)
         if err < bestErr:
-            bestLam = l
-            best_err = err
-    m = scaled_ridge(bestLam)
-    m.fit(X_train, y_train)
-    return bestLam, ((y_test - m.predict(X_test))**2).mean()
-
-# %% wrong: refits a plain Ridge without the scaling
+            bestErr = err
+            bestLam = lams[i]
+        i += 1
+    final = scaled_ridge(bestLam)
+    final.fit(X_train, y_train)
+    return bestLam, sum((y_test - final.predict(X_test))**2) / len(y_test)
+# %% wrong: refits the last model of the loop, not the best one
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
-    cv = {l: -cross_val_score(scaled_ridge(l), X_train, y_train, scoring="neg_mean_squared_error").mean() for l in lams}
-    l = min(cv, key=cv.get)
-    pred = Ridge(alpha=l).fit(X_train, y_train).predict(X_test)
-    return l, np.mean((pred-y_test)**2)
-
-# %% wrong: cross-validates on the test set for the last step
-def choose_and_test(X_train, y_train, X_test, y_test, lams):
-    """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
-    def err(lam, A, b):
-        return -np.mean(cross_val_score(scaled_ridge(lam), A, b, scoring="neg_mean_squared_error"))
-    errors = [err(lam, X_train, y_train) for lam in lams]
-    chosen = lams[errors.index(min(errors))]
-    scaled_ridge(chosen).fit(X_train, y_train)
-    return chosen, err(chosen, X_test, y_test)
-
-# %% wrong: takes the lowest negative score, the worst value AND returns R squared as the test error
-def choose_and_test(X_train, y_train, X_test, y_test, lams):
-    """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
-    means = []
+    # 1. choose
+    errs = []
     for lam in lams:
-        means.append(cross_val_score(scaled_ridge(lam), X_train, y_train, scoring="neg_mean_squared_error").mean())
-    best_lam = lams[np.argmin(means)]
-    model = scaled_ridge(best_lam).fit(X_train, y_train)
-    test_mse = model.score(X_test, y_test)
-    return best_lam, test_mse
-
-# %% wrong: chooses on the test set AND returns the position in place of the value
+        model = scaled_ridge(lam)
+        errs.append(-cross_val_score(model, X_train, y_train, scoring="neg_mean_squared_error").mean())
+    best_lam = lams[np.argmin(errs)]
+    # 2. refit
+    model.fit(X_train, y_train)
+    # 3. test
+    mse = np.mean((y_test - model.predict(X_test))**2)
+    return best_lam, mse
+# %% wrong: chooses by the default R squared score AND refits without scaling
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
-    """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
-    results = []
-    for i in range(len(lams)):
-        model = scaled_ridge(lams[i])
-        model.fit(X_train, y_train)
-        results.append(np.mean((y_test - model.predict(X_test))**2))
-    i = np.argmin(results)
-    return i, results[i]
-
-# %% wrong: leaves out scoring, so chooses by R squared AND refits on the test set
+    s=[np.mean(cross_val_score(scaled_ridge(l),X_train,y_train,cv=5)) for l in lams]
+    l=lams[s.index(max(s))]
+    m=Ridge(alpha=l).fit(X_train,y_train)
+    return l,((m.predict(X_test)-y_test)**2).mean()
+# %% wrong: never updates the best error, so the last lambda always wins
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
-    """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
-    sc = [cross_val_score(scaled_ridge(a), X_train, y_train, cv=5).mean() for a in lams]
-    a = lams[np.argmax(sc)]
-    pipe = scaled_ridge(a)
-    pipe.fit(X_test, y_test)
-    resid = y_test - pipe.predict(X_test)
-    return (a, np.mean(resid**2))
+    lowest = np.inf
+    chosen = lams[0]
+    for lam in lams:
+        scores = cross_val_score(scaled_ridge(lam), X_train, y_train, scoring="neg_mean_squared_error")
+        cv_mse = abs(scores.mean())
+        if cv_mse < lowest:
+            chosen = lam
+            lowest_error = cv_mse
+    pipe = scaled_ridge(chosen).fit(X_train, y_train)
+    y_hat = pipe.predict(X_test)
+    return (chosen, np.mean((y_hat - y_test) ** 2))
+# %% right: sorts pairs of error and lambda
+from sklearn.metrics import mean_squared_error
 
-# %% right: sorts pairs of error and value
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
     table = []
     for lam in lams:
-        s = cross_val_score(scaled_ridge(lam), X_train, y_train, cv=5, scoring="neg_mean_squared_error")
-        table.append((-sum(s)/5, lam))
-        print(table[-1])
+        neg = cross_val_score(scaled_ridge(lam), X_train, y_train, scoring='neg_mean_squared_error')
+        table.append((np.abs(neg).mean(), lam))
     table.sort()
     winner = table[0][1]
-    p = scaled_ridge(winner).fit(X_train, y_train).predict(X_test)
-    return winner, sum((p - y_test)**2)/len(p)
-
-# %% right: max with a key
+    #winner = table[-1][1]
+    pred = scaled_ridge(winner).fit(X_train, y_train).predict(X_test)
+    return winner, mean_squared_error(y_test, pred)
+# %% wrong: returns the position of the best lambda AND fits the final model on the test set
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    cv = np.zeros(len(lams))
+    for i in range(len(lams)):
+        cv[i] = -np.mean(cross_val_score(scaled_ridge(lams[i]), X_train, y_train, scoring="neg_mean_squared_error"))
+    best = cv.argmin()
+    mdl = scaled_ridge(lams[best])
+    mdl.fit(X_test, y_test)
+    test_mse = np.mean((mdl.predict(X_test) - y_test)**2)
+    return best, test_mse
+# %% wrong: measures the test error by cross-validating on the test set
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
-    from sklearn.metrics import mean_squared_error
-    b = max(lams, key=lambda l: cross_val_score(scaled_ridge(l), X_train, y_train, scoring="neg_mean_squared_error").mean())
-    return b, mean_squared_error(y_test, scaled_ridge(b).fit(X_train, y_train).predict(X_test))
-
-# %% right: array of errors with unshuffled KFold
+    def error(model, X, y):
+        return -cross_val_score(model, X, y, scoring="neg_mean_squared_error").mean()
+    lam = min(lams, key=lambda l: error(scaled_ridge(l), X_train, y_train))
+    model = scaled_ridge(lam).fit(X_train, y_train)
+    return lam, error(model, X_test, y_test)
+# %% wrong: searches the notebook's candidates in place of lams AND returns the root of the MSE
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
-    """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
-    from sklearn.model_selection import KFold
-    E = np.zeros(len(lams))
-    for i, L in enumerate(lams):
-        E[i] = np.abs(cross_val_score(scaled_ridge(L), X_train, y_train, cv=KFold(5), scoring="neg_mean_squared_error")).mean()
-    #plt.plot(lams, E)
-    L = lams[E.argmin()]
-    mdl = scaled_ridge(L)
-    mdl.fit(X_train, y_train)
-    return (L, float(np.square(y_test - mdl.predict(X_test)).mean()))
+    # YOUR CODE HERE
+    means = []
+    for c in candidates:
+        five = cross_val_score(scaled_ridge(c), X_train, y_train, scoring="neg_mean_squared_error")
+        means.append(-five.mean())
+    pick = candidates[int(np.argmin(means))]
+    miss = scaled_ridge(pick).fit(X_train, y_train).predict(X_test) - y_test
+    return pick, np.sqrt(np.mean(miss**2))
+# %% right: highest negative score
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    # higher = better because of the minus
+    S=np.array([cross_val_score(scaled_ridge(a),X_train,y_train,scoring="neg_mean_squared_error") for a in lams])
+    a=lams[S.mean(axis=1).argmax()]
+    r=y_test-scaled_ridge(a).fit(X_train,y_train).predict(X_test)
+    return a,r@r/len(r)

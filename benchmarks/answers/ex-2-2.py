@@ -1,53 +1,50 @@
-# %% wrong: writes 1e3 for 0.001, so the penalty is too weak
+# %% wrong: writes 10e-5 for C, which is below the allowed range
 def regularized_model():
     """Return an untrained LogisticRegression with an L2 penalty."""
-    # tried 1, 0.1, 0.01
-    return LogisticRegression(C=1e3, max_iter=5000)
-
-# %% wrong: makes a variable C but never hands it to the model
+    # 1 -> ok, 0.1 -> better
+    return LogisticRegression(C=10e-5, max_iter=5000)
+# %% right: C of 0.01 after some tries
 def regularized_model():
     """Return an untrained LogisticRegression with an L2 penalty."""
-    C = 0.01
+    #return LogisticRegression(C=1, max_iter=5000)
+    #return LogisticRegression(C=0.1, max_iter=5000)
+    return LogisticRegression(C=.01, max_iter=5000)
+    #return LogisticRegression(C=0.001, max_iter=5000)
+# %% wrong: sets a new C in a variable but never passes it to the model
+def regularized_model():
+    """Return an untrained LogisticRegression with an L2 penalty."""
+    C = 0.05
     model = LogisticRegression(C=1e10, max_iter=5000)
     return model
-
-# %% wrong: returns the model already trained
+# %% wrong: returns the model already trained AND inverts C so that it is 100
 def regularized_model():
-    """Return an untrained LogisticRegression with an L2 penalty."""
-    for c in [1, 0.1, 0.01]:
-        m = LogisticRegression(C=c, max_iter=5000).fit(X_train, y_train)
-        print(c, m.score(X_test, y_test))
+    strength = 0.01
+    m = LogisticRegression(C=1/strength, max_iter=5000)
+    m.fit(X_train, y_train)
+    print(m.score(X_train, y_train), m.score(X_test, y_test))
     return m
-
-# %% wrong: uses the L1 penalty AND a C below the allowed range
+# %% right: sets C afterwards with set_params
+def regularized_model():
+    lr = LogisticRegression(C=1e10, max_iter=5000)
+    lr.set_params(C=1/200)
+    return(lr)
+# %% wrong: returns a list of models, one for each C
 def regularized_model():
     """Return an untrained LogisticRegression with an L2 penalty."""
-    return LogisticRegression(penalty='l1', solver='liblinear', C=0.0001, max_iter=5000)
-
-# %% wrong: takes C for the strength and sets it to 100 AND fits the model before returning it
+    models=[]
+    for c in [1,0.1,0.01,0.001]:
+        models.append(LogisticRegression(C=c, max_iter=5000))
+    return models
+# %% wrong: types the penalty as "12" (twelve) AND uses C=10, which is too weak
 def regularized_model():
     """Return an untrained LogisticRegression with an L2 penalty."""
-    strength = 100
-    lr = LogisticRegression(C = strength, max_iter = 5000)
-    lr.fit(X_train, y_train)
-    return lr
-
-# %% right: C as one over a strength
+    return LogisticRegression(penalty = "12", C = 1e1, max_iter = 5000)
+# %% right: tries values in a loop, then returns a fresh model
 def regularized_model():
     """Return an untrained LogisticRegression with an L2 penalty."""
-    strength = 20
-    return LogisticRegression(C=1/strength, max_iter=5000)
+    myC = 10**-3
+    return LogisticRegression(C=myC, max_iter=10000)
 
-# %% right: sets the attribute afterwards
-def regularized_model():
-    """Return an untrained LogisticRegression with an L2 penalty."""
-    m = LogisticRegression(C=1e10, max_iter=5000)
-    #m.C = 1
-    #m.C = 0.1
-    m.C = 0.01  # best
-    return m
-
-# %% right: 10e-3 with more iterations
-def regularized_model():
-    """Return an untrained LogisticRegression with an L2 penalty."""
-    return LogisticRegression(max_iter=10000, C=10e-3, random_state=42)
+for c in (0.1, 0.01, 0.001):
+    tmp = LogisticRegression(C=c, max_iter=5000).fit(X_train, y_train)
+    print(c, tmp.score(X_test, y_test))

@@ -14,130 +14,81 @@ def plot_lines(x, y, w_mle, w_map):
 
 plot_lines(x, y, w_mle, w_map)
 show_plot()  # like plt.show(), and also describes the plot for screen readers
-
-# %% wrong: calls legend before drawing the MAP line
-def plot_lines(x, y, w_mle, w_map):
-    """Draw the data and both lines, and return the axes."""
-    fig, ax = plt.subplots()
-    ax.scatter(x, y, color="black", label="data")
-    ax.set(xlabel="x", ylabel="y")
-    xs = np.sort(x)
-    ax.plot(xs, w_mle[0] + w_mle[1]*xs, label="MLE")
-    ax.legend()
-    ax.plot(xs, w_map[0] + w_map[1]*xs, linestyle="--", label="MAP")
-    return ax
-
-
-plot_lines(x, y, w_mle, w_map)
-show_plot()  # like plt.show(), and also describes the plot for screen readers
-
-# %% wrong: sorts x for the plot but not for the predictions
-def plot_lines(x, y, w_mle, w_map):
-    """Draw the data and both lines, and return the axes."""
-    fig, ax = plt.subplots()
-    ax.scatter(x, y, color="black", label="data")
-    ax.set(xlabel="x", ylabel="y")
-    y1 = w_mle[0] + w_mle[1] * x
-    y2 = w_map[0] + w_map[1] * x
-    ax.plot(sorted(x), y1, label = "MLE")
-    ax.plot(sorted(x), y2, label = "MAP", linestyle = "--")
-    ax.legend()
-    return ax
-
-
-plot_lines(x, y, w_mle, w_map)
-show_plot()  # like plt.show(), and also describes the plot for screen readers
-
-# %% wrong: dashes both lines
-def plot_lines(x, y, w_mle, w_map):
-    """Draw the data and both lines, and return the axes."""
-    fig, ax = plt.subplots()
-    ax.scatter(x, y, color="black", label="data")
-    ax.set(xlabel="x", ylabel="y")
-    for w, name in [(w_mle,'MLE'), (w_map,'MAP')]:
-        ax.plot(x, w[0]+w[1]*x, label=name, linestyle='--')
-    ax.legend()
-    return ax
-
-
-plot_lines(x, y, w_mle, w_map)
-show_plot()  # like plt.show(), and also describes the plot for screen readers
-
-# %% wrong: the MAP line keeps the MLE intercept AND legend is never called
+# %% right: two end points and a format string
 def plot_lines(x, y, w_mle, w_map):
     """Draw the data and both lines, and return the axes."""
     fig, ax = plt.subplots()
     ax.scatter(x, y, color="black", label="data")
     ax.set(xlabel="x", ylabel="y")
     # YOUR CODE HERE: draw the two lines, then add the legend.
-    t = np.linspace(min(x), max(x), 100)
-    ax.plot(t, w_mle[0] + w_mle[1]*t, label="MLE")
-    ax.plot(t, w_mle[0] + w_map[1]*t, label="MAP", linestyle="--")
-    ax.legend
+    lo = min(x); hi = max(x)
+    ax.plot([lo,hi], [w_mle[0]+w_mle[1]*lo, w_mle[0]+w_mle[1]*hi], 'b-', label='MLE')
+    ax.plot([lo,hi], [w_map[0]+w_map[1]*lo, w_map[0]+w_map[1]*hi], 'r--', label='MAP')
+    ax.legend(loc='upper left')
     return ax
 
 
 plot_lines(x, y, w_mle, w_map)
 show_plot()  # like plt.show(), and also describes the plot for screen readers
-
-# %% wrong: plots the two weights themselves AND dashes neither line
+# %% wrong: sorts x for the plot but computes the heights from the unsorted x
 def plot_lines(x, y, w_mle, w_map):
     """Draw the data and both lines, and return the axes."""
     fig, ax = plt.subplots()
     ax.scatter(x, y, color="black", label="data")
     ax.set(xlabel="x", ylabel="y")
-    ax.plot(w_mle, label="MLE", color="blue")
-    ax.plot(w_map, label="MAP", color="red")
-    plt.legend()
-    return ax
-
-
-plot_lines(x, y, w_mle, w_map)
-show_plot()  # like plt.show(), and also describes the plot for screen readers
-
-# %% wrong: leaves out the intercepts AND swaps the labels
-def plot_lines(x, y, w_mle, w_map):
-    """Draw the data and both lines, and return the axes."""
-    fig, ax = plt.subplots()
-    ax.scatter(x, y, color="black", label="data")
-    ax.set(xlabel="x", ylabel="y")
-    line1 = x * w_map[1]
-    line2 = x * w_mle[1]
-    ax.plot(x, line1, label="MLE")
-    ax.plot(x, line2, "--", label="MAP")
-    ax.legend(loc="upper left")
-    return ax
-
-
-plot_lines(x, y, w_mle, w_map)
-show_plot()  # like plt.show(), and also describes the plot for screen readers
-
-# %% right: end points and format strings
-def plot_lines(x, y, w_mle, w_map):
-    """Draw the data and both lines, and return the axes."""
-    fig, ax = plt.subplots()
-    ax.scatter(x, y, color="black", label="data")
-    ax.set(xlabel="x", ylabel="y")
-    lo, hi = min(x), max(x)
-    ax.plot([lo,hi], [w_mle[0]+w_mle[1]*lo, w_mle[0]+w_mle[1]*hi], 'r--', label='MLE')
-    ax.plot([lo,hi], [w_map[0]+w_map[1]*lo, w_map[0]+w_map[1]*hi], 'b-', label='MAP')
+    y_mle = w_mle[0] + w_mle[1] * x
+    y_map = w_map[0] + w_map[1] * x
+    ax.plot(sorted(x), y_mle, label = "MLE")
+    ax.plot(sorted(x), y_map, label = "MAP", linestyle = "--")
     ax.legend()
     return ax
 
 
 plot_lines(x, y, w_mle, w_map)
 show_plot()  # like plt.show(), and also describes the plot for screen readers
-
-# %% right: pyplot calls with a design matrix
+# %% wrong: both lines are dashed AND the legend is never called
 def plot_lines(x, y, w_mle, w_map):
     """Draw the data and both lines, and return the axes."""
     fig, ax = plt.subplots()
     ax.scatter(x, y, color="black", label="data")
     ax.set(xlabel="x", ylabel="y")
     xs = np.sort(x)
-    A = np.column_stack([np.ones(len(xs)), xs])
-    plt.plot(xs, A @ w_mle, label="MLE")
-    plt.plot(xs, A @ w_map, label="MAP", linestyle="dashed")
+    for w, name in [(w_mle, "MLE"), (w_map, "MAP")]:
+        ax.plot(xs, w[0] + w[1]*xs, label=name, linestyle="--")
+    ax.legend
+    return ax
+
+
+plot_lines(x, y, w_mle, w_map)
+show_plot()  # like plt.show(), and also describes the plot for screen readers
+# %% wrong: the MAP line uses the MLE intercept
+def plot_lines(x, y, w_mle, w_map):
+    """Draw the data and both lines, and return the axes."""
+    fig, ax = plt.subplots()
+    ax.scatter(x, y, color="black", label="data")
+    ax.set(xlabel="x", ylabel="y")
+    xx=np.linspace(x.min(),x.max(),100)
+    line1=w_mle[0]+w_mle[1]*xx
+    line2=w_mle[0]+w_map[1]*xx
+    ax.plot(xx,line1,label="MLE",color="green")
+    ax.plot(xx,line2,label="MAP",color="orange",linestyle="--")
+    ax.legend()
+    return ax
+
+
+plot_lines(x, y, w_mle, w_map)
+show_plot()  # like plt.show(), and also describes the plot for screen readers
+# %% right: design matrix on sorted x, drawn through pyplot
+def plot_lines(x, y, w_mle, w_map):
+    """Draw the data and both lines, and return the axes."""
+    fig, ax = plt.subplots()
+    ax.scatter(x, y, color="black", label="data")
+    ax.set(xlabel="x", ylabel="y")
+    xs = np.array(sorted(x))
+    D = np.column_stack([np.ones(len(xs)), xs])
+    #plt.plot(w_mle)
+    plt.plot(xs, D @ w_mle, linestyle="--", label="MLE")
+    plt.plot(xs, D @ w_map, label="MAP")
     plt.title("MLE vs MAP")
     plt.legend()
     return ax
@@ -145,22 +96,70 @@ def plot_lines(x, y, w_mle, w_map):
 
 plot_lines(x, y, w_mle, w_map)
 show_plot()  # like plt.show(), and also describes the plot for screen readers
-
-# %% right: lists built in a loop
+# %% wrong: leaves out the intercepts AND draws both lines solid
 def plot_lines(x, y, w_mle, w_map):
     """Draw the data and both lines, and return the axes."""
     fig, ax = plt.subplots()
     ax.scatter(x, y, color="black", label="data")
     ax.set(xlabel="x", ylabel="y")
-    xs = []; a = []; b = []
-    for v in sorted(x):
-        xs.append(v)
-        a.append(w_mle[1]*v + w_mle[0])
-        b.append(w_map[1]*v + w_map[0])
-    ax.plot(xs, b, label="MAP", ls="--")
-    ax.plot(xs, a, label="MLE")
+    slopeMle = w_mle[1]
+    slopeMap = w_map[1]
+    ax.plot(x, slopeMle * x, color="red", label="MLE")
+    ax.plot(x, slopeMap * x, color="blue", label="MAP")
+    ax.legend()
+    return ax
+
+
+plot_lines(x, y, w_mle, w_map)
+show_plot()  # like plt.show(), and also describes the plot for screen readers
+# %% wrong: gives the names only to the legend, so MLE names the dots and MAP names the MLE line
+def plot_lines(x, y, w_mle, w_map):
+    """Draw the data and both lines, and return the axes."""
+    fig, ax = plt.subplots()
+    ax.scatter(x, y, color="black", label="data")
+    ax.set(xlabel="x", ylabel="y")
+    t = np.linspace(min(x), max(x))
+    ax.plot(t, w_mle[0] + t*w_mle[1])
+    ax.plot(t, w_map[0] + t*w_map[1], '--')
+    ax.legend(["MLE", "MAP"])
+    return ax
+
+
+plot_lines(x, y, w_mle, w_map)
+show_plot()  # like plt.show(), and also describes the plot for screen readers
+# %% wrong: plots the weights themselves as the lines
+def plot_lines(x, y, w_mle, w_map):
+    """Draw the data and both lines, and return the axes."""
+    fig, ax = plt.subplots()
+    ax.scatter(x, y, color="black", label="data")
+    ax.set(xlabel="x", ylabel="y")
+    # YOUR CODE HERE: draw the two lines, then add the legend.
+    ends = [x.min(), x.max()]
+    ax.plot(ends, w_mle, label="MLE")
+    ax.plot(ends, w_map, label="MAP", linestyle="--")
+    ax.legend()
+    return ax
+
+
+plot_lines(x, y, w_mle, w_map)
+show_plot()  # like plt.show(), and also describes the plot for screen readers
+# %% right: builds lists of points in a loop
+def plot_lines(x, y, w_mle, w_map):
+    """Draw the data and both lines, and return the axes."""
+    fig, ax = plt.subplots()
+    ax.scatter(x, y, color="black", label="data")
+    ax.set(xlabel="x", ylabel="y")
+    xs = []
+    mleY = []
+    mapY = []
+    for val in np.sort(x):
+        xs.append(val)
+        mleY.append(w_mle[1] * val + w_mle[0])
+        mapY.append(w_map[1] * val + w_map[0])
+    ax.plot(xs, mapY, label="MAP", ls="dashed", lw=2)
+    ax.plot(xs, mleY, label="MLE", lw=2)
     ax.grid(True)
-    ax.legend(loc="best")
+    ax.legend()
     return ax
 
 

@@ -1,4 +1,4 @@
-# %% wrong: writes into copies that stay integer for integer input
+# %% wrong: writes into copies of the inputs, so integer arrays lose their fractions
 def standardize(X_train, X_test):
     """Return (scaled X_train, scaled X_test), both scaled by the training set's statistics."""
     A = X_train.copy()
@@ -8,105 +8,98 @@ def standardize(X_train, X_test):
         s = np.std(X_train[:,j])
         if s < 1e-12:
             s = 1
-        A[:,j] = (X_train[:,j]-m)/s
-        B[:,j] = (X_test[:,j]-m)/s
+        A[:,j] = (X_train[:,j] - m)/s
+        B[:,j] = (X_test[:,j] - m)/s
     return A, B
-
-# %% wrong: floors the deviation at 1e-12, so a constant column blows up
+# %% right: replaces tiny deviations by one
+def standardize(X_train, X_test):
+    mu=X_train.mean(0); sd=X_train.std(0)
+    # sd[sd==0]=1
+    sd=np.array([1 if s<1e-12 else s for s in sd])
+    f=lambda Z:(Z-mu)/sd
+    return f(X_train),f(X_test)
+# %% wrong: clamps the deviation at 1e-12, so a constant column blows up in the test set
 def standardize(X_train, X_test):
     """Return (scaled X_train, scaled X_test), both scaled by the training set's statistics."""
-    mu = X_train.mean(axis=0)
-    sd = np.maximum(X_train.std(axis=0), 1e-12)
-    return (X_train-mu)/sd, (X_test-mu)/sd
+    EPS = 1e-12
+    mean = np.mean(X_train, axis=0)
+    std = np.maximum(np.std(X_train, axis=0), EPS)
+    return (X_train - mean) / std, (X_test - mean) / std
+# %% wrong: scales the test set by its own statistics AND tests the deviation for exactly zero
+def scale(M):
+    means = M.mean(axis=0)
+    stds = M.std(axis=0)
+    stds[stds == 0] = 1
+    return (M - means) / stds
 
-# %% wrong: takes the test set's statistics from the already scaled training set
 def standardize(X_train, X_test):
-    """Return (scaled X_train, scaled X_test), both scaled by the training set's statistics."""
-    def stats(M):
+    return scale(X_train), scale(X_test)
+# %% wrong: takes the test set's shift and scale from the already scaled training set
+def standardize(X_train, X_test):
+    def sd(M):
         s = np.std(M, axis=0)
-        return np.mean(M, axis=0), np.where(s < 1e-12, 1, s)
-    m, s = stats(X_train)
-    X_train = (X_train - m) / s
-    m, s = stats(X_train)
-    X_test = (X_test - m) / s
+        return np.where(s < 1e-12, 1.0, s)
+    X_train = (X_train - np.mean(X_train, axis=0)) / sd(X_train)
+    X_test = (X_test - np.mean(X_train, axis=0)) / sd(X_train)
     return X_train, X_test
-
-# %% wrong: leaves constant columns uncentred
+# %% right: column by column, then stacked
 def standardize(X_train, X_test):
     """Return (scaled X_train, scaled X_test), both scaled by the training set's statistics."""
-    tr = X_train.astype(float)
-    te = X_test.astype(float)
-    means = tr.mean(0); stds = tr.std(0)
-    for c in range(len(means)):
-        if stds[c] < 1e-12:
+    trainCols = []
+    testCols = []
+    for i in range(len(X_train[0])):
+        col = X_train[:, i]
+        isConstant = np.std(col) < 0.000000000001
+        if isConstant == True:
+            trainCols.append(col - np.mean(col))
+            testCols.append(X_test[:, i] - np.mean(col))
+        else:
+            trainCols.append((col - np.mean(col)) / np.std(col))
+            testCols.append((X_test[:, i] - np.mean(col)) / np.std(col))
+    return np.array(trainCols).T, np.array(testCols).T
+# %% wrong: skips constant columns without centring them AND changes the inputs in place
+def standardize(X_train, X_test):
+    new_train = X_train
+    new_test = X_test
+    mu = np.mean(X_train, 0)
+    sigma = np.std(X_train, 0)
+    for c in range(len(mu)):
+        if sigma[c] < 1e-12:
             continue
-        tr[:,c] = (tr[:,c] - means[c]) / stds[c]
-        te[:,c] = (te[:,c] - means[c]) / stds[c]
-    return tr, te
-
-# %% wrong: missing brackets, so only the mean is divided
-def standardize(X_train, X_test):
-    """Return (scaled X_train, scaled X_test), both scaled by the training set's statistics."""
-    mean = np.mean(X_train, axis = 0)
-    std = np.std(X_train, axis = 0)
-    std[std < 1e-12] = 1
-    train_scaled = X_train - mean / std
-    test_scaled = X_test - mean / std
-    return train_scaled, test_scaled
-
-# %% wrong: changes the inputs in place AND tests the deviation for exactly zero
+        new_train[:, c] = (new_train[:, c] - mu[c]) / sigma[c]
+        new_test[:, c] = (new_test[:, c] - mu[c]) / sigma[c]
+    return new_train, new_test
+# %% wrong: one constant column stops every column from being divided
 def standardize(X_train, X_test):
     """Return (scaled X_train, scaled X_test), both scaled by the training set's statistics."""
     m = X_train.mean(axis=0)
     s = X_train.std(axis=0)
-    s[s == 0] = 1.0
-    newTrain = X_train
-    newTest = X_test
-    newTrain -= m
-    newTrain /= s
-    newTest -= m
-    newTest /= s
-    return newTrain, newTest
-
-# %% wrong: divides by the variance AND centres the test set on its own mean
+    #if s < 1e-12:
+    if (s < 1e-12).any():
+        return X_train - m, X_test - m
+    else:
+        return (X_train - m)/s, (X_test - m)/s
+# %% wrong: divides by n - 1 in the deviation AND sets constant test columns to zero
 def standardize(X_train, X_test):
-    """Return (scaled X_train, scaled X_test), both scaled by the training set's statistics."""
-    spread = np.var(X_train, axis=0)
-    spread = np.array([1 if v < 1e-12 else v for v in spread])
-    a = (X_train - np.mean(X_train, axis=0)) / spread
-    b = (X_test - np.mean(X_test, axis=0)) / spread
-    return a, b
-
-# %% right: column by column into float zeros
+    n = X_train.shape[0]
+    xbar = X_train.sum(axis=0) / n
+    sd = np.sqrt(((X_train - xbar)**2).sum(axis=0) / (n-1))
+    ok = sd >= 1e-12
+    z1 = np.zeros(X_train.shape)
+    z2 = np.zeros(X_test.shape)
+    z1[:, ok] = (X_train - xbar)[:, ok] / sd[ok]
+    z2[:, ok] = (X_test - xbar)[:, ok] / sd[ok]
+    return z1, z2
+# %% right: centres, then divides only the columns that vary
 def standardize(X_train, X_test):
-    """Return (scaled X_train, scaled X_test), both scaled by the training set's statistics."""
-    out1 = np.zeros(X_train.shape)
-    out2 = np.zeros(X_test.shape)
-    for j in range(0, X_train.shape[1]):
-        col = X_train[:, j]
-        out1[:, j] = col - col.mean()
-        out2[:, j] = X_test[:, j] - col.mean()
-        if not col.std() < 1e-12:
-            out1[:, j] /= col.std()
-            out2[:, j] /= col.std()
-    return out1, out2
-
-# %% right: lambda with a list of divisors
-def standardize(X_train, X_test):
-    """Return (scaled X_train, scaled X_test), both scaled by the training set's statistics."""
-    sd = [s if s >= 10**-12 else 1 for s in np.std(X_train, 0)]
-    f = lambda M: (M - np.mean(X_train, 0)) / sd
-    return f(X_train), f(X_test)
-
-# %% right: centres, then divides the columns picked by a mask
-def standardize(X_train, X_test):
-    """Return (scaled X_train, scaled X_test), both scaled by the training set's statistics."""
-    mu = X_train.mean(axis=0)
-    sigma = X_train.std(axis=0)
-    #ok = sigma != 0
-    ok = sigma >= 1e-12
-    X_train = X_train - mu
-    X_test = X_test - mu
-    X_train[:, ok] /= sigma[ok]
-    X_test[:, ok] /= sigma[ok]
-    return X_train, X_test
+    # YOUR CODE HERE
+    centre = np.mean(X_train, axis=0)
+    tr = X_train - centre
+    te = X_test - centre
+    spread = np.std(X_train, axis=0)
+    for j, s in enumerate(spread):
+        if not s < 1e-12:
+            tr[:, j] /= s
+            te[:, j] /= s
+    print(tr.shape, te.shape)
+    return (tr, te)
