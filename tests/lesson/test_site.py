@@ -167,7 +167,7 @@ def test_a_plan_prints_on_one_page_and_leads_to_each_question(browser, site, nam
 def test_the_staff_handout_has_rubrics_and_named_mistakes(site):
     handout = (site.parent / "staff/regularization-solutions.html").read_text("utf-8")
     text = BeautifulSoup(handout, "html.parser").text
-    assert text.count("Rubric, out of") == 5 and "λ added to every entry" in text
+    assert text.count("Rubric, out of") == 5 and "λ added off the diagonal" in text
 
 
 @pytest.mark.parametrize("name", [*LESSONS, *DECKS])

@@ -21,6 +21,18 @@ def standardize(X_train, X_test):
 
 # %% right: a loop over the columns of copies
 def standardize(X_train, X_test):
+    train, test = X_train.astype(float), X_test.astype(float)
+    for j in range(train.shape[1]):
+        mean, std = X_train[:, j].mean(), X_train[:, j].std()
+        for X in (train, test):
+            X[:, j] -= mean
+            if std >= 1e-12:
+                X[:, j] /= std
+    return [train, test]
+
+
+# %% mistake: Fractions in an integer array
+def standardize(X_train, X_test):
     train, test = X_train.copy(), X_test.copy()
     for j in range(train.shape[1]):
         mean, std = X_train[:, j].mean(), X_train[:, j].std()
