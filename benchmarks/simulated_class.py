@@ -8,6 +8,7 @@ from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
+from nbgrader.api import Gradebook
 from threadpoolctl import threadpool_limits
 
 from benchmarks.plain_assignment import QUESTIONS
@@ -16,7 +17,7 @@ from course.model.assignment import SHOW_ONLY, Assignment
 from course.model.folder import Course
 from course.model.notebook import Role
 from tests import corpus
-from tests.courses import ROOT, by_student, hand_in
+from tests.courses import ROOT, hand_in
 
 LESSON, PLAIN = "regularization", "plain"
 SHARE_RIGHT = 0.7
@@ -74,16 +75,17 @@ def submit(assignment: Assignment, students: Class) -> None:
 
 def checked_scores(assignment: Assignment, students: Class) -> Scores:
     """The tests' scores, after asserting that right answers alone have full marks."""
-    statuses = by_student(assignment)
     scores: Scores = {student: {} for student in students}
-    for student, answers in students.items():
-        for notebook, cell in assignment.graded_cells:
-            if cell.role is Role.TEST:
-                score = statuses[student].sheet.scores[notebook.name, cell.name].auto
+    with Gradebook(f"sqlite:///{assignment.course.gradebook}") as gradebook:  # stock writes it too
+        for student, answers in students.items():
+            for notebook, cell in assignment.graded_cells:
+                if cell.role is not Role.TEST:
+                    continue
+                grade = gradebook.find_grade(cell.name, notebook.name, assignment.name, student)
                 answer = answers[cell.name.replace("test-", "ex-")]
-                is_right = answer.kind == "right"
-                assert score is not None and (score == cell.points) == is_right, answer
-                scores[student][cell.name] = score
+                assert grade.auto_score is not None, answer
+                assert (grade.auto_score == cell.points) == (answer.kind == "right"), answer
+                scores[student][cell.name] = grade.auto_score
     return scores
 
 
