@@ -57,9 +57,10 @@ def statements(source: str) -> list[ast.stmt]:
     return tree.body if tree else []
 
 
-def nodes_of(source: str) -> Iterator[ast.AST]:
+@lru_cache(maxsize=REMEMBERED)
+def nodes_of(source: str) -> tuple[ast.AST, ...]:
     """Every node of the code's syntax tree."""
-    return (node for statement in statements(source) for node in ast.walk(statement))
+    return tuple(node for statement in statements(source) for node in ast.walk(statement))
 
 
 def text_of(statement: ast.stmt, source: str) -> str:
