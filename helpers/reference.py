@@ -85,7 +85,7 @@ def polynomial_errors(
 
 def solve(matrix: np.ndarray, moments: np.ndarray) -> np.ndarray:
     """Refuses a singular matrix, with which a mistake would give other numbers on each machine."""
-    if np.linalg.cond(matrix) > 1e13:
+    if np.linalg.cond(matrix) > 1e10:
         raise np.linalg.LinAlgError("Singular matrix")
     return np.linalg.solve(matrix, moments)
 

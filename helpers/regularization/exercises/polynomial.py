@@ -88,8 +88,11 @@ POLYNOMIAL_ERRORS = Exercise(
         Mistake(
             "Square root taken",
             "Your errors have had a square root taken. Here we want the MSE itself.",
+            # Rounded, since the root of a rounding error differs from one machine to the next.
             edit(
-                "np.mean(squares)", "np.sqrt(np.mean(squares))", "np.sum(squares) ** 0.5 / len(y)"
+                "np.mean(squares)",
+                "np.sqrt(np.mean(squares).round(12))",
+                "np.sum(squares).round(12) ** 0.5 / len(y)",
             ),
         ),
         Mistake(

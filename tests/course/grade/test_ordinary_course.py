@@ -130,7 +130,7 @@ def test_nothing_is_graded_against_a_source_that_release_refuses(tmp_path, extra
     for command in (publish, grade):
         with pytest.raises(CourseError, match=message):
             command(tiny)
-    assert not any(path.is_file() for path in (tmp_path / "autograded").rglob("*"))
+    assert not list((tmp_path / "autograded").glob("[!.]*"))  # the release keeps its proof there
 
 
 @pytest.mark.slow
