@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from bs4 import BeautifulSoup
@@ -52,8 +53,11 @@ class Lesson:
         runs = itertools.groupby(self.views, lambda view: view.in_exercise)
         return [(is_exercise, list(views)) for is_exercise, views in runs]
 
-    def run(self, cache: Cache) -> Outputs:
-        """The outputs with the model answers in place. Raises CourseError."""
+    def runner(self, cache: Cache) -> Callable[[], Outputs]:
+        """A function that gives the outputs with the model answers in place, or raises CourseError.
+
+        It may be called in another thread. This may not: Python's parser is not safe there.
+        """
         cells, code = [], {}
         for cell in self.notebook.cells:
             is_unseen = SELF_CHECK in cell.tags or {NOTEBOOK_ONLY, SHOW_ONLY} <= cell.tags
@@ -72,7 +76,7 @@ class Lesson:
         def output_of(name: str) -> list[Json]:
             return cache.get(inputs[name], lambda: outputs()[name])
 
-        return {name: output_of(name) for name in code}
+        return lambda: {name: output_of(name) for name in code}
 
     def inputs_of(self, cells: list[Cell], code: dict[str, str]) -> dict[str, list[object]]:
         """All that each cell's output can depend on. Its name is no part of that: a cell with no id
