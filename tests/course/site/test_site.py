@@ -46,7 +46,7 @@ def contents(folder):
 @pytest.fixture
 def unrun(monkeypatch):
     """No kernel and no other process is started."""
-    monkeypatch.setattr("course.site.lessons.Lesson.run", lambda *_: {})
+    monkeypatch.setattr("course.site.lessons.Lesson.runner", lambda *_: dict)
     monkeypatch.setattr(Importer, "ask", lambda _, function, assignment: function(assignment))
 
 
