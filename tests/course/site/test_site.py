@@ -226,7 +226,7 @@ def test_an_answer_in_release_stops_the_build(tmp_path, unrun):
 
 def test_an_output_that_shows_an_answer_stops_the_build(tmp_path, unrun, monkeypatch):
     printed = {"imports": [{"output_type": "stream", "name": "stdout", "text": SUM}]}
-    monkeypatch.setattr("course.site.lessons.Lesson.run", lambda *_: printed)
+    monkeypatch.setattr("course.site.lessons.Lesson.runner", lambda *_: lambda: printed)
     with pytest.raises(CourseError, match="cell 'mean': its solution could be read in"):
         build_site(released(tmp_path).course)
     assert not (tmp_path / "site").exists()
