@@ -1,0 +1,69 @@
+"""A folder that version 0.3.0 made. Its `grades.csv` is what that version exported from `week-3`.
+
+It has the lesson with a simulated student's notebooks, and an assignment from `course new`. That
+one has attempts, a chosen one, a group, an extension, late work with and without a time, rubric
+marks, a TA's item, comments, a cleared flag, a zero for no work, exported grades and a dropped
+student.
+"""
+
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from course.model.assignment import Assignment
+from course.model.folder import Course
+from course.roster import dropped_students
+from course.update.template import read_files
+from tests.classroom import words
+from tests.courses import ROOT, automatic, by_student, run
+from tests.downloads import command
+
+
+@pytest.fixture
+def week(tmp_path):
+    with tarfile.open(Path(__file__).with_name("course-folder-0.3.0.tar.xz")) as archive:
+        archive.extractall(tmp_path, filter="data")
+    return Assignment.load(Course(tmp_path), "week-3")
+
+
+def assert_exports_as_before(week):
+    root = week.course.root
+    command(week, "export", "week-3", "--to", "now.csv")
+    assert (root / "now.csv").read_bytes() == (root / "grades.csv").read_bytes()
+    command(week, "export", "week-3", "--into", "lms.csv", "--to", "again.csv")
+    assert (root / "again.csv").read_bytes() == (root / "upload.csv").read_bytes()
+
+
+def test_it_opens_whole(week):
+    assert_exports_as_before(week)
+    assert dropped_students(week.course) == {"canvas-107"}
+    command(week, "feedback", "week-3")
+    report = words(week.course.feedback("canvas-101", "week-3") / "report.html")
+    assert "Show one." in report
+    assert "Add an example." in report
+
+
+def test_grading_it_again_keeps_every_mark_and_decision(week):
+    command(week, "grade", "week-3", "--force")
+    assert_exports_as_before(week)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("updated", [False, True], ids=["as it is", "updated"])
+def test_it_releases_and_notebooks_begun_on_it_still_grade(week, updated):
+    root = week.course.root
+    commands = [["update", "--yes"]] if updated else []
+    commands.append(["release"])
+    commands += [["grade", name, "--force"] for name in week.course.assignments()]
+    for arguments in commands:
+        finished = run(root, "course", *arguments)
+        assert finished.returncode == 0, finished.stderr
+    for name, points in [("regularization", 15), ("ridge-in-practice", 21)]:
+        status = by_student(Assignment.load(week.course, name))["simulated-right"]
+        assert sum(automatic(status).values()) == points
+        assert not status.sheet.flagged
+    assert_exports_as_before(week)
+    if updated:
+        lesson = read_files(ROOT, ("helpers", "source"))
+        assert lesson.items() <= read_files(root, ("helpers", "source")).items()
