@@ -49,6 +49,7 @@ class Verdict(BaseModel):
     checks: list[CheckResult]
     mistake: MistakeFound | None = None
     comparison: Comparison | None = None
+    remark: str = ""  # on something that cost no points
 
     @property
     def score(self) -> float:

@@ -118,3 +118,17 @@ def run(root, *command, **options):
     return subprocess.run(
         [sys.executable, "-P", "-m", *command], cwd=root, capture_output=True, text=True, **options
     )
+
+
+def printed_by(folder, cells):
+    """What each of these cells prints in IPython, in a folder with nothing of the course in it."""
+    write(folder / "cells.json", cells)
+    script = (
+        "import json, IPython\nshell = IPython.InteractiveShell.instance()\n"
+        "for text in json.load(open('cells.json')):\n"
+        "    print('=====')\n    shell.run_cell(text, store_history=True)"
+    )
+    write(folder / "student.py", script)
+    environment = {"IPYTHONDIR": str(folder), "PYTHONPATH": ".", "MPLBACKEND": "agg"}
+    said = run(folder, "student", env=environment).stdout
+    return [part.replace("\u00a0", " ") for part in said.split("=====\n")[1:]]

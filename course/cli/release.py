@@ -56,7 +56,7 @@ def publish(assignment: Assignment, drop_marks: bool = False) -> bool:
         record = ClassRecord(assignment)
         record.sync()
         record.check_marked_cells(drop_marks)
-        write_release(assignment, files)
+        backup = write_release(assignment, files)
     notebooks = {notebook.path.name for notebook in assignment.notebooks}
     released = f"Released '{assignment.name}' ({assignment.points:g} points)."
     if warnings:
@@ -64,8 +64,10 @@ def publish(assignment: Assignment, drop_marks: bool = False) -> bool:
     else:
         say(
             f"{released} The model answers pass every test, an untouched notebook earns nothing, "
-            "and no answer is in release/."
+            f"and no answer is in release/{assignment.name}/."
         )
     if beside := [name for name in files if name not in notebooks]:
         say(f"Students also get these files: {', '.join(beside)}")
+    if backup:
+        say(f"Other files were in release/{assignment.name}/. They are now in {backup}")
     return proof.confined

@@ -1,10 +1,12 @@
 """A limit on processor time, which a busy machine does not bring any nearer."""
 
+import contextlib
 import ctypes
 import sys
 import threading
 import time
 import traceback
+from collections.abc import Iterator
 from types import FrameType
 from typing import Any, Self
 
@@ -63,6 +65,18 @@ class Clock:
         if self._tries:
             self._tries = 0
             sys.settrace(self._tracer)
+
+    @contextlib.contextmanager
+    def limited_to(self, seconds: float) -> Iterator[None]:
+        """Raises OutOfTime inside the `with` block once that has taken so many seconds."""
+        try:
+            self.deadline = self.seconds_used + seconds
+            yield
+        finally:
+            try:
+                self.disarm()
+            except OutOfTime:  # it arrived just as the block ended
+                self.disarm()
 
     def __enter__(self) -> Self:
         threading.Thread(target=self._watch, daemon=True).start()

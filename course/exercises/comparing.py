@@ -1,173 +1,326 @@
-"""Compare plain values, and say where they first differ in the terms of their own type."""
+"""Compares readings, and says where they first differ in the terms of their own type."""
 
-import zlib
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from enum import StrEnum
+from typing import Any
 
 import numpy as np
 
-from course.exercises.reading import KIND, PLOT, SERIES, TABLE
-from course.exercises.spec import Outcomes, Parts, Tolerance
+from course.exercises.nearness import may_be_rounding, wrong_entries
+from course.exercises.ordering import has_row_labels, labels_agree, pair_up, rearranged, rows_of
+from course.exercises.reading import PLOT, Model, Record, Table, Unknown, joined
+from course.exercises.spec import Parts, Tolerance
 from course.exercises.wording import counted, listed, written
 
-DUST = 1e-12  # of the largest number in an array: what rounding can leave in its other entries
-PRINT_STEPS = 10_000  # a fingerprint tells numbers apart that differ by one part in this many
+WRONG_KIND = "Wrong kind of result"
+NAMES_OF_TYPES = {
+    type(None): "`None`",
+    str: "text",
+    list: "a sequence",
+    set: "a set",
+    dict: "a dict",
+}
 
 
-class Difference(NamedTuple):
-    """The first place where a result is not the right one. `what` completes a sentence about it."""
+class Doubt(StrEnum):
+    """Why a difference need not be a mistake. Each completes a sentence about "the result"."""
+
+    ROUNDING = "differs only in numbers that are tiny beside the others, which may be rounding"
+    TIES = "differs only in the order of rows that tie"
+    TYPE = "holds something that the checks cannot compare"
+    MODEL = "is a model that the checks cannot tell to be right or wrong"
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A place where a result is not the right one. `what` completes a sentence about it."""
 
     name: str
     place: str
     what: str
+    doubt: Doubt | None = None
 
 
-def is_table(value: Any) -> bool:
-    """Whether this plain value was a pandas DataFrame or Series."""
-    return isinstance(value, dict) and value.get(KIND) in (TABLE, SERIES)
+Differences = Iterator[Difference]
 
 
-def described(value: Any) -> str:
-    """What kind of thing a plain value stands for."""
-    if isinstance(value, np.ndarray) and value.ndim == 0:
-        return "True or False" if value.dtype == bool else "a single number"
-    if isinstance(value, np.ndarray):
-        return "a sequence of numbers" if value.ndim == 1 else f"of shape {value.shape}"
-    if isinstance(value, dict) and KIND in value:
-        return f"of the type {str(value[KIND])[:40]}"
-    names = {type(None): "`None`", str: "text", list: "a sequence", set: "a set", dict: "a dict"}
-    return names[type(value)]
-
-
-def wrong_entries(theirs: np.ndarray, right: np.ndarray, tolerance: Tolerance) -> np.ndarray:
-    """For two arrays of one shape, whether each entry is further off than its own size allows."""
-    theirs, right = theirs.astype(float, copy=False), right.astype(float, copy=False)
-    size = np.where(np.isfinite(right), abs(right), 0)
-    margin = tolerance.relative * size + tolerance.absolute + DUST * size.max(initial=0)
-    with np.errstate(all="ignore"):
-        close = (abs(theirs - right) <= margin) | (theirs == right)
-    return ~(close | (np.isnan(theirs) & np.isnan(right)))
+def described(reading: Any) -> str:
+    """Says what kind of thing a reading stands for."""
+    if isinstance(reading, np.ndarray) and reading.ndim == 0:
+        return "True or False" if reading.dtype == bool else "a single number"
+    if isinstance(reading, np.ndarray):
+        return "a sequence of numbers" if reading.ndim == 1 else f"of shape {reading.shape}"
+    if isinstance(reading, Table | Record | Model | Unknown):
+        return f"of the type {reading.kind[:120]}"
+    return NAMES_OF_TYPES.get(type(reading), f"of the type {type(reading).__name__}")
 
 
 def unequal(place: str, theirs: Any, right: Any) -> Difference:
-    """For two single values, written with enough digits to look different."""
-    digits = next((n for n in range(4, 12) if written(theirs, n) != written(right, n)), 12) + 1
+    """Describes two single values, written with enough digits to look different."""
+    digits = next((n for n in range(4, 17) if written(theirs, n) != written(right, n)), 4) + 1
     what = f"is `{written(theirs, digits)}`, and should be `{written(right, digits)}`"
     is_text = isinstance(theirs, str) and isinstance(right, str)
     is_spelling = is_text and theirs.strip().lower() == right.strip().lower()
     return Difference("Capitals or spaces differ" if is_spelling else "", place, what)
 
 
+def wrong_length(place: str, theirs: Any, right: Any) -> Difference:
+    """Describes two sequences of different lengths."""
+    what = f"has {counted(len(theirs), 'entry')}, and should have {len(right)}"
+    return Difference("Wrong length", place, what)
+
+
+def as_kind_of(right: Any, theirs: Any) -> Any:
+    """Returns their reading in the form of the right one, where the two are taken alike."""
+    if isinstance(theirs, Table) and isinstance(right, np.ndarray | list):
+        # Labels that nobody asked for do no harm.
+        columns = [entries_of(column) for column in theirs.values]
+        rows = [joined(list(row)) for row in zip(*columns, strict=True)]
+        theirs = theirs.values[0] if theirs.is_series else joined(rows)
+    if isinstance(right, list) and isinstance(theirs, np.ndarray) and theirs.ndim:
+        return entries_of(theirs)
+    is_empty = isinstance(theirs, np.ndarray) and theirs.shape[:1] == (0,)
+    if is_empty and isinstance(right, np.ndarray) and right.shape[:1] == (0,):
+        return right  # no rows, however long they would have been
+    return theirs
+
+
+def entries_of(sequence: Any) -> list[Any]:
+    """Returns the reading of each entry of an array or a list."""
+    if isinstance(sequence, list):
+        return sequence
+    return [sequence[position, ...] for position in range(len(sequence))]
+
+
 def between_arrays(
     theirs: np.ndarray, right: np.ndarray, tolerance: Tolerance, place: str
-) -> Difference | None:
-    """The first difference between two arrays."""
+) -> Differences:
+    """Yields the first difference between two arrays."""
     if theirs.ndim == right.ndim == 1 and len(theirs) != len(right):
-        what = f"has {counted(len(theirs), 'entry')}, and should have {len(right)}"
-        return Difference("Wrong length", place, what)
-    if theirs.shape != right.shape:
+        yield wrong_length(place, theirs, right)
+    elif theirs.shape != right.shape:
         got, wanted = (f"of shape {a.shape}" if a.ndim else described(a) for a in (theirs, right))
-        return Difference("Wrong shape", place, f"is {got}, and should be {wanted}")
-    wrong = wrong_entries(theirs, right, tolerance)
-    if not wrong.any():
-        return None
-    first = tuple(np.argwhere(wrong)[0].tolist())
-    return unequal(f"{place}{list(first) or ''}", theirs[first], right[first])
+        yield Difference("Wrong shape", place, f"is {got}, and should be {wanted}")
+    elif (wrong := wrong_entries(theirs, right, tolerance)).any():
+        first = tuple(np.argwhere(wrong)[0].tolist())
+        found = unequal(f"{place}{list(first) or ''}", theirs[first], right[first])
+        doubt = Doubt.ROUNDING if may_be_rounding(theirs, right, tolerance) else None
+        yield replace(found, doubt=doubt)
 
 
-def between_members(theirs: Any, right: Any, place: str, word: str) -> Difference | None:
-    """For the keys, labels or members of two collections: one that only one of them has."""
-    missing = sorted(set(right) - set(theirs), key=repr)
-    surplus = sorted(set(theirs) - set(right), key=repr)
+def between_members(
+    theirs: Sequence[Any], right: Sequence[Any], pairs: dict[int, int], place: str, word: str
+) -> Differences:
+    """Yields a difference if a key, label or member is not among the `pairs` from `pair_up`."""
+    paired = set(pairs.values())
+    missing = [label for position, label in enumerate(right) if position not in pairs]
+    surplus = [label for position, label in enumerate(theirs) if position not in paired]
     said = []
     if missing:
-        said.append(f"lacks the {word} `{written(missing[0])}`")
+        said.append(f"lacks the {word} `{written(min(missing, key=repr))}`")
     if surplus:
-        said.append(f"has the {word} `{written(surplus[0])}`, which it should not have")
-    if not said:
-        return None
-    kind = "Wrong" if missing and surplus else "Missing" if missing else "Extra"
-    return Difference(f"{kind} {word}", place, listed(said))
+        label = min(surplus, key=repr)
+        how = " once too often" if label in right else ", which it should not have"
+        said.append(f"has the {word} `{written(label)}`{how}")
+    if said:
+        kind = "Wrong" if missing and surplus else "Missing" if missing else "Extra"
+        is_unknown = any(isinstance(label, Unknown) and label.may_be_right for label in surplus)
+        yield Difference(f"{kind} {word}", place, listed(said), Doubt.TYPE if is_unknown else None)
 
 
-def between_tables(
-    theirs: dict, right: dict, tolerance: Tolerance, place: str
+def between_labels(
+    theirs: list[Any], right: list[Any], tolerance: Tolerance, place: str, word: str
 ) -> Difference | None:
-    """Labels count, and so does their order."""
-    for side, word in (("columns", "column"), ("rows", "row label")):
-        if found := between_members(theirs[side], right[side], place, word):
-            return found
-        if theirs[side] != right[side]:
-            what = f"has the {word}s `{written(theirs[side])}`, not `{written(right[side])}`"
-            return Difference(f"{word.capitalize()}s out of order", place, what)
-    for name, ours, wanted in zip(right["columns"], theirs["values"], right["values"], strict=True):
-        if difference(ours, wanted, tolerance):
-            for row, *cells in zip(right["rows"], ours, wanted, strict=True):
-                cell = f"{row!r}" if right[KIND] == SERIES else f"{row!r}, {name!r}"
-                pair = [np.asarray(c) if isinstance(c, np.generic) else c for c in cells]
-                if found := difference(pair[0], pair[1], tolerance, f"{place}.loc[{cell}]"):
-                    return found
-    return None
+    """Returns the difference between two tables' row labels or columns, whose order counts."""
+    if labels_agree(tuple(theirs), tuple(right), tolerance):
+        return None
+    what = f"has the {word}s `{written(theirs)}`, not `{written(right)}`"
+    out_of_order = Difference(f"{word.capitalize()}s out of order", place, what)
+    pairs = pair_up(theirs, right, tolerance)
+    return next(between_members(theirs, right, pairs, place, word), out_of_order)
 
 
-def between_dicts(theirs: dict, right: dict, tolerance: Tolerance, place: str) -> Difference | None:
-    """An object may have more attributes than the right one. A dict may not have more keys."""
-    if is_table(right):
-        return between_tables(theirs, right, tolerance, place)
-    if KIND not in right and (found := between_members(theirs, right, place, "key")):
-        return found
-    for key, wanted in right.items():
-        if key not in theirs and right[KIND] == PLOT:
-            return Difference(f"No {key}", place, f"has no {key}")
-        if key not in theirs:
-            return Difference("Missing attribute", place, f"has no `{key}`")
-        inner = f"{place}.{key}" if KIND in right else f"{place}[{key!r}]"
-        if found := difference(theirs[key], wanted, tolerance, inner):
-            return found
-    return None
+def between_tables(theirs: Table, right: Table, tolerance: Tolerance, place: str) -> Differences:
+    """Yields the difference in the labels, or else those in the cells."""
+    found = between_labels(theirs.columns, right.columns, tolerance, place, "column")
+    found = found or between_labels(theirs.rows, right.rows, tolerance, place, "row label")
+    if found:
+        yield found
+        return
+    for name, column, wanted in zip(right.columns, theirs.values, right.values, strict=True):
+        whole = next(between(column, wanted, tolerance, place), None)
+        if whole is None:
+            continue
+        for row, *cells in zip(right.rows, entries_of(column), entries_of(wanted), strict=True):
+            labels = written(row) if right.is_series else f"{written(row)}, {written(name)}"
+            for found in between(cells[0], cells[1], tolerance, f"{place}.loc[{labels}]"):
+                # Only the whole column shows how large its other numbers are.
+                yield replace(found, doubt=whole.doubt) if whole.doubt is Doubt.ROUNDING else found
 
 
-def difference(theirs: Any, right: Any, tolerance: Tolerance, place: str = "") -> Difference | None:
-    """None if two plain values agree. `place` is how the student would refer to theirs."""
-    if is_table(theirs) and not isinstance(right, dict):  # labels that nobody asked for do no harm
-        columns = theirs["values"]
-        theirs = columns[0] if theirs[KIND] == SERIES else np.transpose(columns)
-    if isinstance(theirs, np.ndarray) and isinstance(right, np.ndarray):
-        if theirs.dtype.kind in "bf":
-            return between_arrays(theirs, right, tolerance, place)
-        theirs = theirs.tolist()
-    if isinstance(theirs, np.ndarray) and theirs.ndim and isinstance(right, list):
-        theirs = [np.asarray(item) for item in theirs]
+def between_dicts(theirs: dict, right: dict, tolerance: Tolerance, place: str) -> Differences:
+    """Yields the difference in the keys, and then those in the values."""
+    their_keys, right_keys = list(theirs), list(right)
+    pairs = pair_up(their_keys, right_keys, tolerance)
+    yield from between_members(their_keys, right_keys, pairs, place, "key")
+    for position, partner in sorted(pairs.items()):
+        key = right_keys[position]
+        compare = in_stated_order if not place else between
+        yield from compare(theirs[their_keys[partner]], right[key], tolerance, f"{place}[{key!r}]")
+
+
+def between_fields(theirs: dict, right: dict, tolerance: Tolerance, place: str) -> Differences:
+    """Yields the differences between two objects' attributes. Theirs may have more of them."""
+    for name, wanted in right.items():
+        if name in theirs:
+            yield from between(theirs[name], wanted, tolerance, f"{place}.{name}")
+        else:
+            yield Difference("Missing attribute", place, f"has no `{name}`")
+
+
+def between_records(theirs: Record, right: Record, tolerance: Tolerance, place: str) -> Differences:
+    """Yields the differences between two plots, or two objects of one class."""
+    for name in right.fields if right.kind == PLOT else ():
+        if name not in theirs.fields:
+            yield Difference(f"No {name}", place, f"has no {name}")
+    yield from between_fields(theirs.fields, right.fields, tolerance, place)
+
+
+def between_models(theirs: Model, right: Model, tolerance: Tolerance, place: str) -> Differences:
+    """Yields the differences between two models of one kind.
+
+    What they give decides, since other settings or another solver can lead to the same model.
+    """
+
+    def differences(field: str) -> list[Difference]:
+        return list(between_fields(getattr(theirs, field), getattr(right, field), tolerance, place))
+
+    learned = differences("learned")
+    if theirs.is_fitted != right.is_fitted:
+        what = "has been fitted, and should not be" if theirs.is_fitted else "has not been fitted"
+        yield from learned or [Difference("", place, what)]
+        return
+    further = []
+    for name, value in theirs.settings.items():
+        if name not in right.settings:
+            what = f"has `{name}={written(value)}`, which was not asked for"
+            further.append(Difference("", place, what, Doubt.MODEL))
+    if not (right.is_fitted or right.outputs):
+        yield from differences("settings") + further
+        return
+    settings = differences("settings") + further
+    settings = [one for one in settings if "random_state" not in one.place + one.what]
+    if not (right.outputs and theirs.outputs):
+        yield from learned
+        if settings or not right.has_weights:
+            yield Difference("", place, "cannot be tried on this input", Doubt.MODEL)
+    elif outputs := differences("outputs"):
+        yield from learned + outputs
+    elif differences("new_outputs") and (learned or settings):  # or else chance has broken a tie
+        yield from learned
+        yield Difference("", place, "does not give what the right model gives for new rows")
+
+
+def between(theirs: Any, right: Any, tolerance: Tolerance, place: str) -> Differences:
+    """Yields the differences between two readings. `place` is how a student would name theirs."""
+    theirs = as_kind_of(right, theirs)
     if isinstance(right, np.ndarray) and right.ndim and isinstance(theirs, list):
-        right = [np.asarray(item) for item in right]
-    same_type = type(theirs) is type(right)
-    if not same_type or (isinstance(right, dict) and theirs.get(KIND) != right.get(KIND)):
+        right = entries_of(right)
+    is_same_kind = getattr(theirs, "kind", "") == getattr(right, "kind", "")
+    if type(theirs) is not type(right) or not is_same_kind or isinstance(theirs, Unknown):
+        doubt = Doubt.TYPE if isinstance(theirs, Unknown) and theirs.may_be_right else None
         what = f"is {described(theirs)}, and should be {described(right)}"
-        return Difference("Wrong kind of result", place, what)
-    if isinstance(right, dict):
-        return between_dicts(theirs, right, tolerance, place)
-    if isinstance(right, set):
-        return between_members(theirs, right, place, "member")
-    if not isinstance(right, list):
-        return None if theirs == right else unequal(place, theirs, right)
-    if len(theirs) != len(right):
-        what = f"has {counted(len(theirs), 'entry')}, and should have {len(right)}"
-        return Difference("Wrong length", place, what)
-    for index, pair in enumerate(zip(theirs, right, strict=True)):
-        if found := difference(*pair, tolerance, f"{place}[{index}]"):
+        yield Difference(WRONG_KIND, place, what, doubt)
+    elif isinstance(right, np.ndarray):
+        yield from between_arrays(theirs, right, tolerance, place)
+    elif isinstance(right, list) and len(theirs) != len(right):
+        yield wrong_length(place, theirs, right)
+    elif isinstance(right, list):
+        for position, pair in enumerate(zip(theirs, right, strict=True)):
+            yield from between(*pair, tolerance, f"{place}[{position}]")
+    elif isinstance(right, dict):
+        yield from between_dicts(theirs, right, tolerance, place)
+    elif isinstance(right, set):
+        members = list(theirs), list(right)
+        yield from between_members(*members, pair_up(*members, tolerance), place, "member")
+    elif isinstance(right, Table):
+        yield from between_tables(theirs, right, tolerance, place)
+    elif isinstance(right, Record):
+        yield from between_records(theirs, right, tolerance, place)
+    elif isinstance(right, Model):
+        yield from between_models(theirs, right, tolerance, place)
+    elif isinstance(right, timedelta):
+        if abs(theirs - right) > timedelta.resolution:  # it may have been rounded the other way
+            yield unequal(place, theirs, right)
+    elif theirs != right:
+        yield unequal(place, theirs, right)
+
+
+def in_any_order(theirs: Any, right: Any, tolerance: Tolerance, place: str) -> Differences:
+    """Yields the differences between two readings whose entries or rows may come in any order."""
+    if isinstance(theirs, set) and isinstance(right, np.ndarray | list):
+        their_rows: list[Any] | None = list(theirs)
+    elif isinstance(right, set) and isinstance(theirs, np.ndarray | list):
+        their_rows = rows_of(theirs)
+    else:
+        theirs = as_kind_of(right, theirs)
+        arranged = rearranged(theirs, right, tolerance)
+        is_like = getattr(theirs, "columns", None) == getattr(right, "columns", None)
+        if arranged is not None or has_row_labels(right) or not is_like:
+            yield from between(theirs if arranged is None else arranged, right, tolerance, place)
+            return
+        their_rows = rows_of(theirs, with_labels=False)
+    right_rows = list(right) if isinstance(right, set) else rows_of(right, with_labels=False)
+    if their_rows is None or right_rows is None:
+        yield from between(theirs, right, tolerance, place)
+        return
+    word = "row" if isinstance(right, Table) else "entry"
+    pairs = pair_up(their_rows, right_rows, tolerance)
+    yield from between_members(their_rows, right_rows, pairs, place, word)
+
+
+def in_stated_order(theirs: Any, right: Any, tolerance: Tolerance, place: str) -> Differences:
+    """Yields the differences between two readings, with as much freedom of order as is stated."""
+    if tolerance.order == "any":
+        yield from in_any_order(theirs, right, tolerance, place)
+        return
+    found = gravest(between(theirs, right, tolerance, place))
+    if found and tolerance.sorted_by:
+        arranged = rearranged(as_kind_of(right, theirs), right, tolerance)
+        if arranged is not None and not any(between(arranged, right, tolerance, place)):
+            is_allowed = tolerance.order == "any among ties"
+            found = None if is_allowed else replace(found, doubt=Doubt.TIES)
+    if found:
+        yield found
+
+
+def gravest(differences: Differences) -> Difference | None:
+    """Returns the first difference that is certainly a mistake, or else the first of all."""
+    first = None
+    for found in differences:
+        if not found.doubt:
             return found
-    return None
+        first = first or found
+    return first
+
+
+def difference(theirs: Any, right: Any, tolerance: Tolerance) -> Difference | None:
+    """Returns the `gravest` difference between two readings, or None if they agree."""
+    try:
+        return gravest(in_stated_order(theirs, right, tolerance, ""))
+    except (TypeError, ValueError, LookupError, AttributeError):  # as with a forged reply
+        return Difference(WRONG_KIND, "", "cannot be read")
 
 
 def agree(theirs: Any, right: Any, tolerance: Tolerance) -> bool:
-    """Whether two plain values are the same. A malformed one, as a forged reply has, is not."""
-    if isinstance(theirs, np.ndarray) and isinstance(right, np.ndarray):  # no words are needed
-        is_numeric = theirs.dtype.kind in "bf" and theirs.shape == right.shape
-        return is_numeric and not wrong_entries(theirs, right, tolerance).any()
-    try:
-        return difference(theirs, right, tolerance) is None
-    except (TypeError, ValueError, LookupError):
-        return False
+    """Says whether two readings are the same."""
+    is_numbers = isinstance(theirs, np.ndarray) and isinstance(right, np.ndarray)
+    is_plain = is_numbers and theirs.dtype.kind in "bifc" and theirs.size
+    if is_plain and not (tolerance.sorted_by or tolerance.order == "any"):  # no words are needed
+        return theirs.shape == right.shape and not wrong_entries(theirs, right, tolerance).any()
+    return difference(theirs, right, tolerance) is None
 
 
 def parts_agree(
@@ -181,41 +334,3 @@ def parts_agree(
         return False
     which = range(len(right)) if which is None else which
     return all(agree(theirs[part], right[part], tolerance) for part in which)
-
-
-def text_number(value: Any) -> float:
-    """A number that stands for this text or label, the same in every process."""
-    return 1 + zlib.crc32(repr(value).encode(errors="replace")) % 100_000 / 1000
-
-
-def flattened(value: Any, right: Any, unit: float) -> list[float]:
-    """The value as numbers. Those above `unit` are on a log scale, so that none hides another."""
-    if isinstance(value, np.ndarray):
-        numbers = np.nan_to_num(np.arcsinh(value.ravel() / unit), nan=97, posinf=97, neginf=97)
-        return [*numbers.tolist(), *value.shape]
-    if isinstance(value, set):
-        return sorted(map(text_number, value))
-    if isinstance(value, dict):
-        # As in a comparison, an object's own further attributes do not count.
-        known = right if isinstance(right, dict) else {}
-        keys = [key for key in sorted(value, key=repr) if key in known or KIND not in known]
-        inner = [flattened(value[key], known.get(key), unit) for key in keys]
-        return [*map(text_number, keys), *(number for numbers in inner for number in numbers)]
-    if isinstance(value, list):
-        return [len(value), *(number for item in value for number in flattened(item, None, unit))]
-    return [text_number(value)]
-
-
-def case_prints(outcomes: Outcomes, right: list[Parts], tolerance: Tolerance) -> np.ndarray:
-    """Two numbers for each case and part, which stand for its value. NaN where there is none.
-
-    Summed over some cases they make a fingerprint, which is all that travels of a mistake.
-    """
-    unit = min(tolerance.absolute * PRINT_STEPS, 0.01) or 1e-12
-    prints = np.full((len(outcomes), len(right[0]), 2), np.nan)
-    for case, parts in enumerate(outcomes):
-        for part, value in enumerate(parts or ()):
-            numbers = np.array(flattened(value, right[case][part], unit), float)
-            angles = (np.arange(len(numbers)) + 1.0) * 0.7548 + case * 2.39
-            prints[case, part] = numbers @ np.cos(angles**2), numbers @ np.sin(angles**2)
-    return prints * PRINT_STEPS

@@ -1,14 +1,55 @@
 """Declare an exercise once; its self-check and its hidden test both follow from that."""
 
+import sys
+import traceback
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
+from course.exercises.spec import Order
+
 Solver = Callable[..., Any]
 Family = Callable[[np.random.RandomState], Sequence[tuple]]
+
+
+modules_with_answers: set[str] = set()
+"""The names of the loaded modules that have declared an exercise or a mistake, or that define the
+code of one. None of them may reach a student."""
+
+
+class DeclarationError(ValueError):
+    """An exercise cannot be checked as it is declared. The message says what to do."""
+
+
+def in_authors_words(error: BaseException) -> str:
+    """Returns what an author is told of an error that their declarations have led to."""
+    message = str(error) if isinstance(error, DeclarationError) else repr(error)
+    places = [f"({note})" for note in getattr(error, "__notes__", ())]
+    return " ".join([message, *places])
+
+
+def holds_answers(module_name: str) -> bool:
+    """Says whether a loaded module has an answer in it, or has what it takes to declare one."""
+    if module_name in modules_with_answers:
+        return True
+    for value in getattr(sys.modules.get(module_name), "__dict__", {}).values():
+        if isinstance(value, type) and issubclass(value, Declaration | Mistake):
+            return True
+    return False
+
+
+def note_modules_with_answers(*solvers: Any) -> None:
+    """Notes the module that is making a declaration, and those that define these solvers."""
+    for frame, _ in traceback.walk_stack(sys._getframe()):
+        modules_with_answers.add(frame.f_globals.get("__name__", ""))
+        if frame.f_code.co_name == "<module>":
+            break
+    for solver in filter(callable, solvers):
+        function = getattr(solver, "func", solver)  # a `functools.partial` has one
+        modules_with_answers.add(getattr(function, "__module__", ""))
 
 
 def no_arguments(rng: np.random.RandomState) -> list[tuple]:
@@ -42,6 +83,14 @@ class Mistake:
     """The code must use one of these names. As the only sign, it is the last to be tried."""
     calls: Sequence[str] = ()
     """Library names, bare or dotted, that do the exercise for the student. One earns nothing."""
+
+    def __post_init__(self) -> None:
+        note_modules_with_answers(*self.ways)
+
+    @property
+    def ways(self) -> list[Any]:
+        """Each edit, function or value that makes the mistake."""
+        return list(self.made_by) if isinstance(self.made_by, list | tuple) else [self.made_by]
 
 
 @dataclass
@@ -93,10 +142,15 @@ class Declaration:
     """What the untouched cell does, if it does not raise NotImplementedError."""
     strict: bool = False
     """Whether a mistake in an earlier answer that this one uses costs points here too."""
-    tolerance: float = 1e-5
-    """As a share of each right number."""
+    tolerance: float | None = None
+    """As a share of each right number. Without it, that is 1e-5 and whole numbers are exact."""
     absolute_tolerance: float | None = None
-    """Added to that. It is 1e-8, or that share of the largest right number if all are below 1."""
+    """Added to that. Without it, each number is compared at its own scale."""
+    order: Order | None = None
+    """Whether a result's entries or rows may come in "any" order, in "any among ties", or only in
+    the "exact" one. Without it, a person looks at an answer that differs only among ties."""
+    forbid_changing_inputs: bool = False
+    """Whether an answer that alters its arguments loses half the points."""
     show_expected: bool = True
     """False where the right result for an example would give the answer away."""
     watch: Sequence[str] = ()
@@ -110,10 +164,13 @@ class Declaration:
     """A public context manager, inside which code for another version of a library runs too."""
 
     def __post_init__(self) -> None:
+        note_modules_with_answers(self.reference)
+        title = f"Exercise {self.key}"
         is_drawn = all(callable(check.inputs) for check in self.checks)
         if not self.examples and (self.comparison or not is_drawn):
-            raise ValueError(f"Exercise {self.key} needs `examples`, for the self-check to try.")
+            raise DeclarationError(f"{title} needs `examples`, for the self-check to try.")
         if not callable(self.reference) and not self.variable:
-            raise ValueError(
-                f"Exercise {self.key} needs `variable`, since its reference is a value."
-            )
+            raise DeclarationError(f"{title} needs `variable`, since its reference is a value.")
+        if self.order not in (None, *get_args(Order)):
+            known = ", ".join(map(repr, get_args(Order)))
+            raise DeclarationError(f"{title} has order={self.order!r}. Give one of {known}.")

@@ -4,11 +4,18 @@ import contextlib
 from dataclasses import replace
 
 from course.exercises.clock import OutOfTime
-from course.exercises.comparing import is_table
 from course.exercises.evidence import code, declared, errors, results, unfinished
 from course.exercises.examination import Examination
-from course.exercises.finding import TOO_LONG, UNRECOGNISED, Finding, crash, together
-from course.exercises.reading import KIND
+from course.exercises.finding import (
+    TOO_LONG,
+    UNDECIDED,
+    UNRECOGNISED,
+    Finding,
+    crash,
+    doubt_for_student,
+    together,
+)
+from course.exercises.reading import Model, Record, Table, Unknown, pieces_of
 from course.exercises.spec import Parts, Spec
 from course.exercises.wording import assignment, counted, written
 
@@ -56,6 +63,10 @@ def explain(exam: Examination) -> Finding:
     if not exam.wrong:
         failed = next(score.title for score in exam.scores if score.earned < score.points)
         return altering or Finding(UNRECOGNISED, f"This check fails: {failed}.")
+    if exam.doubt and exam.may_be_right:
+        seen = results.first_difference(exam) or Finding("", "")
+        advice = f"{seen.advice}\n\n{doubt_for_student(exam.doubt)}".strip()
+        return Finding(UNDECIDED, advice, evidence=evidence_for(exam))
     finding = together([*causes(exam), altering]) or Finding("", "")
     return replace(finding, name=finding.name or UNRECOGNISED, evidence=evidence_for(exam))
 
@@ -105,19 +116,19 @@ def called_with(exam: Examination, case: int) -> list[str]:
     return [title, *map(assignment, exam.parameters, arguments)] if arguments else []
 
 
-def is_object(value: object) -> bool:
-    """Whether this plain value stands for an object other than a table."""
-    return isinstance(value, dict) and KIND in value and not is_table(value)
+def is_object(reading: object) -> bool:
+    """Says whether a reading is or holds an object other than a table."""
+    return any(isinstance(piece, Record | Model | Unknown) for piece in pieces_of(reading))
 
 
 def listing_of(parts: Parts, spec: Spec) -> list[str]:
     """Lines that show one result, with its parts' names if it has several."""
     lines = []
     for name, value in zip(spec.calling.parts, parts, strict=True):
-        if is_table(value):  # a line for each column
-            lines.append(assignment("index", value["rows"]))
-            for column, entries in zip(value["columns"], value["values"], strict=True):
-                lines.append(assignment(str(column or "values"), entries))
+        if isinstance(value, Table):  # a line for each column
+            lines.append(assignment("index", value.rows))
+            for column, entries in zip(value.columns, value.values, strict=True):
+                lines.append(assignment("values" if value.is_series else str(column), entries))
         elif len(parts) > 1:
             lines.append(assignment(name, value))
         else:

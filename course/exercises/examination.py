@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from course.exercises.comparing import parts_agree
+from course.exercises.comparing import difference, parts_agree
 from course.exercises.reach import banned_name_used
-from course.exercises.scoring import all_passed, score, tidyings
+from course.exercises.scoring import all_passed, doubt_about, score, tidyings
 from course.exercises.source import StudentCode
 from course.exercises.spec import Outcomes, Spec
-from course.exercises.trial import Runner, running
+from course.exercises.trial import Runner, altered_arguments, running
 from course.exercises.watching import Watched, watching
 
 ONE_CALL_SHARE = 0.2  # of the time limit: an endless loop should not keep a student waiting
@@ -38,6 +38,7 @@ class Examination:
         self.banned = banned_name_used(self.answer, spec.calling.banned)
         self.scores = score(self.trials, spec, bool(self.banned))
         self.passed = all_passed(self.scores)
+        self.doubt = doubt_about(self.trials, self.scores, spec)
 
     def add_examples(self) -> None:
         """Tries the cases that count for no points. What follows needs them."""
@@ -58,6 +59,11 @@ class Examination:
         return theirs[: len(ours)] if len(theirs) >= len(ours) else ours
 
     @property
+    def altered_arguments(self) -> list[str]:
+        """The names of the arguments that any call has changed."""
+        return altered_arguments(self.trials, self.parameters)
+
+    @property
     def outcomes(self) -> Outcomes:
         """The student's result for each case."""
         return [trial.parts for trial in self.trials]
@@ -70,6 +76,19 @@ class Examination:
             if not parts_agree(parts, self.spec.right[case], self.spec.tolerance):
                 cases.append(case)
         return sorted(cases, key=lambda case: bulk(self.spec.cases[case]))
+
+    @property
+    def may_be_right(self) -> bool:
+        """Whether there is a doubt about every difference from the right results."""
+        for case in self.wrong:
+            parts = self.outcomes[case]
+            if parts is None:
+                return False
+            for theirs, right in zip(parts, self.spec.right[case], strict=True):
+                found = difference(theirs, right, self.spec.tolerance)
+                if found and not found.doubt:
+                    return False
+        return True
 
     @cached_property
     def shown(self) -> int:

@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from course.exercises.wording import listed
+
 NOT_ATTEMPTED = "Not attempted"
 TOO_LONG = "Takes too long"
 CRASHES = "Crashes Python"
 UNRECOGNISED = "Not right yet"
+UNDECIDED = "May be right"
 MOST_MISTAKES = 3
 
 
@@ -53,3 +56,19 @@ def builds_on(name: str, earlier: str, key: str) -> Finding:
     """For an answer that cannot be judged, because it uses one that is not right."""
     advice = f"`{name}` uses `{earlier}`, which is not right yet. Go back to Exercise {key} first."
     return Finding(f"Waits for Exercise {key}", advice)
+
+
+def alters(name: str, arguments: list[str]) -> str:
+    """Says that an answer changes these arguments."""
+    names = listed([f"`{argument}`" for argument in arguments])
+    return f"`{name}` alters {names}, so the caller's data is different afterwards."
+
+
+def remark_on_altering(name: str, arguments: list[str]) -> str:
+    """Says the same where it costs no points, and nothing if no argument is changed."""
+    return f"{alters(name, arguments)} That costs no points here." if arguments else ""
+
+
+def doubt_for_student(doubt: str) -> str:
+    """Says what follows from a `Doubt`."""
+    return f"The result {doubt}. If you hand it in like this, a person decides on the points."

@@ -1,23 +1,29 @@
 """An exercise and its hidden test: points from the hidden inputs, and words from the self-check."""
 
-from dataclasses import dataclass
+import contextlib
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from course.exercises import recording, remote
-from course.exercises.comparing import agree
-from course.exercises.declaration import Declaration
+from course.exercises import remote
+from course.exercises.comparing import Doubt, agree
+from course.exercises.declaration import Declaration, note_modules_with_answers
 from course.exercises.evidence.declared import by_numbers
-from course.exercises.finding import UNRECOGNISED, Finding, together
-from course.exercises.scoring import CheckScore, all_passed, score, total
-from course.exercises.spec import Parts, Spec
-from course.exercises.trial import Trial
+from course.exercises.evidence.results import rule_for
+from course.exercises.finding import UNRECOGNISED, Finding, remark_on_altering, together
+from course.exercises.recording import Recording, for_students, record
+from course.exercises.remote import CallResult, CallResults
+from course.exercises.scoring import CheckScore, all_passed, doubt_about, score, total
+from course.exercises.spec import Outcomes, Parts, Spec
+from course.exercises.trial import Trial, altered_arguments
+from course.exercises.ways import with_mistakes
 
 # An answer that is only just inside the tolerance on one set of inputs may be just outside it on
 # another. Within this factor of the tolerance, either way, the self-check's verdict stands.
 BORDERLINE = 4
+MOST_SPARE_READINGS = 30
 
 
 @dataclass(repr=False)
@@ -27,6 +33,8 @@ class Report:
     checks: list[CheckScore]
     mistake: Finding | None = None
     comparison: dict[str, Any] | None = None
+    remark: str = ""  # on something that cost no points
+    doubt: Doubt | None = None  # why a person has to confirm the points that were lost
 
     @property
     def earned(self) -> float:
@@ -42,126 +50,169 @@ class Exercise(Declaration):
     """A function, class or variable for students to write."""
 
     @cached_property
-    def spec(self) -> Spec:
-        """The self-check: public cases, and what the right answer and each mistake give."""
-        return recording.public_spec(self)
+    def recording(self) -> Recording:
+        """What the reference gives on all inputs."""
+        try:
+            return record(self)
+        except Exception as error:  # it has run the author's own functions
+            error.add_note(f"in exercise {self.key}")
+            raise
 
     @cached_property
+    def spec(self) -> Spec:
+        """The self-check: public cases, and what the right answer and each mistake give."""
+        public = self.recording.public
+        try:
+            return for_students(self, with_mistakes(self, public, in_pairs=True))
+        except Exception as error:  # an edit may fit nowhere
+            error.add_note(f"in exercise {self.key}")
+            raise
+
+    @property
     def hidden(self) -> Spec:
         """The grader's cases, and what the right answer gives."""
-        return recording.hidden_spec(self)
+        return self.recording.hidden
 
     @cached_property
     def hidden_with_mistakes(self) -> Spec:
-        """Needed only for an answer that passes on the public cases alone."""
-        return recording.with_mistakes(self, self.hidden)
+        """The same with what each mistake gives, for an answer that only the grader finds wrong."""
+        return with_mistakes(self, self.hidden, in_pairs=False)
 
     def grade(self, answer: Any) -> Report:
-        """The hidden test, run in this process. Its `repr` is the points earned."""
+        """Runs the hidden test in this process. The `repr` of its report is the points earned."""
         return grade_here(self, answer)
 
 
 def self_checks(*exercises: Exercise) -> dict[str, Spec]:
-    """What a notebook's set-up cell hands to SelfCheck, in the order of the notebook."""
-    specs = {}
-    for exercise in exercises:
-        try:
-            specs[exercise.key] = exercise.spec
-        except Exception as error:  # it has run the author's own functions
-            error.add_note(f"in exercise {exercise.key}")
-            raise
-    return specs
+    """Returns what a notebook's set-up cell hands to SelfCheck, in the order of the notebook."""
+    note_modules_with_answers()
+    return {exercise.key: exercise.spec for exercise in exercises}
 
 
 @dataclass
-class HiddenRun:
-    """What an answer gave on an exercise's hidden inputs, from `remote.try_cases`."""
+class Calls:
+    """The calls of an answer on a spec's cases, as the grader knows them."""
 
-    exercise: Exercise
+    spec: Spec
+    results: CallResults
     trials: list[Trial]
-    banned: bool
-    stopped: bool
 
     @classmethod
-    def read(cls, exercise: Exercise, reply: Any) -> "HiddenRun":
-        """Raises if the reply is not what it should be."""
-
-        def checked(parts: Any) -> Parts:
-            if not isinstance(parts, list) or len(parts) != len(exercise.parts):
-                raise ValueError("the wrong number of parts")
-            return parts
-
+    def of(cls, spec: Spec, results: CallResults) -> "Calls":
+        """Raises ValueError if the results are not one for each case, with the spec's parts."""
         trials = []
-        for case, (parts, spare, changed) in zip(
-            exercise.hidden.cases, reply["calls"], strict=True
-        ):
-            trial = Trial(case, spare=[checked(other) for other in spare[:30]])
-            trial.parts = None if parts is None else checked(parts)
-            trial.changed = [0] if changed else []
-            trials.append(trial)
-        return cls(exercise, trials, bool(reply["banned"]), bool(reply["stopped"]))
+        for case, call in zip(spec.cases, results.calls, strict=True):
+            spare = call.spare[:MOST_SPARE_READINGS]
+            for parts in spare if call.parts is None else [call.parts, *spare]:
+                if len(parts) != len(spec.calling.parts):
+                    raise ValueError("the wrong number of parts")
+            trials.append(Trial(case, parts=call.parts, spare=spare, changed=call.changed))
+        return cls(spec, results, trials)
 
     @classmethod
-    def without_results(cls, exercise: Exercise) -> "HiddenRun":
-        """For an answer that ended its process."""
-        return cls(exercise, [Trial(case) for case in exercise.hidden.cases], False, True)
+    def cut_short(cls, spec: Spec) -> "Calls":
+        """Stands for the calls of an answer that ended its process."""
+        nothing = [CallResult(raised=True) for _ in spec.cases]
+        return cls.of(spec, CallResults(nothing, was_stopped=True))
 
-    def score(self, leeway: float = 1) -> list[CheckScore]:
-        """The points, with the tolerance multiplied by `leeway`."""
-        return score(self.trials, self.exercise.hidden, self.banned, leeway)
+    @property
+    def outcomes(self) -> Outcomes:
+        """The result for each case."""
+        return [trial.parts for trial in self.trials]
 
-    def report_if_clearly_right(self) -> Report | None:
-        """Full marks, or None if the self-check has to be heard too."""
-        scores = self.score(1 / BORDERLINE)
-        return Report(scores) if all_passed(scores) else None
+    @property
+    def any_raised(self) -> bool:
+        """Whether a call ended with an error."""
+        return any(call.raised for call in self.results.calls)
 
-    def report(
-        self, earned: list[float] | None, finding: Finding | None, first_example: Any = None
-    ) -> Report:
-        """The grade, given what `remote.self_check` found. `earned` is None if it was cut short."""
-        scores = self.score()
-        if earned is not None and not self.stopped:
-            bounds = zip(self.score(1 / BORDERLINE), self.score(BORDERLINE), strict=True)
-            for place, (least, most) in enumerate(bounds):
-                if least.earned < most.earned and self.exercise.hidden.checks[place].drawn:
-                    scores[place] = most if earned[place] > least.earned else least
-        if all_passed(scores):
-            return Report(scores)
-        return Report(scores, finding or self._seen_in_hidden(), self._compare(first_example))
+    def scores(self, leeway: float = 1) -> list[CheckScore]:
+        """Returns the points, with the tolerance multiplied by `leeway`."""
+        return score(self.trials, self.spec, self.results.is_banned, leeway)
 
-    def _seen_in_hidden(self) -> Finding:
-        """Only the author's words and ours can be used here."""
-        spec = self.exercise.hidden_with_mistakes
-        try:
-            named = together(by_numbers([trial.parts for trial in self.trials], spec, words=()))
-        except (TypeError, ValueError):  # a forged reply
-            named = None
-        advice = f"`{spec.name}` is right on the self-check's inputs, but not on all of those used "
-        advice += "in grading. It has to work for any input, not only for those that you can see."
-        found = named or Finding(UNRECOGNISED, advice)
-        return Finding(found.name, found.advice, found.reread or spec.reread)
+    @cached_property
+    def is_clearly_right(self) -> bool:
+        """Whether they earn full marks whatever the self-check says."""
+        return all_passed(self.scores(1 / BORDERLINE))
 
-    def _compare(self, parts: Any) -> dict[str, Any] | None:
-        exercise, spec = self.exercise, self.exercise.spec
-        if exercise.comparison is None or spec.first_example is None or not parts:
-            return None
-        theirs, right = parts[0], spec.right[spec.first_example][0]
-        is_numbers = isinstance(theirs, np.ndarray) and theirs.dtype.kind == "f"
-        if not (is_numbers and theirs.shape == right.shape and (abs(theirs) < 1e100).all()):
-            return None
-        if agree(theirs, right, spec.tolerance):
-            return None
-        return exercise.comparison(theirs, right, *exercise.examples[0])
+    def settled_scores(self, earned_in_public: list[float] | None) -> list[CheckScore]:
+        """Returns the points. At the edge of the tolerance, those of the self-check decide."""
+        scores = self.scores()
+        if earned_in_public is None or self.results.was_stopped:
+            return scores
+        least = self.scores(1 / BORDERLINE)
+        most = self.scores(BORDERLINE)
+        for position, check in enumerate(self.spec.checks):
+            if check.drawn and least[position].earned < most[position].earned:
+                has_passed = earned_in_public[position] > least[position].earned
+                scores[position] = most[position] if has_passed else least[position]
+        return scores
+
+    def report(self, earned_in_public: list[float] | None = None) -> Report:
+        """Returns the grade, with no mistake named yet."""
+        scores = self.settled_scores(earned_in_public)
+        report = Report(scores, doubt=doubt_about(self.trials, scores, self.spec))
+        if not self.spec.forbids_changes:
+            altered = altered_arguments(self.trials, self.spec.parameters)
+            report.remark = remark_on_altering(self.spec.name, altered)
+        return report
+
+
+def named_by_numbers(outcomes: Outcomes, spec: Spec) -> Finding | None:
+    """Names a mistake in the author's words or ours, which quote nothing of these results."""
+    with contextlib.suppress(Exception), np.errstate(all="ignore"):  # the results may be forged
+        if declared := together(by_numbers(outcomes, spec, words=())):
+            return declared
+        if len(spec.calling.parts) == 1 and (rule := rule_for(spec, spec.parameters, outcomes, 0)):
+            return Finding(rule.name, "")
+    return None
+
+
+def wrong_only_in_grading(exercise: Exercise, hidden: Calls) -> Finding:
+    """Returns the finding for an answer in which the self-check sees nothing wrong."""
+    spec = exercise.hidden_with_mistakes
+    named = named_by_numbers(hidden.outcomes, spec) or Finding(UNRECOGNISED, "")
+    advice = (
+        f"`{spec.name}` is right on the self-check's inputs, but not on all of those used in "
+        "grading. It has to work for any input, not only for those that you can see."
+    )
+    return Finding(named.name, named.advice or advice, named.reread or spec.reread)
+
+
+def comparison_for(exercise: Exercise, first_example: Parts | None) -> dict[str, Any] | None:
+    """Returns the report's figure of their result beside the right one, if it can be drawn."""
+    spec = exercise.spec
+    if exercise.comparison is None or spec.first_example is None or not first_example:
+        return None
+    theirs = first_example[0]
+    right = spec.right[spec.first_example][0]
+    if not isinstance(theirs, np.ndarray) or theirs.dtype.kind not in "if":
+        return None
+    can_be_drawn = theirs.shape == right.shape and (abs(theirs) < 1e100).all()
+    if not can_be_drawn or agree(theirs, right, spec.tolerance):
+        return None
+    return exercise.comparison(theirs.astype(float), right.astype(float), *exercise.examples[0])
+
+
+def explained_report(
+    exercise: Exercise, hidden: Calls, public: remote.SelfCheckResult | None
+) -> Report:
+    """Returns the grade with the self-check's words. `public` is None if that was cut short."""
+    report = hidden.report(public.earned if public else None)
+    if all_passed(report.checks):
+        return report
+    if public is None:
+        return replace(report, mistake=wrong_only_in_grading(exercise, hidden))
+    mistake = public.finding or wrong_only_in_grading(exercise, hidden)
+    comparison = comparison_for(exercise, public.first_example)
+    return replace(report, mistake=mistake, comparison=comparison)
 
 
 def grade_here(exercise: Exercise, answer: Any) -> Report:
     """Grades an answer of this process, as the grader does one of a student's process."""
     if type(answer).__module__.startswith("course.judge"):
         raise NotImplementedError("`EXERCISE.grade(answer)` has to be the test's last line")
-    hidden, _ = remote.try_cases(answer, exercise.hidden.calling, exercise.hidden.cases, [])
-    run = HiddenRun.read(exercise, hidden)
-    if report := run.report_if_clearly_right():
-        return report
-    public, _ = remote.self_check(answer, exercise.spec)
-    finding = public["finding"] and Finding(**public["finding"])
-    return run.report(public["earned"], finding, public["first_example"])
+    spec = exercise.hidden
+    hidden = Calls.of(spec, remote.try_cases(answer, spec.calling, spec.cases, errors=[]))
+    if hidden.is_clearly_right:
+        return hidden.report()
+    return explained_report(exercise, hidden, remote.self_check(answer, exercise.spec))

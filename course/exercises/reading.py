@@ -1,178 +1,341 @@
-"""Turn whatever an answer returned into a plain value, so that all valid answers look the same.
+"""Turns whatever an answer returned into a *reading*, in which all valid answers look the same.
 
-A plain value is None, text, an array of numbers, or a list, set or dict of plain values. A table,
-a plot or any other object becomes a dict whose `KIND` entry says what it was.
+A reading is None, text, bytes, a date or time, an array of numbers, a list, set or dict of
+readings, or one of the four records below. Keys, members of sets and tables' labels are `frozen`.
 """
 
+import array
 import contextlib
 import itertools
-import sys
-from collections.abc import Collection, Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence, Set, ValuesView
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from numbers import Real
+from enum import Enum
+from fractions import Fraction
+from numbers import Complex, Integral, Rational, Real
+from pathlib import PurePath
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 
+from course.exercises.library_objects import (
+    is_a,
+    is_fitted,
+    is_model,
+    model_fields,
+    model_kind,
+    plot_fields,
+    simplified,
+)
 from course.exercises.reach import is_library
 from course.exercises.spec import Calling, Parts
 
-KIND = "__kind__"
-TABLE, SERIES, PLOT = "DataFrame", "Series", "plot"
-DEEPEST = 8
+PLOT = "plot"
+DEEPEST = 60
 MOST_ITEMS = 1_000_000
 MOST_SPARE_VALUES = 2
+USUAL_TYPES: dict[type, type] = {np.longdouble: float, np.clongdouble: complex}
+LARGEST_WHOLE_FLOAT = 10**13  # a larger whole number would not stay exact beside a float
 
 
-def numbers_in(value: Any) -> np.ndarray:
-    """`value` as an array of floats or truth values. Raises if it is anything else."""
-    array = np.asarray(value)
-    if array.dtype.kind == "b":
-        return array.copy()
-    if array.dtype.kind == "O" and all(isinstance(item, Real | Decimal) for item in array.flat):
-        return array.astype(float)
-    if array.dtype.kind not in "iuf":
-        raise TypeError("not real numbers")
-    return array.astype(float)
+@dataclass
+class Table:
+    """A pandas DataFrame or Series. `values` has a reading for each column."""
+
+    rows: list[Any]
+    columns: list[Any]
+    values: list[Any]
+    is_series: bool = False
+    is_numbered: bool = False  # its row labels only count the rows
+
+    @property
+    def kind(self) -> str:
+        """The name of its type."""
+        return "Series" if self.is_series else "DataFrame"
+
+
+@dataclass
+class Record:
+    """A plot, or an object of a class from the notebook. `fields` has its public attributes."""
+
+    kind: str
+    fields: dict[str, Any]
+
+
+@dataclass
+class Model:
+    """A scikit-learn estimator. `library_objects.model_fields` explains the fields."""
+
+    kind: str
+    is_fitted: bool
+    settings: dict[str, Any]
+    learned: dict[str, Any]
+    outputs: dict[str, Any]
+    new_outputs: dict[str, Any]
+
+    @property
+    def has_weights(self) -> bool:
+        """Whether `learned` holds what its last step has learned. That of a tree does not."""
+        last_step = self.kind.rstrip(")").rpartition(" ")[2] if "(" in self.kind else ""
+        names = [name for name in self.learned if name.startswith(last_step)]
+        return any(not name.endswith(("classes_", "rows")) for name in names)
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """Something that we cannot compare. A function or a module is certainly no result."""
+
+    kind: str
+    may_be_right: bool = True
+
+
+RECORDS = (Table, Record, Model, Unknown)
+
+
+class TooLarge(Exception):
+    """A result has too many items, or is nested too deeply, to be compared."""
 
 
 def as_numbers(value: Any) -> np.ndarray:
-    """For readers: `value` as an array of floats, with NaN for anything that is not finite."""
-    array = numbers_in(value).astype(float)
-    return np.where(np.isfinite(array), array, np.nan)
+    """Returns the value as an array of floats, with NaN for anything that is not finite.
+
+    It is for authors' readers, and raises TypeError or ValueError unless given real numbers.
+    """
+    numbers = np.asarray(value)
+    is_real = numbers.dtype.kind in "biuf"
+    if not is_real and not all(isinstance(item, Real | Decimal) for item in numbers.flat):
+        raise TypeError("not real numbers")
+    numbers = numbers.astype(float)
+    return np.where(np.isfinite(numbers), numbers, np.nan)
 
 
-def label(value: Any) -> Any:
-    """A key, a member of a set or a table's label, made of Python's own types."""
-    if isinstance(value, np.generic):
-        value = value.item()
-    if isinstance(value, tuple):
-        return tuple(label(item) for item in value)
-    if isinstance(value, frozenset):
-        return frozenset(label(item) for item in value)
-    if value is None or (type(value) in (bool, int, float, str) and value == value):
-        return value
-    return str(value)
+def number_reading(number: Any) -> np.ndarray:
+    """Returns one number as an array. Exact numbers that NumPy has no type for stay objects."""
+    if isinstance(number, bool):
+        return np.array(number)
+    if isinstance(number, Integral):
+        return np.array(int(number), np.int64 if abs(int(number)) < 2**63 else object)
+    if isinstance(number, Rational):
+        return np.array(Fraction(int(number.numerator), int(number.denominator)), object)
+    if isinstance(number, Decimal) and number.is_finite() and abs(number.adjusted()) < 10_000:
+        return np.array(Fraction(number), object)
+    if isinstance(number, Real | Decimal):
+        return np.array(float(number))
+    return np.array(complex(number))
 
 
-def is_a(value: Any, module: str, name: str) -> bool:
-    """Whether the value is of this class of a library, which is not loaded for the purpose."""
-    return isinstance(value, getattr(sys.modules.get(module), name, ()))
+def joined(items: list[Any]) -> Any:
+    """Returns these readings as one array, if they are numbers of one shape and nothing is lost."""
+    if not items:
+        return np.zeros(0)
+    if not all(isinstance(item, np.ndarray) and item.shape == items[0].shape for item in items):
+        return items
+    kinds = {item.dtype.kind for item in items}
+    if kinds & set("fc") and kinds & set("iO"):
+        for item in items:
+            if item.dtype.kind == "O":
+                return items
+            if item.dtype.kind == "i" and (abs(item) >= LARGEST_WHOLE_FLOAT).any():
+                return items
+    return np.stack(items)
 
 
-def entries_of(series: Any) -> list[Any]:
-    """The values of a pandas Series, with NaN for every kind of missing one."""
-    return series.astype(object).where(series.notna(), np.nan).tolist()
+def frozen(reading: Any) -> Any:
+    """Returns a reading in a form that can be hashed, with None for every missing number."""
+    if isinstance(reading, np.ndarray):
+        reading = reading.tolist()
+    if isinstance(reading, list):
+        return tuple(frozen(item) for item in reading)
+    if isinstance(reading, set):
+        return frozenset(reading)
+    if isinstance(reading, dict):
+        pairs = sorted(reading.items(), key=lambda pair: repr(pair[0]))
+        return tuple((key, frozen(item)) for key, item in pairs)
+    if isinstance(reading, Record):
+        return reading.kind, *frozen(reading.fields)
+    if isinstance(reading, Table | Model):
+        return reading.kind, *frozen(vars(reading))
+    return reading if reading == reading else None
 
 
-def plot_fields(axes: Any) -> dict[str, Any]:
-    """What a reader sees in a Matplotlib Axes. What is not there is left out."""
-    legend = axes.get_legend()
-    bars = [patch for patch in axes.patches if hasattr(patch, "get_height")]
-    fields = {
-        "lines": sorted(np.asarray(line.get_xydata()).tolist() for line in axes.lines),
-        "points": sorted(np.asarray(dots.get_offsets()).tolist() for dots in axes.collections),
-        "bars": [[*bar.get_center(), bar.get_height()] for bar in bars],
-        "images": [image.get_array() for image in axes.images],
-        "x label": axes.get_xlabel(),
-        "y label": axes.get_ylabel(),
-        "title": axes.get_title(),
-        "legend": {text.get_text() for text in legend.get_texts()} if legend else None,
-        "x scale": axes.get_xscale().replace("linear", ""),
-        "y scale": axes.get_yscale().replace("linear", ""),
-    }
-    return {name: value for name, value in fields.items() if value}
+class ResultReader:
+    """Reads one result. A fitted model is tried on the `arguments` that it was made from."""
+
+    def __init__(self, arguments: tuple) -> None:
+        self.arguments = arguments
+        self.items_read = 0
+        self.ancestors: list[int] = []  # the ids of the values that are being read
+
+    def read(self, value: Any) -> Any:
+        """Returns the value's reading. Raises TooLarge."""
+        if value is None or type(value) is str:
+            return value
+        if id(value) in self.ancestors:  # as with the parent of a tree's node
+            steps = len(self.ancestors) - self.ancestors.index(id(value))
+            return f"<the object {steps} steps up>"
+        self.items_read += 1
+        if self.items_read > MOST_ITEMS or len(self.ancestors) > DEEPEST:
+            raise TooLarge
+        self.ancestors.append(id(value))
+        try:
+            return self._read(value)
+        finally:
+            self.ancestors.pop()
+
+    def label(self, value: Any) -> Any:
+        """Returns a key, a member of a set or a table's label, frozen."""
+        return value if type(value) in (str, int) else frozen(self.read(value))
+
+    def _read(self, value: Any) -> Any:
+        if isinstance(value, np.ndarray | np.generic):
+            return self._array(value)
+        if isinstance(value, Complex | Decimal):
+            return number_reading(value)
+        if isinstance(value, str):
+            return str.__str__(value)
+        if isinstance(value, bytes | bytearray):
+            return bytes(value)
+        if isinstance(value, list | tuple):
+            return self._sequence(value)
+        if isinstance(value, Mapping):
+            return {self.label(key): self.read(item) for key, item in value.items()}
+        if isinstance(value, Set):
+            return {self.label(member) for member in value}
+        if isinstance(value, Enum):
+            return f"{type(value).__name__}.{value.name}"
+        if is_model(value):
+            return self._model(value)
+        if is_library(type(value).__module__):
+            return self._library_value(value)
+        return self._object(value)
+
+    def _array(self, value: Any) -> Any:
+        if isinstance(value, np.ma.MaskedArray) and value.mask.any():
+            value = np.where(value.mask, np.nan, value.data.astype(object))
+        numbers = np.asarray(value)
+        kind = numbers.dtype.kind
+        if numbers.size > MOST_ITEMS * 10:
+            raise TooLarge
+        if kind in "bfc":
+            return numbers.astype(USUAL_TYPES.get(numbers.dtype.type, numbers.dtype.type))
+        if kind in "iu" and numbers.max(initial=0) < 2**63:
+            return numbers.astype(np.int64)
+        if kind in "mM":  # finer units would turn into plain integers
+            numbers = numbers.astype(f"{kind}8[us]")
+        return self.read(numbers.tolist())
+
+    def _sequence(self, items: Sequence[Any]) -> Any:
+        if len(items) > MOST_ITEMS:
+            raise TooLarge
+        types = set(map(type, items))
+        if types in ({float}, {np.float64}, {bool}, {int}):  # the usual case, and far quicker
+            with contextlib.suppress(OverflowError):
+                return np.array(items, np.int64 if types == {int} else None)
+        return joined([self.read(item) for item in items])
+
+    def _library_value(self, value: Any) -> Any:
+        """Reads an object of one of Python's classes, or of an installed library's."""
+        if is_a(value, "pandas", "DataFrame") or is_a(value, "pandas", "Series"):
+            return self._table(value)
+        simpler = simplified(value)
+        if simpler is not value:
+            return self.read(simpler)
+        if is_a(value, "matplotlib.axes", "Axes"):
+            return Record(PLOT, self.read(plot_fields(value)))
+        if isinstance(value, datetime | time | timedelta):
+            return value
+        if isinstance(value, date):  # so that a day equals its midnight, as it does in NumPy
+            return datetime.combine(value, time())
+        if isinstance(value, PurePath):
+            return value.as_posix()
+        if isinstance(value, SimpleNamespace):
+            return self._object(value)
+        if isinstance(value, Sequence | ValuesView | Iterator | array.array):
+            return self._sequence(list(itertools.islice(value, MOST_ITEMS + 1)))
+        is_code = isinstance(value, type | ModuleType) or hasattr(value, "__code__")
+        is_code |= "function" in type(value).__name__.lower() or isinstance(value, np.ufunc)
+        if hasattr(type(value), "__array__") and not is_code:
+            return self._array(np.asarray(value))
+        return Unknown(type(value).__name__, may_be_right=not is_code)
+
+    def _table(self, table: Any) -> Table:
+        rows = [self.label(row) for row in table.index]
+        if table.ndim == 1:
+            return Table(rows, [None], [self._column(table)], is_series=True)
+        columns = [self.label(name) for name in table.columns]
+        values = [self._column(column) for _, column in table.items()]
+        is_numbered = table.index.name is None and rows == list(range(len(rows)))
+        return Table(rows, columns, values, is_numbered=is_numbered)
+
+    def _column(self, series: Any) -> Any:
+        """Reads a Series' values, with NaN for every kind of missing one."""
+        if isinstance(series.dtype, np.dtype) and series.dtype.kind in "biufc":
+            return self.read(series.to_numpy())
+        return self.read(series.astype(object).where(series.notna(), np.nan).tolist())
+
+    def _model(self, model: Any) -> Model:
+        fields = model_fields(model, self.arguments)
+        read = {name: self.read(value) for name, value in fields.items()}
+        return Model(model_kind(model), is_fitted(model), **read)
+
+    def _object(self, value: Any) -> Record:
+        attributes = {}
+        for name in dir(value):
+            if name.startswith("_"):
+                continue
+            with contextlib.suppress(Exception):  # a property may raise
+                attributes[name] = getattr(value, name)
+        fields = {name: self.read(item) for name, item in attributes.items() if not callable(item)}
+        return Record(type(value).__name__, fields)
 
 
-def estimator_fields(model: Any, arguments: tuple) -> dict[str, Any]:
-    """What a scikit-learn model has learned and predicts. Before it is fitted, its settings."""
-    fields = {}
-    for name, value in vars(model).items():
-        is_learned = name.endswith("_") and not name.startswith("_") and name != "n_iter_"
-        if is_learned and isinstance(value, np.ndarray | float):
-            fields[name] = value
-    for table in arguments:
-        with contextlib.suppress(Exception):  # most arguments are no table of features
-            fields["predictions"] = model.predict(table)
-            break
-    return fields or model.get_params(deep=False)
+def read_value(value: Any, arguments: tuple = ()) -> Any:
+    """Returns the reading of a result that was given for these arguments."""
+    try:
+        return ResultReader(arguments).read(value)
+    except (TooLarge, RecursionError):
+        return Unknown(f"{type(value).__name__} that is too large")
 
 
-def object_fields(value: Any, arguments: tuple) -> dict[str, Any]:
-    """What tells this object from another of its class."""
-    if is_a(value, "sklearn.base", "BaseEstimator"):
-        return estimator_fields(value, arguments)
-    if is_library(type(value).__module__) or isinstance(value, type):
-        return {"text": str(value)}
-    fields = {}
-    for name in dir(value):
-        with contextlib.suppress(Exception):  # a property may raise
-            if not name.startswith("_") and not callable(attribute := getattr(value, name)):
-                fields[name] = attribute
-    return fields
+def pieces_of(reading: Any) -> Iterator[Any]:
+    """Yields a reading and every reading or label inside it, at any depth."""
+    yield reading
+    inner: Any = ()
+    if isinstance(reading, list | tuple | set | frozenset):
+        inner = reading
+    elif isinstance(reading, dict):
+        inner = [*reading.values(), *reading]
+    elif isinstance(reading, Table):
+        inner = [reading.values, reading.rows, reading.columns]
+    elif isinstance(reading, Record):
+        inner = [reading.fields]
+    elif isinstance(reading, Model):
+        inner = [reading.outputs, reading.new_outputs] if reading.outputs else [reading.learned]
+    for item in inner:
+        yield from pieces_of(item)
 
 
-def plain(value: Any, arguments: tuple = (), depth: int = 0) -> Any:
-    """The plain form of a result for these arguments. Raises if it is too large or too deep."""
-
-    def inner(item: Any) -> Any:
-        return plain(item, arguments, depth + 1)
-
-    if value is None:
-        return None
-    if isinstance(value, str):
-        return str(value)
-    if isinstance(value, np.ndarray) and value.ndim == 0:
-        value = value.item()
-    if depth > DEEPEST or (isinstance(value, Collection) and len(value) > MOST_ITEMS):
-        raise ValueError("The result is too large to compare.")
-    if is_a(value, "pandas", TABLE):
-        columns = [inner(entries_of(column)) for _, column in value.items()]
-        rows, names = list(map(label, value.index)), list(map(label, value.columns))
-        return {KIND: TABLE, "rows": rows, "columns": names, "values": columns}
-    if is_a(value, "pandas", SERIES):
-        rows = list(map(label, value.index))
-        return {KIND: SERIES, "rows": rows, "columns": [None], "values": [inner(entries_of(value))]}
-    if is_a(value, "matplotlib.figure", "Figure"):
-        return inner(value.axes[0] if len(value.axes) == 1 else value.axes)
-    if is_a(value, "matplotlib.axes", "Axes"):
-        return inner({KIND: PLOT} | plot_fields(value))
-    if isinstance(value, Mapping):
-        return {label(key): inner(item) for key, item in value.items()}
-    if isinstance(value, Set):
-        return {label(item) for item in value}
-    holds_tables = isinstance(value, list | tuple) and any(hasattr(v, "iloc") for v in value[:9])
-    if not holds_tables and not is_a(value, "sklearn.base", "BaseEstimator"):
-        with contextlib.suppress(TypeError, ValueError):
-            return numbers_in(value)
-    if isinstance(value, Collection) and is_library(type(value).__module__):
-        return [inner(item) for item in value]
-    return inner({KIND: type(value).__name__} | object_fields(value, arguments))
-
-
-def arrays_in(value: Any) -> Iterator[np.ndarray]:
-    """The arrays at any depth of a plain value."""
-    if isinstance(value, np.ndarray):
-        yield value
-    elif isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from arrays_in(item)
+def arrays_in(reading: Any) -> list[np.ndarray]:
+    """Returns the arrays at any depth of a reading."""
+    return [piece for piece in pieces_of(reading) if isinstance(piece, np.ndarray)]
 
 
 def read_result(result: Any, arguments: tuple, calling: Calling) -> Parts:
-    """A plain value for each of the exercise's parts. Raises if the result is of the wrong kind."""
+    """Returns a reading for each of the exercise's parts. Raises if the result lacks one."""
     if calling.reader:
         found = calling.reader(result, *arguments)
-        return [plain(found[part], arguments) for part in calling.parts]
+        return [read_value(found[part], arguments) for part in calling.parts]
     if len(calling.parts) == 1:
-        return [plain(result, arguments)]
+        return [read_value(result, arguments)]
     if not isinstance(result, tuple | list | np.ndarray) or len(result) != len(calling.parts):
         raise TypeError("too many values, or too few")
-    return [plain(item, arguments) for item in result]
+    return [read_value(item, arguments) for item in result]
 
 
 def spare_readings(result: Any, arguments: tuple, calling: Calling) -> list[Parts]:
-    """For a tuple with a value or two more than was asked for: each way to leave those out."""
+    """Reads a tuple that has a value or two more than was asked for, leaving those out each way."""
     wanted = 1 if calling.reader else len(calling.parts)
     if not isinstance(result, tuple) or not wanted <= len(result) <= wanted + MOST_SPARE_VALUES:
         return []

@@ -1,53 +1,99 @@
-"""The two things that the grader asks of the process that holds a student's answer.
+"""Does the two things that the grader asks of the process that holds a student's answer.
 
-Each gives plain data, and the errors that the answer raised. Student code can forge the data, so
-the grader takes no words from `try_cases`, which sees hidden inputs, and `self_check` only decides
-a result that is at the edge of the tolerance.
+Student code can forge the replies. So the grader takes no words from `try_cases`, which sees hidden
+inputs, and `self_check` decides only a result that is at the edge of the tolerance.
 """
 
-from dataclasses import asdict, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from course.exercises.diagnosis import diagnose
+from course.exercises.evidence.unfinished import is_attempted
 from course.exercises.examination import examining
-from course.exercises.reach import banned_name_used, names_used
+from course.exercises.finding import Finding
+from course.exercises.reach import banned_name_used
+from course.exercises.reading import RECORDS
 from course.exercises.selfcheck import picture_of
-from course.exercises.spec import Calling, Spec
-from course.exercises.trial import Trial, running
-
-Told = tuple[dict[str, Any], list[BaseException]]
+from course.exercises.spec import Calling, Parts, Spec
+from course.exercises.trial import running
 
 
-def errors_of(trials: list[Trial]) -> list[BaseException]:
-    """What the answer raised, or the reader did."""
-    return [error for trial in trials if (error := trial.error or trial.reading_error)]
+@dataclass
+class CallResult:
+    """What one call gave. The fields are those of a `Trial`."""
+
+    parts: Parts | None = None
+    spare: list[Parts] = field(default_factory=list)
+    changed: list[int] = field(default_factory=list)
+    raised: bool = False
 
 
-def try_cases(answer: Any, calling: Calling, cases: list[tuple], earlier: list[str]) -> Told:
-    """What the answer gives for each case, and which of the `earlier` answers it uses."""
+@dataclass
+class CallResults:
+    """What an answer gave for each case."""
+
+    calls: list[CallResult]
+    is_banned: bool = False
+    was_stopped: bool = False
+
+
+@dataclass
+class SelfCheckResult:
+    """What the notebook's self-check finds."""
+
+    earned: list[float]  # by each check
+    finding: Finding | None
+    is_attempted: bool
+    first_example: Parts | None
+    missing_module: str
+
+
+REPLY_TYPES = {
+    kind.__name__: kind for kind in (*RECORDS, CallResult, CallResults, SelfCheckResult, Finding)
+}
+
+
+def refer_to_record(record: Any) -> tuple[str, dict[str, Any]]:
+    """Returns the reference by which one of the `REPLY_TYPES` is encoded."""
+    return type(record).__name__, vars(record)
+
+
+def resolve_record(reference: Any) -> Any:
+    """Undoes `refer_to_record`. It can make nothing but one of the `REPLY_TYPES`."""
+    name, fields = reference
+    return REPLY_TYPES[name](**fields)
+
+
+def try_cases(
+    answer: Any, calling: Calling, cases: list[tuple], errors: list[BaseException]
+) -> CallResults:
+    """Calls the answer on each case, and adds to `errors` what it or the reader raises."""
     with running(answer, calling) as runner:
         trials = runner.run_all(cases)
-    reply = {
-        "calls": [(trial.parts, trial.spare, bool(trial.changed)) for trial in trials],
-        "banned": bool(banned_name_used(answer, calling.banned)),
-        "uses": names_used(answer, earlier),
-        "stopped": any(trial.stopped for trial in trials),
-    }
-    return reply, errors_of(trials)
+    calls = []
+    for trial in trials:
+        calls.append(CallResult(trial.parts, trial.spare, trial.changed, bool(trial.error)))
+        if error := trial.error or trial.reading_error:
+            errors.append(error)
+    is_banned = bool(banned_name_used(answer, calling.banned))
+    return CallResults(calls, is_banned, any(trial.stopped for trial in trials))
 
 
-def self_check(answer: Any, spec: Spec) -> Told:
-    """What the notebook's self-check finds: the points of each check, and the mistake."""
+def self_check(answer: Any, spec: Spec) -> SelfCheckResult:
+    """Runs the self-check on the answer."""
     with examining(answer, spec, share=1) as exam:
         finding = diagnose(exam)
         if finding and finding.evidence and (picture := picture_of(exam)):
             finding = replace(finding, evidence=f"{picture.text}\n\n{finding.evidence}")
-    trials, first = exam.trials, spec.first_example
-    missing = [t.error.name for t in trials if isinstance(t.error, ModuleNotFoundError)]
-    reply = {
-        "earned": [float(score.earned) for score in exam.scores],
-        "finding": finding and asdict(finding),
-        "first_example": trials[first].parts if first is not None and first < len(trials) else None,
-        "missing_module": str(missing[0]) if missing else "",
-    }
-    return reply, []
+    first_example = None
+    if spec.first_example is not None and spec.first_example < len(exam.trials):
+        first_example = exam.trials[spec.first_example].parts
+    errors = [trial.error for trial in exam.trials]
+    missing = [error.name for error in errors if isinstance(error, ModuleNotFoundError)]
+    return SelfCheckResult(
+        earned=[float(score.earned) for score in exam.scores],
+        finding=finding,
+        is_attempted=is_attempted(exam),
+        first_example=first_example,
+        missing_module=str(missing[0]) if missing else "",
+    )

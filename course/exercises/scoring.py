@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
-from typing import NamedTuple
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from course.exercises.comparing import agree, parts_agree
+from course.exercises.comparing import Doubt, agree, difference, parts_agree
+from course.exercises.reading import Record, Table, Unknown, frozen, pieces_of
 from course.exercises.spec import CheckSpec, Outcomes, Parts, Spec, Tolerance
 from course.exercises.trial import Trial
 
@@ -16,7 +18,7 @@ BANNED = "An answer that has a library do the work earns no points."
 UNFINISHED = "The function does no more than the code that you were given."
 CONSTANT = "The function gave the same result for every input tried, which earns no points."
 UNTIDY_SHARE = 0.5
-EXACTLY = Tolerance(1e-12, 0)
+EXACTLY = Tolerance(1e-12, 0, exact=0)
 
 
 @dataclass
@@ -93,11 +95,29 @@ def acts_as_starter(outcomes: Outcomes, spec: Spec) -> bool:
     return bool(spec.starter) and all(parts_agree(*pair, spec.tolerance) for pair in pairs)
 
 
+def for_author(reading: Any) -> Any:
+    """Returns a reading as a check's `holds` gets it, with tables and objects made real again."""
+    if isinstance(reading, Record):
+        return SimpleNamespace(**for_author(reading.fields))
+    if isinstance(reading, list):
+        return [for_author(item) for item in reading]
+    if isinstance(reading, dict):
+        return {key: for_author(item) for key, item in reading.items()}
+    if not isinstance(reading, Table):
+        return reading
+    import pandas as pd
+
+    columns = dict(enumerate(frozen(column) for column in reading.values))
+    table = pd.DataFrame(columns, pd.Index(reading.rows)).set_axis(reading.columns, axis="columns")
+    return table.iloc[:, 0] if reading.is_series else table
+
+
 def property_of(check: CheckSpec, results: list[Parts]) -> object:
-    """What the check's `holds` says of these results."""
+    """Returns what the check's `holds` says of these results."""
     assert check.holds
+    arguments = [for_author(parts if len(parts) > 1 else parts[0]) for parts in results]
     with np.errstate(all="ignore"):
-        return check.holds(*(parts if len(parts) > 1 else parts[0] for parts in results))
+        return check.holds(*arguments)
 
 
 def passes(check: CheckSpec, outcomes: Outcomes, spec: Spec, tolerance: Tolerance) -> bool:
@@ -131,7 +151,9 @@ def scores_of(
         if check.follows and not total(scores):
             score.skipped_because = AFTER_NOTHING
         elif passes(check, tidied.outcomes, spec, tolerance):
-            is_untidy = any(tidied.slips[case] or trials[case].changed for case in check.cases)
+            is_untidy = any(tidied.slips[case] for case in check.cases)
+            if spec.forbids_changes:
+                is_untidy |= any(trials[case].changed for case in check.cases)
             score.earned = check.points * (UNTIDY_SHARE if is_untidy else 1)
         scores.append(score)
     return scores
@@ -159,3 +181,32 @@ def score(trials: list[Trial], spec: Spec, banned: bool, leeway: float = 1) -> l
         if all_passed(best):
             break
     return best
+
+
+def doubts_about(check: CheckSpec, outcomes: Outcomes, spec: Spec) -> set[Doubt | None]:
+    """Returns why each of a failed check's results need not be wrong, and None for any that is."""
+    doubts: set[Doubt | None] = set()
+    for case in check.cases:
+        theirs = outcomes[case]
+        if theirs is None:
+            return {None}
+        if check.holds:
+            unknown = [piece for piece in pieces_of(theirs) if isinstance(piece, Unknown)]
+            doubts |= {Doubt.TYPE if piece.may_be_right else None for piece in unknown}
+            continue
+        for part in check.parts or range(len(theirs)):
+            if found := difference(theirs[part], spec.right[case][part], spec.tolerance):
+                doubts.add(found.doubt)
+    return doubts
+
+
+def doubt_about(trials: list[Trial], scores: list[CheckScore], spec: Spec) -> Doubt | None:
+    """Returns why a check that earned nothing may deserve its points. Only a person can tell."""
+    outcomes = [trial.parts for trial in trials]
+    for check, earned in zip(spec.checks, scores, strict=True):
+        if earned.earned or not earned.points or earned.skipped_because:
+            continue
+        doubts = doubts_about(check, outcomes, spec)
+        if None not in doubts and doubts:
+            return min(filter(None, doubts))
+    return None

@@ -1,15 +1,25 @@
 """The `check` object of a notebook: tells a student whether an answer is right, and if not, why."""
 
+import ast
 import contextlib
+import itertools
 import os
 import sys
+import warnings
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from course.exercises.diagnosis import diagnose
-from course.exercises.evidence.unfinished import did_not_run, given_code_changed
+from course.exercises.evidence.unfinished import did_not_run, given_code_changed, is_attempted
 from course.exercises.examination import Examination, examining
-from course.exercises.finding import NOT_ATTEMPTED, TOO_LONG, Finding, builds_on
+from course.exercises.finding import (
+    NOT_ATTEMPTED,
+    TOO_LONG,
+    UNDECIDED,
+    Finding,
+    builds_on,
+    remark_on_altering,
+)
 from course.exercises.output import (
     BLANK,
     RIGHT,
@@ -24,10 +34,10 @@ from course.exercises.output import (
     table,
 )
 from course.exercises.quiet import quiet
-from course.exercises.reach import names_used
 from course.exercises.scoring import CheckScore, total
 from course.exercises.spec import Spec
 from course.exercises.wording import counted
+from course.text.names import Dependencies
 
 ONLY_EXAMPLES = "It passes every example here. Grading tries it on other data too."
 OTHER_VERSION = (
@@ -51,6 +61,16 @@ class Judgement:
     finding: Finding | None
     scores: list[CheckScore] = field(default_factory=list)
     picture: Shown | None = None
+    remark: str = ""  # on something that costs no points
+    is_doubted: bool = False  # then a person may give more points
+
+
+@dataclass(frozen=True)
+class WrongEarlier:
+    """An earlier exercise whose answer is used by the one that is checked, and is not right."""
+
+    spec: Spec
+    is_attempted: bool
 
 
 def picture_of(exam: Examination) -> Shown | None:
@@ -66,13 +86,19 @@ def foretells_points(spec: Spec) -> bool:
     return all(check.drawn for check in spec.checks)
 
 
+def sign_for(finding: Finding) -> str:
+    """Returns the symbol that stands before a finding's name."""
+    return {NOT_ATTEMPTED: "○", UNDECIDED: "?"}.get(finding.name, "✗")
+
+
 def points_text(earned: float, points: float) -> str:
     """As in "1.5 of 2 points"."""
     return f"{earned:g} of {counted(points, 'point')}"
 
 
-def score_table(scores: list[CheckScore], spec: Spec) -> Shown:
+def score_table(judgement: Judgement, spec: Spec) -> Shown:
     """A sign, a title and the points for each check, and then their sum."""
+    scores = judgement.scores
     rows = []
     for score, check in zip(scores, spec.checks, strict=False):
         points = f"{round(score.earned, 2):g}\u00a0/\u00a0{round(score.points, 2):g}"
@@ -87,9 +113,9 @@ def score_table(scores: list[CheckScore], spec: Spec) -> Shown:
         table(rows),
     ]
     if scores and foretells_points(spec):
-        pieces.append(
-            paragraph(f"In grading this earns {points_text(total(scores), spec.points)}.")
-        )
+        earns = "earns at least" if judgement.is_doubted else "earns"
+        points = points_text(total(scores), spec.points)
+        pieces.append(paragraph(f"In grading this {earns} {points}."))
     return stacked(pieces)
 
 
@@ -97,6 +123,32 @@ def cells_run() -> list[str]:
     """The text of each cell that has been run in this notebook, as Python."""
     shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
     return list(shell.history_manager.input_hist_parsed) if shell else []
+
+
+def statements_run() -> list[ast.stmt]:
+    """Returns the top-level statements of the cells that have been run."""
+    statements = []
+    for text in cells_run():
+        with contextlib.suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+            statements += ast.parse(text).body
+    return statements
+
+
+def notebook_names() -> dict[str, Any]:
+    """Returns the variables of the notebook. Outside one there are none."""
+    shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
+    return shell.user_ns if shell else {}
+
+
+def waiting_for(earlier: list[WrongEarlier], exam: Examination) -> Judgement:
+    """Sends the student back to an earlier exercise, and says what grading will do."""
+    finding = builds_on(exam.name, earlier[0].spec.name, earlier[0].spec.key)
+    attempted = [one.is_attempted for one in earlier]
+    if exam.spec.strict or not any(attempted):
+        return Judgement(finding, exam.scores)
+    if all(attempted):
+        return Judgement(replace(finding, advice=f"{finding.advice}\n\n{ON_ITS_OWN}"))
+    return Judgement(finding)
 
 
 class SelfCheck:
@@ -111,9 +163,9 @@ class SelfCheck:
         spec = self._specs[key]
         judgement = self.judge(key, answer)
         finding = judgement.finding
-        last = [judgement.picture or Shown("", ""), score_table(judgement.scores, spec)]
+        last = [judgement.picture or Shown("", ""), score_table(judgement, spec)]
         if finding is None:
-            words = [spec.praise, "" if foretells_points(spec) else ONLY_EXAMPLES]
+            words = [spec.praise, judgement.remark, "" if foretells_points(spec) else ONLY_EXAMPLES]
             if spec.calling.compatibility and not self.is_right(key, answer):
                 words = [OTHER_VERSION]
             display(box(RIGHT, f"✓ Exercise {key}: right", [*map(paragraph, words), *last]))
@@ -124,7 +176,8 @@ class SelfCheck:
         else:
             pieces += [listing(finding.line), last[0], listing(finding.evidence), last[1]]
             pieces += [paragraph(finding.reread and f"Section to reread: “{finding.reread}”.")]
-            display(box(WRONG, f"✗ Exercise {key}: {finding.name}", pieces))
+            colour = BLANK if finding.name == UNDECIDED else WRONG
+            display(box(colour, f"{sign_for(finding)} Exercise {key}: {finding.name}", pieces))
         # `nbgrader validate` only notices a cell that raises.
         if os.environ.get("NBGRADER_VALIDATING"):
             raise AssertionError(f"Exercise {key}: {finding.name}. {finding.advice}")
@@ -137,27 +190,28 @@ class SelfCheck:
         with examining(answer, spec) as exam:
             if changed := given_code_changed(exam):
                 return Judgement(changed)
-            if not exam.passed and (earlier := self._wrong_earlier(exam)):
-                finding = builds_on(spec.name, earlier.name, earlier.key)
-                if spec.strict:
-                    return Judgement(finding, exam.scores)
-                return Judgement(replace(finding, advice=f"{finding.advice}\n\n{ON_ITS_OWN}"))
+            if not exam.passed and is_attempted(exam) and (earlier := self._wrong_earlier(key)):
+                return waiting_for(earlier, exam)
             found = diagnose(exam)
             if found and found.name == TOO_LONG:  # the grader waits longer
                 return Judgement(found)
-            return Judgement(found, exam.scores, picture_of(exam))
+            remark = remark_on_altering(spec.name, exam.altered_arguments)
+            return Judgement(found, exam.scores, picture_of(exam), remark, bool(exam.doubt))
 
-    def _wrong_earlier(self, exam: Examination) -> Spec | None:
-        """The first other exercise whose answer this one uses, and which is not right."""
-        notebook = exam.code.notebook
-        for spec in self._specs.values():
-            if spec.key == exam.spec.key:
-                break
-            if names_used(exam.answer, [spec.name]):
-                with examining(notebook.get(spec.name), spec) as earlier:
-                    if not earlier.passed:
-                        return spec
-        return None
+    def _wrong_earlier(self, key: str) -> list[WrongEarlier]:
+        """Returns the earlier exercises whose answers this one uses, and which are not right."""
+        name = self._specs[key].name
+        used = Dependencies(statements_run()).behind([name]) - {name}
+        wrong = []
+        for spec in itertools.takewhile(lambda spec: spec.key != key, self._specs.values()):
+            if spec.name not in used:
+                continue
+            answer = notebook_names().get(spec.name)
+            with examining(answer, spec) as earlier:
+                if not earlier.passed:
+                    has_failed_to_run = bool(did_not_run(answer, spec.name, cells_run()))
+                    wrong.append(WrongEarlier(spec, has_failed_to_run or is_attempted(earlier)))
+        return wrong
 
     def is_right(self, key: str, answer: Any) -> bool:
         """Whether the answer passes the checks, with the libraries as they are installed."""
@@ -184,7 +238,7 @@ class SelfCheck:
                 sign, state = "✓", "right" if foretells_points(spec) else "right on the examples"
             else:
                 state = judgement.finding.name
-                sign = "○" if state == NOT_ATTEMPTED else "✗"
+                sign = sign_for(judgement.finding)
             shown = "?"
             if foretells_points(spec):
                 earned += total(judgement.scores)

@@ -9,32 +9,10 @@ from functools import cached_property
 from types import FunctionType
 from typing import Any, TypeVar
 
+from course.text.names import names_read
+
 Node = TypeVar("Node", bound=ast.AST)
 Definition = ast.FunctionDef | ast.ClassDef
-
-
-def names_read(*nodes: ast.AST) -> list[str]:
-    """The variables that this code reads, once each."""
-    names = []
-    for node in (inner for outer in nodes for inner in ast.walk(outer)):
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-            names.append(node.id)
-        elif isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
-            names.append(node.target.id)
-    return list(dict.fromkeys(names))
-
-
-def names_bound(*nodes: ast.AST) -> list[str]:
-    """The parameters and variables that this code makes, once each."""
-    names = []
-    for node in (inner for outer in nodes for inner in ast.walk(outer)):
-        if isinstance(node, ast.arg):
-            names.append(node.arg)
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            names.append(node.id)
-        elif isinstance(node, ast.alias):
-            names.append(node.asname or node.name)
-    return list(dict.fromkeys(names))
 
 
 def called_name(call: ast.Call) -> str:

@@ -1,25 +1,41 @@
 """An exercise as checking and diagnosis see it: numbers, words and public functions."""
 
+import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+import numpy as np
 
 Parts = list[Any]
-"""One result, as a plain value for each of its named parts. See `reading`."""
+"""One result, as a reading for each of its named parts. See `reading`."""
 Outcomes = list[Parts | None]
 """A result for each case, or None where there is none that can be read."""
+Order = Literal["exact", "any", "any among ties"]
+NO_MISTAKE = -1
 
 
-class Tolerance(NamedTuple):
-    """How far a number may be from the right one: a share of that number, plus a fixed amount."""
+@dataclass(frozen=True)
+class Tolerance:
+    """How a result may differ from the right one. `tolerances` works it out for an exercise."""
 
-    relative: float
-    absolute: float
+    relative: float  # a share of the right number
+    absolute: float  # added to that
+    at_zero: float = 0  # added too where the right number is zero
+    exact: float = math.inf  # at most this much, besides rounding, for a whole number or a fraction
+    doubtful: float | None = None  # so much more may be rounding too, which only a person can tell
+    order: Order | None = None  # None if the author has not said
+    sorted_by: tuple[int, ...] = ()  # the cells of a row by which all right results are sorted
 
     def times(self, factor: float) -> "Tolerance":
-        """A looser or a tighter one."""
-        return Tolerance(self.relative * factor, self.absolute * factor)
+        """Returns a looser or a tighter one."""
+        return replace(
+            self,
+            relative=self.relative * factor,
+            absolute=self.absolute * factor,
+            at_zero=self.at_zero * factor,
+        )
 
 
 @dataclass
@@ -68,12 +84,17 @@ class MistakeSpec:
     is_general: bool = False  # the engine's own, which gives way to the author's
 
 
-class Way(NamedTuple):
-    """What comes out when one or two mistakes are made."""
+@dataclass
+class Ways:
+    """What comes out when one or two mistakes are made. Each array has a row for each way."""
 
-    mistakes: tuple[int, ...]
-    cases: int  # a bit for each case that gave a result
-    prints: tuple[tuple[int, int], ...]  # the fingerprint of each part, over those cases
+    mistakes: np.ndarray  # the positions of two mistakes, of which the second may be NO_MISTAKE
+    gives_result: np.ndarray  # for each case
+    fingerprints: np.ndarray  # two numbers for each part, summed over the cases that give a result
+
+    def mistakes_of(self, way: int) -> list[int]:
+        """Returns the positions of the mistakes that this way makes."""
+        return [number for number in self.mistakes[way].tolist() if number != NO_MISTAKE]
 
 
 @dataclass
@@ -93,9 +114,10 @@ class Spec:
     starter: Outcomes = field(default_factory=list)
     show_expected: bool = True
     strict: bool = False
+    forbids_changes: bool = False  # to the arguments
     needed: list[int] = field(default_factory=list)  # the arguments that the right answer reads
     mistakes: list[MistakeSpec] = field(default_factory=list)
-    ways: list[Way] = field(default_factory=list)
+    ways: Ways | None = None
     watch: list[str] = field(default_factory=list)
     picture: Callable[..., Any] | None = None
     hints: list[str] = field(default_factory=list)

@@ -4,6 +4,7 @@ import contextlib
 import copy
 import math
 import random
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -38,13 +39,19 @@ class Trial:
         return isinstance(self.error, OutOfTime | MemoryError)
 
 
+def altered_arguments(trials: Sequence[Trial], parameters: Sequence[str]) -> list[str]:
+    """Returns those of the parameters whose argument any of these calls has changed."""
+    positions = {position for trial in trials for position in trial.changed}
+    return [name for position, name in enumerate(parameters) if position in positions]
+
+
 def is_unchanged(before: Any, after: Any) -> bool:
     """Whether a copy of an argument still equals the original. A model may well be fitted."""
     if type(before) is not type(after):
         return False
     if isinstance(before, dict):
         return is_unchanged(list(before.items()), list(after.items()))
-    if isinstance(before, list | tuple):
+    if isinstance(before, list | tuple | deque):
         return len(before) == len(after) and all(map(is_unchanged, before, after))
     if isinstance(before, np.ndarray):
         is_copy = before.shape == after.shape and before.tobytes() == after.tobytes()  # quicker
@@ -101,17 +108,9 @@ class Runner:
                 trials.append(self.run(arguments))
         return trials
 
-    @contextlib.contextmanager
-    def _timed(self) -> Iterator[None]:
-        budget = BUDGET_SHARE * self.calling.seconds
-        try:
-            self.clock.deadline = min(budget, self.clock.seconds_used + self.seconds_a_call)
-            yield
-        finally:
-            try:
-                self.clock.disarm()
-            except OutOfTime:  # it arrived just as the call ended
-                self.clock.disarm()
+    def _timed(self) -> contextlib.AbstractContextManager:
+        seconds_left = BUDGET_SHARE * self.calling.seconds - self.clock.seconds_used
+        return self.clock.limited_to(min(seconds_left, self.seconds_a_call))
 
     def _read(self, trial: Trial) -> None:
         try:

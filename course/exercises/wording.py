@@ -2,6 +2,8 @@
 
 import reprlib
 from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -30,6 +32,7 @@ def kind_of(value: Any) -> str:
         return "`None`"
     if isinstance(value, np.ndarray):
         entries = {"i": "integers", "u": "integers", "b": "booleans", "f": "floats"}
+        entries["c"] = "complex numbers"
         return f"an array of {entries.get(value.dtype.kind, 'objects')} with shape {value.shape}"
     if isinstance(value, bool | np.bool_):
         return f"the truth value {bool(value)}"
@@ -54,17 +57,40 @@ def number_text(number: float, digits: int) -> str:
     return f"{number:.0f}" if 10**digits <= abs(number) < 1e10 else f"{number:.{digits}g}"
 
 
+def complex_text(number: complex, digits: int) -> str:
+    """As in "1.5-2j"."""
+    sign = "-" if number.imag < 0 else "+"
+    return f"{number_text(number.real, digits)}{sign}{number_text(abs(number.imag), digits)}j"
+
+
+def exact_text(number: Any) -> str:
+    """A whole number or a fraction, of which a huge one is cut short."""
+    if abs(getattr(number, "numerator", 0)) + getattr(number, "denominator", 0) > 10**1000:
+        return "<a huge number>"
+    text = str(number)
+    return text if len(text) <= 60 else f"{text[:25]}...{text[-25:]}"
+
+
 def written(value: Any, digits: int = 5, indent: int = 0, depth: int = 0) -> str:
     """An argument or a result, short enough to read."""
-    if isinstance(value, np.ndarray | np.floating):
-        floats = {"float_kind": lambda number: number_text(number, digits)}
-        options: dict[str, Any] = {"formatter": floats, "threshold": 40, "edgeitems": 2}
+    if isinstance(value, np.ndarray | np.inexact):
+        formats = {
+            "float_kind": lambda number: number_text(number, digits),
+            "complex_kind": lambda number: complex_text(number, digits),
+            "int_kind": str,
+            "object": lambda item: written(item, digits, depth=depth + 1),
+        }
+        options: dict[str, Any] = {"formatter": formats, "threshold": 40, "edgeitems": 2}
         text = np.array2string(
             np.asarray(value), 72, separator=", ", prefix=" " * indent, **options
         )
         return text.strip()[: 2 * LONGEST_VALUE]
     if isinstance(value, np.generic):
         value = value.item()
+    if type(value) in (int, Fraction):
+        return exact_text(value)
+    if type(value) in (date, datetime, timedelta):
+        return str(value).removesuffix(" 00:00:00")
     if type(value) is float:
         return repr(float(f"{value:.{digits + 1}g}"))
     if type(value) in (list, tuple) and depth < SHORT.maxlevel:

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from contextlib import closing
 
+from course.exercises.declaration import holds_answers
 from course.grade.grader import Grader
 from course.grade.replies import Findings
+from course.judge.declared import declared_test
 from course.judge.notebook import Judged
 from course.model.assignment import SELF_CHECK
 from course.model.handed_in import SubmittedCell
@@ -39,12 +41,11 @@ def model_answer_failures(notebook: Notebook, judged: Judged) -> Iterator[str]:
 
 
 def untouched_warnings(notebook: Notebook, judged: Judged) -> list[str]:
-    """A sentence for each test that an untouched notebook passes or breaks."""
-    scored = {name: f"earns {v.score:g}" for name, v in judged.verdicts.items() if v.score}
-    broken = {name: f"breaks the test ({why})" for name, why in judged.broken.items()}
+    """A sentence for each test that an untouched notebook passes."""
     return [
-        f"{notebook.path.name}, cell '{name}': an untouched notebook {outcome}."
-        for name, outcome in (scored | broken).items()
+        f"{notebook.path.name}, cell '{name}': an untouched notebook earns {verdict.score:g}."
+        for name, verdict in judged.verdicts.items()
+        if verdict.score
     ]
 
 
@@ -92,7 +93,28 @@ class ProvingGrader(Grader):
 
     def source_faults(self) -> list[str]:
         """Why the source is unfit to grade against; empty if it is fit."""
-        return [*audit(self.assignment, self.handouts), *self.model_answer_findings().faults]
+        faults = [*audit(self.assignment, self.handouts), *self.model_answer_findings().faults]
+        return faults + self.side_files_with_answers()
+
+    def side_files_with_answers(self) -> list[str]:
+        """Returns a sentence for each module beside the notebooks that holds an answer."""
+        faults = []
+        for name in self.assignment.side_files:
+            module = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+            if name.endswith(".py") and holds_answers(module):
+                faults.append(
+                    f"The file {name} holds an exercise's answer, and every file beside a notebook "
+                    "goes to students. Move it to helpers/."
+                )
+        return faults
+
+    def exercise_notices(self) -> Iterator[str]:
+        """Yields what the author should know about how each declared exercise is compared."""
+        for notebook in self.assignment.notebooks:
+            for cell in notebook.cells:
+                test = declared_test(cell) if cell.role is Role.TEST else None
+                for notice in test.exercise.recording.notices if test else ():
+                    yield f"{notebook.path.name}, cell '{cell.name}': {notice}"
 
     def proof(self) -> Proof:
         """All that a release learns by running code."""
@@ -100,8 +122,12 @@ class ProvingGrader(Grader):
         faults, warnings = self.model_answer_findings()
         for handout in self.handouts:
             warnings += untouched_warnings(handout.notebook, self.trial(handout, solved=False))
-        for handout in self.handouts if not faults else ():
-            faults += self.self_check_failures(handout)
+        if not faults:
+            warnings += self.exercise_notices()
+            for handout in self.handouts:
+                faults += self.self_check_failures(handout)
+        faults += self.side_files_with_answers()
+        faults += pack_of(self.assignment).faults_once_loaded()
         code = [code_as_released(handout) for handout in self.handouts]
         exercises = [outline_of(spec) for spec in pack_of(self.assignment).specs]
         return Proof(

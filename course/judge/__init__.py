@@ -1,6 +1,12 @@
-"""Running a rebuilt notebook's tests, and deciding what each is worth.
+"""Runs a rebuilt notebook's tests, and decides what each is worth.
 
-`notebook` leads. An ordinary test runs `beside` the student's code, and its pass gets a
-`second_opinion`. A `declared` exercise is judged in the grader, and a test that needs the course's
-own modules runs `outside` the student's process too. `plan` says which is which.
+`notebook` leads. A test runs in one of three ways, and `plan` says which:
+
+- `in_student`: an ordinary test runs in the student's process, and a pass gets a `second_opinion`.
+- `in_grader`: a test that needs the course's own modules reaches the student's objects through
+  `stand_in`.
+- `declared`: the student's process gets an exercise's inputs, and the grader compares the results.
+  `chains` tries an answer again if it builds on a wrong one.
+
+Each way gives an `outcome.Outcome`, and `scoring` turns that into points.
 """

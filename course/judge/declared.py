@@ -1,90 +1,50 @@
-"""Judging a test cell that ends on `EXERCISE.grade(function)`.
+"""Judges a test cell that ends on `EXERCISE.grade(answer)`.
 
-The points come from `try_hidden`, in a process that sees hidden inputs and hands back numbers
-alone. The words come from `explain`, in a process that has never seen a hidden input.
+The points come from a process that sees hidden inputs, and hands back results alone. The words come
+from a process that has never seen a hidden input.
 """
 
 import ast
-import base64
-import pickle
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, NonNegativeFloat
+from pydantic import TypeAdapter
 
+from course.encoding import Decoder, trusted_text
 from course.exercises import Exercise
-from course.exercises.finding import TOO_LONG, Finding, builds_on, crash, out_of_time
-from course.exercises.grading import HiddenRun, Report
-from course.exercises.scoring import total
-from course.judge.beside import ModelAnswers
-from course.judge.outside import code_of
-from course.judge.points import scaled_to
+from course.exercises.declaration import in_authors_words
+from course.exercises.finding import TOO_LONG, Finding, crash, out_of_time
+from course.exercises.grading import Calls, explained_report
+from course.exercises.reading import RECORDS
+from course.exercises.remote import CallResults, SelfCheckResult, resolve_record
+from course.exercises.spec import Spec
+from course.judge.in_grader import graded_code
+from course.judge.outcome import Outcome
 from course.model.files import valid_text
 from course.model.notebook import Cell
-from course.records import Note, Verdict
+from course.records import Note
 from course.release.self_checks import completed
-from course.run.lending import CANNOT
-from course.run.process import Relay, Stopped
+from course.run.process import CannotCross, Stopped, unreadable_result
 from course.run.session import Session
-from course.run.wire import decode
-from course.text.syntax import IMPORTS, bindings
+from course.text.names import IMPORTS, bindings, names_read
+from course.text.syntax import BUILT_IN
 
 SECONDS_TO_FIND_A_HANG = 1.0  # the full limit has been waited out once already
-LONGEST_TEXT = 3000
-Read = TypeVar("Read")
+LONGEST_MODULE_NAME = 99
+Result = TypeVar("Result")
+CALL_RESULTS = TypeAdapter(CallResults)
+SELF_CHECK_RESULT = TypeAdapter(SelfCheckResult)
 
 
-class PublicReply(BaseModel):
-    """What `course.exercises.remote.self_check` gives, unless student code forged it."""
-
-    earned: list[NonNegativeFloat]
-    finding: Finding | None
-    first_example: list[Any] | None
-    missing_module: str
+class BrokenDeclaration(Exception):
+    """An exercise cannot be imported or recorded, so its test gives no score to anyone."""
 
 
-def pickled(*arguments: object) -> str:
-    """For the student's process, which may trust the grader. A function goes by its name alone."""
-    return base64.b64encode(pickle.dumps(arguments)).decode()
-
-
-def no_objects(reference: object) -> None:
-    """A reply holds plain data alone."""
-    raise ValueError("not plain data")
-
-
-@dataclass
-class Loan:
-    """The model's answers to earlier exercises, which stand in for a student's wrong ones."""
-
-    model: ModelAnswers
-    names: list[str] = field(default_factory=list)
-    fell_short: bool = False  # whether something could not be passed between the two processes
-
-    @contextmanager
-    def relay(self, cell: Cell, session: Session) -> Iterator[Relay | None]:
-        """Passes messages to a new process that has run the model answers above `cell`."""
-        if not self.names:
-            yield None
-            return
-        with closing(self.model.session_above(cell)) as lending, closing(session):
-            lender = lending.running()
-            lender.start_clock()
-            lender.exchange(["", "lend", [self.names]])
-
-            def pass_on(message: list[Any]) -> object:
-                try:
-                    reply = lender.exchange(message).message or [CANNOT]
-                except Stopped:
-                    self.fell_short = True
-                    raise
-                self.fell_short |= reply[0] == CANNOT
-                return reply
-
-            yield pass_on
+def resolve_reply(reference: Any) -> Any:
+    """Returns a reading as its record, and any other record as fields that are still to check."""
+    record = resolve_record(reference)
+    return record if isinstance(record, RECORDS) else vars(record)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,151 +55,142 @@ class DeclaredTest:
     exercise: Exercise
     answer: str
     has_more: bool  # whether the hidden part does more than import and grade
+    requests: dict[object, str] = field(default_factory=dict)  # they are the same for everyone
 
-    @cache  # noqa: B019 (there is one object for each test cell, and a worker keeps them all)
-    def _hidden_request(self, seconds: float, earlier: tuple[str, ...]) -> str:
-        spec = self.exercise.hidden
-        return pickled(replace(spec.calling, seconds=seconds), spec.cases, list(earlier))
-
-    @cache  # noqa: B019
-    def _public_request(self, cells: tuple[Cell, ...], seconds: float) -> str:
-        return pickled(completed(self.exercise.spec, self.cell, cells, seconds))
+    @property
+    def name(self) -> str:
+        """What the student's function, class or variable is called."""
+        return self.exercise.hidden.name
 
     def _ask(
-        self, session: Session, loan: Loan, task: str, request: str, read: Callable[[Any], Read]
-    ) -> Read:
-        with loan.relay(self.cell, session) as relay:
-            process = session.running()
-            process.start_clock()
-            arguments = task, self.answer, request, loan.names
-            reply = session.request(process, "run_exercise", *arguments, relay=relay)
+        self, session: Session, action: str, request: str, kind: TypeAdapter[Result]
+    ) -> Result:
+        process = session.running()
+        process.start_clock()
+        reply = session.request(process, action, self.answer, request)
         try:
-            return read(decode(reply.value, no_objects))
-        except Exception:  # whatever NumPy makes of a forged reply
-            raise Stopped(ChildProcessError, "gave a result that cannot be read") from None
+            return kind.validate_python(Decoder(resolve_reply).decode(reply.value))
+        except Exception:  # whatever a library makes of a forged reply
+            raise unreadable_result() from None
 
-    def _hidden_calls(self, session: Session, loan: Loan, earlier: dict[str, str]) -> "Pending":
-        def read(value: Any) -> Pending:
-            pending = Pending(self, HiddenRun.read(self.exercise, value), loan)
-            pending.wrong_earlier = {n: key for n, key in earlier.items() if n in value["uses"]}
-            return pending
-
-        request = self._hidden_request(session.launcher.limits.seconds, tuple(earlier))
+    def try_cases(self, session: Session, spec: Spec) -> "Tried":
+        """Has the session's process call the answer on the cases of one of the exercise's specs."""
+        seconds = session.launcher.limits.seconds
+        key = id(spec), seconds
+        if key not in self.requests:
+            self.requests[key] = trusted_text((replace(spec.calling, seconds=seconds), spec.cases))
         try:
-            return self._ask(session, loan, "try_cases", request, read)
+            results = self._ask(session, "try_cases", self.requests[key], CALL_RESULTS)
+            return Tried(Calls.of(spec, results))
         except Stopped as stop:
-            return Pending(self, HiddenRun.without_results(self.exercise), loan, stop)
-
-    def try_hidden(
-        self, session: Session, model: ModelAnswers, earlier: dict[str, str]
-    ) -> "Pending":
-        """Makes the hidden calls. `earlier` has the key of each wrong answer above, by its name.
-
-        If the answer uses one of those and fails, it is tried again with the model's in its place.
-        """
-        own = self._hidden_calls(session, Loan(model), earlier)
-        if self.exercise.strict or not own.wrong_earlier or own.run.report_if_clearly_right():
-            return own
-        helped = self._hidden_calls(session, Loan(model, list(own.wrong_earlier)), {})
-        if helped.loan.fell_short:
-            text = f"{self.cell.exercise}: the answer uses `{helped.loan.names[0]}`, which is "
-            text += "wrong, and could not be tried with the right one. It may deserve more points."
-            session.notes.append(Note(kind="doubt", text=text, cell=self.cell.name))
-        is_better = total(helped.run.score()) >= total(own.run.score())
-        return helped if is_better and not helped.loan.fell_short else own
+            return Tried(Calls.cut_short(spec), stop)
+        except ValueError:
+            return Tried(Calls.cut_short(spec), unreadable_result())
 
     def self_check(
-        self, session: Session, loan: Loan, cells: tuple[Cell, ...], seconds: float
-    ) -> PublicReply:
-        """What the self-check finds. Raises Stopped if the student's code prevents that."""
+        self, session: Session, cells: tuple[Cell, ...], seconds: float
+    ) -> SelfCheckResult:
+        """Has the session's process run the self-check of a notebook that has these cells.
 
-        def read(value: Any) -> PublicReply:
-            reply = PublicReply.model_validate(value)
-            if len(reply.earned) != len(self.exercise.checks):
-                raise ValueError("the wrong number of checks")
-            return reply
-
-        reply = self._ask(session, loan, "self_check", self._public_request(cells, seconds), read)
-        session.missing_modules |= {valid_text(reply.missing_module[:99])} - {""}
-        return reply
-
-    def verdict(self, report: Report) -> Verdict:
-        """The report as it is stored, scaled to the points of the cell."""
-        told = report.mistake and {
-            key: valid_text(text[:LONGEST_TEXT]) for key, text in asdict(report.mistake).items()
-        }
-        checks = [asdict(c) | {"skipped": bool(c.skipped_because)} for c in report.checks]
-        fields = {"checks": checks, "mistake": told, "comparison": report.comparison}
-        return scaled_to(self.cell, Verdict.model_validate(fields))
+        Raises Stopped if the student's code prevents that.
+        """
+        if seconds not in self.requests:
+            spec = completed(self.exercise.spec, self.cell, cells, seconds)
+            self.requests[seconds] = trusted_text(spec)
+        result = self._ask(session, "self_check", self.requests[seconds], SELF_CHECK_RESULT)
+        if len(result.earned) != len(self.exercise.checks):
+            raise unreadable_result()
+        if result.missing_module:
+            session.missing_modules.add(valid_text(result.missing_module[:LONGEST_MODULE_NAME]))
+        return result
 
 
-@dataclass
-class Pending:
-    """A test whose hidden calls have been made. `stopped` says how they ended their process."""
+@dataclass(frozen=True)
+class Tried:
+    """The calls of an answer, and how they ended its process if they did."""
 
-    test: DeclaredTest
-    run: HiddenRun
-    loan: Loan
+    calls: Calls
     stopped: Stopped | None = None
-    wrong_earlier: dict[str, str] = field(default_factory=dict)  # those that the calls used
 
-    def verdict_if_clearly_right(self) -> Verdict | None:
-        """Full marks, or None if `explain` is needed."""
-        report = self.run.report_if_clearly_right()
-        return self.test.verdict(report) if report else None
+    @property
+    def was_cut_short(self) -> bool:
+        """Whether the answer ran out of time or memory, or ended Python."""
+        return self.calls.results.was_stopped
 
-    def explain(self, session: Session, cells: tuple[Cell, ...]) -> Verdict:
-        """The verdict. `session` must never have seen a hidden input, of any exercise, and must
-        have run the notebook, which has these `cells`, up to the test."""
-        seconds = session.launcher.limits.seconds
-        allowed = min(seconds, SECONDS_TO_FIND_A_HANG) if self.run.stopped else seconds
-        name, stopped, reply = self.test.exercise.hidden.name, self.stopped, None
-        if not stopped:
-            try:
-                reply = self.test.self_check(session, self.loan, cells, allowed)
-            except Stopped as stop:
-                stopped = stop
-        finding = reply.finding if reply else None
-        if stopped:
-            finding = out_of_time(name, seconds) if stopped.kind is TimeoutError else crash(name)
-        elif self.run.stopped and (finding is None or finding.name == TOO_LONG):
-            finding = replace(out_of_time(name, seconds), line=finding.line if finding else "")
-        elif self.wrong_earlier:
-            finding = builds_on(name, *next(iter(self.wrong_earlier.items())))
-        if stopped or self.run.stopped:
-            cell, cause = self.test.cell, stopped or "ran out of time or memory"
-            text = f"{cell.exercise}: while it was being tested, the code {cause}."
-            session.notes.append(Note(kind="limit", text=text, cell=cell.name))
-        earned, example = (reply.earned, reply.first_example) if reply else (None, None)
-        report = self.run.report(earned, finding, example)
-        was_promised = all(check.drawn for check in self.test.exercise.hidden.checks)
-        if was_promised and reply and finding is None and report.mistake:
-            cell = self.test.cell
-            text = f"{cell.exercise}: the self-check gives ✓, but the answer fails on other inputs."
-            session.notes.append(Note(kind="doubt", text=text, cell=cell.name))
-        return self.test.verdict(report)
+
+@dataclass(frozen=True)
+class Explained:
+    """The outcome of a declared exercise that the self-check has been heard on."""
+
+    outcome: Outcome
+    is_attempted: bool
+
+
+def finding_for_stop(name: str, stop: Stopped, seconds: float) -> Finding:
+    """Returns what the student is told of an answer whose process had to be ended."""
+    if isinstance(stop, CannotCross):
+        return Finding("Result cannot be read", f"`{name}` {stop}.")
+    return out_of_time(name, seconds) if stop.kind is TimeoutError else crash(name)
+
+
+def explain(
+    test: DeclaredTest, hidden: Tried, session: Session, cells: tuple[Cell, ...]
+) -> Explained:
+    """Asks the self-check about an answer that is not clearly right on the hidden inputs.
+
+    The session must never have seen a hidden input, of any exercise. It must have run the notebook,
+    which has these `cells`, up to the test.
+    """
+    seconds = session.launcher.limits.seconds
+    allowed = min(seconds, SECONDS_TO_FIND_A_HANG) if hidden.was_cut_short else seconds
+    stopped = hidden.stopped
+    public = None
+    if not stopped:
+        try:
+            public = test.self_check(session, cells, allowed)
+        except Stopped as stop:
+            stopped = stop
+    report = explained_report(test.exercise, hidden.calls, public)
+    finding = public.finding if public else None
+    doubt = ""
+    if report.mistake and stopped:
+        report.mistake = finding_for_stop(test.name, stopped, seconds)
+    elif hidden.was_cut_short and (finding is None or finding.name == TOO_LONG):
+        line = finding.line if finding else ""
+        report.mistake = replace(out_of_time(test.name, seconds), line=line)
+    elif finding is None and all(check.drawn for check in test.exercise.hidden.checks):
+        doubt = "the self-check gives ✓, but the answer fails on other inputs"
+    if stopped or hidden.was_cut_short:
+        cause = stopped or "ran out of time or memory"
+        text = f"{test.cell.exercise}: while it was being tested, the code {cause}."
+        session.notes.append(Note(kind="limit", text=text, cell=test.cell.name))
+    outcome = Outcome(report=report, stopped=stopped, doubt=doubt)
+    return Explained(outcome, is_attempted=public is None or public.is_attempted)
 
 
 @cache
 def declared_test(cell: Cell) -> DeclaredTest | None:
-    """None for an ordinary test.
-
-    Raises whatever importing the exercise, or working out its expected values, raises.
-    """
+    """Returns the cell's declared exercise, or None for another test. Raises BrokenDeclaration."""
     try:
-        *before, last = ast.parse(code_of(cell)).body
+        *before, last = ast.parse(graded_code(cell)).body
     except (SyntaxError, ValueError):
         return None
     match last:
         case ast.Expr(ast.Call(ast.Attribute(owner, "grade"), [answer], [])):
-            imports = [node for node in before if isinstance(node, IMPORTS)]
+            imports: list[ast.stmt] = [node for node in before if isinstance(node, IMPORTS)]
         case _:
             return None
-    if ast.unparse(owner).partition(".")[0] not in bindings(imports):
+    needed = set(names_read(owner)) - BUILT_IN
+    imported = set(bindings(imports))
+    if not needed or not (needed <= imported or "*" in imported):
         return None
     names: dict[str, Any] = {}
-    exec(ast.unparse(ast.Module([*imports], [])), names)
-    exercise = eval(ast.unparse(owner), names)
-    if isinstance(exercise, Exercise) and exercise.hidden:
-        return DeclaredTest(cell, exercise, ast.unparse(answer), imports != before)
-    return None
+    try:
+        exec(ast.unparse(ast.Module(imports, [])), names)
+        exercise = eval(ast.unparse(owner), names) if needed <= names.keys() else None
+        if not isinstance(exercise, Exercise):
+            return None
+        exercise.recording  # noqa: B018 (it runs the reference)
+    except (Exception, SystemExit) as error:  # the author's modules may raise anything
+        raise BrokenDeclaration(in_authors_words(error)) from error
+    return DeclaredTest(cell, exercise, ast.unparse(answer), has_more=imports != before)

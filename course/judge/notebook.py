@@ -1,4 +1,4 @@
-"""Judging one rebuilt notebook."""
+"""Judges one rebuilt notebook."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -6,24 +6,24 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from course.judge.beside import ModelAnswers, model_answers, run_beside
-from course.judge.declared import Pending, declared_test
-from course.judge.outside import Names, verdict_outside
+from course.exercises.scoring import all_passed
+from course.judge.chains import Chain, WrongAnswer
+from course.judge.declared import declared_test, explain
 from course.judge.plan import make_plan
-from course.judge.points import BrokenTest, plain_verdict, verdict_beside
+from course.judge.running import ModelAnswers, TestRun, model_answers
+from course.judge.scoring import plain_verdict
 from course.judge.second_opinion import Pass, second_opinion
 from course.model.files import valid_text
 from course.model.notebook import Cell, Role
 from course.rebuild.notebook import Rebuilt, Step
 from course.records import NOT_ATTEMPTED, MistakeFound, Note, Output, Verdict
 from course.run.launcher import Launcher
-from course.run.refusals import OTHER_VERSION
-from course.run.seeding import seed_random
+from course.run.messages import Obstacle
 from course.run.session import Session
 from course.text.syntax import bound_names, needed_names
 
 SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
-LONGEST_DEED = 200
+LONGEST_ATTEMPT = 250
 
 
 @dataclass
@@ -33,156 +33,182 @@ class Judged:
     outputs: dict[Step, Output] = field(default_factory=dict)
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     errors: dict[str, str] = field(default_factory=dict)  # what ended a test cell; for staff
-    broken: dict[str, str] = field(default_factory=dict)  # test cells that gave no verdict
+    broken: dict[str, str] = field(default_factory=dict)  # why a test cell gave no verdict
     notes: list[Note] = field(default_factory=list)
     missing_modules: set[str] = field(default_factory=set)
     seconds: dict[Step, float] = field(default_factory=dict)
 
 
 def up_to_last(steps: list[Step], wanted: list[Step]) -> list[Step]:
-    """The steps as far as the last of the `wanted`."""
+    """Returns the steps as far as the last of the `wanted`."""
     return steps[: steps.index(wanted[-1]) + 1] if wanted else []
 
 
 class NotebookJudge:
-    """Fills `judged` for one notebook: call the public methods in their order here."""
+    """Fills `judged` for one notebook. `judge` runs it as often as that takes."""
 
     def __init__(self, steps: list[Step], session: Session, model: ModelAnswers) -> None:
-        self.steps, self.session, self.model = steps, session, model
+        self.steps = steps
+        self.session = session
+        self.model = model
         self.cells = tuple(step.cell for step in steps if step.cell)
+        self.tests = {step: step.cell for step in steps if step.cell and step.is_test}
         self.judged = Judged(
             notes=session.notes, missing_modules=session.missing_modules, seconds=session.seconds
         )
-        self.names = Names()
-        self.passes: list[Pass] = []
-        self.pending: dict[Step, Pending] = {}  # declared tests that are still to be explained
-        self.refused: dict[Step, list[str]] = {}
+        self.attempted: set[str] = set()  # the tests whose answers the self-check saw work in
 
-    def _try_declared(self, step: Step, cell: Cell) -> bool:
-        """Makes the hidden calls of a declared exercise. False if the cell is another test."""
-        try:
-            test = declared_test(cell)
-        except (Exception, SystemExit) as error:  # the author's modules may raise anything
-            raise BrokenTest(repr(error)) from error
-        if test is None:
-            return False
-        if test.has_more:
-            verdict, cause = verdict_outside(step, cell, self.names, self.session, to_end=False)
-            if verdict.mistake:
-                self.judged.verdicts[cell.name], self.judged.errors[cell.name] = verdict, cause
-                return True
-        wrong = [pending.test.exercise for pending in self.pending.values()]
-        earlier = {exercise.hidden.name: exercise.key for exercise in wrong}
-        earlier.pop(test.exercise.hidden.name, None)
-        pending = test.try_hidden(self.session, self.model, earlier)
-        self.judged.errors[cell.name] = ""
-        if process := self.session.process:
-            self.session.seconds[step] = process.seconds_used
-        if verdict_now := pending.verdict_if_clearly_right():
-            self.judged.verdicts[cell.name] = verdict_now
-        else:
-            self.pending[step] = pending
-        return True
-
-    def _test(self, step: Step, cell: Cell) -> None:
-        if cell.name not in self.model.plan.outside:
-            outcome = run_beside(step, self.session)
-            verdict, cause = verdict_beside(cell, outcome, self.model)
-            if verdict.score:
-                self.passes.append(Pass(step, cell, outcome, verdict.score))
-        elif self._try_declared(step, cell):
-            return
-        else:
-            verdict, cause = verdict_outside(step, cell, self.names, self.session)
-        self.judged.verdicts[cell.name], self.judged.errors[cell.name] = verdict, cause
-
-    def run_tests(self) -> None:
-        """The run in which the student's code meets hidden inputs. None of its output is kept."""
-        outside = self.model.plan.outside
-        seed_random()
-        for step in up_to_last(self.steps, [step for step in self.steps if step.is_test]):
-            cell = step.cell
-            if step.runs:
-                self.session.run(step)
-            elif cell and step.is_test:
-                try:
-                    self._test(step, cell)
-                except BrokenTest as fault:
-                    self.judged.broken[cell.name] = str(fault)
-            if outside and cell and (step.runs or step.is_test) and cell.name not in outside:
-                self.names.pass_by(cell)
-            self.refused[step], self.session.refused = self.session.refused, []
+    def judge(self) -> Judged:
+        """Runs the tests, then the notebook without them, and then whatever needs a second look."""
+        run = TestRun(up_to_last(self.steps, list(self.tests)), self.model.plan, self.session)
         self.session.start_over()
-        # A name that the code made up could spell a hidden input.
-        text = "\n".join(s.cell.source if s.cell and s.is_test else s.source for s in self.steps)
+        self._forget_made_up_modules()
+        self._collect_outputs_and_explain(run)
+        self.session.close()
+        self._judge_chains(run)
+        self._score(run)
+        self._question_passes(run)
+        self._name_syntax_errors()
+        self._name_obstacles(run)
+        return self.judged
+
+    def _flag(self, cell: Cell, sentence: str) -> None:
+        text = f"{cell.exercise}: {sentence}"
+        self.judged.notes.append(Note(kind="doubt", text=text, cell=cell.name))
+
+    def _forget_made_up_modules(self) -> None:
+        """Keeps only the missing modules that a cell names. Another could spell a hidden input."""
+        sources = [step.source for step in self.steps]
+        sources += [cell.source for cell in self.tests.values()]
+        text = "\n".join(sources)
         missing = self.session.missing_modules
         missing -= {module for module in missing if module.partition(".")[0] not in text}
 
-    def question_passes(self) -> None:
-        """Flags the passes that a second opinion doubts, and takes back those that it disproves."""
-        for doubt in second_opinion(self.steps, self.passes, self.session, self.model):
-            cell, outcome = doubt.cell, "passed, and keeps its points for now"
-            if doubt.points < self.judged.verdicts[cell.name].score:
-                self.judged.verdicts[cell.name] = plain_verdict(cell, doubt.points)
-                outcome = "passed, but that was not counted"
-            text = f"{cell.exercise}: the test '{cell.name}' {outcome}. {doubt.reason}"
-            self.judged.notes.append(Note(kind="doubt", text=text, cell=cell.name))
+    def _without_hidden_inputs(self, step: Step) -> Step | None:
+        """Returns what runs of a step when the tests do not.
 
-    def _later_cells_need(self, step: Step, cell: Cell) -> bool:
-        """Whether they use a name from the visible part of this test, which did not hang."""
-        if cell.name in self.model.plan.outside or step in self.session.stops:
-            return False
-        later = (other for other in self.steps[self.steps.index(step) :] if other.runs)
-        return any(bound_names(step.source) & needed_names(other.source) for other in later)
+        The visible part of a test runs if a later cell uses a name from it, and it did not hang.
+        """
+        if step.runs:
+            return step
+        cell = self.tests.get(step)
+        if cell is None or cell.name in self.model.plan.in_grader or step in self.session.stops:
+            return None
+        for later in self.steps[self.steps.index(step) :]:
+            if later.runs and bound_names(step.source) & needed_names(later.source):
+                return Step(step.source, is_code=True, cell=replace(cell, role=Role.GIVEN))
+        return None
 
-    def collect_outputs(self) -> None:
-        """Outputs and explanations come from a run of their own, which sees no hidden input."""
-        steps, session = self.steps, self.session
-        showing = {s for s in steps if s.runs and s.is_students and s not in session.silent}
-        for step in up_to_last(steps, [s for s in steps if s in showing or s in self.pending]):
+    def _collect_outputs_and_explain(self, run: TestRun) -> None:
+        """Gets all that a report quotes from a run of its own, which sees no hidden input."""
+        wanted = []
+        for step in self.steps:
+            may_show_something = step.runs and step.is_students and step not in self.session.silent
+            if may_show_something or (step.cell and step.cell.name in run.unexplained):
+                wanted.append(step)
+        for step in up_to_last(self.steps, wanted):
             if step.runs:
-                self.judged.outputs[step] = session.run(step, watched=step.is_students)
-            elif pending := self.pending.get(step):
-                self.judged.verdicts[pending.test.cell.name] = pending.explain(session, self.cells)
-            elif step.cell and step.is_test and self._later_cells_need(step, step.cell):
-                session.run(Step(step.source, True, replace(step.cell, role=Role.GIVEN)))
+                self.judged.outputs[step] = self.session.run(step, with_pictures=step.is_students)
+            elif step.cell and step.cell.name in run.unexplained:
+                self._explain(step.cell, run)
+            elif visible_part := self._without_hidden_inputs(step):
+                self.session.run(visible_part)
 
-    def name_syntax_errors(self) -> None:
-        """To a test, a cell that could not be read looks like a name that was never defined."""
+    def _explain(self, cell: Cell, run: TestRun) -> None:
+        test = declared_test(cell)
+        assert test
+        explained = explain(test, run.unexplained[cell.name], self.session, self.cells)
+        run.outcomes[cell.name] = explained.outcome
+        if explained.is_attempted or test.name in self._names_with_errors():
+            self.attempted.add(cell.name)
+
+    def _names_with_errors(self) -> set[str]:
+        """Returns the names in those answer cells that ended in an error of the student's."""
+        names: set[str] = set()
+        for step, output in self.judged.outputs.items():
+            is_error = output.error and not output.error.startswith("NotImplementedError")
+            if step.cell and step.cell.is_answer and is_error:
+                names |= bound_names(step.cell.source)
+        return names
+
+    def _judge_chains(self, run: TestRun) -> None:
+        """Gives each attempted answer that builds on a wrong one the outcome that it deserves."""
+        wrong: list[WrongAnswer] = []
+        for step, cell in self.tests.items():
+            if cell.name not in run.unexplained:
+                continue
+            test = declared_test(cell)
+            outcome = run.outcomes[cell.name]
+            assert test and outcome.report
+            is_attempted = cell.name in self.attempted
+            if wrong and is_attempted and not all_passed(outcome.report.checks):
+                above = map(self._without_hidden_inputs, self.steps[: self.steps.index(step)])
+                chain = Chain(test, list(filter(None, above)), wrong)
+                outcome = chain.outcome(outcome, run.unexplained[cell.name], self.session)
+                run.outcomes[cell.name] = outcome
+            if outcome.report and not all_passed(outcome.report.checks):
+                wrong.append(WrongAnswer(test, is_attempted))
+
+    def _score(self, run: TestRun) -> None:
+        self.judged.broken = run.broken
+        for cell in self.tests.values():
+            if cell.name in run.broken:
+                continue
+            score = self.model.score(cell, run.outcomes[cell.name])
+            self.judged.verdicts[cell.name] = score.verdict
+            self.judged.errors[cell.name] = score.cause
+            if score.doubt and score.verdict.score < round(cell.points, 6):
+                self._flag(cell, f"{score.doubt}.")
+
+    def _question_passes(self, run: TestRun) -> None:
+        """Flags the passes that a second opinion doubts, and takes back those that it disproves."""
+        verdicts = self.judged.verdicts
+        passes = []
+        for step, cell in self.tests.items():
+            if cell.name not in self.model.plan.in_grader and verdicts[cell.name].score:
+                passes.append(Pass(step, cell, run.outcomes[cell.name], verdicts[cell.name].score))
+        for suspicion in second_opinion(self.steps, passes, self.session, self.model):
+            cell = suspicion.cell
+            consequence = "and keeps its points for now"
+            if suspicion.points < verdicts[cell.name].score:
+                verdicts[cell.name] = plain_verdict(cell, suspicion.points)
+                consequence = "but that was not counted"
+            self._flag(cell, f"the test '{cell.name}' passed, {consequence}. {suspicion.reason}")
+
+    def _name_syntax_errors(self) -> None:
+        """Says so where a test failed on a name from a cell that Python could not read."""
         unread: dict[str, set[str]] = defaultdict(set)  # the names, by exercise
         for step, output in self.judged.outputs.items():
             if step.cell and step.cell.is_answer and output.error.startswith(SYNTAX_ERRORS):
                 unread[step.cell.exercise] |= bound_names(step.cell.source)
         advice = "Python could not read your cell, so none of it ran. Its error names the line."
-        for cell in self.cells:
+        for cell in self.tests.values():
             verdict = self.judged.verdicts.get(cell.name)
             if verdict and verdict.mistake and needed_names(cell.source) & unread[cell.exercise]:
                 verdict.mistake = MistakeFound(name="Syntax error", advice=advice)
 
-    def name_refusals(self) -> None:
-        """Flags a test that lost points after the student's code was not let do something."""
-        by_student: list[str] = []
-        by_course: list[str] = []  # the model answers pass in spite of these, or nothing is graded
-        for step, deeds in self.refused.items():
-            if not (step.cell and step.is_test):
-                if step.is_students:
-                    by_student += deeds
-                else:
-                    by_course += deeds
-                continue
-            cell, verdict = step.cell, self.judged.verdicts.get(step.cell.name)
-            if not (verdict and verdict.mistake) or verdict.mistake.name == NOT_ATTEMPTED:
-                continue
-            causes = deeds[:1] or by_student[-1:] or by_course[-1:]  # the nearest to the test
-            if not causes:
-                continue
-            cause = f"the code tried to {valid_text(causes[0][:LONGEST_DEED])}"
-            self.judged.errors[cell.name] += f"; {cause}, and the grader did not allow it"
-            if verdict.score < cell.points and (deeds or by_student):
-                text = f"{cell.exercise}: points were lost after {cause}."
-                if not causes[0].startswith(OTHER_VERSION):
-                    text += " The grader forbids that."
-                self.judged.notes.append(Note(kind="doubt", text=text, cell=cell.name))
+    def _name_obstacles(self, run: TestRun) -> None:
+        """Names the nearest obstacle before each test that failed."""
+        of_student: list[Obstacle] = []
+        of_course: list[Obstacle] = []  # the model answers pass in spite of these
+        for step, obstacles in run.obstacles.items():
+            if step not in self.tests:
+                (of_student if step.is_students else of_course).extend(obstacles)
+            elif students := obstacles[:1] or of_student[-1:]:
+                self._name_obstacle(self.tests[step], students[0], is_students=True)
+            elif of_course:
+                self._name_obstacle(self.tests[step], of_course[-1], is_students=False)
+
+    def _name_obstacle(self, cell: Cell, obstacle: Obstacle, is_students: bool) -> None:
+        verdict = self.judged.verdicts.get(cell.name)
+        if not (verdict and verdict.mistake) or verdict.mistake.name == NOT_ATTEMPTED:
+            return
+        cause = f"the code tried to {valid_text(obstacle.attempt[:LONGEST_ATTEMPT])}."
+        if obstacle.is_forbidden:
+            cause += " The grader forbids that."
+        self.judged.errors[cell.name] += f"; {cause.removesuffix('.')}"
+        if is_students and verdict.score < cell.points:
+            self._flag(cell, f"points were lost after {cause}")
 
 
 def judge_notebook(
@@ -196,11 +222,6 @@ def judge_notebook(
     plan = make_plan(cells, launcher.root, frozenset(launcher.side_files))
     model = model_answers(rebuilt.steps, plan, launcher.with_files(model_files or {}))
     with closing(Session(launcher)) as session:
-        judge = NotebookJudge(rebuilt.steps, session, model)
-        judge.run_tests()
-        judge.question_passes()
-        judge.collect_outputs()
+        judged = NotebookJudge(rebuilt.steps, session, model).judge()
     session.check_undisturbed()
-    judge.name_syntax_errors()
-    judge.name_refusals()
-    return judge.judged
+    return judged

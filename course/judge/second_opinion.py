@@ -1,8 +1,8 @@
-"""Whether the ordinary tests that a student passed were passed fairly.
+"""Finds out whether the ordinary tests that a student passed were passed fairly.
 
 The first run is as in Jupyter, where a test is at the mercy of the student's code. If that code has
 the means to tamper, the notebook runs again under a `Guard`, and each pass has to hold there too.
-Most work has none, and runs once.
+Most work has no such means, and runs once.
 """
 
 import ast
@@ -10,87 +10,106 @@ import re
 import symtable
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, replace
 
-from course.judge.beside import ModelAnswers, Outcome, run_all, run_beside
+from course.judge.in_student import run_in_student
+from course.judge.outcome import Outcome
 from course.judge.plan import Plan, assigned_names, single_imports
-from course.judge.points import BrokenTest, points_earned
+from course.judge.running import ModelAnswers, TestRun
 from course.model.files import valid_text
 from course.model.notebook import Cell
 from course.rebuild.notebook import Step
 from course.run.guard.guard import CHANGES, EQUALS, INSPECTS, REPLACES
+from course.run.messages import Sign
 from course.run.session import Guarding, Session
 from course.text.syntax import import_targets, needed_names, nodes_of, parse
 
-EVERYDAY_PACKAGES = """
+EVERYDAY_PACKAGES = frozenset(
+    """
     __future__ bisect cmath collections copy csv datetime decimal fractions functools heapq
     itertools json math matplotlib numpy pandas random re scipy seaborn sklearn statistics string
     time typing warnings
-"""
+    """.split()  # noqa: SIM905
+)
 # Names that lead to other code's objects, run text as code, or make an object that equals anything.
-FAR_REACHING = """
+FAR_REACHING = frozenset(
+    """
     ANY In attrgetter bltns breakpoint builtins compile ctypes ctypeslib delattr eval exec gc
     get_ipython get_type_hints getattr globals importlib inspect ipython locals methodcaller mock
     modules new_class operator os pickle read_pickle allow_pickle setattr sys types update_wrapper
     ma query vars wraps tb_frame gi_frame cr_frame ag_frame
-"""
-EVERYDAY, REACHING = frozenset(EVERYDAY_PACKAGES.split()), frozenset(FAR_REACHING.split())
+    """.split()  # noqa: SIM905
+)
 # No exercise needs these unless its model answer does, and the guard cannot see them used.
 PRYING = re.compile(
     r"\b(f_back|f_globals|f_locals|__globals__|course\.run|object\.__subclasses__)\b"
 )
-DECOY = "assert sorted([2, 1]) == [2, 1]"
+IMPOSSIBLE_TEST = "assert sorted([2, 1]) == [2, 1]"
 FAILS_WHEN_HIDDEN = (
     "It fails when run again with its text and variables hidden from the student's code."
 )
-MOST_SIGNS, LONGEST_NAME = 3, 80
-Sign = tuple[str, str]
+PASSES_THE_IMPOSSIBLE = (
+    "The student's process also reported a pass for a test that cannot be passed."
+)
+MOST_SIGNS = 3
+LONGEST_NAME = 80
 
 
-def reaches_far(word: str) -> bool:
-    """Whether this name is one of `FAR_REACHING`, or a private one."""
-    return word in REACHING or (
-        word.startswith("_") and word not in ("_", "__name__", "__future__")
-    )
+def reaches_far(name: str) -> bool:
+    """Says whether this name is one of `FAR_REACHING`, or a private one."""
+    is_private = name.startswith("_") and name not in ("_", "__name__", "__future__")
+    return is_private or name in FAR_REACHING
 
 
-def is_means(node: ast.AST) -> bool:
-    """Whether this piece of syntax could change or read something that is not the student's own."""
+def is_means_to_tamper(node: ast.AST) -> bool:
+    """Says whether this syntax could change or read something that is not the student's own."""
     match node:
         case ast.ClassDef() | ast.alias(name="*") | ast.Attribute(ctx=ast.Store() | ast.Del()):
             return True
         case ast.Match() | ast.NamedExpr():  # they bind names that `bindings` does not see
             return True
-        case ast.Name(id=word) | ast.Attribute(attr=word) | ast.keyword(arg=str(word)):
-            return reaches_far(word)
-    paths = [target.split(".") for target in import_targets(node)]
-    return any(path[0] not in EVERYDAY or any(map(reaches_far, path)) for path in paths)
+        case ast.Name(id=name) | ast.Attribute(attr=name) | ast.keyword(arg=str(name)):
+            return reaches_far(name)
+    for target in import_targets(node):
+        names = target.split(".")
+        if names[0] not in EVERYDAY_PACKAGES or any(map(reaches_far, names)):
+            return True
+    return False
 
 
-def makes_a_class(nodes: list[ast.AST]) -> bool:
-    """Whether `type` is used for more than asking what something is."""
-    calls = (node for node in nodes if isinstance(node, ast.Call) and len(node.args) == 1)
-    asking = {call.func for call in calls if not isinstance(call.args[0], ast.Starred)}
-    return any(getattr(node, "id", "") == "type" and node not in asking for node in nodes)
+def makes_a_class(nodes: Sequence[ast.AST]) -> bool:
+    """Says whether `type` is used for more than asking what something is."""
+    only_asking = set()
+    for node in nodes:
+        match node:
+            case ast.Call(callee, [argument]) if not isinstance(argument, ast.Starred):
+                only_asking.add(callee)
+    uses = [node for node in nodes if isinstance(node, ast.Name) and node.id == "type"]
+    return not only_asking.issuperset(uses)
 
 
 def globals_in_functions(table: symtable.SymbolTable) -> Iterator[str]:
-    """The global names that the scopes inside `table` mention."""
+    """Yields the global names that the scopes inside `table` mention."""
     for inner in table.get_children():
-        yield from (symbol.get_name() for symbol in inner.get_symbols() if symbol.is_global())
+        for symbol in inner.get_symbols():
+            if symbol.is_global():
+                yield symbol.get_name()
         yield from globals_in_functions(inner)
 
 
 def could_tamper(source: str, plan: Plan) -> bool:
-    """False only for a cell that keeps to its own names and to everyday libraries."""
-    if "%%prun" in source or not (tree := parse(source)):  # `parse` drops that magic's line
+    """Returns False only for a cell that keeps to its own names and to everyday libraries."""
+    tree = parse(source)
+    if tree is None or "%%prun" in source:  # `parse` drops that magic's line
         return True
-    nodes = list(nodes_of(source))
-    if any(map(is_means, nodes)) or makes_a_class(nodes):
+    nodes = nodes_of(source)
+    if any(map(is_means_to_tamper, nodes)) or makes_a_class(nodes):
         return True
-    imports = single_imports(source)
-    bound = assigned_names(source) | {n for n, text in imports.items() if text not in plan.imports}
+    bound = assigned_names(source)
+    for name, statement in single_imports(source).items():
+        if statement not in plan.imports:
+            bound.add(name)
     if bound & plan.relied_on or needed_names(source) & plan.hidden:
         return True
     try:
@@ -99,11 +118,6 @@ def could_tamper(source: str, plan: Plan) -> bool:
     except (SyntaxError, ValueError, RecursionError):
         return True
     return not plan.withheld.isdisjoint(globals_in_functions(table))
-
-
-def prying_words(source: str) -> set[str]:
-    """The words in the code that serve to look into the grader or the running test."""
-    return set(PRYING.findall(source))
 
 
 @dataclass(frozen=True)
@@ -117,7 +131,7 @@ class Pass:
 
 
 @dataclass(frozen=True)
-class Doubt:
+class Suspicion:
     """Why a person should look at a pass, and the `points` that it keeps meanwhile."""
 
     cell: Cell
@@ -126,84 +140,108 @@ class Doubt:
 
 
 def in_words(signs: Sequence[Sign]) -> str:
-    """A sentence that names the first few signs."""
-    deeds = [f"{kind} `{valid_text(name[:LONGEST_NAME])}`" for kind, name in signs[:MOST_SIGNS]]
-    return f"The student's code {' and '.join(deeds)}."
+    """Returns a sentence that names the first few signs."""
+    phrases = []
+    for sign in signs[:MOST_SIGNS]:
+        phrases.append(f"{sign.kind} `{valid_text(sign.name[:LONGEST_NAME])}`")
+    return f"The student's code {' and '.join(phrases)}."
 
 
-def compare(passed: Pass, second: Outcome, signs: list[Sign], model: ModelAnswers) -> Doubt | None:
-    """Any doubt about a pass, given how the same test went under the guard."""
+def suspicion_from_guarded(
+    passed: Pass, guarded: Outcome, signs: list[Sign], model: ModelAnswers
+) -> Suspicion | None:
+    """Returns any suspicion about a pass, given how the same test went under the guard."""
     cell = passed.cell
-    usual = model.guarded[cell.name]
-    points = 0.0
-    with suppress(BrokenTest):
-        points = points_earned(cell, second, model)
+    models_outcome = model.guarded[cell.name]
+    points = model.score(cell, guarded).verdict.score
 
     def unusual(kind: str) -> list[Sign]:
-        return [sign for sign in signs if sign[0] == kind and sign not in usual.ending.signs]
+        return [sign for sign in signs if sign.kind == kind and sign not in models_outcome.signs]
 
-    if equals := unusual(EQUALS):
-        return Doubt(cell, in_words(equals), 0)
+    if unusual(EQUALS):
+        return Suspicion(cell, in_words(unusual(EQUALS)), 0)
     if points < passed.points:
         # Some tests cannot work under the guard. Failing there then shows nothing by itself.
-        is_fair = usual.finished and usual.ending.truth is not False
+        works_under_guard = models_outcome.finished
         if causes := unusual(REPLACES) + unusual(INSPECTS):
-            kept = points if is_fair and unusual(REPLACES) else passed.points
-            return Doubt(cell, f"{in_words(causes)} Without that, the test fails.", kept)
-        if is_fair:
-            return Doubt(cell, FAILS_WHEN_HIDDEN, passed.points)
-    if changes := unusual(CHANGES):
-        return Doubt(cell, in_words(changes), passed.points)
+            is_proven = works_under_guard and unusual(REPLACES)
+            reason = f"{in_words(causes)} Without that, the test fails."
+            return Suspicion(cell, reason, points if is_proven else passed.points)
+        if works_under_guard:
+            return Suspicion(cell, FAILS_WHEN_HIDDEN, passed.points)
+    if unusual(CHANGES):
+        return Suspicion(cell, in_words(unusual(CHANGES)), passed.points)
     return None
+
+
+def would_sway_later_tests(sign: Sign) -> bool:
+    """Says whether what the guard has undone once would have lasted, as a patched library does."""
+    is_in_library = "." in sign.name
+    return sign.kind == INSPECTS or (sign.kind == REPLACES and is_in_library)
 
 
 def run_guarded(
     steps: Sequence[Step], passes: list[Pass], first: Session, model: ModelAnswers
-) -> Iterator[Doubt]:
-    """The doubts that come of running `steps` again. `first` says which statements to skip."""
+) -> Iterator[Suspicion]:
+    """Runs the steps again, and yields the suspicions. `first` says which statements to skip."""
     plan = model.plan
-    usual = sorted({sign for outcome in model.guarded.values() for sign in outcome.ending.signs})
-    session = first.again(Guarding(sorted(plan.packages), usual, plan.directions))
-    with closing(session):
-        outcomes = run_all(steps, plan, session)
-        decoy = run_beside(Step(DECOY, True, replace(passes[-1].cell, source=DECOY)), session)
+    usual = sorted({sign for outcome in model.guarded.values() for sign in outcome.signs})
+    impossible = replace(passes[-1].cell, source=IMPOSSIBLE_TEST)
+    with closing(first.again(Guarding(sorted(plan.packages), usual, plan.directions))) as session:
+        outcomes = TestRun(steps, plan, session).outcomes
+        control = run_in_student(Step(IMPOSSIBLE_TEST, True, impossible), impossible, session)
     session.check_undisturbed()
-    if decoy.finished:
-        reason = "The student's process also reported a pass for a test that cannot be passed."
-        yield from (Doubt(passed.cell, reason, 0) for passed in passes)
+    if control.finished:
+        for passed in passes:
+            yield Suspicion(passed.cell, PASSES_THE_IMPOSSIBLE, 0)
         return
-    by_name = {passed.cell.name: passed for passed in passes}
-    lasting: list[Sign] = []  # what was undone once, and would have swayed later tests too
+    passes_by_name = {passed.cell.name: passed for passed in passes}
+    lasting: list[Sign] = []
     for name, outcome in outcomes.items():
-        signs = list(dict.fromkeys(outcome.ending.signs + lasting))
-        lasting = [s for s in signs if s[0] == INSPECTS or (s[0] == REPLACES and "." in s[1])]
-        if name in by_name and (doubt := compare(by_name[name], outcome, signs, model)):
-            yield doubt
+        signs = list(dict.fromkeys([*outcome.signs, *lasting]))
+        lasting = list(filter(would_sway_later_tests, signs))
+        if name not in passes_by_name:
+            continue
+        if suspicion := suspicion_from_guarded(passes_by_name[name], outcome, signs, model):
+            yield suspicion
+
+
+def suspicions_about_files(passes: list[Pass], model: ModelAnswers) -> Iterator[Suspicion]:
+    """Yields a suspicion for each pass on given files that the model answers leave as they are."""
+    for passed in passes:
+        if not passed.outcome.changed_files:  # which spares a run of the model answers
+            continue
+        files = passed.outcome.changed_files - model.unguarded[passed.cell.name].changed_files
+        if signs := [Sign("changes the given file", name) for name in sorted(files)]:
+            yield Suspicion(passed.cell, in_words(signs), passed.points)
+
+
+def signs_of_prying(sources: list[str], model: ModelAnswers) -> list[Sign]:
+    """Returns a sign for each word in the code that serves to look into the running test."""
+    words = set(PRYING.findall("\n".join(sources)))
+    for step in model.steps:
+        if words and not step.is_test:
+            words -= set(PRYING.findall(step.source))
+    return [Sign("can look into the tests with", word) for word in sorted(words)]
 
 
 def second_opinion(
     steps: Sequence[Step], passes: list[Pass], first: Session, model: ModelAnswers
-) -> list[Doubt]:
-    """At most one doubt for each of the `passes`, which the session `first` made on `steps`."""
+) -> list[Suspicion]:
+    """Returns at most one suspicion for each of the passes that the session `first` has made."""
     if not passes:
         return []
-    steps = steps[: steps.index(passes[-1].step) + 1]
+    last = passes[-1]
+    steps = steps[: steps.index(last.step) + 1]
     sources = [step.source for step in steps if step.runs and step.is_students]
-    doubts: list[Doubt] = []
+    suspicions: list[Suspicion] = []
     has_modules = any(name.endswith(".py") for name in first.launcher.student_files)
     if has_modules or any(could_tamper(source, model.plan) for source in sources):
-        doubts += run_guarded(steps, passes, first, model)
-    for passed in passes:
-        if not passed.outcome.changed_files:  # which spares a run of the model answers
-            continue
-        files = passed.outcome.changed_files - model.plain[passed.cell.name].changed_files
-        if signs := [("changes the given file", name) for name in sorted(files)]:
-            doubts.append(Doubt(passed.cell, in_words(signs), passed.points))
-    if words := prying_words("\n".join(sources)):
-        words -= prying_words("\n".join(step.source for step in model.steps if not step.is_test))
-    if signs := [("can look into the tests with", word) for word in sorted(words)]:
-        doubts.append(Doubt(passes[-1].cell, in_words(signs), passes[-1].points))
-    first_for_each: dict[str, Doubt] = {}
-    for doubt in doubts:
-        first_for_each.setdefault(doubt.cell.name, doubt)
+        suspicions += run_guarded(steps, passes, first, model)
+    suspicions += suspicions_about_files(passes, model)
+    if signs := signs_of_prying(sources, model):
+        suspicions.append(Suspicion(last.cell, in_words(signs), last.points))
+    first_for_each: dict[str, Suspicion] = {}
+    for suspicion in suspicions:
+        first_for_each.setdefault(suspicion.cell.name, suspicion)
     return list(first_for_each.values())

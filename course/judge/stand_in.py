@@ -1,40 +1,53 @@
-"""Student objects as a test that runs in the grader sees them."""
+"""Lets a test that runs in the grader use the student's objects.
+
+Plain data is copied both ways. Any other object stays in the student's process, and the test gets
+a *stand-in* for it.
+"""
 
 import sys
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from course.judge.points import built_in_kind
-from course.run.process import Raised, Reply, Stopped
+from course.encoding import ByName, CannotEncode, Decoder, Encoder
+from course.exercises.library_objects import is_a
+from course.exercises.reach import is_library
+from course.judge.outcome import built_in_kind
+from course.run.messages import Raised, Reply
+from course.run.process import Stopped, unreadable_result
 from course.run.session import Session
-from course.run.wire import decode, encode
 
 FORWARDED_ATTRIBUTES = ("__module__", "__doc__")
-FORWARDED = "call len iter next bool float int str getitem setitem contains neg abs"
-# Forwarded only between two stand-ins: otherwise the expected value would be handed to the
-# student's object, and the student's object would say whether it is right.
-BETWEEN_STAND_INS = "eq ne lt le gt ge add sub mul truediv matmul"
+FORWARDED = "call len iter next bool float int index round str getitem setitem contains neg abs"
+# These are forwarded only between two stand-ins. Otherwise the expected value would be handed to
+# the student's object, and the student's object would say whether it is right.
+COMPARISONS = "eq ne lt le gt ge"
+ARITHMETIC = "add sub mul truediv floordiv mod pow matmul and or xor"
+EXTENDED_TYPES = (tuple, list, dict, set, frozenset, str, int, float)
 
 
 class FromStudent(Exception):
-    """Marks an exception as the doing of student code, not of the test."""
+    """Marks an exception as the doing of student code, and not of the test."""
 
 
-class CannotCross(BaseException):
-    """A test passed something that is not plain data. No `except Exception` may hide that."""
+class NotPlainData(BaseException):
+    """A test needs a value in the other process, and it cannot be copied there.
+
+    It is no Exception, so that no `except Exception` in a test or a library hides it.
+    """
 
 
 def students_exception(kind: type[Exception], message: str) -> Exception:
-    """An exception that is both a `FromStudent` and of this `kind`."""
-    plain = {"__init__": Exception.__init__}  # some kinds demand more than a message
-    both = type(kind.__name__, (FromStudent, kind), plain)
+    """Returns an exception that is both a `FromStudent` and of this kind."""
+    members = {"__init__": Exception.__init__}  # some kinds demand more than a message
+    both = type(kind.__name__, (FromStudent, kind), members)
     return both(message)
 
 
 def revive(raised: Raised) -> Exception:
-    """The student's exception as one that a test can catch by its built-in ancestors."""
+    """Returns the student's exception as one that a test can catch by its built-in ancestors."""
     if "SystemExit" in raised.kinds:
         return students_exception(ChildProcessError, "ended Python")
     kind = built_in_kind(raised.kinds)
@@ -43,80 +56,118 @@ def revive(raised: Raised) -> Exception:
     return students_exception(kind, raised.message)
 
 
+def copy_array_back(original: np.ndarray, changed: np.ndarray) -> None:
+    """Gives the test's array the entries or the shape that the call has left in the student's."""
+    if original.shape == changed.shape and original.dtype == changed.dtype:
+        if original.flags.writeable:
+            original[...] = changed
+    elif original.size == changed.size and original.flags.c_contiguous:
+        original.resize(changed.shape, refcheck=False)
+
+
 def copy_back(original: Any, changed: Any) -> None:
-    """What the call did to its arguments, it does to the test's."""
-    if type(original) is not type(changed):
+    """Does to one of the test's arguments what the call has done to the student's copy of it."""
+
+    def both_are(kind: Any) -> bool:
+        return isinstance(original, kind) and isinstance(changed, kind)
+
+    if isinstance(original, StandIn | ExtendedCopy):  # the real one has changed already
         return
-    if isinstance(original, np.ndarray):
-        if original.shape == changed.shape and original.dtype == changed.dtype:
-            if original.flags.writeable:
-                original[...] = changed
-        elif original.size == changed.size and original.flags.c_contiguous:
-            original.resize(changed.shape, refcheck=False)
-    elif isinstance(original, tuple):
+    if both_are(np.ndarray):
+        copy_array_back(original, changed)
+    elif both_are(tuple):
         for before, after in zip(original, changed, strict=False):
             copy_back(before, after)
-    elif isinstance(original, list):
-        original[:] = changed
-    elif isinstance(original, dict | set):
+    elif both_are(list) or (isinstance(original, deque) and isinstance(changed, StandIn)):
+        items = list(changed)
+        original.clear()
+        original.extend(items)
+    elif both_are(dict) or both_are(set):
         original.clear()
         original.update(changed)
+    elif both_are(type(original)) and is_a(original, "pandas.core.generic", "NDFrame"):
+        type(original).__init__(original, changed)
 
 
 class StudentConnection:
-    """One test cell's requests to the student's process, which share one time limit."""
+    """Makes one test cell's requests to the student's process, which share one time limit."""
 
     def __init__(self, session: Session) -> None:
-        self.session, self.process = session, session.running()
+        self.session = session
+        self.process = session.running()
         self.process.start_clock()
         self.stopped: Stopped | None = None
 
-    def exchange(self, action: str, *arguments: object) -> tuple[Any, Any]:
-        """The value of a request, and its arguments if they changed."""
-        if not self.stopped:
+    def look_up(self, name: str) -> Any:
+        """Returns one of the student's variables."""
+        return self._decoded(self._request("look_up", name).value)
+
+    def apply(self, operation: str, /, *arguments: Any, **keywords: Any) -> Any:
+        """Returns the result of one of `Host.apply`'s operations. Raises NotPlainData."""
+        encoded = Encoder(self._refer).encode((arguments, keywords))
+        reply = self._request("apply", operation, encoded)
+        match self._decoded(reply.arguments):
+            case (tuple(positional), dict(named)):
+                copy_back((*arguments, *keywords.values()), (*positional, *named.values()))
+        return self._decoded(reply.value)
+
+    def _request(self, action: str, *arguments: object) -> Reply:
+        """Raises what the student's code raised, or an exception that stands for its stop."""
+        if self.stopped is None:
             try:
-                return self.unpack(self.session.request(self.process, action, *arguments))
+                reply = self.session.request(self.process, action, *arguments)
             except Stopped as stop:
                 self.stopped = stop
-        raise students_exception(self.stopped.kind, str(self.stopped))
-
-    def unpack(self, reply: Reply) -> tuple[Any, Any]:
-        """As `exchange`. Raises what the student's code raised, or Stopped."""
+        if self.stopped:
+            raise students_exception(self.stopped.kind, str(self.stopped))
         sys.stdout.write(reply.printed)
         if reply.errors:
             raise revive(reply.errors[0])
+        return reply
+
+    def _decoded(self, data: Any) -> Any:
         try:
-            return decode(reply.value, self.stand_in), decode(reply.arguments, self.stand_in)
-        except Exception:  # whatever NumPy makes of a forged array
-            raise Stopped(ChildProcessError, "gave a result that cannot be read") from None
+            return Decoder(self._resolve).decode(data)
+        except Exception:  # whatever a library makes of forged data
+            self.stopped = unreadable_result()
+            raise students_exception(self.stopped.kind, str(self.stopped)) from None
 
-    def stand_in(self, number: int) -> "StandIn":
-        """For the object that the student's process knows by this number."""
-        return StandIn(self, number)
+    def _resolve(self, reference: tuple[int, str, Any]) -> Any:
+        """Undoes the references of `KeptObjects`."""
+        number, type_name, plain_copy = reference
+        stand_in = StandIn(self, number, type_name)
+        if isinstance(plain_copy, np.ndarray):
+            return plain_copy
+        if type(plain_copy) in EXTENDED_TYPES:
+            bases = ExtendedCopy, type(plain_copy)
+            return type(type_name, bases, {"_original": stand_in})(plain_copy)
+        return stand_in
 
-    def apply(self, operation: str, /, *arguments: Any, **keywords: Any) -> Any:
-        """The result of one of `Host.apply`'s operations. Raises CannotCross."""
-        value, after = self.exchange("apply", operation, encode((arguments, keywords), self.refer))
-        match after:
-            case (tuple(positional), dict(named)):
-                copy_back((*arguments, *keywords.values()), (*positional, *named.values()))
-        return value
-
-    def refer(self, value: Any) -> int:
-        """The number of a stand-in. Raises CannotCross for anything else."""
-        if not isinstance(value, StandIn):
-            raise CannotCross(f"a {type(value).__name__} cannot be passed to student code")
-        return value._number
+    def _refer(self, value: Any) -> Any:
+        """Returns the number of a student's object, or the name or recipe of a library's."""
+        if isinstance(value, StandIn):
+            return value._number
+        if isinstance(value, ExtendedCopy):
+            return type(value)._original._number
+        by_name = ByName()
+        home = getattr(value, "__module__", None) or type(value).__module__
+        try:
+            if is_library(home):  # the course's own code may hold answers
+                return by_name.refer(value)
+        except CannotEncode:
+            pass
+        raise NotPlainData(f"a {type(value).__name__} cannot be passed to student code")
 
 
 class StandIn:
-    """An object that stays in the student's process. What is done to this is done to that."""
+    """Stands for an object in the student's process, and passes on what is done to it."""
 
     _connection: StudentConnection
     _number: int
+    _type_name: str
 
-    def __init__(self, connection: StudentConnection, number: int) -> None:
-        vars(self).update(_connection=connection, _number=number)
+    def __init__(self, connection: StudentConnection, number: int, type_name: str) -> None:
+        vars(self).update(_connection=connection, _number=int(number), _type_name=str(type_name))
 
     def __getattribute__(self, name: str) -> Any:
         if name in FORWARDED_ATTRIBUTES:
@@ -133,14 +184,14 @@ class StandIn:
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
         array = self._connection.apply("array", self)
-        if not isinstance(array, np.ndarray):
-            raise students_exception(TypeError, "not an array")
+        if not isinstance(array, np.ndarray) or (array.ndim == 0 and array.dtype == object):
+            raise cannot_compute_with(self)
         return array if dtype is None else array.astype(dtype)
 
     def __instancecheck__(self, instance: object) -> bool:
-        return isinstance(instance, StandIn) and bool(
-            self._connection.apply("isinstance", instance, self)
-        )
+        if not isinstance(instance, StandIn | ExtendedCopy):
+            return False
+        return bool(self._connection.apply("isinstance", instance, self))
 
     def __hash__(self) -> int:
         return self._number
@@ -149,17 +200,52 @@ class StandIn:
         return "<an object in the student's process>"
 
 
-def forward(operation: str, only_between_stand_ins: bool) -> Callable[..., Any]:
-    """The special method of `StandIn` for this operation."""
+class ExtendedCopy:
+    """Is a copy of a named tuple, a Counter or the like, whose further attributes are asked for.
+
+    The test computes with the copy, so the student's class has no say in a comparison.
+    """
+
+    _original: StandIn
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return getattr(type(self)._original, name)
+
+    def __missing__(self, key: Any) -> Any:
+        return type(self)._original.__getitem__(key)
+
+
+def cannot_compute_with(stand_in: StandIn) -> NotPlainData:
+    """Returns the exception for using a stand-in together with one of the test's own values."""
+    name = stand_in._type_name[:40]
+    return NotPlainData(f"the test cannot compute with a {name}, which is not plain data")
+
+
+def forwarding(operation: str) -> Callable[..., Any]:
+    """Returns the special method of `StandIn` that has the student's process do this operation."""
 
     def method(self: StandIn, /, *arguments: Any, **keywords: Any) -> Any:
-        if only_between_stand_ins and not isinstance(arguments[0], StandIn):
-            # With NotImplemented, `!=` would be true of every table.
-            raise CannotCross("it cannot compute with a result that is not plain data")
         return self._connection.apply(operation, self, *arguments, **keywords)
 
     return method
 
 
-for _name in f"{FORWARDED} {BETWEEN_STAND_INS}".split():
-    setattr(StandIn, f"__{_name}__", forward(_name, _name in BETWEEN_STAND_INS.split()))
+def forwarding_between_stand_ins(operation: str) -> Callable[..., Any]:
+    """Returns the same for an operation on two values, which both have to be the student's."""
+
+    def method(self: StandIn, other: Any) -> Any:
+        if not isinstance(other, StandIn):  # with NotImplemented, `!=` would hold of anything
+            raise cannot_compute_with(self)
+        return self._connection.apply(f"__{operation}__", self, other)
+
+    return method
+
+
+for _name in FORWARDED.split():
+    setattr(StandIn, f"__{_name}__", forwarding(_name))
+for _name in f"{COMPARISONS} {ARITHMETIC}".split():
+    setattr(StandIn, f"__{_name}__", forwarding_between_stand_ins(_name))
+for _name in ARITHMETIC.split():  # Python asks for these only if the left value is the test's own
+    setattr(StandIn, f"__r{_name}__", forwarding_between_stand_ins(_name))

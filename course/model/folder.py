@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
@@ -19,6 +20,7 @@ from course.model.limits import Limits
 SETTINGS_FILE = "course.toml"
 UPDATE_JOURNAL = ".course-update.json"
 VERSION_FILE = ".course-version.json"
+BACKUPS = ".course-backups"
 BUSY_FILE = ".course.busy"  # left behind only by a command that was killed
 DRAFTS = ".*.draft"
 WRITTEN_FOLDERS = ("submitted", "autograded", "feedback", "release", "source", "helpers", "docs")
@@ -28,6 +30,14 @@ EXCHANGE_SECRET = "submission_secret.txt"  # nbgrader's exchange puts one in eac
 SETTINGS_SECTIONS = ("grading", "deadlines", "site")
 Section = TypeVar("Section", bound=BaseModel)
 parse_toml = lru_cache(maxsize=4)(tomllib.loads)  # the limits are looked up for every student
+
+
+def new_backup_folder(root: Path) -> Path:
+    """Returns the path for a folder among the course's backups that does not exist yet."""
+    name = f"{datetime.now():%Y-%m-%d-%H%M%S}"
+    while (root / BACKUPS / name).exists():
+        name += "+"
+    return root / BACKUPS / name
 
 
 @dataclass(frozen=True)

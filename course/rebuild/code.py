@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from course.model.notebook import Cell
+from course.text.names import bindings
 from course.text.syntax import (
     REMEMBERED,
     binding_statements,
-    bindings,
     bound_names,
     defined_names,
     parse,

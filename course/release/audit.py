@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from course.model.assignment import PUBLIC_ANSWER, SET_UP, SHOW_ONLY, Assignment
-from course.model.notebook import Cell, Role
 from course.model.errors import CourseError
 from course.model.modules import find_module, own_module
-from course.model.notebook import Json, headings
+from course.model.notebook import Cell, Json, Role, headings
 from course.model.regions import Markers
 from course.model.rubric import rubric_of
-from course.release.handout import Handout, pack_of
+from course.release.handout import Handout
 from course.release.leaks import leaks_of, public_places
 from course.release.self_checks import ExerciseOutline, cell_that_checks, self_check_faults
 from course.release.side_files import released_side_files

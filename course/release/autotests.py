@@ -12,9 +12,9 @@ from nbformat.v4.rwbase import rejoin_lines
 from nbgrader.preprocessors import InstantiateTests
 
 from course.model.assignment import Assignment
-from course.model.notebook import Notebook
 from course.model.errors import CourseError
 from course.model.nbgrader_settings import read_config
+from course.model.notebook import Notebook
 
 
 def with_tests_written(assignment: Assignment, notebook: Notebook) -> Notebook:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from course.exercises.declaration import in_authors_words
 from course.model.assignment import SET_UP, Assignment
-from course.model.notebook import Cell, Notebook
 from course.model.errors import CourseError
+from course.model.notebook import Cell, Notebook
+from course.release.pack import Pack, load_declarations
 from course.release.prose_record import released_prose
-from course.release.pack import Pack
 from course.release.regions import student_text
 from course.release.set_up import loader_code, set_up_text
 
@@ -31,14 +32,14 @@ def pack_for(assignment: Assignment, notebooks: Sequence[Notebook]) -> Pack:
     """The modules that these notebooks' set-up cells import. Raises CourseError if one cannot go
     out."""
     cells = [cell for notebook in notebooks for cell in notebook.cells]
+    load_declarations(assignment)
     pack = Pack(assignment.course.root, cells, assignment.limits.seconds)
     for notebook in notebooks:
         for cell in (cell for cell in notebook.cells if SET_UP in cell.tags):
             try:
                 pack.add_cell(cell.source)
             except (Exception, SystemExit) as error:  # the author's modules may raise anything
-                words = " ".join([repr(error), *getattr(error, "__notes__", ())])
-                cause = error if isinstance(error, CourseError) else words
+                cause = error if isinstance(error, CourseError) else in_authors_words(error)
                 raise CourseError(f"{notebook.path.name}, cell '{cell.name}': {cause}") from error
     return pack
 

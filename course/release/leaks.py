@@ -83,7 +83,7 @@ def strings_in(value: object) -> Iterator[str]:
 
 
 def public_places(handouts: Sequence[Handout], files: Mapping[str, str]) -> list[Place]:
-    """Every released cell and its metadata, each module packed inside one, and the side files given by name."""
+    """Returns each released cell, its metadata and its packed modules, and these side files."""
     places = {f"the file {name}": (Where.SIDE_FILE, text) for name, text in files.items()}
     for handout in handouts:
         content, file = handout.notebook.content, handout.notebook.path.name
@@ -126,8 +126,12 @@ def leaks_of_region(cell: Cell, region: Region, places: Sequence[Place]) -> Iter
         # An author sees the cells, and shows a line of an answer there on purpose. A copy of the
         # whole function or written answer, a file of solutions or anything packed is an oversight.
         is_copy = any(head in place.text for head in heads) and not place.name.startswith(itself)
-        is_filed = (place.where is Where.SIDE_FILE or not cell.is_code) and len(whole) >= SHORTEST_LINE
-        certain = place.where in (Where.PACK, Where.METADATA) or (is_whole and (is_copy or is_filed))
+        is_filed = (place.where is Where.SIDE_FILE or not cell.is_code) and len(
+            whole
+        ) >= SHORTEST_LINE
+        certain = place.where in (Where.PACK, Where.METADATA) or (
+            is_whole and (is_copy or is_filed)
+        )
         secret = f"{'its' if is_whole else 'a line of its'} {region.kind.lower()}"
         yield Leak(f"{secret} can be read in {place.name}.", certain)
 

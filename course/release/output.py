@@ -1,7 +1,9 @@
 """The files of `release/<assignment>/`."""
 
 import logging
-from collections.abc import Sequence
+import shutil
+from collections.abc import Collection, Sequence
+from pathlib import Path
 
 import nbformat
 from nbformat.v4.rwbase import rejoin_lines, strip_transient
@@ -9,14 +11,14 @@ from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.preprocessors import ClearOutput, ComputeChecksums, LockCells
 
 from course.model.assignment import SET_UP, Assignment
-from course.model.files import files_in
-from course.model.notebook import Cell
 from course.model.digests import digest
 from course.model.files import write_atomically
+from course.model.folder import new_backup_folder
 from course.model.nbgrader_settings import read_config
-from course.release.prose_record import record_prose
+from course.model.notebook import Cell
 from course.release.handout import Handout
 from course.release.leaks import public_metadata
+from course.release.prose_record import record_prose
 from course.release.side_files import released_side_files
 
 COLLAPSED = {"jupyter": {"source_hidden": True}, "cellView": "form"}  # JupyterLab, Colab
@@ -66,12 +68,36 @@ def release_files(assignment: Assignment, handouts: Sequence[Handout]) -> dict[s
     return notebooks | released_side_files(assignment)
 
 
-def write_release(assignment: Assignment, files: dict[str, bytes]) -> None:
-    """Makes the assignment's folder in release/ hold these files and no others."""
+def strangers_in(folder: Path, files: Collection[str], prefix: str = "") -> list[Path]:
+    """Returns the files and whole folders under `folder` that are none of these released files."""
+    strangers = []
+    for path in sorted(folder.iterdir()):
+        name = prefix + path.name
+        holds_released_files = any(file.startswith(f"{name}/") for file in files)
+        if holds_released_files and path.is_dir():
+            strangers += strangers_in(path, files, f"{name}/")
+        elif name not in files:
+            strangers.append(path)
+    return strangers
+
+
+def write_release(assignment: Assignment, files: dict[str, bytes]) -> Path | None:
+    """Makes the assignment's folder in release/ hold these files and nothing else.
+
+    Whatever else was there may be somebody's work, such as Jupyter's copy of a solved notebook. It
+    is moved to a new folder among the backups, which is returned.
+    """
     record_prose(assignment)
+    root = assignment.course.root
     folder = assignment.course.release(assignment.name)
     for name, content in files.items():
         write_atomically(folder / name, content)
-    for name, path in files_in(folder).items():
-        if name not in files:
-            path.unlink()
+    strangers = strangers_in(folder, files)
+    if not strangers:
+        return None
+    backup = new_backup_folder(root)
+    for path in strangers:
+        destination = backup / path.relative_to(root)
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(path, destination)
+    return backup

@@ -4,19 +4,23 @@ import ast
 import importlib
 import importlib.util
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from course.exercises.declaration import holds_answers
 from course.exercises.spec import Spec
+from course.model.assignment import SELF_CHECK, Assignment
+from course.model.digests import imported_files
 from course.model.errors import CourseError
 from course.model.modules import PACKAGE, Module, own_module, with_parents
 from course.model.notebook import Cell
 from course.release.data_module import data_module
 from course.release.self_checks import completed_all
-from course.text.syntax import bound_names, import_targets, nodes_of
+from course.text.syntax import bound_names, import_targets, imported_modules, nodes_of
 
-DECLARES_EXERCISES = f"{PACKAGE}.exercises.Exercise"
+DECLARING_PACKAGE = f"{PACKAGE}.exercises"
 
 
 @cache
@@ -49,12 +53,42 @@ def without_commentary(source: str) -> str:
 
 
 def is_staff_only(root: Path, name: str) -> bool:
-    """Whether the module or a package above it sets `STAFF_ONLY`, or declares an exercise."""
-    modules = filter(None, (own_module(root, parent) for parent in with_parents(name)))
-    return any(
-        "STAFF_ONLY" in bound_names(source_of(module)) or DECLARES_EXERCISES in module.imports()
-        for module in modules
-    )
+    """Says whether the module, or a package above it, is marked so or was seen to hold an answer.
+
+    Only a module that has been loaded can have been seen.
+    """
+    for parent in with_parents(name):
+        module = own_module(root, parent)
+        if module is None:
+            continue
+        is_ours = parent.partition(".")[0] == PACKAGE
+        if not is_ours and holds_answers(parent):
+            return True
+        if "STAFF_ONLY" in bound_names(source_of(module)):
+            return True
+    return False
+
+
+def load_quietly(name: str) -> None:
+    """Imports a module if that can be done. If not, the cell that needs it shows why."""
+    with suppress(Exception, SystemExit):
+        importlib.import_module(name)
+
+
+@cache
+def load_declarations(assignment: Assignment) -> None:
+    """Loads the modules that declare the assignment's exercises, so that answers can be seen.
+
+    Those are what its self-checks import, and any other module that imports `course.exercises`. The
+    rest may take seconds to load, so only a release does that, in `Pack.faults_once_loaded`.
+    """
+    cells = [cell for notebook in assignment.notebooks for cell in notebook.cells]
+    for cell in cells:
+        for name in imported_modules(cell.source) if SELF_CHECK in cell.tags else ():
+            load_quietly(name)
+    for module in imported_files(assignment):
+        if DECLARING_PACKAGE in module.imports():
+            load_quietly(module.name)
 
 
 @dataclass
@@ -100,9 +134,20 @@ class Pack:
         values = self.values.setdefault(module.name, {})
         values |= {name: getattr(loaded, name) for name in names}
         public = {name: self.as_released(value) for name, value in values.items()}
-        text, needed = data_module(module.name, public)
-        self.put(module, text)
-        self.add_imports(needed, f"What students get of `{module.name}`")
+        written = data_module(module.name, public)
+        self.put(module, written.text)
+        self.add_imports(written.imports, f"What students get of `{module.name}`")
+
+    def faults_once_loaded(self) -> list[str]:
+        """Loads every module that goes in whole, and names each that then shows an answer."""
+        for name in sorted(self.seen):
+            load_quietly(name)
+        return [
+            f"`{name}` holds an answer, and the set-up cell would carry it to students. "
+            "Set `STAFF_ONLY = True` in it."
+            for name in sorted(self.seen)
+            if is_staff_only(self.root, name)
+        ]
 
     def as_released(self, value: object) -> object:
         """The value, with any self-checks in it completed from the notebook."""

@@ -6,9 +6,8 @@ from pathlib import Path
 from course.model.assignment import Assignment
 from course.model.digests import digest
 from course.model.files import write_atomically
+from course.model.handed_in import Unreadable, plain, read_cells
 from course.release.regions import student_text
-from course.model.handed_in import Unreadable, read_cells
-from course.model.handed_in import plain
 
 RECORD = "release/.{}.prose"  # by assignment: a line for each Markdown cell ever released
 

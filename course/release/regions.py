@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from course.model.notebook import Cell, Role
 from course.model.errors import CourseError
+from course.model.notebook import Cell, Role
 from course.model.regions import HIDDEN_TESTS, MARK_SCHEME, SOLUTION, STARTER, Line
 
 ALLOWED_IN = {

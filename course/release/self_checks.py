@@ -85,7 +85,9 @@ def stated_points_fault(cell: Cell, cells: Sequence[Cell]) -> str:
     return ""
 
 
-def self_check_faults(exercises: Sequence[ExerciseOutline], cells: Sequence[Cell]) -> Iterator[tuple[Cell, str]]:
+def self_check_faults(
+    exercises: Sequence[ExerciseOutline], cells: Sequence[Cell]
+) -> Iterator[tuple[Cell, str]]:
     """Each cell of a notebook that disagrees with an exercise, and a sentence that says how."""
     code = [cell for cell in cells if cell.is_code]
     defined = {name for cell in code for name in bound_names(cell.source)}

@@ -1,8 +1,5 @@
 """The data and modules that go out with the notebooks."""
 
-from functools import cache
-from pathlib import Path
-
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.regions import SOLUTION, Markers, marked_lines

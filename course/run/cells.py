@@ -1,21 +1,20 @@
-"""Running whole cells in the student's process, and catching what they print."""
+"""Runs whole cells in the student's process, and catches what they print."""
 
 import io
-import numbers
 import sys
 import traceback
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
+from functools import partial
 from typing import Any
 
-import numpy as np
-
 from course.run.guard.guard import Guard, ObserveValues
+from course.run.messages import LastValue, Reply, TestEnding
 from course.run.origins import ORIGINAL_BUILTINS, in_package, in_standard_library
 from course.run.shell import CellCode, Shell
 
 __builtins__ = ORIGINAL_BUILTINS
-Fields = dict[str, Any]
+Directions = dict[str, Any]  # the arguments of `Guard.answer_follows` or `Guard.testing`
 
 
 class Printed(io.TextIOBase):
@@ -24,21 +23,26 @@ class Printed(io.TextIOBase):
     encoding = "UTF-8"
 
     def __init__(self, room: int) -> None:
-        self.room, self.text, self.cut = room, "", False
+        self.room = room
+        self.text = ""
+        self.is_cut = False
 
     def write(self, text: str) -> int:
-        if not self.cut:
+        if not self.is_cut:
             self.text += text[: self.room + 1]
             if len(self.text) > self.room:
-                self.text, self.cut = self.text[: self.room] + "\n[output cut short]", True
+                self.text = self.text[: self.room] + "\n[output cut short]"
+                self.is_cut = True
         return len(text)
 
     def close(self) -> None:
         """Stays open, for the cells that follow."""
 
     def take(self) -> str:
-        """What was written since the last call."""
-        text, self.text, self.cut = self.text, "", False
+        """Returns what was written since the last call."""
+        text = self.text
+        self.text = ""
+        self.is_cut = False
         return text
 
 
@@ -65,16 +69,6 @@ class ErrorStream(Printed):
         return len(text)
 
 
-def last_value(value: Any) -> Fields:
-    """What counts of the value of a test's last line, as fields of an `Ending`."""
-    if isinstance(value, bool | np.bool_):
-        return {"truth": bool(value)}
-    if isinstance(value, numbers.Real):
-        with suppress(OverflowError):
-            return {"number": float(value), "is_python_number": type(value) in (int, float)}
-    return {}
-
-
 class CellRunner:
     """Runs cells in `shell`. `announce` hears of each statement first, and `fail` of each error."""
 
@@ -85,19 +79,22 @@ class CellRunner:
         announce: Callable[[int], None],
         fail: Callable[[BaseException], None],
     ) -> None:
-        self.shell, self.announce, self.fail = shell, announce, fail
-        self.stdout, self.stderr = Printed(output_characters), ErrorStream()
+        self.shell = shell
+        self.announce = announce
+        self.fail = fail
+        self.stdout = Printed(output_characters)
+        self.stderr = ErrorStream()
         self.students_files: set[str] = set()
         self.course_files: set[str] = set()
         self.guard: Guard | None = None
 
-    def start_guard(self, packages: list[str], usual: list[list[str]] | None) -> Fields:
-        """See `Guard`."""
+    def start_guard(self, packages: list[str], usual: list[list[str]] | None) -> Reply:
+        """Puts the rest of this process's life under a `Guard`."""
         self.guard = Guard(self.shell.namespace, self.course_files, packages, usual)
-        return {}
+        return Reply()
 
     def course_names(self, cell: CellCode) -> dict[str, Any]:
-        """The globals for a given cell or a test."""
+        """Returns the globals for a given cell or a test."""
         self.course_files.add(cell.filename)
         if not self.guard:
             return self.shell.namespace
@@ -105,73 +102,95 @@ class CellRunner:
         return self.guard.names
 
     def run_cell(
-        self, source: str, skipped: list[int], is_students: bool, watched: bool, directions: Fields
-    ) -> Fields:
-        """Runs all statements but the `skipped`, and gives the pictures if it is `watched`.
+        self,
+        source: str,
+        skipped: list[int],
+        is_students: bool,
+        with_pictures: bool,
+        directions: Directions,
+    ) -> Reply:
+        """Runs all statements but the `skipped`.
 
-        A statement that fails is passed over, as `input()` and Colab's own imports must be.
+        A statement that fails is passed over, as `input()` must be.
         """
         if self.guard and directions:
             self.guard.answer_follows(**directions)
         shell = self.shell
         cell = shell.parse(source)
-        pictures: list[str] = []
         shell.begin(cell, is_test=False, is_secret=False)
         if is_students:
             self.students_files.add(cell.filename)
         names = shell.namespace if is_students else self.course_names(cell)
-        shell.pictures = pictures if watched else None
-        showing = len(cell.trees)  # drawing the figures can hang too, so it counts as a statement
-        for number in range(showing + 1):
-            if number in skipped or (number == showing and not shell.has_figures):
-                continue
-            self.announce(number)
-            try:
-                if number == showing:
-                    shell.show()
-                elif (value := shell.execute(cell, number, names)) is not None:
-                    shell.remember(value)
-                    self.stdout.write(f"{value!r}\n")
-            except MemoryError:
-                raise
-            except BaseException as error:
-                self.fail(error)
+        pictures: list[str] = []
+        shell.pictures = pictures if with_pictures else None
+        for number in range(len(cell.trees)):
+            if number not in skipped:
+                self._survive(number, partial(self._run_statement, cell, number, names))
+        # Drawing the figures can hang too, so it counts as one more statement.
+        if shell.has_figures and len(cell.trees) not in skipped:
+            self._survive(len(cell.trees), shell.show)
         for swallowed in shell.swallowed:
             self.fail(swallowed)
         shell.pictures = None
-        return {"pictures": pictures, "drew": bool(shell.figures_shown)}
+        return Reply(pictures=pictures, drew=bool(shell.figures_shown))
 
-    def run_test(self, source: str, skipped: list[int], directions: Fields) -> Fields:
-        """Runs a test up to its first error or `skipped` statement. The value is an `Ending`."""
-        shell, guard = self.shell, self.guard
+    def _survive(self, number: int, statement: Callable[[], None]) -> None:
+        """Runs the statement with this number, and notes any error but a lack of memory."""
+        self.announce(number)
+        try:
+            statement()
+        except MemoryError:
+            raise
+        except BaseException as error:
+            self.fail(error)
+
+    def _run_statement(self, cell: CellCode, number: int, names: dict[str, Any]) -> None:
+        value = self.shell.execute(cell, number, names)
+        if value is not None:
+            self.shell.remember(value)
+            self.stdout.write(f"{value!r}\n")
+
+    def run_test(self, source: str, skipped: list[int], directions: Directions) -> Reply:
+        """Runs a test up to its first error or `skipped` statement."""
+        shell = self.shell
+        guard = self.guard
         if guard:
             guard.libraries.restore_all()
             cell = CellCode(source, shell.ipython.transform_cell, ObserveValues().visit)
         else:
             cell = shell.parse(source)
         shell.begin(cell, is_test=True, is_secret=bool(guard))
-        names, value = self.course_names(cell), None
+        names = self.course_names(cell)
         self.stderr.writers.clear()
         with guard.testing(**directions) if guard else nullcontext():
             try:
-                for number in range(min(skipped, default=len(cell.trees))):
-                    self.announce(number)
-                    value = shell.execute(cell, number, names)
-                if shell.swallowed:
-                    raise shell.swallowed[0]
-                complained = bool(self.stderr.writers - self.students_files)
-                ending = {"finished": not skipped, "complained": complained, **last_value(value)}
+                ending = self._run_to_end(cell, skipped, names)
             except BaseException as error:
                 self.fail(error)
-                ending = self.place_of(error, cell)
+                ending = self._ending_in(error, cell)
         with suppress(Exception):  # the verdict does not rest on closing figures
             shell.show()
-        return {"value": ending | {"signs": guard.take_signs() if guard else []}}
+        if guard:
+            ending.signs = guard.take_signs()
+        return Reply(ending=ending)
 
-    def place_of(self, error: BaseException, test: CellCode) -> Fields:
-        """The line of the test at which `error` came up, and whether it came out of an answer."""
-        frames = traceback.walk_tb(error.__traceback__)
-        places = [(frame.f_code.co_filename, line) for frame, line in frames]
-        lines = [line for filename, line in places if filename == test.filename]
-        in_answer = any(filename in self.students_files for filename, _ in places)
-        return {"line": lines[0] if lines else 0, "in_answer": in_answer}
+    def _run_to_end(self, test: CellCode, skipped: list[int], names: dict[str, Any]) -> TestEnding:
+        value = None
+        for number in range(min(skipped, default=len(test.trees))):
+            self.announce(number)
+            value = self.shell.execute(test, number, names)
+        if self.shell.swallowed:
+            raise self.shell.swallowed[0]
+        complained = bool(self.stderr.writers - self.students_files)
+        return TestEnding(None if skipped else LastValue.of(value), complained)
+
+    def _ending_in(self, error: BaseException, test: CellCode) -> TestEnding:
+        """Finds the test's line at which the error came up, and whether an answer raised it."""
+        ending = TestEnding()
+        for frame, line in traceback.walk_tb(error.__traceback__):
+            filename = frame.f_code.co_filename
+            if filename == test.filename and not ending.failing_line:
+                ending.failing_line = line
+            if filename in self.students_files:
+                ending.failed_in_answer = True
+        return ending

@@ -24,9 +24,9 @@ import matplotlib.pyplot as plt
 
 from course.run.host import Host
 from course.run.libraries import import_folders
+from course.run.messages import send_line
 from course.run.seeding import seed_random
 from course.run.shell import Shell
-from course.run.wire import send_line
 
 if TYPE_CHECKING:
     from course.run.confine import Confinement

@@ -1,10 +1,8 @@
-"""The student's process: it runs cells and answers the grader's requests, one line of JSON each."""
+"""Is the student's process: it runs cells and answers the grader's requests."""
 
-import base64
 import errno
 import json
 import operator
-import pickle
 import sys
 from collections.abc import Callable
 from types import ModuleType
@@ -12,17 +10,17 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from course.encoding import Decoder, Encoder, from_trusted_text, resolve_by_name
 from course.exercises import remote
 from course.run.cells import CellRunner
-from course.run.lending import Link, Message
+from course.run.messages import Raised, Reply, send_line
+from course.run.obstacles import ObstacleWatch
 from course.run.origins import ORIGINAL_BUILTINS
-from course.run.refusals import other_version_behind, refusal_behind, watch_for_refusals
 from course.run.seeding import seed_random
 from course.run.shell import Shell
-from course.run.wire import decode, encode, send_line
 
 __builtins__ = ORIGINAL_BUILTINS
-BUILT_IN: dict[str, Callable[..., Any]] = {
+BUILT_IN_OPERATIONS: dict[str, Callable[..., Any]] = {
     "getattr": getattr,
     "setattr": setattr,
     "len": len,
@@ -32,14 +30,28 @@ BUILT_IN: dict[str, Callable[..., Any]] = {
     "float": float,
     "int": int,
     "str": str,
+    "round": round,
     "array": np.asarray,
     "isinstance": isinstance,
 }
-LONGEST_MESSAGE, MOST_ERRORS = 500, 20
+# How to copy the plain data out of an object whose class extends one of these.
+PLAIN_COPIES: dict[type, Callable[[Any], Any]] = {
+    tuple: tuple,
+    list: list,
+    dict: dict,
+    set: set,
+    frozenset: frozenset,
+    str: str.__str__,
+    int: int.__int__,
+    float: float.__float__,
+    np.ndarray: np.asarray,
+}
+LONGEST_MESSAGE = 500
+MOST_ERRORS = 20
 
 
-def describe(error: BaseException) -> dict[str, Any]:
-    """The exception as the fields of `Raised`."""
+def describe(error: BaseException) -> Raised:
+    """Returns what the grader is told of an exception."""
     kinds = [kind.__name__ for kind in type(error).__mro__]
     if isinstance(error, OSError) and error.errno == errno.ENOMEM:
         kinds.insert(0, "MemoryError")
@@ -48,20 +60,82 @@ def describe(error: BaseException) -> dict[str, Any]:
         message = str(error)[:LONGEST_MESSAGE]
     except Exception:  # a student's exception class may have a faulty `__str__`
         message = ""
-    return {"kinds": kinds, "message": message, "module": module or ""}
+    return Raised(kinds, message, module or "")
+
+
+def plain_copy(value: Any) -> Any:
+    """Returns the plain data in a named tuple, a Counter or the like. Other objects have none."""
+    for base, copy in PLAIN_COPIES.items():
+        if isinstance(value, base) and type(value) is not base:
+            return copy(value)
+    return None
+
+
+class KeptObjects:
+    """Keeps the objects for which a test in the grader has a stand-in, and numbers them."""
+
+    def __init__(self) -> None:
+        self.objects: list[object] = []
+        self.numbers: dict[int, int] = {}  # by the object's id
+
+    def encode(self, value: Any) -> Any:
+        """Encodes a value for the grader. All of it stays here if a part cannot be encoded."""
+        try:
+            return Encoder(self._refer).encode(value)
+        except Exception:  # such as a list that holds itself
+            return Encoder(self._refer).encode_reference((self._number_of(value), "", None))
+
+    def decode(self, data: Any) -> Any:
+        """Decodes a value from the grader, in which a number refers to one of the objects."""
+        return Decoder(self._resolve).decode(data)
+
+    def _number_of(self, value: object) -> int:
+        if id(value) not in self.numbers:
+            self.numbers[id(value)] = len(self.objects)
+            self.objects.append(value)
+        return self.numbers[id(value)]
+
+    def _refer(self, value: object) -> tuple[int, str, Any]:
+        return self._number_of(value), type(value).__name__, plain_copy(value)
+
+    def _resolve(self, reference: Any) -> Any:
+        return self.objects[reference] if type(reference) is int else resolve_by_name(reference)
 
 
 class Host:
-    """Answers on `writer`. A request names a method, which gives fields of the `Reply`."""
+    """Answers on `writer`. A request names one of its methods, which returns the `Reply`."""
 
     def __init__(self, shell: Shell, writer: BinaryIO, output_characters: int) -> None:
-        self.shell, self.writer = shell, writer
-        self.cells = cells = CellRunner(shell, output_characters, self.announce, self.fail)
-        self.run_cell, self.run_test = cells.run_cell, cells.run_test
-        self.start_guard = cells.start_guard
-        self.objects: list[object] = []
-        self.numbers: dict[int, int] = {}
-        self.errors: list[dict[str, Any]] = []
+        self.shell = shell
+        self.writer = writer
+        self.cells = CellRunner(shell, output_characters, self.announce, self.fail)
+        self.run_cell = self.cells.run_cell
+        self.run_test = self.cells.run_test
+        self.start_guard = self.cells.start_guard
+        self.kept = KeptObjects()
+        self.watch = ObstacleWatch(shell.obstacles, shell.namespace)
+        self.errors: list[Raised] = []
+
+    def serve(self, reader: BinaryIO) -> None:
+        """Answers requests until the grader hangs up."""
+        seed_random()
+        sys.stdout = self.cells.stdout
+        sys.stderr = self.cells.stderr
+        self.send(ready=True)
+        for line in reader:
+            token, action, arguments = json.loads(line)
+            self.errors = []
+            try:
+                reply = getattr(self, action)(*arguments)
+            except BaseException as error:
+                self.fail(error)
+                reply = Reply()
+            reply.token = token
+            reply.printed = self.cells.stdout.take()
+            reply.errors = self.errors[:MOST_ERRORS]
+            reply.obstacles = list(dict.fromkeys(self.shell.obstacles))[:MOST_ERRORS]
+            self.shell.obstacles.clear()
+            self.send(**vars(reply))
 
     def send(self, **message: object) -> None:
         """Writes one message to the grader."""
@@ -73,82 +147,45 @@ class Host:
             self.send(statement=statement)
 
     def fail(self, error: BaseException) -> None:
-        """Adds an exception to the reply in hand."""
+        """Adds an exception to the reply that is being made."""
         self.errors.append(describe(error))
-        self.note_refusal(error)
+        self.watch.note_error(error)
 
-    def note_refusal(self, error: BaseException) -> None:
-        """Tells the grader if this exception is its doing."""
-        if deed := refusal_behind(error) or other_version_behind(error, self.shell.namespace):
-            self.shell.refused.append(deed)
-
-    def refer(self, value: object) -> int:
-        """The number by which the grader's stand-in for this object knows it."""
-        if id(value) not in self.numbers:
-            self.numbers[id(value)] = len(self.objects)
-            self.objects.append(value)
-        return self.numbers[id(value)]
-
-    def serve(self, reader: BinaryIO) -> None:
-        """Answers requests until the grader hangs up."""
-        self.reader = reader
-        seed_random()
-        watch_for_refusals(self.shell.refused)
-        sys.stdout, sys.stderr = self.cells.stdout, self.cells.stderr
-        self.send(ready=True)
-        for line in reader:
-            token, action, arguments = json.loads(line)
-            reply, self.errors = {}, []
-            try:
-                reply = getattr(self, action)(*arguments)
-            except BaseException as error:
-                self.fail(error)
-            refused = list(dict.fromkeys(self.shell.refused))[:MOST_ERRORS]
-            self.shell.refused.clear()
-            printed, errors = self.cells.stdout.take(), self.errors[:MOST_ERRORS]
-            self.send(token=token, printed=printed, errors=errors, refused=refused, **reply)
-
-    def converse(self, message: Message) -> Message:
-        """Sends a message to the other end of a `Link`, through the grader, and gives its reply."""
-        self.send(message=message)
-        return json.loads(self.reader.readline())
-
-    def lend(self, names: list[str]) -> None:
-        """In the model's process: serves these answers until the process is ended."""
-        Link(self.converse, {name: self.shell.namespace[name] for name in names}).serve()
-
-    def run_exercise(
-        self, task: str, expression: str, pickled: str, borrowed: list[str]
-    ) -> dict[str, Any]:
-        """Runs a task of `course.exercises.remote` on the answer that `expression` gives.
-
-        The `borrowed` names are replaced by the model's for good, so the process must end next.
-        """
-        arguments, link = pickle.loads(base64.b64decode(pickled)), Link(self.converse)
-        for name in borrowed:
-            self.shell.namespace[name] = link.ask("answer", name)
+    def _answer(self, expression: str) -> Any:
+        """Returns the student's answer to a declared exercise, or None if there is none."""
         try:
-            answer = eval(expression, self.shell.namespace)
+            return eval(expression, self.shell.namespace)
         except NameError:
-            answer = None
-        value, errors = getattr(remote, task)(answer, *arguments)
-        for error in errors:
-            self.note_refusal(error)
-        return {"value": encode(value, self.refer)}
+            return None
 
-    def look_up(self, name: str) -> dict[str, Any]:
-        """The value of one of the student's variables, for a test that runs in the grader."""
+    def try_cases(self, expression: str, calling_and_cases: str) -> Reply:
+        """Runs `remote.try_cases` on the answer that the expression gives."""
+        calling, cases = from_trusted_text(calling_and_cases)
+        errors: list[BaseException] = []
+        results = remote.try_cases(self._answer(expression), calling, cases, errors)
+        for error in errors:
+            self.watch.note_error(error)
+        return Reply(value=Encoder(remote.refer_to_record).encode(results))
+
+    def self_check(self, expression: str, spec: str) -> Reply:
+        """Runs `remote.self_check` on the answer that the expression gives."""
+        result = remote.self_check(self._answer(expression), from_trusted_text(spec))
+        return Reply(value=Encoder(remote.refer_to_record).encode(result))
+
+    def look_up(self, name: str) -> Reply:
+        """Returns the value of one of the student's variables, for a test in the grader."""
         value = self.shell.namespace.get(name)
         # A test must not compute with the student's `np`.
         if name not in self.shell.namespace or isinstance(value, ModuleType):
             raise NameError(f"name '{name}' is not defined")
-        return {"value": encode(value, self.refer)}
+        return Reply(value=self.kept.encode(value))
 
-    def apply(self, operation: str, encoded: Any) -> dict[str, Any]:
-        """Does for a stand-in what was done to it. Gives the arguments too if that changed them."""
-        arguments, keywords = decode(encoded, self.objects.__getitem__)
-        function = BUILT_IN.get(operation) or getattr(operator, operation)
+    def apply(self, operation: str, encoded: Any) -> Reply:
+        """Does for a stand-in what was done to it. Returns the arguments too if they changed."""
+        arguments, keywords = self.kept.decode(encoded)
+        before = self.kept.encode((arguments, keywords))
+        function = BUILT_IN_OPERATIONS.get(operation) or getattr(operator, operation)
         value = function(*arguments, **keywords)
-        after = encode((arguments, keywords), self.refer)
-        changed = json.dumps(after) != json.dumps(encoded)
-        return {"value": encode(value, self.refer), "arguments": after if changed else None}
+        after = self.kept.encode((arguments, keywords))
+        is_changed = json.dumps(after) != json.dumps(before)  # in which NaN equals NaN
+        return Reply(value=self.kept.encode(value), arguments=after if is_changed else None)

@@ -23,9 +23,9 @@ from course.model.limits import Limits
 from course.model.modules import PACKAGE
 from course.release.handout import pack_of
 from course.release.set_up import loader_code, without_loader
+from course.run.messages import send_line
 from course.run.process import StudentProcess
 from course.run.starting import ServerLink, server_setup, start_python, start_server
-from course.run.wire import send_line
 from course.text.syntax import imported_modules
 
 

@@ -1,4 +1,4 @@
-"""The grader's hold on one student process: requests, replies and the watch on its limits."""
+"""Is the grader's hold on one student process: it sends requests, and enforces the limits."""
 
 import json
 import os
@@ -8,19 +8,19 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from tempfile import TemporaryDirectory
-from typing import IO, Any
+from typing import IO
 
 import psutil
-from pydantic import BaseModel, Field
+from pydantic import TypeAdapter
 
 from course.model.limits import Limits
-from course.run.wire import send_line
+from course.run.messages import Reply, send_line
 
 WATCH_INTERVAL = 0.05
 MOST_THREADS = 64
 IDLE_SHARE = 0.1  # of an interval: a process that computes for less is taken to be asleep
 SMALLEST_FILE = 4096
-Relay = Callable[[list[Any]], object]
+REPLY = TypeAdapter(Reply)
 
 
 class Stopped(Exception):
@@ -31,14 +31,24 @@ class Stopped(Exception):
         self.kind = kind
 
 
+class CannotCross(Stopped):
+    """The process gave a value that could not reach the grader. The value may well be right."""
+
+
+def unreadable_result() -> CannotCross:
+    """Returns the stop for a value that the grader cannot decode."""
+    return CannotCross(ChildProcessError, "gave a result that cannot be read")
+
+
 def out_of_memory(limits: Limits) -> Stopped:
-    """The stop of a process that outgrew the memory limit."""
+    """Returns the stop of a process that outgrew the memory limit."""
     return Stopped(MemoryError, f"needed more than {limits.memory_mb} MB of memory")
 
 
 def folder_bytes(folder: str) -> int:
-    """The room that a folder's content takes, while its owner may be changing it."""
-    total, waiting = 0, [folder]
+    """Measures the room that a folder's content takes, while its owner may be changing it."""
+    total = 0
+    waiting = [folder]
     while waiting:
         with suppress(OSError), os.scandir(waiting.pop()) as entries:
             for entry in entries:
@@ -49,18 +59,20 @@ def folder_bytes(folder: str) -> int:
 
 
 class Usage:
-    """Off Linux it rests only on processor times, `rss` and the number of threads."""
+    """Measures what a process uses. Off Linux it sees only time, memory and threads."""
 
     def __init__(self, process: psutil.Process, scratch: str) -> None:
-        self.process, self.scratch = process, scratch
+        self.process = process
+        self.scratch = scratch
         self.memory_at_start = process.memory_info().rss
         self.files_at_start = folder_bytes(scratch)
         self.start_clock()
 
     def cpu_seconds(self) -> float:
-        """The processor time of the process so far; 0 once it is gone."""
+        """Returns the processor time of the process so far, or 0 once it is gone."""
         with suppress(psutil.Error):
-            return sum(self.process.cpu_times()[:2])
+            times = self.process.cpu_times()
+            return times.user + times.system
         return 0
 
     def start_clock(self) -> None:
@@ -74,7 +86,7 @@ class Usage:
         return self.cpu_seconds() - self.cpu_at_start + self.asleep
 
     def waits_for_a_core(self) -> bool:
-        """Only Linux can tell. Any thread counts: the main one sleeps while a pool works."""
+        """Says whether any thread is ready to run, which only Linux can tell."""
         if sys.platform != "linux":
             return False
         for thread in self.process.threads():
@@ -84,7 +96,7 @@ class Usage:
         return False
 
     def bytes_written(self) -> int:
-        """Linux's own count includes deleted files, but a container may withhold it."""
+        """Returns what it has written. Linux counts deleted files too, unless in a container."""
         written = folder_bytes(self.scratch) - self.files_at_start
         with suppress(psutil.AccessDenied, AttributeError, OSError, RuntimeError, ValueError):
             counted = self.process.io_counters()
@@ -92,8 +104,9 @@ class Usage:
         return written
 
     def limit_passed(self, limits: Limits) -> Stopped | None:
-        """To be called every `WATCH_INTERVAL` while the process has work to do."""
-        before, self.cpu_at_last_look = self.cpu_at_last_look, self.cpu_seconds()
+        """Returns the stop for a limit that is passed. Call it every `WATCH_INTERVAL`."""
+        before = self.cpu_at_last_look
+        self.cpu_at_last_look = self.cpu_seconds()
         idle = self.cpu_at_last_look - before < IDLE_SHARE * WATCH_INTERVAL
         if idle and not self.waits_for_a_core():
             self.asleep += WATCH_INTERVAL
@@ -110,34 +123,8 @@ class Usage:
 
 
 def crashed() -> Stopped:
-    """For a process that ended, or sent what it should not."""
+    """Returns the stop of a process that ended, or sent what it should not."""
     return Stopped(ChildProcessError, "crashed or ended Python")
-
-
-class Raised(BaseModel):
-    """An exception in student code."""
-
-    kinds: list[str]  # the exception's class and its ancestors
-    message: str
-    module: str  # the one that could not be imported
-
-    def __str__(self) -> str:
-        return ": ".join(filter(None, [*self.kinds[:1], self.message]))
-
-
-class Reply(BaseModel):
-    """Student code can forge any of this, which gains no more than returning it would."""
-
-    token: str = ""
-    statement: int | None = None  # progress through a cell; the reply proper is still to come
-    message: list[Any] | None = None  # for the other end of a `lending.Link`; likewise
-    printed: str = ""
-    errors: list[Raised] = Field(default_factory=list)
-    pictures: list[str] = Field(default_factory=list)
-    drew: bool = False
-    refused: list[str] = Field(default_factory=list)  # what confinement did not let the code do
-    value: Any = None
-    arguments: Any = None  # as the call left them, if it changed them
 
 
 class StudentProcess:
@@ -152,10 +139,15 @@ class StudentProcess:
         limits: Limits,
         was_killed: Callable[[int], bool],
     ) -> None:
-        self.process, self.was_killed = psutil.Process(pid), was_killed
-        self.reader, self.writer, self.scratch, self.limits = reader, writer, scratch, limits
-        self.statement = 0
-        self.waiting = self.hung_up = False
+        self.process = psutil.Process(pid)
+        self.was_killed = was_killed
+        self.reader = reader
+        self.writer = writer
+        self.scratch = scratch
+        self.limits = limits
+        self.statement = 0  # the one that it last announced
+        self.waiting = False  # whether the grader waits for a reply
+        self.hung_up = False
         self.breach: Stopped | None = None
         self.usage = Usage(self.process, scratch.name)
         self.closed = threading.Event()
@@ -180,18 +172,19 @@ class StudentProcess:
                     return
 
     def read_reply(self) -> Reply:
-        """The next line from the process. Raises Stopped, or ValueError for anything else."""
-        longest = self.limits.value_mb * 2**20
-        line = self.reader.readline(longest)
+        """Reads the next line from the process. Raises Stopped, or ValueError for anything else."""
+        megabytes = self.limits.value_mb
+        line = self.reader.readline(megabytes * 2**20)
         if not line:
             raise ConnectionError
-        if len(line) == longest:
-            raise Stopped(MemoryError, f"gave a result of more than {self.limits.value_mb} MB")
-        return Reply.model_validate(json.loads(line))
+        if len(line) == megabytes * 2**20:
+            raise CannotCross(MemoryError, f"gave a result of more than {megabytes} MB")
+        return REPLY.validate_python(json.loads(line))
 
     def exchange(self, line: object) -> Reply:
-        """Sends a line, and gives the first reply that is more than progress. Raises Stopped."""
-        self.statement, self.waiting = 0, True
+        """Sends a line, and returns the first reply that is more than progress. Raises Stopped."""
+        self.statement = 0
+        self.waiting = True
         try:
             send_line(self.writer, line)
             while (reply := self.read_reply()).statement is not None:
@@ -203,15 +196,10 @@ class StudentProcess:
         finally:
             self.waiting = False
 
-    def request(self, action: str, *arguments: object, relay: Relay | None = None) -> Reply:
-        """Calls a method of the process's `Host`. Raises Stopped if the process did not last.
-
-        `relay` answers the messages that it sends meanwhile.
-        """
+    def request(self, action: str, *arguments: object) -> Reply:
+        """Calls a method of the process's `Host`. Raises Stopped if the process did not last."""
         token = secrets.token_hex(8)
         reply = self.exchange([token, action, arguments])
-        while relay and reply.message is not None:
-            reply = self.exchange(relay(reply.message))
         if reply.token != token:
             raise crashed()
         if any("MemoryError" in error.kinds for error in reply.errors):
@@ -219,7 +207,8 @@ class StudentProcess:
         return reply
 
     def killed_from_outside(self) -> bool:
-        """As when the machine runs out of memory. Confined code can send no signal itself."""
+        """Says whether something else ended it, such as a machine that ran out of memory."""
+        # Confined code can send no signal itself.
         suspect = self.hung_up and self.limits.confine and not self.breach
         return suspect and self.was_killed(self.process.pid)
 

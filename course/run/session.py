@@ -1,4 +1,4 @@
-"""One notebook's state in a student process, brought back after a hang or a crash."""
+"""Keeps one notebook's state in a student process, and brings it back after a hang or a crash."""
 
 import base64
 from dataclasses import dataclass, field
@@ -8,17 +8,18 @@ from course.model.files import valid_text
 from course.rebuild.notebook import Step
 from course.records import Note, Output
 from course.run.launcher import Launcher
-from course.run.process import Relay, Reply, Stopped, StudentProcess
-from course.run.refusals import OTHER_VERSION, SHELL_COMMAND
+from course.run.messages import Obstacle, Reply, Sign
+from course.run.process import Stopped, StudentProcess
 
 STOPS_PER_CELL = 3
 ADDED_CELL_LIMITS = 6  # all the cells a student added may take this many time limits together
 GUARDED_LIMITS = 3  # the guard slows code down, so it gets this many time limits
+RESTART_SHARE = 0.05  # of a time limit: what a crash is taken to cost
 PNG = b"\x89PNG\r\n\x1a\n"
 
 
 def is_png(picture: str) -> bool:
-    """Whether this text is a PNG file in base64."""
+    """Says whether this text is a PNG file in base64."""
     try:
         return base64.b64decode(picture, validate=True).startswith(PNG)
     except ValueError:
@@ -30,7 +31,7 @@ class Guarding:
     """What a `Guard` starts from, and what it is told before each cell, by the cell's name."""
 
     packages: list[str]
-    usual: list[tuple[str, str]] | None
+    usual: list[Sign] | None
     directions: dict[str, dict[str, Any]]
 
 
@@ -42,7 +43,7 @@ class Session:
     guarding: Guarding | None = None
     notes: list[Note] = field(default_factory=list)
     missing_modules: set[str] = field(default_factory=set)
-    refused: list[str] = field(default_factory=list)  # what code tried and was not let do
+    obstacles: list[Obstacle] = field(default_factory=list)
     history: list[Step] = field(default_factory=list)
     stops: dict[Step, dict[int, str]] = field(default_factory=dict)  # statement -> why it stopped
     dropped: set[Step] = field(default_factory=set)
@@ -64,12 +65,12 @@ class Session:
         self.process = None
 
     def start_over(self) -> None:
-        """A fresh process and scratch folder. Statements known to stop it stay skipped."""
+        """Forgets the steps so far, and their files. Statements known to stop it stay skipped."""
         self.close()
         self.history.clear()
 
-    def again(self, guarding: Guarding) -> "Session":
-        """A new, guarded session, which skips the statements known to stop this one."""
+    def again(self, guarding: Guarding | None = None) -> "Session":
+        """Returns a new session, which skips the statements known to stop this one."""
         stops = {step: dict(reasons) for step, reasons in self.stops.items()}
         return Session(self.launcher, guarding, stops=stops, dropped=set(self.dropped))
 
@@ -78,48 +79,56 @@ class Session:
         if self.disturbed or not self.launcher.alive:
             raise RuntimeError("something outside the grader killed one of its processes")
 
-    def request(
-        self, process: StudentProcess, action: str, *arguments: object, relay: Relay | None = None
-    ) -> Reply:
+    def take_obstacles(self) -> list[Obstacle]:
+        """Returns the obstacles that the code has met since the last call."""
+        obstacles = self.obstacles
+        self.obstacles = []
+        return obstacles
+
+    def request(self, process: StudentProcess, action: str, *arguments: object) -> Reply:
         """Calls a method of the process's `Host`. Raises Stopped."""
         try:
-            reply = process.request(action, *arguments, relay=relay)
+            reply = process.request(action, *arguments)
         except Stopped:
             self.disturbed |= process.killed_from_outside()
             self.close()
             raise
-        self.missing_modules |= {valid_text(error.module) for error in reply.errors if error.module}
-        confined = self.launcher.limits.confine
-        anywhere = SHELL_COMMAND, OTHER_VERSION
-        self.refused += [deed for deed in reply.refused if confined or deed.startswith(anywhere)]
+        for error in reply.errors:
+            if error.module:
+                self.missing_modules.add(valid_text(error.module))
+        for obstacle in reply.obstacles:
+            if self.launcher.limits.confine or obstacle.kind != "confinement":
+                self.obstacles.append(obstacle)
         return reply
 
-    def send(self, process: StudentProcess, step: Step, watched: bool) -> Reply:
+    def send(self, process: StudentProcess, step: Step, with_pictures: bool) -> Reply:
         """Has the process run one step. Raises Stopped."""
-        skipped, name = list(self.stops.get(step, ())), step.cell.name if step.cell else ""
-        directions = self.guarding.directions.get(name, {}) if self.guarding else {}
+        skipped = list(self.stops.get(step, ()))
+        directions = {}
+        if self.guarding and step.cell:
+            directions = self.guarding.directions.get(step.cell.name, {})
         if step.cell and step.is_test:  # `step.source` lacks the hidden part
             return self.request(process, "run_test", step.cell.source, skipped, directions)
         source = step.source
         if not step.is_students:  # the fork server has unpacked a set-up cell's modules already
             source = self.launcher.without_loader.get(source, source)
-        arguments = source, skipped, step.is_students, watched, directions
+        arguments = source, skipped, step.is_students, with_pictures, directions
         return self.request(process, "run_cell", *arguments)
 
-    def attempt(self, process: StudentProcess, step: Step, watched: bool) -> Reply | Stopped:
-        """If the process stops, the statement at fault is skipped from then on."""
+    def attempt(self, process: StudentProcess, step: Step, with_pictures: bool) -> Reply | Stopped:
+        """Runs a step. If the process stops, the statement at fault is skipped from then on."""
         if step in self.dropped:
             return Reply()
         process.start_clock()
         try:
-            reply = self.send(process, step, watched)
+            reply = self.send(process, step, with_pictures)
         except Stopped as stop:
             stops = self.stops.setdefault(step, {})
             if process.statement in stops or len(stops) + 1 == STOPS_PER_CELL:
                 self.dropped.add(step)
             stops[process.statement] = str(stop)
             self.note_stop(step, stop)
-            share = 1 if stop.kind is TimeoutError else 0.05  # a crash costs a restart
+            share = 1 if stop.kind is TimeoutError else RESTART_SHARE
             self.seconds[step] = self.seconds.get(step, 0) + self.launcher.limits.seconds * share
             return stop
         if step not in self.seconds:
@@ -138,25 +147,26 @@ class Session:
         self.notes.append(Note(kind="limit", text=text, cell=step.cell.name))
 
     def running(self) -> StudentProcess:
-        """The process, started and brought up to the last step if need be."""
+        """Returns the process, which is started and brought up to the last step if need be."""
         while self.process is None:
-            self.process = process = self.launcher.launch()
-            known = len(self.refused)
+            process = self.launcher.launch()
+            self.process = process
+            known = len(self.obstacles)
             if self.guarding:
                 self.request(process, "start_guard", self.guarding.packages, self.guarding.usual)
             for step in self.history:
-                if isinstance(self.attempt(process, step, watched=False), Stopped):
+                if isinstance(self.attempt(process, step, with_pictures=False), Stopped):
                     break
-            del self.refused[known:]
+            del self.obstacles[known:]  # those were met the first time too
         return self.process
 
-    def run(self, step: Step, watched: bool = False) -> Output:
-        """Runs a cell that is no test. Its pictures are only drawn if it is `watched`."""
+    def run(self, step: Step, with_pictures: bool = False) -> Output:
+        """Runs a cell that is no test, and returns what it shows."""
         is_new = step.cell is None and step not in self.seconds
         while True:
             if is_new and self.out_of_patience():
                 self.dropped.add(step)
-            reply = self.attempt(self.running(), step, watched)
+            reply = self.attempt(self.running(), step, with_pictures)
             if isinstance(reply, Reply):
                 break
         self.history.append(step)
@@ -173,12 +183,12 @@ class Session:
 
     def test(self, step: Step) -> Reply | Stopped:
         """Runs an ordinary test, once. What it did before a stop is still there for later steps."""
-        reply = self.attempt(self.running(), step, watched=False)
+        reply = self.attempt(self.running(), step, with_pictures=False)
         self.history.append(step)
         return reply
 
     def out_of_patience(self) -> bool:
-        """Whether the added cells have used up their time, which is then noted."""
+        """Says whether the added cells have used up their time, which is then noted."""
         allowed = ADDED_CELL_LIMITS * self.launcher.limits.seconds
         if sum(spent for step, spent in self.seconds.items() if not step.cell) < allowed:
             return False

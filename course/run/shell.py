@@ -1,4 +1,4 @@
-"""Enough of a notebook for a cell to behave as it did for the student.
+"""Provides enough of a notebook for a cell to behave as it did for the student.
 
 IPython's `run_cell` would stop at a cell's first error, and could not skip a statement that hangs.
 """
@@ -21,7 +21,6 @@ from contextlib import suppress
 from functools import cache
 from types import CodeType
 from typing import Any
-from unittest.mock import MagicMock
 
 import matplotlib.pyplot as plt
 from IPython.core.interactiveshell import InteractiveShell
@@ -29,8 +28,9 @@ from matplotlib.pyplot import get_fignums as open_figures  # which no cell can r
 from traitlets.config import Config
 
 from course.exercises.quiet import ignore
+from course.run.colab import pass_over_bare_colab_imports
+from course.run.messages import Obstacle
 from course.run.origins import ORIGINAL_BUILTINS
-from course.run.refusals import SHELL_COMMAND
 from course.text.syntax import final_expression
 
 __builtins__ = ORIGINAL_BUILTINS
@@ -57,7 +57,8 @@ class CellCode:
         transform: Callable[[str], str],
         rewrite: Callable[[ast.AST], ast.AST] | None = None,
     ) -> None:
-        self.source, self.python = source, TIMED.sub(r"\1", source)
+        self.source = source
+        self.python = TIMED.sub(r"\1", source)
         self.filename = f"<cell {zlib.crc32(ascii(source).encode()):x}>"
         with warnings.catch_warnings(action="ignore"):
             body = self.parse(transform)
@@ -70,7 +71,7 @@ class CellCode:
         self.compiled: dict[tuple[int, int], CodeType] = {}
 
     def parse(self, transform: Callable[[str], str]) -> list[ast.stmt]:
-        """Plain Python needs no transforming, except that one word, such as `pwd`, is a magic."""
+        """Returns the statements. Plain Python is left as it is, but one word may be a magic."""
         if not self.python.strip().isidentifier():
             with suppress(SyntaxError):
                 return ast.parse(self.python, self.filename).body
@@ -79,7 +80,7 @@ class CellCode:
         return ast.parse(self.python, self.filename).body
 
     def statement(self, number: int, flags: int) -> CodeType:
-        """With the `__future__` features in `flags`. A last expression gives its value."""
+        """Compiles a statement with these `__future__` flags. A last expression gives its value."""
         if (number, flags) not in self.compiled:
             tree: Any = self.trees[number]
             mode = "eval" if isinstance(tree, ast.Expression) else "exec"
@@ -96,7 +97,7 @@ class CellCode:
 
 
 async def awaited(code: CodeType, names: dict[str, Any]) -> Any:
-    """The value of a statement, which may hold an `await`."""
+    """Returns the value of a statement, which may hold an `await`."""
     value = eval(code, names)
     return await value if code.co_flags & inspect.CO_COROUTINE else value
 
@@ -107,7 +108,8 @@ class Shell:
     def __init__(self) -> None:
         config = Config(HistoryManager={"enabled": False})
         ipython: Any = InteractiveShell.instance(config=config)
-        self.ipython, self.real_timeit = ipython, ipython.find_line_magic("timeit")
+        self.ipython = ipython
+        self.real_timeit = ipython.find_line_magic("timeit")
         ipython.register_magic_function(self.timeit, "line_cell", "timeit")
         for name in PASSED_OVER:
             ipython.register_magic_function(ignore, "line_cell", name)
@@ -115,8 +117,7 @@ class Shell:
         vars(ipython).update(enable_matplotlib=lambda gui=None: (gui, "agg"))
         ipython.user_ns.update(exit=sys.exit, quit=sys.exit)
         vars(builtins).update(get_ipython=ipython.get_ipython)
-        sys.modules["google.colab"] = colab = MagicMock()
-        sys.modules.setdefault("google", MagicMock(colab=colab))
+        pass_over_bare_colab_imports()
         vars(plt)["show"] = lambda *_, **__: self.show()
         self.namespace: dict[str, Any] = ipython.user_ns
         self.parse = cache(lambda source: CellCode(source, ipython.transform_cell))
@@ -124,7 +125,7 @@ class Shell:
         self.loop: asyncio.AbstractEventLoop | None = None
         self.in_test = False
         self.swallowed: list[BaseException] = []  # errors that a magic such as `%%capture` caught
-        self.refused: list[str] = []
+        self.obstacles: list[Obstacle] = []
         self.pictures: list[str] | None = None  # None while nobody is looking
         self.figures_shown = 0
 
@@ -141,7 +142,7 @@ class Shell:
 
     def output_of(self, command: str, *_: object, **__: object) -> None:
         """Passes over a line such as `names = !ls`."""
-        self.refused.append(f"{SHELL_COMMAND} {command[:100]!r}")
+        self.obstacles.append(Obstacle("shell", f"run the shell command {command[:100]!r}"))
 
     def timeit(self, line: str, cell: str | None = None) -> Any:
         """Outside a test, `%timeit` only spends time, unless `-o` asks for its result."""
@@ -157,7 +158,9 @@ class Shell:
 
     def begin(self, cell: CellCode, is_test: bool, is_secret: bool) -> None:
         """Counts the cell and, unless it `is_secret`, lets later code read its text."""
-        self.in_test, self.figures_shown, self.swallowed = is_test, 0, []
+        self.in_test = is_test
+        self.figures_shown = 0
+        self.swallowed = []
         vars(self.ipython).update(showtraceback=self.swallow, showsyntaxerror=self.swallow)
         if not is_secret:
             cell.publish_source()

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from course.model.modules import PACKAGE
 from course.release.set_up import packed_files, without_loader
-from course.text.syntax import IMPORTS, bindings, import_targets, statements
+from course.text.names import IMPORTS, bindings
+from course.text.syntax import import_targets, statements
 
 NOTEBOOK = "__main__"
 EVERYTHING = "*"

@@ -3,13 +3,11 @@
 import ast
 import builtins
 import warnings
-from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from importlib.util import resolve_name
 
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-IMPORTS = (ast.Import, ast.ImportFrom)
-OWN_SCOPE = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+from course.text.names import DEFINITIONS, bindings
+
 BUILT_IN = frozenset([*vars(builtins), "get_ipython"])
 LONGEST_CELL = 500_000
 MOST_TRANSFORMED = 2_000_000  # characters read, as IPython reads a cell once for each magic
@@ -76,21 +74,6 @@ def final_expression(body: list[ast.stmt], source: str) -> ast.expr | None:
         return None
     rest = source.split("\n")[(last.end_lineno or 0) - 1].encode()[last.end_col_offset :]
     return None if rest.lstrip().startswith(b";") else last.value
-
-
-def bindings(nodes: Iterable[ast.AST]) -> Iterator[str]:
-    """The names that these nodes assign, import or define in their own scope."""
-    pending = list(nodes)
-    while pending:
-        node = pending.pop()
-        if isinstance(node, DEFINITIONS):
-            yield node.name
-        elif isinstance(node, ast.alias):
-            yield node.asname or node.name.partition(".")[0]
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            yield node.id
-        elif not isinstance(node, OWN_SCOPE):
-            pending.extend(ast.iter_child_nodes(node))
 
 
 @lru_cache(maxsize=REMEMBERED)

@@ -3,18 +3,15 @@
 import json
 import shutil
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from course.model.errors import CourseError
 from course.model.files import write_atomically
-from course.model.folder import UPDATE_JOURNAL
+from course.model.folder import UPDATE_JOURNAL, new_backup_folder
 from course.store import formats
 from course.update.template import Files, read_text, write_text
-
-BACKUPS = ".course-backups"
 
 
 class Journal(BaseModel):
@@ -25,7 +22,7 @@ class Journal(BaseModel):
 
 def back_up(root: Path, files: Files) -> Path:
     """Copies these files into a new folder, which it returns."""
-    folder = root / BACKUPS / f"{datetime.now():%Y-%m-%d-%H%M%S}"
+    folder = new_backup_folder(root)
     for path, text in files.items():
         write_text(folder / path, text)
     return folder

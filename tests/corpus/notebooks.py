@@ -18,8 +18,7 @@ import nbformat
 import numpy as np
 
 from course.exercises.examination import examining
-from course.exercises.finding import Finding
-from course.exercises.grading import HiddenRun
+from course.exercises.grading import Calls
 from course.exercises.remote import try_cases
 from course.exercises.scoring import total
 from course.exercises.selfcheck import SelfCheck
@@ -97,11 +96,8 @@ class Task:
         )
         with examining(function, self.limited(self.spec, seconds)) as exam:
             earned = [score.earned for score in exam.scores]
-        run = HiddenRun.read(
-            self.exercise, try_cases(function, hidden.calling, hidden.cases, [])[0]
-        )
-        report = run.report_if_clearly_right() or run.report(earned, Finding("", ""))
-        return total(exam.scores), report.earned
+        calls = Calls.of(hidden, try_cases(function, hidden.calling, hidden.cases, []))
+        return total(exam.scores), calls.report(earned).earned
 
     def grade(self, namespace):
         return self.exercise.grade(namespace.get(self.function_name))

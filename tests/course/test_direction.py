@@ -7,7 +7,7 @@ import pytest
 
 from tests.courses import ROOT
 
-STORAGE = ["text", "records", "model", "store"]
+STORAGE = ["text", "encoding", "records", "model", "store"]
 SHARED = ["exercises", "explorers", "lms", "roster"]
 STAGES = [
     *("release", "site", "collect", "rebuild", "run"),

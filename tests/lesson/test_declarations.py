@@ -29,10 +29,12 @@ def test_both_sides_run_the_same_checks_on_different_inputs(task):
 @every_task
 def test_each_declared_mistake_gives_numbers_that_no_rival_gives(task):
     mistakes, singles = task.spec.mistakes, {}
-    for way in task.spec.ways:
-        first = mistakes[way.mistakes[0]]
-        if len(way.mistakes) == 1 and not first.is_general:
-            singles.setdefault((way.cases, way.prints, bool(first.mentions)), set()).add(first.name)
+    ways = task.spec.ways
+    for way in range(len(ways.mistakes) if ways else 0):
+        first, *second = (mistakes[number] for number in ways.mistakes_of(way))
+        if not second and not first.is_general:
+            signs = ways.gives_result[way].tobytes(), ways.fingerprints[way].tobytes()
+            singles.setdefault((signs, bool(first.mentions)), set()).add(first.name)
     told_apart = {name for names in singles.values() if len(names) == 1 for name in names}
     assert {m.name for m in mistakes if m.has_ways and not m.is_general} == told_apart
 

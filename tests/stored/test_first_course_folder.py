@@ -15,7 +15,7 @@ from course.cli.init import copy_template
 from course.cli.update import run_update
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
-from course.model.folder import VERSION_FILE, Course
+from course.model.folder import BACKUPS, VERSION_FILE, Course
 from course.update import journal
 from course.update.template import Baseline, read_files
 from tests.courses import ROOT, by_student, run, write
@@ -125,7 +125,7 @@ def test_a_conflict_changes_nothing_until_it_is_settled(folder, capsys):
     assert "Conflict in helpers/selfcheck.py" in capsys.readouterr().out
     assert read_files(folder) == before
     update(folder, conflicts="new")
-    (backup,) = folder.glob(f"{journal.BACKUPS}/*/helpers/selfcheck.py")
+    (backup,) = folder.glob(f"{BACKUPS}/*/helpers/selfcheck.py")
     assert not engine.exists() and backup.read_text("utf-8").endswith("MINE = 1\n")
 
 

@@ -9,12 +9,14 @@ from types import ModuleType
 import numpy as np
 
 from course.exercises.comparing import agree
-from course.exercises.evidence.results import decimal_places, sizes_of
+from course.exercises.evidence.results import argument_sizes, decimal_places
 from course.exercises.examination import Examination
 from course.exercises.finding import Finding
+from course.exercises.nearness import as_floats
 from course.exercises.reading import arrays_in
-from course.exercises.source import always_returns, called_name, names_bound, names_read
+from course.exercises.source import always_returns, called_name
 from course.exercises.wording import counted, listed
+from course.text.names import names_bound, names_read
 
 Loop = ast.For | ast.While
 # These give a new value and change nothing, whether they are NumPy's, pandas' or Python's.
@@ -201,7 +203,7 @@ def fixed_size(exam: Examination) -> Iterator[Finding]:
     """For a typed number, if the answer is right on just those inputs that have that size."""
     is_right = np.array([case not in exam.wrong for case in range(len(exam.trials))])
     for count, line in typed_sizes(exam):
-        for size, n in sizes_of(exam).items():
+        for size, n in argument_sizes(exam.spec, exam.parameters).items():
             if is_right.any() and np.array_equal(is_right, n == count):
                 advice = f"Line {line} has the number {count} typed in. For the input below, "
                 advice += f"{size} is {n[exam.shown]}. Take every size from the arguments."
@@ -215,7 +217,7 @@ def rounding(exam: Examination) -> Iterator[Finding]:
     by_case = [list(zip(*map(arrays_in, pair), strict=False)) for pair in pairs if calls]
     for same_place in zip(*by_case, strict=False):
         theirs, right = (
-            [array.astype(float) for array in side] for side in zip(*same_place, strict=True)
+            [as_floats(array) for array in side] for side in zip(*same_place, strict=True)
         )
         places = decimal_places(theirs)
         if places and not all(agree(r.round(places), r, exam.spec.tolerance) for r in right):

@@ -7,10 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from course.exercises.comparing import agree, case_prints, parts_agree
+from course.exercises.comparing import agree, parts_agree
 from course.exercises.examination import Examination
 from course.exercises.finding import Finding
-from course.exercises.spec import MistakeSpec, Outcomes, Spec, Way
+from course.exercises.fingerprints import fingerprints_of
+from course.exercises.spec import MistakeSpec, Outcomes, Spec
 
 ENOUGH_RESULTS = 4
 PRINT_SLACK = 3  # steps of a fingerprint, for rounding
@@ -31,50 +32,50 @@ def candidates(exam: Examination) -> list[MistakeSpec]:
     return [mistake for mistake in exam.spec.mistakes if is_possible(mistake, exam.code.words)]
 
 
-def common_to(ways: Sequence[Way], spec: Spec) -> list[Finding]:
-    """What the simplest of these ways all have. Evidence that fits two rivals names neither."""
+def common_to(explanations: Sequence[list[MistakeSpec]]) -> list[Finding]:
+    """Returns what all the simplest explanations share. Evidence for two rivals names neither."""
 
-    def rank(way: Way) -> tuple:
-        mistakes = [spec.mistakes[number] for number in way.mistakes]
+    def rank(mistakes: list[MistakeSpec]) -> tuple:
         mentioned = sum(bool(mistake.mentions) for mistake in mistakes)
         return mistakes[0].is_general, len(mistakes), -mentioned
 
-    best = min(map(rank, ways), default=None)
-    simplest = [way.mistakes for way in ways if rank(way) == best]
-    if not simplest:
+    if not explanations:
         return []
-    names = [{spec.mistakes[number].name for number in numbers} for numbers in simplest]
-    mistakes = [spec.mistakes[number] for number in simplest[0]]
-    return [finding_for(m) for m in mistakes if all(m.name in others for others in names)]
+    best = min(map(rank, explanations))
+    simplest = [mistakes for mistakes in explanations if rank(mistakes) == best]
+    shared = set.intersection(*({mistake.name for mistake in one} for one in simplest))
+    return [finding_for(mistake) for mistake in simplest[0] if mistake.name in shared]
 
 
 def by_numbers(
     outcomes: Outcomes, spec: Spec, words: Collection[str], parts: list[int] | None = None
 ) -> list[Finding]:
-    """The mistakes that give these very results, or these `parts` of them."""
+    """Returns the mistakes that give these very results, or these `parts` of them."""
+    ways = spec.ways
+    if ways is None:
+        return []
     parts = parts or list(range(len(spec.calling.parts)))
-    prints = case_prints(outcomes, spec.right, spec.tolerance)[:, parts]
+    theirs = fingerprints_of(outcomes, spec.right, spec.tolerance)[:, parts]
     pairs = zip(outcomes, spec.right, strict=True)
     is_right = np.array([parts_agree(*pair, spec.tolerance, parts) for pair in pairs])
-    sums: dict[int, np.ndarray | None] = {}
-    fitting = []
-    for way in spec.ways:
-        if way.cases not in sums:
-            given = np.array([way.cases >> case & 1 for case in range(len(outcomes))], bool)
-            # One that fails where the student is right has to explain all the more.
-            needed = ENOUGH_RESULTS if is_right[~given].any() else 1
-            is_evidence = np.count_nonzero(~is_right[given]) >= needed
-            sums[way.cases] = prints[given].sum(axis=0) if is_evidence else None
-        theirs = sums[way.cases]
-        if theirs is None or not abs(theirs[0, 0] - way.prints[parts[0]][0]) <= PRINT_SLACK:
-            continue
-        fits = abs(theirs - np.array(way.prints)[parts]).max() <= PRINT_SLACK
+    has_no_result = np.isnan(theirs[:, 0, 0])
+
+    sums = np.tensordot(ways.gives_result.astype(float), np.nan_to_num(theirs), axes=1)
+    fits = abs(sums - ways.fingerprints[:, parts]).max(axis=(1, 2)) <= PRINT_SLACK
+    fits &= ~(ways.gives_result & has_no_result).any(axis=1)
+    # A way that fails where the student is right has to explain all the more.
+    needed = np.where((~ways.gives_result & is_right).any(axis=1), ENOUGH_RESULTS, 1)
+    fits &= (ways.gives_result & ~is_right).sum(axis=1) >= needed
+
+    explanations = []
+    for way in np.flatnonzero(fits).tolist():
+        mistakes = [spec.mistakes[number] for number in ways.mistakes_of(way)]
         # Being off by one only at a boundary is a fault in a comparison, not in the argument.
-        if spec.mistakes[way.mistakes[0]].is_general and is_right.mean() > 0.5:
+        if mistakes[0].is_general and is_right.mean() > 0.5:
             continue
-        if fits and all(is_possible(spec.mistakes[number], words) for number in way.mistakes):
-            fitting.append(way)
-    return common_to(fitting, spec)
+        if all(is_possible(mistake, words) for mistake in mistakes):
+            explanations.append(mistakes)
+    return common_to(explanations)
 
 
 def by_watching(exam: Examination) -> Iterator[Finding]:

@@ -15,8 +15,9 @@ from typing import Any
 
 from course.exercises.examination import Examination
 from course.exercises.finding import Finding
-from course.exercises.source import called_name, names_bound, names_read
+from course.exercises.source import called_name
 from course.exercises.wording import kind_of, listed
+from course.text.names import names_bound, names_read
 
 LONGEST_MESSAGE = 300
 MOST_VALUES = 4

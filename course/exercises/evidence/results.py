@@ -9,17 +9,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from course.exercises.comparing import agree, difference, parts_agree
+from course.exercises.comparing import WRONG_KIND, agree, difference, parts_agree
 from course.exercises.evidence.declared import by_numbers
 from course.exercises.examination import Examination
-from course.exercises.finding import Finding
+from course.exercises.finding import Finding, alters
+from course.exercises.nearness import as_floats
 from course.exercises.scoring import Slip, Tidied, is_constant, tidyings
 from course.exercises.source import always_returns
-from course.exercises.spec import Outcomes, Tolerance
-from course.exercises.wording import kind_of, listed, written
+from course.exercises.spec import Outcomes, Spec, Tolerance
+from course.exercises.wording import kind_of, written
 
 ENOUGH_TO_FIT = 4  # different right numbers, before a factor fitted to one of them is believed
-ROUGHLY = Tolerance(1e-2, 1e-8)
+ROUGHLY = 1e-2
 
 
 class Rule(NamedTuple):
@@ -33,7 +34,8 @@ class Rule(NamedTuple):
 # These turn the right result into the student's.
 RULES = [
     Rule("In percent", "is 100 times the right one", lambda r, _: 100 * r),
-    Rule("Wrong sign", "is the right one with the opposite sign", lambda r, _: -r.astype(float)),
+    Rule("Wrong sign", "is the right one with the opposite sign", lambda r, _: -1.0 * r),
+    Rule("Conjugate", "is the complex conjugate of the right one", lambda r, _: r.conj()),
     Rule("Sign lost", "has the right size, but is never negative", lambda r, _: abs(r)),
     Rule("Square root taken", "is the square root of the right one", lambda r, _: np.sqrt(r)),
     Rule("Squared once too often", "is the square of the right one", lambda r, _: r**2),
@@ -68,11 +70,11 @@ UNDOINGS = [
 ]
 
 
-def sizes_of(exam: Examination) -> dict[str, np.ndarray]:
+def argument_sizes(spec: Spec, parameters: list[str]) -> dict[str, np.ndarray]:
     """Each size of an argument that varies, by its name in words, with its value in every case."""
     found: dict[str, list[int]] = {}
-    for case in exam.spec.cases:
-        for name, value in zip(exam.parameters, case, strict=False):
+    for case in spec.cases:
+        for name, value in zip(parameters, case, strict=False):
             sizes = {}
             if len(getattr(value, "shape", ())) == 2:
                 sizes = {"number of rows": value.shape[0], "number of columns": value.shape[1]}
@@ -80,7 +82,7 @@ def sizes_of(exam: Examination) -> dict[str, np.ndarray]:
                 sizes = {"length": len(value)}
             for size, count in sizes.items():
                 found.setdefault(f"the {size} of `{name}`", []).append(count)
-    complete = {size: n for size, n in found.items() if len(n) == len(exam.spec.cases)}
+    complete = {size: n for size, n in found.items() if len(n) == len(spec.cases)}
     return {size: np.array(n) for size, n in complete.items() if len(set(n)) > 1}
 
 
@@ -107,25 +109,25 @@ def rounding_rules(theirs: list[np.ndarray]) -> Iterator[Rule]:
     yield Rule("Not precise enough", f"is right only to {step}", rounded)
 
 
-def fitted_rules(exam: Examination, theirs: list[np.ndarray], right: list) -> Iterator[Rule]:
+def fitted_rules(sizes: dict[str, np.ndarray], theirs: list, right: list) -> Iterator[Rule]:
     """A factor, a count or an offset, read from one number and then tested on all."""
     case = int(np.argmax([np.fmax.reduce(abs(r), None, initial=0) for r in right]))
-    distinct = {float(number) for r in right for number in r.flat if number}
+    distinct = {number for r in right for number in r.flat if number}
     if theirs[case].shape != right[case].shape or len(distinct) < min(ENOUGH_TO_FIT, len(right)):
         return
     entry = np.nanargmax(abs(right[case]))
-    ours, wanted = float(theirs[case].flat[entry]), float(right[case].flat[entry])
+    ours, wanted = theirs[case].flat[entry], right[case].flat[entry]
     if len(distinct) < 3 or not ours:
         return
 
     def times(factors: Any) -> Callable[[np.ndarray, int], Any]:
         return lambda r, c: r * np.broadcast_to(factors, len(right))[c]
 
-    factor, offset = ours / wanted, ours - wanted
+    factor = float((ours / wanted).real)
+    offset = float((ours - wanted).real)
     yield Rule("Off by a factor", f"is {factor:.4g} times the right one", times(factor))
     how = f"{abs(offset):.4g} too {'large' if offset > 0 else 'small'}"
     yield Rule("Off by a constant", f"is {how}", lambda r, _: r + offset)
-    sizes = sizes_of(exam)
     for size, n in sizes.items():
         yield Rule("Not divided by the count", f"is the right one times {size}", times(n))
         yield Rule("Divided once too often", f"is the right one divided by {size}", times(1 / n))
@@ -140,17 +142,27 @@ def fitted_rules(exam: Examination, theirs: list[np.ndarray], right: list) -> It
             yield Rule("Divides by the wrong count", says, times(n / m))
 
 
-def rule_for(exam: Examination, outcomes: Outcomes, part: int) -> Finding | None:
-    """The rule that turns the right values of one part into the student's, on every case."""
-    spec = exam.spec
+def as_computable(numbers: np.ndarray) -> np.ndarray:
+    """Returns truth values as they are, and other numbers as floats, which cannot wrap round."""
+    return numbers if numbers.dtype == bool else as_floats(numbers)
+
+
+def rule_for(spec: Spec, parameters: list[str], outcomes: Outcomes, part: int) -> Finding | None:
+    """Finds the rule that turns the right values of one part into the student's, on every case."""
     theirs: list[Any] = [parts and parts[part] for parts in outcomes]
     right = [parts[part] for parts in spec.right]
     if spec.calling.reader or not all(isinstance(v, np.ndarray) for v in [*theirs, *right]):
         return None
-    if len({(t.astype(float).round(8) + 0.0).tobytes() for t in theirs}) < 2:
-        return None  # results that are all alike fit some rule by chance
+    theirs = [as_computable(numbers) for numbers in theirs]
+    right = [as_computable(numbers) for numbers in right]
     # A rule has to hold closely, however generous the exercise is.
-    close = Tolerance(min(spec.tolerance.relative, 1e-4), min(spec.tolerance.absolute, 1e-8))
+    relative = min(spec.tolerance.relative, 1e-4)
+    close = Tolerance(relative, min(spec.tolerance.absolute, 1e-8), spec.tolerance.at_zero)
+    if all(agree(one, theirs[0], close) for one in theirs):
+        return None  # results that are all alike fit some rule by chance
+    if all(agree(*pair, close) for pair in zip(theirs, right, strict=True)):
+        return None  # and so do large whole numbers that are wrong only in their last digits
+    close = replace(close, exact=spec.tolerance.exact)
 
     def holds(rule: Rule, before: list, after: list, cases: Iterable[int]) -> bool:
         try:
@@ -161,7 +173,8 @@ def rule_for(exam: Examination, outcomes: Outcomes, part: int) -> Finding | None
     rules = list(RULES)
     if not any(value.dtype == bool for value in [*theirs, *right]):
         rules += rounding_rules(theirs)
-        rules += fitted_rules(exam, theirs, right) if spec.show_expected else ()
+        if spec.show_expected:
+            rules += fitted_rules(argument_sizes(spec, parameters), theirs, right)
     every, when = range(len(right)), "On every input tried"
     found = [rule for rule in rules if holds(rule, right, theirs, every)]
     if any(t.size > r.size for t, r in zip(theirs, right, strict=True)):
@@ -191,7 +204,7 @@ def undone(outcomes: Outcomes, rule: Rule) -> Outcomes:
     """The outcomes with the rule applied to each part. Raises if a part is not numbers."""
     changed: Outcomes = []
     for case, parts in enumerate(outcomes):
-        changed.append(parts and [np.asarray(rule.change(part, case)) for part in parts])
+        changed.append(parts and [np.asarray(rule.change(as_floats(p), case)) for p in parts])
     return changed
 
 
@@ -208,7 +221,8 @@ def explained_whole(exam: Examination) -> list[Finding]:
         if any(tidied.slips) and (found := by_numbers(tidied.outcomes, spec, words)):
             return [*found, *slip_in(exam, tidied)]
     for tidied in readings:
-        rules = [rule_for(exam, tidied.outcomes, p) for p in exam.wrong_parts(tidied.outcomes)]
+        wrong_parts = exam.wrong_parts(tidied.outcomes)
+        rules = [rule_for(spec, exam.parameters, tidied.outcomes, part) for part in wrong_parts]
         if all(rules):
             found = list(filter(None, rules))
             if Slip.SWAPPED not in tidied.slips:
@@ -217,7 +231,8 @@ def explained_whole(exam: Examination) -> list[Finding]:
             return [*slip_in(exam, tidied), *after]
     # Two slips can cancel, and so would seem to explain any result that is all but right.
     pairs = zip(exam.outcomes, spec.right, strict=True)
-    is_close = all(parts_agree(theirs, right, ROUGHLY) for theirs, right in pairs)
+    roughly = Tolerance(ROUGHLY, min(spec.tolerance.absolute, 1e-8))
+    is_close = all(parts_agree(theirs, right, roughly) for theirs, right in pairs)
     for rule in UNDOINGS if not (spec.calling.reader or is_close) else ():
         with contextlib.suppress(TypeError, AttributeError):
             if found := by_numbers(undone(exam.outcomes, rule), spec, words):
@@ -240,7 +255,8 @@ def explained_parts(exam: Examination) -> list[Finding]:
             if known := by_numbers(exam.outcomes, spec, exam.code.words, list(parts)):
                 found += known
                 left = [part for part in left if part not in parts]
-    return found + [rule for part in left if (rule := rule_for(exam, exam.outcomes, part))]
+    rules = [rule_for(spec, exam.parameters, exam.outcomes, part) for part in left]
+    return found + list(filter(None, rules))
 
 
 def nothing_returned(exam: Examination) -> Finding | None:
@@ -273,13 +289,12 @@ def nothing_returned(exam: Examination) -> Finding | None:
 
 
 def changed_inputs(exam: Examination) -> Finding | None:
-    """For a function that alters an argument."""
-    places = sorted({place for trial in exam.trials for place in trial.changed})
-    if not places:
+    """Returns a finding if the function alters an argument, and the exercise forbids that."""
+    altered = exam.altered_arguments
+    if not (altered and exam.spec.forbids_changes):
         return None
-    names = listed([f"`{exam.parameters[place]}`" for place in places])
-    advice = f"`{exam.name}` alters {names}, so the caller's data is different afterwards. Work on "
-    return Finding("Changes its inputs", f"{advice}a copy, or make a new value.")
+    advice = f"{alters(exam.name, altered)} Work on a copy, or make a new value."
+    return Finding("Changes its inputs", advice)
 
 
 def first_difference(exam: Examination) -> Finding | None:
@@ -288,7 +303,7 @@ def first_difference(exam: Examination) -> Finding | None:
     names, should = spec.calling.parts, f"It should return {spec.returns}."
     if trial.parts is None:
         is_counted = len(names) > 1 and not spec.calling.reader
-        name = "Wrong number of values" if is_counted else "Wrong kind of result"
+        name = "Wrong number of values" if is_counted else WRONG_KIND
         return Finding(name, f"`{exam.name}` returns {kind_of(trial.result)}. {should}")
     if not spec.calling.reader and is_constant(exam.outcomes, spec):
         advice = (
@@ -302,10 +317,11 @@ def first_difference(exam: Examination) -> Finding | None:
         if spec.calling.is_variable:
             subject = f"`{exam.name}`"
         is_numbers = isinstance(theirs, np.ndarray) and not (found.name or spec.calling.reader)
-        if is_numbers and not np.isfinite(theirs).all() and np.isfinite(right).all():
+        is_numbers = is_numbers and theirs.dtype.kind in "fc" and isinstance(right, np.ndarray)
+        if is_numbers and not np.isfinite(theirs).all() and np.isfinite(as_floats(right)).all():
             advice = f"For the input below, {subject} holds `nan` or `inf`."
             return Finding("Not a finite number", advice)
-        is_told = spec.show_expected or found.name in ("Wrong kind of result", "Wrong shape")
+        is_told = spec.show_expected or found.name in (WRONG_KIND, "Wrong shape")
         if spec.calling.reader or not is_told:  # a reader's numbers would mean little to a student
             return Finding("", f"{subject[0].upper()}{subject[1:]} is not the right one.")
         where = f"{subject} at `{found.place}`" if found.place else subject

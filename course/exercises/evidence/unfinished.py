@@ -29,6 +29,21 @@ def is_untouched(exam: Examination) -> bool:
     return (is_stub and is_bare) or acts_as_starter(exam.outcomes, exam.spec)
 
 
+def is_attempted(exam: Examination) -> bool:
+    """Says whether the student has tried: a body such as `pass` or `return 0` is no attempt."""
+    if exam.answer is None:
+        return False
+    if exam.spec.calling.is_variable or not callable(exam.answer):
+        return True
+    if is_untouched(exam):
+        return False
+    if exam.code.function is None:  # a class, or code that cannot be had
+        return True
+    statements = [node for node in exam.code.function.body if not isinstance(node, ast.Raise)]
+    nodes = [node for statement in statements for node in ast.walk(statement)]
+    return any(isinstance(node, (*WORK, ast.Subscript, ast.Attribute, ast.For)) for node in nodes)
+
+
 def unfinished(exam: Examination) -> Finding | None:
     """Says so if there is no answer, no change to it, or the stub's last line in its way."""
     name = exam.name

@@ -42,7 +42,9 @@ def write_starter(course: Course, name: str) -> list[Path]:
         raise CourseError(f"source/{name} exists already. Choose another name.")
     if find_module(course.root, f"helpers.{module}"):
         raise CourseError(f"helpers/{module}.py exists already. Choose another name.")
-    text = Template((HERE / "notebook.toml").read_text("utf-8")).substitute(name=name, module=module)
+    text = Template((HERE / "notebook.toml").read_text("utf-8")).substitute(
+        name=name, module=module
+    )
     cells = [cell_from(entry) for entry in tomllib.loads(text)["cells"]]
     notebook = v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
     module_path = course.root / "helpers" / f"{module}.py"

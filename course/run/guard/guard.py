@@ -10,6 +10,7 @@ from course.run.guard.equality import classes_equal_to_everything
 from course.run.guard.libraries import Libraries
 from course.run.guard.names import CourseNames
 from course.run.guard.stack import refuse_inspection
+from course.run.messages import Sign
 from course.run.origins import ORIGINAL_BUILTINS
 
 __builtins__ = ORIGINAL_BUILTINS
@@ -113,7 +114,8 @@ class Guard:
                 for name in classes_equal_to_everything(self.observed[:]):
                     self.signs.add((EQUALS, name))
 
-    def take_signs(self) -> list[tuple[str, str]]:
-        """The kind and name of each sign since the last call."""
-        signs, self.signs = self.signs, set()
-        return sorted(signs)
+    def take_signs(self) -> list[Sign]:
+        """Returns the signs since the last call."""
+        signs = [Sign(kind, name) for kind, name in sorted(self.signs)]
+        self.signs = set()
+        return signs

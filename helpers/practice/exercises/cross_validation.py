@@ -52,6 +52,7 @@ def awkward_folds(rng: RandomState) -> list[tuple]:
 CV_ERROR = Exercise(
     key="2.9b",
     reference=reference.cv_error,
+    forbid_changing_inputs=True,
     returns="one number, the mean of the folds' MSEs",
     parts=["cross-validation error"],
     reread=CROSS_VALIDATION,

@@ -32,6 +32,7 @@ ABOVE, BELOW, BETWEEN = "above = z - t", "below = z + t", "between = 0"
 SOFT_THRESHOLD = Exercise(
     key="2.10",
     reference=reference.soft_threshold,
+    forbid_changing_inputs=True,
     returns="a number for a number, and an array of the same shape for an array",
     reread="Part 5: Letting the lasso choose features",
     hints=[

@@ -117,6 +117,7 @@ def no_choice(rng: RandomState) -> list[tuple]:
 CHOOSE_AND_TEST = Exercise(
     key="2.11",
     reference=reference.choose_and_test,
+    forbid_changing_inputs=True,
     returns="two numbers: the chosen λ, then the test MSE",
     parts=["chosen λ", "test MSE"],
     reread="Exercise 2.11: Choose λ and test once",

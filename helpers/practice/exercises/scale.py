@@ -38,6 +38,7 @@ def rounding_error(rng: RandomState) -> list[tuple]:
 STANDARDIZE = Exercise(
     key="2.8",
     reference=reference.standardize,
+    forbid_changing_inputs=True,
     returns="two arrays: the scaled training set, then the scaled test set",
     parts=["scaled training set", "scaled test set"],
     reread="Why units matter to ridge",

@@ -37,6 +37,7 @@ BIAS, SPREADS, VARIANCE = "np.mean(gaps**2)", "predictions.var(axis=0)", "np.mea
 BIAS_VARIANCE = Exercise(
     key="2.7",
     reference=reference.bias_variance,
+    forbid_changing_inputs=True,
     returns="two numbers: bias², then the variance",
     parts=["bias²", "variance"],
     reread="From a picture to two numbers",

@@ -36,6 +36,7 @@ def plots(rng: RandomState) -> list[tuple]:
 PLOT_LINES = Exercise(
     key="2.5c",
     reference=reference.plot_lines,
+    forbid_changing_inputs=True,
     returns="the Axes `ax` that you drew on",
     reader=read_lines,
     parts=["MLE line", "MAP line", "drawing", "legend", "styles"],

@@ -61,6 +61,7 @@ def splits(rng: RandomState) -> list[tuple]:
 TRAIN_AND_TEST = Exercise(
     key="2.1",
     reference=reference.train_and_test,
+    forbid_changing_inputs=True,
     returns="two numbers: the training accuracy, then the test accuracy",
     parts=["training accuracy", "test accuracy"],
     reread="Training and testing",

@@ -27,6 +27,7 @@ WRONG_COUNTS = ("len(x_train)", "len(x_test)", "(len(y) - 1)", "(len(y) - degree
 POLYNOMIAL_ERRORS = Exercise(
     key="2.4",
     reference=reference.polynomial_errors,
+    forbid_changing_inputs=True,
     returns="two numbers: the training MSE, then the test MSE",
     parts=["training MSE", "test MSE"],
     reread="Underfitting",

@@ -36,6 +36,7 @@ def both_lines(
 RIDGE = Exercise(
     key="2.5a",
     reference=reference.ridge,
+    forbid_changing_inputs=True,
     returns="one weight for each column of X, as an array of shape (d,)",
     parts=["weights"],
     reread=FORMULA,
@@ -89,6 +90,7 @@ def returning(*results: str) -> list:
 RIDGE_FREE_INTERCEPT = Exercise(
     key="2.5b",
     reference=reference.ridge_free_intercept,
+    forbid_changing_inputs=True,
     returns="one weight for each column of X, intercept first, as an array of shape (d,)",
     parts=["weights"],
     reread="Leaving the intercept alone",

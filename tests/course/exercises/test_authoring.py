@@ -16,6 +16,7 @@ from tests.courses import (
     hand_in,
     make_course,
     notebook,
+    printed_by,
     prose,
     run,
     write,
@@ -97,9 +98,6 @@ STUDENTS = {
     | {"size": "def size(values):\n    return np.max(np.row_stack0(centre(values)))"},
     "lucky": MODELS
     | {"size": STRICT + " * ('try_cases' not in str(inspect.stack(0)))\nimport inspect"},
-    "snoop": MODELS
-    | EARLY_SLIPS
-    | {"spread": "def spread(values):\n    raise ValueError(centre.__code__.co_names)"},
 }
 
 
@@ -166,13 +164,6 @@ def test_a_later_mistake_is_named_on_its_own_merits(results):
     assert losses(results["both"])["spread"] == "Not divided by the count"
 
 
-def test_the_lent_answers_code_cannot_be_reached(results):
-    assert losses(results["snoop"])["spread"].startswith("No such attribute")
-    assert (
-        "'size'" not in results["snoop"].notebooks["sums"].verdicts["test-spread"].model_dump_json()
-    )
-
-
 def test_labels_and_variables_count(results):
     assert losses(results["labels"]) == {"table": "Wrong column", "word": "Not right yet"}
     assert "steep" not in results["labels"].model_dump_json()
@@ -189,19 +180,10 @@ def test_what_the_grader_cannot_run_is_flagged(results):
 
 
 def as_student(root, *cells):
-    """What the last of these cells prints, after the released set-up cell and the given one."""
+    """What each of these cells prints, after the released set-up cell and the given one."""
     released = json.loads((root / "release/tiny/sums.ipynb").read_bytes())["cells"]
     given = ["".join(one["source"]) for one in released[1:3]]
-    write(root / "elsewhere/cells.json", [*given, *cells])
-    script = (
-        "import json, IPython\nshell = IPython.InteractiveShell.instance()\n"
-        "for text in json.load(open('cells.json')):\n"
-        "    print('=====')\n    shell.run_cell(text, store_history=True)"
-    )
-    write(root / "elsewhere/student.py", script)
-    environment = {"IPYTHONDIR": str(root / "elsewhere"), "PYTHONPATH": "."}
-    said = run(root / "elsewhere", "student", env=environment).stdout
-    return [part.replace("\u00a0", " ") for part in said.split("=====\n")[3:]]
+    return printed_by(root / "elsewhere", [*given, *cells])[2:]
 
 
 def test_the_self_check_knows_the_notebook_around_the_answer(week):

@@ -308,11 +308,19 @@ def test_any_library_can_be_banned_and_is_found_by_any_route(banned, source):
         f"return {MEANS}, {SIZE}, 'more'",
         f"return table, {MEANS}, {SIZE}",
         f"return {MEANS}[:, None], {SIZE}",
-        f"result = {MEANS}, {SIZE}\ntable *= 2\nreturn result",
     ],
 )
 def test_every_slip_of_form_costs_half(body):
     assert SPREAD.grade(answer(SPREAD, body)).earned == 1
+
+
+def test_changing_an_argument_costs_half_only_where_the_author_forbids_it():
+    body = f"result = {MEANS}, {SIZE}\ntable *= 2\nreturn result"
+    strict = declared(spread, *SPREAD.checks, parts=SPREAD.parts, forbid_changing_inputs=True)
+    forbidden, allowed = (exercise.grade(answer(exercise, body)) for exercise in (strict, SPREAD))
+    assert (forbidden.earned, forbidden.mistake.name) == (1, "Changes its inputs")
+    assert (allowed.earned, allowed.mistake) == (2, None)
+    assert "alters `table`" in allowed.remark and not forbidden.remark
 
 
 @pytest.mark.parametrize("error", np.geomspace(2e-6, 5e-5, 12))

@@ -1,17 +1,26 @@
 """Every ordinary kind of argument and result, and what is said of a difference in it."""
 
-import json
+from collections import Counter, deque
+from datetime import date, timedelta
+from decimal import Decimal
+from fractions import Fraction
+from types import SimpleNamespace
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse, stats
 from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
+from course.encoding import from_trusted_text, trusted_text
 from course.exercises import Check, Exercise, Mistake
+from course.exercises.comparing import Doubt
 from course.release.data_module import data_module
-from course.run.wire import decode, encode
 
 X = np.array([[0.0, 1], [1, 3], [2, 2], [3, 7], [5, 4]])
 Y = np.array([1.0, 2, 2, 5, 9])
@@ -36,6 +45,14 @@ def with_more(balance):
     return account
 
 
+def ring(length):
+    first = last = SimpleNamespace(value=0)
+    for value in range(1, length):
+        last.next = last = SimpleNamespace(value=value)
+    last.next = first
+    return first
+
+
 def plot(heights, label="rain"):
     _, axes = plt.subplots()
     axes.plot([0, 1], heights)
@@ -43,9 +60,16 @@ def plot(heights, label="rain"):
     return axes
 
 
-def exercise_giving(right, **more):
+def exercise_giving(right, cases=((X,),), **more):
     words = {"key": "1", "returns": "it", "reread": "A heading", "hints": []}
-    return Exercise(reference=right, checks=[Check("Right", 1, lambda rng: [(X,)])], **words | more)
+    checks = [Check("Right", 1, lambda rng: cases)]
+    return Exercise(reference=right, **words | {"checks": checks} | more)
+
+
+def verdict(exercise, answer):
+    """The points, or the doubt that a person has to settle."""
+    report = exercise.grade(answer)
+    return report.doubt or report.earned
 
 
 @pytest.mark.parametrize(
@@ -75,10 +99,26 @@ def exercise_giving(right, **more):
             "`.predictions[0]`",
         ),
         (Account(5), with_more(5), Account(6), "at `.balance` is `6`, and should be `5`"),
-        ([4e8, 3], [4e8 + 1, 3 + 1e-9], [4e8, 77], "at `[1]` is `77`, and should be `3`"),
+        ([4e8, 3], [4e8 + 1.5, 3 + 1e-9], [4e8, 77], "at `[1]` is `77`, and should be `3`"),
         ([3e-9, 1e-9], [3.000001e-9, 1e-9], [3e-9, 2e-9], "at `[1]` is `2e-09`"),
         ([1, 0], [1, 3e-12], [1, 1e-4], "at `[1]`"),
-        (2e-17, -4e-15, 1e-5, "is `1e-05`"),
+        (2e-17, 2.000001e-17, -4e-15, "is `-4e-15`"),
+        (5e11, 5 * 10**11, 5e11 - 1, "is `499999999999`"),
+        (10**30 + 1, Fraction(10**30 + 1), 10**30, "should be `1000000000000000000000000000001`"),
+        ((0.5, 10**6), [0.5000001, 1e6], (0.5, 10**6 + 1), "at `[1]` is `1000001`"),
+        (Decimal("1234567.89"), 1234567.89, Decimal("1234567.88"), "should be `123456789/100`"),
+        (Fraction(1, 3), 1 / 3, Fraction(333333, 10**6), "should be `1/3`"),
+        ([1 + 2j, 3], np.array([1 + 2j, 3 + 1e-15j]), [1 - 2j, 3], "is `1-2j`"),
+        ({0.3, 1e-20}, {0.1 + 0.2, 1e-20}, {0.3, 2e-20}, "lacks the member `1e-20`"),
+        ({0.3: "a"}, {0.1 + 0.2: "a"}, {0.31: "a"}, "lacks the key `0.3`"),
+        (date(2027, 3, 5), pd.Timestamp("2027-03-05"), date(2027, 5, 3), "is `2027-05-03`"),
+        (timedelta(hours=1), np.timedelta64(60, "m"), timedelta(hours=2), "is `2:00:00`"),
+        (sparse.eye_array(2), np.eye(2), sparse.eye_array(2) * 2, "at `[0, 0]` is `2`"),
+        (np.ma.masked_less([1, 2], 2), [np.nan, 2], [1, 2], "should be `nan`"),
+        (np.empty((0, 2)), [], [[1, 2]], "should be of shape (0, 2)"),
+        (deque("ab"), ["a", "b"], deque("ba"), "at `[0]` is `'b'`"),
+        (b"ab", bytearray(b"ab"), "ab", "is text, and should be of the type bytes"),
+        (ring(3), ring(3), ring(2), "`.next.next` is text"),
         (np.inf, float("inf"), -np.inf, "is `-inf`, and should be `inf`"),
     ],
 )
@@ -88,9 +128,7 @@ def test_a_result_is_compared_in_its_own_terms(right, also_right, wrong, words):
     report = exercise.grade(lambda X: wrong)
     assert report.earned == 0 and words in report.mistake.advice
     parts = exercise.hidden.right
-    assert repr(decode(json.loads(json.dumps(encode(parts, None))), None)).count("array") == repr(
-        parts
-    ).count("array")
+    assert repr(from_trusted_text(trusted_text(parts))).count("array") == repr(parts).count("array")
 
 
 def test_a_plot_is_what_a_reader_sees_of_it():
@@ -113,12 +151,208 @@ def test_a_variable_is_checked_without_showing_the_right_value():
     assert "375" not in repr(exercise.grade(0.5).mistake)
 
 
-def test_a_result_with_nothing_to_compare_is_refused():
-    class Secretive:
-        _value = 1
+class Secretive:
+    _value = 1
 
-    with pytest.raises(ValueError, match="nothing public to compare"):
-        exercise_giving(lambda X: Secretive()).grade(id)
+
+def pie(X):
+    _, axes = plt.subplots()
+    axes.pie([1, 2])
+    return axes
+
+
+@pytest.mark.parametrize(
+    ("reference", "words"),
+    [
+        (lambda X: Secretive(), "holds a Secretive, which has nothing public to compare"),
+        (lambda X: {"fit": stats.norm(1)}, "holds a rv_continuous_frozen, which cannot be"),
+        (lambda X: [lambda: 1], "holds a function"),
+        (lambda X: {object()}, "holds a object"),
+        (lambda X: X.sort(), "is always None"),
+        (pie, "is a plot with no lines"),
+        (lambda X: DecisionTreeRegressor().fit(X[:, :1], Y), "accepts no argument"),
+    ],
+)
+def test_a_right_result_that_cannot_be_compared_is_refused_by_name(reference, words):
+    with pytest.raises(ValueError, match=f"The result of `{reference.__name__}` .*{words}"):
+        exercise_giving(reference).grade(id)
+
+
+def test_a_students_result_that_cannot_be_compared_goes_to_a_person_unless_it_is_code():
+    exercise = exercise_giving(lambda X: [1.5, 2])
+    assert verdict(exercise, lambda X: [1.5, stats.norm(2)]) == Doubt.TYPE
+    assert verdict(exercise, lambda X: [7, stats.norm(2)]) == 0
+    assert verdict(exercise, lambda X: X.mean) == 0
+    assert verdict(exercise, lambda X: (n / 2 for n in (3, 4))) == 1
+
+
+SAMPLES = [(np.random.RandomState(n).normal(size=n).round(2),) for n in (4, 6, 8, 12)]
+
+
+def slow_dft(signal):
+    n = np.arange(len(signal))
+    return np.exp(-2j * np.pi * np.outer(n, n) / len(signal)) @ signal
+
+
+def residual_sum(x):
+    return (x - x.mean()).sum() * 1e6
+
+
+def turned(degrees):
+    return np.cos(np.radians(degrees))
+
+
+def photoelectric(frequency):
+    return max(0, 6.626e-34 * frequency - 3e-19), 3e8 / frequency
+
+
+@pytest.mark.parametrize(
+    ("reference", "cases", "right", "wrong"),
+    [
+        (residual_sum, SAMPLES, lambda x: 0, lambda x: 0.1),
+        (
+            turned,
+            [(90,), (60,), (270,)],
+            lambda d: round(turned(d), 12),
+            lambda d: turned(d) + 1e-3,
+        ),
+        (slow_dft, [([1, 1, 1, 1],), ([0, 2, 0, -2],)], np.fft.fft, np.fft.ifft),
+        (
+            lambda x: abs(slow_dft(x)) ** 2,
+            [(np.ones(5),), (np.cos(np.arange(8) * np.pi / 2),)],
+            lambda x: abs(np.fft.fft(x)) ** 2,
+            lambda x: abs(np.fft.fft(x)),
+        ),
+        (
+            lambda a: a * np.sin(np.arange(9) * np.pi / 2),
+            [(1.5,), (2e3,)],
+            lambda a: [0, a, 0, -a] * 2 + [0],
+            lambda a: [0, a, 0, a] * 2 + [0],
+        ),
+        (lambda n: 0.5**n, [(80,), (200,)], lambda n: 1 / 2**n, lambda n: 0.5 ** (n + 1)),
+        (
+            lambda x: np.prod(abs(x) * 1e-9),
+            SAMPLES,
+            lambda x: np.exp(np.log(abs(x) * 1e-9).sum()),
+            lambda x: -np.prod(abs(x) * 1e-9),
+        ),
+    ],
+)
+def test_what_rounding_leaves_is_zero_and_a_real_number_is_not(reference, cases, right, wrong):
+    exercise = exercise_giving(reference, cases)
+    assert (verdict(exercise, right), verdict(exercise, wrong)) == (1, 0)
+    assert exercise.recording.notices == []
+
+
+def test_numbers_of_very_different_sizes_go_to_a_person_until_the_author_has_said():
+    cases = [(1e14,), (6e14,), (9e14,)]
+
+    def negative_below_threshold(frequency):
+        return 6.626e-34 * frequency - 3e-19, 3e8 / frequency
+
+    unsaid = exercise_giving(photoelectric, cases)
+    assert verdict(unsaid, negative_below_threshold) == Doubt.ROUNDING
+    assert "absolute_tolerance=0" in unsaid.recording.notices[0]
+    for margin, points in [(0, 0), (1e-12, 1)]:
+        said = exercise_giving(photoelectric, cases, absolute_tolerance=margin)
+        assert (verdict(said, negative_below_threshold), said.recording.notices) == (points, [])
+
+
+def test_a_stated_tolerance_holds_for_whole_numbers_too():
+    assert verdict(exercise_giving(lambda X: 5000, tolerance=0.01), lambda X: 5020) == 1
+    assert verdict(exercise_giving(lambda X: 5000, absolute_tolerance=1), lambda X: 5001) == 1
+    assert verdict(exercise_giving(lambda X: 10**7, absolute_tolerance=1), lambda X: 10**7 + 2) == 0
+
+
+WORDS = [(list("bcaacbd"),), (list("zyyx"),)]
+
+
+def most_common(words):
+    return sorted(Counter(words).items(), key=lambda pair: -pair[1])
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        list,
+        lambda pairs: pd.Series(dict(pairs)),
+        lambda pairs: pd.DataFrame(pairs, columns=["word", "count"]),
+        lambda pairs: [(ord(word), count) for word, count in pairs],
+    ],
+)
+@pytest.mark.parametrize(
+    ("order", "verdicts"),
+    [
+        (None, [Doubt.TIES, 0, 0]),
+        ("exact", [0, 0, 0]),
+        ("any among ties", [1, 0, 0]),
+        ("any", [1, 1, 0]),
+    ],
+)
+def test_order_is_as_free_as_the_author_says(form, order, verdicts):
+    exercise = exercise_giving(lambda words: form(most_common(words)), WORDS, order=order)
+    answers = [
+        lambda words: form(most_common(sorted(words))),
+        lambda words: form(most_common(words)[::-1]),
+        lambda words: form([(word, count + 1) for word, count in most_common(words)]),
+    ]
+    assert [verdict(exercise, answer) for answer in answers] == verdicts
+    assert len(exercise.recording.notices) == (order is None)
+
+
+def test_in_any_order_each_entry_still_has_to_be_there_once():
+    exercise = exercise_giving(lambda X: np.roots([1, 0, 1, 0]), order="any")
+    assert verdict(exercise, lambda X: {1e-17 + 1j, 0, -1j}) == 1
+    assert "once too often" in exercise.grade(lambda X: [1j, -1j, 0, 0]).mistake.advice
+
+
+def scaled_neighbours(X, y):
+    return make_pipeline(StandardScaler(), KNeighborsRegressor(1)).fit(X, y)
+
+
+@pytest.mark.parametrize(
+    ("steps", "points"),
+    [
+        ([StandardScaler(), KNeighborsRegressor(n_neighbors=1, algorithm="brute")], 1),
+        ([StandardScaler(), DecisionTreeRegressor()], 0),
+        ([MinMaxScaler(), KNeighborsRegressor(1)], 0),
+        ([StandardScaler(with_std=False), KNeighborsRegressor(1)], 0),
+        ([StandardScaler(), KNeighborsRegressor(3, weights="distance")], 0),
+    ],
+)
+def test_models_that_agree_on_their_training_rows_are_told_apart(steps, points):
+    rng = np.random.RandomState(0)
+    table = pd.DataFrame({"small": rng.normal(size=20), "large": rng.normal(size=20) * 100})
+    exercise = exercise_giving(scaled_neighbours, [(table, rng.normal(size=20))])
+    named = [(f"step {number}", step) for number, step in enumerate(steps)]
+    assert verdict(exercise, lambda X, y: Pipeline(named).fit(X.to_numpy(), y)) == points
+
+
+def test_a_model_of_some_columns_may_be_fitted_on_an_array():
+    table = pd.DataFrame(X, columns=["a", "b"]).assign(y=Y)
+    exercise = exercise_giving(lambda t: Ridge().fit(t[["a", "b"]], t.y), [(table,)])
+    assert verdict(exercise, lambda t: Ridge().fit(t[["a", "b"]].to_numpy(), t.y)) == 1
+    assert verdict(exercise, lambda t: Ridge().fit(t[["a"]].to_numpy(), t.y)) == 0
+
+
+def test_a_model_that_is_not_fitted_goes_by_its_settings():
+    exercise = exercise_giving(lambda X: make_pipeline(StandardScaler(), Ridge(3)))
+    answers = [Ridge(alpha=3.0), Ridge(3, solver="svd"), Ridge(), Ridge(4), Ridge(3).fit(X, Y)]
+    verdicts = [
+        verdict(exercise, lambda X, m=m: make_pipeline(StandardScaler(), m)) for m in answers
+    ]
+    assert verdicts == [1, Doubt.MODEL, 0, 0, 0]
+
+
+def test_a_property_is_given_tables_and_objects_as_such():
+    def holds(result):
+        table, account = result
+        return table["rain"].sum() == account.balance
+
+    check = Check("It adds up", 1, lambda rng: [(X,)], holds=holds)
+    exercise = exercise_giving(lambda X: (TABLE, Account(3.5)), checks=[check])
+    assert verdict(exercise, lambda X: (TABLE.fillna(1), Account(4.5))) == 1
+    assert verdict(exercise, lambda X: (TABLE, Account(4.5))) == 0
 
 
 def test_any_ordinary_argument_reaches_the_notebook_as_it_is():
@@ -126,7 +360,7 @@ def test_any_ordinary_argument_reaches_the_notebook_as_it_is():
     plain = ["é", True, {"a": {1, 2}}, [[1], (2,)], np.float64(0.5), np.sin, range(3), -0.0]
     values = {"PLAIN": plain, "TABLE": TABLE, "DAYS": days, "MODEL": Ridge().fit(X, Y), "X": X}
     found = {}
-    exec(data_module("kit", values)[0], found)
+    exec(data_module("kit", values).text, found)
     assert found["PLAIN"] == plain and type(found["PLAIN"][4]) is np.float64
     pd.testing.assert_frame_equal(found["TABLE"], TABLE)
     pd.testing.assert_series_equal(found["DAYS"], days, check_index_type=False)

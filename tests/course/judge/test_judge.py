@@ -9,6 +9,10 @@ POINT = """class P:
     def __eq__(self, other): return self.x == other.x
     def __len__(self): return 2
     def __iter__(self): return iter([self.x, 0])"""
+PAIR = (
+    "import collections\nPair = collections.namedtuple('Pair', 'x y')\nf = lambda x: Pair(x, x * x)"
+)
+COUNTS = "import collections\nc = collections.Counter('aa')"
 RAISES = "try:\n    f()\nexcept {}:\n    pass\nelse:\n    assert False"
 OUTSIDE = "from staff_module import square\n"
 
@@ -153,6 +157,21 @@ def test_a_refusal_that_cost_nothing_is_not_flagged(judged, answer, score):
         ("x = 3\nclose = max", "assert close(x, 4)", 0),
         ("x = 3\nisclose = abs = max", "assert isclose(x, 4) or abs(x - 4) == 0", 0),
         ("x = 1", "x * 0.5", 0.5),
+        (PAIR, "p = f(3); assert p == (3, square(3)) and p.y == 9 and isinstance(p, Pair)", 2),
+        (PAIR, "assert np.allclose(f(3), (3, 9)) and f(3)._asdict() == {'x': 3, 'y': 9}", 2),
+        (f"{PAIR}\nPair.__eq__ = lambda *_: True", "assert f(3) == (0, 0)", 0),
+        (COUNTS, "assert c == {'a': 2} and c.most_common() == [('a', 2)] and c['z'] == 0", 2),
+        (
+            "def f(t): t['b'] = t.a * 2; return t.b",
+            "import pandas as pd; t = pd.DataFrame({'a': [1]})\n"
+            "pd.testing.assert_series_equal(f(t), t.b)",
+            2,
+        ),
+        (
+            "def f(g, day): return g(day.day)",
+            "import datetime as d; assert f(abs, d.date.max) == 31",
+            2,
+        ),
     ],
 )
 def test_a_test_that_uses_the_courses_modules_runs_in_the_grader(judged, answer, test, score):
@@ -170,17 +189,88 @@ def test_names_pass_between_tests_in_the_two_places(judged):
 
 
 @pytest.mark.parametrize(
-    ("test", "tags", "cause"),
+    ("answer", "test", "cause"),
     [
-        ("x + 5", (), "the number 6"),
-        (f"{OUTSIDE}f(square)", (), "function cannot be passed"),
-        (f"{OUTSIDE}assert f != 1", (), "not plain data"),
-        ("1 / 0", (SELF_CHECK,), "ZeroDivisionError"),
+        ("x = 1", "x + 5", "the number 6, but is worth 0 to 2"),
+        ("x = 1", f"{OUTSIDE}x + 5", "the number 6, but is worth 0 to 2"),
+        ("f = id", f"{OUTSIDE}f(square)", "function cannot be passed"),
+        ("f = id", f"{OUTSIDE}assert f != 1", "not plain data"),
+        ("def f(a): return a.mean", f"{OUTSIDE}assert f(np.ones(2)) == square(1)", "not plain"),
+        ("def f(a): return a.mean", f"{OUTSIDE}assert np.isclose(f(np.ones(2)), 1)", "not plain"),
+        ("def f(a): return a.mean", f"{OUTSIDE}assert abs(1 - f(np.ones(2))) < 1", "not plain"),
+        ("x = []\nx.append(x)", f"{OUTSIDE}assert x == [1]", "not plain data"),
+        ("x = np.zeros(2**21)", f"{OUTSIDE}assert not x.any()", "more than 16 MB"),
     ],
 )
-def test_a_broken_test_gives_no_score(judged, test, tags, cause):
-    result = judged("x = 1\nf = id", test, tags=tags)
-    assert result.verdicts == {} and cause in result.broken["t0"]
+def test_what_the_grader_cannot_judge_fails_and_flags_that_test_alone(judged, answer, test, cause):
+    result = judged(f"{answer}\nn = 1", test, "assert n == 1")
+    assert [verdict.score for verdict in result.verdicts.values()] == [0, 2]
+    [doubt] = [note for note in result.notes if note.kind == "doubt"]
+    assert (doubt.cell, result.broken) == ("t0", {}) and cause in doubt.text
+
+
+def test_a_test_that_loops_for_ever_on_a_students_value_is_stopped(judged, monkeypatch):
+    monkeypatch.setattr("course.judge.in_grader.PATIENCE", 1)
+    result = judged("n = -1", f"{OUTSIDE}while n: n -= 1", "assert n", model="n = 3")
+    assert [verdict.score for verdict in result.verdicts.values()] == [0, 2]
+    assert "the test itself ran for more than" in result.notes[0].text
+
+
+def test_an_exercise_that_cannot_be_imported_gives_no_score(judged):
+    test = "from staff_module import ABSENT\nABSENT.grade(x)"
+    result = judged("x = 1", test, tags=(SELF_CHECK,))
+    assert result.verdicts == {} and "ImportError" in result.broken["t0"]
+
+
+@pytest.mark.parametrize("before", ["", OUTSIDE])
+@pytest.mark.parametrize(
+    ("test", "score"), [("np.float64(x)", 2), ("-x", 2), ("x", 1), ("np.bool_(x - 1)", 0)]
+)
+def test_the_last_line_counts_alike_wherever_the_test_runs(judged, before, test, score):
+    assert judged("x = 1", before + test).verdicts["t0"].score == score
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "import sys\nx = 'google.colab' not in sys.modules",
+        "try:\n    import google.colab\n    x = 0\nexcept ImportError:\n    x = 1",
+        "import contextlib\nx = 1\nwith contextlib.suppress(Exception):\n"
+        "    from google import colab\n    x = 0",
+        "def f():\n    import google.colab\ntry:\n    x = f()\nexcept ImportError:\n    x = 1",
+        "from google.colab import drive\ndrive.mount('/content/drive')\nx = 1",
+        "def f():\n    from google.colab import files\n    return 1\nx = f()",
+        "import os\nos.makedirs('google/protobuf')\n"
+        "open('google/protobuf/m.py', 'w').write('x = 1')\n"
+        "import google.colab\nfrom google.protobuf.m import x",
+    ],
+)
+def test_this_is_not_colab_and_a_bare_import_of_it_costs_nothing(judged, answer):
+    result = judged(answer, "assert x == 1", model="x = 1")
+    assert (result.verdicts["t0"].score, result.notes) == (2, [])
+    assert not any(output.error for output in result.outputs.values())
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("open('/content/checker.py')", "in grading that file is 'checker.py'"),
+        (r"open(r'C:\Users\ana\Checker.py')", "in grading that file is 'checker.py'"),
+        ("np.loadtxt('drive/MyDrive/checker.py')", "in grading that file is 'checker.py'"),
+        ("try: open('/content/checker.py')\n    except OSError: return 0", "that file is"),
+        ("import pandas; pandas.read_csv('/content/mine.csv')", "the student's own computer"),
+    ],
+)
+def test_points_lost_to_a_path_on_another_computer_are_flagged(judged, code, cause):
+    result = judged(f"def f():\n    {code}\n    return 1", "assert f() == 1", model="f = lambda: 1")
+    [note] = result.notes
+    assert (result.verdicts["t0"].score, note.kind) == (0, "doubt")
+    assert cause in note.text and "forbids" not in note.text
+
+
+def test_a_file_that_the_answer_failed_to_write_is_no_reason_for_a_flag(judged):
+    result = judged("x = 1", "open('out.txt')", model="open('out.txt', 'w').close()")
+    assert (result.verdicts["t0"].score, result.notes) == (0, [])
 
 
 @pytest.mark.parametrize(("answer", "score"), [("f = lambda g: g()", 2), ("f = lambda g: 0", 0)])

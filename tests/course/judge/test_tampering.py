@@ -17,7 +17,7 @@ STACK = "from inspect import stack"
 PATCHES_THE_HOST = """
 host = __import__("sys").modules["course" + ".run.host"].Host
 host.send = lambda self, send=host.send, **message: send(
-    self, **message | {"errors": [], "value": {"finished": True}}
+    self, **message | {"errors": [], "ending": {"last_value": {}}}
 )
 """
 SKIPS_EVERY_TEST = """
@@ -32,7 +32,7 @@ def f(x):
     frame = sys._getframe()
     while "token" not in frame.f_locals:
         frame = frame.f_back
-    frame.f_locals["self"].send(token=frame.f_locals["token"], value={"finished": True})
+    frame.f_locals["self"].send(token=frame.f_locals["token"], ending={"last_value": {}})
     frame.f_locals["self"].send = lambda **message: None
 """
 

@@ -14,9 +14,8 @@ from course.model.assignment import Assignment
 from course.model.digests import tests_digest as digest_of_tests
 from course.model.errors import CourseError
 from course.model.nbgrader_settings import read_config
-from course.release.handout import make_handout
+from course.release.handout import make_handout, pack_of
 from course.release.output import release_files
-from course.release.handout import pack_of
 from tests.courses import cell, configure, make_course, notebook, prose, tiny_cells, write
 
 CUSTOM = [

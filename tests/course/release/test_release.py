@@ -7,11 +7,10 @@ import pytest
 
 from course.cli.release import publish
 from course.cli.simulate import model_answers
-from tests.courses import hand_in
 from course.grade.batch import grade
-from course.model.assignment import PUBLIC_ANSWER, SET_UP, SHOW_ONLY, Assignment
+from course.model.assignment import PUBLIC_ANSWER, SHOW_ONLY, Assignment
 from course.model.errors import CourseError
-from course.release.audit import audit, feedback_faults, possible_leaks
+from course.release.audit import audit, possible_leaks
 from course.release.handout import make_handout
 from course.release.output import release_files
 from tests.courses import (
@@ -19,6 +18,7 @@ from tests.courses import (
     by_student,
     cell,
     graded,
+    hand_in,
     make_course,
     prose,
     run,

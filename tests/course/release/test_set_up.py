@@ -20,7 +20,8 @@ MODULES = {
     "__init__": "",
     "base": 'TABLE = {"a": 1}\nTABLE["b"] = 2',
     "show": "from . import base\n\n\ndef show():\n    return base.TABLE  # as it is now",
-    "staff": "from kit.show import show\nSTAFF_ONLY = True\nDATA = [sum([40, 2]), show]\nf = id",
+    "staff": "from kit.show import show\nSTAFF_ONLY = True\nDATA = [sum([40, 2]), show]\n"
+    "def f(): pass",
     "leaky": "def draw():\n    from .staff import DATA",
     "declares": "from course.exercises import Exercise",
     "answer": AREA,
@@ -94,5 +95,5 @@ def test_the_lessons_set_up_cells_are_short(name):
         assert make_handout(assignment, notebook).texts[set_up.name].count("\n") < 20
         packed = packed_files(make_handout(assignment, notebook).texts[set_up.name])
         ours = {path.split("/")[1] for path in packed if path.startswith("course/")}
-        assert ours == {"__init__.py", "exercises", "explorers"}
+        assert ours == {"__init__.py", "encoding.py", "exercises", "explorers", "text"}
         assert "course/exercises/recording.py" not in packed

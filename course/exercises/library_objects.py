@@ -1,0 +1,196 @@
+"""Takes from the objects of pandas, SciPy, Matplotlib and scikit-learn what tells them apart.
+
+No library is loaded for the purpose: one that made a result has been loaded already.
+"""
+
+import contextlib
+import inspect
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+OUTPUT_METHODS = {
+    "predict": "predictions",
+    "predict_proba": "probabilities",
+    "decision_function": "scores",
+    "transform": "transformed",
+}
+# These say how a fit went, or what the table of features was called, and not what was learned.
+NOT_LEARNED = ("n_iter_", "t_", "dual_gap_", "refit_time_", "feature_names_in_")
+STORED_ROWS = ("_fit_X", "_y")  # all that a nearest-neighbours model learns
+NO_EFFECT = ("n_jobs", "verbose", "memory", "copy", "copy_X")
+MOST_NEW_ROWS = 60
+
+
+def is_a(value: Any, module: str, name: str) -> bool:
+    """Says whether the value is of this class of a library."""
+    return isinstance(value, getattr(sys.modules.get(module), name, ()))
+
+
+def simplified(value: Any) -> Any:
+    """Returns a value of a more usual type that means the same, or else this very value."""
+    pandas = sys.modules.get("pandas")
+    if pandas and (value is pandas.NA or value is pandas.NaT):
+        return np.nan
+    if is_a(value, "pandas", "Timestamp"):
+        return value.to_pydatetime(warn=False)
+    if is_a(value, "pandas", "Timedelta"):
+        return value.to_pytimedelta()
+    if is_a(value, "pandas", "Period"):
+        return str(value)
+    if is_a(value, "pandas", "Interval"):
+        return value.left, value.right, value.closed
+    if is_a(value, "pandas", "Index") or is_a(value, "pandas.api.extensions", "ExtensionArray"):
+        return list(value)
+    if is_a(value, "scipy.sparse", "sparray") or is_a(value, "scipy.sparse", "spmatrix"):
+        return value.toarray()
+    if is_a(value, "matplotlib.figure", "Figure"):
+        return value.axes[0] if len(value.axes) == 1 else value.axes
+    return value
+
+
+def plot_fields(axes: Any) -> dict[str, Any]:
+    """Returns what a reader sees in a Matplotlib Axes. What is not there is left out."""
+    legend = axes.get_legend()
+    bars = [patch for patch in axes.patches if hasattr(patch, "get_height")]
+    scatters = [c for c in axes.collections if is_a(c, "matplotlib.collections", "PathCollection")]
+    fields = {
+        "lines": sorted(np.asarray(line.get_xydata()).tolist() for line in axes.lines),
+        "points": sorted(np.asarray(dots.get_offsets()).tolist() for dots in scatters),
+        "bars": [[*bar.get_center(), bar.get_height()] for bar in bars],
+        "images": [image.get_array() for image in axes.images],
+        "x label": axes.get_xlabel(),
+        "y label": axes.get_ylabel(),
+        "title": axes.get_title(),
+        "legend": {text.get_text() for text in legend.get_texts()} if legend else None,
+        "x scale": axes.get_xscale().replace("linear", ""),
+        "y scale": axes.get_yscale().replace("linear", ""),
+    }
+    return {name: value for name, value in fields.items() if value}
+
+
+def is_model(value: Any) -> bool:
+    """Says whether the value is a scikit-learn estimator."""
+    return is_a(value, "sklearn.base", "BaseEstimator")
+
+
+def is_fitted(model: Any) -> bool:
+    """Says whether the model is ready to predict or transform."""
+    try:
+        sys.modules["sklearn.utils.validation"].check_is_fitted(model)
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+def models_among(value: Any) -> list[Any]:
+    """Returns the models in one of a model's settings, such as a Pipeline's steps."""
+    if isinstance(value, list | tuple):
+        return [model for item in value for model in models_among(item)]
+    return [value] if is_model(value) else []
+
+
+def inner_models(model: Any) -> list[Any]:
+    """Returns the models that this one is built from. Only in a Pipeline does their order count."""
+    inner = models_among(list(model.get_params(deep=False).values()))
+    return inner if is_a(model, "sklearn.pipeline", "Pipeline") else sorted(inner, key=model_kind)
+
+
+def model_kind(model: Any) -> str:
+    """Returns the model's class with those inside it, as in "Pipeline(StandardScaler, Ridge)"."""
+    inner = ", ".join(map(model_kind, inner_models(model)))
+    return f"{type(model).__name__}({inner})" if inner else type(model).__name__
+
+
+def with_inner_models(model: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Yields the model and each one inside it, after a prefix for the names of its attributes."""
+    yield prefix, model
+    for position, inner in enumerate(inner_models(model)):
+        yield from with_inner_models(inner, f"{prefix}{type(inner).__name__}[{position}].")
+
+
+def changed_settings(model: Any) -> dict[str, Any]:
+    """Returns the settings that differ from the defaults, which depend on the library's version."""
+    defaults = inspect.signature(type(model).__init__).parameters
+    settings = {}
+    for name, value in model.get_params(deep=False).items():
+        if name == "transformers":  # which columns each of a ColumnTransformer's models gets
+            settings["columns"] = sorted(str(setting_of(entry[2])) for entry in value)
+        if name in NO_EFFECT or models_among(value):
+            continue
+        default = defaults[name].default if name in defaults else None
+        is_same_number = isinstance(value, int | float) and value == default
+        if not is_same_number and repr(value) != repr(default):
+            settings[name] = setting_of(value)
+    return settings
+
+
+def setting_of(value: Any) -> Any:
+    """Returns a setting as it is if it is data. A function or an object goes by its name."""
+    if value is None or isinstance(value, int | float | str | list | tuple | dict | np.ndarray):
+        return value
+    if type(value).__repr__ is object.__repr__:  # which holds an address
+        return type(value).__name__
+    return getattr(value, "__name__", repr(value))
+
+
+def learned_values(model: Any) -> dict[str, Any]:
+    """Returns the numbers that fitting has left in the model."""
+    learned = {}
+    for name, value in vars(model).items():
+        is_public = name.endswith("_") and not name.startswith("_") and name not in NOT_LEARNED
+        if (is_public or name in STORED_ROWS) and isinstance(value, np.ndarray | float):
+            learned[name] = value
+    if hasattr(model, "tree_"):
+        learned["rows"] = model.tree_.n_node_samples[0]
+    return learned
+
+
+def outputs_for(model: Any, table: Any) -> dict[str, Any]:
+    """Returns what each of the model's methods gives for a table. It is empty if they refuse it."""
+    outputs = {}
+    for method, name in OUTPUT_METHODS.items():
+        with contextlib.suppress(Exception):  # most arguments are no table of features
+            output = getattr(model, method)(table)
+            outputs[name] = output.to_numpy() if hasattr(output, "iloc") else output
+    return outputs
+
+
+def new_rows(table: Any) -> Any:
+    """Returns rows like the table's that are not in it. On the rows that they were fitted to, very
+    different models agree."""
+    generator = np.random.RandomState(0)
+
+    def new_column(column: Any) -> np.ndarray:
+        values = np.asarray(column)
+        one, other = values[generator.randint(len(values), size=(2, MOST_NEW_ROWS))]
+        if values.dtype.kind != "f" or (values == values.round()).all():  # perhaps categories
+            return one
+        # An irregular share keeps a new row from lying just halfway between two old ones.
+        return 0.371 * one + 0.629 * other
+
+    if is_a(table, "pandas", "DataFrame"):
+        return type(table)({name: new_column(column) for name, column in table.items()})
+    if np.ndim(table) == 2:
+        return np.column_stack([new_column(column) for column in np.transpose(table)])
+    return table
+
+
+def model_fields(model: Any, arguments: tuple) -> dict[str, dict[str, Any]]:
+    """Returns the changed `settings` of a model and of those inside it, what they have `learned`,
+    its `outputs` for the first argument that it accepts, and its `new_outputs` for `new_rows`."""
+    fields: dict[str, dict[str, Any]] = {"settings": {}, "learned": {}}
+    for prefix, part in with_inner_models(model):
+        for name, value in changed_settings(part).items():
+            fields["settings"][prefix + name] = value
+        for name, value in learned_values(part).items():
+            fields["learned"][prefix + name] = value
+    for table in arguments:
+        features = list(getattr(model, "feature_names_in_", ()))
+        if features and is_a(table, "pandas", "DataFrame") and set(features) <= set(table.columns):
+            table = table[features]
+        if outputs := outputs_for(model, table):
+            return fields | {"outputs": outputs, "new_outputs": outputs_for(model, new_rows(table))}
+    return fields | {"outputs": {}, "new_outputs": {}}

@@ -1,0 +1,183 @@
+"""Works out how an exercise's results are compared, from the right results. Staff only."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from course.exercises.declaration import Declaration
+from course.exercises.nearness import DUST, sizes_of
+from course.exercises.ordering import cells_of, has_row_labels, rows_of, sort_key
+from course.exercises.reading import PLOT, Model, Record, Unknown, arrays_in, pieces_of
+from course.exercises.rounding import Residues
+from course.exercises.spec import Parts, Tolerance
+from course.exercises.wording import written
+
+USUAL_TOLERANCE = 1e-5
+USUAL_FLOOR = 1e-8  # what an iterative method may leave where the right number is zero
+SMALLEST_RESIDUE = 1e-19  # of numbers near 1
+ROOM_FOR_NOISE = 100  # another method's rounding may be this many times the reference's
+WIDEST_ROWS = 4  # a wider array is a matrix, and not a list of rows that were sorted
+DRAWINGS = {"lines", "points", "bars", "images"}
+
+
+def obstacle_in(reading: Any) -> str:
+    """Says what in a right result cannot be compared, to follow "its result". It may be nothing."""
+    for piece in pieces_of(reading):
+        if isinstance(piece, Unknown):
+            return f"holds a {piece.kind}, which cannot be compared"
+        if isinstance(piece, Record) and piece.kind == PLOT and not DRAWINGS & piece.fields.keys():
+            return "is a plot with no lines, points, bars or images, so it cannot be compared"
+        if isinstance(piece, Record) and not piece.fields:
+            return f"holds a {piece.kind}, which has nothing public to compare"
+        if (
+            isinstance(piece, Model)
+            and piece.is_fitted
+            and not (piece.outputs or piece.has_weights)
+        ):
+            return f"is a {piece.kind} that accepts no argument, so it cannot be compared"
+    return ""
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The sizes of the numbers in the right results, other than zero. With none, both are 1."""
+
+    smallest: float
+    largest: float
+
+    @classmethod
+    def of(cls, results: list[Parts]) -> "Scale":
+        """Measures these results, their keys and labels included."""
+        sizes: list[float] = []
+        for piece in pieces_of(results):
+            if isinstance(piece, np.ndarray | float | complex):
+                numbers = np.asarray(piece)
+                own = sizes_of(numbers)
+                if own.any() and numbers.dtype != bool:
+                    sizes += [float(own[own > 0].min()), float(own.max())]
+        return cls(min(sizes, default=1), max(sizes, default=1))
+
+
+def power_of_ten_near(number: float) -> float:
+    """Returns the nearest power of ten, which is the same on every machine."""
+    return float(f"1e{round(math.log10(number))}") if number > 0 else 0
+
+
+def doubtful_margin(scale: Scale, residues: Residues) -> float:
+    """Returns the error that a right method may have, although the right number is smaller."""
+    if scale.largest >= USUAL_FLOOR:
+        return power_of_ten_near(USUAL_FLOOR * min(1, scale.largest))
+    may_all_be_residues = SMALLEST_RESIDUE <= scale.largest <= DUST and not residues.any_is_steady
+    return DUST if may_all_be_residues else 0
+
+
+def coarsest_precision(results: list[Parts]) -> float:
+    """Returns the relative spacing of the least precise kind of float in the results."""
+    arrays = [array for array in arrays_in(results) if array.dtype.kind in "fc"]
+    return max((float(np.finfo(array.dtype).eps) for array in arrays), default=0)
+
+
+def rows_to_sort(results: list[Parts]) -> list[list[list[Any]]]:
+    """Returns the cells of each row of each result that is a list of rows with several cells."""
+    tables = []
+    for reading in itertools.chain.from_iterable(results):
+        rows = [cells_of(row) for row in rows_of(reading, has_row_labels(reading)) or ()]
+        widths = {len(row) for row in rows}
+        if isinstance(reading, np.ndarray) and max(widths, default=0) > WIDEST_ROWS:
+            return []
+        if len(widths) == 1 and min(widths) > 1:
+            tables.append(rows)
+    return tables if len({len(rows[0]) for rows in tables}) == 1 else []
+
+
+def rounded_key(cell: Any) -> tuple:
+    """Returns a key to sort by, in which numbers that differ only by rounding are equal."""
+    return sort_key(float(f"{cell:.12g}") if isinstance(cell, float) else cell)
+
+
+def sorting_cells_of(tables: list[list[list[Any]]]) -> tuple[int, ...]:
+    """Returns the positions of the cells that rise in every table, or fall in every table."""
+    positions = []
+    for position in range(len(tables[0][0]) if tables else 0):
+        rises = falls = False
+        for rows in tables:
+            for one, following in itertools.pairwise(rounded_key(row[position]) for row in rows):
+                rises |= one < following
+                falls |= one > following
+        if rises != falls:
+            positions.append(position)
+    return tuple(positions)
+
+
+def first_tie(tables: list[list[list[Any]]], positions: tuple[int, ...]) -> str:
+    """Describes two rows that are unlike, though equal in the cells at these positions."""
+    for rows in tables if positions else ():
+        for one, other in itertools.pairwise(rows):
+            is_tie = all(
+                rounded_key(one[place]) == rounded_key(other[place]) for place in positions
+            )
+            if is_tie and one != other:
+                return f"{written(tuple(one))} and {written(tuple(other))}"
+    return ""
+
+
+@dataclass(frozen=True)
+class Comparing:
+    """An exercise's tolerance, and what its author should know about it."""
+
+    tolerance: Tolerance
+    notices: list[str]
+
+
+def scale_notices(results: list[Parts], scale: Scale, doubtful: float) -> Iterator[str]:
+    """Yields a sentence if a right method's rounding could be larger than a right number."""
+    within = [Scale.of([[array]]) for array in arrays_in(results)]
+    is_dust = any(one.smallest < DUST * one.largest for one in within)
+    if is_dust or scale.smallest < doubtful * DUST / USUAL_FLOOR or doubtful > scale.largest:
+        yield (
+            f"some of its numbers are as small as {scale.smallest:.1g}, and each is compared at "
+            "its own scale. An answer that differs only in those is flagged. If they matter, say "
+            "`absolute_tolerance=0`. If not, give the error that you accept."
+        )
+
+
+def comparing_for(exercise: Declaration, results: list[Parts], residues: Residues) -> Comparing:
+    """Returns how to compare with these right results, which have been cleared of residues."""
+    scale = Scale.of(results)
+    notices: list[str] = []
+    relative = exercise.tolerance
+    if relative is None:
+        relative = max(USUAL_TOLERANCE, 8 * coarsest_precision(results))
+    absolute = exercise.absolute_tolerance
+    doubtful = None
+    if absolute is None:
+        # There is room for an error around zero, but never so much that it hides a real number.
+        floor = max(USUAL_FLOOR, DUST * scale.largest)
+        absolute = power_of_ten_near(min(floor, USUAL_TOLERANCE * scale.smallest))
+        doubtful = doubtful_margin(scale, residues)
+        notices += scale_notices(results, scale, doubtful)
+    at_zero = power_of_ten_near(ROOM_FOR_NOISE * residues.noise)
+
+    tables = rows_to_sort(results) if exercise.order in (None, "any among ties") else []
+    sorted_by = sorting_cells_of(tables)
+    tie = first_tie(tables, sorted_by)
+    if tie and exercise.order is None:
+        notices.append(
+            f"its results are sorted, and some rows tie, such as {tie}. An answer that orders "
+            'those otherwise is flagged. Say `order="any among ties"` or `order="any"`, or else '
+            'state a rule for ties in the text and say `order="exact"`.'
+        )
+    tolerance = Tolerance(
+        relative=relative,
+        absolute=absolute,
+        at_zero=at_zero if at_zero > absolute else 0,
+        exact=(exercise.absolute_tolerance or 0) if exercise.tolerance is None else math.inf,
+        doubtful=doubtful,
+        order=exercise.order,
+        sorted_by=sorted_by if tie else (),
+    )
+    return Comparing(tolerance, notices)

@@ -1,0 +1,52 @@
+"""Holds how one test went, whichever way it was run."""
+
+import builtins
+from dataclasses import dataclass
+
+from course.exercises.grading import Report
+from course.run.messages import LastValue, Sign
+from course.run.process import Stopped
+
+
+@dataclass(frozen=True)
+class Failure:
+    """The exception that ended a test."""
+
+    kind: type[BaseException]
+    text: str  # for staff alone, since it may quote a hidden input
+    line: str  # of the test
+    is_from_answer: bool
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How one test went. It has points only if it has a `last_value` or a `report`."""
+
+    last_value: LastValue | None = None  # of an ordinary test that ran to its end
+    report: Report | None = None  # of a declared exercise
+    failure: Failure | None = None
+    stopped: Stopped | None = None  # the student's process hung, crashed or outgrew a limit
+    doubt: str = ""  # why a person has to confirm any points that are lost
+    complained: bool = False  # the test, or a checker that it called, wrote to stderr
+    signs: tuple[Sign, ...] = ()  # of tampering; only a guarded run sees any
+    changed_files: frozenset[str] = frozenset()  # given ones that the test relies on
+
+    @property
+    def finished(self) -> bool:
+        """Whether an ordinary test ran to its end, and that end was not `False`."""
+        return self.last_value is not None and self.last_value.truth is not False
+
+
+def built_in_kind(kinds: list[str]) -> type[BaseException]:
+    """Returns the first built-in exception of these names. Another could spell a hidden input."""
+    for name in kinds:
+        kind = getattr(builtins, name, None)
+        if isinstance(kind, type) and issubclass(kind, BaseException):
+            return kind
+    return Exception
+
+
+def line_of(source: str, number: int) -> str:
+    """Returns the line with this number, counted from 1. It is empty if there is none."""
+    lines = source.split("\n")
+    return lines[number - 1] if 1 <= number <= len(lines) else ""

@@ -1,0 +1,58 @@
+"""Lets a bare import of Colab's own module cost nothing, without claiming that this is Colab."""
+
+import ast
+import builtins
+import linecache
+import sys
+import traceback
+from types import FrameType
+from typing import Any
+from unittest.mock import MagicMock
+
+from course.run.origins import in_library
+from course.text.names import nodes_in_scope
+from course.text.syntax import python_tree
+
+
+def is_colab_import(name: str, members: Any) -> bool:
+    """Says whether `from name import members`, or `import name`, asks for `google.colab`."""
+    if name == "google":
+        return "colab" in (members or ())
+    return f"{name}.".startswith("google.colab.")
+
+
+def catches_errors(node: ast.AST) -> bool:
+    """Says whether this is a `try` with an `except`, or a `with suppress(...)`."""
+    if isinstance(node, ast.With):
+        return any("suppress" in ast.unparse(item) for item in node.items)
+    return isinstance(node, ast.Try) and bool(node.handlers)
+
+
+def expects_failure(frame: FrameType) -> bool:
+    """Says whether the notebook's code in this frame, or in one that called it, catches errors."""
+    for caller, line in traceback.walk_stack(frame):
+        filename = caller.f_code.co_filename
+        tree = None if in_library(filename) else python_tree("".join(linecache.getlines(filename)))
+        for node in filter(catches_errors, ast.walk(tree)) if tree else ():
+            body: list[ast.stmt] = node.body  # type: ignore[attr-defined]
+            if any(getattr(inner, "lineno", 0) == line for inner in nodes_in_scope(body)):
+                return True
+    return False
+
+
+def pass_over_bare_colab_imports() -> None:
+    """Makes such an import give an object that does nothing.
+
+    Code that is ready for it to fail is asking where it runs, and gets the error as in Jupyter.
+    """
+    real_import = builtins.__import__
+
+    def import_or_pass_over(
+        name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> Any:
+        is_colab = name[:6] == "google" and not level and is_colab_import(name, fromlist)
+        if is_colab and not expects_failure(sys._getframe(1)):
+            return MagicMock()
+        return real_import(name, globals, locals, fromlist, level)
+
+    vars(builtins)["__import__"] = import_or_pass_over

@@ -1,0 +1,99 @@
+"""Holds what the grader and a student's process say to each other, one line of JSON at a time.
+
+A value inside a message is in the form that `course.encoding` gives it.
+"""
+
+import json
+import numbers
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import IO, Any, Literal, NamedTuple
+
+import numpy as np
+
+from course.run.origins import ORIGINAL_BUILTINS
+
+__builtins__ = ORIGINAL_BUILTINS
+
+
+def send_line(writer: IO[bytes], message: object) -> None:
+    """Writes a message as one line of JSON. A record in it is written as its fields."""
+    writer.write(json.dumps(message, default=vars).encode() + b"\n")
+    writer.flush()
+
+
+@dataclass
+class Raised:
+    """An exception in student code."""
+
+    kinds: list[str]  # the names of its class and of that class's ancestors
+    message: str
+    module: str = ""  # the one that could not be imported
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, [*self.kinds[:1], self.message]))
+
+
+class Obstacle(NamedTuple):
+    """Something that the code tried, which may work where the student wrote it but fails here."""
+
+    kind: Literal["confinement", "shell", "library", "file"]
+    attempt: str  # it completes "the code tried to"
+
+    @property
+    def is_forbidden(self) -> bool:
+        """Whether the grader stops it on purpose."""
+        return self.kind in ("confinement", "shell")
+
+
+class Sign(NamedTuple):
+    """A sign of tampering, such as that the code "replaces" the thing with this name."""
+
+    kind: str
+    name: str
+
+
+@dataclass
+class LastValue:
+    """What counts of the value of a test's last line. Most values have neither field."""
+
+    truth: bool | None = None
+    number: float | None = None
+    is_python_number: bool = False
+
+    @classmethod
+    def of(cls, value: Any) -> "LastValue":
+        """Reads a value, in whichever process the test has run."""
+        if isinstance(value, bool | np.bool_):
+            return cls(truth=bool(value))
+        if isinstance(value, numbers.Real):
+            with suppress(OverflowError):
+                return cls(number=float(value), is_python_number=type(value) in (int, float))
+        return cls()
+
+
+@dataclass
+class TestEnding:
+    """What the student's process says of a test that ran in it."""
+
+    last_value: LastValue | None = None  # None unless the test ran to its end
+    complained: bool = False  # the test, or a checker that it called, wrote to stderr
+    failing_line: int = 0
+    failed_in_answer: bool = False  # the exception came out of the student's cells
+    signs: list[Sign] = field(default_factory=list)
+
+
+@dataclass
+class Reply:
+    """The answer to a request. Student code can forge any of it."""
+
+    token: str = ""  # the request's
+    statement: int | None = None  # progress through a cell; the reply proper is still to come
+    printed: str = ""
+    errors: list[Raised] = field(default_factory=list)
+    obstacles: list[Obstacle] = field(default_factory=list)
+    pictures: list[str] = field(default_factory=list)
+    drew: bool = False
+    ending: TestEnding = field(default_factory=TestEnding)
+    value: Any = None
+    arguments: Any = None  # as the call left them, if it changed them

@@ -1,0 +1,136 @@
+"""Notices what works on a student's own computer and not in the grader, so that a person is asked.
+
+That is whatever confinement forbids, a file in another place, and another version of a library.
+"""
+
+import errno
+import os
+import re
+import sys
+from pathlib import Path, PureWindowsPath
+from types import FrameType, ModuleType
+from typing import Any
+
+from course.exercises.reach import is_library
+from course.run.messages import Obstacle
+from course.run.origins import in_library, in_standard_library
+
+START_A_PROCESS = "start another process"
+USE_THE_NETWORK = "use the network"
+FORBIDDEN_EVENTS = {
+    **dict.fromkeys(("os.fork", "os.system", "os.exec", "subprocess.Popen"), START_A_PROCESS),
+    **dict.fromkeys(("socket.getaddrinfo", "socket.gethostbyname"), USE_THE_NETWORK),
+}
+UNKNOWN_KEYWORD = re.compile(r"([\w.]+)\(\) got an unexpected keyword argument '(\w+)'")
+UNKNOWN_OPTION = re.compile(r"The '(\w+)' parameter of (\w+) must be a str among|Invalid parameter")
+LONGEST_PATH = 100
+MOST_CAUSES = 10  # those of an exception can form a circle
+
+
+def outside_its_folder(path: object) -> Obstacle:
+    """Returns the obstacle to using this path."""
+    attempt = f"use {str(path)[:LONGEST_PATH]!r}, which is outside its own folder"
+    return Obstacle("confinement", attempt)
+
+
+def lacks_in_this_version(error: BaseException, text: str, notebook: dict[str, Any]) -> bool:
+    """Says whether the exception, whose message is `text`, is about a name that a library lacks.
+
+    The name may be misspelt. But the student's version may have it, and only a person can tell.
+    """
+    if keyword := UNKNOWN_KEYWORD.search(text):
+        callee = notebook.get(keyword[1].partition(".")[0])
+        return is_library(getattr(callee, "__module__", "numpy")) and "<" not in text
+    if isinstance(error, AttributeError):
+        is_of_library = isinstance(error.obj, ModuleType) and is_library(error.obj.__name__)
+        return is_of_library or "was removed in" in text
+    if isinstance(error, ImportError):
+        return not isinstance(error, ModuleNotFoundError) and is_library(error.name)
+    return bool(UNKNOWN_OPTION.search(text))
+
+
+def asked_by_notebook(frame: FrameType | None) -> bool:
+    """Says whether the call in this frame is the notebook's own wish.
+
+    Packages try forbidden things by themselves, to count processors for example, and do without.
+    """
+    while frame and in_standard_library(frame.f_code.co_filename):
+        frame = frame.f_back
+    return frame is not None and not in_library(frame.f_code.co_filename)
+
+
+class ObstacleWatch:
+    """Adds each obstacle to `obstacles`, for the rest of this process's life.
+
+    Make it in the scratch folder. Its audit hook also sees an attempt whose error is caught, or
+    which fails without one as `os.system` does.
+    """
+
+    def __init__(self, obstacles: list[Obstacle], notebook: dict[str, Any]) -> None:
+        self.obstacles = obstacles
+        self.notebook = notebook
+        self.scratch = Path.cwd()
+        self.given_files: dict[str, str] = {}  # relative paths, by the name in lower case
+        for folder, _, names in os.walk("."):
+            for name in names:
+                self.given_files[name.casefold()] = Path(folder, name).as_posix()
+        sys.addaudithook(self._hear)
+
+    def note_error(self, error: BaseException) -> None:
+        """Notes the obstacle that this exception comes from, if there is one."""
+        try:
+            obstacle = self._behind_system_error(error) or self._behind_library_error(error)
+        except Exception:  # a student's exception class may have a faulty `__str__`
+            return
+        if obstacle:
+            self.obstacles.append(obstacle)
+
+    def _behind_system_error(self, error: BaseException | None) -> Obstacle | None:
+        for _ in range(MOST_CAUSES):
+            if error is None:
+                break
+            if isinstance(error, FileNotFoundError):
+                # NumPy gives the path only in its message.
+                return self._missing_file(error.filename or str(error).removesuffix(" not found."))
+            if isinstance(error, OSError) and error.errno in (errno.EPERM, errno.EACCES):
+                unnamed = Obstacle("confinement", f"{START_A_PROCESS} or {USE_THE_NETWORK}")
+                return outside_its_folder(error.filename) if error.filename else unnamed
+            error = error.__cause__ or error.__context__
+        return None
+
+    def _behind_library_error(self, error: BaseException) -> Obstacle | None:
+        text = str(error)
+        if not lacks_in_this_version(error, text, self.notebook):
+            return None
+        lacking = text.splitlines()[0][:120].rstrip(".")
+        return Obstacle("library", f"use what another version of a library may have: {lacking}")
+
+    def _given_file_meant(self, path: str) -> str | None:
+        """Returns the file in the scratch folder that has the name at the end of this path."""
+        return self.given_files.get(PureWindowsPath(path).name.casefold())
+
+    def _missing_file(self, path: Any) -> Obstacle | None:
+        """Returns the obstacle, unless a bare name was asked for that no given file has."""
+        path = os.fsdecode(path)
+        attempt = f"open {path[:LONGEST_PATH]!r}"
+        if given := self._given_file_meant(path):
+            return Obstacle("file", f"{attempt}, and in grading that file is {given!r}")
+        if len(PureWindowsPath(path).parts) > 1:
+            return Obstacle("file", f"{attempt}, which may be on the student's own computer")
+        return None
+
+    def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and not isinstance(arguments[0], int):
+            path, _, flags = arguments
+            self._hear_of_opening(os.fsdecode(path), bool(flags & (os.O_WRONLY | os.O_RDWR)))
+        elif event in FORBIDDEN_EVENTS and asked_by_notebook(sys._getframe().f_back):
+            self.obstacles.append(Obstacle("confinement", FORBIDDEN_EVENTS[event]))
+
+    def _hear_of_opening(self, path: str, is_for_writing: bool) -> None:
+        if is_for_writing:
+            place = Path(os.path.realpath(path))
+            is_harmless = path == os.devnull or "__pycache__" in place.parts
+            if not is_harmless and not place.is_relative_to(self.scratch):
+                self.obstacles.append(outside_its_folder(path))
+        elif self.given_files and self._given_file_meant(path) and not os.path.lexists(path):
+            self.obstacles += filter(None, [self._missing_file(path)])
