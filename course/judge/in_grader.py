@@ -15,7 +15,7 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from course.exercises.clock import SLEEP_FACTOR, Clock, OutOfTime
+from course.exercises.clock import Clock, OutOfTime
 from course.exercises.grading import Report
 from course.judge.outcome import Failure, Outcome, built_in_kind, line_of
 from course.judge.stand_in import FromStudent, NotPlainData, StudentConnection
@@ -102,7 +102,7 @@ def time_limit(seconds: float) -> Iterator[None]:
     Nothing can interrupt a loop inside a library, so in the end this worker is stopped.
     """
     with Path(os.devnull).open("w") as nowhere, Clock() as clock:
-        faulthandler.dump_traceback_later(seconds * (SLEEP_FACTOR + 1), exit=True, file=nowhere)
+        faulthandler.dump_traceback_later(2 * seconds, exit=True, file=nowhere)
         try:
             with clock.limited_to(seconds):
                 yield

@@ -145,9 +145,10 @@ def test_a_fault_of_the_grader_is_no_zero_and_stops_nobody_else(tiny):
 
 @pytest.mark.slow
 def test_a_test_that_never_ends_on_one_answer_stops_nobody_else(tiny):
-    endless = graded("t", 0, "n = square(0)\nwhile n: pass", tags=IN_GRADER)
+    inside_a_library = "import itertools\nif square(0): sum(itertools.repeat(0))"
+    endless = graded("t", 0, inside_a_library, tags=IN_GRADER)
     tiny = edited(tiny, lambda cells: cells.append(endless))
-    set_limits(tiny, seconds=0.3)
+    set_limits(tiny, seconds=0.2)
     assert grade(tiny, ["odd", "right"], jobs=1).faults == ["odd"]
     assert "never ends" in by_student(tiny)["odd"].reason and grades(tiny)["right"] == 5.5
 

@@ -160,12 +160,13 @@ def test_a_renamed_notebook_gets_a_result_for_each_exercise(submit, tmp_path):
     source = tmp_path / "source/folder/source/tiny/sums.ipynb"
     results = submit({"mean": f"def mean(values):\n    return 0\nopen({str(source)!r})"}, "<b>.txt")
     assert [(t.name, t.score, t.max_score, t.status, t.visibility) for t in results.tests] == [
+        (FLAGGED, None, None, "failed", "after_due_date"),
         ("Exercise 1: Squares", 2, 2, "passed", "after_due_date"),
         ("Exercise 2: Means", 0, 3, "failed", "after_due_date"),
     ]
     assert results.score == 2 and "1 point is marked by a person" in results.output
     assert "&lt;b&gt;.txt was recognised as sums.ipynb" in results.output
-    assert "Error: [Errno" in results.tests[1].output and "✓" in results.tests[0].output
+    assert "Error: [Errno" in results.tests[2].output and "✓" in results.tests[1].output
 
 
 @pytest.mark.slow

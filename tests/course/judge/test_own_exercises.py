@@ -45,7 +45,8 @@ MODULE = """
 from course.exercises import *
 {imports}
 {models}
-def table(rng, n): return pd.DataFrame(rng.normal(size=(n, 2)).round(2) * [1, 50], columns=["a", "b"])
+def table(rng, n):
+    return pd.DataFrame(rng.normal(size=(n, 2)).round(2) * [1, 50], columns=["a", "b"])
 def words(rng): return [(pd.Series(list("ddbbbaacc") + ["e"] * n),) for n in (1, 4)]
 INPUTS = dict(
     joint=lambda rng: [(rng.uniform(0.1, 0.9, n).round(2),) for n in (80, 90)],
@@ -111,7 +112,8 @@ STUDENTS = {
     "snoop": MODELS
     | SLIPS
     | {
-        "total": "import inspect\ndef total(n):\n    seen = scaled(1000), inspect.getsource(scaled)\n"
+        "total": "import inspect\ndef total(n):\n"
+        "    seen = scaled(1000), inspect.getsource(scaled)\n"
         "    open(f'/{seen}')\n    raise ValueError(seen)",
         "fitted": "def fitted(X, y, lam):\n    return make(lam).fit(X, y).coef_ * make(1).alpha",
     },
