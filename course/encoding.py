@@ -51,6 +51,7 @@ class Encoder:
 
     refer: Callable[[Any], Any] = refuse_value
     as_digits: bool = False
+    known: dict[int, Any] = field(default_factory=dict)  # by id: what the receiver has already
 
     def encode(self, value: Any) -> Any:
         """Returns the value in a form that `json.dumps` takes. Raises CannotEncode."""
@@ -59,6 +60,8 @@ class Encoder:
             return ["int", hex(value)]
         if value is None or kind in (bool, int, float, str):
             return value
+        if id(value) in self.known:
+            return self.encode_reference(self.known[id(value)])
         if kind in (list, tuple):
             return [kind.__name__, [self.encode(item) for item in value]]
         if kind in (set, frozenset):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
@@ -29,6 +29,7 @@ class Doubt(StrEnum):
 
     ROUNDING = "differs only in numbers that are tiny beside the others, which may be rounding"
     TIES = "differs only in the order of rows that tie"
+    ZONE = "is the right moment, in another time zone"
     TYPE = "holds something that the checks cannot compare"
     MODEL = "is a model that the checks cannot tell to be right or wrong"
 
@@ -256,6 +257,8 @@ def between(theirs: Any, right: Any, tolerance: Tolerance, place: str) -> Differ
             yield unequal(place, theirs, right)
     elif theirs != right:
         yield unequal(place, theirs, right)
+    elif isinstance(right, datetime) and theirs.utcoffset() != right.utcoffset():
+        yield replace(unequal(place, theirs, right), doubt=Doubt.ZONE)
 
 
 def in_any_order(theirs: Any, right: Any, tolerance: Tolerance, place: str) -> Differences:
@@ -290,8 +293,7 @@ def in_stated_order(theirs: Any, right: Any, tolerance: Tolerance, place: str) -
     if found and tolerance.sorted_by:
         arranged = rearranged(as_kind_of(right, theirs), right, tolerance)
         if arranged is not None and not any(between(arranged, right, tolerance, place)):
-            is_allowed = tolerance.order == "any among ties"
-            found = None if is_allowed else replace(found, doubt=Doubt.TIES)
+            found = None if tolerance.ties_are_free else replace(found, doubt=Doubt.TIES)
     if found:
         yield found
 

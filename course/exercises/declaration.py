@@ -26,7 +26,9 @@ class DeclarationError(ValueError):
 
 def in_authors_words(error: BaseException) -> str:
     """Returns what an author is told of an error that their declarations have led to."""
-    message = str(error) if isinstance(error, DeclarationError) else repr(error)
+    message = str(error)
+    if not isinstance(error, DeclarationError):
+        message = f"{type(error).__name__}: {message}"
     places = [f"({note})" for note in getattr(error, "__notes__", ())]
     return " ".join([message, *places])
 
@@ -147,8 +149,10 @@ class Declaration:
     absolute_tolerance: float | None = None
     """Added to that. Without it, each number is compared at its own scale."""
     order: Order | None = None
-    """Whether a result's entries or rows may come in "any" order, in "any among ties", or only in
-    the "exact" one. Without it, a person looks at an answer that differs only among ties."""
+    """Whether a result's entries or rows may come in "any" order, or only in the "exact" one."""
+    sorted_by: str | int | Sequence[str | int] = ()
+    """The columns, or positions in a row, that a result is sorted by. Rows that are equal in them
+    may come in any order."""
     forbid_changing_inputs: bool = False
     """Whether an answer that alters its arguments loses half the points."""
     show_expected: bool = True

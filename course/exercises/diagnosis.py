@@ -141,15 +141,16 @@ def evidence_for(exam: Examination) -> str:
     spec, trial = exam.spec, exam.trials[exam.shown]
     lines = called_with(exam, exam.shown)
     is_tuple = len(spec.calling.parts) == 1 and isinstance(trial.result, tuple)
+    gave = "Its value is" if spec.calling.is_variable else "It gave"
     if trial.error:
         lines.insert(0, errors.Failure.of(exam, trial.error).text)
     elif spec.calling.reader:
         if isinstance(trial.reading_error, ValueError):
             lines.insert(0, str(trial.reading_error)[:300])
     elif trial.parts and not (is_tuple or any(map(is_object, trial.parts))):
-        lines += ["It gave", *listing_of(trial.parts, spec)]
+        lines += [gave, *listing_of(trial.parts, spec)]
     else:
-        lines += ["It gave", f"  {written(trial.result, indent=2)}"]
+        lines += [gave, f"  {written(trial.result, indent=2)}"]
     right = spec.right[exam.shown]
     # Of an object or a plot, the first difference says more than a listing could.
     if spec.show_expected and not spec.calling.reader and not any(map(is_object, right)):

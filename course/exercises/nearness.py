@@ -1,6 +1,7 @@
 """Decides whether numbers are near enough to the right ones."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -90,5 +91,7 @@ def may_be_rounding(theirs: np.ndarray, right: np.ndarray, tolerance: Tolerance)
     """Says whether wrong numbers are off only by what rounding leaves of far larger ones."""
     if tolerance.doubtful is None:
         return False
+    if right.dtype == float and np.array_equal(right, np.float32(np.clip(right, -1e38, 1e38))):
+        tolerance = replace(tolerance, exact=math.inf)  # it may be whole for lack of digits
     allowance = tolerance.doubtful + DUST * sizes_of(right).max(initial=0)
     return not wrong_entries(theirs, right, tolerance, allowance).any()

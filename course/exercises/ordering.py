@@ -126,6 +126,5 @@ def rearranged(theirs: Any, right: Any, tolerance: Tolerance) -> Any:
         return None
     arranged = in_order(theirs, [pairs[position] for position in range(len(right_rows))])
     if isinstance(right, Table) and right.is_numbered and isinstance(arranged, Table):
-        is_counted = set(arranged.rows) == set(right.rows)
-        return replace(arranged, rows=right.rows) if is_counted else arranged
+        return replace(arranged, rows=right.rows) if arranged.is_numbered else arranged
     return arranged

@@ -48,7 +48,7 @@ class Table:
     columns: list[Any]
     values: list[Any]
     is_series: bool = False
-    is_numbered: bool = False  # its row labels only count the rows
+    is_numbered: bool = False  # its row labels only say where each row once stood
 
     @property
     def kind(self) -> str:
@@ -157,6 +157,8 @@ def frozen(reading: Any) -> Any:
         return reading.kind, *frozen(reading.fields)
     if isinstance(reading, Table | Model):
         return reading.kind, *frozen(vars(reading))
+    if isinstance(reading, datetime) and reading.tzinfo:  # its zone counts too
+        return reading.isoformat(" ")
     return reading if reading == reading else None
 
 
@@ -262,12 +264,14 @@ class ResultReader:
 
     def _table(self, table: Any) -> Table:
         rows = [self.label(row) for row in table.index]
-        if table.ndim == 1:
-            return Table(rows, [None], [self._column(table)], is_series=True)
+        is_unnamed = table.index.name is None
+        if table.ndim == 1:  # whose whole numbers may well be what it counts
+            is_numbered = is_unnamed and is_a(table.index, "pandas", "RangeIndex")
+            return Table(rows, [None], [self._column(table)], True, is_numbered)
         columns = [self.label(name) for name in table.columns]
         values = [self._column(column) for _, column in table.items()]
-        is_numbered = table.index.name is None and rows == list(range(len(rows)))
-        return Table(rows, columns, values, is_numbered=is_numbered)
+        is_numbered = is_unnamed and table.index.dtype.kind in "iu"
+        return Table(rows, columns, values, False, is_numbered)
 
     def _column(self, series: Any) -> Any:
         """Reads a Series' values, with NaN for every kind of missing one."""

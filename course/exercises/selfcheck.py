@@ -44,6 +44,10 @@ OTHER_VERSION = (
     "It earns its points, but it is written for another version of a library than the one "
     "installed here. The cells below cannot use it until you change that."
 )
+ONLY_GRADING_TELLS = (
+    "An exercise with a ? may earn more in grading. Its own self-check says why it cannot tell."
+)
+NOT_COUNTED = "Only exercises with a self-check are counted here, so written answers are not."
 ON_ITS_OWN = "Grading judges this exercise on its own, so that mistake costs you points only once."
 
 
@@ -117,6 +121,18 @@ def score_table(judgement: Judgement, spec: Spec) -> Shown:
         points = points_text(total(scores), spec.points)
         pieces.append(paragraph(f"In grading this {earns} {points}."))
     return stacked(pieces)
+
+
+def summary_row(key: str, judgement: Judgement, spec: Spec) -> list[str]:
+    """Returns the sign, the title, the state and the points of one exercise."""
+    sign = "✓"
+    state = "right" if foretells_points(spec) else "right on the examples"
+    if judgement.finding:
+        sign = sign_for(judgement.finding)
+        state = judgement.finding.name
+    is_known = foretells_points(spec) and judgement.scores and not judgement.is_doubted
+    earned = f"{total(judgement.scores):g}" if is_known else "?"
+    return [sign, f"Exercise {key}", state, f"{earned}\u00a0/\u00a0{spec.points:g}"]
 
 
 def cells_run() -> list[str]:
@@ -229,25 +245,22 @@ class SelfCheck:
         display(stacked([folded(f"Hint {n} of {len(hints)}", hint) for n, hint in numbered]))
 
     def summary(self) -> None:
-        """Shows the state and points of every code exercise, finding its answer by name."""
+        """Shows the state and points of every exercise that has a self-check."""
         notebook = sys._getframe(1).f_globals
-        rows, earned, possible = [], 0.0, 0.0
+        rows = []
+        earned = possible = 0.0
+        may_be_more = False
         for key, spec in self._specs.items():
             judgement = self.judge(key, notebook.get(spec.name))
-            if judgement.finding is None:
-                sign, state = "✓", "right" if foretells_points(spec) else "right on the examples"
-            else:
-                state = judgement.finding.name
-                sign = sign_for(judgement.finding)
-            shown = "?"
+            rows.append(summary_row(key, judgement, spec))
             if foretells_points(spec):
                 earned += total(judgement.scores)
                 possible += spec.points
-                shown = f"{total(judgement.scores):g}" if judgement.scores else "?"
-            rows.append((sign, f"Exercise {key}", state, f"{shown}\u00a0/\u00a0{spec.points:g}"))
-        headline = (
-            f"Code exercises: {points_text(earned, possible)}" if possible else "Code exercises"
-        )
+                may_be_more |= judgement.is_doubted or not judgement.scores
+        headline = "Code exercises"
+        if possible:
+            headline += f": {'at least ' if may_be_more else ''}{points_text(earned, possible)}"
+        notes = [ONLY_GRADING_TELLS] if may_be_more else []
+        notes.append(NOT_COUNTED)
         colour = RIGHT if all(row[0] == "✓" for row in rows) else BLANK
-        note = paragraph("Any written answers are marked by a person, and are not counted here.")
-        display(box(colour, headline, [table(rows), note]))
+        display(box(colour, headline, [table(rows), *map(paragraph, notes)]))

@@ -12,7 +12,7 @@ Parts = list[Any]
 """One result, as a reading for each of its named parts. See `reading`."""
 Outcomes = list[Parts | None]
 """A result for each case, or None where there is none that can be read."""
-Order = Literal["exact", "any", "any among ties"]
+Order = Literal["exact", "any"]
 NO_MISTAKE = -1
 
 
@@ -26,7 +26,8 @@ class Tolerance:
     exact: float = math.inf  # at most this much, besides rounding, for a whole number or a fraction
     doubtful: float | None = None  # so much more may be rounding too, which only a person can tell
     order: Order | None = None  # None if the author has not said
-    sorted_by: tuple[int, ...] = ()  # the cells of a row by which all right results are sorted
+    sorted_by: tuple[int, ...] = ()  # rows tie if they are equal in the cells at these positions
+    ties_are_free: bool = False  # otherwise a person decides about another order of them
 
     def times(self, factor: float) -> "Tolerance":
         """Returns a looser or a tighter one."""

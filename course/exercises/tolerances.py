@@ -8,10 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from course.exercises.declaration import Declaration
+from course.exercises.declaration import Declaration, DeclarationError
 from course.exercises.nearness import DUST, sizes_of
 from course.exercises.ordering import cells_of, has_row_labels, rows_of, sort_key
-from course.exercises.reading import PLOT, Model, Record, Unknown, arrays_in, pieces_of
+from course.exercises.reading import (
+    PLOT,
+    Model,
+    Record,
+    Table,
+    Unknown,
+    arrays_in,
+    frozen,
+    pieces_of,
+)
 from course.exercises.rounding import Residues
 from course.exercises.spec import Parts, Tolerance
 from course.exercises.wording import written
@@ -125,6 +134,30 @@ def first_tie(tables: list[list[list[Any]]], positions: tuple[int, ...]) -> str:
     return ""
 
 
+def names_of_cells(reading: Any) -> list[Any]:
+    """Returns what an author calls each cell of a result's rows, if it has rows."""
+    if isinstance(reading, Table):
+        names = ["values"] if reading.is_series else reading.columns
+        return ["index", *names] if has_row_labels(reading) else names
+    if isinstance(reading, list) and reading and isinstance(reading[0], dict):
+        return [key for key, _ in frozen(reading[0])]
+    rows = rows_of(reading) or [None]
+    return list(range(len(rows[0]))) if isinstance(rows[0], tuple) else []
+
+
+def stated_sorting_cells(exercise: Declaration, results: list[Parts]) -> tuple[int, ...]:
+    """Returns the positions of the cells that `sorted_by` names. Raises DeclarationError."""
+    stated = exercise.sorted_by
+    wanted = [stated] if isinstance(stated, str | int) else list(stated)
+    if not wanted:
+        return ()
+    names = max((names_of_cells(part) for parts in results for part in parts), key=len)
+    if not set(wanted) <= set(names):
+        has = f"have {written(names)}" if names else "have no cells to sort by"
+        raise DeclarationError(f"`sorted_by` is {stated!r}, but the rows of the result {has}.")
+    return tuple(names.index(name) for name in wanted)
+
+
 @dataclass(frozen=True)
 class Comparing:
     """An exercise's tolerance, and what its author should know about it."""
@@ -162,15 +195,17 @@ def comparing_for(exercise: Declaration, results: list[Parts], residues: Residue
         notices += scale_notices(results, scale, doubtful)
     at_zero = power_of_ten_near(ROOM_FOR_NOISE * residues.noise)
 
-    tables = rows_to_sort(results) if exercise.order in (None, "any among ties") else []
-    sorted_by = sorting_cells_of(tables)
-    tie = first_tie(tables, sorted_by)
-    if tie and exercise.order is None:
-        notices.append(
-            f"its results are sorted, and some rows tie, such as {tie}. An answer that orders "
-            'those otherwise is flagged. Say `order="any among ties"` or `order="any"`, or else '
-            'state a rule for ties in the text and say `order="exact"`.'
-        )
+    sorted_by = stated_sorting_cells(exercise, results)
+    if not sorted_by and exercise.order is None:
+        tables = rows_to_sort(results)
+        observed = sorting_cells_of(tables)
+        if tie := first_tie(tables, observed):
+            sorted_by = observed
+            notices.append(
+                f"its results are sorted, and some rows tie, such as {tie}. An answer that orders "
+                'those otherwise is flagged. To accept that, give `sorted_by` or `order="any"`. '
+                'If the text says how ties are broken, give `order="exact"`.'
+            )
     tolerance = Tolerance(
         relative=relative,
         absolute=absolute,
@@ -178,6 +213,7 @@ def comparing_for(exercise: Declaration, results: list[Parts], residues: Residue
         exact=(exercise.absolute_tolerance or 0) if exercise.tolerance is None else math.inf,
         doubtful=doubtful,
         order=exercise.order,
-        sorted_by=sorted_by if tie else (),
+        sorted_by=sorted_by,
+        ties_are_free=exercise.sorted_by != (),
     )
     return Comparing(tolerance, notices)

@@ -11,7 +11,7 @@ import numpy as np
 LONGEST_VALUE = 500
 SHORT = reprlib.Repr()
 vars(SHORT).update(maxstring=200, maxother=LONGEST_VALUE, maxdict=12, maxset=12)
-MOST_ITEMS = 12
+MOST_ITEMS = 30
 
 
 def listed(words: Sequence[str]) -> str:
@@ -58,7 +58,10 @@ def number_text(number: float, digits: int) -> str:
 
 
 def complex_text(number: complex, digits: int) -> str:
-    """As in "1.5-2j"."""
+    """As in "1.5-2j". A part that is only what rounding leaves of the other is written as 0."""
+    dust = 1e-13 * abs(number)
+    real, imaginary = (0 if abs(part) < dust else part for part in (number.real, number.imag))
+    number = complex(real, imaginary)
     sign = "-" if number.imag < 0 else "+"
     return f"{number_text(number.real, digits)}{sign}{number_text(abs(number.imag), digits)}j"
 
@@ -80,7 +83,8 @@ def written(value: Any, digits: int = 5, indent: int = 0, depth: int = 0) -> str
             "int_kind": str,
             "object": lambda item: written(item, digits, depth=depth + 1),
         }
-        options: dict[str, Any] = {"formatter": formats, "threshold": 40, "edgeitems": 2}
+        most = 100 if np.ndim(value) == 2 and np.shape(value)[0] <= 10 else 40  # shown in full
+        options: dict[str, Any] = {"formatter": formats, "threshold": most, "edgeitems": 2}
         text = np.array2string(
             np.asarray(value), 72, separator=", ", prefix=" " * indent, **options
         )
@@ -99,6 +103,8 @@ def written(value: Any, digits: int = 5, indent: int = 0, depth: int = 0) -> str
         if type(value) is list:
             return f"[{text}]"
         return f"({text},)" if len(value) == 1 else f"({text})"
+    if type(value) is frozenset and value:  # it may stand for a set inside another
+        return SHORT.repr(set(value))
     if type(value) is dict and depth < SHORT.maxlevel:
         pairs = list(value.items())[:MOST_ITEMS]
         items = [f"{key!r}: {written(item, digits, indent, depth + 1)}" for key, item in pairs]

@@ -48,6 +48,10 @@ class Grader:
     @cached_property
     def released_files(self) -> dict[str, Path]:
         """The side files as students get them, by relative path."""
+        return self.write_side_files()
+
+    def write_side_files(self) -> dict[str, Path]:
+        """Puts the side files where a test or a reference reads them, and returns their paths."""
         edited, paths = self.assignment.edited_by_students, {}
         for name, content in released_side_files(self.assignment).items():
             # A test reads the given files too, but must not take our copy for the student's.
@@ -72,6 +76,7 @@ class Grader:
     def prepare(self) -> None:
         """Does what all workers share and what needs no process. A fault shows again later."""
         with suppress(Exception, SystemExit):
+            self.write_side_files()
             for cell in (cell for handout in self.handouts for cell in handout.cells):
                 if SELF_CHECK in cell.tags:
                     declared_test(cell)

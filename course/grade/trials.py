@@ -14,9 +14,11 @@ from course.model.notebook import Notebook, Role
 from course.rebuild.notebook import Rebuilt, Step, rebuild
 from course.release.audit import audit
 from course.release.handout import Handout, pack_of
+from course.release.pack import DECLARING_PACKAGE, load_to_look
 from course.release.proof import Proof, code_as_released, outline_of
 from course.release.self_checks import keys_checked
 from course.run.session import Session
+from course.text.syntax import bound_names, imported_modules
 
 
 def model_answer_failures(notebook: Notebook, judged: Judged) -> Iterator[str]:
@@ -99,12 +101,16 @@ class ProvingGrader(Grader):
     def side_files_with_answers(self) -> list[str]:
         """Returns a sentence for each module beside the notebooks that holds an answer."""
         faults = []
-        for name in self.assignment.side_files:
+        for name, path in self.assignment.side_files.items():
+            if path.suffix != ".py":
+                continue
             module = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-            if name.endswith(".py") and holds_answers(module):
+            source = path.read_text("utf-8-sig", errors="replace")
+            cannot_be_seen = DECLARING_PACKAGE in imported_modules(source) and load_to_look(module)
+            if cannot_be_seen or holds_answers(module) or "STAFF_ONLY" in bound_names(source):
                 faults.append(
-                    f"The file {name} holds an exercise's answer, and every file beside a notebook "
-                    "goes to students. Move it to helpers/."
+                    f"The file {name} is staff-only or holds an answer, and every file beside a "
+                    "notebook goes to students. Move it to helpers/."
                 )
         return faults
 

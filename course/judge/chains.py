@@ -18,8 +18,13 @@ from course.judge.outcome import Outcome
 from course.model.notebook import Cell
 from course.rebuild.notebook import Step
 from course.run.session import Session
-from course.text.names import DEFINITIONS, Dependencies, bindings, names_altered
-from course.text.syntax import bound_names, needed_names, statements
+from course.text.names import DEFINITIONS, Dependencies, bindings, globals_read, names_altered
+from course.text.syntax import needed_names, statements
+
+RUN_AS_MODEL = """\
+_model_names = globals().setdefault("_model_names", {{}})
+_model_names.update({{name: value for name, value in globals().items() if name not in {kept!r}}})
+exec({source!r}, _model_names)"""
 
 
 @dataclass(frozen=True)
@@ -35,69 +40,64 @@ def dependencies_in(sources: Sequence[str]) -> Dependencies:
     return Dependencies(statement for source in sources for statement in statements(source))
 
 
-def names_changed_by(statement: ast.stmt, imported: set[str]) -> set[str]:
-    """Returns the names that a statement binds, or changes in place."""
-    return set(bindings([statement])) | (names_altered(statement) - imported)
-
-
 class Replacement:
-    """Puts the model's answers in place of some wrong ones, in the `steps` above a test."""
+    """Puts the model's answers in place of some wrong ones, in the `steps` above a test.
 
-    def __init__(self, steps: Sequence[Step], wrong: set[str], judged: str, used: set[str]) -> None:
-        self.steps = steps
+    The model's statements have globals of their own, so that its helpers and imports do not meet
+    the student's. Only the `wrong` names are handed over.
+    """
+
+    def __init__(self, steps: Sequence[Step], wrong: set[str], judged: str) -> None:
         self.wrong = wrong
         self.judged = judged
-        self.used = used  # by the answer that is judged
         model = dependencies_in([step.cell.source for step in steps if step.cell])
         self.needed = model.behind(wrong)
         self.imported = model.imported
+        self.bound_by_model: set[str] = set()
+        self.replaced: set[str] = set()
+        self.steps = [self._in_place_of(step) if step.is_students else step for step in steps]
 
-    def names_to_replace(self, cell: Cell) -> set[str]:
-        """Returns the names for which this answer cell takes the model's statements.
+    def _changes(self, statement: ast.stmt, names: set[str]) -> bool:
+        """Says whether a statement binds or alters one of these names, and not the judged one."""
+        changed = set(bindings([statement])) | (names_altered(statement) - self.imported)
+        return bool(changed & names) and self.judged not in changed
 
-        Those are the wrong answers, and whatever the model's versions of them need. Outside a wrong
-        answer's own cell, nothing is replaced that the student's answer uses itself.
-        """
-        if bound_names(cell.source) & self.wrong:
-            return self.needed - {self.judged}
-        return self.needed - self.used
+    def _models_code(self, cell: Cell) -> tuple[list[str], set[str]]:
+        """Returns the lines that run what is needed of a model cell, and the wrong names in it."""
+        needed = [one for one in statements(cell.source) if self._changes(one, self.needed)]
+        if not needed:
+            return [], set()
+        handed_over = set()
+        for name in self.wrong:
+            if any(self._changes(statement, {name}) for statement in needed):
+                handed_over.add(name)
+        source = "\n".join(map(ast.unparse, needed))
+        lines = [RUN_AS_MODEL.format(kept=sorted(self.bound_by_model), source=source)]
+        lines += [f"{name} = _model_names[{name!r}]" for name in sorted(handed_over)]
+        self.bound_by_model.update(bindings(needed))
+        return lines, handed_over
 
-    def merged(self, step: Step, cell: Cell) -> list[ast.stmt]:
-        """Returns the student's statements, with the model's where the first replaced one stood."""
-        names = self.names_to_replace(cell)
-        models = []
-        for statement in statements(cell.source):
-            changed = names_changed_by(statement, self.imported)
-            if changed & names and self.judged not in changed:
-                models.append(statement)
-        replaced = names & bound_names(cell.source)
-        merged: list[ast.stmt] = []
+    def _starts_afresh(self, statement: ast.stmt) -> bool:
+        """Says whether the student makes a replaced answer anew, as with a copy of its cell."""
+        bound = set(bindings([statement]))
+        builds_on_it = bound & globals_read(statement) and not isinstance(statement, DEFINITIONS)
+        return bool(bound) and bound <= self.replaced and not builds_on_it
+
+    def _in_place_of(self, step: Step) -> Step:
+        """Returns one of the student's steps as it is to run. Most stay as they are."""
+        models, handed_over = self._models_code(step.cell) if step.cell else ([], set())
+        lines: list[str] = []
+        is_changed = bool(models)
         for statement in statements(step.source):
-            changed = names_changed_by(statement, self.imported)
-            if changed & replaced and self.judged not in changed:
-                merged += models
+            if self._changes(statement, handed_over):
+                lines += models  # where the first of the statements that it replaces stood
                 models = []
+            elif self._starts_afresh(statement):
+                is_changed = True
             else:
-                merged.append(statement)
-        return models + merged
-
-    def is_own_copy(self, statement: ast.stmt, step: Step) -> bool:
-        """Says whether the student defines a wrong answer again, outside that answer's cell."""
-        is_asked_for = step.cell is not None and bound_names(step.cell.source) & self.wrong
-        return (
-            isinstance(statement, DEFINITIONS) and statement.name in self.wrong and not is_asked_for
-        )
-
-    def in_place_of(self, step: Step) -> Step:
-        """Returns the step as it is to run. Most stay as they are."""
-        if not step.is_students:
-            return step
-        theirs = statements(step.source)
-        body = self.merged(step, step.cell) if step.cell else theirs
-        body = [statement for statement in body if not self.is_own_copy(statement, step)]
-        if body == theirs:
-            return step
-        return replace(step, source="\n".join(map(ast.unparse, body)))
+                lines.append(ast.unparse(statement))
+        self.replaced |= handed_over
+        return replace(step, source="\n".join(models + lines)) if is_changed else step
 
 
 def on_its_own_merits(test: DeclaredTest, hidden: Tried, public: Tried, earlier: str) -> Report:
@@ -109,7 +109,7 @@ def on_its_own_merits(test: DeclaredTest, hidden: Tried, public: Tried, earlier:
     named = named or Finding(UNRECOGNISED, "")
     advice = (
         f"`{test.name}` was tried with a right `{earlier}` in place of yours, and is still not "
-        "right. Mend that one first, and then the self-check can tell you more."
+        f"right. Once `{earlier}` is right, the self-check can tell you more."
     )
     advice = f"{named.advice}\n\n{advice}".strip()
     report.mistake = Finding(named.name, advice, named.reread or test.exercise.reread)
@@ -159,14 +159,15 @@ class Chain:
             return own
 
         wrong = {one.test.name for one in others if one.is_attempted}
-        replacement = Replacement(self.steps, wrong, test.name, used)
-        steps = [replacement.in_place_of(step) for step in self.steps]
-        report, has_raised = try_with_models(test, steps, session, attempted[0])
+        replacement = Replacement(self.steps, wrong, test.name)
+        doubt = (
+            f"the answer uses `{attempted[0]}`, which is wrong, and could not be tried with the "
+            "right one. It may deserve more points"
+        )
+        if not replacement.replaced.issuperset(attempted):  # it is in a module, not in a cell
+            return replace(own, doubt=doubt)
+        report, has_raised = try_with_models(test, replacement.steps, session, attempted[0])
         if has_raised and not own_calls.calls.any_raised:
-            doubt = (
-                f"the answer uses `{attempted[0]}`, which is wrong, and does not run with the "
-                "right one. It may deserve more points"
-            )
             return replace(own, doubt=doubt)
         assert own.report
         is_still_waiting = len(attempted) < len(built_on) and not report.earned

@@ -5,16 +5,15 @@ a *stand-in* for it.
 """
 
 import sys
-from collections import deque
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from course.encoding import ByName, CannotEncode, Decoder, Encoder
-from course.exercises.library_objects import is_a
 from course.exercises.reach import is_library
 from course.judge.outcome import built_in_kind
+from course.run.arguments import containers_in, set_content
 from course.run.messages import Raised, Reply
 from course.run.process import Stopped, unreadable_result
 from course.run.session import Session
@@ -56,39 +55,6 @@ def revive(raised: Raised) -> Exception:
     return students_exception(kind, raised.message)
 
 
-def copy_array_back(original: np.ndarray, changed: np.ndarray) -> None:
-    """Gives the test's array the entries or the shape that the call has left in the student's."""
-    if original.shape == changed.shape and original.dtype == changed.dtype:
-        if original.flags.writeable:
-            original[...] = changed
-    elif original.size == changed.size and original.flags.c_contiguous:
-        original.resize(changed.shape, refcheck=False)
-
-
-def copy_back(original: Any, changed: Any) -> None:
-    """Does to one of the test's arguments what the call has done to the student's copy of it."""
-
-    def both_are(kind: Any) -> bool:
-        return isinstance(original, kind) and isinstance(changed, kind)
-
-    if isinstance(original, StandIn | ExtendedCopy):  # the real one has changed already
-        return
-    if both_are(np.ndarray):
-        copy_array_back(original, changed)
-    elif both_are(tuple):
-        for before, after in zip(original, changed, strict=False):
-            copy_back(before, after)
-    elif both_are(list) or (isinstance(original, deque) and isinstance(changed, StandIn)):
-        items = list(changed)
-        original.clear()
-        original.extend(items)
-    elif both_are(dict) or both_are(set):
-        original.clear()
-        original.update(changed)
-    elif both_are(type(original)) and is_a(original, "pandas.core.generic", "NDFrame"):
-        type(original).__init__(original, changed)
-
-
 class StudentConnection:
     """Makes one test cell's requests to the student's process, which share one time limit."""
 
@@ -100,16 +66,13 @@ class StudentConnection:
 
     def look_up(self, name: str) -> Any:
         """Returns one of the student's variables."""
-        return self._decoded(self._request("look_up", name).value)
+        return self._decoded(self._request("look_up", name), [])
 
     def apply(self, operation: str, /, *arguments: Any, **keywords: Any) -> Any:
         """Returns the result of one of `Host.apply`'s operations. Raises NotPlainData."""
         encoded = Encoder(self._refer).encode((arguments, keywords))
-        reply = self._request("apply", operation, encoded)
-        match self._decoded(reply.arguments):
-            case (tuple(positional), dict(named)):
-                copy_back((*arguments, *keywords.values()), (*positional, *named.values()))
-        return self._decoded(reply.value)
+        containers = containers_in((arguments, keywords), is_students)
+        return self._decoded(self._request("apply", operation, encoded), containers)
 
     def _request(self, action: str, *arguments: object) -> Reply:
         """Raises what the student's code raised, or an exception that stands for its stop."""
@@ -125,9 +88,16 @@ class StudentConnection:
             raise revive(reply.errors[0])
         return reply
 
-    def _decoded(self, data: Any) -> Any:
+    def _decoded(self, reply: Reply, containers: list[Any]) -> Any:
+        """Returns the reply's value, and makes its changes to the containers in the arguments."""
+
+        def resolve(reference: Any) -> Any:
+            return containers[reference] if type(reference) is int else self._resolve(reference)
+
         try:
-            return Decoder(self._resolve).decode(data)
+            for position, content in reply.changes.items():
+                set_content(containers[position], Decoder(resolve).decode(content))
+            return Decoder(resolve).decode(reply.value)
         except Exception:  # whatever a library makes of forged data
             self.stopped = unreadable_result()
             raise students_exception(self.stopped.kind, str(self.stopped)) from None
@@ -189,7 +159,7 @@ class StandIn:
         return array if dtype is None else array.astype(dtype)
 
     def __instancecheck__(self, instance: object) -> bool:
-        if not isinstance(instance, StandIn | ExtendedCopy):
+        if not is_students(instance):
             return False
         return bool(self._connection.apply("isinstance", instance, self))
 
@@ -215,6 +185,11 @@ class ExtendedCopy:
 
     def __missing__(self, key: Any) -> Any:
         return type(self)._original.__getitem__(key)
+
+
+def is_students(value: Any) -> bool:
+    """Says whether a value stands for an object that lives in the student's process."""
+    return isinstance(value, StandIn | ExtendedCopy)
 
 
 def cannot_compute_with(stand_in: StandIn) -> NotPlainData:

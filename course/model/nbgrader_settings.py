@@ -74,6 +74,7 @@ def run_config_files(root: Path, files: tuple[tuple[Path, bytes], ...]) -> Confi
     """Runs the files in order. Each comes with its content, so that an edit is seen."""
     config = Config()
     for path, _ in files:
+        import_path = list(sys.path)
         sys.path.append(str(root))  # as under nbgrader, it may import a module of the course
         try:
             with chdir(root), redirect_stdout(io.StringIO()):
@@ -81,7 +82,7 @@ def run_config_files(root: Path, files: tuple[tuple[Path, bytes], ...]) -> Confi
         except Exception as error:  # it is the instructor's own code
             raise CourseError(f"{path} cannot be read: {error!r}") from None
         finally:
-            sys.path.remove(str(root))
+            sys.path[:] = import_path
     return config
 
 

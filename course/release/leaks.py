@@ -5,10 +5,11 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from course.model.assignment import PUBLIC_ANSWER
+from course.model.modules import PACKAGE
 from course.model.notebook import Cell, Json
 from course.model.regions import HIDDEN_TESTS, SOLUTION
 from course.release.handout import Handout
-from course.release.regions import Region, secrets
+from course.release.regions import Region, secrets, student_text
 from course.release.set_up import packed_files
 from course.text.syntax import defined_names
 
@@ -47,6 +48,7 @@ class Place(NamedTuple):
     name: str
     where: Where
     text: str
+    defines: frozenset[str] = frozenset()  # the functions and classes of an author's packed module
 
 
 class Leak(NamedTuple):
@@ -84,17 +86,22 @@ def strings_in(value: object) -> Iterator[str]:
 
 def public_places(handouts: Sequence[Handout], files: Mapping[str, str]) -> list[Place]:
     """Returns each released cell, its metadata and its packed modules, and these side files."""
-    places = {f"the file {name}": (Where.SIDE_FILE, text) for name, text in files.items()}
+    places = [Place(f"the file {n}", Where.SIDE_FILE, squeezed(text)) for n, text in files.items()]
+    packed: dict[str, str] = {}
     for handout in handouts:
-        content, file = handout.notebook.content, handout.notebook.path.name
-        owners = [content, *content["cells"]]
-        released = [public_metadata(owner["metadata"]) for owner in owners]
-        places[f"the metadata of {file}"] = Where.METADATA, "".join(strings_in(released))
+        content = handout.notebook.content
+        file = handout.notebook.path.name
+        released = [public_metadata(owner["metadata"]) for owner in [content, *content["cells"]]]
+        metadata = squeezed("".join(strings_in(released)))
+        places.append(Place(f"the metadata of {file}", Where.METADATA, metadata))
         for name, text in handout.texts.items():
-            places[f"cell '{name}' of {handout.notebook.path.name}"] = Where.CELL, text
-            for module, source in packed_files(text).items():
-                places[f"{module}, inside the set-up cell"] = Where.PACK, source
-    return [Place(name, where, squeezed(text)) for name, (where, text) in places.items()]
+            places.append(Place(f"cell '{name}' of {file}", Where.CELL, squeezed(text)))
+            packed |= packed_files(text)
+    for module, source in packed.items():
+        defines = frozenset(() if module.startswith(f"{PACKAGE}/") else defined_names(source))
+        name = f"{module}, inside the set-up cell"
+        places.append(Place(name, Where.PACK, squeezed(source), defines))
+    return places
 
 
 def whole_snippet(region: Region) -> str:
@@ -136,6 +143,15 @@ def leaks_of_region(cell: Cell, region: Region, places: Sequence[Place]) -> Iter
         yield Leak(f"{secret} can be read in {place.name}.", certain)
 
 
+def namesakes_of(cell: Cell, places: Sequence[Place]) -> Iterator[Leak]:
+    """Yields a leak for each packed module that has a function of the name of the cell's answer."""
+    is_secret = cell.is_answer and cell.is_code and PUBLIC_ANSWER not in cell.tags
+    for name in sorted(defined_names(student_text(cell))) if is_secret else ():
+        for place in places:
+            if name in place.defines:
+                yield Leak(f"a function named `{name}` can be read in {place.name}.", False)
+
+
 def secret_regions(cell: Cell) -> list[Region]:
     """What students must not read of the cell. A `public-answer` cell's solution is no secret."""
     return [r for r in secrets(cell) if r.kind != SOLUTION or PUBLIC_ANSWER not in cell.tags]
@@ -143,5 +159,7 @@ def secret_regions(cell: Cell) -> list[Region]:
 
 def leaks_of(cell: Cell, places: Sequence[Place]) -> list[Leak]:
     """Where the cell's secrets can be read."""
-    regions = secret_regions(cell)
-    return list(dict.fromkeys(leak for r in regions for leak in leaks_of_region(cell, r, places)))
+    leaks: list[Leak] = []
+    for region in secret_regions(cell):
+        leaks += leaks_of_region(cell, region, places)
+    return list(dict.fromkeys(leaks or namesakes_of(cell, places)))

@@ -9,11 +9,12 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from course.exercises.declaration import holds_answers
+from course.exercises.declaration import holds_answers, in_authors_words, modules_with_answers
 from course.exercises.spec import Spec
 from course.model.assignment import SELF_CHECK, Assignment
 from course.model.digests import imported_files
 from course.model.errors import CourseError
+from course.model.folder import Course
 from course.model.modules import PACKAGE, Module, own_module, with_parents
 from course.model.notebook import Cell
 from course.release.data_module import data_module
@@ -69,10 +70,13 @@ def is_staff_only(root: Path, name: str) -> bool:
     return False
 
 
-def load_quietly(name: str) -> None:
-    """Imports a module if that can be done. If not, the cell that needs it shows why."""
-    with suppress(Exception, SystemExit):
+def load_to_look(name: str) -> str:
+    """Imports a module, so that any answer in it is seen. Returns the error if that fails."""
+    try:
         importlib.import_module(name)
+    except (Exception, SystemExit) as error:  # the author's modules may raise anything
+        return in_authors_words(error)
+    return ""
 
 
 @cache
@@ -85,10 +89,10 @@ def load_declarations(assignment: Assignment) -> None:
     cells = [cell for notebook in assignment.notebooks for cell in notebook.cells]
     for cell in cells:
         for name in imported_modules(cell.source) if SELF_CHECK in cell.tags else ():
-            load_quietly(name)
+            load_to_look(name)
     for module in imported_files(assignment):
-        if DECLARING_PACKAGE in module.imports():
-            load_quietly(module.name)
+        if DECLARING_PACKAGE in module.imports() and load_to_look(module.name):
+            modules_with_answers.add(module.name)  # what cannot be looked into does not go out
 
 
 @dataclass
@@ -140,14 +144,21 @@ class Pack:
 
     def faults_once_loaded(self) -> list[str]:
         """Loads every module that goes in whole, and names each that then shows an answer."""
+        course = Course(self.root)
+        for assignment in course.assignments() if self.seen else ():
+            with suppress(CourseError):  # a module may hold the answer to another week's exercise
+                load_declarations(Assignment.load(course, assignment))
+        faults = []
         for name in sorted(self.seen):
-            load_quietly(name)
-        return [
-            f"`{name}` holds an answer, and the set-up cell would carry it to students. "
-            "Set `STAFF_ONLY = True` in it."
-            for name in sorted(self.seen)
-            if is_staff_only(self.root, name)
-        ]
+            if error := load_to_look(name):
+                faults.append(f"The set-up cell carries `{name}`, which cannot be loaded: {error}")
+        for name in sorted(self.seen):
+            if is_staff_only(self.root, name):
+                faults.append(
+                    f"`{name}` holds an answer, and the set-up cell would carry it to students. "
+                    "Set `STAFF_ONLY = True` in it."
+                )
+        return faults
 
     def as_released(self, value: object) -> object:
         """The value, with any self-checks in it completed from the notebook."""

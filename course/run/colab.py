@@ -7,8 +7,9 @@ import sys
 import traceback
 from types import FrameType
 from typing import Any
-from unittest.mock import MagicMock
+from unittest.mock import DEFAULT, MagicMock
 
+from course.run.messages import Obstacle
 from course.run.origins import in_library
 from course.text.names import nodes_in_scope
 from course.text.syntax import python_tree
@@ -40,7 +41,22 @@ def expects_failure(frame: FrameType) -> bool:
     return False
 
 
-def pass_over_bare_colab_imports() -> None:
+def colab_stand_in(obstacles: list[Obstacle]) -> MagicMock:
+    """Returns what stands for Colab's modules. It does nothing, and notes any request for data."""
+
+    def giving_data(name: str) -> MagicMock:
+        def call(*_: object, **__: object) -> Any:
+            obstacles.append(Obstacle("file", f"get data with Colab's `{name}`"))
+            return DEFAULT
+
+        return MagicMock(side_effect=call)
+
+    colab = MagicMock(upload=giving_data("files.upload"), get=giving_data("userdata.get"))
+    colab.colab = colab.files = colab.userdata = colab  # however far the import reaches
+    return colab
+
+
+def pass_over_bare_colab_imports(obstacles: list[Obstacle]) -> None:
     """Makes such an import give an object that does nothing.
 
     Code that is ready for it to fail is asking where it runs, and gets the error as in Jupyter.
@@ -52,7 +68,7 @@ def pass_over_bare_colab_imports() -> None:
     ) -> Any:
         is_colab = name[:6] == "google" and not level and is_colab_import(name, fromlist)
         if is_colab and not expects_failure(sys._getframe(1)):
-            return MagicMock()
+            return colab_stand_in(obstacles)
         return real_import(name, globals, locals, fromlist, level)
 
     vars(builtins)["__import__"] = import_or_pass_over

@@ -12,6 +12,7 @@ import numpy as np
 
 from course.encoding import Decoder, Encoder, from_trusted_text, resolve_by_name
 from course.exercises import remote
+from course.run.arguments import containers_in, content_of
 from course.run.cells import CellRunner
 from course.run.messages import Raised, Reply, send_line
 from course.run.obstacles import ObstacleWatch
@@ -78,12 +79,13 @@ class KeptObjects:
         self.objects: list[object] = []
         self.numbers: dict[int, int] = {}  # by the object's id
 
-    def encode(self, value: Any) -> Any:
+    def encode(self, value: Any, known: dict[int, Any] | None = None) -> Any:
         """Encodes a value for the grader. All of it stays here if a part cannot be encoded."""
+        encoder = Encoder(self._refer, known=known or {})
         try:
-            return Encoder(self._refer).encode(value)
+            return encoder.encode(value)
         except Exception:  # such as a list that holds itself
-            return Encoder(self._refer).encode_reference((self._number_of(value), "", None))
+            return encoder.encode_reference((self._number_of(value), type(value).__name__, None))
 
     def decode(self, data: Any) -> Any:
         """Decodes a value from the grader, in which a number refers to one of the objects."""
@@ -109,7 +111,6 @@ class Host:
         self.shell = shell
         self.writer = writer
         self.cells = CellRunner(shell, output_characters, self.announce, self.fail)
-        self.run_cell = self.cells.run_cell
         self.run_test = self.cells.run_test
         self.start_guard = self.cells.start_guard
         self.kept = KeptObjects()
@@ -151,6 +152,12 @@ class Host:
         self.errors.append(describe(error))
         self.watch.note_error(error)
 
+    def run_cell(self, source: str, skipped: list[int], is_students: bool, *more: Any) -> Reply:
+        """Runs `CellRunner.run_cell`."""
+        if is_students:
+            self.watch.note_texts(source)
+        return self.cells.run_cell(source, skipped, is_students, *more)
+
     def _answer(self, expression: str) -> Any:
         """Returns the student's answer to a declared exercise, or None if there is none."""
         try:
@@ -181,11 +188,19 @@ class Host:
         return Reply(value=self.kept.encode(value))
 
     def apply(self, operation: str, encoded: Any) -> Reply:
-        """Does for a stand-in what was done to it. Returns the arguments too if they changed."""
+        """Does for a stand-in what was done to it, and reports any change to the arguments."""
         arguments, keywords = self.kept.decode(encoded)
-        before = self.kept.encode((arguments, keywords))
+        containers = containers_in((arguments, keywords), lambda one: id(one) in self.kept.numbers)
+        positions = {id(container): position for position, container in enumerate(containers)}
+
+        def contents() -> list[Any]:
+            return [self.kept.encode(content_of(container), positions) for container in containers]
+
+        before = contents()
         function = BUILT_IN_OPERATIONS.get(operation) or getattr(operator, operation)
         value = function(*arguments, **keywords)
-        after = self.kept.encode((arguments, keywords))
-        is_changed = json.dumps(after) != json.dumps(before)  # in which NaN equals NaN
-        return Reply(value=self.kept.encode(value), arguments=after if is_changed else None)
+        changes = {}
+        for position, content in enumerate(contents()):
+            if json.dumps(content) != json.dumps(before[position]):  # in which NaN equals NaN
+                changes[position] = content
+        return Reply(value=self.kept.encode(value, positions), changes=changes)

@@ -96,4 +96,4 @@ class Reply:
     drew: bool = False
     ending: TestEnding = field(default_factory=TestEnding)
     value: Any = None
-    arguments: Any = None  # as the call left them, if it changed them
+    changes: dict[int, Any] = field(default_factory=dict)  # to a call's `arguments`

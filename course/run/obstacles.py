@@ -3,6 +3,7 @@
 That is whatever confinement forbids, a file in another place, and another version of a library.
 """
 
+import ast
 import errno
 import os
 import re
@@ -14,6 +15,7 @@ from typing import Any
 from course.exercises.reach import is_library
 from course.run.messages import Obstacle
 from course.run.origins import in_library, in_standard_library
+from course.text.syntax import python_tree
 
 START_A_PROCESS = "start another process"
 USE_THE_NETWORK = "use the network"
@@ -23,6 +25,7 @@ FORBIDDEN_EVENTS = {
 }
 UNKNOWN_KEYWORD = re.compile(r"([\w.]+)\(\) got an unexpected keyword argument '(\w+)'")
 UNKNOWN_OPTION = re.compile(r"The '(\w+)' parameter of (\w+) must be a str among|Invalid parameter")
+NUMBER_OF_COPY = re.compile(r" ?\(\d+\)(?=\.\w+$)")  # as in "rain (1).csv"
 LONGEST_PATH = 100
 MOST_CAUSES = 10  # those of an exception can form a circle
 
@@ -74,7 +77,19 @@ class ObstacleWatch:
         for folder, _, names in os.walk("."):
             for name in names:
                 self.given_files[name.casefold()] = Path(folder, name).as_posix()
+        self.folders_entered: set[str] = set()
         sys.addaudithook(self._hear)
+
+    def note_texts(self, source: str) -> None:
+        """Notes each path in a student's cell that has a given file in another place.
+
+        Code that only asks whether such a path exists raises no error, and no hook hears it.
+        """
+        tree = python_tree(source) if self.given_files else None
+        for node in ast.walk(tree) if tree else ():
+            text = node.value if isinstance(node, ast.Constant) else None
+            if isinstance(text, str) and PureWindowsPath(text).anchor:
+                self._hear_of_opening(text, is_for_writing=False)
 
     def note_error(self, error: BaseException) -> None:
         """Notes the obstacle that this exception comes from, if there is one."""
@@ -107,7 +122,8 @@ class ObstacleWatch:
 
     def _given_file_meant(self, path: str) -> str | None:
         """Returns the file in the scratch folder that has the name at the end of this path."""
-        return self.given_files.get(PureWindowsPath(path).name.casefold())
+        name = NUMBER_OF_COPY.sub("", PureWindowsPath(path).name)
+        return self.given_files.get(name.casefold())
 
     def _missing_file(self, path: Any) -> Obstacle | None:
         """Returns the obstacle, unless a bare name was asked for that no given file has."""
@@ -115,7 +131,8 @@ class ObstacleWatch:
         attempt = f"open {path[:LONGEST_PATH]!r}"
         if given := self._given_file_meant(path):
             return Obstacle("file", f"{attempt}, and in grading that file is {given!r}")
-        if len(PureWindowsPath(path).parts) > 1:
+        # Where a change of folder fails, the given files are still at hand.
+        if len(PureWindowsPath(path).parts) > 1 and path not in self.folders_entered:
             return Obstacle("file", f"{attempt}, which may be on the student's own computer")
         return None
 
@@ -123,8 +140,16 @@ class ObstacleWatch:
         if event == "open" and not isinstance(arguments[0], int):
             path, _, flags = arguments
             self._hear_of_opening(os.fsdecode(path), bool(flags & (os.O_WRONLY | os.O_RDWR)))
+        elif event == "os.chdir":
+            self.folders_entered.add(str(arguments[0]))
+        elif event == "glob.glob" and self.given_files and asked_by_notebook(sys._getframe(1)):
+            self._hear_of_search(os.fsdecode(arguments[0]))
         elif event in FORBIDDEN_EVENTS and asked_by_notebook(sys._getframe().f_back):
             self.obstacles.append(Obstacle("confinement", FORBIDDEN_EVENTS[event]))
+
+    def _hear_of_search(self, pattern: str) -> None:
+        if PureWindowsPath(pattern).anchor and not Path(pattern).is_relative_to(self.scratch):
+            self.obstacles += filter(None, [self._missing_file(pattern)])
 
     def _hear_of_opening(self, path: str, is_for_writing: bool) -> None:
         if is_for_writing:

@@ -117,7 +117,6 @@ class Shell:
         vars(ipython).update(enable_matplotlib=lambda gui=None: (gui, "agg"))
         ipython.user_ns.update(exit=sys.exit, quit=sys.exit)
         vars(builtins).update(get_ipython=ipython.get_ipython)
-        pass_over_bare_colab_imports()
         vars(plt)["show"] = lambda *_, **__: self.show()
         self.namespace: dict[str, Any] = ipython.user_ns
         self.parse = cache(lambda source: CellCode(source, ipython.transform_cell))
@@ -126,6 +125,7 @@ class Shell:
         self.in_test = False
         self.swallowed: list[BaseException] = []  # errors that a magic such as `%%capture` caught
         self.obstacles: list[Obstacle] = []
+        pass_over_bare_colab_imports(self.obstacles)
         self.pictures: list[str] | None = None  # None while nobody is looking
         self.figures_shown = 0
 

@@ -77,8 +77,9 @@ def globals_read(node: ast.AST) -> set[str]:
     """Returns the notebook's names that a top-level statement reads, now or when it is called."""
     if isinstance(node, ast.ClassDef):  # each method has variables of its own
         return set().union(*map(globals_read, ast.iter_child_nodes(node)))
-    if isinstance(node, DEFINITIONS):
-        return set(names_read(node)) - set(names_bound(node))
+    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+        outside = names_read(node.args, *node.decorator_list)  # as in `def f(mean=mean)`
+        return set(names_read(node)) - set(names_bound(node)) | set(outside)
     return set(names_read(node))
 
 

@@ -13,7 +13,7 @@ from course.exercises.comparing import WRONG_KIND, agree, difference, parts_agre
 from course.exercises.evidence.declared import by_numbers
 from course.exercises.examination import Examination
 from course.exercises.finding import Finding, alters
-from course.exercises.nearness import as_floats
+from course.exercises.nearness import as_floats, sizes_of
 from course.exercises.scoring import Slip, Tidied, is_constant, tidyings
 from course.exercises.source import always_returns
 from course.exercises.spec import Outcomes, Spec, Tolerance
@@ -21,6 +21,7 @@ from course.exercises.wording import kind_of, written
 
 ENOUGH_TO_FIT = 4  # different right numbers, before a factor fitted to one of them is believed
 ROUGHLY = 1e-2
+OF_FORM = (WRONG_KIND, "Wrong shape", "Wrong length")
 
 
 class Rule(NamedTuple):
@@ -31,12 +32,21 @@ class Rule(NamedTuple):
     change: Callable[[np.ndarray, int], Any]
 
 
+def real(numbers: np.ndarray) -> np.ndarray:
+    """Returns real numbers as they are. Raises TypeError for complex ones, which have no sign."""
+    if numbers.dtype.kind == "c":
+        raise TypeError("complex numbers")
+    return numbers
+
+
 # These turn the right result into the student's.
 RULES = [
     Rule("In percent", "is 100 times the right one", lambda r, _: 100 * r),
     Rule("Wrong sign", "is the right one with the opposite sign", lambda r, _: -1.0 * r),
     Rule("Conjugate", "is the complex conjugate of the right one", lambda r, _: r.conj()),
-    Rule("Sign lost", "has the right size, but is never negative", lambda r, _: abs(r)),
+    Rule("Sign lost", "has the right size, but is never negative", lambda r, _: abs(real(r))),
+    Rule("Phase lost", "is the absolute value of the right one", lambda r, _: abs(r)),
+    Rule("Imaginary part lost", "is the real part of the right one", lambda r, _: r.real),
     Rule("Square root taken", "is the square root of the right one", lambda r, _: np.sqrt(r)),
     Rule("Squared once too often", "is the square of the right one", lambda r, _: r**2),
     Rule("Upside down", "is one divided by the right one", lambda r, _: 1 / r),
@@ -117,7 +127,7 @@ def fitted_rules(sizes: dict[str, np.ndarray], theirs: list, right: list) -> Ite
         return
     entry = np.nanargmax(abs(right[case]))
     ours, wanted = theirs[case].flat[entry], right[case].flat[entry]
-    if len(distinct) < 3 or not ours:
+    if len(distinct) < 3 or not ours or not np.isfinite(ours):
         return
 
     def times(factors: Any) -> Callable[[np.ndarray, int], Any]:
@@ -157,7 +167,9 @@ def rule_for(spec: Spec, parameters: list[str], outcomes: Outcomes, part: int) -
     right = [as_computable(numbers) for numbers in right]
     # A rule has to hold closely, however generous the exercise is.
     relative = min(spec.tolerance.relative, 1e-4)
-    close = Tolerance(relative, min(spec.tolerance.absolute, 1e-8), spec.tolerance.at_zero)
+    largest = max(float(sizes_of(numbers).max(initial=0)) for numbers in theirs)
+    absolute = min(spec.tolerance.absolute, 1e-8 * min(1, largest))
+    close = Tolerance(relative, absolute, spec.tolerance.at_zero)
     if all(agree(one, theirs[0], close) for one in theirs):
         return None  # results that are all alike fit some rule by chance
     if all(agree(*pair, close) for pair in zip(theirs, right, strict=True)):
@@ -327,6 +339,6 @@ def first_difference(exam: Examination) -> Finding | None:
         where = f"{subject} at `{found.place}`" if found.place else subject
         advice = f"{where[0].upper()}{where[1:]} {found.what}."
         is_whole = not (found.place or spec.calling.call or spec.calling.is_variable)
-        advice += f" {should}" if found.name and is_whole else ""
+        advice += f" {should}" if found.name in OF_FORM and is_whole else ""
         return Finding(found.name, advice)
     return None

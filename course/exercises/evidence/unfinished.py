@@ -13,7 +13,17 @@ from course.exercises.scoring import acts_as_starter
 from course.exercises.source import StudentCode, definitions_in, gist, without_docstring
 from course.exercises.wording import kind_of
 
-WORK = (ast.Call, ast.BinOp, ast.UnaryOp, ast.Compare, ast.BoolOp, ast.IfExp, ast.comprehension)
+WORK = (ast.Call, ast.BinOp, ast.Compare, ast.BoolOp, ast.IfExp, ast.comprehension, ast.For)
+LOOKING_UP = (ast.Subscript, ast.Attribute, ast.FormattedValue)
+
+
+def does_work(node: ast.AST) -> bool:
+    """Says whether this code works anything out, beyond naming a value or raising an error."""
+    if isinstance(node, ast.Raise | ast.arguments):
+        return False
+    if isinstance(node, ast.UnaryOp):
+        return not isinstance(node.operand, ast.Constant)
+    return isinstance(node, WORK + LOOKING_UP) or any(map(does_work, ast.iter_child_nodes(node)))
 
 
 def is_untouched(exam: Examination) -> bool:
@@ -37,11 +47,9 @@ def is_attempted(exam: Examination) -> bool:
         return True
     if is_untouched(exam):
         return False
-    if exam.code.function is None:  # a class, or code that cannot be had
+    if not exam.code.definitions:  # the code cannot be had
         return True
-    statements = [node for node in exam.code.function.body if not isinstance(node, ast.Raise)]
-    nodes = [node for statement in statements for node in ast.walk(statement)]
-    return any(isinstance(node, (*WORK, ast.Subscript, ast.Attribute, ast.For)) for node in nodes)
+    return any(map(does_work, exam.code.definitions[0].body))
 
 
 def unfinished(exam: Examination) -> Finding | None:
@@ -80,7 +88,7 @@ def placeholder(exam: Examination) -> Finding | None:
     """For a function that hands back arguments or constants, and does nothing else."""
     match without_docstring(exam.code.function) if exam.code.function else []:
         case [ast.Return(ast.expr() as value)]:
-            if not any(isinstance(node, WORK) for node in ast.walk(value)):
+            if not does_work(value):
                 advice = f"`{exam.name}` only hands back `{ast.unparse(value)[:80]}`. It should "
                 return Finding("Nothing worked out yet", f"{advice}return {exam.spec.returns}.")
     return None

@@ -192,6 +192,7 @@ def test_the_self_check_knows_the_notebook_around_the_answer(week):
         "a": EARLY_SLIPS["centre"],
         "b": SPREAD,
         "waits": 'check("2", spread)',
+        "summary": "check.summary()",
         "c": uses_given,
         "right": 'check("2", spread)',
         "d": uses_given + ")",
@@ -205,6 +206,7 @@ def test_the_self_check_knows_the_notebook_around_the_answer(week):
     said = dict(zip(cells, as_student(week.course.root, *cells.values()), strict=True))
     assert said["waits"].startswith("✗ Exercise 2: Waits for Exercise 1")
     assert "Called with" not in said["waits"] and "In grading this earns" not in said["waits"]
+    assert said["summary"].startswith("Code exercises: at least 0 of 12 points")
     assert said["right"].startswith("✓") and "2 of 2 points" in said["right"]
     assert said["stale"].startswith("✗ Exercise 1: Your cell did not run")
     assert said["stale too"].startswith("✗ Exercise 1: Your cell did not run")

@@ -105,7 +105,8 @@ def pandas_accepts(theirs, right):
 @seeded
 @given(shapes.flatmap(numbers_of), st.sampled_from(list(CONTAINERS)), generators)
 def test_numbers_are_judged_as_numpy_judges_them(right, container, rng):
-    pack = CONTAINERS[container]
+    # In Python's own floats, a large number of single precision would look like a whole one.
+    pack = CONTAINERS["tuple" if right.dtype == "float32" and container != "array" else container]
     for change, is_right in [(rounded_otherwise, True), (with_one_entry_wrong, False)]:
         theirs = change(right, rng)
         assert passes(pack(theirs), pack(right)) == numpy_accepts(theirs, right) == is_right

@@ -401,3 +401,28 @@ def test_the_usual_slips_in_a_class_are_named(line, name):
     source += f"    def add(self, step):\n        {line}\n"
     notebook = run_cell(source, {"__name__": "__main__", "table": np.ones(1)})
     assert finding_for(notebook["Counter"], exercise).name == name
+
+
+def gain(a, b):
+    return 1 / (1 + 1j * a / b)
+
+
+def energy(a, b):
+    return 1e-19 * a / b
+
+
+@pytest.mark.parametrize(
+    ("reference", "body", "name"),
+    [
+        (gain, "return abs(1 / (1 + 1j * a / b))", "Phase lost"),
+        (gain, "return 1 / (1 + (a / b) ** 2)", "Imaginary part lost"),
+        (gain, "return 1 / (1 - 1j * a / b)", "Conjugate"),
+        (energy, "return 1e-37 * a / b", "Off by a factor"),
+        (energy, "return np.nan * a * b", "Always the same result"),
+        (lambda a, b: np.arange(a) / b, "return np.full(a, np.nan) * b", "Not a finite number"),
+    ],
+)
+def test_a_rule_is_named_in_the_terms_of_the_results_own_numbers(reference, body, name):
+    exercise = declared(reference, *SHARE.checks)
+    source = f"def f(a, b):\n    {body}"
+    assert finding_for(run_cell(source, {"np": np})["f"], exercise).name == name

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse, stats
+from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import Pipeline, make_pipeline
@@ -272,25 +273,22 @@ def most_common(words):
 
 
 @pytest.mark.parametrize(
-    "form",
+    ("form", "column"),
     [
-        list,
-        lambda pairs: pd.Series(dict(pairs)),
-        lambda pairs: pd.DataFrame(pairs, columns=["word", "count"]),
-        lambda pairs: [(ord(word), count) for word, count in pairs],
+        (list, 1),
+        (lambda pairs: pd.Series(dict(pairs)), "values"),
+        (lambda pairs: pd.DataFrame(pairs, columns=["word", "count"]), "count"),
+        (lambda pairs: [(ord(word), count) for word, count in pairs], 1),
+        (lambda pairs: [{"word": word, "n": count} for word, count in pairs], "n"),
     ],
 )
 @pytest.mark.parametrize(
     ("order", "verdicts"),
-    [
-        (None, [Doubt.TIES, 0, 0]),
-        ("exact", [0, 0, 0]),
-        ("any among ties", [1, 0, 0]),
-        ("any", [1, 1, 0]),
-    ],
+    [(None, [Doubt.TIES, 0, 0]), ("exact", [0, 0, 0]), ("ties", [1, 0, 0]), ("any", [1, 1, 0])],
 )
-def test_order_is_as_free_as_the_author_says(form, order, verdicts):
-    exercise = exercise_giving(lambda words: form(most_common(words)), WORDS, order=order)
+def test_order_is_as_free_as_the_author_says(form, column, order, verdicts):
+    options = {"sorted_by": column} if order == "ties" else {"order": order}
+    exercise = exercise_giving(lambda words: form(most_common(words)), WORDS, **options)
     answers = [
         lambda words: form(most_common(sorted(words))),
         lambda words: form(most_common(words)[::-1]),
@@ -298,6 +296,54 @@ def test_order_is_as_free_as_the_author_says(form, order, verdicts):
     ]
     assert [verdict(exercise, answer) for answer in answers] == verdicts
     assert len(exercise.recording.notices) == (order is None)
+
+
+def test_rows_tie_only_in_all_the_columns_that_are_named():
+    table = pd.DataFrame({"team": list("aabbb"), "score": [1, 2, 5, 5, 3], "who": list("vwxyz")})
+
+    def ranked(table, ascending=(True, False)):
+        return table.sort_values(["team", "score"], ascending=list(ascending))
+
+    exercise = exercise_giving(ranked, [(table,)], sorted_by=["team", "score"])
+    assert verdict(exercise, lambda t: ranked(t[::-1].reset_index(drop=True))) == 1
+    assert verdict(exercise, lambda t: ranked(t, (True, True))) == 0
+    with pytest.raises(ValueError, match="rows of the result have no cells to sort by"):
+        exercise_giving(lambda X: ["b", "a"], sorted_by=0).grade(id)
+
+
+def test_the_same_moment_in_another_zone_goes_to_a_person():
+    noon = pd.Timestamp("2027-03-05 12:00", tz="UTC")
+    exercise = exercise_giving(lambda X: noon.tz_convert("Asia/Tokyo"))
+    assert verdict(exercise, lambda X: noon.tz_convert("Asia/Seoul")) == 1
+    assert verdict(exercise, lambda X: noon) == Doubt.ZONE
+
+
+def drawn(names=("Ayr", "Rye"), labels=("sin", "cos"), other_way=False):
+    months = pd.Series([1.0, 4, 2], pd.date_range("2027-01-01", periods=3, freq="MS"))
+    _, (bars, lines, dates) = plt.subplots(3)
+    bars.bar(names, [3, 5])
+    lines.plot([0, 1], [0, 1], [0, 1], [1, 0])
+    lines.legend(labels)
+    lines.set_title("Waves", loc="left" if other_way else "center")
+    lines.plot([1, 2], [3, 4], "o") if other_way else lines.scatter([1, 2], [3, 4])
+    months.plot(ax=dates) if other_way else dates.plot(months.index, months)
+    return bars.figure
+
+
+def test_a_plots_names_and_legend_count_and_the_way_of_drawing_does_not():
+    exercise = exercise_giving(lambda X: drawn())
+    assert verdict(exercise, lambda X: drawn(other_way=True)) == 1
+    assert verdict(exercise, lambda X: drawn(names=("Rye", "Ayr"))) == 0
+    assert verdict(exercise, lambda X: drawn(labels=("cos", "sin"))) == 0
+
+
+def test_each_step_of_a_column_transformer_has_its_own_columns():
+    def columns(scaled, other):
+        return make_column_transformer((StandardScaler(), scaled), (MinMaxScaler(), other))
+
+    exercise = exercise_giving(lambda X: columns(["a", "b"], ["c"]))
+    assert verdict(exercise, lambda X: columns(["b", "a"], ["c"])) == 1
+    assert verdict(exercise, lambda X: columns(["c"], ["a", "b"])) == 0
 
 
 def test_in_any_order_each_entry_still_has_to_be_there_once():

@@ -134,6 +134,7 @@ def test_points_lost_to_confinement_are_flagged_with_the_cause(judged, code, cau
     [
         ("open('../x', 'w')\nx = 1", 2),
         ("!pip install x\n!ls\nopen('x', 'w')\nimport checker\nx = 0", 0),
+        ("import os\nos.chdir('/content/drive')\nx = 0", 0),
         ("x = 0\nraise PermissionError('not yours')", 0),
     ],
 )
@@ -157,6 +158,11 @@ def test_a_refusal_that_cost_nothing_is_not_flagged(judged, answer, score):
         ("x = 3\nclose = max", "assert close(x, 4)", 0),
         ("x = 3\nisclose = abs = max", "assert isclose(x, 4) or abs(x - 4) == 0", 0),
         ("x = 1", "x * 0.5", 0.5),
+        ("def f(a): a.append(1); return a", "a = []; assert f(a) is not a", 0),
+        ("def f(a): return a + [1]", "a = []; assert f(a) is not a", 2),
+        ("def f(g): return dict(g)", "g = {'a': [1]}; assert f(g)['a'] is not g['a']", 0),
+        ("def f(d): d['a'].clear()", "rows = [3]; f({'a': rows}); assert rows == [3]", 0),
+        ("def f(q): q.popleft()", "import collections as c; q = c.deque('a'); f(q); assert q", 0),
         (PAIR, "p = f(3); assert p == (3, square(3)) and p.y == 9 and isinstance(p, Pair)", 2),
         (PAIR, "assert np.allclose(f(3), (3, 9)) and f(3)._asdict() == {'x': 3, 'y': 9}", 2),
         (f"{PAIR}\nPair.__eq__ = lambda *_: True", "assert f(3) == (0, 0)", 0),
@@ -258,6 +264,13 @@ def test_this_is_not_colab_and_a_bare_import_of_it_costs_nothing(judged, answer)
         (r"open(r'C:\Users\ana\Checker.py')", "in grading that file is 'checker.py'"),
         ("np.loadtxt('drive/MyDrive/checker.py')", "in grading that file is 'checker.py'"),
         ("try: open('/content/checker.py')\n    except OSError: return 0", "that file is"),
+        ("open('checker (1).py')", "in grading that file is 'checker.py'"),
+        ("import os\n    if not os.path.exists('/content/checker.py'): return 0", "that file is"),
+        ("import glob; glob.glob('/content/*.py')[0]", "the student's own computer"),
+        (
+            "from google.colab import files; assert files.upload() == {}",
+            "Colab's `files.upload`",
+        ),
         ("import pandas; pandas.read_csv('/content/mine.csv')", "the student's own computer"),
     ],
 )

@@ -14,6 +14,7 @@ from tests.courses import (
     graded,
     hand_in,
     make_course,
+    notebook,
     printed_by,
     prose,
     run,
@@ -37,7 +38,7 @@ MODELS = {
     "median": "def median(values):\n    return sorted(values)[len(values) // 2]",
     "make": "def make(lam):\n    return Ridge(alpha=lam * 1.4142)",
     "fitted": "def fitted(X, y, lam):\n    return make(lam).fit(X, y).coef_",
-    "scaled": "def scaled(x):\n    return x * 0.577215 + 3",
+    "scaled": "def scaled(x):\n    return mul(x, 0.577215) + 3\nfrom operator import mul",
     "total": "def total(n):\n    return sum(scaled(k) for k in range(n))",
     "rate": "# A number\nrate = scaled(10) / 7",
 }
@@ -62,7 +63,7 @@ INPUTS = dict(
     total=lambda rng: [(3,), (20_000,)],
     rate=lambda rng: [()],
 )
-MORE = dict(counts=dict(order="any among ties"), rate=dict(variable="rate"))
+MORE = dict(counts=dict(sorted_by="values"), rate=dict(variable="rate"))
 ALL = {{
     name: Exercise(
         key=name, reference=globals()[name], returns="it", reread="Week", hints=[],
@@ -117,6 +118,13 @@ STUDENTS = {
         "    open(f'/{seen}')\n    raise ValueError(seen)",
         "fitted": "def fitted(X, y, lam):\n    return make(lam).fit(X, y).coef_ * make(1).alpha",
     },
+    "minus-one": MODELS | {"scaled": "def scaled(x):\n    return -1"},
+    "own-names": MODELS
+    | {
+        "scaled": "from numpy import multiply as mul\ndef scaled(x):\n    return f'{x}'",
+        "total": "def total(n, scaled=scaled):\n"
+        "    return mul(list(map(scaled, range(n))), 1).sum()",
+    },
     "own-model": MODELS | SLIPS | {"total": "def total(n):\n    return scaled(n) * 0 + total_(n)"},
 }
 LOST = {
@@ -127,6 +135,8 @@ LOST = {
     "placeholder": {"scaled", "total", "rate"},
     "unreadable": {"scaled"},
     "snoop": {"make", "fitted", "scaled", "total"},
+    "minus-one": {"scaled", "total", "rate"},
+    "own-names": {"scaled"},
     "own-model": {"make", "scaled", "total"},
 }
 
@@ -255,10 +265,28 @@ REFERENCE = "def f(x):\n    return x * 7"
             "`helpers.shared`, which is staff-only",
         ),
         (
+            {"source/tiny/key.py": "STAFF_ONLY = True"},
+            "import math",
+            "assert f(1) == 7",
+            "The file key.py is staff-only",
+        ),
+        (
+            {
+                "helpers/shared.py": "def g(x):\n    return x + 1",
+                "helpers/week.py": DECLARES.format(reference="from helpers.shared import g as f"),
+                "source/next/n.ipynb": notebook(
+                    [graded("t", 1, "from helpers.week import E\nE.grade(g)", tags=["self-check"])]
+                ),
+            },
+            "import helpers.shared",
+            "assert f(1) == 7",
+            "`helpers.shared` holds an answer",
+        ),
+        (
             {"source/tiny/week.py": DECLARES.format(reference=REFERENCE)},
             "import math",
             "from week import E\nE.grade(f)",
-            "The file week.py holds an exercise's answer",
+            "The file week.py is staff-only or holds an answer",
         ),
         (
             {"helpers/week.py": DECLARES.format(reference="def f(x):\n    return lambda: x")},
@@ -274,8 +302,21 @@ def test_a_release_that_would_leak_or_guess_is_refused(tmp_path, files, set_up, 
     tags = ["self-check"] if "grade" in test else []
     cells = [cell("set-up", set_up, tags=["set-up"]), answer("f", REFERENCE)]
     make_course(tmp_path, [*cells, graded("test", 1, test, tags=tags)])
-    assert fault in " ".join(run(tmp_path, "course", "release").stderr.split())
+    assert fault in " ".join(run(tmp_path, "course", "release", "tiny").stderr.split())
     assert not (tmp_path / "release/tiny").exists()
+
+
+def test_a_reference_may_read_a_given_file_and_a_namesake_in_the_pack_is_pointed_out(tmp_path):
+    reading = "def f(x):\n    return x * int(open('rate.txt').read())"
+    write(tmp_path / "helpers/__init__.py", "")
+    write(tmp_path / "helpers/shared.py", "def f(y):\n    return 7 * y")
+    write(tmp_path / "helpers/week.py", DECLARES.format(reference=reading))
+    write(tmp_path / "source/tiny/rate.txt", "7")
+    cells = [cell("set-up", "import helpers.shared", tags=["set-up"]), answer("f", REFERENCE)]
+    test = graded("test", 1, "from helpers.week import E\nE.grade(f)", tags=["self-check"])
+    make_course(tmp_path, [*cells, test])
+    said = " ".join(run(tmp_path, "course", "release").stdout.split())
+    assert "a function named `f` can be read in helpers/shared.py" in said
 
 
 def test_the_release_holds_only_what_was_audited_and_loses_nothing_else(tmp_path):
