@@ -83,7 +83,7 @@ def written(value: Any, digits: int = 5, indent: int = 0, depth: int = 0) -> str
             "int_kind": str,
             "object": lambda item: written(item, digits, depth=depth + 1),
         }
-        most = 100 if np.ndim(value) == 2 and np.shape(value)[0] <= 10 else 40  # shown in full
+        most = 100 if np.ndim(value) == 2 and len(np.asarray(value)) <= 10 else 40  # shown in full
         options: dict[str, Any] = {"formatter": formats, "threshold": most, "edgeitems": 2}
         text = np.array2string(
             np.asarray(value), 72, separator=", ", prefix=" " * indent, **options

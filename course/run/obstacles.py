@@ -128,7 +128,8 @@ class ObstacleWatch:
     def _missing_file(self, path: Any) -> Obstacle | None:
         """Returns the obstacle, unless a bare name was asked for that no given file has."""
         path = os.fsdecode(path)
-        attempt = f"open {path[:LONGEST_PATH]!r}"
+        as_written = path.replace(str(self.scratch), "~")  # the folder is another on every run
+        attempt = f"open {as_written[:LONGEST_PATH]!r}"
         if given := self._given_file_meant(path):
             return Obstacle("file", f"{attempt}, and in grading that file is {given!r}")
         # Where a change of folder fails, the given files are still at hand.
