@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from course.exercises.nearness import may_be_rounding, wrong_entries
+from course.exercises.nearness import may_be_precise_enough, may_be_rounding, wrong_entries
 from course.exercises.ordering import has_row_labels, labels_agree, pair_up, rearranged, rows_of
 from course.exercises.reading import PLOT, Model, Record, Table, Unknown, joined
 from course.exercises.spec import Parts, Tolerance
 from course.exercises.wording import counted, listed, written
 
 WRONG_KIND = "Wrong kind of result"
+WRONG_LENGTH = "Wrong length"
 NAMES_OF_TYPES = {
     type(None): "`None`",
     str: "text",
@@ -28,6 +29,7 @@ class Doubt(StrEnum):
     """Why a difference need not be a mistake. Each completes a sentence about "the result"."""
 
     ROUNDING = "differs only in numbers that are tiny beside the others, which may be rounding"
+    PRECISION = "is very near the right one, but perhaps not as exact as was asked for"
     TIES = "differs only in the order of rows that tie"
     ZONE = "is the right moment, in another time zone"
     TYPE = "holds something that the checks cannot compare"
@@ -70,7 +72,7 @@ def unequal(place: str, theirs: Any, right: Any) -> Difference:
 def wrong_length(place: str, theirs: Any, right: Any) -> Difference:
     """Describes two sequences of different lengths."""
     what = f"has {counted(len(theirs), 'entry')}, and should have {len(right)}"
-    return Difference("Wrong length", place, what)
+    return Difference(WRONG_LENGTH, place, what)
 
 
 def as_kind_of(right: Any, theirs: Any) -> Any:
@@ -107,8 +109,11 @@ def between_arrays(
     elif (wrong := wrong_entries(theirs, right, tolerance)).any():
         first = tuple(np.argwhere(wrong)[0].tolist())
         found = unequal(f"{place}{list(first) or ''}", theirs[first], right[first])
-        doubt = Doubt.ROUNDING if may_be_rounding(theirs, right, tolerance) else None
-        yield replace(found, doubt=doubt)
+        if may_be_precise_enough(theirs, right, tolerance):
+            found = replace(found, doubt=Doubt.PRECISION)
+        elif may_be_rounding(theirs, right, tolerance):
+            found = replace(found, doubt=Doubt.ROUNDING)
+        yield found
 
 
 def between_members(
@@ -183,10 +188,19 @@ def between_fields(theirs: dict, right: dict, tolerance: Tolerance, place: str) 
 
 def between_records(theirs: Record, right: Record, tolerance: Tolerance, place: str) -> Differences:
     """Yields the differences between two plots, or two objects of one class."""
-    for name in right.fields if right.kind == PLOT else ():
+    if right.kind != PLOT:
+        yield from between_fields(theirs.fields, right.fields, tolerance, place)
+        return
+    for name in right.fields:
         if name not in theirs.fields:
             yield Difference(f"No {name}", place, f"has no {name}")
-    yield from between_fields(theirs.fields, right.fields, tolerance, place)
+    # A student cannot look up a position in our reading of a plot, so none is given.
+    for name, wanted in right.fields.items():
+        for found in between(theirs.fields.get(name, wanted), wanted, tolerance, ""):
+            subject = f"one entry of its {name}" if found.place else f"its {name}"
+            if found.name == WRONG_LENGTH and not found.place:
+                subject = f"the list of its {name}"
+            yield replace(found, place=place, what=f"is a plot in which {subject} {found.what}")
 
 
 def between_models(theirs: Model, right: Model, tolerance: Tolerance, place: str) -> Differences:

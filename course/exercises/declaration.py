@@ -145,7 +145,8 @@ class Declaration:
     strict: bool = False
     """Whether a mistake in an earlier answer that this one uses costs points here too."""
     tolerance: float | None = None
-    """As a share of each right number. Without it, that is 1e-5 and whole numbers are exact."""
+    """As a share of each right number. Without it, that is 1e-5, and whole numbers and fractions
+    are exact."""
     absolute_tolerance: float | None = None
     """Added to that. Without it, each number is compared at its own scale."""
     order: Order | None = None

@@ -10,6 +10,7 @@ import numpy as np
 from course.exercises.spec import Tolerance
 
 DUST = 1e-12  # what rounding can leave of a number, as a share of it
+DUST_OF_DECIMALS = Fraction(1, 10**24)  # the same for a `Decimal`, which has 28 digits
 NEARLY_WHOLE = 0.01
 LARGEST_SAFE_INTEGER = 2**53  # every smaller one is a float too
 
@@ -53,12 +54,13 @@ def is_near_exact_number(theirs: Any, right: Any, tolerance: Tolerance) -> bool:
         margin += Fraction(tolerance.at_zero)
     if gap > margin:
         return False
-    if tolerance.exact == math.inf:
+    is_whole = right.denominator == 1
+    if tolerance.exact == math.inf or (tolerance.accepts_rounded_fractions and not is_whole):
         return True
     if isinstance(theirs, float | complex):
-        return right.denominator != 1 or gap <= tolerance.exact + NEARLY_WHOLE
-    # A decimal's division rounds too, but far more finely than a float's.
-    rounding = 0 if right.denominator == theirs.denominator == 1 else Fraction(DUST) * abs(right)
+        is_written_alike = not theirs.imag and Fraction(repr(theirs.real)) == right  # as 0.1 is
+        return is_written_alike or gap <= tolerance.exact + (NEARLY_WHOLE if is_whole else 0)
+    rounding = 0 if is_whole and theirs.denominator == 1 else DUST_OF_DECIMALS * abs(right)
     return gap <= Fraction(tolerance.exact) + rounding
 
 
@@ -95,3 +97,11 @@ def may_be_rounding(theirs: np.ndarray, right: np.ndarray, tolerance: Tolerance)
         tolerance = replace(tolerance, exact=math.inf)  # it may be whole for lack of digits
     allowance = tolerance.doubtful + DUST * sizes_of(right).max(initial=0)
     return not wrong_entries(theirs, right, tolerance, allowance).any()
+
+
+def may_be_precise_enough(theirs: np.ndarray, right: np.ndarray, tolerance: Tolerance) -> bool:
+    """Says whether wrong numbers would be right, if the author meant the more lenient rule."""
+    if not tolerance.doubtful_share:
+        return False
+    lenient = replace(tolerance, relative=tolerance.doubtful_share, accepts_rounded_fractions=True)
+    return not wrong_entries(theirs, right, lenient).any()

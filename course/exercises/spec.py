@@ -24,7 +24,9 @@ class Tolerance:
     absolute: float  # added to that
     at_zero: float = 0  # added too where the right number is zero
     exact: float = math.inf  # at most this much, besides rounding, for a whole number or a fraction
+    accepts_rounded_fractions: bool = False  # they are then compared as floats are
     doubtful: float | None = None  # so much more may be rounding too, which only a person can tell
+    doubtful_share: float = 0  # the author has left open whether an error of this share is right
     order: Order | None = None  # None if the author has not said
     sorted_by: tuple[int, ...] = ()  # rows tie if they are equal in the cells at these positions
     ties_are_free: bool = False  # otherwise a person decides about another order of them

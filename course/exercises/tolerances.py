@@ -3,7 +3,8 @@
 import itertools
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,8 @@ from course.exercises.wording import written
 
 USUAL_TOLERANCE = 1e-5
 USUAL_FLOOR = 1e-8  # what an iterative method may leave where the right number is zero
+ROUNDING_OF_FLOATS = 1e-9  # the most that a long calculation loses, as a share of its result
+NEGLIGIBLE = 0.1  # a margin that is this share of another adds nothing worth a word
 SMALLEST_RESIDUE = 1e-19  # of numbers near 1
 ROOM_FOR_NOISE = 100  # another method's rounding may be this many times the reference's
 WIDEST_ROWS = 4  # a wider array is a matrix, and not a list of rows that were sorted
@@ -174,27 +177,72 @@ def scale_notices(results: list[Parts], scale: Scale, doubtful: float) -> Iterat
         yield (
             f"some of its numbers are as small as {scale.smallest:.1g}, and each is compared at "
             "its own scale. An answer that differs only in those is flagged. If they matter, say "
-            "`absolute_tolerance=0`. If not, give the error that you accept."
+            "`absolute_tolerance=0`. If not, give it the error that you accept in those, and "
+            "`tolerance` the share that you accept in the others."
         )
 
 
-def comparing_for(exercise: Declaration, results: list[Parts], residues: Residues) -> Comparing:
-    """Returns how to compare with these right results, which have been cleared of residues."""
+def has_fractions(results: list[Parts]) -> bool:
+    """Says whether any right number is a `Fraction` or a `Decimal` that is not whole."""
+    for array in arrays_in(results):
+        for number in array.flat if array.dtype == object else ():
+            if isinstance(number, Fraction) and number.denominator != 1:
+                return True
+    return False
+
+
+def comparing_numbers(exercise: Declaration, results: list[Parts], residues: Residues) -> Comparing:
+    """Returns the margins for numbers."""
     scale = Scale.of(results)
     notices: list[str] = []
-    relative = exercise.tolerance
-    if relative is None:
-        relative = max(USUAL_TOLERANCE, 8 * coarsest_precision(results))
+    rounding = max(DUST, 8 * coarsest_precision(results))
+    usual = max(USUAL_TOLERANCE, rounding)
+    relative = usual if exercise.tolerance is None else max(exercise.tolerance, rounding)
+    at_zero = power_of_ten_near(ROOM_FOR_NOISE * residues.noise)
     absolute = exercise.absolute_tolerance
     doubtful = None
     if absolute is None:
         # There is room for an error around zero, but never so much that it hides a real number.
         floor = max(USUAL_FLOOR, DUST * scale.largest)
-        absolute = power_of_ten_near(min(floor, USUAL_TOLERANCE * scale.smallest))
+        at_zero = max(at_zero, power_of_ten_near(min(floor, USUAL_TOLERANCE * scale.smallest)))
+        smallest_margin = min(relative, USUAL_TOLERANCE) * scale.smallest
+        absolute = power_of_ten_near(min(floor, NEGLIGIBLE * smallest_margin))
         doubtful = doubtful_margin(scale, residues)
         notices += scale_notices(results, scale, doubtful)
-    at_zero = power_of_ten_near(ROOM_FOR_NOISE * residues.noise)
+        doubtful *= min(1, relative / USUAL_TOLERANCE)  # a stricter author leaves less in doubt
 
+    doubtful_share = 0.0
+    stated = exercise.absolute_tolerance or 0
+    if exercise.tolerance is None and 0 < NEGLIGIBLE * stated < usual * scale.largest:
+        # It may be all the error that is accepted, or only room around zero.
+        relative = rounding
+        doubtful_share = usual
+        notices.append(
+            f"its numbers are as large as {scale.largest:.2g}, so the usual tolerance would add to "
+            "your `absolute_tolerance`. An answer that needs both is flagged. Say `tolerance=0` to "
+            f"refuse it, or `tolerance={usual:.0e}` to accept it."
+        )
+    elif exercise.tolerance is None and has_fractions(results):
+        doubtful_share = ROUNDING_OF_FLOATS
+        notices.append(
+            "its results are exact fractions, so an answer that gives floats near them is flagged. "
+            f"Say `tolerance=0` to refuse it, or `tolerance={ROUNDING_OF_FLOATS}` to accept it."
+        )
+    tolerance = Tolerance(
+        relative=relative,
+        absolute=absolute,
+        at_zero=at_zero if at_zero > absolute else 0,
+        exact=math.inf if exercise.tolerance else stated,
+        doubtful=doubtful,
+        doubtful_share=doubtful_share,
+    )
+    return Comparing(tolerance, notices)
+
+
+def comparing_for(exercise: Declaration, results: list[Parts], residues: Residues) -> Comparing:
+    """Returns how to compare with these right results, which have been cleared of residues."""
+    numbers = comparing_numbers(exercise, results, residues)
+    notices = list(numbers.notices)
     sorted_by = stated_sorting_cells(exercise, results)
     if not sorted_by and exercise.order is None:
         tables = rows_to_sort(results)
@@ -206,12 +254,8 @@ def comparing_for(exercise: Declaration, results: list[Parts], residues: Residue
                 'those otherwise is flagged. To accept that, give `sorted_by` or `order="any"`. '
                 'If the text says how ties are broken, give `order="exact"`.'
             )
-    tolerance = Tolerance(
-        relative=relative,
-        absolute=absolute,
-        at_zero=at_zero if at_zero > absolute else 0,
-        exact=(exercise.absolute_tolerance or 0) if exercise.tolerance is None else math.inf,
-        doubtful=doubtful,
+    tolerance = replace(
+        numbers.tolerance,
         order=exercise.order,
         sorted_by=sorted_by,
         ties_are_free=exercise.sorted_by != (),

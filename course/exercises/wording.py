@@ -95,6 +95,8 @@ def written(value: Any, digits: int = 5, indent: int = 0, depth: int = 0) -> str
         return exact_text(value)
     if type(value) in (date, datetime, timedelta):
         return str(value).removesuffix(" 00:00:00")
+    if type(value) is complex:
+        return complex_text(value, digits)
     if type(value) is float:
         return repr(float(f"{value:.{digits + 1}g}"))
     if type(value) in (list, tuple) and depth < SHORT.maxlevel:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from course.exercises.comparing import WRONG_KIND, agree, difference, parts_agree
+from course.exercises.comparing import WRONG_KIND, WRONG_LENGTH, agree, difference, parts_agree
 from course.exercises.evidence.declared import by_numbers
 from course.exercises.examination import Examination
 from course.exercises.finding import Finding, alters
@@ -20,8 +20,9 @@ from course.exercises.spec import Outcomes, Spec, Tolerance
 from course.exercises.wording import kind_of, written
 
 ENOUGH_TO_FIT = 4  # different right numbers, before a factor fitted to one of them is believed
+SMALLEST_FITTED = 1e-3  # as a share of the largest right number
 ROUGHLY = 1e-2
-OF_FORM = (WRONG_KIND, "Wrong shape", "Wrong length")
+OF_FORM = (WRONG_KIND, "Wrong shape", WRONG_LENGTH)
 
 
 class Rule(NamedTuple):
@@ -135,9 +136,12 @@ def fitted_rules(sizes: dict[str, np.ndarray], theirs: list, right: list) -> Ite
 
     factor = float((ours / wanted).real)
     offset = float((ours - wanted).real)
-    yield Rule("Off by a factor", f"is {factor:.4g} times the right one", times(factor))
-    how = f"{abs(offset):.4g} too {'large' if offset > 0 else 'small'}"
-    yield Rule("Off by a constant", f"is {how}", lambda r, _: r + offset)
+    # An error near the tolerance fits any factor or offset that is as small.
+    if abs(factor - 1) >= SMALLEST_FITTED:
+        yield Rule("Off by a factor", f"is {factor:.4g} times the right one", times(factor))
+    if abs(factor - 1) >= SMALLEST_FITTED or offset.is_integer():
+        how = f"{abs(offset):.4g} too {'large' if offset > 0 else 'small'}"
+        yield Rule("Off by a constant", f"is {how}", lambda r, _: r + offset)
     for size, n in sizes.items():
         yield Rule("Not divided by the count", f"is the right one times {size}", times(n))
         yield Rule("Divided once too often", f"is the right one divided by {size}", times(1 / n))
@@ -177,10 +181,16 @@ def rule_for(spec: Spec, parameters: list[str], outcomes: Outcomes, part: int) -
     close = replace(close, exact=spec.tolerance.exact)
 
     def holds(rule: Rule, before: list, after: list, cases: Iterable[int]) -> bool:
+        changes_something = False  # one that does not, such as a real's conjugate, explains nothing
         try:
-            return all(agree(np.asarray(rule.change(before[c], c)), after[c], close) for c in cases)
+            for case in cases:
+                changed = np.asarray(rule.change(before[case], case))
+                if not agree(changed, after[case], close):
+                    return False
+                changes_something |= not agree(changed, before[case], close)
         except (IndexError, ValueError, TypeError):  # the rule is for another shape
             return False
+        return changes_something
 
     rules = list(RULES)
     if not any(value.dtype == bool for value in [*theirs, *right]):
@@ -336,6 +346,10 @@ def first_difference(exam: Examination) -> Finding | None:
         is_told = spec.show_expected or found.name in (WRONG_KIND, "Wrong shape")
         if spec.calling.reader or not is_told:  # a reader's numbers would mean little to a student
             return Finding("", f"{subject[0].upper()}{subject[1:]} is not the right one.")
+        in_any_order = replace(spec.tolerance, order="any")
+        if type(theirs) is type(right) is list and agree(theirs, right, in_any_order):
+            advice = f"For the input below, {subject} has the right entries in another order."
+            return Finding("Wrong order", advice)
         where = f"{subject} at `{found.place}`" if found.place else subject
         advice = f"{where[0].upper()}{where[1:]} {found.what}."
         is_whole = not (found.place or spec.calling.call or spec.calling.is_variable)

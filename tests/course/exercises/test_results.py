@@ -108,7 +108,7 @@ def verdict(exercise, answer):
         (10**30 + 1, Fraction(10**30 + 1), 10**30, "should be `1000000000000000000000000000001`"),
         ((0.5, 10**6), [0.5000001, 1e6], (0.5, 10**6 + 1), "at `[1]` is `1000001`"),
         (Decimal("1234567.89"), 1234567.89, Decimal("1234567.88"), "should be `123456789/100`"),
-        (Fraction(1, 3), 1 / 3, Fraction(333333, 10**6), "should be `1/3`"),
+        (Fraction(1, 3), Decimal(1) / 3, Fraction(333333, 10**6), "should be `1/3`"),
         ([1 + 2j, 3], np.array([1 + 2j, 3 + 1e-15j]), [1 - 2j, 3], "is `1-2j`"),
         ({0.3, 1e-20}, {0.1 + 0.2, 1e-20}, {0.3, 2e-20}, "lacks the member `1e-20`"),
         ({0.3: "a"}, {0.1 + 0.2: "a"}, {0.31: "a"}, "lacks the key `0.3`"),
@@ -117,7 +117,8 @@ def verdict(exercise, answer):
         (sparse.eye_array(2), np.eye(2), sparse.eye_array(2) * 2, "at `[0, 0]` is `2`"),
         (np.ma.masked_less([1, 2], 2), [np.nan, 2], [1, 2], "should be `nan`"),
         (np.empty((0, 2)), [], [[1, 2]], "should be of shape (0, 2)"),
-        (deque("ab"), ["a", "b"], deque("ba"), "at `[0]` is `'b'`"),
+        (deque("ab"), ["a", "b"], deque("ba"), "the right entries in another order"),
+        (5e-10, 5.00004e-10, 5.0001e-10, "is `5.0001e-10`"),
         (b"ab", bytearray(b"ab"), "ab", "is text, and should be of the type bytes"),
         (ring(3), ring(3), ring(2), "`.next.next` is text"),
         (np.inf, float("inf"), -np.inf, "is `-inf`, and should be `inf`"),
@@ -135,7 +136,7 @@ def test_a_result_is_compared_in_its_own_terms(right, also_right, wrong, words):
 def test_a_plot_is_what_a_reader_sees_of_it():
     exercise = exercise_giving(lambda X: plot([2, 3]))
     assert exercise.grade(lambda X: plot([2, 3]).figure).earned == 1
-    assert "`.lines[0, 1, 1]` is `4`" in exercise.grade(lambda X: plot([2, 4])).mistake.advice
+    assert "one entry of its lines is `4`" in exercise.grade(lambda X: plot([2, 4])).mistake.advice
     assert exercise.grade(lambda X: plot([2, 3], "")).mistake.name == "No x label"
 
 
@@ -255,7 +256,7 @@ def test_numbers_of_very_different_sizes_go_to_a_person_until_the_author_has_sai
     assert verdict(unsaid, negative_below_threshold) == Doubt.ROUNDING
     assert "absolute_tolerance=0" in unsaid.recording.notices[0]
     for margin, points in [(0, 0), (1e-12, 1)]:
-        said = exercise_giving(photoelectric, cases, absolute_tolerance=margin)
+        said = exercise_giving(photoelectric, cases, absolute_tolerance=margin, tolerance=1e-5)
         assert (verdict(said, negative_below_threshold), said.recording.notices) == (points, [])
 
 
@@ -411,3 +412,40 @@ def test_any_ordinary_argument_reaches_the_notebook_as_it_is():
     pd.testing.assert_frame_equal(found["TABLE"], TABLE)
     pd.testing.assert_series_equal(found["DAYS"], days, check_index_type=False)
     assert np.array_equal(found["MODEL"].predict(found["X"]), values["MODEL"].predict(X))
+
+
+@pytest.mark.parametrize(
+    ("right", "near", "stated"),
+    [
+        (1e6, 1e6 + 0.5, {"absolute_tolerance": 0.005}),
+        (2.5, 2.500009, {"absolute_tolerance": 1e-6}),
+        (Fraction(1, 3), 1 / 3, {}),
+        (Fraction(1, 3), Fraction(1 / 3), {"absolute_tolerance": 0}),
+    ],
+)
+def test_where_the_author_may_have_meant_more_precision_a_person_is_asked(right, near, stated):
+    def giving(**more):
+        return exercise_giving(lambda X: right, **stated, **more)
+
+    assert verdict(giving(), lambda X: near) is Doubt.PRECISION
+    assert "`tolerance=0` to refuse it" in giving().recording.notices[0]
+    for tolerance, earned in [(0, 0), (1e-5, 1)]:
+        assert verdict(giving(tolerance=tolerance), lambda X: near) == earned
+        assert verdict(giving(tolerance=tolerance), lambda X: right) == 1
+        assert giving(tolerance=tolerance).recording.notices == []
+
+
+def test_no_tolerance_still_leaves_room_for_rounding_and_none_for_a_whole_number():
+    assert verdict(exercise_giving(lambda X: 0.3, tolerance=0), lambda X: 0.1 + 0.2) == 1
+    assert verdict(exercise_giving(lambda X: 0.3, tolerance=0), lambda X: 0.3 + 1e-10) == 0
+    assert verdict(exercise_giving(lambda X: 10**15, tolerance=0), lambda X: 10**15 + 1) == 0
+
+
+@pytest.mark.parametrize(
+    "wrong", [lambda x: x if x > 1e-20 else 0.0, lambda x: x * (1 + 4e-5)], ids=["zero", "near"]
+)
+def test_no_rule_is_named_that_changes_nothing_or_next_to_nothing(wrong):
+    cases = [(x,) for x in (1 / 3, 1 / 47, 4 / 7, 3e-28, 1 / 9)]
+    exercise = exercise_giving(lambda x: x, cases, absolute_tolerance=0)
+    report = exercise.grade(wrong)
+    assert (report.earned, report.mistake.name) == (0, "Not right yet")
