@@ -102,15 +102,21 @@ def dropped_students(course: Course) -> set[str]:
         return read_dropped(db)
 
 
-def find_student(assignments: list[Assignment], text: str) -> Person:
-    """The one student with this id, address or name. Raises CourseError if there is not one."""
+def find_students(assignments: list[Assignment], texts: Iterable[str]) -> list[str]:
+    """Gives the student id for each id, address or name. Raises CourseError if there is not one."""
     people = [person for one in assignments for person in known_people(one).values()]
-    found = Directory(people).find(Person(name=text, lms_id=text, student=text))
-    students = sorted({person.student for person in found})
-    if len(students) != 1:
-        why = f"It could be {' or '.join(students)}." if found else "No student is known by that."
-        raise CourseError(f"'{text}': {why} Give the id that `course status` shows.")
-    return found[0]
+    directory = Directory(people)
+    ids = []
+    for text in texts:
+        found = directory.find(Person(name=text, lms_id=text, student=text))
+        students = sorted({person.student for person in found})
+        if len(students) != 1:
+            why = "No student is known by that."
+            if students:
+                why = f"It could be {' or '.join(students)}."
+            raise CourseError(f"'{text}': {why} Give the id that `course status` shows.")
+        ids.append(students[0])
+    return ids
 
 
 def set_dropped(course: Course, students: list[str], is_dropped: bool) -> None:

@@ -6,7 +6,7 @@ import typer
 
 from course.cli.arguments import load, this_course
 from course.feedback.refresh import refresh_reports
-from course.roster import dropped_students, find_student, set_dropped
+from course.roster import dropped_students, find_students, set_dropped
 from course.store.record import ClassRecord
 from course.text.terminal import say
 
@@ -21,7 +21,7 @@ def command(
     if students:
         with course.lock():
             assignments = [load(name) for name in course.assignments()]
-            ids = [find_student(assignments, text).student for text in students]
+            ids = find_students(assignments, students)
             set_dropped(course, ids, is_dropped=not undo)
             for assignment in assignments:
                 record = ClassRecord(assignment)

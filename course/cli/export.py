@@ -8,7 +8,7 @@ import typer
 from course.cli.arguments import AnyAssignment, Drafts, GroupsFile, load, this_course
 from course.export import batch
 from course.export.reports import pack_feedback
-from course.export.upload import ExportSummary
+from course.export.summary import ExportSummary
 from course.lms.systems import lms_named
 from course.model.errors import CourseError
 from course.roster import remember_match
@@ -18,6 +18,9 @@ from course.text.terminal import say, show_table
 def command(
     to: Annotated[Path, typer.Option(help="The file to write.")],
     assignment: AnyAssignment = None,
+    students: Annotated[
+        list[str] | None, typer.Argument(help="Whose grades --overwrite replaces.")
+    ] = None,
     into: Annotated[
         Path | None, typer.Option(help="The LMS's own gradebook file, to make an upload from.")
     ] = None,
@@ -34,7 +37,12 @@ def command(
     ] = None,
     drafts: Drafts = False,
     overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Also replace grades that were changed in the LMS.")
+        bool,
+        typer.Option(
+            "--overwrite",
+            help="Also replace grades that were changed in the LMS: those of the students named "
+            "after it, or else everyone's.",
+        ),
     ] = False,
 ) -> None:
     course = this_course()
@@ -46,7 +54,7 @@ def command(
     if loaded is None:
         _show_export(batch.export_term(course, to), f"Totals written to {to}")
         return
-    outcome = batch.export(loaded, to, into, column, groups, drafts, overwrite)
+    outcome = batch.export(loaded, to, into, column, groups, drafts, overwrite, students or ())
     where = f", in the column '{outcome.column}'" if outcome.column else ""
     _show_export(outcome, f"Grades written to {to}{where}")
     if feedback:
@@ -59,6 +67,8 @@ def command(
 
 def _show_export(outcome: ExportSummary, headline: str) -> None:
     say(f"{headline}: {outcome.written}.")
+    headings = ["Student", "In the LMS", "New", "The LMS's grade was"]
+    show_table("The upload replaces these grades", headings, outcome.replaced)
     show_table("No grade written", ["Student", "State", "Why"], outcome.blank)
     show_table("Handed in, but not matched to a row", ["Id", "Name", "Why"], outcome.unmatched)
     if outcome.unmatched:

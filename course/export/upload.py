@@ -1,108 +1,207 @@
 """Which rows of the LMS's gradebook file get a grade."""
 
-from dataclasses import dataclass, field
+import shlex
+from collections.abc import Collection
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 from course.export.people import Recipient
-from course.lms.sheet import Sheet, read_number
+from course.export.saving import save
+from course.export.summary import ExportSummary, LeftOut, Replaced
+from course.lms.sheet import Sheet
 from course.lms.tables import number, plain
-from course.model.status import State
+from course.model.errors import CourseError
+from course.model.exports import EXPORTED_DECIMALS, ExportHistory, LmsGrade, Origin
+from course.model.status import State, StudentStatus
 from course.roster import known_people
-from course.store.decisions import exported_row, read_exported, save_decisions
+from course.store.exports import read_histories, save_histories
 from course.store.gradebook import open_gradebook, transaction
 from course.store.record import ClassRecord
 
 EXCUSED = ("ex", "excused", "exempt")
+ONE_SITTING = timedelta(hours=1)  # for so long, an export can be made again from the same download
 
 
-@dataclass
-class ExportSummary:
-    """What an export wrote, and whom it left out."""
-
-    written: int = 0
-    lms: str = ""  # the one that the file is for
-    column: str = ""
-    blank: list[tuple[str, str, str]] = field(default_factory=list)  # who, their state, and why
-    unmatched: list[tuple[str, str, str]] = field(default_factory=list)  # id, name, and why
-    concerns: list[tuple[str, str]] = field(default_factory=list)  # who, and what else to know
-    remarks: list[str] = field(default_factory=list)
+def now() -> datetime:
+    """Gives the present time."""
+    return datetime.now(UTC)
 
 
-def make_upload(
-    sheet: Sheet,
-    record: ClassRecord,
-    everyone: list[Recipient],
-    wanted: str | None,
-    with_drafts: bool,
-    overwrite: bool,
-) -> tuple[bytes, ExportSummary]:
-    """The file to upload, with the grades in the column `wanted` or the assignment's.
+class GradeUpload:
+    """The file for the LMS to import, with the grades in the column `wanted` or the assignment's.
 
-    They are noted as exported. Raises CourseError if that column or its points are unclear.
+    `overwrite` has the students whose grade in the LMS is replaced whoever gave it.
+    Making one stores nothing. It raises CourseError if the LMS's file cannot be used.
     """
-    assignment = record.assignment
-    column = sheet.grade_column(assignment.name, wanted)
-    outcome = ExportSummary(lms=sheet.lms, column=sheet.headings[column])
-    points, total = sheet.points(column), assignment.points
-    if points is None:
-        outcome.remarks.append(
-            f"The file gives no points, so the grades are out of {number(total)}."
-        )
-    elif points != total:
-        outcome.remarks.append(f"Scaled from {number(total)} points to {number(points)}.")
-    people = {one.person.student: one.person for one in everyone if one.has_work}
-    statuses = {one.person.student: one.status for one in everyone}
-    matching = sheet.match(people)
-    outcome.unmatched = [(one, people[one].name, why) for one, why in matching.unmatched.items()]
-    if not matching.owners and not any(listed.name for listed in sheet.people.values()):
-        outcome.remarks.append("The file has no names to match by. Export it with them.")
-    with open_gradebook(record.course) as db:
-        exported = read_exported(db, assignment.name)
 
-    def scaled(grade: float) -> float:
-        if points and total:
-            grade = grade * points / total
-        return round(grade, 2)
+    def __init__(
+        self,
+        sheet: Sheet,
+        record: ClassRecord,
+        everyone: list[Recipient],
+        wanted: str | None,
+        with_drafts: bool,
+        overwrite: Collection[str],
+    ) -> None:
+        self.sheet = sheet
+        self.record = record
+        self.with_drafts = with_drafts
+        self.overwrite = overwrite
+        self.time = now()
+        self.column = sheet.grade_column(record.assignment.name, wanted)
+        self.title = sheet.title_of(self.column)
+        self.points = sheet.points(self.column)
+        self.statuses = {one.person.student: one.status for one in everyone}
+        self.people = {one.person.student: one.person for one in everyone if one.has_work}
+        self.matching = sheet.match(self.people)
+        self.summary = ExportSummary(lms=sheet.lms, column=sheet.headings[self.column])
+        self.grades: dict[int, float] = {}  # by row
+        self.unclear: list[str] = []  # students whose grade in the LMS may or may not be ours
+        self.already_shown = 0
+        with open_gradebook(record.course) as db:
+            stored = read_histories(db, record.assignment.name, self.title)
+        owners = self.matching.owners.values()
+        self.histories = {student: stored.get(student, ExportHistory()) for student in owners}
+        self._note_matching()
+        self._note_download()
+        self._fill_rows()
+        self._note_open_questions()
 
-    grades, passed_over = {}, _rows_of_dropped(sheet, record) - matching.doubtful
-    for row, listed in sheet.people.items():
-        if row in passed_over:
-            continue
-        who, old = listed.name or listed.lms_id or max(listed.other_ids), sheet.grade(row, column)
-        student = matching.owners.get(row, "")
-        status = statuses.get(student)
-        if status is None and row in matching.doubtful:
-            state, why = "not matched", "Whose row this is, is not certain."
-        elif sheet.is_draft(row) and not with_drafts:
-            state, why = "draft", "It was not handed in. To count it, add --drafts."
-        elif status is None:
-            state, why = State.MISSING, "No work was found for this row."
-        elif status.grade is None or plain(old) in EXCUSED:
-            state, why = status.state, status.reason
-        elif sheet.is_locked(row):
-            state, why = "locked", f"{sheet.lms} would pass over a new grade. Unlock it there."
-        else:
-            grade, theirs = scaled(status.grade), read_number(old)
-            if sheet.caps_grades and points and grade > points:
-                outcome.remarks.append(
-                    f"{who} gets {number(points)}: {sheet.lms} skips anything above."
-                )
-                grade = points
-            if overwrite or not old or theirs == grade or (student, theirs) in exported:
-                grades[row] = grade
+    def write(self, to: Path) -> None:
+        """Writes the file and notes its grades as exported, or raises CourseError."""
+        content = self.sheet.upload(self.column, self.grades)
+        with open_gradebook(self.record.course) as db, transaction(db):
+            save_histories(db, self.record.assignment.name, self.title, self.histories)
+            save(to, content)
+
+    def _note_matching(self) -> None:
+        remarks = self.summary.remarks
+        total = number(self.record.assignment.points)
+        if self.points is None:
+            remarks.append(f"The file gives no points, so the grades are out of {total}.")
+        elif self.points != self.record.assignment.points:
+            remarks.append(f"Scaled from {total} points to {number(self.points)}.")
+        for student, why in self.matching.unmatched.items():
+            self.summary.unmatched.append((student, self.people[student].name, why))
+        has_names = any(listed.name for listed in self.sheet.people.values())
+        if not (self.matching.owners or has_names):
+            remarks.append("The file has no names to match by. Export it with them.")
+
+    def _note_download(self) -> None:
+        """Refuses a file that is too old to show what people have changed since an upload."""
+        name = self.sheet.path.name
+        downloaded_at = self.sheet.downloaded_at
+        was_read_before = False
+        for history in self.histories.values():
+            if history.downloaded_at is None or history.downloaded_at < downloaded_at:
+                history.downloaded_at = downloaded_at
+                history.first_read_at = self.time
                 continue
-            state, why = "changed in the LMS", f"To send {number(grade)} instead, add --overwrite."
-        if old:
+            was_read_before = True
+            is_recent = history.first_read_at and self.time - history.first_read_at < ONE_SITTING
+            if downloaded_at < history.downloaded_at or not is_recent:
+                raise CourseError(
+                    f"{name} is from before an earlier export, so it cannot show which grades "
+                    f"have been changed in {self.sheet.lms} since. Download it again."
+                )
+        if was_read_before:
+            self.summary.remarks.append(
+                f"{name} is the file that the last export read. If grades have been changed in "
+                f"{self.sheet.lms} since, download it again and repeat this export."
+            )
+
+    def _fill_rows(self) -> None:
+        passed_over = self._rows_of_dropped() - self.matching.doubtful
+        for row, held in self.sheet.grades(self.column).items():
+            if row in passed_over:
+                continue
+            student = self.matching.owners.get(row, "")
+            status = self.statuses.get(student)
+            if status:
+                self.histories[student].note_held(held)
+            if status is None and row in self.matching.doubtful:
+                self._leave_out(row, "not matched", "Whose row this is, is not certain.")
+            elif self.sheet.is_draft(row) and not self.with_drafts:
+                self._leave_out(row, "draft", "It was not handed in. To count it, add --drafts.")
+            elif status is None:
+                self._leave_out(row, State.MISSING, "No work was found for this row.")
+            elif status.grade is None or plain(held.text) in EXCUSED:
+                self._leave_out(row, status.state, status.reason)
+            elif self.sheet.is_locked(row):
+                why = f"{self.sheet.lms} would pass over a new grade. Unlock it there."
+                self._leave_out(row, "locked", why)
+            else:
+                self._offer(row, status, self._scaled(row, status.grade), held)
+        self.summary.written = len(self.grades)
+
+    def _scaled(self, row: int, grade: float) -> float:
+        total = self.record.assignment.points
+        if self.points and total:
+            grade = grade * self.points / total
+        grade = round(grade, EXPORTED_DECIMALS)
+        if self.sheet.caps_grades and self.points and grade > self.points:
+            self.summary.remarks.append(
+                f"{self._name(row)} gets {number(self.points)}: {self.sheet.lms} skips anything "
+                "above."
+            )
+            return self.points
+        return grade
+
+    def _offer(self, row: int, status: StudentStatus, grade: float, held: LmsGrade) -> None:
+        """Puts the grade into the upload, unless that could undo what a person has done."""
+        history = self.histories[status.student]
+        origin = history.origin_of(held)
+        may_hold_another = any(held.shows(other) for other in history.grades if other != grade)
+        if held.value == grade or status.student in self.overwrite:
+            self._send(row, history, grade, held)
+        elif held.shows(grade) and not may_hold_another:
+            # Our 6.67 and a person's 7 can look the same. Neither needs replacing.
+            self.already_shown += 1
+        elif origin in (Origin.BLANK, Origin.OURS):
+            self._send(row, history, grade, held)
+        else:
+            option = shlex.join(["--overwrite", status.student])
+            why = f"To send {number(grade)} instead, add {option}"
+            if origin is Origin.UNCLEAR:
+                why = f"It is from before we exported {number(history.grades[-1])}. {why}"
+                self.unclear.append(status.student)
+            self._leave_out(row, origin, why)
+
+    def _send(self, row: int, history: ExportHistory, grade: float, held: LmsGrade) -> None:
+        if held.text and held.value != grade:
+            replaced = Replaced(self._name(row), held.text, number(grade), history.origin_of(held))
+            self.summary.replaced.append(replaced)
+        self.grades[row] = grade
+        history.note_exported(grade, held, self.time)
+
+    def _leave_out(self, row: int, state: str, why: str) -> None:
+        if old := self.sheet.grade(row, self.column):
             why = f"The LMS's '{old}' stays. {why}".strip()
-        outcome.blank.append((who, state, why))
-    outcome.written = len(grades)
-    with open_gradebook(record.course) as db, transaction(db):
-        rows = [exported_row(matching.owners[row], grade) for row, grade in grades.items()]
-        save_decisions(db, assignment.name, rows)
-    return sheet.upload(column, grades), outcome
+        self.summary.blank.append(LeftOut(self._name(row), state, why))
 
+    def _name(self, row: int) -> str:
+        listed = self.sheet.people[row]
+        return listed.name or listed.lms_id or max(listed.other_ids)
 
-def _rows_of_dropped(sheet: Sheet, record: ClassRecord) -> set[int]:
-    if not record.dropped:
-        return set()
-    owners = sheet.match(known_people(record.assignment)).owners
-    return {row for row, student in owners.items() if student in record.dropped}
+    def _note_open_questions(self) -> None:
+        remarks = self.summary.remarks
+        if self.already_shown:
+            remarks.append(
+                f"Left out, because {self.sheet.lms} already shows the grade, rounded: "
+                f"{self.already_shown}."
+            )
+        by_export: dict[datetime | None, list[str]] = {}
+        for student in dict.fromkeys(self.unclear):
+            by_export.setdefault(self.histories[student].exported_at, []).append(student)
+        for time, students in by_export.items():
+            export = "the last export that had their grades"
+            if time:
+                export = f"the export of {time.astimezone():%Y-%m-%d %H:%M}"
+            option = shlex.join(["--overwrite", *students])
+            remarks.append(f"If {export} was never uploaded, add: {option}")
+
+    def _rows_of_dropped(self) -> set[int]:
+        if not self.record.dropped:
+            return set()
+        owners = self.sheet.match(known_people(self.record.assignment)).owners
+        return {row for row, student in owners.items() if student in self.record.dropped}

@@ -136,6 +136,23 @@ class MoodleSheet(Sheet):
             maximum = self.columns.get("maximum grade", maximum)
         return next(filter(None, (self.cell(row, maximum) for row in self.people)), "nothing")
 
+    def points(self, column: int) -> float | None:
+        # Moodle's maximum is a whole number, and it writes no separator between thousands.
+        if whole := re.fullmatch(r"([1-9]\d*)[.,]000", self.points_text(column)):
+            return float(whole[1])
+        return super().points(column)
+
+    def decimals(self, column: int) -> int:
+        # The maximum has as many as the grades, unless a spreadsheet has dropped its zeros.
+        most = 0
+        for text in [self.points_text(column), *(self.cell(row, column) for row in self.people)]:
+            if fraction := re.search(r"[.,](\d+)$", text):
+                most = max(most, len(fraction[1]))
+        return most
+
+    def grade_time(self, row: int) -> str:
+        return self.cell(row, GRADE_TIME).strip("-")
+
     def separators(self, column: int) -> tuple[str, str]:
         return ",", "."
 

@@ -4,11 +4,13 @@ import csv
 import io
 import re
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from functools import cached_property
 
 from course.lms.people import Directory, Person, first_name_first, words_of
 from course.lms.tables import BOM, Table, as_text, encoding_of, number, plain, plain_id
 from course.model.errors import CourseError
+from course.model.exports import EXPORTED_DECIMALS, LmsGrade
 
 NAME_HEADINGS = ("full name", "first name", "firstname", "last name", "lastname")
 FREE_TEXT = ("student", "section", *NAME_HEADINGS)
@@ -62,6 +64,30 @@ class Sheet(Table):
         """The grade that the LMS has; nothing if it has none."""
         text = self.cell(row, column)
         return "" if text == "-" else text
+
+    def grades(self, column: int) -> dict[int, LmsGrade]:
+        """Reads the grade that the LMS has in each student's row."""
+        decimals = self.decimals(column)
+        grades = {}
+        for row in self.people:
+            text = self.grade(row, column)
+            version = f"{text} at {self.grade_time(row) or self.downloaded_at}"
+            grades[row] = LmsGrade(text, read_number(text), decimals, version)
+        return grades
+
+    def decimals(self, column: int) -> int:
+        """Gives the number of decimals to which the LMS has rounded the column's grades."""
+        return EXPORTED_DECIMALS
+
+    def grade_time(self, row: int) -> str:
+        """Gives the LMS's words for when the row's grade was last changed, if the file has them."""
+        return ""
+
+    @cached_property
+    def downloaded_at(self) -> datetime:
+        """When the file was saved. A time in the future would make every later file look old."""
+        saved_at = datetime.fromtimestamp(self.path.stat().st_mtime, UTC)
+        return min(saved_at, datetime.now(UTC))
 
     def time(self, row: int) -> str:
         """When the row's work was handed in, if the file says."""
@@ -133,6 +159,11 @@ class Sheet(Table):
         """The parts of the column's heading, if it takes points."""
         return re.fullmatch(self.grade_heading, plain(self.headings[column]))
 
+    def title_of(self, column: int) -> str:
+        """Gives the name of a column of grades, without the points that its heading may hold."""
+        parts = self.as_grade_heading(column)
+        return parts["title"] if parts else "grade"  # which Moodle may have translated
+
     def column_named(self, name: str) -> int:
         """By its whole heading or by its title. A near miss could overwrite other grades."""
         by_heading, by_title, for_grades = [], [], []
@@ -203,7 +234,7 @@ class Sheet(Table):
             for index, heading in sorted(kept.items()):
                 text = self.cell(row, index)
                 cells[index] = as_text(text) if heading in FREE_TEXT else text
-            cells[column] = number(grade, 2).replace(".", decimal_mark)
+            cells[column] = number(grade, EXPORTED_DECIMALS).replace(".", decimal_mark)
             writer.writerow(cells.values())
         return out.getvalue().encode(encoding_of(self.path), "surrogateescape")
 

@@ -18,7 +18,7 @@ class DecisionRow(NamedTuple):
     """One decision. A later one with the same first five fields takes its place."""
 
     student: str
-    kind: Literal["mark", "comment", "flag", "rubric", "exported", "dropped"]
+    kind: Literal["mark", "comment", "flag", "rubric", "export history", "dropped"]
     notebook: str
     cell: str
     about: str  # the digest of the answer, or the reason for a flag
@@ -70,7 +70,8 @@ def _rows(db: Database, assignment: str, student: str | None) -> list[DecisionRo
     whose = "student != ''" if student is None else "student = :student"
     found = db.execute(
         "SELECT student, kind, notebook, cell, about, value FROM course_decision"
-        f" WHERE assignment = :assignment AND kind != 'exported' AND {whose} ORDER BY id",
+        f" WHERE assignment = :assignment AND {whose}"
+        " AND kind NOT IN ('exported', 'export history') ORDER BY id",
         {"assignment": assignment, "student": student},
     )
     return [DecisionRow._make([*row[:-1], json.loads(row[-1])]) for row in found]
@@ -93,17 +94,6 @@ def read_rubrics(db: Database, assignment: str) -> dict[CellKey, list[MarkingIte
             as_written = item.pop("as_written")
             items.append(MarkingItem(**item, as_written=as_written and RubricItem(**as_written)))
     return rubrics
-
-
-def exported_row(student: str, grade: float) -> DecisionRow:
-    """A grade that was written into an upload, on the LMS's scale."""
-    return DecisionRow(student, "exported", "", "", repr(grade), grade)
-
-
-def read_exported(db: Database, assignment: str) -> set[tuple[str, float]]:
-    """Each student with each grade that an upload has ever had for them."""
-    query = "SELECT student, value FROM course_decision WHERE assignment = ? AND kind = 'exported'"
-    return {(student, float(grade)) for student, grade in db.execute(query, (assignment,))}
 
 
 def dropped_row(student: str, is_dropped: bool) -> DecisionRow:

@@ -34,7 +34,7 @@ from course.model.runs import Run, answer_digest, run_of
 from course.records import RESULT_FILE, RESULT_FORMAT, Answer, Result
 from course.store.decisions import comment_row, mark_row, read_rubrics, rubric_row, save_decisions
 
-GRADEBOOK_FORMAT = 2
+GRADEBOOK_FORMAT = 3
 RECEIPT_FORMAT = 2
 RUN_FORMAT = 1
 GROUPS_FORMAT = 1
@@ -159,8 +159,11 @@ def prepare(db: Database) -> None:
         )
     if "course_view" not in tables:
         db.executescript(TABLES)
-    if db.execute("SELECT max(version) FROM course_format").fetchone()[0] > GRADEBOOK_FORMAT:
+    version = db.execute("SELECT max(version) FROM course_format").fetchone()[0]
+    if version > GRADEBOOK_FORMAT:
         raise CourseError("gradebook.db was used by a newer version of `course`. Upgrade first.")
+    if version < GRADEBOOK_FORMAT:  # an older version would misread what is stored from now on
+        db.execute("INSERT OR IGNORE INTO course_format VALUES (?)", (GRADEBOOK_FORMAT,))
 
 
 # Receipts of format 1. They are upgraded as they are read, and the next writing command keeps that.

@@ -435,10 +435,11 @@ def test_a_grade_that_was_changed_in_the_lms_stays_unless_told(course_from, lms)
     after_an_appeal = with_grades(lms, "15.00", "0.00", "8")
     text, outcome = filled(tiny, after_an_appeal)
     assert grades(text, lms)[:3] == ["12.5", "0", None]
+    student = {"Moodle": "jose-oneil", "Blackboard": "j_oneil"}.get(lms, f"{lms.lower()}-103")
     assert outcome.blank[0] == (
         "José O'Neil",
         "changed in the LMS",
-        "The LMS's '8' stays. To send 5 instead, add --overwrite.",
+        f"The LMS's '8' stays. To send 5 instead, add --overwrite {student}",
     )
     # One student's exported grade is not another's.
     assert grades(filled(tiny, with_grades(lms, "12.5", "15", "absent"))[0], lms)[:3] == [

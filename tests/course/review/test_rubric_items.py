@@ -187,7 +187,7 @@ def test_a_name_is_found_as_people_type_it(query):
         ("UPDATE alembic_version SET version_num = '724cde206c17'", "nbgrader db upgrade"),
         ("DROP TABLE alembic_version", "nbgrader db upgrade"),
         ("UPDATE alembic_version SET version_num = 'abc'", "newer nbgrader"),
-        ("UPDATE course_format SET version = 3", "newer version of `course`"),
+        ("UPDATE course_format SET version = 99", "newer version of `course`"),
         ("DROP TABLE grade", "not an nbgrader gradebook"),
     ],
 )

@@ -1,0 +1,77 @@
+"""Who gave the grade that an LMS holds: one of our exports, or a person."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import ROUND_HALF_UP, Decimal
+from enum import StrEnum
+
+from pydantic import BaseModel
+
+EXPORTED_DECIMALS = 2
+
+
+class Origin(StrEnum):
+    """Where a grade in the LMS came from, in the words that an export prints."""
+
+    BLANK = "blank"
+    OURS = "exported earlier"
+    PERSON = "changed in the LMS"
+    UNCLEAR = "put back, or not uploaded"
+
+
+@dataclass(frozen=True)
+class LmsGrade:
+    """One student's grade, as the LMS's gradebook file shows it."""
+
+    text: str
+    value: float | None  # None for a blank, and for a grade in words
+    decimals: int  # to which the LMS has rounded it
+    version: str  # the same in two files only if nobody has changed the grade between them
+
+    def shows(self, grade: float) -> bool:
+        """Tells whether this is what the LMS would show for an exported grade."""
+        step = Decimal(10) ** -min(self.decimals, EXPORTED_DECIMALS)
+        rounded = Decimal(repr(grade)).quantize(step, ROUND_HALF_UP)
+        return float(rounded) == self.value
+
+
+class ExportHistory(BaseModel):
+    """What is known about one student's grade in one column of the LMS's gradebook."""
+
+    # The grade of ours that the LMS last held, and then each one that has been exported since.
+    grades: list[float] = []
+    exported_at: datetime | None = None  # when the last of them was first exported
+    held_version: str = ""  # the `LmsGrade.version` that was last known to be ours
+    downloaded_at: datetime | None = None  # of the gradebook file that was last read
+    first_read_at: datetime | None = None  # when an export first read that file
+
+    def origin_of(self, held: LmsGrade) -> Origin:
+        """Works out who gave the grade that the LMS holds."""
+        if not held.text:
+            return Origin.BLANK
+        if held.version == self.held_version:
+            return Origin.OURS
+        if not any(map(held.shows, self.grades)):
+            return Origin.PERSON
+        if held.shows(self.grades[-1]):
+            return Origin.OURS
+        # A later export that was never uploaded looks the same as one that a person has undone.
+        return Origin.UNCLEAR
+
+    def note_held(self, held: LmsGrade) -> None:
+        """Forgets the grades that the LMS has moved on from."""
+        origin = self.origin_of(held)
+        if origin is Origin.PERSON:
+            self.grades = []
+        elif origin is Origin.OURS and held.version != self.held_version:
+            self.grades = [grade for grade in self.grades if held.shows(grade)]
+            self.held_version = held.version
+
+    def note_exported(self, grade: float, held: LmsGrade, time: datetime) -> None:
+        """Adds a grade that was written into an upload while the LMS had `held`."""
+        if self.grades[-1:] != [grade]:
+            self.grades = [earlier for earlier in self.grades if earlier != grade]
+            self.grades.append(grade)
+            self.exported_at = time
+        if held.shows(grade):
+            self.note_held(held)
