@@ -94,7 +94,7 @@ def count_keys(root: Path, written: Cell, marker: Marker, pause_ms: int) -> Coun
     marks = {"grade": True, "solution": True, "points": written.points}
     cells = [prose("ask", written.question), cell("why", source, "markdown", **marks)]
     tiny, answers = make_course(root, cells), simulated_answers(written.name)
-    (root / "course.toml").unlink()
+    (root / "course.toml").write_text("")
     for number, (text, _) in enumerate(answers):
         hand_in(tiny, str(number), {"why": text})
     subprocess.run(

@@ -50,6 +50,11 @@ def grade_and_report(
     """Takes what `grade` takes, and says what came of it. Raises CourseError after a fault."""
     for line in assignment.settings.not_honoured:
         say(line)
+    if not assignment.limits.confine:
+        say(
+            "course.toml has `confine = false`, so student code runs with your rights. "
+            "It can read the answers and change your files."
+        )
     with showing_progress("Grading") as advance:
         outcome = grade(assignment, students, jobs, force, advance)
     everyone = outcome.statuses

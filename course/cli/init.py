@@ -33,6 +33,8 @@ def command(
     say(f"Made a course in {folder}, with last term's notebooks, rubrics and settings.")
     if left_behind:
         say(f"Not copied: {', '.join(left_behind)}")
+    if not Course(old).grading.confine:
+        say("`confine = false` was not carried over, so the new class's code runs confined.")
     say("Next, in that folder: set the due dates in course.toml; course update; course release")
 
 

@@ -1,7 +1,6 @@
 """Times of handing in, and extensions, for many students from one CSV file."""
 
 import re
-import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -17,9 +16,9 @@ from course.lms.tables import Table, plain, plain_id, read_table
 from course.model.assignment import Assignment
 from course.model.deadlines import Doubt
 from course.model.errors import CourseError
-from course.model.files import write_atomically
 from course.model.folder import SETTINGS_FILE
 from course.model.policy import WAIVED, DeadlinePolicy
+from course.model.settings_text import TomlExtension, write_extensions
 from course.roster import known_people
 from course.store.attempts import StudentFolder
 from course.store.groups import load_groups
@@ -33,7 +32,6 @@ EXTENSION_HEADINGS = ("extension", "extension days", "extension (days)", "days",
 # Not "attempt": an LMS's report has such a column, and counts attempts that we never saw.
 ATTEMPT_HEADING = "collected attempt"
 DAYS = re.compile(r"\+?(\d{1,4}(?:[.,]\d\d?)?)(?: ?days?)?")
-TomlExtension = float | datetime | str
 Value = TypeVar("Value")
 
 
@@ -77,7 +75,8 @@ def import_dates(assignment: Assignment, path: Path) -> DatesSummary:
             lambda text: _read_extension(text, zone, day_first),
         )
         if extensions:
-            _write_extensions(assignment, {one: value for (one, _), value in extensions.items()})
+            by_student = {student: value for (student, _), value in extensions.items()}
+            write_extensions(assignment.course.root / SETTINGS_FILE, assignment.name, by_student)
         summary.extensions, record = len(extensions), ClassRecord(assignment)
         for (student, number), clock in times.items():
             try:
@@ -154,35 +153,6 @@ def _read_extension(text: str, zone: ZoneInfo, day_first: bool | None) -> TomlEx
         return read_clock(text, zone, day_first, whole_day=True)
     except CourseError as error:
         raise CourseError(f"{error} A number of days or '{WAIVED}' will also do.") from None
-
-
-def _write_extensions(assignment: Assignment, extensions: dict[str, TomlExtension]) -> None:
-    """The instructor's comments and layout stay."""
-    import tomlkit
-
-    path = assignment.course.root / SETTINGS_FILE
-    text = path.read_text("utf-8-sig") if path.exists() else ""
-    document, expected = tomlkit.parse(text), tomllib.loads(text)
-    for settings in (document, expected):
-        section = settings
-        for key in ("deadlines", "extensions", assignment.name):
-            if key not in section:
-                section[key] = {}
-            section = section[key]
-        for student, extension in extensions.items():
-            section[student] = extension
-    written = tomlkit.dumps(document)
-    try:
-        is_faithful = tomllib.loads(written) == expected
-    except tomllib.TOMLDecodeError:
-        is_faithful = False
-    if not is_faithful:
-        raise CourseError(
-            f"The extensions cannot be added to {SETTINGS_FILE} as it is laid out. Put those that "
-            "it has under a heading [deadlines.extensions], and try again."
-        )
-    if written != text:
-        write_atomically(path, written)
 
 
 def _record_time(folder: StudentFolder, number: str, clock: datetime) -> None:

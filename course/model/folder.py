@@ -4,23 +4,24 @@ import os
 import shutil
 import tomllib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from course.model.errors import CourseError
-from course.model.files import valid_text
+from course.model.files import valid_text, write_atomically
 from course.model.limits import Limits
+from course.model.settings_text import parse_settings
 
 SETTINGS_FILE = "course.toml"
 UPDATE_JOURNAL = ".course-update.json"
 VERSION_FILE = ".course-version.json"
 BACKUPS = ".course-backups"
+SETTINGS_COPY = f"{BACKUPS}/latest/{SETTINGS_FILE}"
 BUSY_FILE = ".course.busy"  # left behind only by a command that was killed
 DRAFTS = ".*.draft"
 WRITTEN_FOLDERS = ("submitted", "autograded", "feedback", "release", "source", "helpers", "docs")
@@ -29,7 +30,6 @@ REPORT_FILE = "report.html"
 EXCHANGE_SECRET = "submission_secret.txt"  # nbgrader's exchange puts one in each submission
 SETTINGS_SECTIONS = ("grading", "deadlines", "site")
 Section = TypeVar("Section", bound=BaseModel)
-parse_toml = lru_cache(maxsize=4)(tomllib.loads)  # the limits are looked up for every student
 
 
 def new_backup_folder(root: Path) -> Path:
@@ -48,10 +48,15 @@ class Course:
 
     @classmethod
     def around(cls, place: Path) -> "Course":
-        """The course folder that is `place` or holds it. Raises CourseError if there is none."""
+        """Finds the course folder that is `place` or holds it.
+
+        Raises CourseError if there is none, or if it has lost its settings.
+        """
         for folder in (place.resolve(), *place.resolve().parents):
             if (folder / "nbgrader_config.py").is_file():
-                return cls(folder)
+                course = cls(folder)
+                course.check_settings_not_lost()
+                return course
         raise CourseError(
             "This is not a course folder. Change into one, or make one with `course init DIR`."
         )
@@ -113,11 +118,49 @@ class Course:
             raise CourseError(f"The name of submitted/{garbled[0]} is not valid text. Rename it.")
         return found
 
+    def check_settings_not_lost(self) -> None:
+        """Raises CourseError if the folder had a `course.toml`, and has none now.
+
+        Only a plain nbgrader folder goes by the defaults. `init` and `adopt` write the file
+        along with the config that names our doors, and any other folder's file gets a copy.
+        """
+        if (self.root / SETTINGS_FILE).exists():
+            return
+        config = self.root / "nbgrader_config.py"
+        copy = self.root / SETTINGS_COPY
+        is_ours = config.is_file() and b"course.doors." in config.read_bytes()
+        if not (is_ours or copy.exists()):
+            return
+        lines = [
+            f"{SETTINGS_FILE} is missing from {self.root}. Without it, due dates, extensions, "
+            "limits and the site's pages would be lost. Get it back in one of these ways:"
+        ]
+        if copy.exists():
+            saved_at = datetime.fromtimestamp(copy.stat().st_mtime)
+            lines.append(f"- Copy {SETTINGS_COPY}, which was saved on {saved_at:%Y-%m-%d %H:%M}.")
+        lines += [
+            "- Copy it from your backup, or from a colleague's folder.",
+            f"- If git removed it, find the commit with `git log -1 --oneline -- {SETTINGS_FILE}`, "
+            f"and run `git restore --source=COMMIT~1 {SETTINGS_FILE}`.",
+            f"To start again from the default settings, make an empty {SETTINGS_FILE}.",
+        ]
+        raise CourseError("\n".join(lines))
+
+    def _copy_settings(self) -> None:
+        # A full disk or a folder with no settings is no reason for the command to fail.
+        with suppress(OSError):
+            settings = (self.root / SETTINGS_FILE).read_bytes()
+            copy = self.root / SETTINGS_COPY
+            if not copy.exists() or copy.read_bytes() != settings:
+                write_atomically(copy.with_name(".gitignore"), "*\n")  # extensions name students
+                write_atomically(copy, settings)
+
     def settings(self, section: str, model: type[Section]) -> Section:
         """One section of `course.toml`, as `model`. Raises CourseError naming a bad setting."""
         path = self.root / SETTINGS_FILE
+        self.check_settings_not_lost()
         try:
-            table = parse_toml(path.read_text("utf-8-sig")) if path.exists() else {}
+            table = parse_settings(path.read_text("utf-8-sig")) if path.exists() else {}
             if unknown := [name for name in table if name not in SETTINGS_SECTIONS]:
                 known = " or ".join(f"[{name}]" for name in SETTINGS_SECTIONS)
                 raise CourseError(f"{SETTINGS_FILE}: `{unknown[0]}` belongs under {known}.")
@@ -160,6 +203,8 @@ class Course:
             if not updating and (self.root / UPDATE_JOURNAL).exists():
                 raise CourseError("An update of this folder was interrupted. Run `course update`.")
             yield
+            if is_outermost:
+                self._copy_settings()
         finally:
             if is_outermost:
                 busy.unlink(missing_ok=True)
@@ -167,7 +212,7 @@ class Course:
 
     def _remove_drafts(self) -> None:
         drafts = list(self.root.glob(DRAFTS))
-        for folder in WRITTEN_FOLDERS:
+        for folder in (*WRITTEN_FOLDERS, BACKUPS):
             drafts += (self.root / folder).rglob(DRAFTS)
         for draft in drafts:
             if draft.is_dir() and not draft.is_symlink():

@@ -26,7 +26,7 @@ from course.model.digests import (
 )
 from course.model.errors import CourseError
 from course.model.files import files_in, write_atomically
-from course.model.folder import TIMESTAMP_FILE
+from course.model.folder import TIMESTAMP_FILE, Course
 from course.model.marks import UNKNOWN, Mark, Question, questions_of, run_of_nothing
 from course.model.notebook import CellKey, Json, Role
 from course.model.rubric import MarkingItem, RubricItem
@@ -141,6 +141,11 @@ def graded_before(folder: Path | str) -> list[str]:
     return [name.removesuffix(".jsonl") for name in names if name.endswith(".jsonl")]
 
 
+def groups_path(course: Course, assignment: str) -> Path:
+    """Gives the file of an assignment's groups. It is not hidden, so any copy takes it along."""
+    return course.root / "submitted" / f"{assignment}.groups.json"
+
+
 def prepare(db: Database) -> None:
     """Adds our tables if they are lacking. Raises CourseError for a schema of another version."""
     tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
@@ -164,6 +169,24 @@ def prepare(db: Database) -> None:
         raise CourseError("gradebook.db was used by a newer version of `course`. Upgrade first.")
     if version < GRADEBOOK_FORMAT:  # an older version would misread what is stored from now on
         db.execute("INSERT OR IGNORE INTO course_format VALUES (?)", (GRADEBOOK_FORMAT,))
+
+
+# Groups, which were in a hidden folder up to version 0.3.0. Their format is the same.
+
+
+def hidden_groups_path(course: Course, assignment: str) -> Path:
+    """Gives the place where the assignment's groups used to be."""
+    return course.root / "submitted" / ".groups" / f"{assignment}.json"
+
+
+def move_hidden_groups(course: Course, assignment: str) -> None:
+    """Moves the assignment's groups to their present place, unless there are newer ones."""
+    old = hidden_groups_path(course, assignment)
+    new = groups_path(course, assignment)
+    if old.exists() and not new.exists():
+        with course.lock():
+            if not new.exists():
+                old.rename(new)
 
 
 # Receipts of format 1. They are upgraded as they are read, and the next writing command keeps that.

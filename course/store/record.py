@@ -87,6 +87,7 @@ class ClassRecord:
         self.last_sync = 0
         with open_gradebook(self.course) as db:
             formats.migrate(db, assignment)
+            formats.move_hidden_groups(self.course, assignment.name)
             self._read_rules(db)
 
     @property

@@ -1,8 +1,8 @@
 """A course folder's files for the next term: all that is the instructor's, and nobody else's."""
 
 import json
-import tomllib
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,11 +14,13 @@ from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.files import files_in
 from course.model.folder import SETTINGS_FILE, UPDATE_JOURNAL, VERSION_FILE, Course
+from course.model.limits import Limits
 from course.model.modules import local_modules
 from course.model.notebook import Cell
 from course.model.policy import DeadlinePolicy
 from course.model.regions import MARK_SCHEME
 from course.model.rubric import RubricItem, Rubrics, rubric_of
+from course.model.settings_text import parse_settings
 from course.release.prose_record import RECORD
 from course.store.gradebook import copy_gradebook
 from course.store.record import ClassRecord
@@ -40,7 +42,8 @@ def next_term_files(course: Course) -> Files:
     root = course.root
     if (root / UPDATE_JOURNAL).exists():
         raise CourseError(f"An update of {root} was interrupted. Run `course update` there first.")
-    DeadlinePolicy.load(course)  # names a bad setting
+    DeadlinePolicy.load(course)  # these two name a bad setting
+    course.settings("grading", Limits)
     assignments = [Assignment.load(course, name) for name in course.assignments()]
     paths = [root / part for part in CARRIED]
     for assignment in assignments:
@@ -55,7 +58,7 @@ def next_term_files(course: Course) -> Files:
             if file.is_file() and file.is_relative_to(root) and root / "course" not in file.parents:
                 files[file.relative_to(root).as_posix()] = read_text(file)
     if SETTINGS_FILE in files:
-        files[SETTINGS_FILE] = _without_dates(files[SETTINGS_FILE])
+        files[SETTINGS_FILE] = _next_settings(files[SETTINGS_FILE])
     if course.gradebook.exists():
         # Opening a gradebook can migrate it, so the rubrics are read in a copy of the course.
         with TemporaryDirectory() as folder:
@@ -69,10 +72,15 @@ def next_term_files(course: Course) -> Files:
     return files
 
 
-def _without_dates(text: str) -> str:
-    """The settings in a fresh file, since a comment beside an extension may name a student."""
-    settings = tomllib.loads(text.removeprefix("\ufeff"))
+def _next_settings(text: str) -> str:
+    """Gives the settings without the dates, and without the trust that was put in one class.
+
+    They are in a fresh file, since a comment beside an extension may name a student.
+    """
+    settings = deepcopy(parse_settings(text.removeprefix("\ufeff")))
     settings["deadlines"] = settings.get("deadlines", {}) | {"due": {}, "extensions": {}}
+    if "confine" in settings.get("grading", {}):
+        settings["grading"]["confine"] = True
     document = tomlkit.parse(read_text(lesson_root() / SETTINGS_FILE))
     _set_values(document, settings)
     return tomlkit.dumps(document)

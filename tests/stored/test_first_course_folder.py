@@ -176,6 +176,7 @@ def test_a_version_record_in_format_1_tells_our_files_from_the_instructors(tmp_p
     record = Path(__file__).with_name("course-version-format-1.json").read_text("utf-8")
     write(tmp_path / VERSION_FILE, record)
     write(tmp_path / "nbgrader_config.py", (ROOT / "nbgrader_config.py").read_text("utf-8"))
+    shutil.copy(ROOT / "course.toml", tmp_path)
     ours = write(tmp_path / "docs/retired.md", "A page that later versions do not have.\n")
     own = write(tmp_path / "docs/own.py", "x = 1\n")
     update(tmp_path)

@@ -1,5 +1,6 @@
 """Attempts, chosen attempts and groups that were stored earlier keep their meaning."""
 
+import shutil
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -8,6 +9,7 @@ from course.collect.batch import collect
 from course.export.people import recipients
 from course.model.assignment import Assignment
 from course.model.folder import Course
+from course.store.groups import load_groups
 from course.store.record import ClassRecord
 from tests.courses import by_student
 
@@ -42,3 +44,12 @@ def test_a_group_with_a_chosen_attempt(tmp_path):
     status = by_student(tiny)["canvas-101"]
     assert status.is_chosen and (status.counted.version.number, status.points_so_far) == (1, 5)
     assert len(status.versions) == 2
+
+
+def test_groups_come_out_of_their_hidden_folder(tmp_path):
+    tiny = opened("groups-format-1.zip", tmp_path)
+    stored = load_groups(tiny.course, "tiny")
+    by_student(tiny)
+    shutil.rmtree(tmp_path / "submitted/.groups")
+    assert load_groups(tiny.course, "tiny") == stored
+    assert stored.holders["canvas-104"] == "canvas-101"

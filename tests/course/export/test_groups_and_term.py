@@ -129,6 +129,20 @@ def test_a_group_gets_the_longest_of_its_members_extensions(graded, tmp_path, ex
     assert by_student(tiny)["canvas-101"].grade == 5
 
 
+def test_a_group_keeps_its_extension_when_hidden_files_are_not_restored(graded, tmp_path):
+    tiny = copy(graded("Canvas"), tmp_path)
+    submitted = tiny.course.root / "submitted"
+    export(tiny, tmp_path / "out.csv", groups=write(tmp_path / "groups.csv", GROUP_SET))
+    write(submitted / "canvas-101/tiny/timestamp.txt", "2027-03-08 12:00:00 UTC")
+    policy = "percent_per_day = 20\ndue.tiny = 2027-03-05"
+    set_deadlines(tiny, f"{policy}\nextensions.tiny.canvas-104 = 3")
+    backup = submitted.rename(tmp_path / "backup")
+    shutil.copytree(backup, submitted, ignore=shutil.ignore_patterns(".*"))
+    export(tiny, tmp_path / "out.csv")
+    grades = {row[0]: row[3] for row in rows_of(tmp_path / "out.csv")}
+    assert grades["canvas-101"] == grades["canvas-104"] == "5"
+
+
 def test_a_canvas_group_upload_asks_for_the_groups_and_then_reaches_each_member(graded, tmp_path):
     tiny, gradebook = copy(graded("Canvas"), tmp_path), (SAMPLES / "canvas.csv").read_text("utf-8")
     rows, outcome = upload(tiny, gradebook)

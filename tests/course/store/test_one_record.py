@@ -216,9 +216,9 @@ def test_a_students_file_that_is_cut_off_is_named_and_stops_nobody_else(tiny, pa
     assert grades(tiny) == {"alima": 4.8, "canvas-104": None}
 
 
-@pytest.mark.parametrize("pattern", [*STORED, "submitted/.groups/tiny.json"])
+@pytest.mark.parametrize("pattern", [*STORED, "submitted/tiny.groups.json"])
 def test_a_later_format_is_named(tiny, pattern):
-    write(tiny.course.root / "submitted/.groups/tiny.json", {"format": 1})
+    write(tiny.course.root / "submitted/tiny.groups.json", {"format": 1})
     (path,) = tiny.course.root.glob(pattern)
     first, *rest = path.read_text().split("\n")
     path.write_text("\n".join([json.dumps(json.loads(first) | {"format": 99}), *rest]))
@@ -226,9 +226,9 @@ def test_a_later_format_is_named(tiny, pattern):
         by_student(tiny)
 
 
-@pytest.mark.parametrize("name", ["submitted/.groups/tiny.json", "gradebook.db"])
+@pytest.mark.parametrize("name", ["submitted/tiny.groups.json", "gradebook.db"])
 def test_a_file_of_the_whole_class_that_is_cut_off_is_named(tiny, name):
-    write(tiny.course.root / "submitted/.groups/tiny.json", {"format": 1})
+    write(tiny.course.root / "submitted/tiny.groups.json", {"format": 1})
     path = tiny.course.root / name
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     said = run(tiny.course.root, "course", "status", "tiny").stderr
