@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from course.lms.archive import tidy
 from course.lms.base import Lms
+from course.lms.dates import read_clock
 from course.lms.groups import members_by_group
 from course.lms.people import Directory, Person, squashed
 from course.lms.sheet import Sheet
@@ -13,10 +14,13 @@ from course.lms.tables import Table
 from course.model.assignment import Assignment
 from course.model.attempts import Receipt
 from course.model.errors import CourseError
+from course.model.extensions import LmsExtension
 from course.model.folder import Course
 from course.model.groups import Groups, Member
+from course.model.policy import DeadlinePolicy
 from course.store.attempts import receipts_of, remember_email
 from course.store.decisions import WHOLE_COURSE, dropped_row, read_dropped, save_decisions
+from course.store.extensions import load_extensions, save_extensions
 from course.store.gradebook import (
     StudentRecord,
     add_student,
@@ -26,7 +30,7 @@ from course.store.gradebook import (
     set_lms_user_id,
     transaction,
 )
-from course.store.groups import load_groups, save_groups
+from course.store.groups import load_groups, save_groups, team_ids
 
 
 def known_people(assignment: Assignment) -> dict[str, Person]:
@@ -150,7 +154,7 @@ def store_teams(assignment: Assignment, lms: Lms, teams: dict[str, list[Person]]
 
 
 def learn_from_sheet(assignment: Assignment, sheet: Sheet) -> list[str]:
-    """Store the groups and e-mail addresses that a gradebook file has. Gives any advice."""
+    """Store the groups, addresses and extensions that a gradebook file has. Gives any advice."""
     course, senders = assignment.course, {}
     for student, person in known_people(assignment).items():
         if person.sent_as and person.lms == sheet.lms:
@@ -177,7 +181,43 @@ def learn_from_sheet(assignment: Assignment, sheet: Sheet) -> list[str]:
         enrol(assignment, lms, list(sheet.people.values()), rename=True, as_members=True)
         members = {team: [sheet.people[row] for row in rows] for team, rows in teams.items()}
         store_teams(assignment, lms, members)
-    return sheet.advice([person for one, person in senders.items() if one not in groups.members])
+    advice = sheet.advice([person for one, person in senders.items() if one not in groups.members])
+    return advice + learn_extensions(assignment, sheet)
+
+
+def learn_extensions(assignment: Assignment, sheet: Sheet) -> list[str]:
+    """Stores the extensions that a gradebook file states. Gives a sentence for each new one."""
+    course = assignment.course
+    extensions = load_extensions(course, assignment.name)
+    if not (sheet.states_extensions and (extensions or any(map(sheet.extension, sheet.people)))):
+        return []
+    teams = team_ids(course)
+    people = {one: person for one, person in known_people(assignment).items() if one not in teams}
+    numbered = {one: person for one, person in people.items() if person.lms == sheet.lms}
+    # Those whose number the LMS gave keep their rows, even if a namesake fits them too.
+    owners = sheet.match(people).owners
+    if numbered:
+        owners |= sheet.match(numbered).owners
+    policy = DeadlinePolicy.load(course)
+    sentences = []
+    for row, student in owners.items():
+        until = None
+        unread = ""
+        if text := tidy(sheet.extension(row)):
+            try:
+                until = policy.local(read_clock(text))
+            except CourseError:
+                unread = text
+        elif student not in extensions:
+            continue
+        known = extensions.get(student, LmsExtension())
+        extensions[student] = known.after_reading(until, unread)
+        if until and until != known.until:
+            sentences.append(
+                f"{sheet.lms} gives an extension to {student}, until {until:%Y-%m-%d %H:%M}."
+            )
+    save_extensions(course, assignment.name, extensions)
+    return ["\n".join(sentences)] if sentences else []
 
 
 def store_groups(assignment: Assignment, table: Table, lms: Lms) -> bool:

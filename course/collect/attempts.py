@@ -43,8 +43,8 @@ def _add(folder: StudentFolder, upload: Upload, remarks: Remarks) -> None:
         digests = {name: handed_in_digest(path) for name, path in files_in(draft).items()}
         sent = [attempt for attempt in folder.attempts if not attempt.by_hand]
         same = [one for one in sent if one.digests == digests and new.order in ("", one.order)]
-        if same and not _is_sent_again(new, same[-1], sent[-1]):
-            _learn(folder, same[-1], new, sent[: sent.index(same[-1])])
+        if same and not _is_sent_again(new, same[-1], sent):
+            _learn(folder, same[-1], new, [one for one in sent if one.number < same[-1].number])
             if not (new.clock or new.unread_time) and same[-1] is not folder.attempts[-1]:
                 reason = "Collected before. The work that came after it stays."
                 remarks.append((upload.files[0][1].path, reason))
@@ -53,6 +53,9 @@ def _add(folder: StudentFolder, upload: Upload, remarks: Remarks) -> None:
                 new.clock, new.time_doubt = None, STALE_TIME
             folder.submissions.describe(new, draft)
             folder.add(new, draft)
+            if new is not folder.attempts[-1]:
+                reason = "Kept. The work that came after it stays."
+                remarks.append((upload.files[0][1].path, reason))
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 
@@ -61,9 +64,12 @@ def _is_after(time: datetime | None, other: datetime | None) -> bool:
     return bool(time and other and time.replace(tzinfo=None) > other.replace(tzinfo=None))
 
 
-def _is_sent_again(new: Attempt, known: Attempt, last: Attempt) -> bool:
+def _is_sent_again(new: Attempt, known: Attempt, sent: list[Attempt]) -> bool:
     """Whether files that were collected before have been handed in anew, after other work."""
-    return known is not last and not new.order and _is_after(new.clock, last.clock)
+    # If nothing has been collected since, the time that they had may be from an old worksheet.
+    was_followed = any(one.number > known.number for one in sent)
+    last = sent[-1]
+    return was_followed and known is not last and not new.order and _is_after(new.clock, last.clock)
 
 
 def _is_stale(new: Attempt, earlier: list[Attempt]) -> bool:

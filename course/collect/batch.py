@@ -56,7 +56,7 @@ def collect(
         raise CourseError("Name the download itself, and keep it outside submitted/.")
     DeadlinePolicy.load(course)  # a bad setting stops the run before it changes anything
     groups_table = read_groups_file(groups) if groups else None
-    sheet = read_sheet(roster) if roster else None
+    sheet = read_sheet(roster, course) if roster else None
     with open_download(path) as files, course.lock():
         students = set(known_people(assignment))
         if sheet:

@@ -10,8 +10,9 @@ from zoneinfo import ZoneInfo
 
 from course.collect.unpack import Remarks
 from course.lms.dates import day_comes_first, read_clock
-from course.lms.moodle import SUBMISSION_TIME
+from course.lms.moodle_sheet import SUBMISSION_TIME
 from course.lms.people import STUDENT_HEADINGS, Directory
+from course.lms.systems import as_sheet
 from course.lms.tables import Table, plain, plain_id, read_table
 from course.model.assignment import Assignment
 from course.model.deadlines import Doubt
@@ -19,7 +20,7 @@ from course.model.errors import CourseError
 from course.model.folder import SETTINGS_FILE
 from course.model.policy import WAIVED, DeadlinePolicy
 from course.model.settings_text import TomlExtension, write_extensions
-from course.roster import known_people
+from course.roster import known_people, learn_from_sheet
 from course.store.attempts import StudentFolder
 from course.store.groups import load_groups
 from course.store.record import ClassRecord
@@ -42,6 +43,7 @@ class DatesSummary:
     times: int = 0
     extensions: int = 0
     remarks: Remarks = field(default_factory=list)  # rows that were passed over
+    advice: list[str] = field(default_factory=list)
 
 
 def import_dates(assignment: Assignment, path: Path) -> DatesSummary:
@@ -55,6 +57,7 @@ def import_dates(assignment: Assignment, path: Path) -> DatesSummary:
     time_column, extension_column = map(table.column_among, (TIME_HEADINGS, EXTENSION_HEADINGS))
     cells = (table.cell(row, c) for row in table.body for c in (time_column, extension_column))
     day_first = day_comes_first(cells)
+    sheet = as_sheet(table, assignment.course)
     with assignment.course.lock():
         rows = [row for row in table.body if _filled(table, row, time_column, extension_column)]
         students = _students(assignment, table, rows, summary.remarks)
@@ -77,14 +80,17 @@ def import_dates(assignment: Assignment, path: Path) -> DatesSummary:
         if extensions:
             by_student = {student: value for (student, _), value in extensions.items()}
             write_extensions(assignment.course.root / SETTINGS_FILE, assignment.name, by_student)
-        summary.extensions, record = len(extensions), ClassRecord(assignment)
+        summary.extensions = len(extensions)
+        record = ClassRecord(assignment)
         for (student, number), clock in times.items():
             try:
                 _record_time(record.open_folder(student), number, clock)
                 summary.times += 1
             except CourseError as why_not:
                 summary.remarks.append((student, str(why_not)))
-        record.sync()
+        if sheet and sheet.states_extensions:
+            summary.advice = learn_from_sheet(assignment, sheet)
+        ClassRecord(assignment).sync()
     return summary
 
 

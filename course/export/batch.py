@@ -55,7 +55,7 @@ def export(
     with course.lock():
         sources = Counter(receipt.lms for receipt in receipts_of(assignment).values())
         lms = lms_named(max(sources, key=sources.__getitem__, default=""))
-        sheet = read_sheet(into) if into else None
+        sheet = read_sheet(into, course) if into else None
         if groups and not store_groups(assignment, read_groups_file(groups), lms):
             raise CourseError(f"No group in {groups.name} has handed anything in.")
         advice = learn_from_sheet(assignment, sheet) if sheet else []

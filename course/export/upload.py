@@ -58,6 +58,7 @@ class GradeUpload:
         self.grades: dict[int, float] = {}  # by row
         self.unclear: list[str] = []  # students whose grade in the LMS may or may not be ours
         self.already_shown = 0
+        self.unread_words: list[str] = []
         with open_gradebook(record.course) as db:
             stored = read_histories(db, record.assignment.name, self.title)
         owners = self.matching.owners.values()
@@ -127,12 +128,22 @@ class GradeUpload:
                 self._leave_out(row, State.MISSING, "No work was found for this row.")
             elif status.grade is None or plain(held.text) in EXCUSED:
                 self._leave_out(row, status.state, status.reason)
+            elif unread := self._unread_words(row):
+                self.unread_words += unread
+                words = " or ".join(f"'{word}'" for word in unread)
+                self._leave_out(row, "not understood", f"It is not known what {words} means.")
             elif self.sheet.is_locked(row):
                 why = f"{self.sheet.lms} would pass over a new grade. Unlock it there."
                 self._leave_out(row, "locked", why)
             else:
                 self._offer(row, status, self._scaled(row, status.grade), held)
         self.summary.written = len(self.grades)
+
+    def _unread_words(self, row: int) -> list[str]:
+        words = [self.sheet.unread_lock(row)]
+        if not self.with_drafts:
+            words.insert(0, self.sheet.unread_status(row))
+        return [word for word in words if word is not None]
 
     def _scaled(self, row: int, grade: float) -> float:
         total = self.record.assignment.points
@@ -190,6 +201,8 @@ class GradeUpload:
                 f"Left out, because {self.sheet.lms} already shows the grade, rounded: "
                 f"{self.already_shown}."
             )
+        if self.unread_words:
+            remarks.append(self.sheet.question_about(self.unread_words))
         by_export: dict[datetime | None, list[str]] = {}
         for student in dict.fromkeys(self.unclear):
             by_export.setdefault(self.histories[student].exported_at, []).append(student)

@@ -11,6 +11,7 @@ from course.lms.people import Directory, Person, first_name_first, words_of
 from course.lms.tables import BOM, Table, as_text, encoding_of, number, plain, plain_id
 from course.model.errors import CourseError
 from course.model.exports import EXPORTED_DECIMALS, LmsGrade
+from course.model.folder import Course
 
 NAME_HEADINGS = ("full name", "first name", "firstname", "last name", "lastname")
 FREE_TEXT = ("student", "section", *NAME_HEADINGS)
@@ -37,11 +38,15 @@ class Sheet(Table):
     kept_headings: str  # a pattern for the columns that an upload needs beside the grade
     lists_class = False  # whether those who handed nothing in are enrolled from it
     caps_grades = False  # whether the LMS skips a grade above the maximum
+    states_extensions = False
     quotes_all = False
 
     def fits(self) -> bool:
         """Whether the file is this LMS's."""
         return all(any(re.fullmatch(sign, name) for name in self.columns) for sign in self.signs)
+
+    def use_settings(self, course: Course) -> None:
+        """Takes what `course.toml` says about this LMS's files. Raises CourseError."""
 
     def person(self, row: int) -> Person | None:
         """Whose row it is. None for one that is not a student's."""
@@ -100,6 +105,22 @@ class Sheet(Table):
     def is_locked(self, row: int) -> bool:
         """Whether the LMS would pass over a new grade."""
         return False
+
+    def unread_status(self, row: int) -> str | None:
+        """Gives the row's status, if it does not tell us whether the work is a draft."""
+        return None
+
+    def unread_lock(self, row: int) -> str | None:
+        """Gives the row's word for whether the grade is locked, if we do not know it."""
+        return None
+
+    def question_about(self, words: list[str]) -> str:
+        """Asks the instructor about words from `unread_status` and `unread_lock`."""
+        raise NotImplementedError
+
+    def extension(self, row: int) -> str:
+        """Gives the LMS's words for the student's own due date, if they have one."""
+        return ""
 
     def teams(self, people: dict[str, Person]) -> dict[str, list[int]]:
         """The members' rows, for each of the senders that the file shows to be a group."""

@@ -1,5 +1,6 @@
 """The list of LMSs, and telling from a download or a gradebook file which one wrote it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -16,12 +17,15 @@ from course.lms.moodle import Moodle
 from course.lms.people import Person
 from course.lms.plain import Plain
 from course.lms.sheet import Sheet
-from course.lms.tables import readings
+from course.lms.tables import Table, readings
 from course.model.errors import CourseError
+from course.model.folder import Course
 
 PLAIN = Plain()
 # Where two fit the same files, the earlier is taken.
 SYSTEMS = [Exchange(), Brightspace(), Moodle(), Blackboard(), Gradescope(), Ilias(), Canvas()]
+# One heading alone is the weakest sign, so that kind of file comes last.
+SHEETS = sorted((lms.sheet for lms in SYSTEMS if lms.sheet), key=lambda kind: -len(kind.signs))
 LONGEST_PATH = 1_000  # the patterns get slow far beyond it
 
 
@@ -40,20 +44,26 @@ def lms_named(name: str) -> Lms:
     return next((lms for lms in SYSTEMS if name and lms.name == name), PLAIN)
 
 
-def read_sheet(path: Path) -> Sheet:
+def read_sheet(path: Path, course: Course) -> Sheet:
     """The gradebook file at `path`. Raises CourseError, with the cause, for any other file."""
-    kinds = [lms.sheet for lms in SYSTEMS if lms.sheet]
-    kinds.sort(key=lambda kind: -len(kind.signs))  # one heading alone is the weakest sign
     for table in readings(path):
-        for kind in kinds:
-            sheet = kind(table.path, table.text, table.delimiter, table.rows, table.top)
-            if sheet.fits():
-                if not sheet.people:
-                    raise CourseError(f"{path.name} lists no students. Export it again.")
-                sheet.check_widths(sheet.people)
-                return sheet
-    known = "; ".join(f"{kind.known_by} ({kind.lms})" for kind in kinds)
+        if sheet := as_sheet(table, course):
+            if not sheet.people:
+                raise CourseError(f"{path.name} lists no students. Export it again.")
+            sheet.check_widths(sheet.people)
+            return sheet
+    known = "; ".join(f"{kind.known_by} ({kind.lms})" for kind in SHEETS)
     raise CourseError(f"{path.name} has no row of headings from a gradebook: {known}.")
+
+
+def as_sheet(table: Table, course: Course) -> Sheet | None:
+    """Gives the table as an LMS's gradebook file, if it is one."""
+    for kind in SHEETS:
+        sheet = kind(table.path, table.text, table.delimiter, table.rows, table.top)
+        if sheet.fits():
+            sheet.use_settings(course)
+            return sheet
+    return None
 
 
 def read_download(files: list[DownloadedFile], expected: Expected, choice: str | None) -> Download:
@@ -164,7 +174,8 @@ def _add(download: Download, one: NamedFile) -> None:
 def apply_roster(download: Download, sheet: Sheet, with_drafts: bool) -> bool:
     """Add the names and times that a gradebook file has. False if it lists none of the senders.
 
-    Raises CourseError if it should list them, because it has the download's ids.
+    Raises CourseError if it should list them, because it has the download's ids, or if it does
+    not tell whether some work is a draft.
     """
     people = {lms_id: sender.person for lms_id, sender in download.senders.items()}
     teams = sheet.teams(people)
@@ -181,6 +192,8 @@ def apply_roster(download: Download, sheet: Sheet, with_drafts: bool) -> bool:
         sender.person = replace(sender.person, name=name, email=email or sender.person.email)
     if sheet.lms != download.lms.name:
         return True
+    if not with_drafts:
+        _check_statuses(sheet, first_rows.values())
     for lms_id, row in first_rows.items():
         sender = download.senders[lms_id]
         if sheet.is_draft(row) and not with_drafts:
@@ -197,3 +210,13 @@ def apply_roster(download: Download, sheet: Sheet, with_drafts: bool) -> bool:
             if listed.lms_id.isdecimal() and listed.lms_id not in people:
                 download.absent.append(listed)
     return True
+
+
+def _check_statuses(sheet: Sheet, rows: Iterable[int]) -> None:
+    unread = {row: word for row in rows if (word := sheet.unread_status(row)) is not None}
+    if unread:
+        raise CourseError(
+            f"Nothing was collected. {sheet.where(min(unread))}, has a status that cannot be read, "
+            "so the work may be a draft. To count drafts too, add --drafts.\n"
+            + sheet.question_about(list(unread.values()))
+        )

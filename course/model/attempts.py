@@ -1,7 +1,7 @@
 """What a student handed in, and the versions of their work that follow from it."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -60,6 +60,7 @@ class Attempt(Receipt):
 
     stamp: str | None = None  # the text of a `timestamp.txt` that someone else wrote
     timed_by_staff: bool = False  # `clock` is not the LMS's
+    lms_clock: datetime | None = None  # the LMS's time, if staff have replaced it
     chosen_among: int = 0  # it was chosen to count when there were this many attempts
 
     @property
@@ -116,6 +117,30 @@ class WorkVersion:
     def number(self) -> int:
         """The number of the attempt that stands for it."""
         return (self.timed if self.timed in self.attempts else self.attempts[0]).number
+
+
+def in_order(
+    attempts: list[Attempt], time_of: Callable[[Attempt], datetime | None]
+) -> list[Attempt]:
+    """Sorts one student's attempts, the latest last.
+
+    The order that the download gives comes first. Where it gives none, an attempt goes before any
+    that is known to have been handed in later, and otherwise after all that were collected earlier.
+    Files that were put in place by hand always go after those.
+    """
+
+    def was_later(placed: Attempt, new: Attempt) -> bool:
+        if new.by_hand or (placed.order != new.order and not placed.by_hand):
+            return False
+        placed_time = time_of(placed)
+        new_time = time_of(new)
+        return bool(placed_time and new_time and placed_time > new_time)
+
+    ordered: list[Attempt] = []
+    for attempt in sorted(attempts, key=lambda one: (one.order, one.number)):
+        later = (place for place, placed in enumerate(ordered) if was_later(placed, attempt))
+        ordered.insert(next(later, len(ordered)), attempt)
+    return ordered
 
 
 def files_digest(digests: dict[str, str]) -> str:

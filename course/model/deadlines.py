@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from course.model.assignment import Assignment
 from course.model.attempts import Attempt
+from course.model.extensions import LmsExtension
 from course.model.folder import TIMESTAMP_FILE
 from course.model.policy import WAIVED, DeadlinePolicy, Extension
 
@@ -20,6 +21,7 @@ class Doubt(Enum):
     TIME = auto()  # there is a sign that the work is late, but no time
     WHETHER_LATE = auto()  # there is no sign either way
     DUE_DATE = auto()
+    EXTENSION = auto()  # the LMS may have given one that covers the work
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ class Deadlines:
     """An assignment's deadlines.
 
     `holders` gives the folder of each member of a group, and `nbgrader_due` is a due date in UTC
-    that was set through nbgrader.
+    that was set through nbgrader. `from_lms` has the extensions that the LMS states, by student.
     """
 
     def __init__(
@@ -93,6 +95,7 @@ class Deadlines:
         policy: DeadlinePolicy,
         holders: dict[str, str],
         nbgrader_due: datetime | None,
+        from_lms: dict[str, LmsExtension],
     ) -> None:
         self.policy, self.points = policy, assignment.points
         self.due = policy.due.get(assignment.name)
@@ -107,6 +110,9 @@ class Deadlines:
         members.sort(key=lambda student: self._due_with(own[student]) or datetime.max)
         self.extensions = own | {holders[student]: own[student] for student in members}
         self.extensions |= {name: own[name] for name in own if name not in holders}
+        self.from_lms: dict[str, list[LmsExtension]] = {}  # by the folder that holds the work
+        for student, extension in from_lms.items():
+            self.from_lms.setdefault(holders.get(student, student), []).append(extension)
 
     def _due_with(self, extension: Extension) -> datetime | None:
         if isinstance(extension, datetime):
@@ -123,9 +129,19 @@ class Deadlines:
     def due_for(self, student: str, terms: NbgraderTerms) -> datetime | None:
         """The student's own due date in UTC, or None if they have none."""
         if student in self.extensions:
-            return self._due_with(self.extensions[student])
-        due = self.common_due
-        return due + terms.extension if due else None
+            due = self._due_with(self.extensions[student])
+        else:
+            due = self.common_due and self.common_due + terms.extension
+        for stated in self.from_lms.get(student, ()):
+            if due and stated.until:
+                due = max(due, utc(self.policy.zoned(stated.until)))
+        return due
+
+    def _doubt_about_extension(self, student: str) -> str:
+        """An extension in `course.toml`, even one of 0 days, settles any."""
+        if student in self.extensions:
+            return ""
+        return next((one.doubt for one in self.from_lms.get(student, ()) if one.doubt), "")
 
     def handed_in(self, attempt: Attempt) -> datetime | None:
         """When the attempt came, in UTC, if that is known."""
@@ -146,6 +162,8 @@ class Deadlines:
         seconds = (handed_in - due).total_seconds() if due else 0
         if seconds <= policy.grace_minutes * 60:
             return Lateness()
+        if doubt := self._doubt_about_extension(student):
+            return Lateness(remark=doubt, doubt=Doubt.EXTENSION if self.lateness_costs else None)
         days_begun = math.ceil(seconds / timedelta(days=1).total_seconds())
         percent = min(days_begun * policy.percent_per_day, policy.percent_at_most)
         cost = self.points * percent / 100 if self.sets_penalties else terms.penalty

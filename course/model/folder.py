@@ -28,7 +28,7 @@ WRITTEN_FOLDERS = ("submitted", "autograded", "feedback", "release", "source", "
 TIMESTAMP_FILE = "timestamp.txt"
 REPORT_FILE = "report.html"
 EXCHANGE_SECRET = "submission_secret.txt"  # nbgrader's exchange puts one in each submission
-SETTINGS_SECTIONS = ("grading", "deadlines", "site")
+SETTINGS_SECTIONS = ("grading", "deadlines", "site", "moodle")
 Section = TypeVar("Section", bound=BaseModel)
 
 

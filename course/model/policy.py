@@ -68,6 +68,10 @@ class DeadlinePolicy(BaseModel):
             )
         return policy
 
+    def local(self, moment: datetime) -> datetime:
+        """Gives the moment as the course's clocks show it, with no zone."""
+        return self.zoned(moment).astimezone(self.timezone).replace(tzinfo=None)
+
     def zoned(self, moment: datetime) -> datetime:
         """The moment, in the course's time zone if it names none."""
         return moment if moment.tzinfo else moment.replace(tzinfo=self.timezone)

@@ -1,5 +1,6 @@
 """The text of `course.toml`: reading it, and adding extensions in the form that people type."""
 
+import json
 import re
 import tomllib
 from collections.abc import Mapping
@@ -55,6 +56,15 @@ def _under_one_heading(text: str) -> str:
         tomllib.loads(joined)
         return joined
     return text
+
+
+def extension_line(assignment: str, student: str, value: str) -> str:
+    """Gives the line to type for an extension, with quotes wherever TOML needs them."""
+    keys = []
+    for name in (assignment, student):
+        is_bare = re.fullmatch(r"[\w-]+", name, re.ASCII)
+        keys.append(name if is_bare else json.dumps(name, ensure_ascii=False))
+    return f"{'.'.join(keys)} = {value}"
 
 
 def write_extensions(path: Path, assignment: str, extensions: Mapping[str, TomlExtension]) -> None:

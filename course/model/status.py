@@ -11,6 +11,7 @@ from course.model.marks import Decisions, Question, ScoreSheet, run_of_nothing, 
 from course.model.notebook import CellKey
 from course.model.rubric import Rubrics
 from course.model.runs import Run
+from course.model.settings_text import extension_line
 from course.records import Note, Result
 
 NOTHING_HANDED_IN = "Nothing was handed in."
@@ -261,6 +262,12 @@ def _check_times(status: StudentStatus, counted: VersionGrade) -> None:
         )
     elif lateness.doubt is Doubt.DUE_DATE:
         reason = f"{unknown} Set one in course.toml, or waive the deadline there."
+    elif lateness.doubt is Doubt.EXTENSION:
+        line = extension_line(assignment.name, status.student, "DATE")
+        reason = (
+            f"{unknown} Write `{line}` under [deadlines.extensions] in course.toml, with their "
+            "due date, or with 0 for no extension."
+        )
     elif lateness.doubt is Doubt.WHETHER_LATE:
         settle = assignment.command("deadlines", "--on-time")
         reason = f"{unknown} {give_times}, or count all such work as on time with `{settle}`."

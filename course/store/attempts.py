@@ -22,13 +22,15 @@ from course.model.attempts import (
     Receipt,
     WorkVersion,
     files_digest,
+    in_order,
     work_versions,
 )
-from course.model.deadlines import attempt_stamp
+from course.model.deadlines import attempt_stamp, parse_stamp, utc
 from course.model.digests import NEVER_READ, digest, handed_in_digest
 from course.model.files import files_in, write_atomically
 from course.model.folder import TIMESTAMP_FILE
 from course.model.handed_in import Unreadable, original_of, read_cells
+from course.model.policy import DeadlinePolicy
 from course.store import formats
 from course.store.formats import RECEIPT_FILE, RECEIPT_FORMAT, Damaged, FolderReceipt, FolderView
 
@@ -102,6 +104,14 @@ class Submissions:
         self.assignment, self.limit_mb = assignment, assignment.course.grading.notebook_mb
         notebooks = [notebook.name for notebook in assignment.notebooks]
         self.recogniser = digest([notebooks, self.limit_mb])[:12]
+        self.policy = DeadlinePolicy.load(assignment.course)
+
+    def ordering_time(self, attempt: Attempt) -> datetime | None:
+        """Gives the time in UTC that places an attempt. Forgiving its lateness does not move it."""
+        if attempt.by_hand and attempt.stamp:
+            return parse_stamp(attempt.stamp, self.policy.timezone)
+        clock = attempt.lms_clock or attempt.clock
+        return utc(self.policy.zoned(clock)) if clock else None
 
     def content_of(self, path: Path) -> FileContent:
         """What is in a file, as far as versions of the work depend on it."""
@@ -263,10 +273,11 @@ class StudentFolder:
         return mended if mended and attempt.time_of else attempt
 
     def _sort(self) -> None:
-        self.attempts.sort(key=lambda attempt: (attempt.order, attempt.number))
+        if len(self.attempts) > 1:
+            self.attempts = in_order(self.attempts, self.submissions.ordering_time)
 
     def _enter(self, attempt: Attempt, label: str) -> None:
-        """Numbers a new attempt. It is the latest, if the LMS gives no order."""
+        """Numbers a new attempt. It is the latest, unless its order or time says otherwise."""
         number = max((one.number for one in self.attempts), default=0) + 1
         attempt.name = f"{number:03}-{label}"
         attempt.order = attempt.order or (self.attempts[-1].order if self.attempts else "")
@@ -306,6 +317,8 @@ class StudentFolder:
         attempt = next((one for one in self.attempts if one.name == attempt.time_of), attempt)
         if attempt.order_unknown:
             attempt.order, attempt.order_unknown = clock.isoformat(), False
+        if not attempt.timed_by_staff:
+            attempt.lms_clock = attempt.clock
         attempt.clock, attempt.stamp, attempt.timed_by_staff = clock, None, True
         self.amend(attempt)
 

@@ -18,13 +18,13 @@ from course.model.errors import CourseError
 from course.model.folder import SETTINGS_FILE
 from course.model.marks import UNREAD, Decisions, questions_of
 from course.model.notebook import CellKey, Role
-from course.model.policy import DeadlinePolicy
 from course.model.rubric import items_in_force, rubric_of
 from course.model.status import GradingRules, StudentFacts, StudentStatus, student_status
 from course.records import Result
 from course.store import decisions, formats
 from course.store.attempts import StudentFolder, Submissions
 from course.store.decisions import EVERYONE, DecisionRow
+from course.store.extensions import load_extensions
 from course.store.gradebook import Database, open_gradebook, read_names, transaction
 from course.store.groups import load_groups, team_ids
 from course.store.runs import RunsFolder
@@ -73,7 +73,8 @@ class ClassRecord:
     def __init__(self, assignment: Assignment) -> None:
         self.assignment, self.course = assignment, assignment.course
         self.tests_digest, self.questions = tests_digest(assignment), questions_of(assignment)
-        self.policy = DeadlinePolicy.load(self.course)
+        self.submissions = Submissions(assignment)
+        self.policy = self.submissions.policy
         self.groups = load_groups(self.course, assignment.name)
         self.holders = self.groups.holders
         self.written_rubrics = {
@@ -81,7 +82,6 @@ class ClassRecord:
             for key, question in self.questions.items()
             if question.cell.role in (Role.WRITTEN, Role.TASK)
         }
-        self.submissions = Submissions(assignment)
         self.students: dict[str, StoredStudent] = {}  # those who have been read
         self.last_decision = 0
         self.last_sync = 0
@@ -103,7 +103,8 @@ class ClassRecord:
             for key, written in self.written_rubrics.items()
         }
         nbgrader_due = self.tables.own.foreign_date
-        deadlines = Deadlines(self.assignment, self.policy, self.holders, nbgrader_due)
+        from_lms = load_extensions(self.course, self.assignment.name)
+        deadlines = Deadlines(self.assignment, self.policy, self.holders, nbgrader_due, from_lms)
         weeks_late = cache(self._is_class_weeks_late)
         self.rules = GradingRules(
             self.assignment, self.tests_digest, self.questions, rubrics, deadlines, weeks_late

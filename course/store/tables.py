@@ -303,7 +303,9 @@ class Tables:
     ) -> None:
         deadlines, theirs = status.rules.deadlines, rows.foreign_date
         ours, due = None, deadlines.common_due
-        if due and status.student in deadlines.extensions:  # nbgrader fails on one with no due date
+        is_ours = status.student in deadlines.extensions
+        is_from_lms = status.student in deadlines.from_lms and not theirs
+        if due and (is_ours or is_from_lms):  # nbgrader fails on an extension with no due date
             own_due = deadlines.due_for(status.student, NbgraderTerms())
             ours = EPOCH + (own_due - due) if own_due else None
             if theirs and theirs != ours:

@@ -161,6 +161,14 @@ def test_an_older_download_collected_later_does_not_win(tiny, lms):
     assert in_view(tiny, IDS[lms][0]) == {"sums.ipynb": SECOND}
 
 
+def test_an_older_download_does_not_displace_dated_work_that_was_put_in_by_hand(tiny):
+    folder = tiny.course.submitted("alima", "tiny")
+    write(folder / "sums.ipynb", SECOND)
+    write(folder / "timestamp.txt", f"{SATURDAY} UTC")
+    take(tiny, entries("Blackboard", 101, {"a.ipynb": FIRST}))
+    assert in_view(tiny, "alima") == {"sums.ipynb": SECOND}
+
+
 @pytest.mark.parametrize(
     ("name", "login", "time"),
     [
