@@ -18,7 +18,7 @@ from course.model.extensions import LmsExtension
 from course.model.folder import Course
 from course.model.groups import Groups, Member
 from course.model.policy import DeadlinePolicy
-from course.store.attempts import receipts_of, remember_email
+from course.store.attempts import receipts_of
 from course.store.decisions import WHOLE_COURSE, dropped_row, read_dropped, save_decisions
 from course.store.extensions import load_extensions, save_extensions
 from course.store.gradebook import (
@@ -37,6 +37,7 @@ def known_people(assignment: Assignment) -> dict[str, Person]:
     """Everyone in the course by student id, with the ids that they have in this assignment."""
     with open_gradebook(assignment.course) as db:
         records, names = read_records(db), read_names(db)
+        dropped = read_dropped(db)
     receipts = receipts_of(assignment)
     members: dict[str, Member] = {}
     for team in load_groups(assignment.course, assignment.name).members.values():
@@ -55,6 +56,7 @@ def known_people(assignment: Assignment) -> dict[str, Person]:
             student=student,
             sent_as=lms_named(receipt.lms).name_in_label(receipt.label, receipt.lms_id),
             matched=record.lms_user_id or "",
+            is_dropped=student in dropped,
         )
         for lms in SYSTEMS:
             if lms.prefix and student.startswith(lms.prefix):
@@ -77,11 +79,12 @@ def enrol(
     for student in known.keys() & (groups.members if as_members else groups.holders):
         known[student] = replace(known[student], lms_id="")
     ids = lms.student_ids(people, Directory(known.values()))
-    _add(assignment.course, [replace(one, student=ids[one.lms_id]) for one in people], rename)
+    add_people(assignment.course, [replace(one, student=ids[one.lms_id]) for one in people], rename)
     return ids
 
 
-def _add(course: Course, people: Iterable[Person], rename: bool) -> None:
+def add_people(course: Course, people: Iterable[Person], rename: bool) -> None:
+    """Puts these students on the class's list. A name on record stays, unless `rename`."""
     with open_gradebook(course) as db, transaction(db):
         for one in people:
             add_student(db, one.student, one.name, one.email, rename)
@@ -154,21 +157,12 @@ def store_teams(assignment: Assignment, lms: Lms, teams: dict[str, list[Person]]
 
 
 def learn_from_sheet(assignment: Assignment, sheet: Sheet) -> list[str]:
-    """Store the groups, addresses and extensions that a gradebook file has. Gives any advice."""
+    """Store the groups and extensions that a gradebook file has. Gives any advice."""
     course, senders = assignment.course, {}
     for student, person in known_people(assignment).items():
         if person.sent_as and person.lms == sheet.lms:
             senders[student] = person
     teams = sheet.teams(senders)
-    if senders and "email address" in sheet.columns:
-        alone = {one: person for one, person in senders.items() if one not in teams}
-        learnt = []
-        for row, student in sheet.match(alone).owners.items():
-            email = tidy(sheet.people[row].email)
-            if email not in ("", alone[student].email):
-                remember_email(assignment, student, email)
-                learnt.append(Person(student=student, email=email))
-        _add(course, learnt, rename=False)
     groups = load_groups(course, assignment.name)
     if teams:
         # A group's number can be a participant's too, so the groups are stored before the class.
@@ -252,6 +246,6 @@ def store_groups(assignment: Assignment, table: Table, lms: Lms) -> bool:
         groups.members |= {student: [] for student in earlier}
         groups.members[holder] = _as_members(members)
     if groups.members:
-        _add(assignment.course, everyone, rename=True)
+        add_people(assignment.course, everyone, rename=True)
         save_groups(assignment.course, assignment.name, groups)
     return bool(groups.members)

@@ -6,6 +6,7 @@ import typer
 
 from course.cli.arguments import load, this_course
 from course.feedback.refresh import refresh_reports
+from course.namesakes import doubts_about, part_namesakes
 from course.roster import dropped_students, find_students, set_dropped
 from course.store.record import ClassRecord
 from course.text.terminal import say
@@ -21,7 +22,12 @@ def command(
     if students:
         with course.lock():
             assignments = [load(name) for name in course.assignments()]
+            for assignment in assignments:
+                for sentence in part_namesakes(assignment):
+                    say(sentence)
             ids = find_students(assignments, students)
+            for sentence in [] if undo else doubts_about(assignments, ids):
+                say(sentence)
             set_dropped(course, ids, is_dropped=not undo)
             for assignment in assignments:
                 record = ClassRecord(assignment)

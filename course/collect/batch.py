@@ -15,6 +15,7 @@ from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.handed_in import identify, other_assignments
 from course.model.policy import DeadlinePolicy
+from course.namesakes import learn_who_is_who
 from course.roster import enrol, known_people, learn_from_sheet, store_groups, store_teams
 from course.store.attempts import StudentFolder, Submissions
 from course.store.groups import load_groups
@@ -67,10 +68,16 @@ def collect(
         outcome = Collected(download.lms, download.remarks)
         if sheet and not apply_roster(download, sheet, drafts):
             outcome.advice.append(f"No name or id in {sheet.path.name} is in the download.")
+        if sheet:  # for work that was collected without it, before anyone else gets an id
+            outcome.advice += learn_who_is_who(assignment, sheet)
         if groups_table and download.lms.files_groups_under_member:
             store_groups(assignment, groups_table, download.lms)
         people = [sender.person for sender in download.senders.values()]
         ids = enrol(assignment, download.lms, people + download.absent, rename=bool(sheet))
+        for lms_id, student in ids.items():
+            if lms_id != student and lms_id.casefold() == student.casefold():
+                remark = f"Collected for {student}, whose id differs only in case."
+                outcome.remarks.append((lms_id, remark))
         if download.lms.files_groups_under_member:  # and perhaps under another than last time
             holders = load_groups(course, assignment.name).holders
             ids = {lms_id: holders.get(student, student) for lms_id, student in ids.items()}
@@ -82,6 +89,7 @@ def collect(
             if groups_table and not store_groups(assignment, groups_table, download.lms):
                 outcome.advice.append(f"No group in {groups_table.path.name} has any work.")
             if sheet:
+                outcome.advice += learn_who_is_who(assignment, sheet)
                 outcome.advice += learn_from_sheet(assignment, sheet)
             record = ClassRecord(assignment)
             record.sync()
@@ -89,6 +97,7 @@ def collect(
             raise CourseError(
                 f"Collecting stopped: {error}. Put that right and run it again."
             ) from None
+    outcome.advice += record.ids_alike()
     _sum_up(record, is_changed, outcome)
     return outcome
 

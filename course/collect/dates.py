@@ -20,6 +20,7 @@ from course.model.errors import CourseError
 from course.model.folder import SETTINGS_FILE
 from course.model.policy import WAIVED, DeadlinePolicy
 from course.model.settings_text import TomlExtension, write_extensions
+from course.namesakes import learn_who_is_who
 from course.roster import known_people, learn_from_sheet
 from course.store.attempts import StudentFolder
 from course.store.groups import load_groups
@@ -89,7 +90,8 @@ def import_dates(assignment: Assignment, path: Path) -> DatesSummary:
             except CourseError as why_not:
                 summary.remarks.append((student, str(why_not)))
         if sheet and sheet.states_extensions:
-            summary.advice = learn_from_sheet(assignment, sheet)
+            summary.advice += learn_who_is_who(assignment, sheet)
+            summary.advice += learn_from_sheet(assignment, sheet)
         ClassRecord(assignment).sync()
     return summary
 

@@ -17,6 +17,7 @@ from course.lms.tables import BOM, encoding_of
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
+from course.namesakes import learn_who_is_who
 from course.roster import find_students, learn_from_sheet, store_groups
 from course.store.attempts import receipts_of
 from course.store.record import ClassRecord
@@ -58,7 +59,10 @@ def export(
         sheet = read_sheet(into, course) if into else None
         if groups and not store_groups(assignment, read_groups_file(groups), lms):
             raise CourseError(f"No group in {groups.name} has handed anything in.")
-        advice = learn_from_sheet(assignment, sheet) if sheet else []
+        advice = []
+        if sheet:
+            advice += learn_who_is_who(assignment, sheet)
+            advice += learn_from_sheet(assignment, sheet)
         record = ClassRecord(assignment)
         refresh_reports(assignment, record.refresh_tables())
         record.warn_of_strangers()

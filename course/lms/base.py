@@ -8,7 +8,7 @@ from pathlib import Path
 
 from course.lms.archive import DownloadedFile
 from course.lms.dates import read_clock
-from course.lms.people import Directory, Person, safe_id
+from course.lms.people import Directory, Person, safe_id, slug
 from course.lms.sheet import Sheet
 from course.lms.tables import Table
 from course.model.errors import CourseError
@@ -84,6 +84,7 @@ class Lms:
     is_distinctive = True  # False if a student's own file or folder could be named like this
     marks_all_late_work = False  # so that work with no mark is known to be on time
     files_groups_under_member = False  # under any one of them, with the group's name
+    makes_ids_from_names = False  # because its own ids hold for one assignment only
     untimed_advice = ""
     upload_steps = ""  # with places for {grades} and {feedback}
 
@@ -113,6 +114,10 @@ class Lms:
     def student_ids(self, people: list[Person], known: Directory) -> dict[str, str]:
         """A student id for each `lms_id`, which stays the same from one download to the next."""
         return {one.lms_id: safe_id(self.prefix + one.lms_id) for one in people}
+
+    def numbered_id(self, person: Person) -> str:
+        """Makes a student id for someone whose name alone may be another's."""
+        return safe_id(f"{slug(person.name) or safe_id(person.name)}-{person.lms_id}")
 
     def name_in_label(self, label: str, lms_id: str) -> str:
         """The sender's name as the download had it, if it may be a group's."""

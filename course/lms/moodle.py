@@ -14,6 +14,7 @@ from course.lms.people import (
     Person,
     safe_id,
     slug,
+    squashed,
 )
 
 
@@ -26,6 +27,7 @@ class Moodle(Lms):
         r"(?P<own_name>.+)"
     )
     sheet = MoodleSheet
+    makes_ids_from_names = True
     untimed_advice = "Add --roster with the grading worksheet."
     upload_steps = (
         "In Moodle, in this order:\n"
@@ -58,14 +60,22 @@ class Moodle(Lms):
         students = {one.student: one for one in known.people}
         numbered = {re.sub(r"-\d+$", "", one) for one in students if re.search(r"-\d+$", one)}
         for one, stem in stems.items():
-            holder = students.get(stem, Person())
-            is_taken = holder.lms == self.name or stem in ids.values()
-            if one.email and holder.email not in ("", one.email):
-                is_taken = True
-            if is_taken or uses[stem] > 1 or stem in numbered:
-                stem = safe_id(f"{stem}-{one.lms_id}")
+            is_shared = uses[stem] > 1 or stem in numbered or stem in ids.values()
+            if is_shared or (stem in students and not self._may_be(one, students[stem])):
+                stem = self.numbered_id(one)
             ids.setdefault(one.lms_id, stem)
         return ids
+
+    def _may_be(self, new: Person, known: Person) -> bool:
+        """Tells whether someone may be taken for the student whose id their name would give."""
+        if known.lms == self.name:  # who has another number in this assignment
+            return False
+        if new.email and known.email not in ("", new.email):
+            return False
+        if new.sent_as and known.is_dropped:  # a namesake's work would count for nothing
+            return False
+        # An id has only the Latin letters of a name, and two names can differ in the others.
+        return slug(known.name) != slug(new.name) or squashed(known.name) == squashed(new.name)
 
     def name_in_label(self, label: str, lms_id: str) -> str:
         return label.rpartition(f"_{lms_id}_")[0].replace("_", " ")

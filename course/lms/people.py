@@ -30,6 +30,7 @@ class Person:
     student: str = ""  # their id in the course
     sent_as: str = ""  # the name on their files, where that may be a group's
     matched: str = ""  # the id that the instructor gave with `--match`
+    is_dropped: bool = False
 
 
 class Directory:
@@ -77,10 +78,12 @@ class Directory:
     def student_column(self, table: Table) -> str:
         """The one column to go by, since a person's id of one kind may be another's of another."""
 
-        def certain_rows(column: str) -> int:
-            return sum(len(self.in_cell(table, row, column)) == 1 for row in table.body)
+        def students_found(column: str) -> int:
+            # Two rows that fit one student by name are not both that student's.
+            found = (self.in_cell(table, row, column) for row in table.body)
+            return len({people[0] for people in found if len(people) == 1})
 
-        return max((name for name in STUDENT_HEADINGS if name in table.columns), key=certain_rows)
+        return max((name for name in STUDENT_HEADINGS if name in table.columns), key=students_found)
 
 
 def _differ(one: Person, other: Person) -> bool:

@@ -214,10 +214,24 @@ class ClassRecord:
         return self._in_class(found)
 
     def warn_of_strangers(self) -> None:
-        """After everyone has been read: names each extension that is given to an unknown id."""
+        """After everyone has been read: names each id that may be a slip of the hand."""
+        for sentence in self.ids_alike():
+            say(sentence)
         known = self.students.keys() | self.holders.keys() | self.dropped
         for student in sorted(self.rules.deadlines.extensions.keys() - known):
             say(f"{SETTINGS_FILE} gives an extension to '{student}', but no student has that id.")
+
+    def ids_alike(self) -> list[str]:
+        """After everyone has been read: gives a sentence on any ids that differ only in case."""
+        spellings: dict[str, list[str]] = {}
+        for student in sorted((self.students.keys() | self.holders.keys()) - self.dropped):
+            spellings.setdefault(student.casefold(), []).append(student)
+        return [
+            f"The ids {' and '.join(ids)} differ only in case. They count as different students, "
+            "but on macOS and Windows they share one folder."
+            for ids in spellings.values()
+            if len(ids) > 1
+        ]
 
     def _import(self, db: Database, found: list[StoredStudent]) -> None:
         unsaved = []

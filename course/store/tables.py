@@ -248,6 +248,12 @@ class Tables:
         put(db, "source_cell", key, cell_type=kind, locked=not cell.is_answer, source=cell.source)
         return rows
 
+    def give_to(self, rows: SubmissionRows, student: str) -> None:
+        """Makes one student's rows those of another, in place of any that the other has."""
+        for own in self.read(student).values():
+            self.remove(own)
+        update(self.db, "submitted_assignment", rows.id, student_id=student)
+
     def remove(self, rows: SubmissionRows) -> None:
         """Deletes a student's rows."""
         for copy in rows.copies.values():

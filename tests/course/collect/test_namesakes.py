@@ -1,0 +1,176 @@
+"""Two students never become one, and no student's name costs the class what the LMS says."""
+
+import pytest
+
+from course.grade.batch import grade
+from course.model.assignment import Assignment
+from course.model.errors import CourseError
+from course.roster import known_people
+from course.store.attempts import remember_email
+from tests.classroom import open_answer
+from tests.courses import by_student, notebook, tiny_cells, write
+from tests.downloads import command, set_deadlines, take, work
+
+FIRST, SECOND = work(why="First thoughts."), work(why="Second thoughts.")
+
+
+@pytest.fixture
+def earlier(tiny):
+    write(tiny.course.source("earlier") / "sums.ipynb", notebook(tiny_cells()))
+    return Assignment.load(tiny.course, "earlier")
+
+
+def from_moodle(number, name="Ana Lima", content=FIRST):
+    return {f"{name}_{number}_assignsubmission_file/a.ipynb": content}
+
+
+def worksheet(assignment, addresses):
+    """Everyone in it is called Ana Lima. `addresses` are by participant's number."""
+    lines = [
+        "Identifier,Full name,Email address,Grade,Maximum grade,Last modified (submission),"
+        "Last modified (grade)"
+    ]
+    for number, address in addresses.items():
+        lines.append(f"Participant {number},Ana Lima,{address},,6.00,2027-03-07 12:00,-")
+    return write(assignment.course.root / "lms.csv", "\n".join(lines))
+
+
+def export(assignment, addresses):
+    roster = worksheet(assignment, addresses)
+    return command(assignment, "export", assignment.name, "--into", roster, "--to", "up.csv")
+
+
+def with_work(assignment):
+    return [student for student, one in by_student(assignment).items() if one.handed_in]
+
+
+def test_a_namesake_takes_her_work_marks_and_extension_to_an_id_of_her_own(tiny, earlier):
+    set_deadlines(tiny, "percent_per_day = 20\ndue.tiny = 2027-03-05\nextensions.tiny.ana-lima = 1")
+    take(earlier, from_moodle(11), roster=worksheet(earlier, {11: "one@example.edu"}))
+    take(tiny, from_moodle(22))
+    command(
+        tiny, "deadlines", "tiny", write(tiny.course.root / "t.csv", "id,time\n22,2027-03-07 9:00")
+    )
+    grade(tiny)
+    open_answer(tiny, "ana-lima")(0.5)
+    command(tiny, "feedback", "tiny")
+
+    assert "is now ana-lima-22" in export(tiny, {22: "two@example.edu"})
+    assert "Participant 22,Ana Lima,4.3," in (tiny.course.root / "up.csv").read_text()
+    assert by_student(tiny)["ana-lima"].reason == "Nothing was handed in."
+    assert (tiny.course.feedback("ana-lima-22", "tiny") / "report.html").exists()
+    assert "is now" not in export(tiny, {22: "two@example.edu"})
+    command(tiny, "drop", "ana-lima")
+    assert (with_work(earlier), by_student(tiny)["ana-lima-22"].grade) == ([], 4.3)
+
+
+@pytest.mark.parametrize(
+    "addresses", [{21: "a@example.edu", 22: "b@example.edu"}, {21: "", 22: ""}]
+)
+@pytest.mark.parametrize("step", ["collect", "export"])
+def test_a_name_that_two_turn_out_to_share_joins_no_work(tiny, earlier, addresses, step):
+    take(earlier, from_moodle(11))
+    take(tiny, from_moodle(22))
+    if step == "collect":
+        take(tiny, from_moodle(22), roster=worksheet(tiny, addresses))
+    else:
+        export(tiny, addresses)
+    assert (with_work(earlier), with_work(tiny)) == (["ana-lima"], ["ana-lima-22"])
+
+
+def test_a_namesake_who_handed_nothing_in_is_remembered_from_an_export(tiny, earlier):
+    take(earlier, from_moodle(11))
+    export(earlier, {11: "one@example.edu", 12: "two@example.edu"})
+    assert take(tiny, from_moodle(22)).changed == ["ana-lima-22"]
+
+
+def test_one_student_keeps_her_id_even_if_her_address_changes(tiny, earlier):
+    for assignment, number in [(earlier, 11), (tiny, 21)]:
+        take(assignment, from_moodle(number))
+        export(assignment, {number: "One@example.edu" if number == 11 else "one@example.edu"})
+    for _ in range(2):
+        export(tiny, {21: "married@example.edu"})
+    assert with_work(earlier) == with_work(tiny) == ["ana-lima"]
+
+
+def test_namesakes_whom_an_earlier_version_joined_are_parted_before_one_is_dropped(tiny, earlier):
+    take(earlier, from_moodle(11), roster=worksheet(earlier, {11: "one@example.edu"}))
+    take(tiny, from_moodle(22))
+    remember_email(tiny, "ana-lima", "two@example.edu")
+    command(tiny, "drop", "one@example.edu")
+    assert (with_work(earlier), with_work(tiny)) == ([], ["ana-lima-22"])
+
+
+def test_a_dropped_students_name_does_not_drop_new_work(tiny, earlier):
+    take(earlier, from_moodle(11))
+    command(tiny, "drop", "ana-lima")
+    assert take(tiny, from_moodle(22)).changed == ["ana-lima-22"]
+    assert take(earlier, from_moodle(11)).unchanged == []
+
+
+def test_dropping_says_when_only_the_name_joins_the_work(tiny, earlier):
+    take(earlier, from_moodle(11))
+    take(tiny, from_moodle(22))
+    assert "Only the name joins the work of ana-lima" in command(tiny, "drop", "ana-lima")
+    export(tiny, {21: "one@example.edu", 22: "two@example.edu"})
+    assert (with_work(earlier), with_work(tiny)) == ([], ["ana-lima-22"])
+
+
+def test_names_that_differ_only_outside_the_latin_alphabet_are_two(tiny, earlier):
+    take(earlier, from_moodle(11, "Ana 李"))
+    assert take(tiny, from_moodle(22, "Ana 王")).changed == ["ana-22"]
+
+
+def test_a_row_with_another_id_is_not_taken_for_its_namesake(tiny, tmp_path):
+    take(tiny, {"Lima_Ana_alima_7/a.ipynb": FIRST})
+    rows = "student id,name,days\nalima,Ana Lima,1\nalima2,Ana Lima,1"
+    said = command(tiny, "deadlines", "tiny", write(tmp_path / "days.csv", rows))
+    assert "alima2 (row 3)" in said
+
+
+def test_ids_that_differ_only_in_case_are_pointed_out(tiny):
+    outcome = take(tiny, {"alima/a.ipynb": FIRST, "ALima/a.ipynb": SECOND})
+    sentence = "The ids ALima and alima differ only in case"
+    assert sentence in outcome.advice[0]
+    assert sentence in command(tiny, "export", "tiny", "--to", "all.csv")
+
+
+def test_a_folder_that_is_taken_for_an_id_in_another_case_is_pointed_out(tiny):
+    take(tiny, {"alima/a.ipynb": FIRST})
+    outcome = take(tiny, {"ALima/a.ipynb": SECOND})
+    assert outcome.changed == ["alima"]
+    assert "differs only in case" in dict(outcome.remarks)["ALima"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "name", "login"),
+    [
+        ("Y__ld__z_Ali_ayildiz_13", "Ali Y__ld__z", "ayildiz"),
+        ("__ahin_Ay__e_a_sahin_13", "Ay__e __ahin", "a_sahin"),
+        ("Yaz__c___Ali_ayazici_13", "Ali Yaz__c__", "ayazici"),
+        ("___________wli_13", "______ ___", "wli"),
+        ("Nguy___n_An_nan_13", "An Nguy___n", ""),  # the login could be An_nan
+        ("Sukarno__sukarno_13", "Sukarno__sukarno", ""),
+    ],
+)
+@pytest.mark.parametrize("team", ["", "Team 5/"])
+def test_a_name_that_ilias_cannot_spell_costs_nobody_anything(tiny, folder, name, login, team):
+    files = {
+        f"{team}{folder}/a.ipynb": FIRST,
+        f"{team.replace('5', '6')}Wu_Mei_mwu_8/Late Submission - a.ipynb": FIRST,
+    }
+    outcome = take(tiny, {f"Sheet 1/Submissions/{path}": text for path, text in files.items()})
+    assert (outcome.lms.name, outcome.remarks) == ("ILIAS", [])
+    assert "marked late" in by_student(tiny)["team-6" if team else "Wu_Mei_mwu_8"].lateness.remark
+    [person] = [one for one in known_people(tiny).values() if one.lms_id == folder]
+    assert person.login == login
+    assert sorted(person.name.replace("_", " ").split()) == sorted(name.replace("_", " ").split())
+
+
+def test_a_folder_that_is_not_ilias_s_does_not_wipe_out_the_late_marks(tiny):
+    files = {"Wu_Mei_mwu_8/Late Submission - a.ipynb": FIRST, "by e-mail/a.ipynb": FIRST}
+    with pytest.raises(CourseError, match="--lms ilias"):
+        take(tiny, files)
+    outcome = take(tiny, files, lms="ilias")
+    assert [path for path, _ in outcome.remarks] == ["by e-mail/a.ipynb"]
+    assert "marked late" in by_student(tiny)["Wu_Mei_mwu_8"].lateness.remark
