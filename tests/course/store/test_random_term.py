@@ -8,7 +8,7 @@ import shutil
 import sqlite3
 import sys
 from concurrent.futures import Future
-from contextlib import closing, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from copy import deepcopy
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -32,15 +32,22 @@ from hypothesis.stateful import (
 
 from course.grade.replies import Graded
 from course.model.assignment import Assignment
-from course.model.folder import Course
+from course.model.errors import CourseError
+from course.model.folder import SETTINGS_COPY, Course
 from course.records import Answer, CheckResult, NotebookResult, Verdict
-from course.store.gradebook import create
+from course.store.attempts import receipts_of
+from course.store.gradebook import add_student, create, open_gradebook, update
 from course.store.record import ClassRecord
 from tests.classroom import give, open_answer, words
 from tests.courses import by_student, graded, make_course, notebook, tiny_cells, write
 from tests.downloads import FRIDAY, command, entries, set_deadlines, work, zip_of
 
 NUMBERS = {"alima": 101, "mwu": 104}
+TEAM = "student,group\nalima,Red\ndroy,Red"  # whose work is under alima's id
+WORKSHEET = (
+    "Identifier,Full name,Email address,Status,Grade,Maximum grade,Last modified (submission),"
+    "Last modified (grade)\nParticipant 104,Mei Wu,mwu@example.edu,{status},,6.00,{time},-"
+)
 START = FRIDAY.replace(year=2021)  # so that whatever has no time is first seen after the deadline
 DUE = START + timedelta(days=1)
 CODE = {
@@ -58,7 +65,7 @@ policies = st.fixed_dictionaries(
     {
         "attempt": st.sampled_from(["latest", "best"]),
         "percent": st.sampled_from([0, 10]),
-        "extension": st.sampled_from([None, 2]),
+        "extension": st.sampled_from([None, "alima", "droy"]),  # who gets 2 days
     }
 )
 
@@ -74,7 +81,7 @@ class Student:
     marks: dict = field(default_factory=dict)  # by written answer
     overrides: dict = field(default_factory=dict)  # by code: the score, and the automatic one
     is_dropped: bool = False
-    exported: set = field(default_factory=set)
+    exported: list = field(default_factory=list)  # since the LMS last held one, which is first
 
     def arrives(self, work, time, sets_time):
         first = self.times.pop(work, time)
@@ -88,6 +95,18 @@ class Model:
     students: dict = field(default_factory=lambda: {name: Student() for name in NUMBERS})
     tests: str = "strict"
     policy: dict = field(default_factory=dict)
+    moodles_days: int = 0  # of mwu's extension, by the last worksheet that could be read
+    moodles_longest: int = 0
+    is_moodles_unread: bool = False
+    own_days: int | None = None  # of her extension in course.toml
+
+    def due(self, name):
+        """The student's due date, and whether a later one is in question."""
+        if name == "alima":
+            return DUE + timedelta(days=2 if self.policy["extension"] else 0), False
+        is_in_doubt = self.is_moodles_unread or self.moodles_days < self.moodles_longest
+        days = max(self.moodles_days, self.own_days or 0)
+        return DUE + timedelta(days=days), is_in_doubt and self.own_days is None
 
     def automatic(self, work):
         return 2 * ((work[0], self.tests) in PASSES)
@@ -95,9 +114,11 @@ class Model:
     def worth(self, name, work):
         """The most that the work can come to, and whether that is its grade."""
         student = self.students[name]
-        due = DUE + timedelta(days=(name == "alima" and self.policy["extension"]) or 0)
+        due, is_in_doubt = self.due(name)
         days = max(ceil(((student.times[work] or due) - due) / timedelta(days=1)), 0)
         is_held = self.policy["percent"] and student.times[work] is None
+        if days and is_in_doubt:
+            is_held, days = self.policy["percent"], 0
         cost = 6 * min(days * self.policy["percent"], 100) / 100
         square, why = self.automatic(work), student.marks.get(work[1])
         if student.overrides:
@@ -164,10 +185,13 @@ class Term(RuleBasedStateMachine):
         self.root, self.model = Path(self.scratch.name, "course"), Model()
         self.now, self.prose, self.backup = START, 0, None
         self.in_lms = {}  # the grades that the LMS has
+        self.last_upload = {}  # which may not have reached it yet
         self.in_step = False  # whether the views are, so that a person sees what counts
         make_course(self.root)
         write(self.root / "gradebook.db", empty_gradebook())
         self.write_source()
+        with open_gradebook(self.tiny.course) as db:
+            add_student(db, "mwu", "Mei Wu", "mwu@example.edu", rename=True)
 
     def teardown(self):
         self.scratch.cleanup()
@@ -196,8 +220,9 @@ class Term(RuleBasedStateMachine):
             os.waitpid(child, 0)
             for name, grade in grades_in(self.tiny).items():
                 assert grade in (None, self.before.get(name), self.model.grades()[name])
-        command(self.tiny, *arguments)
+        said = command(self.tiny, *arguments)
         assert not list(self.root.rglob("*.draft"))
+        return said
 
     kills = st.none() | st.integers(0, 24)
 
@@ -206,6 +231,8 @@ class Term(RuleBasedStateMachine):
         self.change_policy(policy)
         self.collect("alima", first, 1, None)
         self.collect("mwu", second, 1, None)
+        groups = write(self.root / "groups.csv", TEAM)
+        self.run("export", "tiny", "--to", "all.csv", "--groups", groups)
         self.grade(None)
         self.mark("alima", 1, False)
         self.mark("mwu", 0.5, True)
@@ -253,32 +280,150 @@ class Term(RuleBasedStateMachine):
         self.run("drop", "mwu", *(["--undo"] if student.is_dropped else []))
         student.is_dropped = not student.is_dropped
 
-    @rule(appeal=st.none() | students, overwrite=st.booleans())
-    def upload(self, appeal, overwrite):
-        self.in_lms |= {appeal: 5.75} if appeal else {}
+    def worksheet(self, status="Submitted for grading", time="-"):
+        """Writes Moodle's worksheet, which the next command is to read."""
+        return write(self.root / "moodle.csv", WORKSHEET.format(status=status, time=time))
+
+    @rule(newer=works, older=works)
+    def collect_from_moodle_in_the_wrong_order(self, newer, older):
+        student = self.model.students["mwu"]
+        self.now += timedelta(hours=26)
+        earlier = self.now - timedelta(hours=13)
+        for number, (pair, time) in enumerate([(newer, self.now), (older, earlier)]):
+            files = {f"copy {len(student.attempts) + number}.ipynb": content(pair)}
+            sent = zip_of(self.root.parent / "in.zip", entries("Moodle", 104, files))
+            self.run("collect", "tiny", sent, "--roster", self.worksheet(time=time))
+        student.arrives(older, earlier, sets_time=False)
+        student.arrives(newer, self.now, sets_time=False)
+        student.attempts[-2:] = newer, older  # as they are numbered
+        self.model.moodles_days = 0
+        self.in_step = True
+
+    @rule(pair=works)
+    def collect_with_an_unknown_status(self, pair):
+        sent = entries("Moodle", 104, {"new.ipynb": content(pair)})
+        with pytest.raises(CourseError, match="Szkic"):
+            roster = self.worksheet("Szkic", self.now)
+            self.run(
+                "collect", "tiny", zip_of(self.root.parent / "in.zip", sent), "--roster", roster
+            )
+
+    @rule(days=st.sampled_from([0, 1, 3, None]))
+    def read_an_extension_from_moodle(self, days):
+        """With 0 days there is none, and with None its date cannot be read."""
+        model, status = self.model, "Submitted for grading"
+        if days is None:
+            status += " - Prolongation accordée jusqu’au : 8 mars 2021 17:00"
+            model.is_moodles_unread = True
+        else:
+            model.moodles_days = days
+        if days:
+            status += f" - Extension granted until: {DUE + timedelta(days=days)}"
+            model.moodles_longest = max(model.moodles_longest, days)
+            model.is_moodles_unread = False
+        self.run("export", "tiny", "--into", self.worksheet(status), "--to", "up.csv")
+        self.in_step = False
+
+    @rule(days=st.sampled_from([0, 2]), killed_at=kills)
+    def extend_by_command_and_by_hand(self, days, killed_at):
+        self.change_policy(self.model.policy | {"extension": None})
+        self.before = self.model.grades()
+        self.model.own_days = days
+        extensions = write(self.root / "days.csv", f"student,days\nmwu,{days}")
+        self.run("deadlines", "tiny", extensions, killed_at=killed_at)
+        heading = "[deadlines.extensions]\n"
+        text = (self.root / "course.toml").read_text()
+        write(self.root / "course.toml", text.replace(heading, f"{heading}tiny.droy = 2\n"))
+        self.model.policy["extension"] = "droy"
+
+    @rule()
+    def lose_the_settings_and_get_them_back(self):
+        self.run("export", "tiny", "--to", "all.csv")
+        (self.root / "course.toml").unlink()
+        for arguments in (["status"], ["grade", "tiny"], ["export", "tiny", "--to", "all.csv"]):
+            with pytest.raises(CourseError, match=SETTINGS_COPY):
+                self.run(*arguments)
+        shutil.copy(self.root / SETTINGS_COPY, self.root)
+
+    @contextmanager
+    def in_a_copy(self):
+        copy = shutil.copytree(self.root, self.root.with_name("copy"))
+        yield Assignment.load(Course(copy), "tiny")
+        shutil.rmtree(copy)
+
+    @precondition(lambda self: self.in_step)
+    @rule()
+    def restore_without_hidden_files(self):
+        """Only the work that counts is left. A grade may then be asked about, but never differs."""
+        with self.in_a_copy() as tiny:
+            submitted = tiny.course.root / "submitted"
+            shutil.rmtree(submitted)
+            shutil.copytree(self.root / "submitted", submitted, ignore=shutil.ignore_patterns(".*"))
+            command(tiny, "grade", "tiny", "--jobs", 1)
+            restored = grades_in(tiny)
+        for name, grade in self.model.grades().items():
+            assert grade is None or restored[name] in (grade, None)
+
+    @rule()
+    def find_that_the_id_was_a_namesakes(self):
+        if "mwu" not in self.model.in_class() or receipts_of(self.tiny)["mwu"].lms != "Moodle":
+            return
+        with self.in_a_copy() as tiny:
+            with open_gradebook(tiny.course) as db:
+                update(db, "student", "mwu", email="another@example.edu")
+            command(tiny, "drop", "mwu")
+            expected = self.model.grades()
+            expected["mei-wu-104"] = expected.pop("mwu")
+            assert grades_in(tiny) == expected
+
+    @rule(name=students, grade=st.sampled_from([None, 5.75]))
+    def appeal(self, name, grade):
+        """With None, the instructor puts back the earliest grade that we know of."""
+        self.in_lms[name] = grade or [*self.model.students[name].exported, 6][0]
+
+    @rule(overwrite=st.sampled_from([None, None, [], ["mwu"]]), is_uploaded=st.booleans())
+    def export(self, overwrite, is_uploaded):
         rows = "".join(f"\n{name},{self.in_lms.get(name, '')}" for name in NUMBERS)
         write(self.root / "lms.csv", f"Username,tiny [Total Pts: 6] |7{rows}")
         expected = {}
         for name, grade in self.model.grades().items():
-            exported = self.model.students[name].exported
-            is_ours = self.in_lms.get(name) in (None, grade, *exported)
-            if grade is not None and (overwrite or is_ours):
+            student, held = self.model.students[name], self.in_lms.get(name)
+            is_ours = [held] == student.exported[-1:]
+            if held is not None and (is_ours or held not in student.exported):
+                student.exported = [held] if is_ours else []
+            is_forced = overwrite is not None and name in (overwrite or NUMBERS)
+            if grade is not None and (is_ours or is_forced or held in (None, grade)):
                 expected[name] = grade
-                exported.add(grade)
-        options = ["--overwrite"] if overwrite else []
-        self.run("export", "tiny", "--into", "lms.csv", "--to", "up.csv", *options)
+                student.exported = [grade] if held == grade else [*student.exported, grade]
+        options = [] if overwrite is None else ["--overwrite", *overwrite]
+        said = self.run("export", "tiny", "--into", "lms.csv", "--to", "up.csv", *options)
         _, *rows = csv.reader((self.root / "up.csv").read_text().splitlines())
         assert {name: float(grade) for name, grade in rows} == expected
-        self.in_lms |= expected
+        for name, grade in expected.items():
+            if self.in_lms.get(name, grade) != grade:
+                assert f"{name} {self.in_lms[name]} {grade:g} " in " ".join(said.split())
+        self.last_upload = expected
+        if is_uploaded:
+            self.upload()
 
     @rule()
-    def start_the_next_term(self):
+    def upload(self):
+        self.in_lms |= self.last_upload
+        self.last_upload = {}
+
+    @rule(is_confined=st.booleans())
+    def start_the_next_term(self, is_confined):
+        settings = self.root / "course.toml"
+        text = settings.read_text()
+        write(settings, text if is_confined else text.replace("confine = true", "confine = false"))
         before, new = files_in(self.root, "."), self.root.with_name("next")
         self.run("init", new, "--from", self.root)
         assert files_in(self.root, ".") == before
         carried = b"".join(files_in(new, ".").values())
-        assert not any(sign in carried for sign in (b"alima", b"mwu", b"Signs.", b"2021"))
+        assert not any(sign in carried for sign in (b"alima", b"mwu", b"droy", b"Signs.", b"2021"))
+        assert Course(new).grading.confine
         shutil.rmtree(new)
+        write(settings, text)
 
     @rule()
     def edit_a_test(self):
@@ -332,9 +477,10 @@ class Term(RuleBasedStateMachine):
         lines = [f'attempt = "{policy["attempt"]}"', f"percent_per_day = {policy['percent']}"]
         lines.append(f"due.tiny = {DUE}")
         if policy["extension"]:
-            lines.append(f"extensions.tiny.alima = {policy['extension']}")
+            lines.append(f"extensions.tiny.{policy['extension']} = 2")
         set_deadlines(self.tiny, "\n".join(lines))
-        self.model.policy, self.in_step = policy, False
+        self.model.policy, self.in_step = dict(policy), False
+        self.model.own_days = None
 
     @rule()
     def back_up(self):
@@ -361,15 +507,15 @@ class Term(RuleBasedStateMachine):
             assert ("no final grade" if grade is None else f" {grade:g} / 6 ") in text
 
         # In a copy, because exporting brings nbgrader's tables in step.
-        copy = shutil.copytree(self.root, self.root.with_name("copy"))
-        other = Assignment.load(Course(copy), "tiny")
-        decisions = self.decisions(other)
-        command(other, "export", "tiny", "--to", "grades.csv")
-        assert self.decisions(other) == decisions
-        rows = csv.DictReader((copy / "grades.csv").read_text("utf-8-sig").splitlines())
-        assert {r["student"]: float(r["grade"]) if r["grade"] else None for r in rows} == expected
-        self.check_views_and_rebuild_them(other, expected)
-        shutil.rmtree(copy)
+        with self.in_a_copy() as other:
+            decisions = self.decisions(other)
+            command(other, "export", "tiny", "--to", "grades.csv")
+            assert self.decisions(other) == decisions
+            lines = (other.course.root / "grades.csv").read_text("utf-8-sig").splitlines()
+            rows = csv.DictReader(lines)
+            exported = {r["student"]: float(r["grade"]) if r["grade"] else None for r in rows}
+            assert exported == expected | {"droy": expected["alima"]}
+            self.check_views_and_rebuild_them(other, expected)
 
     def decisions(self, tiny):
         with closing(sqlite3.connect(tiny.course.gradebook)) as db:
@@ -462,20 +608,39 @@ def test_a_term_with_the_steps_that_chance_seldom_puts_in_order(plain_grader):
     term.begin({"attempt": "latest", "percent": 10, "extension": None}, right, right)
     steps = [
         (term.mark, "mwu", 1, False),
-        (term.upload, None, False),
+        (term.export, None, True),
         (term.mark, "alima", 0.5, False),
-        (term.upload, "mwu", False),
+        (term.appeal, "mwu", 5.75),
+        (term.export, None, True),
+        (term.appeal, "alima", None),
+        (term.export, None, True),
         (term.drop_or_take_back,),
         (term.collect_with_no_time, "mwu", ("doubles", "Signs.")),
         (term.edit_a_test,),
         (term.grade, None),
-        (term.upload, None, True),
+        (term.export, [], True),
         (term.drop_or_take_back,),
         (term.grade, None),
         (term.count_as_on_time, 3),
-        (term.upload, None, False),
-        (term.upload, None, True),
-        (term.start_the_next_term,),
+        (term.export, None, True),
+        (term.export, ["mwu"], False),
+        (term.export, None, False),
+        (term.export, ["mwu"], True),
+        (term.collect_from_moodle_in_the_wrong_order, right, ("wrong", "Areas.")),
+        (term.collect_with_an_unknown_status, right),
+        (term.collect_from_moodle_in_the_wrong_order, ("wrong", "Signs."), right),
+        (term.grade, None),
+        (term.read_an_extension_from_moodle, None),
+        (term.read_an_extension_from_moodle, 3),
+        (term.find_that_the_id_was_a_namesakes,),
+        (term.read_an_extension_from_moodle, 0),
+        (term.extend_by_command_and_by_hand, 2, 1),
+        (term.find_that_the_id_was_a_namesakes,),
+        (term.collect, "alima", ("wrong", "Signs."), 1, None),
+        (term.grade, None),
+        (term.restore_without_hidden_files,),
+        (term.lose_the_settings_and_get_them_back,),
+        (term.start_the_next_term, False),
         (term.restore_the_backup,),
     ]
     for step, *arguments in steps:
