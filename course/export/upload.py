@@ -94,13 +94,15 @@ class GradeUpload:
         downloaded_at = self.sheet.downloaded_at
         was_read_before = False
         for history in self.histories.values():
-            if history.downloaded_at is None or history.downloaded_at < downloaded_at:
+            last = history.downloaded_at
+            # A time that is still to come is from a wrong clock, and must not bar every file.
+            if last is None or last < downloaded_at or last > self.time:
                 history.downloaded_at = downloaded_at
                 history.first_read_at = self.time
                 continue
             was_read_before = True
             is_recent = history.first_read_at and self.time - history.first_read_at < ONE_SITTING
-            if downloaded_at < history.downloaded_at or not is_recent:
+            if downloaded_at < last or not is_recent:
                 raise CourseError(
                     f"{name} is from before an earlier export, so it cannot show which grades "
                     f"have been changed in {self.sheet.lms} since. Download it again."

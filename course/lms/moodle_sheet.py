@@ -7,7 +7,14 @@ from dataclasses import replace
 from functools import cached_property
 
 from course.lms.dates import read_clock
-from course.lms.moodle_words import STATUSES, Meaning, OwnWords, meanings_with, question_about
+from course.lms.moodle_words import (
+    STATUSES,
+    Meaning,
+    OwnWords,
+    meanings_with,
+    question_about,
+    spelling,
+)
 from course.lms.people import (
     NUMBERED,
     Person,
@@ -23,7 +30,8 @@ from course.model.folder import Course
 SUBMISSION_TIME, GRADE_TIME = "last modified (submission)", "last modified (grade)"
 TIME_OR_DASH = re.compile(r"-|(?=.*\d{4}).{0,60}\d ?[:.h時时시] ?\d\d.{0,12}")
 CHANGEABLE = "grade can be changed"
-STATUS_SEPARATOR = " - "  # between the status itself and each note, such as an extension
+# It stands between the status and each note, such as an extension. A spreadsheet may lengthen it.
+STATUS_SEPARATOR = re.compile(r" [-–—](?: |$)")
 YEAR_OR_CLOCK = re.compile(r"\d{4}|\d:\d\d")
 
 
@@ -40,7 +48,7 @@ class MoodleSheet(Sheet):
     lists_class = True
     caps_grades = True
     states_extensions = True
-    meanings: dict[str, Meaning]  # by `plain` spelling
+    meanings: dict[str, Meaning]  # by `spelling`
 
     def use_settings(self, course: Course) -> None:
         self.meanings = meanings_with(course.settings("moodle", OwnWords))
@@ -88,7 +96,7 @@ class MoodleSheet(Sheet):
         lengths = {}
         for column in sorted(set(range(1, end)) - taken):
             texts = [self._status_in(row, column) for row in self.people]
-            if any(self.meanings.get(plain(text)) in STATUSES for text in texts):
+            if any(self._meaning(text) in STATUSES for text in texts):
                 return column
             if all(texts) and not any(re.search(r"\d", text) for text in texts):
                 lengths[column] = sum(map(len, texts))
@@ -131,17 +139,20 @@ class MoodleSheet(Sheet):
             return ""
         return self.cell(row, SUBMISSION_TIME).strip("-")
 
+    def _meaning(self, word: str) -> Meaning | None:
+        return self.meanings.get(spelling(word))
+
     def _status_in(self, row: int, column: int | None) -> str:
-        return self.cell(row, column).partition(STATUS_SEPARATOR)[0].rstrip(" -")
+        return STATUS_SEPARATOR.split(self.cell(row, column))[0]
 
     def _meaning_of_status(self, row: int) -> Meaning | None:
-        return self.meanings.get(plain(self._status_in(row, self.status_column)))
+        return self._meaning(self._status_in(row, self.status_column))
 
     def is_draft(self, row: int) -> bool:
         return self._meaning_of_status(row) == "draft"
 
     def is_locked(self, row: int) -> bool:
-        return self.meanings.get(plain(self.cell(row, CHANGEABLE))) == "no"
+        return self._meaning(self.cell(row, CHANGEABLE)) == "no"
 
     def unread_status(self, row: int) -> str | None:
         is_known = self._meaning_of_status(row) in STATUSES
@@ -152,7 +163,7 @@ class MoodleSheet(Sheet):
 
     def unread_lock(self, row: int) -> str | None:
         word = self.cell(row, CHANGEABLE)
-        if CHANGEABLE not in self.columns or self.meanings.get(plain(word)) in ("yes", "no"):
+        if CHANGEABLE not in self.columns or self._meaning(word) in ("yes", "no"):
             return None
         return word
 
@@ -163,10 +174,10 @@ class MoodleSheet(Sheet):
 
     def extension(self, row: int) -> str:
         # In any language, an extension is the status's last note, and the only one with a date.
-        notes = self.cell(row, self.status_column).rstrip(" -").split(STATUS_SEPARATOR)[1:]
+        notes = STATUS_SEPARATOR.split(self.cell(row, self.status_column))[1:]
         for place, note in enumerate(notes):
             if YEAR_OR_CLOCK.search(note):
-                sentence = STATUS_SEPARATOR.join(notes[place:])
+                sentence = " - ".join(filter(None, notes[place:]))
                 return sentence.partition(": ")[2] or sentence
         due = self.cell(row, self.due_column)
         return "" if due == self.usual_due else due

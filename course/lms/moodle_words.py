@@ -59,14 +59,19 @@ class OwnWords(RootModel[dict[str, Meaning]]):
     """The `[moodle]` section of `course.toml`, in which the instructor explains other words."""
 
 
+def spelling(word: str) -> str:
+    """Gives one spelling for a word, whatever its case, its apostrophes and a full stop."""
+    return plain(word).replace("’", "'").rstrip(".")
+
+
 def meanings_with(own: OwnWords) -> dict[str, Meaning]:
-    """Gives the meaning of every known word, by its `plain` spelling."""
+    """Gives the meaning of every known word, by its `spelling`."""
     meanings = {}
     for meaning, words in WORDS.items():
         for word in words:
-            meanings[plain(word)] = meaning
+            meanings[spelling(word)] = meaning
     for word, meaning in own.root.items():
-        meanings[plain(word)] = meaning
+        meanings[spelling(word)] = meaning
     return meanings
 
 

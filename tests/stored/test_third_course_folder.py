@@ -6,6 +6,7 @@ marks, a TA's item, comments, a cleared flag, a zero for no work, exported grade
 student.
 """
 
+import csv
 import tarfile
 from pathlib import Path
 
@@ -14,6 +15,8 @@ import pytest
 from course.model.assignment import Assignment
 from course.model.folder import Course
 from course.roster import dropped_students
+from course.store.exports import read_histories
+from course.store.gradebook import open_gradebook
 from course.update.template import read_files
 from tests.classroom import words
 from tests.courses import ROOT, automatic, by_student, run
@@ -42,6 +45,15 @@ def test_it_opens_whole(week):
     report = words(week.course.feedback("canvas-101", "week-3") / "report.html")
     assert "Show one." in report
     assert "Add an example." in report
+
+
+def test_the_grades_that_it_exported_are_still_known_as_ours(week):
+    root = week.course.root
+    _, *uploaded = csv.reader((root / "upload.csv").read_text("utf-8").splitlines())
+    with open_gradebook(week.course) as db:
+        histories = read_histories(db, "week-3", "week-3")
+    latest = {student: history.grades[-1] for student, history in histories.items()}
+    assert latest == {f"canvas-{row[1]}": float(row[-1]) for row in uploaded}
 
 
 def test_grading_it_again_keeps_every_mark_and_decision(week):

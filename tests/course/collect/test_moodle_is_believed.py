@@ -93,6 +93,7 @@ def untimed(graded, tmp_path):
         (f"{EXTENDED}{march(8)} - ", 5),
         (f"{SUBMITTED} - 20 hours late - Graded - Extension granted until: {march(6)}", 4),
         (f"{SUBMITTED} - Graded - resubmitted - Extension granted until: 2027-03-08 17:00", 5),
+        (f"{SUBMITTED}. – Graded – Extension granted until: {march(8)}", 5),
         (EXTENDED + march(1), 3),
     ],
 )
@@ -230,6 +231,7 @@ def test_the_status_is_found_in_a_language_of_which_no_word_is_known(tiny):
     ],
 )
 def test_an_export_leaves_out_only_the_row_that_it_cannot_read(untimed, cells, word, meaning, sent):
+    set_deadlines(untimed, "")
     worksheet(untimed, **cells)
     uploaded, said = export(untimed)
     assert list(uploaded) == ["Dev Roy"]
@@ -241,6 +243,7 @@ def test_an_export_leaves_out_only_the_row_that_it_cannot_read(untimed, cells, w
 
 
 def test_a_lock_is_known_in_other_languages(untimed):
+    set_deadlines(untimed, "")
     worksheet(untimed, changeable="Нет")
     assert "Mei Wu locked" in export(untimed)[1]
 
