@@ -9,7 +9,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from course.lms.archive import tidy
-from course.lms.people import Person, slug
+from course.lms.people import Person, squashed
 from course.lms.sheet import Sheet
 from course.lms.systems import lms_named
 from course.lms.tables import plain_id
@@ -22,16 +22,17 @@ from course.store.gradebook import StudentRecord, open_gradebook, read_names, re
 from course.store.groups import team_ids
 from course.store.handover import hand_over
 from course.store.record import ClassRecord
+from course.text.terminal import say
 
 
-def learn_who_is_who(assignment: Assignment, sheet: Sheet) -> list[str]:
+def learn_who_is_who(assignment: Assignment, sheet: Sheet) -> None:
     """Stores the senders' addresses from a gradebook file, and parts the namesakes that it shows.
 
-    It needs the course's lock. Gives a sentence for each student whose id has changed.
+    It needs the course's lock.
     """
     lms = lms_named(sheet.lms)
     if not lms.makes_ids_from_names:
-        return []
+        return
     senders = {}
     for student, person in known_people(assignment).items():
         if person.sent_as and person.lms == sheet.lms:
@@ -39,9 +40,9 @@ def learn_who_is_who(assignment: Assignment, sheet: Sheet) -> list[str]:
     teams = sheet.teams(senders)
     alone = {student: person for student, person in senders.items() if student not in teams}
     if not alone:
-        return []
-    uses = Counter(slug(listed.name) for listed in set(sheet.people.values()) if listed.name)
-    namesakes = [listed for listed in sheet.people.values() if uses[slug(listed.name)] > 1]
+        return
+    uses = Counter(squashed(listed.name) for listed in set(sheet.people.values()) if listed.name)
+    namesakes = [listed for listed in sheet.people.values() if uses[squashed(listed.name)] > 1]
     receipts = receipts_of(assignment)
     sharing = set()
     for row, student in sheet.match(alone).owners.items():
@@ -51,24 +52,23 @@ def learn_who_is_who(assignment: Assignment, sheet: Sheet) -> list[str]:
         # The first address stays. Under one participant's number, a new one is no new person.
         if listed.email and student in receipts and not receipts[student].email:
             remember_email(assignment, student, tidy(listed.email))
-    sentences = part_namesakes(assignment, sharing)
+    part_namesakes(assignment, sharing)
     if namesakes and not teams:  # so that the next download is not joined by this name
         enrol(assignment, lms, namesakes, rename=False)
-    return sentences
 
 
-def part_namesakes(assignment: Assignment, sharing: Collection[str] = ()) -> list[str]:
+def part_namesakes(assignment: Assignment, sharing: Collection[str] = ()) -> None:
     """Gives another id to work that may not be its student's. It needs the course's lock.
 
-    `sharing` has the students whose name a classmate is known to have. Gives a sentence for each
-    move. An address that is not in doubt goes on the student's record.
+    `sharing` has the students whose name a classmate is known to have. Each move is announced at
+    once, since the command may yet fail. An address that is not in doubt goes on the record.
     """
     course = assignment.course
     with open_gradebook(course) as db:
         records = read_records(db)
         names = read_names(db)
     receipts = _known_by_name(assignment)
-    sentences = []
+    has_moved = False
     addresses = []
     for student, receipt in receipts.items():
         on_record = records[student].email if student in records else None
@@ -80,13 +80,13 @@ def part_namesakes(assignment: Assignment, sharing: Collection[str] = ()) -> lis
         if is_in_doubt and (new := _own_id(assignment, person, records)):
             add_people(course, [replace(person, student=new)], rename=False)
             hand_over(assignment, student, new)
-            sentences.append(_describe_move(assignment, person.name, student, new))
+            say(_describe_move(assignment, person.name, student, new))
+            has_moved = True
         elif receipt.email and not on_record:
             addresses.append(Person(student=student, email=receipt.email))
     add_people(course, addresses, rename=False)
-    if sentences:
+    if has_moved:
         ClassRecord(assignment).sync()
-    return sentences
 
 
 def _own_id(assignment: Assignment, person: Person, records: dict[str, StudentRecord]) -> str:

@@ -31,6 +31,7 @@ from course.store.gradebook import (
     transaction,
 )
 from course.store.groups import load_groups, save_groups, team_ids
+from course.text.terminal import say
 
 
 def known_people(assignment: Assignment) -> dict[str, Person]:
@@ -175,16 +176,17 @@ def learn_from_sheet(assignment: Assignment, sheet: Sheet) -> list[str]:
         enrol(assignment, lms, list(sheet.people.values()), rename=True, as_members=True)
         members = {team: [sheet.people[row] for row in rows] for team, rows in teams.items()}
         store_teams(assignment, lms, members)
-    advice = sheet.advice([person for one, person in senders.items() if one not in groups.members])
-    return advice + learn_extensions(assignment, sheet)
+    if sheet.states_extensions:
+        _learn_extensions(assignment, sheet)
+    return sheet.advice([person for one, person in senders.items() if one not in groups.members])
 
 
-def learn_extensions(assignment: Assignment, sheet: Sheet) -> list[str]:
-    """Stores the extensions that a gradebook file states. Gives a sentence for each new one."""
+def _learn_extensions(assignment: Assignment, sheet: Sheet) -> None:
+    """Stores the extensions that a gradebook file states, and announces each new one."""
     course = assignment.course
     extensions = load_extensions(course, assignment.name)
-    if not (sheet.states_extensions and (extensions or any(map(sheet.extension, sheet.people)))):
-        return []
+    if not (extensions or any(map(sheet.extension, sheet.people))):
+        return
     teams = team_ids(course)
     people = {one: person for one, person in known_people(assignment).items() if one not in teams}
     numbered = {one: person for one, person in people.items() if person.lms == sheet.lms}
@@ -193,7 +195,6 @@ def learn_extensions(assignment: Assignment, sheet: Sheet) -> list[str]:
     if numbered:
         owners |= sheet.match(numbered).owners
     policy = DeadlinePolicy.load(course)
-    sentences = []
     for row, student in owners.items():
         until = None
         unread = ""
@@ -207,11 +208,8 @@ def learn_extensions(assignment: Assignment, sheet: Sheet) -> list[str]:
         known = extensions.get(student, LmsExtension())
         extensions[student] = known.after_reading(until, unread)
         if until and until != known.until:
-            sentences.append(
-                f"{sheet.lms} gives an extension to {student}, until {until:%Y-%m-%d %H:%M}."
-            )
+            say(f"{sheet.lms} gives an extension to {student}, until {until:%Y-%m-%d %H:%M}.")
     save_extensions(course, assignment.name, extensions)
-    return ["\n".join(sentences)] if sentences else []
 
 
 def store_groups(assignment: Assignment, table: Table, lms: Lms) -> bool:

@@ -29,8 +29,6 @@ def command(
         outcome = import_dates(loaded, file)
         say(f"Times set: {outcome.times}. Extensions written to course.toml: {outcome.extensions}.")
         show_table("Passed over", ["Student", "Why"], outcome.remarks)
-        for advice in outcome.advice:
-            say(f"\n{advice}")
     if on_time:
         count = count_as_on_time(loaded)
         say(f"Now counted as on time: {count}. Work with a sign of being late still needs a time.")

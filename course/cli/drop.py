@@ -23,8 +23,7 @@ def command(
         with course.lock():
             assignments = [load(name) for name in course.assignments()]
             for assignment in assignments:
-                for sentence in part_namesakes(assignment):
-                    say(sentence)
+                part_namesakes(assignment)
             ids = find_students(assignments, students)
             for sentence in [] if undo else doubts_about(assignments, ids):
                 say(sentence)

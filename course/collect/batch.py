@@ -69,7 +69,7 @@ def collect(
         if sheet and not apply_roster(download, sheet, drafts):
             outcome.advice.append(f"No name or id in {sheet.path.name} is in the download.")
         if sheet:  # for work that was collected without it, before anyone else gets an id
-            outcome.advice += learn_who_is_who(assignment, sheet)
+            learn_who_is_who(assignment, sheet)
         if groups_table and download.lms.files_groups_under_member:
             store_groups(assignment, groups_table, download.lms)
         people = [sender.person for sender in download.senders.values()]
@@ -89,7 +89,7 @@ def collect(
             if groups_table and not store_groups(assignment, groups_table, download.lms):
                 outcome.advice.append(f"No group in {groups_table.path.name} has any work.")
             if sheet:
-                outcome.advice += learn_who_is_who(assignment, sheet)
+                learn_who_is_who(assignment, sheet)
                 outcome.advice += learn_from_sheet(assignment, sheet)
             record = ClassRecord(assignment)
             record.sync()

@@ -44,7 +44,6 @@ class DatesSummary:
     times: int = 0
     extensions: int = 0
     remarks: Remarks = field(default_factory=list)  # rows that were passed over
-    advice: list[str] = field(default_factory=list)
 
 
 def import_dates(assignment: Assignment, path: Path) -> DatesSummary:
@@ -90,8 +89,8 @@ def import_dates(assignment: Assignment, path: Path) -> DatesSummary:
             except CourseError as why_not:
                 summary.remarks.append((student, str(why_not)))
         if sheet and sheet.states_extensions:
-            summary.advice += learn_who_is_who(assignment, sheet)
-            summary.advice += learn_from_sheet(assignment, sheet)
+            learn_who_is_who(assignment, sheet)
+            learn_from_sheet(assignment, sheet)
         ClassRecord(assignment).sync()
     return summary
 

@@ -61,8 +61,8 @@ def export(
             raise CourseError(f"No group in {groups.name} has handed anything in.")
         advice = []
         if sheet:
-            advice += learn_who_is_who(assignment, sheet)
-            advice += learn_from_sheet(assignment, sheet)
+            learn_who_is_who(assignment, sheet)
+            advice = learn_from_sheet(assignment, sheet)
         record = ClassRecord(assignment)
         refresh_reports(assignment, record.refresh_tables())
         record.warn_of_strangers()

@@ -94,14 +94,16 @@ class MoodleSheet(Sheet):
         end = self.columns.get(SUBMISSION_TIME, self.columns[GRADE_TIME])
         taken = {self.columns.get(name) for name in ("full name", "email address", CHANGEABLE)}
         lengths = {}
-        for column in sorted(set(range(1, end)) - taken):
+        for column in range(1, end):
             texts = [self._status_in(row, column) for row in self.people]
             if any(self._meaning(text) in STATUSES for text in texts):
                 return column
-            if all(texts) and not any(re.search(r"\d", text) for text in texts):
+            has_only_words = all(texts) and not re.search(r"\d", "".join(texts))
+            if has_only_words and column not in taken:
                 lengths[column] = sum(map(len, texts))
         # Which column is taken here decides only which words the instructor is asked about.
-        return max(lengths, key=lengths.__getitem__, default=None)
+        # With no other, it is the second: under anonymous marking, there are no names before it.
+        return max(lengths, key=lengths.__getitem__, default=1)
 
     @cached_property
     def due_column(self) -> int | None:

@@ -158,9 +158,11 @@ class Course:
     def settings(self, section: str, model: type[Section]) -> Section:
         """One section of `course.toml`, as `model`. Raises CourseError naming a bad setting."""
         path = self.root / SETTINGS_FILE
-        self.check_settings_not_lost()
+        if not path.exists():
+            self.check_settings_not_lost()
+            return model.model_validate({})
         try:
-            table = parse_settings(path.read_text("utf-8-sig")) if path.exists() else {}
+            table = parse_settings(path.read_text("utf-8-sig"))
             if unknown := [name for name in table if name not in SETTINGS_SECTIONS]:
                 known = " or ".join(f"[{name}]" for name in SETTINGS_SECTIONS)
                 raise CourseError(f"{SETTINGS_FILE}: `{unknown[0]}` belongs under {known}.")

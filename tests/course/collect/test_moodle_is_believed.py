@@ -221,6 +221,17 @@ def test_the_status_is_found_in_a_language_of_which_no_word_is_known(tiny):
     assert len(collect(tiny, roster, drafts=True).changed) == 2
 
 
+def test_a_translated_status_is_found_under_anonymous_marking(tiny, tmp_path):
+    def collect_with(status):
+        row = f"Uczestnik 7,{status},,5.00,Tak,2027-03-05 12:00,-"
+        roster = write(tmp_path / "lms.csv", f"Id,Stan,Ocena,Maks.,Zmiana,Praca,Oceniono\n{row}")
+        return take(tiny, {"Uczestnik_7_assignsubmission_file/a.ipynb": FULL}, roster=roster)
+
+    assert collect_with("Bozza (non consegnato)").changed == []
+    with pytest.raises(CourseError, match='"Szkic" = '):
+        collect_with("Szkic")
+
+
 @pytest.mark.parametrize(
     ("cells", "word", "meaning", "sent"),
     [

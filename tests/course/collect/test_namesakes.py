@@ -121,6 +121,15 @@ def test_names_that_differ_only_outside_the_latin_alphabet_are_two(tiny, earlier
     assert take(tiny, from_moodle(22, "Ana 王")).changed == ["ana-22"]
 
 
+def test_names_with_no_latin_letters_are_not_all_one_name(tiny, earlier):
+    [student] = take(earlier, from_moodle(11, "李明")).changed
+    roster = worksheet(tiny, {21: "a@example.edu", 22: "b@example.edu"})
+    write(roster, roster.read_text().replace("Ana Lima", "李明", 1).replace("Ana Lima", "王芳"))
+    take(tiny, from_moodle(21, "李明"))
+    take(tiny, from_moodle(21, "李明"), roster=roster)
+    assert with_work(tiny) == [student]
+
+
 def test_a_row_with_another_id_is_not_taken_for_its_namesake(tiny, tmp_path):
     take(tiny, {"Lima_Ana_alima_7/a.ipynb": FIRST})
     rows = "student id,name,days\nalima,Ana Lima,1\nalima2,Ana Lima,1"
