@@ -11,7 +11,7 @@ from course.adopt.install import config_addition, install
 from course.cli.adopt import run_adopt
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
-from course.model.folder import Course
+from course.model.folder import SETTINGS_COPY, Course
 from course.store.gradebook import create, upgrade_gradebook
 from tests.courses import (
     RIGHT,
@@ -85,7 +85,8 @@ def test_adopting_shows_what_would_differ_and_keeps_every_mark(mid_term, tmp_pat
     assert "warns, sums: why: the answer or its points" in said and "same, sums" not in said
     after = contents(root)
     changed = {name for name in after if after[name] != before.get(name)}
-    assert changed == {"nbgrader_config.py", "course.toml", "gradebook.db.before-adopt"}
+    backups = {"gradebook.db.before-adopt", SETTINGS_COPY, ".course-backups/latest/.gitignore"}
+    assert changed == {"nbgrader_config.py", "course.toml", *backups}
     assert after["nbgrader_config.py"].startswith(THEIRS.encode())
     assert rows(root / "gradebook.db.before-adopt") == rows(mid_term / "gradebook.db")
     assert "already" in run(root, "course", "adopt").stdout and contents(root) == after
