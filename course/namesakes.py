@@ -16,10 +16,10 @@ from course.lms.tables import plain_id
 from course.model.assignment import Assignment
 from course.model.attempts import Receipt
 from course.model.folder import Course
-from course.roster import add_people, dropped_students, enrol, known_people
+from course.roster import add_people, dropped_students, enrol
 from course.store.attempts import receipts_of, remember_email
 from course.store.gradebook import StudentRecord, open_gradebook, read_names, read_records
-from course.store.groups import team_ids
+from course.store.groups import load_groups, team_ids
 from course.store.handover import hand_over
 from course.store.record import ClassRecord
 from course.text.terminal import say
@@ -33,32 +33,39 @@ def learn_who_is_who(assignment: Assignment, sheet: Sheet) -> None:
     lms = lms_named(sheet.lms)
     if not lms.makes_ids_from_names:
         return
+    receipts = _known_by_name(assignment)
     senders = {}
-    for student, person in known_people(assignment).items():
-        if person.sent_as and person.lms == sheet.lms:
-            senders[student] = person
+    for student, receipt in receipts.items():
+        sent_as = lms.name_in_label(receipt.label, receipt.lms_id)
+        senders[student] = Person(lms=receipt.lms, lms_id=receipt.lms_id, sent_as=sent_as)
     teams = sheet.teams(senders)
     alone = {student: person for student, person in senders.items() if student not in teams}
     if not alone:
         return
     uses = Counter(squashed(listed.name) for listed in set(sheet.people.values()) if listed.name)
     namesakes = [listed for listed in sheet.people.values() if uses[squashed(listed.name)] > 1]
-    receipts = receipts_of(assignment)
     sharing = set()
     for row, student in sheet.match(alone).owners.items():
         listed = sheet.people[row]
         if listed in namesakes:
             sharing.add(student)
         # The first address stays. Under one participant's number, a new one is no new person.
-        if listed.email and student in receipts and not receipts[student].email:
-            remember_email(assignment, student, tidy(listed.email))
-    part_namesakes(assignment, sharing)
-    if namesakes and not teams:  # so that the next download is not joined by this name
+        if listed.email and not receipts[student].email:
+            receipts[student].email = tidy(listed.email)
+            remember_email(assignment, student, receipts[student].email)
+    _part(assignment, receipts, sharing)
+    is_group_work = teams or load_groups(assignment.course, assignment.name).members
+    if namesakes and not is_group_work:  # so that the next download is not joined by this name
         enrol(assignment, lms, namesakes, rename=False)
 
 
-def part_namesakes(assignment: Assignment, sharing: Collection[str] = ()) -> None:
-    """Gives another id to work that may not be its student's. It needs the course's lock.
+def part_namesakes(assignment: Assignment) -> None:
+    """Parts the namesakes that the stored addresses show. It needs the course's lock."""
+    _part(assignment, _known_by_name(assignment), sharing=())
+
+
+def _part(assignment: Assignment, receipts: dict[str, Receipt], sharing: Collection[str]) -> None:
+    """Gives another id to work that may not be its student's.
 
     `sharing` has the students whose name a classmate is known to have. Each move is announced at
     once, since the command may yet fail. An address that is not in doubt goes on the record.
@@ -67,7 +74,6 @@ def part_namesakes(assignment: Assignment, sharing: Collection[str] = ()) -> Non
     with open_gradebook(course) as db:
         records = read_records(db)
         names = read_names(db)
-    receipts = _known_by_name(assignment)
     has_moved = False
     addresses = []
     for student, receipt in receipts.items():

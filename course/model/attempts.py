@@ -128,18 +128,19 @@ def in_order(
     that is known to have been handed in later, and otherwise after all that were collected earlier.
     Files that were put in place by hand always go after those.
     """
-
-    def was_later(placed: Attempt, new: Attempt) -> bool:
-        if new.by_hand or (placed.order != new.order and not placed.by_hand):
-            return False
-        placed_time = time_of(placed)
-        new_time = time_of(new)
-        return bool(placed_time and new_time and placed_time > new_time)
-
     ordered: list[Attempt] = []
+    times: list[datetime | None] = []  # of each of those
     for attempt in sorted(attempts, key=lambda one: (one.order, one.number)):
-        later = (place for place, placed in enumerate(ordered) if was_later(placed, attempt))
-        ordered.insert(next(later, len(ordered)), attempt)
+        time = time_of(attempt)
+        place = len(ordered)
+        if time and not attempt.by_hand:
+            for index, (other, other_time) in enumerate(zip(ordered, times, strict=True)):
+                goes_by_time = other.by_hand or other.order == attempt.order
+                if goes_by_time and other_time and other_time > time:
+                    place = index
+                    break
+        ordered.insert(place, attempt)
+        times.insert(place, time)
     return ordered
 
 

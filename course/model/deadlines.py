@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import Enum, auto
+from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from course.model.assignment import Assignment
@@ -121,7 +122,7 @@ class Deadlines:
             return None
         return utc(self.policy.zoned(self.due + extension))
 
-    @property
+    @cached_property
     def common_due(self) -> datetime | None:
         """The due date of those who have no extension, in UTC."""
         return self._due_with(timedelta())

@@ -25,7 +25,7 @@ from course.model.attempts import (
     in_order,
     work_versions,
 )
-from course.model.deadlines import attempt_stamp, parse_stamp, utc
+from course.model.deadlines import attempt_stamp, parse_stamp
 from course.model.digests import NEVER_READ, digest, handed_in_digest
 from course.model.files import files_in, write_atomically
 from course.model.folder import TIMESTAMP_FILE
@@ -107,11 +107,12 @@ class Submissions:
         self.policy = DeadlinePolicy.load(assignment.course)
 
     def ordering_time(self, attempt: Attempt) -> datetime | None:
-        """Gives the time in UTC that places an attempt. Forgiving its lateness does not move it."""
+        """Gives the time that places an attempt. Forgiving its lateness does not move it."""
         if attempt.by_hand and attempt.stamp:
-            return parse_stamp(attempt.stamp, self.policy.timezone)
+            stamped = parse_stamp(attempt.stamp, self.policy.timezone)
+            return stamped and stamped.replace(tzinfo=UTC)
         clock = attempt.lms_clock or attempt.clock
-        return utc(self.policy.zoned(clock)) if clock else None
+        return clock and self.policy.zoned(clock)
 
     def content_of(self, path: Path) -> FileContent:
         """What is in a file, as far as versions of the work depend on it."""
