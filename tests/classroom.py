@@ -18,6 +18,8 @@ from course.feedback.write import write_feedback
 from course.grade.batch import grade
 from course.model.assignment import Assignment
 from course.model.folder import Course
+from course.model.reads import Surroundings
+from course.model.recorder import Observed
 from course.review.answers import ClassAnswers, pile_around, response_id, version_of
 from course.review.saving import MarkForm, case_version, item_version, save_item, save_mark
 from course.store.gradebook import open_gradebook, update
@@ -211,8 +213,9 @@ def open_submission(assignment, student):
 
 def replace_run(assignment, student, result):
     """As if the grader had given this result for the student's work."""
+    reads = Surroundings(assignment.course.root).reads_of(Observed())
     with assignment.course.lock():
-        ClassRecord(assignment).add_run(student, result, {}, {})
+        ClassRecord(assignment).add_run(student, result, reads, {})
 
 
 def words(path):

@@ -5,12 +5,10 @@ from typing import Annotated
 import typer
 
 from course.cli.arguments import load, this_course
-from course.grade.workers import start_workers
+from course.grade.proof import proof_of
 from course.model.assignment import Assignment
-from course.model.cache import Cache
 from course.model.errors import CourseError
 from course.release.output import release_files, write_release
-from course.release.proof import Proof, inputs_of_proof
 from course.store.record import ClassRecord
 from course.text.terminal import say
 
@@ -25,28 +23,13 @@ def command(
         publish(load(name), drop_marks)
 
 
-def proof_of(assignment: Assignment) -> Proof:
-    """Runs the assignment's code, unless that passed last time and has not changed."""
-
-    def run() -> object:
-        with start_workers(assignment, 1) as (worker,):
-            return worker.ask("proof").result().model_dump()
-
-    cache = Cache(assignment.course.root / "autograded" / f".{assignment.name}.proof")
-    proof = Proof.model_validate(cache.get(inputs_of_proof(assignment), run))
-    if proof.faults:  # one may be the machine's, such as a limit that was reached
-        cache.used.clear()
-    cache.drop_unused()
-    return proof
-
-
 def publish(assignment: Assignment, drop_marks: bool = False) -> bool:
     """Returns whether the proof ran confined, as grading will. Raises CourseError for a fault."""
     course = assignment.course
     for line in assignment.settings.not_honoured:
         say(line)
     with course.lock():
-        proof = proof_of(assignment)
+        proof = proof_of(assignment, try_faults_again=True)
         handouts = proof.handouts(assignment)
         faults, warnings = proof.findings(assignment, handouts)
         if faults:

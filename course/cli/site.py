@@ -1,13 +1,14 @@
 """`course site`: build the public site, audit it, and write it and the staff's pages."""
 
 from course.cli.arguments import this_course
+from course.grade.proof import proof_of
 from course.model.assignment import Assignment
 from course.model.cache import Cache
 from course.model.errors import CourseError
 from course.model.files import write_atomically
 from course.model.folder import SETTINGS_FILE, Course
+from course.release.proof import Mistakes
 from course.site.audit import leaks
-from course.site.imported import Importer, declared_mistakes, released_code
 from course.site.lessons import released_lessons
 from course.site.output import require_replaceable, write_site
 from course.site.pages import site_files
@@ -22,6 +23,15 @@ def command() -> None:
     build_site(this_course())
 
 
+def mistakes_of(assignment: Assignment) -> Mistakes:
+    """Returns the declared mistakes. A draft that cannot run yet does not hold the site up."""
+    try:
+        return proof_of(assignment, try_faults_again=False).mistakes
+    except CourseError as error:
+        say(f"The solutions of '{assignment.name}' list no common mistakes. {error}")
+        return {}
+
+
 def build_site(course: Course) -> None:
     """Writes site/ and staff/. Raises CourseError, and then leaves their pages as they were."""
     site, staff = course.root / "site", course.root / "staff"
@@ -32,16 +42,14 @@ def build_site(course: Course) -> None:
         if name not in assignments:
             raise CourseError(f"{LIST} names '{name}', which is not in source/.")
     write_atomically(staff / ".gitignore", "*\n")
-    cache = Cache(staff / ".cache")
+    cache = Cache(staff / ".cache", course.root)
     say("Building the pages. Notebooks whose code has changed are run first.")
     lessons, staff_pages = [], {}
-    with Importer(cache) as importer:
-        for name in dict.fromkeys(settings.assignments):
-            code = importer.ask(released_code, assignments[name])
-            lessons += released_lessons(assignments[name], code)
-        for name, assignment in assignments.items():
-            mistakes = importer.ask(declared_mistakes, assignment)
-            staff_pages[f"{name}-solutions.html"] = solutions_page(assignment, mistakes)
+    for name in dict.fromkeys(settings.assignments):
+        proof = proof_of(assignments[name], try_faults_again=False)
+        lessons += released_lessons(assignments[name], proof.handouts(assignments[name]))
+    for name, assignment in assignments.items():
+        staff_pages[f"{name}-solutions.html"] = solutions_page(assignment, mistakes_of(assignment))
     for path in sorted(course.root.glob("source/quiz*.md")):
         staff_pages |= quiz_pages(path)
     files = site_files(lessons, settings, cache)

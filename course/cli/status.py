@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from course.cli.arguments import AnyAssignment, load, this_course
 from course.feedback.refresh import refresh_reports
 from course.model.assignment import Assignment
-from course.model.status import TESTS_CHANGED, State, StudentStatus
+from course.model.status import State, StudentStatus
 from course.store.record import student_statuses
 from course.text.terminal import say, show_table
 
@@ -30,14 +30,14 @@ def show_what_is_left(assignment: Assignment, everyone: Sequence[StudentStatus])
     """Who needs a person, how many are in each state, and the next step."""
     # Laying out a table takes about a millisecond a row, and this list can be a whole class.
     # A change of the tests is everyone's first concern, and is told once.
-    if waiting := [status for status in everyone if len(status.concerns) > status.tests_changed]:
+    if waiting := [one for one in everyone if len(one.concerns) > bool(one.tests_changed)]:
         cases: dict[str, list[str]] = {}
         for one in waiting:
             cases.setdefault(f"{one.state}: {' '.join(one.concerns)}", []).append(who(one))
         lines = [f"  {', '.join(students)}, {case}" for case, students in cases.items()]
         say("\n".join([f"\nNeeds a person: {len(waiting)}", *lines]))
-    if any(status.tests_changed for status in everyone):
-        say(f"\n{TESTS_CHANGED}")
+    for change in sorted({status.tests_changed for status in everyone} - {""}):
+        say(f"\n{change}")
     counts = Counter(status.state for status in everyone)
     say("\n" + ", ".join(f"{counts[state]} {state}" for state in State) + ".")
     if any(status.waits_for_grader for status in everyone):

@@ -2,12 +2,14 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from course.encoding import trusted_text
 from course.exercises.clock import Clock
 from course.exercises.comparing import parts_agree
 from course.exercises.declaration import Declaration, Mistake
@@ -135,7 +137,8 @@ def users_cache() -> Any:
 
     from course.model.cache import Cache
 
-    return Cache(user_cache_path("course"))
+    folder = user_cache_path("course")
+    return Cache(folder, course_root=folder)
 
 
 def combined_ways(exercise: Declaration, spec: Spec, singles: list[Way]) -> list[Way]:
@@ -143,13 +146,16 @@ def combined_ways(exercise: Declaration, spec: Spec, singles: list[Way]) -> list
     edits = [(number, way) for number, way in declared_ways(exercise) if isinstance(way, Edit)]
     if len(edits) < 2:
         return []
-    # The single ways change with anything that the reference calls, and with the inputs.
-    inputs: list[object] = [code_of(exercise.reference), edits, singles]
-    work_out = partial(pairs_of_edits, exercise.reference, edits, spec)
-    try:
-        kept = users_cache().get(inputs, work_out)
-    except OSError:  # the cache cannot be written
-        return work_out()
+    from course.model.recorder import Observed, loaded_packages  # as in `users_cache`
+
+    # The results change with any code that the reference calls, and any file that it reads.
+    results = trusted_text([spec.cases, spec.right])
+    inputs: list[object] = [code_of(exercise.reference), edits, singles, results, spec.tolerance]
+    kept = users_cache().find(inputs)
+    if kept is None:
+        kept = pairs_of_edits(exercise.reference, edits, spec)
+        with suppress(OSError):  # the cache may not be writable
+            users_cache().keep(inputs, kept, Observed(packages=loaded_packages()))
     return [Way(*way) for way in kept]
 
 

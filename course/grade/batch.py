@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from course.grade.replies import Graded
 from course.model.assignment import Assignment
-from course.model.digests import library_versions
 from course.model.errors import CourseError
 from course.model.limits import cores
-from course.model.runs import Run
+from course.model.reads import Surroundings
+from course.model.recorder import Observed
 from course.model.status import StudentStatus
 from course.records import Note, Result
 from course.run.starting import ServerLink, server_links
@@ -41,22 +41,16 @@ class Batch:
     def __init__(self, record: ClassRecord, jobs: int, progress: Progress) -> None:
         self.record, self.assignment = record, record.assignment
         self.jobs, self.progress = jobs, progress
-        self.libraries = library_versions(self.assignment)
+        self.surroundings = Surroundings(self.assignment.course.root)
+        self.read_by_model = Observed()  # while the model answers were tested
         self.tried: set[tuple[str, str]] = set()  # students, with the digests of their work
-
-    def changed_libraries(self, run: Run) -> list[str]:
-        """Words for each library that has had another version since the run."""
-        versions = (
-            (name, old, self.libraries.get(name, old)) for name, old in run.libraries.items()
-        )
-        return [f"{name} from {old} to {new}" for name, old, new in versions if old != new]
 
     def is_due(self, status: StudentStatus, force: bool) -> bool:
         """Whether the work that counts has to be graded, and has not been tried by this batch."""
         if not status.counted or (status.student, status.counted.version.digest) in self.tried:
             return False
         run = status.run
-        return force or run is None or bool(run.noted("fault") or self.changed_libraries(run))
+        return force or run is None or bool(run.noted("fault") or self.surroundings.changes(run))
 
     def keep(self, student: str, files: str, future: "Future[Graded]", force: bool) -> None:
         """Stores what came of grading the work whose digest is `files`."""
@@ -67,16 +61,19 @@ class Batch:
         failure = [Note(kind="fault", text=f"The grader failed: {error}")]
         notes = failure if error else future.result().notes
         result.notes = [note for note in notes if note.kind == "fault"]
+        observed = Observed()
+        observed.add(self.read_by_model)
         if not result.notes:
             graded = future.result()
+            observed.add(graded.observed)
             result.notebooks, result.notes, notebooks = graded.notebooks, notes, graded.files
         # Their other attempts must not be compared on scores that would now come out differently.
         runs = self.record.students[student].autograded
         for other, run in runs.runs.items():
-            is_stale = force or self.changed_libraries(run)
+            is_stale = force or self.surroundings.changes(run)
             if is_stale and other != files and (student, other) not in self.tried:
                 runs.forget(run)
-        self.record.add_run(student, result, self.libraries, notebooks)
+        self.record.add_run(student, result, self.surroundings.reads_of(observed), notebooks)
 
     def run(self, due: list[StudentStatus], links: Sequence[ServerLink], force: bool) -> None:
         """Grades and records. Raises CourseError, and grades nobody, if the source is at fault."""
@@ -88,10 +85,13 @@ class Batch:
         with start_workers(self.assignment, min(self.jobs, len(files) + 1), links) as workers:
             # A broken test would give the whole class a false zero, so nothing is kept until this.
             proof = workers[0].ask("source_faults")
+            read_by_model = workers[0].ask("observed")
             # Unconfined code would outlive a worker that is stopped because the proof has failed.
             early = grade_all(workers, files) if self.assignment.limits.confine else None
+            self.surroundings.find_providers()
             if faults := proof.result():
                 raise CourseError("\n".join(["Nothing was graded.", *faults]))
+            self.read_by_model = read_by_model.result()
             for done, (student, future) in enumerate(early or grade_all(workers, files), start=1):
                 self.keep(student, files[student], future, force)
                 self.progress(done, len(files))
@@ -123,7 +123,8 @@ def grade(
         chosen = [student for student in chosen if students is None or student in students]
         before = {student: record.students[student].automatic_points for student in chosen}
         runs = filter(None, (record.students[student].status.run for student in chosen))
-        if changes := sorted({change for run in runs for change in batch.changed_libraries(run)}):
+        changes = sorted({change for run in runs for change in batch.surroundings.changes(run)})
+        if changes:
             say(f"Changed since grading: {', '.join(changes)}. That work is graded again.")
         # Under "best", grading one attempt can show that another may be better.
         while True:

@@ -13,6 +13,7 @@ from course.judge.notebook import Judged, judge_notebook
 from course.model.assignment import SELF_CHECK, SHOW_ONLY, Assignment
 from course.model.files import write_atomically
 from course.model.notebook import Notebook, Role
+from course.model.recorder import RECORDER, Observed
 from course.rebuild.notebook import Rebuilt, rebuild
 from course.rebuild.submission import RebuiltSubmission, own_files, read_submission
 from course.records import ADDED_CELLS, NotebookResult
@@ -99,15 +100,20 @@ class Grader:
             self.limits = self.limits.model_copy(update={"confine": False})
             return False
 
-    def judge(self, rebuilt: Rebuilt, files: Mapping[str, Path]) -> Judged:
+    def observed(self) -> Observed:
+        """Returns all that the course's own code has read so far."""
+        return RECORDER.observed()
+
+    def judge(self, rebuilt: Rebuilt, files: Mapping[str, Path], is_ours: bool = False) -> Judged:
         """Runs and tests a notebook, with a student's `files` over the released side files."""
-        return judge_notebook(rebuilt, self.launcher.with_files(files), self.model_files)
+        return judge_notebook(rebuilt, self.launcher.with_files(files), self.model_files, is_ours)
 
     def grade_notebook(self, notebook: Notebook, found: RebuiltSubmission, into: Graded) -> None:
         """Adds one notebook's result, notes and autograded file to `into`."""
         file, rebuilt = found.notebooks[notebook.name]
         usable, file_notes = own_files(self.assignment, found.files, file)
         judged = self.judge(rebuilt, usable)
+        into.observed.add(judged.observed)
         for step in rebuilt.steps:
             if step.is_students and not step.is_code:
                 pictures = pictures_named(step.source, usable, self.limits.value_mb)
@@ -141,4 +147,5 @@ class Grader:
             else:  # a blank one, so that the formgrader has somewhere to enter a score
                 blank = rebuild(handout, []).steps
                 graded.files[notebook.path.name] = autograded_notebook(notebook, blank, {}, {})
+        graded.observed.add(self.observed())
         return graded

@@ -1,8 +1,9 @@
 """What a worker hands back. The main process reads it without importing the whole grader."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from course.model.recorder import Observed
 from course.records import Note, NotebookResult
 
 
@@ -20,3 +21,4 @@ class Graded:
     notebooks: dict[str, NotebookResult]
     notes: list[Note]
     files: dict[str, str]  # for `autograded/`
+    observed: Observed = field(default_factory=Observed)

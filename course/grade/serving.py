@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
+from course.model.recorder import RECORDER
 from course.run.libraries import ONE_THREAD
 from course.run.starting import ServerLink
 
@@ -91,6 +92,7 @@ def serve(workspace: Path, ends: list[Ends]) -> None:
 
         sys.path[:0] = [str(assignment.course.root), ""]  # "" is the working directory
         os.chdir(mkdtemp(dir=workspace))
+        RECORDER.start(scratch=workspace)
         grader = ProvingGrader(assignment, workspace)
         grader.prepare()
         gc.freeze()

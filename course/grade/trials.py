@@ -1,21 +1,22 @@
 """What the author should hear of two trial runs: with the model answers, and untouched."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 
 from course.exercises.declaration import holds_answers
 from course.grade.grader import Grader
 from course.grade.replies import Findings
-from course.judge.declared import declared_test
+from course.judge.declared import BrokenDeclaration, declared_test
 from course.judge.notebook import Judged
 from course.model.assignment import SELF_CHECK
 from course.model.handed_in import SubmittedCell
 from course.model.notebook import Notebook, Role
+from course.model.recorder import RECORDER
 from course.rebuild.notebook import Rebuilt, Step, rebuild
 from course.release.audit import audit
 from course.release.handout import Handout, pack_of
 from course.release.pack import DECLARING_PACKAGE, load_to_look
-from course.release.proof import Proof, code_as_released, outline_of
+from course.release.proof import Mistakes, Proof, code_as_released, outline_of
 from course.release.self_checks import keys_checked
 from course.run.session import Session
 from course.text.syntax import bound_names, imported_modules
@@ -65,7 +66,10 @@ class ProvingGrader(Grader):
 
     def trial(self, handout: Handout, solved: bool) -> Judged:
         """Judges the notebook with the model answers in it, or else untouched."""
-        return self.judge(as_handed_in(handout, solved), self.model_files if solved else {})
+        files = self.model_files if solved else {}
+        judged = self.judge(as_handed_in(handout, solved), files, is_ours=True)
+        RECORDER.seen.add(judged.observed)
+        return judged
 
     def self_check_failures(self, handout: Handout) -> Iterator[str]:
         """A sentence for each self-check that does not give the model answer ✓ in the notebook."""
@@ -122,6 +126,16 @@ class ProvingGrader(Grader):
                 for notice in test.exercise.recording.notices if test else ():
                     yield f"{notebook.path.name}, cell '{cell.name}': {notice}"
 
+    def declared_mistakes(self) -> Mistakes:
+        """Returns the mistakes that each declared exercise can name."""
+        mistakes: Mistakes = {}
+        for notebook, cell in self.assignment.graded_cells:
+            with suppress(BrokenDeclaration):  # which is among the faults
+                if cell.role is Role.TEST and (test := declared_test(cell)):
+                    advice = {mistake.name: mistake.advice for mistake in test.exercise.mistakes}
+                    mistakes[f"{notebook.name}/{cell.name}"] = advice
+        return mistakes
+
     def proof(self) -> Proof:
         """All that a release learns by running code."""
         confined = self.confine_if_possible()
@@ -137,5 +151,10 @@ class ProvingGrader(Grader):
         code = [code_as_released(handout) for handout in self.handouts]
         exercises = [outline_of(spec) for spec in pack_of(self.assignment).specs]
         return Proof(
-            confined=confined, faults=faults, warnings=warnings, code=code, exercises=exercises
+            confined=confined,
+            faults=faults,
+            warnings=warnings,
+            code=code,
+            exercises=exercises,
+            mistakes=self.declared_mistakes(),
         )

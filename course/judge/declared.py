@@ -101,7 +101,7 @@ class DeclaredTest:
         if len(result.earned) != len(self.exercise.checks):
             raise unreadable_result()
         if result.missing_module:
-            session.missing_modules.add(valid_text(result.missing_module[:LONGEST_MODULE_NAME]))
+            session.observed.not_found.add(valid_text(result.missing_module[:LONGEST_MODULE_NAME]))
         return result
 
 

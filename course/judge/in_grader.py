@@ -31,6 +31,7 @@ from course.text.syntax import bound_names, final_expression, statements
 
 TEST_FILE = "<test>"
 PATIENCE = 30  # time limits, for what one test cell does apart from the student's code
+GRACE_SECONDS = 5  # on a busy machine, little of the time that passes is this process's
 
 
 class BuiltIns(dict[str, Any]):
@@ -102,7 +103,7 @@ def time_limit(seconds: float) -> Iterator[None]:
     Nothing can interrupt a loop inside a library, so in the end this worker is stopped.
     """
     with Path(os.devnull).open("w") as nowhere, Clock() as clock:
-        faulthandler.dump_traceback_later(2 * seconds, exit=True, file=nowhere)
+        faulthandler.dump_traceback_later(2 * seconds + GRACE_SECONDS, exit=True, file=nowhere)
         try:
             with clock.limited_to(seconds):
                 yield

@@ -15,6 +15,7 @@ from course.judge.scoring import plain_verdict
 from course.judge.second_opinion import Pass, second_opinion
 from course.model.files import valid_text
 from course.model.notebook import Cell, Role
+from course.model.recorder import Observed
 from course.rebuild.notebook import Rebuilt, Step
 from course.records import NOT_ATTEMPTED, MistakeFound, Note, Output, Verdict
 from course.run.launcher import Launcher
@@ -35,7 +36,7 @@ class Judged:
     errors: dict[str, str] = field(default_factory=dict)  # what ended a test cell; for staff
     broken: dict[str, str] = field(default_factory=dict)  # why a test cell gave no verdict
     notes: list[Note] = field(default_factory=list)
-    missing_modules: set[str] = field(default_factory=set)
+    observed: Observed = field(default_factory=Observed)
     seconds: dict[Step, float] = field(default_factory=dict)
 
 
@@ -54,7 +55,7 @@ class NotebookJudge:
         self.cells = tuple(step.cell for step in steps if step.cell)
         self.tests = {step: step.cell for step in steps if step.cell and step.is_test}
         self.judged = Judged(
-            notes=session.notes, missing_modules=session.missing_modules, seconds=session.seconds
+            notes=session.notes, observed=session.observed, seconds=session.seconds
         )
         self.attempted: set[str] = set()  # the tests whose answers the self-check saw work in
 
@@ -81,7 +82,7 @@ class NotebookJudge:
         sources = [step.source for step in self.steps]
         sources += [cell.source for cell in self.tests.values()]
         text = "\n".join(sources)
-        missing = self.session.missing_modules
+        missing = self.session.observed.not_found
         missing -= {module for module in missing if module.partition(".")[0] not in text}
 
     def _without_hidden_inputs(self, step: Step) -> Step | None:
@@ -212,16 +213,22 @@ class NotebookJudge:
 
 
 def judge_notebook(
-    rebuilt: Rebuilt, launcher: Launcher, model_files: Mapping[str, Path] | None = None
+    rebuilt: Rebuilt,
+    launcher: Launcher,
+    model_files: Mapping[str, Path] | None = None,
+    is_ours: bool = False,
 ) -> Judged:
     """Runs the notebook and its tests. Raises RuntimeError if something else killed a process.
 
     `model_files` are to the model answers what the launcher's `student_files` are to the student.
+    If the notebook `is_ours`, the files that it says it has read are believed.
     """
     cells = tuple(step.cell for step in rebuilt.steps if step.cell and (step.runs or step.is_test))
     plan = make_plan(cells, launcher.root, frozenset(launcher.side_files))
     model = model_answers(rebuilt.steps, plan, launcher.with_files(model_files or {}))
-    with closing(Session(launcher)) as session:
+    # Confined code can read only the side files and the libraries.
+    notes_files = is_ours and not launcher.limits.confine
+    with closing(Session(launcher, notes_files=notes_files)) as session:
         judged = NotebookJudge(rebuilt.steps, session, model).judge()
     session.check_undisturbed()
     return judged

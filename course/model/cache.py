@@ -1,41 +1,51 @@
-"""What running code gave the last time, so that a change of prose runs nothing again."""
+"""Keeps what running code gave the last time, so that a change of prose runs nothing again."""
 
-import json
-import sys
-from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from course.model.digests import digest, file_digest
+from pydantic import BaseModel, ValidationError
+
+from course.model.digests import digest
 from course.model.files import write_atomically
+from course.model.reads import Reads, Surroundings
+from course.model.recorder import Observed
+
+
+class Entry(BaseModel):
+    """A result, and what it was made from besides its inputs."""
+
+    reads: Reads
+    result: Any
 
 
 class Cache:
     """A folder with a file of JSON for each result. It may be deleted at any time."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, course_root: Path) -> None:
         self.folder = folder
+        self.surroundings = Surroundings(course_root)
         self.used: set[Path] = set()
-        tooling = sorted(Path(__file__).parents[1].rglob("*.py"))
-        libraries = [found.name for place in sys.path for found in Path(place).glob("*.dist-info")]
-        self.machine = digest([sys.version, sorted(libraries), *map(file_digest, tooling)])
 
-    def path_for(self, inputs: list[object]) -> Path:
-        """The file of the result for these inputs, with the libraries as they are."""
-        return self.folder / f"{digest([self.machine, inputs])}.json"
-
-    def __contains__(self, inputs: list[object]) -> bool:
-        return self.path_for(inputs).exists()
-
-    def get(self, inputs: list[object], compute: Callable[[], object]) -> Any:
-        """What `compute` returns. It is called only if the inputs, or the libraries, are new."""
-        path = self.path_for(inputs)
+    def _path_for(self, inputs: list[object]) -> Path:
+        path = self.folder / f"{digest(inputs)}.json"
         self.used.add(path)
-        if not path.exists():
-            write_atomically(path, json.dumps(compute()))
-        return json.loads(path.read_bytes())
+        return path
+
+    def find(self, inputs: list[object]) -> Any:
+        """Returns the result for these inputs. It is None unless all that was read is unchanged."""
+        with suppress(OSError, ValidationError):
+            entry = Entry.model_validate_json(self._path_for(inputs).read_bytes())
+            if not self.surroundings.changes(entry.reads):
+                return entry.result
+        return None
+
+    def keep(self, inputs: list[object], result: Any, observed: Observed) -> None:
+        """Stores a result, which must be plain data, with what was read while it was made."""
+        entry = Entry(reads=self.surroundings.reads_of(observed), result=result)
+        write_atomically(self._path_for(inputs), entry.model_dump_json())
 
     def drop_unused(self) -> None:
         """Deletes the results that this build did not ask for."""
         for path in set(self.folder.glob("*.json")) - self.used:
-            path.unlink()
+            path.unlink(missing_ok=True)

@@ -1,8 +1,10 @@
 """Which of the course folder's own Python files a piece of code imports."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from course.model.assignment import Assignment
 from course.text.syntax import imported_modules
 
 PACKAGE = "course"
@@ -54,3 +56,16 @@ def local_modules(root: Path, sources: list[str]) -> list[Module]:
                 found[name] = module = find_module(root, name)
                 pending += module.imports() if module else ()
     return sorted(filter(None, found.values()), key=lambda module: module.path)
+
+
+def imported_files(assignment: Assignment) -> list[Module]:
+    """Returns the course folder's own modules that the assignment's cells import."""
+    root = assignment.course.root
+    own_names = {path.name.removesuffix(".py") for path in root.iterdir()}
+    sources = []
+    for notebook in assignment.notebooks:
+        for cell in notebook.cells:
+            # Parsing a cell with magics imports IPython, so it has to name something here.
+            if cell.is_code and own_names.intersection(re.findall(r"\w+", cell.source)):
+                sources.append(cell.source)
+    return local_modules(root, sources)

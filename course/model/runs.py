@@ -1,17 +1,15 @@
 """A run of the grader, reduced to what grades are worked out from."""
 
-from pydantic import BaseModel
-
 from course.model.digests import digest
+from course.model.reads import Reads
 from course.records import Answer, Note, NoteKind, Result
 
 
-class Run(BaseModel):
+class Run(Reads):
     """The scores of some files under some tests. The answers themselves are in its `Result`."""
 
     submission_digest: str = ""
     tests_digest: str = ""
-    libraries: dict[str, str] = {}  # their versions; unknown for a run from before format 2
     answers: dict[str, dict[str, str]] = {}  # digests, by notebook that was read and grade_id
     scores: dict[str, dict[str, float]] = {}  # the automatic ones, likewise
     doubts: dict[str, str] = {}  # a digest of them, by notebook
@@ -41,12 +39,14 @@ def answer_digest(answer: Answer, elsewhere: list[str]) -> str:
     return digest([lines, answer.attachments])[:20]
 
 
-def run_of(result: Result, libraries: dict[str, str]) -> Run:
+def run_of(result: Result, reads: Reads) -> Run:
     """The run that gave this result. A blank answer scores 0 unless there is a doubt about it."""
     run = Run(
         submission_digest=result.submission_digest,
         tests_digest=result.tests_digest,
-        libraries=libraries,
+        files=reads.files,
+        libraries=reads.libraries,
+        not_found=reads.not_found,
         unreadable=[note.notebook for note in result.noted("unreadable")],
         notes=[note.model_copy(update={"original": []}) for note in result.notes],
         verdicts=digest(notebook.verdicts for notebook in result.notebooks.values()),

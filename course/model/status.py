@@ -17,6 +17,7 @@ from course.records import Note, Result
 NOTHING_HANDED_IN = "Nothing was handed in."
 OUTDATED = "New or changed: run `course grade`."
 TESTS_CHANGED = "The tests have changed since grading: run `course grade`."
+FILE_CHANGED = "{} has changed since grading: run `course grade`."
 GONE = "The work that was graded is no longer in submitted/. Its marks are kept."
 
 
@@ -35,7 +36,7 @@ class GradingRules:
     """What is the same for the whole class."""
 
     assignment: Assignment
-    tests_digest: str
+    change_since: Callable[[Run], str]  # a sentence if the tests, or what they read, have changed
     questions: dict[CellKey, Question]
     rubrics: Rubrics
     deadlines: Deadlines
@@ -122,9 +123,9 @@ class StudentStatus:
         return bool(self.counted) and self.run is None
 
     @property
-    def tests_changed(self) -> bool:
-        """Whether only the tests have."""
-        return self.outdated and self.last_run is not None
+    def tests_changed(self) -> str:
+        """A sentence if only the tests have, or a file that they read."""
+        return self.rules.change_since(self.last_run) if self.last_run else ""
 
     @property
     def waits_for_grader(self) -> bool:
@@ -161,7 +162,7 @@ class StudentStatus:
 def version_grade(rules: GradingRules, facts: StudentFacts, version: WorkVersion) -> VersionGrade:
     """Whatever is still to be graded, marked or settled counts in full."""
     last_run = facts.runs.get(version.digest)
-    run = last_run if last_run and last_run.tests_digest == rules.tests_digest else None
+    run = last_run if last_run and not rules.change_since(last_run) else None
     lateness = rules.deadlines.lateness(facts.student, version.timed, facts.terms)
     sheet = ScoreSheet()
     if last_run and not last_run.noted("fault"):
@@ -217,7 +218,7 @@ def student_status(rules: GradingRules, facts: StudentFacts) -> StudentStatus:
 def _check_scores(status: StudentStatus) -> None:
     run, sheet = status.run, status.sheet
     if run is None:
-        reason = TESTS_CHANGED if status.tests_changed else status.facts.damaged_run or OUTDATED
+        reason = status.tests_changed or status.facts.damaged_run or OUTDATED
         status.withhold(State.UNMARKED, reason, reason)
         return
     if faults := run.noted("fault"):

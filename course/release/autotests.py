@@ -15,6 +15,7 @@ from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.nbgrader_settings import read_config
 from course.model.notebook import Notebook
+from course.model.recorder import RECORDER, KernelRecording
 
 
 def with_tests_written(assignment: Assignment, notebook: Notebook) -> Notebook:
@@ -26,6 +27,8 @@ def with_tests_written(assignment: Assignment, notebook: Notebook) -> Notebook:
     # In source/ itself, a file that a model answer writes would go out to students.
     with TemporaryDirectory() as scratch:
         folder = shutil.copytree(notebook.path.parent, Path(scratch, "source"))
+        recording = KernelRecording(Path(scratch))
+        content.cells.insert(0, nbformat.v4.new_code_cell(recording.first_cell))
         try:
             writer.preprocess(content, {"metadata": {"path": str(folder)}})
         except Exception as error:  # nbgrader raises all kinds, even a bare Exception
@@ -39,6 +42,8 @@ def with_tests_written(assignment: Assignment, notebook: Notebook) -> Notebook:
         finally:
             if writer.kc:
                 writer.kc.shutdown()
+        RECORDER.seen.add(recording.observed())
+    del content.cells[0]
     written = zip(notebook.cells, content.cells, strict=True)
     cells = tuple(replace(cell, source=raw.source) for cell, raw in written)
     return replace(notebook, cells=cells, content=content)

@@ -12,11 +12,11 @@ from pathlib import Path
 from course.exercises.declaration import holds_answers, in_authors_words, modules_with_answers
 from course.exercises.spec import Spec
 from course.model.assignment import SELF_CHECK, Assignment
-from course.model.digests import imported_files
 from course.model.errors import CourseError
 from course.model.folder import Course
-from course.model.modules import PACKAGE, Module, own_module, with_parents
+from course.model.modules import PACKAGE, Module, imported_files, own_module, with_parents
 from course.model.notebook import Cell
+from course.model.recorder import RECORDER
 from course.release.data_module import data_module
 from course.release.self_checks import completed_all
 from course.text.syntax import bound_names, import_targets, imported_modules, nodes_of
@@ -32,6 +32,7 @@ def require_python(source: str) -> None:
 
 def source_of(module: Module) -> str:
     """The module's text. Raises CourseError if Python could not import it."""
+    RECORDER.note_file(module.path)  # it may be packed, and never run in this process
     try:
         source = importlib.util.decode_source(module.path.read_bytes())
         require_python(source)
@@ -61,6 +62,8 @@ def is_staff_only(root: Path, name: str) -> bool:
     for parent in with_parents(name):
         module = own_module(root, parent)
         if module is None:
+            if (folder := root.joinpath(*parent.split("."))).is_dir():
+                RECORDER.note_file(folder / "__init__.py")  # it could come to say so
             continue
         is_ours = parent.partition(".")[0] == PACKAGE
         if not is_ours and holds_answers(parent):

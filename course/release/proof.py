@@ -16,6 +16,8 @@ from course.release.self_checks import ExerciseOutline
 
 Code = dict[str, tuple[str, str]]
 """By cell name: the source with any AUTOTEST lines written out, and what students get of it."""
+Mistakes = dict[str, dict[str, str]]
+"""By "notebook/test cell": the advice for each mistake, by the mistake's name."""
 
 
 class Proof(BaseModel):
@@ -26,6 +28,7 @@ class Proof(BaseModel):
     warnings: list[str]
     code: list[Code]
     exercises: list[ExerciseOutline]
+    mistakes: Mistakes
 
     def handouts(self, assignment: Assignment) -> list[Handout]:
         """The notebooks as students get them, with the prose that the source has now."""
@@ -39,7 +42,7 @@ class Proof(BaseModel):
 
 
 def inputs_of_proof(assignment: Assignment) -> list[object]:
-    """Everything that the proof depends on, apart from the libraries."""
+    """Returns what the proof is given. Its record says what that code reads in turn."""
     cells = [cell for notebook in assignment.notebooks for cell in notebook.cells]
     places = [(cell.name, cell.exercise) for cell in cells if cell.is_code]
     return [tests_digest(assignment), assignment.limits.confine, places]

@@ -69,7 +69,7 @@ class ClassAnswers:
     def texts(self, status: StudentStatus) -> dict[CellKey, tuple[str, str]]:
         """As `texts_of`, for the student's work that counts."""
         run = status.last_run
-        version = run and (run.submission_digest, run.tests_digest, run.result_bytes)
+        version = run and (run.submission_digest, run.verdicts, run.result_bytes)
         if status.student not in self.known or self.known[status.student][0] != version:
             result = status.result
             self.known[status.student] = version, texts_of(result) if result else {}

@@ -8,9 +8,10 @@ from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Any
 
+from course.model.origins import in_package, in_standard_library
 from course.run.guard.guard import Guard, ObserveValues
 from course.run.messages import LastValue, Reply, TestEnding
-from course.run.origins import ORIGINAL_BUILTINS, in_package, in_standard_library
+from course.run.original_builtins import ORIGINAL_BUILTINS
 from course.run.shell import CellCode, Shell
 
 __builtins__ = ORIGINAL_BUILTINS

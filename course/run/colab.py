@@ -9,8 +9,8 @@ from types import FrameType
 from typing import Any
 from unittest.mock import DEFAULT, MagicMock
 
+from course.model.origins import in_library
 from course.run.messages import Obstacle
-from course.run.origins import in_library
 from course.text.names import nodes_in_scope
 from course.text.syntax import python_tree
 

@@ -22,6 +22,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import matplotlib.pyplot as plt
 
+from course.model.recorder import loaded_packages
 from course.run.host import Host
 from course.run.libraries import import_folders
 from course.run.messages import send_line
@@ -64,6 +65,11 @@ def warm_up(shell: Shell, modules: list[str]) -> None:
         import_all(["numpy.testing"])  # tests reach it as `np.testing`, which imports it then
     if validation := sys.modules.get("sklearn.utils.validation"):
         validation.check_array([[0.0]])  # it searches every installed package for plug-ins
+
+
+def greeting() -> dict[str, Any]:
+    """Returns what the grader is told once the libraries are loaded."""
+    return {"ready": True, "pid": os.getpid(), "packages": sorted(loaded_packages())}
 
 
 @dataclass
@@ -131,7 +137,7 @@ class ForkServer:
 
     def serve(self, control: socket.socket) -> None:
         """Until the grader hangs up: a socket asks for `fork`, and a pid for `was_killed`."""
-        control.sendall(b'{"ready": true}\n')
+        control.sendall(json.dumps(greeting()).encode() + b"\n")
         while (request := socket.recv_fds(control, 32, 1))[0]:
             text, sockets = request[:2]
             answer = self.fork(control, sockets[0]) if sockets else self.was_killed(int(text))
@@ -192,7 +198,7 @@ def main() -> None:
             writer.close()
             server.serve_all([first, *others])
         else:
-            send_line(writer, {"ready": True, "pid": os.getpid()})
+            send_line(writer, greeting())
             server.become_student(reader, writer)
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)

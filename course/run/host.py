@@ -5,6 +5,7 @@ import json
 import operator
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from types import ModuleType
 from typing import Any, BinaryIO
 
@@ -12,11 +13,12 @@ import numpy as np
 
 from course.encoding import Decoder, Encoder, from_trusted_text, resolve_by_name
 from course.exercises import remote
+from course.model.recorder import RECORDER
 from course.run.arguments import containers_in, content_of
 from course.run.cells import CellRunner
 from course.run.messages import Raised, Reply, send_line
 from course.run.obstacles import ObstacleWatch
-from course.run.origins import ORIGINAL_BUILTINS
+from course.run.original_builtins import ORIGINAL_BUILTINS
 from course.run.seeding import seed_random
 from course.run.shell import Shell
 
@@ -116,6 +118,7 @@ class Host:
         self.kept = KeptObjects()
         self.watch = ObstacleWatch(shell.obstacles, shell.namespace)
         self.errors: list[Raised] = []
+        self.modules_told = len(sys.modules)  # the fork server has told of its own
 
     def serve(self, reader: BinaryIO) -> None:
         """Answers requests until the grader hangs up."""
@@ -136,7 +139,23 @@ class Host:
             reply.errors = self.errors[:MOST_ERRORS]
             reply.obstacles = list(dict.fromkeys(self.shell.obstacles))[:MOST_ERRORS]
             self.shell.obstacles.clear()
+            reply.packages = self._new_packages()
+            if RECORDER.is_started:
+                reply.files = RECORDER.observed().files
             self.send(**vars(reply))
+
+    def _new_packages(self) -> list[str]:
+        """Returns the top-level names of the modules that were loaded since the last call."""
+        if len(sys.modules) == self.modules_told:
+            return []
+        new_modules = list(sys.modules)[self.modules_told :]
+        self.modules_told = len(sys.modules)
+        return sorted({name.partition(".")[0] for name in new_modules if isinstance(name, str)})
+
+    def note_files(self, scratch: str) -> Reply:
+        """From now on, each reply says which files outside this folder the code has read."""
+        RECORDER.start(Path(scratch))
+        return Reply()
 
     def send(self, **message: object) -> None:
         """Writes one message to the grader."""

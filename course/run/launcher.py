@@ -21,6 +21,7 @@ from course.model.errors import CourseError
 from course.model.files import is_plain_file
 from course.model.limits import Limits
 from course.model.modules import PACKAGE
+from course.model.recorder import RECORDER
 from course.release.handout import pack_of
 from course.release.set_up import loader_code, without_loader
 from course.run.messages import send_line
@@ -127,7 +128,7 @@ class Launcher:
         if self.control:
             self.replies = self.control.makefile("rb")
             link.send(self.shared)
-            await_ready(self.replies)
+            RECORDER.seen.packages.update(await_ready(self.replies)["packages"])
         else:
             self.setup = server_setup(assignment, limits.confine, fork=False)
 
@@ -164,7 +165,9 @@ class Launcher:
             reader, writer = python.stdout, python.stdin
             send_line(writer, self.setup)
             send_line(writer, self.shared)
-            pid = await_ready(reader)["pid"]  # on Windows, `python` is only a wrapper around it
+            greeting = await_ready(reader)
+            pid = greeting["pid"]  # on Windows, `python` is only a wrapper around it
+            RECORDER.seen.packages.update(greeting["packages"])
         send_line(writer, [scratch.name, self.limits.model_dump()])
         await_ready(reader)
         return StudentProcess(pid, reader, writer, scratch, self.limits, self.was_killed)

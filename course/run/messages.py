@@ -11,7 +11,7 @@ from typing import IO, Any, Literal, NamedTuple
 
 import numpy as np
 
-from course.run.origins import ORIGINAL_BUILTINS
+from course.run.original_builtins import ORIGINAL_BUILTINS
 
 __builtins__ = ORIGINAL_BUILTINS
 
@@ -92,6 +92,8 @@ class Reply:
     printed: str = ""
     errors: list[Raised] = field(default_factory=list)
     obstacles: list[Obstacle] = field(default_factory=list)
+    packages: list[str] = field(default_factory=list)  # loaded since the last reply
+    files: dict[str, str] = field(default_factory=dict)  # as in `Observed`, if they were asked for
     pictures: list[str] = field(default_factory=list)
     drew: bool = False
     ending: TestEnding = field(default_factory=TestEnding)

@@ -13,8 +13,8 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from course.exercises.reach import is_library
+from course.model.origins import in_library, in_standard_library
 from course.run.messages import Obstacle
-from course.run.origins import in_library, in_standard_library
 from course.text.syntax import python_tree
 
 START_A_PROCESS = "start another process"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from course.model.files import valid_text
+from course.model.recorder import Observed
 from course.rebuild.notebook import Step
 from course.records import Note, Output
 from course.run.launcher import Launcher
@@ -41,8 +42,9 @@ class Session:
 
     launcher: Launcher
     guarding: Guarding | None = None
+    notes_files: bool = False
     notes: list[Note] = field(default_factory=list)
-    missing_modules: set[str] = field(default_factory=set)
+    observed: Observed = field(default_factory=Observed)
     obstacles: list[Obstacle] = field(default_factory=list)
     history: list[Step] = field(default_factory=list)
     stops: dict[Step, dict[int, str]] = field(default_factory=dict)  # statement -> why it stopped
@@ -93,9 +95,12 @@ class Session:
             self.disturbed |= process.killed_from_outside()
             self.close()
             raise
+        self.observed.packages.update(reply.packages)
+        if self.notes_files:
+            self.observed.files = reply.files | self.observed.files
         for error in reply.errors:
             if error.module:
-                self.missing_modules.add(valid_text(error.module))
+                self.observed.not_found.add(valid_text(error.module))
         for obstacle in reply.obstacles:
             if self.launcher.limits.confine or obstacle.kind != "confinement":
                 self.obstacles.append(obstacle)
@@ -152,6 +157,8 @@ class Session:
             process = self.launcher.launch()
             self.process = process
             known = len(self.obstacles)
+            if self.notes_files:
+                self.request(process, "note_files", str(self.launcher.workspace))
             if self.guarding:
                 self.request(process, "start_guard", self.guarding.packages, self.guarding.usual)
             for step in self.history:

@@ -30,7 +30,7 @@ from traitlets.config import Config
 from course.exercises.quiet import ignore
 from course.run.colab import pass_over_bare_colab_imports
 from course.run.messages import Obstacle
-from course.run.origins import ORIGINAL_BUILTINS
+from course.run.original_builtins import ORIGINAL_BUILTINS
 from course.text.syntax import final_expression
 
 __builtins__ = ORIGINAL_BUILTINS

@@ -1,8 +1,6 @@
 """A notebook as the site shows it: the students' text, and the model answers' results."""
 
-import functools
 import itertools
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from bs4 import BeautifulSoup
@@ -10,18 +8,15 @@ from markupsafe import Markup
 
 from course.model.assignment import SELF_CHECK, SET_UP, SHOW_ONLY, Assignment
 from course.model.cache import Cache
-from course.model.digests import digest, file_digest
+from course.model.digests import file_digest
 from course.model.errors import CourseError
 from course.model.files import files_in
-from course.model.notebook import Cell, Json, Notebook, Role, read_json
-from course.release.regions import student_text
-from course.release.set_up import without_loader
+from course.model.notebook import Notebook, Role, read_json
+from course.release.handout import Handout
 from course.release.side_files import released_side_files
 from course.site.cells import NOTEBOOK_ONLY, CellView, cell_view
 from course.site.execute import Outputs, run_cells
 from course.site.prose import Prose, naming
-from course.site.sources import PackedCode
-from course.text.syntax import needed_names
 
 
 @dataclass
@@ -53,45 +48,25 @@ class Lesson:
         runs = itertools.groupby(self.views, lambda view: view.in_exercise)
         return [(is_exercise, list(views)) for is_exercise, views in runs]
 
-    def runner(self, cache: Cache) -> Callable[[], Outputs]:
-        """A function that gives the outputs with the model answers in place, or raises CourseError.
-
-        It may be called in another thread. This may not: Python's parser is not safe there.
-        """
-        cells, code = [], {}
+    def outputs(self, cache: Cache) -> Outputs:
+        """Returns what the cells show with the model answers in place. Raises CourseError."""
+        code = {}
+        # A cell with no id is named by its place, which new prose above it would change.
+        inputs: list[object] = []
         for cell in self.notebook.cells:
             is_unseen = SELF_CHECK in cell.tags or {NOTEBOOK_ONLY, SHOW_ONLY} <= cell.tags
             if cell.is_code and not is_unseen:
-                cells.append(cell)
                 code[cell.name] = cell.model_answer if cell.is_answer else self.texts[cell.name]
-        inputs = self.inputs_of(cells, code)
-        # No cell depends on one that only shows something, so such a cell runs only if it is new.
-        needed = [c.name for c in cells if SHOW_ONLY not in c.tags or inputs[c.name] not in cache]
-
-        @functools.cache
-        def outputs() -> Outputs:
-            chosen = {name: code[name] for name in needed}
-            return run_cells(self.notebook, chosen, self.assignment.side_files)
-
-        def output_of(name: str) -> list[Json]:
-            return cache.get(inputs[name], lambda: outputs()[name])
-
-        return lambda: {name: output_of(name) for name in code}
-
-    def inputs_of(self, cells: list[Cell], code: dict[str, str]) -> dict[str, list[object]]:
-        """All that each cell's output can depend on. Its name is no part of that: a cell with no id
-        is named by its place, which new prose above it would change."""
-        files = self.assignment.side_files
-        above = digest([*files, *map(file_digest, files.values())])
-        packed = PackedCode("\n".join(code[cell.name] for cell in cells if SET_UP in cell.tags))
-        inputs: dict[str, list[object]] = {}
-        for cell in cells:
-            text = without_loader(code[cell.name])
-            behind = packed.behind(needed_names(text))
-            state = digest([above, text, sorted(cell.tags), behind])
-            inputs[cell.name] = [state]
-            above = above if SHOW_ONLY in cell.tags else state
-        return inputs
+                inputs.append((code[cell.name], sorted(cell.tags)))
+        side_files = self.assignment.side_files
+        for name, path in side_files.items():
+            inputs.append((name, file_digest(path)))
+        outputs = cache.find(inputs)
+        if outputs is None:
+            run = run_cells(self.notebook, code, side_files)
+            outputs = list(run.outputs.values())
+            cache.keep(inputs, outputs, run.observed)
+        return dict(zip(code, outputs, strict=True))
 
     def convert(self, outputs: Outputs) -> None:
         """Fills in the views, the title and the headings. Raises CourseError."""
@@ -128,8 +103,8 @@ class Lesson:
         view.text = Markup(soup)
 
 
-def released_lessons(assignment: Assignment, code: dict[str, str]) -> list[Lesson]:
-    """A lesson for each notebook, not yet run. `code` is what `released_code` gives.
+def released_lessons(assignment: Assignment, handouts: list[Handout]) -> list[Lesson]:
+    """Returns a lesson for each notebook, not yet run.
 
     Raises CourseError unless release/ holds what source/ would give now.
     """
@@ -145,12 +120,9 @@ def released_lessons(assignment: Assignment, code: dict[str, str]) -> list[Lesso
             released[name] = path.read_bytes()
     wanted: dict[str, object] = dict(released_side_files(assignment))
     lessons = []
-    for notebook in assignment.notebooks:
-        texts = {
-            c.name: code.get(f"{notebook.name}/{c.name}", student_text(c)) for c in notebook.cells
-        }
-        wanted[notebook.path.name] = list(texts.values())
-        lessons.append(Lesson(assignment, notebook, texts, Prose(folder)))
+    for notebook, handout in zip(assignment.notebooks, handouts, strict=True):
+        wanted[notebook.path.name] = list(handout.texts.values())
+        lessons.append(Lesson(assignment, notebook, handout.texts, Prose(folder)))
     for name in sorted(wanted | released):
         if wanted.get(name) != released.get(name):
             raise CourseError(f"release/{assignment.name}/{name} is out of date. {advice}")

@@ -62,7 +62,7 @@ def site_files(lessons: list[Lesson], site: SiteSettings, cache: Cache) -> dict[
     meetings: list[Meeting] = []
     # One kernel more than there are cores, so that no core idles while the last one runs.
     with ThreadPoolExecutor(cores() + 1) as pool:
-        runs = [pool.submit(lesson.runner(cache)) for lesson in lessons]
+        runs = [pool.submit(lesson.outputs, cache) for lesson in lessons]
         for lesson, run in zip(lessons, runs, strict=True):
             lesson.convert(run.result())
             add_meetings(meetings, lesson)

@@ -10,8 +10,8 @@ from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.notebook import HEADING, Cell, Notebook, Role
 from course.model.rubric import rubric_of
+from course.release.proof import Mistakes
 from course.site.cells import code_html
-from course.site.imported import Mistakes
 from course.site.pages import style_sheet
 from course.site.prose import Prose, naming
 from course.site.templates import render

@@ -17,18 +17,20 @@ from pydantic import BaseModel
 from course.model.assignment import Assignment
 from course.model.attempts import Attempt, files_digest
 from course.model.digests import (
+    cells_that_count,
+    changed_limits,
     changed_settings,
     digest,
     file_digest,
     handed_in_digest,
-    imported_files,
-    tests_digest,
 )
 from course.model.errors import CourseError
 from course.model.files import files_in, write_atomically
 from course.model.folder import TIMESTAMP_FILE, Course
 from course.model.marks import UNKNOWN, Mark, Question, questions_of, run_of_nothing
+from course.model.modules import imported_files
 from course.model.notebook import CellKey, Json, Role
+from course.model.reads import Reads
 from course.model.rubric import MarkingItem, RubricItem
 from course.model.runs import Run, answer_digest, run_of
 from course.records import RESULT_FILE, RESULT_FORMAT, Answer, Result
@@ -122,12 +124,12 @@ def as_line(record: BaseModel, number: int) -> str:
     return json.dumps({"format": number} | record.model_dump(exclude_defaults=True), default=str)
 
 
-def write_run(folder: Path, result: Result, libraries: dict[str, str], files: Json) -> None:
+def write_run(folder: Path, result: Result, reads: Reads, files: Json) -> None:
     """Keeps a run in a student's folder of `autograded/`.
 
     It is one file of three lines: the `Run`, its `Result`, and the notebooks' texts by name.
     """
-    run, whole = run_of(result, libraries), result.model_dump_json()
+    run, whole = run_of(result, reads), result.model_dump_json()
     run.result_bytes = len(whole.encode())
     lines = [as_line(run, RUN_FORMAT), whole, json.dumps(files), ""]
     write_atomically(folder / RUNS_FOLDER / f"{run.submission_digest}.jsonl", "\n".join(lines))
@@ -277,6 +279,21 @@ def first_tests_digest(assignment: Assignment) -> str:
     return digest([cells, modules, side_files, limits, *changed_settings(assignment)])
 
 
+def second_tests_digest(assignment: Assignment) -> str:
+    """Returns what `tests_digest` was in version 0.3, whose runs do not say what they read."""
+    root = assignment.course.root
+    modules = imported_files(assignment)
+    files = {module.name: module.path for module in modules} | assignment.side_files
+    for package in sorted({"helpers", *(module.name.split(".")[0] for module in modules)}):
+        if (root / package).is_dir():
+            for name, path in files_in(root / package, follow_links=True).items():
+                if path.suffix != ".py" and path.is_file():
+                    files[f"{package}/{name}"] = path
+    parts = cells_that_count(assignment)
+    parts += [(name, file_digest(path)) for name, path in files.items()]
+    return digest([*parts, changed_limits(assignment), *changed_settings(assignment)])
+
+
 def nbgraders_cells(path: Path) -> dict[str, Json]:
     """The cells of nbgrader's autograded notebook by grade_id; none if it cannot be read."""
     try:
@@ -292,7 +309,7 @@ class Migration:
     def __init__(self, db: Database, assignment: Assignment) -> None:
         self.db, self.assignment, self.course = db, assignment, assignment.course
         self.questions = questions_of(assignment)
-        self.same_tests = {first_tests_digest(assignment): tests_digest(assignment)}
+        self.same_tests = {first_tests_digest(assignment): second_tests_digest(assignment)}
         self.has_our_tables = bool(
             db.execute("SELECT 1 FROM sqlite_master WHERE name = 'course_graded'").fetchone()
         )
@@ -335,12 +352,12 @@ class Migration:
             if result and result.submission_digest not in graded_before(folder):
                 # Such a gradebook does not say what it scores, and may be restored at any time.
                 noted = json.loads((folder / RESULT_FILE).read_bytes()).get("work_before_upgrade")
-                run = Run(**noted) if noted else run_of(result, {})
+                run = Run(**noted) if noted else run_of(result, Reads())
                 write_atomically(first, as_line(run, RUN_FORMAT))
                 result.tests_digest = self.same_tests.get(result.tests_digest, result.tests_digest)
                 result.notes = [note for note in result.notes if note.kind != "recheck"]
                 files = {path.name: path.read_text("utf-8") for path in folder.glob("*.ipynb")}
-                write_run(folder, result, {}, files)
+                write_run(folder, result, Reads(), files)
         return load(first, Run, RUN_FORMAT)
 
     def run_by_nbgrader(self, student: str) -> Run | None:

@@ -8,7 +8,7 @@ import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property, partial
 
 from course.model.assignment import Assignment
 from course.model.attempts import files_digest
@@ -18,8 +18,17 @@ from course.model.errors import CourseError
 from course.model.folder import SETTINGS_FILE
 from course.model.marks import UNREAD, Decisions, questions_of
 from course.model.notebook import CellKey, Role
+from course.model.reads import Reads, Surroundings
 from course.model.rubric import items_in_force, rubric_of
-from course.model.status import GradingRules, StudentFacts, StudentStatus, student_status
+from course.model.runs import Run
+from course.model.status import (
+    FILE_CHANGED,
+    TESTS_CHANGED,
+    GradingRules,
+    StudentFacts,
+    StudentStatus,
+    student_status,
+)
 from course.records import Result
 from course.store import decisions, formats
 from course.store.attempts import StudentFolder, Submissions
@@ -106,11 +115,27 @@ class ClassRecord:
         from_lms = load_extensions(self.course, self.assignment.name)
         deadlines = Deadlines(self.assignment, self.policy, self.holders, nbgrader_due, from_lms)
         weeks_late = cache(self._is_class_weeks_late)
+        change_since = partial(self._change_since, Surroundings(self.course.root))
         self.rules = GradingRules(
-            self.assignment, self.tests_digest, self.questions, rubrics, deadlines, weeks_late
+            self.assignment, change_since, self.questions, rubrics, deadlines, weeks_late
         )
         self.dropped = decisions.read_dropped(db)
         self.left_out = self.groups.idle_folders(self.dropped)
+
+    @cached_property
+    def _second_tests_digest(self) -> str:
+        return formats.second_tests_digest(self.assignment)
+
+    def _change_since(self, surroundings: Surroundings, run: Run) -> str:
+        """Returns a sentence if the course has changed in a way that takes a run's scores away.
+
+        Libraries and files elsewhere do not, since staff may mark and export on other machines.
+        """
+        now = self.tests_digest if run.are_recorded else self._second_tests_digest
+        if run.tests_digest != now:
+            return TESTS_CHANGED
+        changed = surroundings.changed_course_file(run)
+        return FILE_CHANGED.format(changed) if changed else ""
 
     def _is_class_weeks_late(self) -> bool:
         students = set(self.course.submitters(self.assignment.name)) - self.left_out
@@ -299,12 +324,12 @@ class ClassRecord:
         return folder
 
     def add_run(
-        self, student: str, result: Result, libraries: dict[str, str], notebooks: dict[str, str]
+        self, student: str, result: Result, reads: Reads, notebooks: dict[str, str]
     ) -> None:
         """Keeps a run of the student's work in view, unless that changed while it was graded."""
         if StudentFolder(self.submissions, student).shown_digest == result.submission_digest:
             folder = self.course.autograded(student, self.assignment.name)
-            formats.write_run(folder, result, libraries, notebooks)
+            formats.write_run(folder, result, reads, notebooks)
         self.sync([student])
 
     def check_marked_cells(self, drop_marks: bool = False) -> None:

@@ -44,9 +44,9 @@ def test_work_that_it_graded_as_on_time_is_not_held_for_lack_of_a_time(tiny):
     assert by_student(tiny)["doubted"].grade == 3.5
 
 
-def test_it_opens_whole_with_no_regrade(tiny):
+def test_it_opens_whole_and_a_regrade_keeps_it_so(tiny):
     exports_as_before(tiny)
-    assert grade(tiny).graded == []
+    assert grade(tiny).moved == {}
     exports_as_before(tiny)
     assert [item.advice for item in items_of(tiny)][::2] == ["Square minus two.", "Show one."]
     assert "Show one.−0.5 From your teaching assistant Add an example." in report(

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from course.grade.batch import grade
 from course.model.assignment import Assignment
 from course.model.folder import Course
 from course.roster import dropped_students
@@ -19,7 +20,7 @@ from course.store.exports import read_histories
 from course.store.gradebook import open_gradebook
 from course.update.template import read_files
 from tests.classroom import words
-from tests.courses import ROOT, automatic, by_student, run
+from tests.courses import ROOT, automatic, by_student, run, write
 from tests.downloads import command
 
 
@@ -57,8 +58,15 @@ def test_the_grades_that_it_exported_are_still_known_as_ours(week):
 
 
 def test_grading_it_again_keeps_every_mark_and_decision(week):
-    command(week, "grade", "week-3", "--force")
+    said = command(week, "grade", "week-3")
+    assert "Changed since grading: the grader" in said
     assert_exports_as_before(week)
+    assert grade(week).graded == []
+
+
+def test_its_runs_know_when_the_tests_have_changed(week):
+    write(week.course.root / "helpers/data/key.txt", "2")
+    assert all(one.tests_changed for one in by_student(week).values() if one.last_run)
 
 
 @pytest.mark.slow

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.ma import MaskedArray
 
 from course.run.guard.libraries import HEAP_TYPE
-from course.run.origins import ORIGINAL_BUILTINS
+from course.run.original_builtins import ORIGINAL_BUILTINS
 
 __builtins__ = ORIGINAL_BUILTINS
 MOST_VALUES, MOST_OF_A_CLASS = 100_000, 20

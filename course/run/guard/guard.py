@@ -11,7 +11,7 @@ from course.run.guard.libraries import Libraries
 from course.run.guard.names import CourseNames
 from course.run.guard.stack import refuse_inspection
 from course.run.messages import Sign
-from course.run.origins import ORIGINAL_BUILTINS
+from course.run.original_builtins import ORIGINAL_BUILTINS
 
 __builtins__ = ORIGINAL_BUILTINS
 ALWAYS_WATCHED = ("builtins", "math", "numpy", "unittest", "ast", "json", "course")

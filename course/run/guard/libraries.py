@@ -8,7 +8,7 @@ from operator import is_, itemgetter, methodcaller
 from types import ModuleType
 from typing import Any
 
-from course.run.origins import ORIGINAL_BUILTINS
+from course.run.original_builtins import ORIGINAL_BUILTINS
 
 __builtins__ = ORIGINAL_BUILTINS
 ABSENT = object()

@@ -6,7 +6,8 @@ from threading import get_ident
 from types import FrameType
 from typing import Any
 
-from course.run.origins import ORIGINAL_BUILTINS, in_library
+from course.model.origins import in_library
+from course.run.original_builtins import ORIGINAL_BUILTINS
 
 __builtins__ = ORIGINAL_BUILTINS
 EVENTS = frozenset(

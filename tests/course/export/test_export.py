@@ -19,6 +19,7 @@ from course.model.folder import Course
 from course.records import Note, Result
 from course.roster import remember_match
 from course.store.gradebook import open_gradebook
+from course.store.record import ClassRecord
 from tests.classroom import replace_run
 from tests.courses import by_student, make_course, write
 from tests.downloads import SYSTEMS, command, entries, set_deadlines, work, zip_of
@@ -346,7 +347,7 @@ def test_a_fault_on_new_work_does_not_export_the_old_works_scores(course_from):
     status = by_student(tiny)["canvas-101"]
     digests = {
         "submission_digest": status.counted.version.digest,
-        "tests_digest": status.rules.tests_digest,
+        "tests_digest": ClassRecord(tiny).tests_digest,
     }
     failed = Result(**digests, notes=[Note(kind="fault", text="It broke.")])
     replace_run(tiny, "canvas-101", failed)

@@ -7,7 +7,6 @@ import sys
 import pytest
 
 from course.model.assignment import SET_UP, Assignment
-from course.model.digests import tests_digest as digest_of_tests
 from course.model.errors import CourseError
 from course.model.folder import Course
 from course.release.audit import audit
@@ -76,15 +75,6 @@ def test_what_cannot_be_packed_is_refused(root, source, fault):
 def test_the_audit_looks_inside_the_pack(root):
     tiny, made = handout(root, "import kit.answer", answer("a", AREA))
     assert "kit/answer.py, inside the set-up cell" in next(iter(audit(tiny, [made])))
-
-
-def test_editing_a_module_behind_a_relative_import_regrades(root):
-    tiny = make_course(root, [cell("first", "import kit.latin\nfrom kit.show import show")])
-    before = digest_of_tests(tiny)
-    write(root / "kit/answer.py", "unused = 1")
-    assert digest_of_tests(tiny) == before
-    write(root / "kit/base.py", "TABLE = {}")
-    assert digest_of_tests(tiny) != before
 
 
 @pytest.mark.parametrize("name", Course(ROOT).assignments())

@@ -151,6 +151,7 @@ def test_its_environment_and_modules_hold_nothing_of_the_graders(session):
         "course",
         "course.exercises",
         "course.exercises.evidence",
+        "course.model",
         "course.run",
         "course.run.guard",
         "course.text",

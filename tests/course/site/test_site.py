@@ -12,9 +12,9 @@ from course.model.files import files_in
 from course.model.folder import Course
 from course.release.handout import make_handout
 from course.release.output import release_files, write_release
+from course.release.proof import Proof, code_as_released
 from course.release.set_up import loader_code
 from course.site.audit import leaks
-from course.site.imported import Importer
 from course.site.output import write_site
 from course.site.prose import Prose
 from course.site.settings import SiteSettings
@@ -46,8 +46,13 @@ def contents(folder):
 @pytest.fixture
 def unrun(monkeypatch):
     """No kernel and no other process is started."""
-    monkeypatch.setattr("course.site.lessons.Lesson.runner", lambda *_: dict)
-    monkeypatch.setattr(Importer, "ask", lambda _, function, assignment: function(assignment))
+
+    def proof_of(assignment, try_faults_again):
+        code = [code_as_released(make_handout(assignment, one)) for one in assignment.notebooks]
+        return Proof(confined=True, faults=[], warnings=[], code=code, exercises=[], mistakes={})
+
+    monkeypatch.setattr("course.site.lessons.Lesson.outputs", lambda *_: {})
+    monkeypatch.setattr("course.cli.site.proof_of", proof_of)
 
 
 def shown_cells():
@@ -95,6 +100,16 @@ def test_an_assignment_is_public_only_once_it_is_listed(root):
     assert (root / "staff/exam-solutions.html").exists()
 
 
+@pytest.mark.slow
+def test_a_draft_that_cannot_run_does_not_hold_the_site_up(tmp_path, capsys):
+    write(tmp_path / "secret.py", "STAFF_ONLY = True")
+    draft = notebook([cell("set-up", "import secret", tags=["set-up"])])
+    write(tmp_path / "source/draft/draft.ipynb", draft)
+    build_site(released(tmp_path).course)
+    assert "'draft' list no common mistakes" in capsys.readouterr().out
+    assert (tmp_path / "site/notebooks/tiny/sums.html").exists()
+
+
 def test_with_no_list_nothing_is_public_and_the_command_says_so(tmp_path, unrun, capsys):
     course = released(tmp_path).course
     build_site(course)
@@ -119,30 +134,13 @@ def test_new_prose_runs_nothing_and_gives_what_a_first_build_gives(root, tmp_pat
     course = released(tmp_path, [prose("new", "A new first cell."), *shown_cells()]).course
     with monkeypatch.context() as patch:
         patch.delattr("course.site.lessons.run_cells")
-        patch.setattr(Importer, "submit", None)
+        patch.delattr("course.grade.proof.start_workers")
         build_site(course)
     quick = contents(tmp_path / "site"), contents(tmp_path / "staff")
     assert b"A new first cell." in quick[0]["notebooks/tiny/sums.html"]
     shutil.rmtree(tmp_path / "staff")
     build_site(course)
     assert (contents(tmp_path / "site"), contents(tmp_path / "staff")) == quick
-
-
-def test_a_changed_figure_is_the_only_one_that_is_drawn_again(tmp_path, monkeypatch):
-    module = "from . import sizes\ndef one(): return sizes.WIDE\ndef two(): return 2"
-    cells = [cell("set-up", "from drawings.figures import one, two as other", tags=["set-up"])]
-    cells += [cell(name, f"{name}()", tags=["show-only"]) for name in ("one", "other")]
-    runs = []
-    monkeypatch.setattr(
-        "course.site.lessons.run_cells",
-        lambda notebook, code, files: runs.append(list(code)) or dict.fromkeys(code, []),
-    )
-    write(tmp_path / "drawings/__init__.py", "")
-    for figures, sizes in [(module, 1), (module + "2", 1), (module + "2", 5), (module + "2", 5)]:
-        write(tmp_path / "drawings/figures.py", figures)
-        write(tmp_path / "drawings/sizes.py", f"WIDE = {sizes}")
-        build_site(released(tmp_path, cells).course)
-    assert runs == [["set-up", "one", "other"], ["set-up", "other"], ["set-up", "one"]]
 
 
 @pytest.mark.slow
@@ -226,7 +224,7 @@ def test_an_answer_in_release_stops_the_build(tmp_path, unrun):
 
 def test_an_output_that_shows_an_answer_stops_the_build(tmp_path, unrun, monkeypatch):
     printed = {"imports": [{"output_type": "stream", "name": "stdout", "text": SUM}]}
-    monkeypatch.setattr("course.site.lessons.Lesson.runner", lambda *_: lambda: printed)
+    monkeypatch.setattr("course.site.lessons.Lesson.outputs", lambda *_: printed)
     with pytest.raises(CourseError, match="cell 'mean': its solution could be read in"):
         build_site(released(tmp_path).course)
     assert not (tmp_path / "site").exists()

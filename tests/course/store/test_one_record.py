@@ -66,11 +66,6 @@ def empty(tmp_path):
     return tiny
 
 
-def test_a_data_file_under_helpers_is_part_of_the_tests(tiny):
-    write(tiny.course.root / "helpers/data/cases.json", "[2]")
-    assert all(status.tests_changed for status in by_student(tiny).values())
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("force", [False, True])
 def test_the_best_attempt_is_the_best_under_changed_data(tmp_path, force):

@@ -34,6 +34,7 @@ from course.grade.replies import Graded
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import SETTINGS_COPY, Course
+from course.model.recorder import Observed
 from course.records import Answer, CheckResult, NotebookResult, Verdict
 from course.store.attempts import receipts_of
 from course.store.gradebook import add_student, create, open_gradebook, update
@@ -577,8 +578,13 @@ def grade_plainly(workers, students):
 
 @pytest.fixture
 def plain_grader(monkeypatch):
+    def ask(question):
+        return finished({"source_faults": [], "observed": Observed()}[question])
+
     def start_workers(assignment, *_):
-        return nullcontext([SimpleNamespace(assignment=assignment, ask=lambda _: finished([]))])
+        return nullcontext([SimpleNamespace(assignment=assignment, ask=ask)])
+
+    monkeypatch.setattr("course.model.reads.Surroundings.find_providers", lambda _: None)
 
     monkeypatch.setattr("course.grade.batch.server_links", lambda jobs: nullcontext([]))
     monkeypatch.setattr("course.grade.workers.start_workers", start_workers)

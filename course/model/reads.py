@@ -1,0 +1,145 @@
+"""The record of what a result was made from, and whether any of that has changed since."""
+
+import re
+import sys
+from functools import cache, cached_property, lru_cache
+from importlib.machinery import PathFinder
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from course.model.digests import digest, file_digest
+from course.model.files import matches
+from course.model.modules import PACKAGE, own_module
+from course.model.origins import GRADER
+from course.model.recorder import ABSENT, Observed, state_of
+
+# Grading changes these, so a result that depended on them would never be current.
+OWN_RECORDS = ("submitted", "autograded", "feedback", "gradebook.db*")
+MOST_NOT_FOUND = 20
+
+
+class Reads(BaseModel):
+    """The files and libraries that code read while it made a result, as they were then."""
+
+    files: dict[str, str] = {}  # `state_of` each, by a path that starts at the course folder
+    libraries: dict[str, str] = {}  # their versions, with Python's and the grader's own
+    not_found: list[str] = []  # the modules that were looked for in vain
+
+    @property
+    def are_recorded(self) -> bool:
+        """False for a run from before version 0.4, which has only some of the libraries."""
+        return PACKAGE in self.libraries
+
+
+@cache
+def grader_version() -> str:
+    """Returns the version of the scoring rules. As a digest of their code, it cannot lag behind."""
+    return digest(map(file_digest, sorted(Path(GRADER).rglob("*.py"))))[:12]
+
+
+def library_name(name: str) -> str:
+    """Returns the one spelling of a library's name."""
+    return re.sub(r"[-_.]+", "-", name).lower()
+
+
+@lru_cache(maxsize=4096)
+def remembered_state(path: Path, signature: tuple[int, ...]) -> str:
+    """Returns `state_of` a file, which is read again only when its size or a time has changed."""
+    return state_of(path)
+
+
+class Surroundings:
+    """The files and libraries of a course folder, each as it is when it is first asked about."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.absolute()
+        self.states: dict[str, str] = {}
+        self.providers: dict[str, list[str]] = {}  # the libraries behind each top-level name
+
+    @cached_property
+    def versions(self) -> dict[str, str]:
+        """The version of everything that is installed."""
+        versions = {"Python": "{}.{}".format(*sys.version_info), PACKAGE: grader_version()}
+        # The folders' names tell in a millisecond what importlib.metadata takes a hundred for.
+        for place in sys.path:
+            for folder in Path(place).glob("*-*.*-info"):
+                name, _, version = folder.stem.partition("-")
+                versions.setdefault(library_name(name), version)
+        return versions
+
+    def find_providers(self) -> None:
+        """Fills `providers`. That takes a while, so call this while waiting for something else."""
+        from importlib.metadata import packages_distributions
+
+        if self.providers:
+            return
+        for package, libraries in packages_distributions().items():
+            if package != PACKAGE:
+                self.providers[package] = [library_name(name) for name in libraries if name]
+
+    def state(self, name: str) -> str:
+        """Returns `state_of` the file that has this name in a `Reads`."""
+        if name not in self.states:
+            path = self.root / name
+            try:
+                found = path.stat()
+                signature = found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+                self.states[name] = remembered_state(path, signature)
+            except OSError:
+                self.states[name] = ABSENT
+        return self.states[name]
+
+    def can_import(self, module: str) -> bool:
+        """Says whether the course folder has this module, or a library has its package."""
+        package = module.partition(".")[0]
+        if (self.root / package).is_dir() or own_module(self.root, package):
+            return own_module(self.root, module) is not None
+        return package in sys.stdlib_module_names or PathFinder.find_spec(package) is not None
+
+    def name_of(self, path: Path) -> str | None:
+        """Returns the name of a file in a `Reads`, which holds if the course folder is moved."""
+        for root in (self.root, self.root.resolve()):
+            if path.is_relative_to(root):
+                name = path.relative_to(root).as_posix()
+                return None if matches(name.partition("/")[0], OWN_RECORDS) else name
+        return str(path)
+
+    def reads_of(self, observed: Observed) -> Reads:
+        """Returns the record of what was observed."""
+        reads = Reads()
+        for path, state in sorted(observed.files.items()):
+            if name := self.name_of(Path(path)):
+                reads.files[name] = state
+        self.find_providers()
+        libraries = {"Python", PACKAGE}
+        for package in observed.packages:
+            libraries.update(self.providers.get(package, ()))
+        for library in sorted(libraries & self.versions.keys()):
+            reads.libraries[library] = self.versions[library]
+        for module in sorted(observed.not_found)[:MOST_NOT_FOUND]:
+            is_name = all(part.isidentifier() for part in module.split(".")) and len(module) < 100
+            if is_name and not self.can_import(module):
+                reads.not_found.append(module)
+        return reads
+
+    def changed_course_file(self, reads: Reads) -> str:
+        """Returns the name of a file in the course folder that has changed, if there is one."""
+        for name, state in reads.files.items():
+            if self.state(name) != state and not Path(name).is_absolute():
+                return name
+        return ""
+
+    def changes(self, reads: Reads) -> list[str]:
+        """Returns a few words for each thing that is no longer as it was read."""
+        changes = [name for name, state in reads.files.items() if self.state(name) != state]
+        if reads.libraries.get(PACKAGE) != self.versions[PACKAGE]:
+            changes.append("the grader")
+        for library, version in reads.libraries.items():
+            now = self.versions.get(library, "none")
+            if now != version and library != PACKAGE:
+                changes.append(f"{library} from {version} to {now}")
+        for module in reads.not_found:
+            if self.can_import(module):
+                changes.append(f"{module} can now be imported")
+        return changes
