@@ -39,6 +39,11 @@ class Lateness:
         """Whether a penalty may be owed that cannot be worked out."""
         return self.doubt is not None
 
+    @property
+    def needs_a_time(self) -> bool:
+        """Whether the time of handing in would settle that."""
+        return self.doubt in (Doubt.TIME, Doubt.WHETHER_LATE)
+
 
 @dataclass(frozen=True)
 class NbgraderTerms:
