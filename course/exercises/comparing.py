@@ -1,18 +1,20 @@
 """Compares readings, and says where they first differ in the terms of their own type."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
-from enum import StrEnum
 from typing import Any
 
 import numpy as np
 
+from course.exercises.comparing_plots import between_drawings, between_legends
+from course.exercises.differences import Difference, Differences, Doubt
 from course.exercises.nearness import may_be_precise_enough, may_be_rounding, wrong_entries
 from course.exercises.ordering import has_row_labels, labels_agree, pair_up, rearranged, rows_of
+from course.exercises.plots import DRAWINGS, LEGEND, OTHER_SHAPES
 from course.exercises.reading import PLOT, Model, Record, Table, Unknown, joined
 from course.exercises.spec import Parts, Tolerance
-from course.exercises.wording import counted, listed, written
+from course.exercises.wording import counted, digits_to_tell_apart, listed, written
 
 WRONG_KIND = "Wrong kind of result"
 WRONG_LENGTH = "Wrong length"
@@ -23,30 +25,6 @@ NAMES_OF_TYPES = {
     set: "a set",
     dict: "a dict",
 }
-
-
-class Doubt(StrEnum):
-    """Why a difference need not be a mistake. Each completes a sentence about "the result"."""
-
-    ROUNDING = "differs only in numbers that are tiny beside the others, which may be rounding"
-    PRECISION = "is very near the right one, but perhaps not as exact as was asked for"
-    TIES = "differs only in the order of rows that tie"
-    ZONE = "is the right moment, in another time zone"
-    TYPE = "holds something that the checks cannot compare"
-    MODEL = "is a model that the checks cannot tell to be right or wrong"
-
-
-@dataclass(frozen=True)
-class Difference:
-    """A place where a result is not the right one. `what` completes a sentence about it."""
-
-    name: str
-    place: str
-    what: str
-    doubt: Doubt | None = None
-
-
-Differences = Iterator[Difference]
 
 
 def described(reading: Any) -> str:
@@ -62,7 +40,9 @@ def described(reading: Any) -> str:
 
 def unequal(place: str, theirs: Any, right: Any) -> Difference:
     """Describes two single values, written with enough digits to look different."""
-    digits = next((n for n in range(4, 17) if written(theirs, n) != written(right, n)), 4) + 1
+    if isinstance(right, np.integer | int) and isinstance(theirs, float) and theirs.is_integer():
+        theirs = int(theirs)  # or its rounding would hide the difference
+    digits = digits_to_tell_apart(theirs, right)
     what = f"is `{written(theirs, digits)}`, and should be `{written(right, digits)}`"
     is_text = isinstance(theirs, str) and isinstance(right, str)
     is_spelling = is_text and theirs.strip().lower() == right.strip().lower()
@@ -186,20 +166,22 @@ def between_fields(theirs: dict, right: dict, tolerance: Tolerance, place: str) 
             yield Difference("Missing attribute", place, f"has no `{name}`")
 
 
-def between_records(theirs: Record, right: Record, tolerance: Tolerance, place: str) -> Differences:
-    """Yields the differences between two plots, or two objects of one class."""
-    if right.kind != PLOT:
-        yield from between_fields(theirs.fields, right.fields, tolerance, place)
-        return
-    for name in right.fields:
-        if name not in theirs.fields:
-            yield Difference(f"No {name}", place, f"has no {name}")
-    # A student cannot look up a position in our reading of a plot, so none is given.
-    for name, wanted in right.fields.items():
-        for found in between(theirs.fields.get(name, wanted), wanted, tolerance, ""):
-            subject = f"one entry of its {name}" if found.place else f"its {name}"
-            if found.name == WRONG_LENGTH and not found.place:
-                subject = f"the list of its {name}"
+def between_plots(theirs: dict, right: dict, tolerance: Tolerance, place: str) -> Differences:
+    """Yields the differences between the fields of two plots."""
+    yield from between_drawings(theirs, right, tolerance, place)
+    yield from between_legends(theirs, right, tolerance, place)
+    for name, wanted in right.items():
+        if name in (*DRAWINGS, LEGEND, OTHER_SHAPES):
+            continue
+        if name not in theirs:
+            doubt = Doubt.DRAWING if name == "images" and OTHER_SHAPES in theirs else None
+            yield Difference(f"No {name}", place, f"has no {name}", doubt)
+            continue
+        # A student cannot look up a position in our reading of a plot, so none is given.
+        for found in between(theirs[name], wanted, tolerance, ""):
+            subject = f"its {name}" if isinstance(wanted, str) else f"the list of its {name}"
+            if found.place:
+                subject = f"one entry of its {name}"
             yield replace(found, place=place, what=f"is a plot in which {subject} {found.what}")
 
 
@@ -263,7 +245,8 @@ def between(theirs: Any, right: Any, tolerance: Tolerance, place: str) -> Differ
     elif isinstance(right, Table):
         yield from between_tables(theirs, right, tolerance, place)
     elif isinstance(right, Record):
-        yield from between_records(theirs, right, tolerance, place)
+        compare = between_plots if right.kind == PLOT else between_fields
+        yield from compare(theirs.fields, right.fields, tolerance, place)
     elif isinstance(right, Model):
         yield from between_models(theirs, right, tolerance, place)
     elif isinstance(right, timedelta):

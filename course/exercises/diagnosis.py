@@ -17,7 +17,7 @@ from course.exercises.finding import (
 )
 from course.exercises.reading import Model, Record, Table, Unknown, pieces_of
 from course.exercises.spec import Parts, Spec
-from course.exercises.wording import assignment, counted, written
+from course.exercises.wording import assignment, counted, digits_to_tell_apart, written
 
 
 def diagnose(exam: Examination) -> Finding | None:
@@ -121,7 +121,7 @@ def is_object(reading: object) -> bool:
     return any(isinstance(piece, Record | Model | Unknown) for piece in pieces_of(reading))
 
 
-def listing_of(parts: Parts, spec: Spec) -> list[str]:
+def listing_of(parts: Parts, spec: Spec, digits: int) -> list[str]:
     """Lines that show one result, with its parts' names if it has several."""
     lines = []
     for name, value in zip(spec.calling.parts, parts, strict=True):
@@ -130,9 +130,9 @@ def listing_of(parts: Parts, spec: Spec) -> list[str]:
             for column, entries in zip(value.columns, value.values, strict=True):
                 lines.append(assignment("values" if value.is_series else str(column), entries))
         elif len(parts) > 1:
-            lines.append(assignment(name, value))
+            lines.append(assignment(name, value, digits))
         else:
-            lines.append(f"  {written(value, indent=2)}")
+            lines.append(f"  {written(value, digits, indent=2)}")
     return lines
 
 
@@ -142,19 +142,22 @@ def evidence_for(exam: Examination) -> str:
     lines = called_with(exam, exam.shown)
     is_tuple = len(spec.calling.parts) == 1 and isinstance(trial.result, tuple)
     gave = "Its value is" if spec.calling.is_variable else "It gave"
+    right = spec.right[exam.shown]
+    digits = 5
+    if exam.shown in exam.wrong and written(trial.parts) == written(right):
+        digits = digits_to_tell_apart(trial.parts, right)
     if trial.error:
         lines.insert(0, errors.Failure.of(exam, trial.error).text)
     elif spec.calling.reader:
         if isinstance(trial.reading_error, ValueError):
             lines.insert(0, str(trial.reading_error)[:300])
     elif trial.parts and not (is_tuple or any(map(is_object, trial.parts))):
-        lines += [gave, *listing_of(trial.parts, spec)]
+        lines += [gave, *listing_of(trial.parts, spec, digits)]
     else:
         lines += [gave, f"  {written(trial.result, indent=2)}"]
-    right = spec.right[exam.shown]
     # Of an object or a plot, the first difference says more than a listing could.
     if spec.show_expected and not spec.calling.reader and not any(map(is_object, right)):
-        lines += ["Expected", *listing_of(right, spec)]
+        lines += ["Expected", *listing_of(right, spec, digits)]
     if trial.printed:
         lines += ["It printed", trial.printed.rstrip()]
     return "\n".join(lines)

@@ -1,7 +1,7 @@
 """One answer on the self-check's inputs: its trials, its points, and what can be seen of it."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from functools import cached_property
 from typing import Any
 
@@ -26,7 +26,10 @@ def bulk(value: Any) -> float:
         return 1 + min(999, abs(value)) / 1e4
     if isinstance(value, str):
         return 1 + len(value) / 10
-    return getattr(value, "size", 1)
+    size = getattr(value, "size", None)  # of a graph, that is a method
+    if isinstance(size, int):
+        return size
+    return len(value) if isinstance(value, Sized) and not isinstance(value, type) else 1
 
 
 class Examination:

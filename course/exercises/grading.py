@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from course.exercises import remote
-from course.exercises.comparing import Doubt, agree
+from course.exercises.comparing import agree
 from course.exercises.declaration import Declaration, note_modules_with_answers
+from course.exercises.differences import Doubt
 from course.exercises.evidence.declared import by_numbers
 from course.exercises.evidence.results import rule_for
 from course.exercises.finding import UNRECOGNISED, Finding, remark_on_altering, together

@@ -5,7 +5,6 @@ No library is loaded for the purpose: one that made a result has been loaded alr
 
 import contextlib
 import inspect
-import re
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -50,65 +49,6 @@ def simplified(value: Any) -> Any:
     if is_a(value, "matplotlib.figure", "Figure"):
         return value.axes[0] if len(value.axes) == 1 else value.axes
     return value
-
-
-def points_of(line: Any) -> list[list[float]]:
-    """Returns the points of a Matplotlib line. pandas counts months and such in its own way."""
-    points = np.array(line.get_xydata())
-    if frequency := getattr(line.axes, "freq", None):
-        period = sys.modules["pandas"].Period
-        starts = [period(ordinal=int(x), freq=frequency).to_timestamp() for x in points[:, 0]]
-        points[:, 0] = sys.modules["matplotlib.dates"].date2num(starts)
-    return points.tolist()
-
-
-def look_of(line: Any) -> tuple:
-    """Returns that by which a reader matches a line to its entry in the legend."""
-    return str(line.get_color()), line.get_linestyle(), str(line.get_marker())
-
-
-def legend_of(axes: Any) -> dict[str, Any]:
-    """Returns the points of the line that each entry of the legend stands for, or else None."""
-    legend = axes.get_legend()
-    entries = {}
-    for sample, text in (
-        zip(legend.legend_handles, legend.get_texts(), strict=False) if legend else ()
-    ):
-        is_line = hasattr(sample, "get_xydata") and sample.get_linestyle() != "None"
-        alike = [line for line in axes.lines if is_line and look_of(line) == look_of(sample)]
-        alike.sort(key=lambda line: line.get_label() != text.get_text())
-        entries[text.get_text()] = points_of(alike[0]) if alike else None
-    return entries
-
-
-def names_along(axis: Any) -> list[str]:
-    """Returns the words at an axis's ticks, or nothing if they are only numbers."""
-    texts = [label.get_text() for label in axis.get_ticklabels()]
-    return texts if any(re.search(r"[^\W\d]", text) and "$" not in text for text in texts) else []
-
-
-def plot_fields(axes: Any) -> dict[str, Any]:
-    """Returns what a reader sees in a Matplotlib Axes. What is not there is left out."""
-    lines = [points_of(line) for line in axes.lines if line.get_linestyle() != "None"]
-    points = [points_of(line) for line in axes.lines if line.get_linestyle() == "None"]
-    for dots in axes.collections:
-        if is_a(dots, "matplotlib.collections", "PathCollection"):
-            points.append(np.asarray(dots.get_offsets()).tolist())
-    bars = [patch for patch in axes.patches if hasattr(patch, "get_height")]
-    fields = {
-        "lines": sorted(lines),
-        "points": sorted(points),
-        "bars": [[*bar.get_center(), bar.get_height()] for bar in bars],
-        "names of bars": bars and names_along(axes.xaxis) + names_along(axes.yaxis),
-        "images": [image.get_array() for image in axes.images],
-        "x label": axes.get_xlabel(),
-        "y label": axes.get_ylabel(),
-        "title": axes.get_title() or axes.get_title("left") or axes.get_title("right"),
-        "legend": legend_of(axes),
-        "x scale": axes.get_xscale().replace("linear", ""),
-        "y scale": axes.get_yscale().replace("linear", ""),
-    }
-    return {name: value for name, value in fields.items() if value}
 
 
 def is_model(value: Any) -> bool:

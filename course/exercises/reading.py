@@ -26,9 +26,9 @@ from course.exercises.library_objects import (
     is_model,
     model_fields,
     model_kind,
-    plot_fields,
     simplified,
 )
+from course.exercises.plots import plot_fields
 from course.exercises.reach import is_library
 from course.exercises.spec import Calling, Parts
 

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from course.exercises.comparing import Doubt, agree, difference, parts_agree
+from course.exercises.comparing import agree, difference, parts_agree
+from course.exercises.differences import Doubt
 from course.exercises.reading import Record, Table, Unknown, frozen, pieces_of
 from course.exercises.spec import CheckSpec, Outcomes, Parts, Spec, Tolerance
 from course.exercises.trial import Trial

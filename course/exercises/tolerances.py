@@ -12,6 +12,7 @@ import numpy as np
 from course.exercises.declaration import Declaration, DeclarationError
 from course.exercises.nearness import DUST, sizes_of
 from course.exercises.ordering import cells_of, has_row_labels, rows_of, sort_key
+from course.exercises.plots import DRAWINGS, OTHER_SHAPES
 from course.exercises.reading import (
     PLOT,
     Model,
@@ -33,7 +34,11 @@ NEGLIGIBLE = 0.1  # a margin that is this share of another adds nothing worth a 
 SMALLEST_RESIDUE = 1e-19  # of numbers near 1
 ROOM_FOR_NOISE = 100  # another method's rounding may be this many times the reference's
 WIDEST_ROWS = 4  # a wider array is a matrix, and not a list of rows that were sorted
-DRAWINGS = {"lines", "points", "bars", "images"}
+
+
+def is_blank(plot: Record) -> bool:
+    """Says whether a plot shows nothing that can be compared."""
+    return plot.fields.keys().isdisjoint([*DRAWINGS, "images"])
 
 
 def obstacle_in(reading: Any) -> str:
@@ -41,7 +46,7 @@ def obstacle_in(reading: Any) -> str:
     for piece in pieces_of(reading):
         if isinstance(piece, Unknown):
             return f"holds a {piece.kind}, which cannot be compared"
-        if isinstance(piece, Record) and piece.kind == PLOT and not DRAWINGS & piece.fields.keys():
+        if isinstance(piece, Record) and piece.kind == PLOT and is_blank(piece):
             return "is a plot with no lines, points, bars or images, so it cannot be compared"
         if isinstance(piece, Record) and not piece.fields:
             return f"holds a {piece.kind}, which has nothing public to compare"
@@ -243,6 +248,12 @@ def comparing_for(exercise: Declaration, results: list[Parts], residues: Residue
     """Returns how to compare with these right results, which have been cleared of residues."""
     numbers = comparing_numbers(exercise, results, residues)
     notices = list(numbers.notices)
+    plots = [piece for piece in pieces_of(results) if isinstance(piece, Record)]
+    if any(plot.kind == PLOT and OTHER_SHAPES in plot.fields for plot in plots):
+        notices.append(
+            "its plot has shapes other than lines, points, bars and images, such as a filled area. "
+            "Those are not compared, unless you give it a `reader`."
+        )
     sorted_by = stated_sorting_cells(exercise, results)
     if not sorted_by and exercise.order is None:
         tables = rows_to_sort(results)
@@ -252,7 +263,7 @@ def comparing_for(exercise: Declaration, results: list[Parts], residues: Residue
             notices.append(
                 f"its results are sorted, and some rows tie, such as {tie}. An answer that orders "
                 'those otherwise is flagged. To accept that, give `sorted_by` or `order="any"`. '
-                'If the text says how ties are broken, give `order="exact"`.'
+                'If the text or a reader settles the order, give `order="exact"`.'
             )
     tolerance = replace(
         numbers.tolerance,

@@ -111,14 +111,25 @@ def written(value: Any, digits: int = 5, indent: int = 0, depth: int = 0) -> str
         pairs = list(value.items())[:MOST_ITEMS]
         items = [f"{key!r}: {written(item, digits, indent, depth + 1)}" for key, item in pairs]
         return f"{{{', '.join(items + ['...'] * (len(value) > MOST_ITEMS))[:LONGEST_VALUE]}}}"
+    if type(value).__module__.startswith("networkx.classes") and hasattr(value, "edges"):
+        edges = [edge if edge[2] else edge[:2] for edge in value.edges(data=True)]
+        return f"<{type(value).__name__} of {len(value)} nodes, with edges {written(edges)}>"
     if callable(value) or type(value).__repr__ is object.__repr__:  # its address would tell nothing
         return f"<{getattr(value, '__name__', type(value).__name__)[:60]}>"
     return SHORT.repr(value).replace("\n", "\n" + " " * indent)
 
 
-def assignment(name: str, value: Any) -> str:
+def digits_to_tell_apart(one: Any, other: Any) -> int:
+    """Returns how many significant digits make two values look different: five, or more."""
+    for digits in range(4, 17):
+        if written(one, digits) != written(other, digits):
+            return digits + 1
+    return 5
+
+
+def assignment(name: str, value: Any, digits: int = 5) -> str:
     """One indented line, or several for a matrix."""
     start = f"  {name} = "
     if isinstance(value, np.generic):  # code may treat it otherwise than Python's own number
         return f"{start}np.{type(value).__name__}({written(value)})"
-    return start + written(value, indent=len(start))
+    return start + written(value, digits, indent=len(start))

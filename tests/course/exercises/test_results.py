@@ -20,7 +20,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from course.encoding import from_trusted_text, trusted_text
 from course.exercises import Check, Exercise, Mistake
-from course.exercises.comparing import Doubt
+from course.exercises.differences import Doubt
 from course.release.data_module import data_module
 
 X = np.array([[0.0, 1], [1, 3], [2, 2], [3, 7], [5, 4]])
@@ -31,6 +31,20 @@ TABLE = pd.DataFrame({"town": ["Ayr", "Rye"], "rain": [3.5, None]}, index=["a", 
 class Account:
     def __init__(self, balance):
         self.balance = balance
+
+
+class Sack:
+    def __init__(self, items):
+        self.items = items
+
+    def __len__(self):
+        return len(self.items)
+
+    def __repr__(self):
+        return f"Sack({self.items})"
+
+    def size(self):
+        return len(self)
 
 
 class Talkative(Account):
@@ -136,7 +150,10 @@ def test_a_result_is_compared_in_its_own_terms(right, also_right, wrong, words):
 def test_a_plot_is_what_a_reader_sees_of_it():
     exercise = exercise_giving(lambda X: plot([2, 3]))
     assert exercise.grade(lambda X: plot([2, 3]).figure).earned == 1
-    assert "one entry of its lines is `4`" in exercise.grade(lambda X: plot([2, 4])).mistake.advice
+    assert (
+        "whose line lacks the point (1.0, 3.0)"
+        in exercise.grade(lambda X: plot([2, 4])).mistake.advice
+    )
     assert exercise.grade(lambda X: plot([2, 3], "")).mistake.name == "No x label"
 
 
@@ -449,3 +466,81 @@ def test_no_rule_is_named_that_changes_nothing_or_next_to_nothing(wrong):
     exercise = exercise_giving(lambda x: x, cases, absolute_tolerance=0)
     report = exercise.grade(wrong)
     assert (report.earned, report.mistake.name) == (0, "Not right yet")
+
+
+ZEROS = np.roots([1, 0.4, 0.5])
+POLES = np.roots([1, -1, 0.6, 0.1])
+
+
+def pole_zero_plot(zeros=ZEROS, poles=POLES, how="plot", more=lambda axes: None):
+    _, axes = plt.subplots()
+    for roots, marker, name in [(zeros, "o", "zeros"), (poles, "x", "poles")]:
+        if how == "one by one":
+            for number, root in enumerate(roots):
+                label = None if number else name
+                axes.scatter(root.real, root.imag, marker=marker, color="k", label=label)
+        else:
+            style = {"plot": marker, "joined": f"{marker}-"}[how]
+            axes.plot(roots.real, roots.imag, style, label=name)
+    more(axes)
+    axes.legend()
+    plt.close()
+    return axes
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"zeros": ZEROS[::-1] * (1 + 1e-15), "poles": POLES[::-1]}, 1),
+        ({"how": "one by one"}, 1),
+        ({"more": lambda axes: axes.axhline(0)}, 1),
+        ({"more": lambda axes: axes.add_patch(plt.Circle((0, 0), 1))}, 1),
+        ({"more": lambda axes: axes.plot([0, 1], [1, 0])}, Doubt.DRAWING),
+        ({"zeros": POLES, "poles": ZEROS}, 0),
+        ({"zeros": POLES, "poles": ZEROS, "how": "one by one"}, 0),
+        ({"zeros": 1 / ZEROS}, 0),
+        ({"zeros": ZEROS[:1], "more": lambda axes: axes.axhline(0)}, 0),
+        ({"how": "joined"}, 0),
+    ],
+)
+def test_points_count_in_any_order_and_under_their_own_names(options, expected):
+    exercise = exercise_giving(lambda X: pole_zero_plot())
+    assert verdict(exercise, lambda X: pole_zero_plot(**options)) == expected
+
+
+def test_a_plot_that_may_show_the_same_with_other_shapes_goes_to_a_person():
+    def histogram(values, **options):
+        _, axes = plt.subplots()
+        axes.hist(values, bins=3, **options)
+        plt.close()
+        return axes
+
+    exercise = exercise_giving(lambda X: histogram(Y))
+    assert verdict(exercise, lambda X: histogram(Y, histtype="stepfilled")) is Doubt.DRAWING
+    assert verdict(exercise, lambda X: histogram(Y, density=True)) == 0
+
+
+def test_a_line_may_be_drawn_from_either_end_and_a_filled_area_is_pointed_out():
+    def curve(x, filled=False):
+        _, axes = plt.subplots()
+        axes.plot(x, np.sin(x))
+        if filled:
+            axes.fill_between(x, 0, 1)
+        plt.close()
+        return axes
+
+    assert verdict(exercise_giving(lambda X: curve(Y)), lambda X: curve(Y[::-1])) == 1
+    assert "filled area" in exercise_giving(lambda X: curve(Y, True)).recording.notices[0]
+
+
+def test_what_is_shown_has_the_digits_that_differ():
+    near = exercise_giving(lambda X: 0.609781, tolerance=0).grade(lambda X: 0.609784)
+    assert "0.609784" in near.mistake.evidence and "0.609781" in near.mistake.evidence
+    large = exercise_giving(lambda X: 3**45).grade(lambda X: float(3**45))
+    assert f"is `{int(float(3**45))}`" in large.mistake.advice
+
+
+def test_the_smallest_input_is_shown_whatever_an_arguments_size_is():
+    cases = [(Sack([1, 2, 3]),), (Sack([4]),)]
+    report = exercise_giving(lambda sack: len(sack), cases).grade(lambda sack: 2 * len(sack) + 1)
+    assert "sack = Sack([4])" in report.mistake.evidence
