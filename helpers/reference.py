@@ -1,9 +1,9 @@
-"""The right answers that hidden tests compare with. NumPy only, so that it loads fast.
+"""The definition of each method in the lesson, which the hidden tests compare answers with.
 
-They are written in small steps, because the exercises declare mistakes as edits to this text.
+It uses NumPy alone, so that it loads fast.
 """
 
-# ruff: noqa: RET504
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,216 +14,207 @@ STAFF_ONLY = True
 
 
 def fit_logistic(X: np.ndarray, y: np.ndarray, lam: float = 0) -> np.ndarray:
-    """Weights, intercept first, by Newton's method. With no penalty the classes must overlap."""
+    """Returns the weights of logistic regression, intercept first, found by Newton's method.
+
+    With no penalty, the classes have to overlap.
+    """
     design = np.column_stack([np.ones(len(X)), X])
+    penalty = lam * np.eye(design.shape[1])
+    penalty[0, 0] = 0
     w = np.zeros(design.shape[1])
-    penalty = np.diag(lam * (np.arange(len(w)) > 0))
     for _ in range(9):
         p = 1 / (1 + np.exp(-design @ w))
-        curvature = design.T * (p * (1 - p)) @ design + penalty
-        w += np.linalg.solve(curvature, design.T @ (y - p) - penalty @ w)
+        gradient = design.T @ (p - y) + penalty @ w
+        hessian = design.T * (p * (1 - p)) @ design + penalty
+        w -= np.linalg.solve(hessian, gradient)
     return w
 
 
 def accuracy(w: np.ndarray, X: np.ndarray, y: np.ndarray) -> float:
-    """The share of rows that the logistic model with weights w labels correctly."""
-    return float(np.mean((w[0] + X @ w[1:] > 0) == y))
+    """Returns the share of rows that the logistic model with weights w labels correctly."""
+    predicted = w[0] + X @ w[1:] > 0
+    return float(np.mean(predicted == y))
 
 
 def train_and_test(
     X_train: np.ndarray, y_train: np.ndarray, X_test: np.ndarray, y_test: np.ndarray
 ) -> tuple[float, float]:
-    """Exercise 2.1: the training accuracy and the test accuracy."""
-
-    def fit(X: np.ndarray, y: np.ndarray) -> np.ndarray:
-        return fit_logistic(X, y, lam=0)
-
-    def score(X: np.ndarray, y: np.ndarray) -> float:
-        return accuracy(w, X, y)
-
-    training, test = (X_train, y_train), (X_test, y_test)
-    fitted_on = training
-    w = fit(*fitted_on)
-    first = score(*training)
-    # then the test set
-    second = score(*test)
-    return first, second
+    """Returns the training and the test accuracy of logistic regression (Exercise 2.1)."""
+    w = fit_logistic(X_train, y_train)
+    train_accuracy = accuracy(w, X_train, y_train)
+    test_accuracy = accuracy(w, X_test, y_test)
+    return train_accuracy, test_accuracy
 
 
 def regularized_model() -> dict[str, int]:
-    """An L2 penalty with 0.001 <= C <= 1, as `read_model` describes it."""
+    """Describes an L2 penalty with 0.001 <= C <= 1, as `read_model` would (Exercise 2.2)."""
     return {"penalty": Penalty.L2, "strength": Strength.USEFUL, "trained": False}
 
 
 def interpolating_degree(n_points: int) -> int:
-    """Exercise 2.3: the lowest degree that hits every point."""
+    """Returns the lowest degree of a polynomial that is sure to hit every point (Exercise 2.3)."""
     return n_points - 1
+
+
+def fit_polynomial(x: np.ndarray, y: np.ndarray, degree: int) -> np.ndarray:
+    """Returns the weights of the least-squares polynomial, highest power first."""
+    powers = np.vander(x, degree + 1)
+    w, *_ = np.linalg.lstsq(powers, y)
+    return w
 
 
 def polynomial_errors(
     x_train: np.ndarray, y_train: np.ndarray, x_test: np.ndarray, y_test: np.ndarray, degree: int
 ) -> tuple[float, float]:
-    """Exercise 2.4: the training MSE and the test MSE."""
+    """Returns the training and the test MSE of the least-squares polynomial (Exercise 2.4)."""
+    w = fit_polynomial(x_train, y_train, degree)
 
-    def fit(x: np.ndarray, y: np.ndarray) -> np.ndarray:
-        return np.linalg.lstsq(np.vander(x, degree + 1), y)[0]
-
-    def score(x: np.ndarray, y: np.ndarray) -> float:
+    def mean_squared_error(x: np.ndarray, y: np.ndarray) -> float:
         predicted = np.polyval(w, x)
-        misses = predicted - y
-        squares = misses**2
-        return np.mean(squares)
+        residuals = predicted - y
+        return np.mean(residuals**2)
 
-    training, test = (x_train, y_train), (x_test, y_test)
-    fitted_on = training
-    w = fit(*fitted_on)
-    first = score(*training)
-    # then the test set
-    second = score(*test)
-    return first, second
+    train_error = mean_squared_error(x_train, y_train)
+    test_error = mean_squared_error(x_test, y_test)
+    return train_error, test_error
 
 
-def solve(matrix: np.ndarray, moments: np.ndarray) -> np.ndarray:
-    """Refuses a singular matrix, with which a mistake would give other numbers on each machine."""
-    if np.linalg.cond(matrix) > 1e10:
+def solve(A: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Solves Aw = b. Refuses an A so near to singular that w would depend on the machine."""
+    if np.linalg.cond(A) > 1e10:
         raise np.linalg.LinAlgError("Singular matrix")
-    return np.linalg.solve(matrix, moments)
-
-
-def inverse(matrix: np.ndarray) -> np.ndarray:
-    """For the mistakes that invert a matrix."""
-    return solve(matrix, np.eye(len(matrix)))
+    return np.linalg.solve(A, b)
 
 
 def ridge(X: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
-    """Exercise 2.5a: the weights, all of them penalised."""
-    # X as it is
-    strength = lam
-    identity = np.eye(X.shape[1])
-    # nothing is spared
+    """Returns the weights w that solve (XᵀX + λI)w = Xᵀy (Exercise 2.5a)."""
     gram = X.T @ X
-    matrix = gram + strength * identity
-    moments = X.T @ y
-    weights = solve(matrix, moments)
-    return weights
+    identity = np.eye(X.shape[1])
+    return solve(gram + lam * identity, X.T @ y)
 
 
 def ridge_free_intercept(X: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
-    """Exercise 2.5b. The first column of X is the column of ones."""
-    # X as it is
-    strength = lam
+    """Returns the ridge weights with no penalty on the first, the intercept (Exercise 2.5b)."""
+    gram = X.T @ X
     identity = np.eye(X.shape[1])
     identity[0, 0] = 0
-    gram = X.T @ X
-    matrix = gram + strength * identity
-    moments = X.T @ y
-    weights = solve(matrix, moments)
-    return weights
+    return solve(gram + lam * identity, X.T @ y)
 
 
 def plot_lines(
     x: np.ndarray, y: np.ndarray, w_mle: np.ndarray, w_map: np.ndarray
 ) -> dict[str, Any]:
-    """The finished plot, as `read_lines` describes it."""
-    look = {"drawing": Drawing.LINES, "legend": Legend.RIGHT, "styles": Styles.DIFFERENT}
-    return {"MLE line": w_mle, "MAP line": w_map, **look}
+    """Describes the plot of both lines, as `read_lines` would (Exercise 2.5c)."""
+    return {
+        "MLE line": w_mle,
+        "MAP line": w_map,
+        "drawing": Drawing.LINES,
+        "legend": Legend.RIGHT,
+        "styles": Styles.DIFFERENT,
+    }
 
 
 def coin_map(heads: int, tails: int, a: float, b: float) -> float:
-    """Exercise 2.6: the peak of the posterior under a Beta(a, b) prior."""
-    numerator = heads + a - 1
-    denominator = heads + tails + a + b - 2
-    return numerator / denominator
+    """Returns the MAP estimate of the chance of heads, under a Beta(a, b) prior (Exercise 2.6)."""
+    return (heads + a - 1) / (heads + tails + a + b - 2)
 
 
 def bias_variance(predictions: np.ndarray, truth: np.ndarray) -> tuple[float, float]:
-    """Exercise 2.7: bias² and variance, from a row of predictions for each model."""
+    """Returns bias² and the variance, each a mean over the points (Exercise 2.7).
+
+    `predictions` has a row for each model, and a column for each point.
+    """
     average = predictions.mean(axis=0)
-    gaps = average - truth
-    bias_squared = np.mean(gaps**2)
-    spreads = predictions.var(axis=0)
-    variance = np.mean(spreads)
-    return bias_squared, variance
+    bias = average - truth
+    variance = predictions.var(axis=0)
+    return np.mean(bias**2), np.mean(variance)
 
 
 def standardize(X_train: np.ndarray, X_test: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Exercise 2.8: both sets, scaled by the training set's statistics."""
-
-    def scaled(X: np.ndarray) -> np.ndarray:
-        mean_from = spread_from = X_train
-        centre = mean_from.mean(axis=0)
-        spread = spread_from.std(axis=0)
-        divisor = np.where(spread < 1e-12, 1, spread)
-        return (X - centre) / divisor
-
-    train, test = scaled(X_train), scaled(X_test)
-    return train, test
+    """Returns both sets, scaled by the training set's statistics (Exercise 2.8)."""
+    mean = np.mean(X_train, axis=0)
+    std = np.std(X_train, axis=0)
+    scale = np.where(std < 1e-12, 1, std)  # a constant column is only centred
+    return (X_train - mean) / scale, (X_test - mean) / scale
 
 
 def k_folds(n: int, k: int) -> list[np.ndarray]:
-    """Exercise 2.9a: one valid way to share out n rows."""
+    """Deals n row numbers into k folds, which is one valid way of many (Exercise 2.9a)."""
     return [np.arange(first, n, k) for first in range(k)]
 
 
 def ridge_predictions(X: np.ndarray, y: np.ndarray, lam: float, X_new: np.ndarray) -> np.ndarray:
-    """What scikit-learn's Ridge predicts. X has no column of ones."""
-    centre = X.mean(axis=0)
-    centred = X - centre
-    matrix = centred.T @ centred + lam * np.eye(len(centre))
-    return y.mean() + (X_new - centre) @ np.linalg.solve(matrix, centred.T @ (y - y.mean()))
+    """Returns what scikit-learn's Ridge predicts for X_new. X has no column of ones."""
+    mean = X.mean(axis=0)
+    centred = X - mean
+    identity = np.eye(X.shape[1])
+    w = np.linalg.solve(centred.T @ centred + lam * identity, centred.T @ (y - y.mean()))
+    return y.mean() + (X_new - mean) @ w
+
+
+def cv_error(X: np.ndarray, y: np.ndarray, lam: float, folds: list) -> float:
+    """Returns the mean over the folds of the MSE of ridge on each (Exercise 2.9b)."""
+    rows = np.arange(len(y))
+    errors = []
+    for fold in folds:
+        others = np.delete(rows, fold)
+        predicted = ridge_predictions(X[others], y[others], lam, X[fold])
+        residuals = predicted - y[fold]
+        errors.append(np.mean(residuals**2))
+    return float(np.mean(errors))
+
+
+def soft_threshold(z: Any, t: float) -> Any:
+    """Moves z towards zero by t, and stops at zero (Exercise 2.10)."""
+    return np.select([z > t, z < -t], [z - t, z + t], default=0)
 
 
 def scaled_ridge_predictions(
     X: np.ndarray, y: np.ndarray, lam: float, X_new: np.ndarray
 ) -> np.ndarray:
-    """What the notebook's `scaled_ridge` pipeline predicts."""
+    """Returns what the notebook's `scaled_ridge` pipeline predicts for X_new."""
     scaled, scaled_new = standardize(X, X_new)
     return ridge_predictions(scaled, y, lam, scaled_new)
 
 
+def five_folds(n: int) -> list[np.ndarray]:
+    """Returns the folds that scikit-learn makes of n rows by default."""
+    return np.array_split(np.arange(n), 5)
+
+
 def fold_errors(
-    X: np.ndarray, y: np.ndarray, lam: float, folds: list, predict: Any = ridge_predictions
-) -> list[float]:
-    """The MSE on each fold of a model that was fitted to the other rows."""
-    misses = [predict(np.delete(X, f, 0), np.delete(y, f), lam, X[f]) - y[f] for f in folds]
-    return [float(np.mean(miss**2)) for miss in misses]
-
-
-def cv_error(X: np.ndarray, y: np.ndarray, lam: float, folds: list) -> float:
-    """Exercise 2.9b: the mean of the folds' MSEs."""
-    rows, errors = np.arange(len(y)), []
-    strength = lam
-    # X and the folds as they are
+    X: np.ndarray,
+    y: np.ndarray,
+    lam: float,
+    folds: list,
+    predict: Callable[..., np.ndarray] = scaled_ridge_predictions,
+) -> np.ndarray:
+    """Returns the MSE on each fold of a model that was fitted to the other rows."""
+    errors = []
     for fold in folds:
-        others = np.delete(rows, fold)
-        trained, scored = others, fold
-        misses = ridge_predictions(X[trained], y[trained], strength, X[scored]) - y[scored]
-        errors.append(np.mean(misses**2))
-    return float(np.mean(errors))
+        others = np.delete(np.arange(len(y)), fold)
+        predicted = predict(X[others], y[others], lam, X[fold])
+        errors.append(np.mean((predicted - y[fold]) ** 2))
+    return np.array(errors)
 
 
-def soft_threshold(z: Any, t: float) -> Any:
-    """Exercise 2.10: z moved towards zero by t."""
-    # t as it is
-    above = z - t
-    below = z + t
-    between = 0
-    result = np.where(z > t, above, np.where(z < -t, below, between))
-    return result
-
-
-def five_fold_errors(
-    X: np.ndarray, y: np.ndarray, lams: list[float], predict: Any = scaled_ridge_predictions
+def cv_curve(
+    X: np.ndarray,
+    y: np.ndarray,
+    lams: list[float],
+    predict: Callable[..., np.ndarray] = scaled_ridge_predictions,
 ) -> list[float]:
-    """For each λ, on the folds that scikit-learn makes by default."""
-    folds = np.array_split(np.arange(len(y)), 5)
-    return [float(np.mean(fold_errors(X, y, lam, folds, predict))) for lam in lams]
+    """Returns the five-fold cross-validation error for each λ."""
+    folds = five_folds(len(y))
+    return [fold_errors(X, y, lam, folds, predict).mean() for lam in lams]
 
 
 def choose_and_test(
     X_train: np.ndarray, y_train: np.ndarray, X_test: np.ndarray, y_test: np.ndarray, lams: list
 ) -> tuple[float, float]:
-    """Exercise 2.11: the λ that five-fold cross-validation chooses, and its test MSE."""
-    lam = lams[np.argmin(five_fold_errors(X_train, y_train, lams))]
-    misses = scaled_ridge_predictions(X_train, y_train, lam, X_test) - y_test
-    return lam, float(np.mean(misses**2))
+    """Returns the λ that cross-validation chooses, and the test MSE with it (Exercise 2.11)."""
+    errors = cv_curve(X_train, y_train, lams)
+    lam = lams[np.argmin(errors)]
+    predicted = scaled_ridge_predictions(X_train, y_train, lam, X_test)
+    residuals = predicted - y_test
+    return lam, np.mean(residuals**2)

@@ -29,7 +29,7 @@ class Round:
 
 
 def rounds_of(watched: Watched, X: np.ndarray, y: Any, lam: float, folds: list) -> list[Round]:
-    """Empty unless every model was given rows of X as they are."""
+    """Returns the rounds, or none unless every model was given rows of X as they are."""
     rounds: list[Round] = []
     for call in watched.calls("fit", "predict", "score"):
         rows = rows_of(call[0], X)
@@ -125,7 +125,7 @@ def table_flattened(watched: Watched, X: np.ndarray, *_: Any) -> str | None:
 
 
 def statistics_of(watched: Watched, table: np.ndarray) -> list[Call]:
-    """The means and spreads that were taken of this very table."""
+    """Returns the means and spreads that were taken of this very table."""
     calls = watched.calls(*STATISTICS)
     return [c for c in calls if np.shape(c[0]) == table.shape and np.array_equal(c[0], table)]
 
@@ -165,7 +165,8 @@ def model_scores_itself(watched: Watched, *_: Any) -> str | None:
 def root_taken(watched: Watched, X: Any, y: Any, X_test: Any, y_test: Any, *_: Any) -> str | None:
     predictions = watched.calls("predict")[-1].result
     length = np.linalg.norm(predictions - y_test)
-    if np.isclose(watched.result[1], length / len(y_test) ** 0.5):
+    reported = watched.result[1]
+    if np.isclose(reported, length / len(y_test) ** 0.5):
         return "Your second number is the square root of your final model's test MSE."
     return None
 
@@ -185,20 +186,23 @@ def scaler_fitted(watched: Watched, *_: Any) -> str | None:
 
 
 def validations(watched: Watched) -> list[Call]:
-    """The calls in Exercise 2.11 that cross-validate a model."""
+    """Returns the calls in Exercise 2.11 that cross-validate a model."""
     return watched.calls("cross_val_score", "cross_validate")
 
 
 def alpha_of(model_settings: dict[str, Any]) -> Any:
-    """The λ of a Ridge, or of a pipeline that ends on one."""
+    """Returns the λ of a Ridge, or of a pipeline that ends on one."""
     return model_settings.get("ridge__alpha", model_settings.get("alpha"))
 
 
 def final_fit(watched: Watched) -> Call | None:
-    """The last model that the answer fitted itself, if it did so after cross-validating."""
-    last = watched.calls("fit", "cross_val_score", "cross_validate")[-1:]
-    is_model = last and hasattr(last[0].owner, "predict") and alpha_of(last[0].settings) is not None
-    return last[0] if is_model else None
+    """Returns the last model that the answer fitted itself, if that was after cross-validating."""
+    calls = watched.calls("fit", "cross_val_score", "cross_validate")
+    if not calls:
+        return None
+    last = calls[-1]
+    is_model = hasattr(last.owner, "predict") and alpha_of(last.settings) is not None
+    return last if is_model else None
 
 
 def validates_on_test_rows(watched: Watched, X: Any, y: Any, X_test: Any, *_: Any) -> str | None:
@@ -261,27 +265,31 @@ def validates_prescaled(watched: Watched, X: Any, *_: Any) -> str | None:
     return None
 
 
-def validates_one_model(watched: Watched, *data: Any) -> str | None:
-    alphas = [alpha_of(call[0].get_params()) for call in validations(watched)]
-    models = {id(call[0]) for call in validations(watched)}
-    if watched.error or not alphas or set(alphas) >= set(data[4]) or len(models) < len(alphas):
+def validates_one_model(
+    watched: Watched, X: Any, y: Any, X_test: Any, y_test: Any, lams: list[float]
+) -> str | None:
+    models = [call[0] for call in validations(watched)]
+    alphas = [alpha_of(model.get_params()) for model in models]
+    is_model_reused = len(set(map(id, models))) < len(models)
+    if watched.error or not alphas or set(alphas) >= set(lams) or is_model_reused:
         return None
     tried = listed([written(alpha) for alpha in dict.fromkeys(alphas)])
-    return f"Of the values {data[4]}, cross-validation saw λ = {tried}."
+    return f"Of the values {lams}, cross-validation saw λ = {tried}."
 
 
-def not_the_lowest(watched: Watched, *data: Any) -> str | None:
+def not_the_lowest(
+    watched: Watched, X: Any, y: Any, X_test: Any, y_test: Any, lams: list[float]
+) -> str | None:
     calls = watched.calls("cross_val_score")
+    chosen = watched.result[0]
     is_plain = all(call.arguments["scoring"] == "neg_mean_squared_error" for call in calls)
-    if len(calls) != len(data[4]) or not is_plain or watched.result[0] not in data[4]:
+    if len(calls) != len(lams) or not is_plain or chosen not in lams:
         return None
     errors = [float(f"{-np.mean(call.result):.3g}") for call in calls]
-    if errors[data[4].index(watched.result[0])] == min(errors):
+    if errors[lams.index(chosen)] == min(errors):
         return None
-    found = listed(
-        [f"{error:g} for λ = {lam:g}" for lam, error in zip(data[4], errors, strict=True)]
-    )
-    return f"Your folds' mean errors were {found}, and you return λ = {watched.result[0]:g}."
+    found = listed([f"{error:g} for λ = {lam:g}" for lam, error in zip(lams, errors, strict=True)])
+    return f"Your folds' mean errors were {found}, and you return λ = {chosen:g}."
 
 
 def refits_on_test_rows(watched: Watched, X: Any, y: Any, X_test: Any, *_: Any) -> str | None:
@@ -305,9 +313,11 @@ def refits_unscaled(watched: Watched, X: Any, *_: Any) -> str | None:
     return None
 
 
-def refits_with_other_lambda(watched: Watched, *data: Any) -> str | None:
-    fit, chosen = final_fit(watched), watched.result[0]
-    if not fit or not validations(watched) or chosen not in data[4]:
+def refits_with_other_lambda(
+    watched: Watched, X: Any, y: Any, X_test: Any, y_test: Any, lams: list[float]
+) -> str | None:
+    chosen = watched.result[0]
+    if not final_fit(watched) or not validations(watched) or chosen not in lams:
         return None
     alphas = [alpha_of(call.settings) for call in watched.calls("fit")]
     if chosen in alphas:
@@ -334,9 +344,10 @@ def never_tests(watched: Watched, X: Any, y: Any, X_test: Any, *_: Any) -> str |
 
 
 def draw_folds(watched: Watched, n: int, k: int) -> Grid:
-    """Exercise 2.9a: which rows each fold holds, and in how many folds each row is."""
+    """Draws which rows each fold holds, and in how many folds each row is (Exercise 2.9a)."""
     folds = [[int(row) for row in fold] for fold in itertools.islice(watched.result, MOST_LINES)]
-    lines, words = [], []
+    lines = []
+    words = []
     shown = range(max(n, *(row + 1 for fold in folds for row in fold if row < n + 3), 0))
     for number, fold in enumerate(folds, start=1):
         lines.append((f"fold {number}", "".join("●" if row in fold else "·" for row in shown)))
@@ -353,9 +364,10 @@ def draw_folds(watched: Watched, n: int, k: int) -> Grid:
 
 
 def draw_rounds(watched: Watched, X: np.ndarray, *rest: Any) -> Grid:
-    """Exercise 2.9b: the rows that each round trained on and scored."""
+    """Draws the rows that each round trained on and scored (Exercise 2.9b)."""
     symbols = {(True, False): "●", (False, True): "◆", (True, True): "✗", (False, False): "○"}
-    lines, words = [], []
+    lines = []
+    words = []
     for one in rounds_of(watched, X, *rest)[:MOST_LINES]:
         marks = [symbols[row in one.trained, row in one.scored] for row in range(len(X))]
         lines.append((f"round {one.number}", "".join(marks)))

@@ -7,7 +7,7 @@ import numpy as np
 
 
 def read_folds(folds: Any, n: int, k: int) -> dict[str, Any]:
-    """What every valid way of dealing n rows into k folds has in common.
+    """Returns what every valid way of dealing n rows into k folds has in common.
 
     Raises ValueError or TypeError if these are not folds of row numbers.
     """
@@ -33,5 +33,5 @@ def read_folds(folds: Any, n: int, k: int) -> dict[str, Any]:
 
 
 def ratio(first: np.ndarray, second: np.ndarray) -> float:
-    """One error divided by another, in which a common factor cancels."""
+    """Returns one error divided by another, in which a common factor cancels."""
     return float(first / second)

@@ -17,7 +17,7 @@ INVERTS = ("solve", "inv", "pinv")
 
 
 def set_of(rows: Any, train: np.ndarray, test: np.ndarray) -> str | None:
-    """Whether these are the "training" rows, the "test" rows, "both" or "some"; None if neither."""
+    """Says whether these are the "training" rows, the "test" rows, "both", "some" or None."""
     if np.shape(rows) == train.shape and np.array_equal(rows, train):
         return "training"
     if np.shape(rows) == test.shape and np.array_equal(rows, test):
@@ -28,7 +28,7 @@ def set_of(rows: Any, train: np.ndarray, test: np.ndarray) -> str | None:
 
 
 def fit_on(watched: Watched, which: str | None, train: Any, test: Any) -> Call | None:
-    """The first fit of a model whose features are that set."""
+    """Returns the first fit of a model whose features are that set."""
     for call in watched.calls(*FITS):
         is_model = call.owner is None or hasattr(call.owner, "predict")
         if is_model and set_of(call[0], train, test) == which:
@@ -59,7 +59,8 @@ def fitted_on_some(watched: Watched, x: Any, y: Any, x_test: Any, *_: Any) -> st
 
 def sets_mixed(watched: Watched, x: Any, y: Any, x_test: Any, y_test: Any, *_: Any) -> str | None:
     for call in watched.calls(*FITS, "score"):
-        features, targets = set_of(call[0], x, x_test), set_of(call[1], y, y_test)
+        features = set_of(call[0], x, x_test)
+        targets = set_of(call[1], y, y_test)
         if {features, targets} == {"training", "test"}:
             return f"`{call.name}` was given the {features} features with the {targets} targets."
     return None
@@ -85,7 +86,7 @@ def features_twice(watched: Watched, x: Any, y: Any, x_test: Any, *_: Any) -> st
 
 
 def never_used(watched: Watched, x: Any, y: Any, x_test: Any, *_: Any) -> set[str]:
-    """The sets on which a model that was used at all made no prediction."""
+    """Returns the sets on which a model that was used at all made no prediction."""
     used = [call[0] for call in watched.calls("score", "predict")]
     used += [call[1] for call in watched.calls("predict_polynomial", "polyval")]
     sets = {set_of(rows, x, x_test) for rows in used}
@@ -118,12 +119,14 @@ def other_model(watched: Watched, *_: Any) -> str | None:
     return None
 
 
-def other_degree(watched: Watched, *data: Any) -> str | None:
-    degrees = [call[2] for call in watched.calls("fit_polynomial", "polyfit")]
-    if not degrees or all(np.array_equal(degree, data[4]) for degree in degrees):
-        return None
-    used = written(next(degree for degree in degrees if not np.array_equal(degree, data[4])))
-    return f"A polynomial of degree {used} was fitted, when degree {data[4]} was asked for."
+def other_degree(
+    watched: Watched, x: Any, y: Any, x_test: Any, y_test: Any, degree: int
+) -> str | None:
+    for call in watched.calls("fit_polynomial", "polyfit"):
+        if not np.array_equal(call[2], degree):
+            used = written(call[2])
+            return f"A polynomial of degree {used} was fitted, when degree {degree} was asked for."
+    return None
 
 
 def weights_second(watched: Watched, x: Any, y: Any, x_test: Any, *_: Any) -> str | None:
@@ -157,7 +160,7 @@ def identity_from_array(watched: Watched, *_: Any) -> str | None:
 
 
 def squares_added(watched: Watched, X: np.ndarray) -> int | None:
-    """The size of a square matrix that could not be added to one with X's number of columns."""
+    """Returns the size of a square matrix that could not be added to one the size of XᵀX."""
     found = re.search(
         r"broadcast together with shapes \((\d+),\1\) \((\d+),\2\)", str(watched.error)
     )
@@ -180,19 +183,19 @@ def penalty_size(watched: Watched, X: np.ndarray, *_: Any) -> str | None:
 
 
 def matrix_in(watched: Watched, size: int) -> np.ndarray | None:
-    """The first matrix of this size that was inverted or solved with."""
+    """Returns the first matrix of this size that was inverted or solved with."""
     matrices = [np.asarray(call[0]) for call in watched.calls(*INVERTS)]
     return next((matrix for matrix in matrices if matrix.shape == (size, size)), None)
 
 
 def added_to_gram(watched: Watched, X: np.ndarray) -> np.ndarray | None:
-    """By how much that matrix differs from the one in `least_squares`."""
+    """Returns by how much that matrix differs from the one in `least_squares`."""
     matrix = matrix_in(watched, X.shape[1])
     return None if matrix is None else (matrix - X.T @ X).round(9)
 
 
 def added_diagonal(watched: Watched, X: np.ndarray) -> np.ndarray | None:
-    """The diagonal of that difference, if there is nothing off it and something on it."""
+    """Returns the diagonal of that difference, if there is nothing off it and something on it."""
     added = added_to_gram(watched, X)
     if added is None or not added.any() or (added != np.diag(added.diagonal())).any():
         return None
@@ -242,7 +245,8 @@ def slope_spared(watched: Watched, X: np.ndarray, *_: Any) -> str | None:
 
 
 def column_added(watched: Watched, X: np.ndarray, *_: Any) -> str | None:
-    matrix, wider = matrix_in(watched, X.shape[1] + 1), np.column_stack([X[:, 0], X])
+    matrix = matrix_in(watched, X.shape[1] + 1)
+    wider = np.column_stack([X[:, 0], X])
     if matrix is None or not np.allclose(matrix[0, 1:], (wider.T @ wider)[0, 1:]):
         return None
     return f"Your matrix is for {len(matrix)} weights, and X has {X.shape[1]} columns."

@@ -8,7 +8,7 @@ import functools
 import inspect
 from collections.abc import Iterator
 from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.linalg import norm
@@ -36,7 +36,9 @@ def either_spelling() -> Iterator[None]:
     whichever version is installed: `penalty`, `multi_class`, `alpha` for 1 / C, `solver="auto"`."""
     from sklearn.linear_model import LogisticRegression as Model
 
-    create, change, known = Model.__init__, Model.set_params, inspect.signature(Model).parameters
+    create = Model.__init__
+    change = Model.set_params
+    known = inspect.signature(Model).parameters
 
     def translated(settings: dict[str, Any]) -> dict[str, Any]:
         if "alpha" in settings and "alpha" not in known and "C" not in settings:
@@ -61,14 +63,26 @@ def either_spelling() -> Iterator[None]:
         yield
 
 
+def strength_of(C: float) -> Strength:
+    """Says how strong the penalty is with this C."""
+    if C > 1e10:
+        return Strength.WEAKER_STILL
+    if C == 1e10:
+        return Strength.AS_GIVEN
+    if C > 1:
+        return Strength.TOO_WEAK
+    return Strength.USEFUL if C >= 1e-3 else Strength.TOO_STRONG
+
+
 def read_model(model: Any) -> dict[str, Any]:
-    """How a LogisticRegression is penalised. Raises ValueError if it cannot be fitted."""
+    """Says how a LogisticRegression is penalised. Raises ValueError if it cannot be fitted."""
     from sklearn.base import clone
     from sklearn.linear_model import LogisticRegression
 
     if type(model) is not LogisticRegression:
         raise TypeError("not a LogisticRegression")
-    settings, penalty = model.get_params(), Penalty.L2
+    settings = model.get_params()
+    penalty = Penalty.L2
     if settings.get("penalty", "l2") in (None, "none"):
         penalty = Penalty.NONE
     elif settings.get("penalty") in ("l1", "elasticnet") or settings["l1_ratio"]:
@@ -82,28 +96,27 @@ def read_model(model: Any) -> dict[str, Any]:
     C = settings["C"]
     if C == "deprecated":
         C = 1 / settings["alpha"] if settings["alpha"] else np.inf
-    limits = [C >= 1e-3, C > 1, C >= 1e10, C > 1e10]
     return {
         "penalty": Penalty.NONE if np.isinf(C) else penalty,
-        "strength": Strength.USEFUL if np.isinf(C) else list(Strength)[sum(limits)],
+        "strength": Strength.USEFUL if np.isinf(C) else strength_of(C),
         "trained": hasattr(model, "coef_"),
     }
 
 
 def shrinks(unpenalised: np.ndarray, some: np.ndarray, strong: np.ndarray) -> bool:
-    """Whether the weights get shorter as λ grows."""
+    """Says whether the weights get shorter as λ grows."""
     return bool(norm(unpenalised) > 1.01 * norm(some) > 2 * norm(strong) > 0)
 
 
 def frees_intercept(unpenalised: np.ndarray, w: np.ndarray, shifted: np.ndarray) -> bool:
-    """Whether the slopes shrink, and only the first weight follows a shift of y by 100."""
+    """Says whether the slopes shrink, and only the first weight follows a shift of y by 100."""
     moved = shifted - w
     follows = abs(moved[0] - 100) < 0.02 and abs(moved[1:]).max() < 0.02
     return bool(norm(w[1:]) < 0.99 * norm(unpenalised[1:]) and follows)
 
 
 def points_of(line: Any) -> np.ndarray:
-    """The x values and the heights of a Matplotlib line."""
+    """Returns the x values and the heights of a Matplotlib line."""
     if hasattr(line, "get_xy1"):  # drawn with axline, which keeps a point and a slope
         x, y = line.get_xy1()
         return as_numbers([(x, y), line.get_xy2() or (x + 1, y + line.get_slope())]).T
@@ -111,7 +124,7 @@ def points_of(line: Any) -> np.ndarray:
 
 
 def intercept_and_slope(xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
-    """Of the line through these points; NaN if there is no such line."""
+    """Returns the weights of the line through these points, or NaN if there is no such line."""
     if len(xs) != len(ys) or np.isnan([xs, ys]).any() or len(set(xs)) < 2:
         return np.full(2, np.nan)
     fit = np.polyfit(xs, ys, 1)
@@ -119,7 +132,7 @@ def intercept_and_slope(xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
 
 
 def how_drawn(line: Any, x: np.ndarray, weights: tuple) -> Drawing:
-    """Whether this is a straight line over x, and if not, what it is."""
+    """Says whether this is a straight line over x, and if not, what it is."""
     xs, ys = points_of(line)
     if len(xs) == 1:
         return Drawing.ONE_POINT
@@ -133,18 +146,34 @@ def how_drawn(line: Any, x: np.ndarray, weights: tuple) -> Drawing:
 
 
 def name_in(label: str) -> str | None:
-    """MLE or MAP, whichever the label says first."""
+    """Returns MLE or MAP, whichever the label says first."""
     said = [name for name in NAMES if name in label.upper()]
     return min(said, key=label.upper().index, default=None)
 
 
-def look_of(line: Any) -> tuple:
-    """The colour, line style and marker, by which a reader matches a line to its legend entry."""
-    return str(line.get_color()), line.get_linestyle(), str(line.get_marker())
+class Look(NamedTuple):
+    """What a reader goes by to match a line to its legend entry."""
+
+    colour: str
+    dashes: str
+    marker: str
+
+
+def look_of(line: Any) -> Look:
+    """Returns how a Matplotlib line looks."""
+    return Look(str(line.get_color()), line.get_linestyle(), str(line.get_marker()))
+
+
+def styles_of(lines: list) -> Styles:
+    """Says whether the two lines differ in more than colour."""
+    if len(lines) < 2:
+        return Styles.TOO_FEW_LINES
+    styles = {(look.dashes, look.marker) for look in map(look_of, lines)}
+    return Styles.SAME if len(styles) == 1 else Styles.DIFFERENT
 
 
 def read_lines(ax: Any, x: Any, y: Any, *weights: np.ndarray) -> dict[str, Any]:
-    """The lines that a reader would take for MLE and MAP, and what the legend tells them."""
+    """Returns the lines that a reader would take for MLE and MAP, and what the legend says."""
     lines = [line for line in ax.get_lines() if line.get_linestyle() != "None"]
     legend = ax.get_legend() or next(iter(ax.figure.legends), None)
     entries = zip(legend.legend_handles, legend.get_texts(), strict=False) if legend else ()
@@ -183,11 +212,8 @@ def read_lines(ax: Any, x: Any, y: Any, *weights: np.ndarray) -> dict[str, Any]:
     drawings = [how_drawn(line, x, weights) for line in named.values()]
     if len(named) < 2 and len(ax.collections) + len(ax.get_lines()) - len(lines) > 1:
         drawings.append(Drawing.DOTS)
-    styles = {look_of(line)[1:] for line in named.values()}
     return {f"{name} line": fits[named[name]] if name in named else [] for name in NAMES} | {
         "drawing": max(drawings, default=Drawing.LINES),
         "legend": state,
-        "styles": Styles.TOO_FEW_LINES
-        if len(named) < 2
-        else (Styles.SAME if len(styles) == 1 else Styles.DIFFERENT),
+        "styles": styles_of(list(named.values())),
     }

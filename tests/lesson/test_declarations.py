@@ -60,6 +60,5 @@ def test_the_choice_of_lambda_does_not_depend_on_where_the_folds_fall():
         expected, _ = reference.choose_and_test(X, y, *rest, lams)
         for k in [5] * 20 + [10, len(y)]:
             folds = np.array_split(rng.permutation(len(y)), k)
-            predict = reference.scaled_ridge_predictions
-            errors = [np.mean(reference.fold_errors(X, y, lam, folds, predict)) for lam in lams]
+            errors = [np.mean(reference.fold_errors(X, y, lam, folds)) for lam in lams]
             assert lams[np.argmin(errors)] == expected

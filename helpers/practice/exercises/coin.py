@@ -2,41 +2,41 @@
 
 from numpy.random import RandomState
 
-from course.exercises import Check, Exercise, Mistake, edit
+from course.exercises import Check, Exercise, Mistake, edit, edit_result
 from helpers import reference
 
 
 def tosses(rng: RandomState) -> tuple[int, int]:
-    """Heads and tails, never equally many."""
+    """Draws numbers of heads and tails, which are never equal."""
     heads, tails = rng.choice(range(2, 14), 2, replace=False).tolist()
     return heads, tails
 
 
 def flat_prior(rng: RandomState) -> list[tuple]:
-    """Beta(1, 1), once with no heads at all."""
-    return [(*tosses(rng), 1, 1), (*tosses(rng), 1, 1), (0, tosses(rng)[1], 1, 1)]
+    """Draws cases with a Beta(1, 1) prior, once with no heads at all."""
+    cases = [(*tosses(rng), 1, 1), (*tosses(rng), 1, 1)]
+    _, tails = tosses(rng)
+    return [*cases, (0, tails, 1, 1)]
 
 
 def centred_prior(rng: RandomState) -> list[tuple]:
-    """Priors with a equal to b."""
+    """Draws cases whose priors have a equal to b."""
     a, other = tosses(rng)
-    return [(*tosses(rng), a, a), (*tosses(rng), other, other), (0, tosses(rng)[1], 3, 3)]
+    cases = [(*tosses(rng), a, a), (*tosses(rng), other, other)]
+    _, tails = tosses(rng)
+    return [*cases, (0, tails, 3, 3)]
 
 
 def lopsided_prior(rng: RandomState) -> list[tuple]:
-    """Priors that lean either way, some with fractional a and b."""
+    """Draws cases whose priors lean either way, some with fractional a and b."""
     a, b = tosses(rng)
-    fractional = [(tosses(rng)[0], 0, a - 0.5, b + 0.25), (*tosses(rng), 1.5, b + 0.75)]
+    heads, _ = tosses(rng)
+    fractional = [(heads, 0, a - 0.5, b + 0.25), (*tosses(rng), 1.5, b + 0.75)]
     return [(*tosses(rng), a, b), (*tosses(rng), b, a), *fractional]
 
 
-def height_of_peak(heads: int, tails: int, a: float, b: float) -> float:
-    """The posterior's value at its peak, up to a factor."""
-    peak = reference.coin_map(heads, tails, a, b)
-    return peak ** (heads + a - 1) * (1 - peak) ** (tails + b - 1)
-
-
 DENOMINATOR = "heads + tails + a + b - 2"
+FORMULA = f"(heads + a - 1) / ({DENOMINATOR})"
 
 COIN_MAP = Exercise(
     key="2.6",
@@ -62,62 +62,62 @@ COIN_MAP = Exercise(
             "The mean for the mode",
             "That is the posterior's mean, and we want its peak (the mode). Look at the prior's "
             "exponents again: they are not simply a and b.",
-            lambda h, t, a, b: (h + a) / (h + t + a + b),
+            edit(FORMULA, "(heads + a) / (heads + tails + a + b)"),
         ),
         Mistake(
             "a and b swapped",
             "In the prior, a goes with θ, as the heads do, and b goes with 1 − θ.",
-            edit("= heads + a", "= heads + b"),
+            edit("heads + a", "heads + b"),
         ),
         Mistake(
             "Denominator's constant wrong",
             "Your denominator is off by a constant. It is the sum of both exponents, so look at "
             "what the prior adds to each.",
-            edit(" - 2", "", " - 1", " + 2", " + 1"),
+            edit("- 2", "", "- 1", "+ 2", "+ 1"),
         ),
         Mistake(
             "Numerator's constant wrong",
             "Your numerator is off by a constant. It is the exponent of θ, so look at what the "
             "prior adds to that.",
-            edit(" - 1", "", " + 1", " - 2"),
+            edit("- 1", "", "+ 1", "- 2"),
         ),
         Mistake(
             "Denominator lacks a term",
             "Your denominator is not the sum of both exponents. It needs the tosses of both kinds, "
             "and both of the prior's numbers.",
-            edit(
-                "tails + a + b", "tails + a", "tails + b", "a + b", "tails + a + a", "tails + b + b"
-            )
+            edit("tails + a + b", "tails + a", "tails + b", "a + b")
+            + edit("a + b", "a + a", "b + b")
             + edit(DENOMINATOR, "heads + tails"),
         ),
         Mistake(
             "Fraction cut off",
             "Your division keeps only the whole part, which here is 0 or 1.",
-            edit("numerator / denominator", "numerator // denominator"),
+            edit("/", "//"),
         ),
         Mistake(
             "The MLE for the MAP",
             "That is the share of heads, which ignores the prior. Where do a and b come in?",
-            lambda h, t, a, b: h / (h + t),
+            edit(FORMULA, "heads / (heads + tails)"),
         ),
         Mistake(
             "The tails' share",
             "That is the estimated chance of tails. θ is the chance of heads.",
-            edit("= heads + a", "= tails + b", "= tails + a"),
+            edit("heads + a", "tails + b", "tails + a"),
         ),
         Mistake(
             "Exponents multiplied",
             "The posterior is the likelihood times the prior, but when two powers of θ are "
             "multiplied, their exponents add.",
-            [
-                lambda h, t, a, b: h * (a - 1) / (h * (a - 1) + t * (b - 1)),
-                lambda h, t, a, b: h * a / (h * a + t * b),
-            ],
+            edit(
+                FORMULA,
+                "heads * (a - 1) / (heads * (a - 1) + tails * (b - 1))",
+                "heads * a / (heads * a + tails * b)",
+            ),
         ),
         Mistake(
             "The height of the peak",
             "That is how high the posterior is at its peak. We want the θ at which the peak lies.",
-            height_of_peak,
+            edit_result("result ** (heads + a - 1) * (1 - result) ** (tails + b - 1)"),
         ),
         Mistake(
             "Odds for a chance",
@@ -127,29 +127,32 @@ COIN_MAP = Exercise(
         Mistake(
             "The prior alone",
             "That comes from the prior alone. Where do the tosses come in?",
-            [lambda h, t, a, b: (a - 1) / (a + b - 2), lambda h, t, a, b: a / (a + b)],
+            edit(FORMULA, "(a - 1) / (a + b - 2)", "a / (a + b)"),
         ),
         Mistake(
             "Two estimates combined",
             "You work out the MLE and the prior's own estimate apart, and then average or multiply "
             "them. Multiply the two curves first, and then find the one peak.",
-            [
-                lambda h, t, a, b: (h / (h + t) + (a - 1) / (a + b - 2)) / 2,
-                lambda h, t, a, b: (h / (h + t) + a / (a + b)) / 2,
-                lambda h, t, a, b: h / (h + t) * (a - 1) / (a + b - 2),
-                lambda h, t, a, b: h / (h + t) * a / (a + b),
-            ],
+            edit(
+                FORMULA,
+                "(heads / (heads + tails) + (a - 1) / (a + b - 2)) / 2",
+                "(heads / (heads + tails) + a / (a + b)) / 2",
+                "heads / (heads + tails) * (a - 1) / (a + b - 2)",
+                "heads / (heads + tails) * a / (a + b)",
+            ),
         ),
         Mistake(
             "Brackets missing",
             "Python divides before it adds. Put brackets round the whole numerator, and round the "
             "whole denominator.",
-            [
-                *edit("numerator / denominator", "numerator / heads + denominator - heads"),
-                lambda h, t, a, b: h + a - 1 / (h + t + a + b - 2),
-                lambda h, t, a, b: h + a - 1 / h + t + a + b - 2,
-                lambda h, t, a, b: (h + a - 1) / (h + a - 1) + (t + b - 1),
-            ],
+            # The first divides by the heads alone, and adds the rest of the denominator.
+            edit("/", "/ heads - heads +")
+            + edit(
+                FORMULA,
+                "heads + a - 1 / (heads + tails + a + b - 2)",
+                "heads + a - 1 / heads + tails + a + b - 2",
+                "(heads + a - 1) / (heads + a - 1) + (tails + b - 1)",
+            ),
         ),
     ],
     absolute_tolerance=1e-3,  # room for trying a thousand values of θ, as the first assignment does

@@ -12,36 +12,38 @@ from helpers.practice.readers import ratio
 
 
 def regression_rows(rng: RandomState, n: int, d: int) -> tuple[np.ndarray, np.ndarray]:
-    """Uncentred, unscaled and with a large intercept, so that no mistake cancels out."""
+    """Draws uncentred, unscaled data with a large intercept, so that no mistake cancels out."""
     X = (rng.normal(1, 1, (n, d)) * np.arange(1, d + 1)).round(1)
     return X, (12 + X @ rng.normal(0, 2, d) + rng.normal(0, 1.5, n)).round(1)
 
 
 def dealt(rng: RandomState, n: int, k: int) -> list[np.ndarray]:
-    """k folds of scattered rows."""
+    """Draws k folds of scattered rows."""
     return np.array_split(rng.permutation(n), k)
 
 
 def three_rotations(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Three copies of two-feature data, each turned 120° from the last."""
+    """Returns three copies of two-feature data, each turned 120° from the last."""
     turn = np.array([[-1, 3**0.5], [-(3**0.5), -1]]) / 2
     return np.r_[X, X @ turn, X @ turn @ turn].round(8), np.tile(y, 3)
 
 
 def rotated(rng: RandomState) -> list[tuple]:
-    """By symmetry these folds have the same MSE. So the ratio between two λ is right whenever a
-    single round is, however the rounds are then combined."""
-    data = three_rotations(*regression_rows(rng, 4, 2))
-    return [(*data, lam, blocks(12, 4, 3)) for lam in (0.4, 25.0)]
+    """Draws folds that have the same MSE by symmetry, with two values of λ.
+
+    So the ratio of the two errors is right whenever one round is, however the rounds are combined.
+    """
+    X, y = three_rotations(*regression_rows(rng, 4, 2))
+    return [(X, y, lam, blocks(12, 4, 3)) for lam in (0.4, 25.0)]
 
 
 def equal_blocks(rng: RandomState) -> list[tuple]:
-    """Five folds of four neighbouring rows."""
+    """Draws a case with five folds of four neighbouring rows."""
     return [(*regression_rows(rng, 20, 3), 6.5, blocks(20, 4, 5))]
 
 
 def awkward_folds(rng: RandomState) -> list[tuple]:
-    """Unequal blocks, equal scattered folds, and unequal scattered ones."""
+    """Draws unequal blocks, equal scattered folds, and unequal scattered ones."""
     return [
         (*regression_rows(rng, 11, 2), 0.3, np.array_split(np.arange(11), 4)),
         (*regression_rows(rng, 12, 4), 2.5, dealt(rng, 12, 6)),

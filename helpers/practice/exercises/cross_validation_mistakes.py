@@ -1,16 +1,15 @@
 """The ways in which the cross-validation error goes wrong (Exercise 2.9b)."""
 
-from course.exercises import Mistake, edit
+from course.exercises import Mistake, edit, edit_argument, edit_call
 from helpers.practice import observers
 
-ROWS, MEASURE, COMBINE = "trained, scored = others, fold", "np.mean(misses**2)", "np.mean(errors)"
-MODEL = "ridge_predictions(X[trained], y[trained], strength, X[scored])"
-AS_GIVEN = "# X and the folds as they are"
+MSE = "np.mean(residuals**2)"
+MEAN = "np.mean(errors)"
 
 
-def on_rows(*rows: str) -> list:
-    """The edits that train on and score these rows."""
-    return edit(ROWS, *(f"trained, scored = {pair}" for pair in rows))
+def on_rows(*pairs: str) -> list:
+    """Returns the edits that train on the first of each pair of row sets, and score the second."""
+    return edit("predicted =", *(f"others, fold = {pair}\npredicted =" for pair in pairs))
 
 
 CROSS_VALIDATION_MISTAKES = [
@@ -52,23 +51,23 @@ CROSS_VALIDATION_MISTAKES = [
     Mistake(
         "Folds not used as given",
         "Each round scores the row numbers that its fold holds, which need not be neighbours.",
-        edit(AS_GIVEN, *(f"folds = np.array_split(rows, {k})" for k in ("len(folds)", 5))),
+        edit_argument("folds", "np.array_split(range(len(y)), len(folds))", "five_folds(len(y))"),
         seen=observers.scores_other_rows,
     ),
     Mistake(
         "Last fold only",
         "Only the last round's error is in your result. Every round has to count.",
-        edit(COMBINE, "errors[-1]", "errors[-1] / len(errors)"),
+        edit(MEAN, "errors[-1]", "errors[-1] / len(errors)"),
     ),
     Mistake(
         "First fold only",
         "Only the first round's error is in your result. Every round has to count.",
-        edit(COMBINE, "errors[0]", "errors[0] / len(errors)"),
+        edit(MEAN, "errors[0]", "errors[0] / len(errors)"),
     ),
     Mistake(
         "Not one round for each fold",
         "Every fold gets one turn, with a model of its own.",
-        edit("in folds:", "in folds[1:]:", "in folds[:-1]:"),
+        edit("in folds", "in folds[1:]", "in folds[:-1]"),
         seen=observers.other_number_of_rounds,
     ),
     Mistake(
@@ -79,68 +78,69 @@ CROSS_VALIDATION_MISTAKES = [
     Mistake(
         "Sum for mean",
         "You add up the folds' errors, so the result grows with their number. Take their mean.",
-        edit(COMBINE, "sum(errors)"),
+        edit(MEAN, "sum(errors)"),
     ),
     Mistake(
         "Divides by the wrong count",
         "You divide the sum of the folds' errors by another number than the number of folds.",
-        edit(COMBINE, *(f"sum(errors) / {n}" for n in ("len(y)", "5", "(len(folds) - 1)"))),
+        edit(MEAN, "sum(errors) / len(y)", "sum(errors) / 5", "sum(errors) / (len(folds) - 1)"),
     ),
     Mistake(
         "Sum for mean within a fold",
         "You add up a fold's squared misses, so larger folds have larger errors. Take their mean.",
-        edit(MEASURE, "np.sum(misses**2)"),
+        edit(MSE, "np.sum(residuals**2)"),
     ),
     Mistake(
         "Mean over rows, not folds",
         "You pool all the rows, so larger folds count for more. Work out each fold's MSE first, "
         "and average those.",
-        edit(COMBINE, "np.average(errors, weights=[len(fold) for fold in folds])"),
+        edit(MEAN, "np.average(errors, weights=[len(fold) for fold in folds])"),
     ),
     Mistake(
         "Square root taken",
         "That is a root mean squared error. Here we want the MSE itself.",
-        edit(MEASURE, f"np.sqrt({MEASURE})") + edit(COMBINE, f"np.sqrt({COMBINE})"),
+        edit(MSE, f"np.sqrt({MSE})") + edit(MEAN, f"np.sqrt({MEAN})"),
     ),
     Mistake(
         "Misses not squared",
         "Square each miss first, and then take the mean.",
-        edit(MEASURE, "np.mean(abs(misses))", "np.mean(misses)", "-np.mean(misses)"),
+        edit("residuals**2", "abs(residuals)", "residuals", "-residuals"),
     ),
     Mistake(
         "Averaged before squaring",
         "Misses above and below cancel if you average them first. Check your brackets.",
-        edit(MEASURE, "np.mean(misses) ** 2"),
+        edit(MSE, "np.mean(residuals) ** 2"),
     ),
     Mistake(
         "R² for the MSE",
         "Your rounds are scored by another measure, called R². Work out the mean of the squared "
         "misses from the model's predictions.",
-        edit(MEASURE, f"1 - {MEASURE} / y[scored].var()", f"{MEASURE} / y[scored].var()"),
+        edit(MSE, f"1 - {MSE} / y[fold].var()", f"{MSE} / y[fold].var()"),
         seen=observers.model_scores_itself,
     ),
     Mistake(
         "Not the mean over the folds",
         "You return the smallest, the largest or the middle one of the folds' errors. Take their "
         "mean.",
-        edit(COMBINE, "min(errors)", "max(errors)", "np.median(errors)"),
+        edit(MEAN, "min(errors)", "max(errors)", "np.median(errors)"),
     ),
     Mistake(
         "λ not passed on",
         "The model's `alpha` should be the λ that your function is given.",
-        edit("strength = lam", "strength = 1", "strength = 1 / lam"),
+        edit_argument("lam", "1", "1 / lam"),
         seen=observers.other_alpha,
     ),
     Mistake(
         "Features scaled",
         "Use the features as they are. Scaling comes later.",
-        edit(MODEL, f"scaled_{MODEL}") + edit(AS_GIVEN, "X = standardize(X, X)[0]"),
+        edit("ridge_predictions", "scaled_ridge_predictions")
+        + edit_argument("X", "standardize(X, X)[0]"),
         seen=observers.scaler_fitted,
     ),
     Mistake(
         "No intercept",
         "Your model has no intercept. A `Ridge` fits one, unless told not to.",
-        edit(MODEL, "X[scored] @ ridge(X[trained], y[trained], strength)"),
+        edit_call("ridge_predictions(X, y, lam, X_new)", "X_new @ ridge(X, y, lam)"),
         seen=observers.no_intercept,
     ),
 ]

@@ -14,18 +14,26 @@ CROSS_VALIDATION = "Part 4: Choosing λ by cross-validation"
 
 
 def blocks(n: int, size: int, count: int) -> list[np.ndarray]:
-    """So many folds of `size` neighbouring rows, cut short where the n rows run out."""
+    """Returns so many folds of `size` neighbouring rows, cut short where the n rows run out."""
     return [np.arange(n)[i * size : (i + 1) * size] for i in range(count)]
 
 
+def with_a_fold_of_leftovers(n: int, k: int) -> list[np.ndarray]:
+    """Returns k equal folds, and one more if any rows are left over."""
+    folds = blocks(n, n // k, k)
+    if n % k:
+        folds.append(np.arange(n - n % k, n))
+    return folds
+
+
 def dividing(rng: RandomState) -> list[tuple]:
-    """Cases in which k divides n, among them k = 2 and k = n."""
+    """Draws cases in which k divides n, among them k = 2 and k = n."""
     size, k = rng.randint([5, 3], [9, 5]).tolist()
     return [(size * k, k), (2 * size, 2), (k + 2, k + 2)]
 
 
 def with_leftovers(rng: RandomState) -> list[tuple]:
-    """One row left over, all but one, and some; folds that are long, and folds of a row or two."""
+    """Draws cases with one row left over, all but one, and some, in long and in short folds."""
     a, b, c = rng.randint([3, 7, 10], [6, 10, 14]).tolist()
     return [(6 * a + 5, 6), (4 * b + 1, 4), (10 * c + 3, 10), (b + 2, b), (3 * a + 2, 3)]
 
@@ -124,7 +132,7 @@ K_FOLDS = Exercise(
             "the others, one to a fold.",
             [
                 lambda n, k: blocks(n, n // k, math.ceil(n / (n // k))),
-                lambda n, k: [*blocks(n, n // k, k), *[np.arange(n - n % k, n)] * (n % k > 0)],
+                with_a_fold_of_leftovers,
             ],
         ),
         Mistake(

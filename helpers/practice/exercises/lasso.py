@@ -3,31 +3,29 @@
 import numpy as np
 from numpy.random import RandomState
 
-from course.exercises import Check, Exercise, Mistake, edit
+from course.exercises import Check, Exercise, Mistake, edit, edit_argument, edit_result
 from helpers import reference
 from helpers.practice import observers
 
 
 def at(rng: RandomState, *multiples: float) -> list[tuple]:
-    """For each of these multiples of t, a number z near it and that t."""
+    """Draws a case for each of these multiples of t, with a number z near it."""
     thresholds = rng.uniform(1.2, 4, len(multiples)).round(1).tolist()
     return [(round(m * t + 0.03, 2), t) for m, t in zip(multiples, thresholds, strict=True)]
 
 
 def arrays(rng: RandomState) -> list[tuple]:
-    """Entries on the threshold and on each side of it, and an array of integers."""
+    """Draws entries on the threshold and on each side of it, and an array of integers."""
     t = float(rng.choice([1.25, 1.75, 2.25, 2.75]))
     z = np.r_[(t * np.array([-0.2, 3.7, 0, -5.3, 1.1, -1.4, 0.6])).round(2), t, -t]
     return [(z, t), (np.array([7, -1, 0, -9, 4]) + rng.randint(0, 2, 5), t)]
 
 
 def as_the_lasso_asks(rng: RandomState) -> list[tuple]:
-    """Numbers within t of zero, one of them NumPy's own, which is what the lesson passes later."""
+    """Draws numbers within t of zero. One is of NumPy's own type, as later in the lesson."""
     (z, t), *rest = at(rng, 0.8, 0.3, -0.6)
     return [(np.float64(z), np.float64(t)), *rest]
 
-
-ABOVE, BELOW, BETWEEN = "above = z - t", "below = z + t", "between = 0"
 
 SOFT_THRESHOLD = Exercise(
     key="2.10",
@@ -59,70 +57,65 @@ SOFT_THRESHOLD = Exercise(
             "Hard threshold",
             "You leave the large values as they are. The soft threshold moves those towards zero "
             "too.",
-            edit(f"{ABOVE}\n    {BELOW}", "above = below = z")
-            + [lambda z, t: np.where(abs(z) < t, 0, z)],
+            edit("z - t, z + t", "z, z") + [lambda z, t: np.where(abs(z) < t, 0, z)],
         ),
         Mistake(
             "Sign lost",
             "A large negative z should stay negative, just closer to zero. Yours does not.",
-            edit(BELOW, "below = -z - t"),
+            edit("z + t", "-z - t"),
         ),
         Mistake(
             "Negative values all become zero",
             "A large negative z should move up by t, and stay negative.",
-            edit(BELOW, "below = 0"),
+            edit("z + t", "0"),
         ),
         Mistake(
             "Negative values not moved",
             "A large negative z comes back as it was. It should move towards zero too.",
-            edit(BELOW, "below = z"),
+            edit("z + t", "z"),
         ),
         Mistake(
             "Negative values move away from zero",
             "Subtracting t takes a negative number further from zero. Which way should it go?",
-            edit(BELOW, "below = z - t"),
+            edit("z + t", "z - t"),
         ),
         Mistake(
             "Positive values move away from zero",
             "Adding t takes a positive number further from zero. Which way should it go?",
-            edit(ABOVE, "above = z + t"),
+            edit("z - t", "z + t"),
         ),
         Mistake(
             "Zeroed after shrinking",
             "Values between t and 2t come out as zero, as if “small” were decided after they had "
             "been moved. Decide what happens to each entry from the original z.",
-            edit("return result", "return np.where(abs(result) <= t, 0, result)"),
+            edit_result("np.where(abs(result) <= t, 0, result)"),
         ),
         Mistake(
             "Clipped, not shrunk",
             "You keep the part of z between −t and t. That is the part to take away.",
-            edit("return result", "return z - result"),
+            edit_result("z - result"),
         ),
         Mistake(
             "Small values left as they are",
             "A value within t of zero should become exactly zero. Yours stays as it was.",
-            edit(BETWEEN, "between = z", "between = z * (abs(z) < t)"),
+            edit("0", "z", "z * (abs(z) < t)"),
         ),
         Mistake(
             "Small values do not stop at zero",
             "A value within t of zero is moved, and does not end on zero. It should stop there.",
-            edit(
-                BETWEEN,
-                *(f"between = {value}" for value in ("z - np.sign(z) * t", "z - t", "z + t")),
-            )
-            + edit(BETWEEN, "between = abs(z) - t")
+            edit("0", "z - np.sign(z) * t", "z - t", "z + t", "abs(z) - t")
             + edit("z < -t", "z < t"),
         ),
         Mistake(
             "The threshold itself is missed",
             "A value of exactly t or −t comes back as it was. It should become zero too.",
-            edit(BETWEEN, "between = z * (abs(z) == t)"),
+            edit("0", "z * (abs(z) == t)"),
         ),
         Mistake(
             "Fractions lost in an integer array",
             "When z holds integers your result does too, so its fractions are cut off. The result "
             "has to be an array of floats.",
-            edit("return result", "return result.astype(np.asarray(z).dtype)"),
+            edit_result("result.astype(np.asarray(z).dtype)"),
         ),
         Mistake(
             "Scalars only",
@@ -154,7 +147,7 @@ SOFT_THRESHOLD = Exercise(
         Mistake(
             "Threshold halved or doubled",
             "Your threshold is off by a factor of 2. The lasso below does its own halving.",
-            edit("# t as it is", "t = t / 2", "t = t * 2"),
+            edit_argument("t", "t / 2", "t * 2"),
         ),
     ],
     watch=["max", "amax", "min", "amin"],

@@ -4,114 +4,132 @@ The candidates lie far apart, and each case is drawn until it has one clear winn
 does not depend on where the folds fall, and any sound cross-validation earns full marks.
 """
 
-import math
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import RandomState
 
-from course.exercises import Check, Exercise, Solver
+from course.exercises import Check, Exercise
 from helpers import reference
-from helpers.practice.exercises import procedures
 from helpers.practice.exercises.model_selection_mistakes import MODEL_SELECTION_MISTAKES
 
 CLEAR_WIN = 0.7  # the winner's error over the next one's, at most
 SHUFFLES = 4
 
 
-def study(rng: RandomState, n: int, d: int, noise: float, test_signal: float = 1) -> tuple:
-    """Features in mixed units. With no `test_signal` the test set favours the strongest penalty."""
+class Study(NamedTuple):
+    """The arguments of one call."""
+
+    X: np.ndarray
+    y: np.ndarray
+    X_test: np.ndarray
+    y_test: np.ndarray
+    lams: list[float]
+
+
+def draw_study(
+    rng: RandomState, n: int, d: int, noise: float, lams: list[float], test_signal: float = 1
+) -> Study:
+    """Draws features in mixed units. With no `test_signal`, the test set favours the largest λ."""
     X = rng.normal(0, 1, (n + 6, d))
-    signal = X @ rng.normal(0, 1, d) * np.r_[np.ones(n), np.full(6, test_signal)]
+    signal = X @ rng.normal(0, 1, d)
+    signal[n:] *= test_signal
     y = (20 + signal + rng.normal(0, noise, n + 6)).round(1)
     X = ((X + 2) * np.resize([10, 300, 50], d)).round(0)
-    return X[:n], y[:n], X[n:], y[n:]
+    return Study(X[:n], y[:n], X[n:], y[n:], lams)
 
 
-def with_outlier(data: tuple, where: int) -> tuple:
-    """One huge entry in X_train (`where` is 0) or X_test (2) makes any leak change the winner."""
-    X = data[where].copy()
-    X[3, 0] = 50_000
-    return *data[:where], X, *data[where + 1 :]
+def with_outlier(X: np.ndarray) -> np.ndarray:
+    """Returns the features with one huge entry, which makes any leak change the winner."""
+    changed = X.copy()
+    changed[3, 0] = 50_000
+    return changed
 
 
-def with_level_start(X: np.ndarray, y: np.ndarray, *test_set: np.ndarray) -> tuple:
-    """A first fold with nearly equal targets dominates R², which then picks another winner."""
-    size = math.ceil(len(y) / 5)
-    level = (y[size:].mean() + np.arange(size) % 2 / 10).round(1)
-    return X, np.r_[level, y[size:]], *test_set
+def errors_by_fold(study: Study) -> np.ndarray:
+    """Returns the MSEs of cross-validation, with a row for each λ and a column for each fold."""
+    folds = reference.five_folds(len(study.y))
+    return np.array([reference.fold_errors(study.X, study.y, lam, folds) for lam in study.lams])
 
 
-def has_clear_winner(rng: RandomState, case: tuple, winner: int) -> bool:
-    """Whether the λ at this position wins by far, on the usual folds and on shuffled ones."""
-    X, y, _, _, lams = case
-    for rows in [np.arange(len(y)), *(rng.permutation(len(y)) for _ in range(SHUFFLES))]:
-        errors = reference.five_fold_errors(X[rows], y[rows], lams)
+def is_telling(rng: RandomState, study: Study, winner: int, *wrong_errors: Any) -> bool:
+    """Says whether the λ at this position wins by far, on the usual folds and on shuffled ones.
+
+    Each of `wrong_errors` has a mistaken score for each λ, and has to pick another winner.
+    """
+    if any(np.argmin(errors) == winner for errors in wrong_errors):
+        return False
+    n = len(study.y)
+    shuffles = [rng.permutation(n) for _ in range(SHUFFLES)]
+    for rows in [np.arange(n), *shuffles]:
+        errors = reference.cv_curve(study.X[rows], study.y[rows], study.lams)
         if errors[winner] > CLEAR_WIN * min(np.delete(errors, winner)):
             return False
     return True
 
 
-def drawn_until(rng: RandomState, draw: Solver, winner: int, *misled: Solver) -> tuple:
-    """A case with a clear winner, in which each of the `misled` ways to judge picks another λ."""
+def plain_features(rng: RandomState) -> Study:
+    """Draws a case in which the weakest penalty wins, and comes last, after the error has risen."""
     while True:
-        case = draw()
-        misleads = (np.argmin(judge(*case)) != winner for judge in misled)
-        if all(misleads) and has_clear_winner(rng, case, winner):
-            return case
-
-
-def plain_features(rng: RandomState) -> tuple:
-    """The weakest penalty wins, and it comes last, after the error has risen."""
-
-    def draw() -> tuple:
-        return *with_level_start(*study(rng, 33, 4, 0.2)), [150, 9000, 0.2]
-
-    return drawn_until(rng, draw, 2, procedures.by_r_squared)
+        study = draw_study(rng, 33, 4, 0.2, [150, 9000, 0.2])
+        folds = reference.five_folds(len(study.y))
+        # A first fold with nearly equal targets dominates R², which then picks another winner.
+        first = folds[0]
+        study.y[first] = (np.delete(study.y, first).mean() + first % 2 / 10).round(1)
+        variances = [study.y[fold].var() for fold in folds]
+        by_r_squared = np.mean(errors_by_fold(study) / variances, axis=1)
+        if is_telling(rng, study, 2, by_r_squared):
+            return study
 
 
 def choices(rng: RandomState) -> list[tuple]:
-    """In the second the middle penalty wins, and it comes first."""
-
-    def draw() -> tuple:
-        return *study(rng, 26, 18, 2, test_signal=0), [6, 0.0001, 50_000]
-
-    misled = procedures.by_each(procedures.on_test), procedures.by_unscaled_cv
-    return [plain_features(rng), drawn_until(rng, draw, 0, *misled)]
+    """Draws that case, and one in which the middle penalty wins and comes first."""
+    plain = plain_features(rng)
+    while True:
+        study = draw_study(rng, 26, 18, 2, [6, 0.0001, 50_000], test_signal=0)
+        X, y, X_test, y_test, lams = study
+        predictions = [reference.scaled_ridge_predictions(X, y, lam, X_test) for lam in lams]
+        by_test_set = np.mean((predictions - y_test) ** 2, axis=1)
+        unscaled = reference.cv_curve(X, y, lams, reference.ridge_predictions)
+        if is_telling(rng, study, 0, by_test_set, unscaled):
+            return [plain, study]
 
 
 def new_test_set(rng: RandomState) -> list[tuple]:
-    """One training set with two test sets."""
-    case = plain_features(rng)
-    return [case, with_outlier(case, 2)]
+    """Draws one training set with two test sets."""
+    study = plain_features(rng)
+    return [study, study._replace(X_test=with_outlier(study.X_test))]
 
 
 def outlier(rng: RandomState) -> list[tuple]:
-    """The strongest penalty wins, and it comes in the middle."""
-
-    def draw() -> tuple:
-        return *with_outlier(study(rng, 22, 3, 0.3), 0), [0.5, 400_000, 60]
-
-    return [drawn_until(rng, draw, 1, procedures.by_prescaled_cv)]
+    """Draws a case in which the strongest penalty wins, and comes in the middle."""
+    while True:
+        study = draw_study(rng, 22, 3, 0.3, [0.5, 400_000, 60])
+        study = study._replace(X=with_outlier(study.X))
+        scaled, _ = reference.standardize(study.X, study.X)
+        prescaled = reference.cv_curve(scaled, study.y, study.lams, reference.ridge_predictions)
+        if is_telling(rng, study, 1, prescaled):
+            return [study]
 
 
 def one_bad_row(rng: RandomState) -> list[tuple]:
-    """The weakest penalty wins, though it misses one row by more than any other penalty does.
+    """Draws a case in which the weakest penalty wins, but not on its worst fold.
 
     The errors are tiny, so that rounding them loses the winner.
     """
-
-    def draw() -> tuple:
-        X, y, X_test, y_test = study(rng, 25, 2, 0.05)
+    while True:
+        X, y, X_test, y_test, lams = draw_study(rng, 25, 2, 0.05, [5000, 0.1, 90_000])
         X[7] = (X.mean(axis=0) + 2.3 * X.std(axis=0)).round(0)
         y[7] = y.mean().round(1)
-        return X, y / 100, X_test, y_test / 100, [5000, 0.1, 90_000]
-
-    return [drawn_until(rng, draw, 1, procedures.by_folds(max))]
+        study = Study(X, y / 100, X_test, y_test / 100, lams)
+        by_worst_fold = errors_by_fold(study).max(axis=1)
+        if is_telling(rng, study, 1, by_worst_fold):
+            return [study]
 
 
 def no_choice(rng: RandomState) -> list[tuple]:
-    """A single λ, so that only the test MSE can be wrong."""
-    return [(*study(rng, 19, 5, 1), [7.5])]
+    """Draws a case with a single λ, so that only the test MSE can be wrong."""
+    return [draw_study(rng, 19, 5, 1, [7.5])]
 
 
 CHOOSE_AND_TEST = Exercise(
@@ -131,7 +149,7 @@ CHOOSE_AND_TEST = Exercise(
         "position. `cross_val_score` leaves no fitted model behind, so make a new `scaled_ridge` "
         "and `fit` it before you `predict`.",
     ],
-    examples=[(*study(RandomState(3), 20, 2, 0.5), [20, 0.1, 3000])],
+    examples=[draw_study(RandomState(3), 20, 2, 0.5, [20, 0.1, 3000])],
     checks=[
         Check(
             "The chosen λ, in three small studies",
@@ -153,12 +171,7 @@ CHOOSE_AND_TEST = Exercise(
             parts=["chosen λ"],
             follows=True,
         ),
-        Check(
-            "The test MSE, when there is just one λ",
-            1,
-            no_choice,
-            parts=["test MSE"],
-        ),
+        Check("The test MSE, when there is just one λ", 1, no_choice, parts=["test MSE"]),
         Check("Both numbers together", 1, choices),
     ],
     mistakes=MODEL_SELECTION_MISTAKES,

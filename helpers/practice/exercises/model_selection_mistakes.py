@@ -1,34 +1,25 @@
 """The ways in which choosing λ and testing once goes wrong (Exercise 2.11)."""
 
-import numpy as np
-
-from course.exercises import Mistake
-from helpers import reference
+from course.exercises import Mistake, edit, edit_call, edit_result
 from helpers.practice import observers
 from helpers.practice.exercises.folds import CROSS_VALIDATION
-from helpers.practice.exercises.procedures import (
-    after,
-    all_rows,
-    by_cv,
-    by_each,
-    measured,
-    on_test,
-    on_training,
-    procedure,
-    reworded,
-    until_the_first_rise,
-)
-from helpers.reference import standardize
 
 PIPELINE = "Scaling inside the folds"
+CHOICE = "np.argmin(errors)"
+FINAL_MODEL = "scaled_ridge_predictions(X, y, lam, X_new)"
+MSE = "np.mean(residuals**2)"
 
-# A choice among three values says little of how it was made, so most of these rest on watching.
-CHOOSING = [
+MODEL_SELECTION_MISTAKES = [
+    # A choice among three values says little of how it was made, so many of these rest on watching.
     Mistake(
         "λ chosen on the test set",
         "The test rows are then no longer unseen, and the error that you report is too hopeful. "
         "Choose with the training set alone.",
-        procedure(by_each(on_test)),
+        edit(
+            "cv_curve(X_train, y_train, lams)",
+            "[np.mean((scaled_ridge_predictions(X_train, y_train, lam, X_test) - y_test) ** 2) "
+            "for lam in lams]",
+        ),
         seen=observers.tests_every_model,
         reread=CROSS_VALIDATION,
     ),
@@ -73,35 +64,35 @@ CHOOSING = [
     Mistake(
         "Not every λ is tried",
         "Each value in the list needs a model of its own. They can come in any order.",
-        procedure(until_the_first_rise),
+        edit(CHOICE, "np.argmax(np.diff([*errors, np.inf]) > 0)"),
         seen=observers.validates_one_model,
     ),
     Mistake(
         "The smallest λ always wins",
         "On every input tried, you keep the weakest penalty, whatever the errors are.",
-        procedure(lambda *data: data[4]),
+        edit(CHOICE, "np.argmin(lams)"),
         reread=CROSS_VALIDATION,
     ),
     Mistake(
         "The largest λ always wins",
         "On every input tried, you keep the strongest penalty, whatever the errors are.",
-        procedure(lambda *data: np.negative(data[4])),
+        edit(CHOICE, "np.argmax(lams)"),
     ),
     Mistake(
         "The first λ always wins",
         "On every input tried, you keep the first λ of the list, whatever the errors are.",
-        procedure(lambda *data: range(len(data[4]))),
+        edit(CHOICE, "0"),
     ),
     Mistake(
         "The last λ always wins",
         "On every input tried, you keep the last λ of the list, whatever the errors are.",
-        procedure(lambda *data: range(len(data[4]), 0, -1)),
+        edit(CHOICE, "-1"),
     ),
     Mistake(
         "Worst λ chosen",
         "You keep the λ with the highest error. scikit-learn's scores are minus the MSE, so the "
         "lowest score is the worst.",
-        procedure(lambda *data: np.negative(by_cv(*data))),
+        edit("np.argmin", "np.argmax"),
         reread=PIPELINE,
     ),
     Mistake(
@@ -115,13 +106,10 @@ CHOOSING = [
         "Your code splits off one validation set. Cross-validation averages over five.",
         mentions=["train_test_split"],
     ),
-]
-
-TESTING = [
     Mistake(
         "Features not scaled",
         "Ridge then penalises the features according to their units. Refit the whole pipeline.",
-        procedure(report=after(lambda *sets: sets)),
+        edit("scaled_ridge_predictions", "ridge_predictions"),
         seen=observers.refits_unscaled,
         reread=PIPELINE,
     ),
@@ -129,22 +117,23 @@ TESTING = [
         "Test rows used in scaling",
         "The test set must be scaled with the training set's statistics and no others. The "
         "pipeline does that for you when it predicts.",
-        [
-            procedure(report=after(lambda *sets: [standardize(X, X)[1] for X in sets])),
-            procedure(
-                report=after(lambda *sets: [standardize(np.vstack(sets), X)[1] for X in sets])
-            ),
-        ],
+        edit_call(
+            FINAL_MODEL,
+            "ridge_predictions(standardize(X, X)[1], y, lam, standardize(X_new, X_new)[1])",
+            "ridge_predictions(standardize(np.r_[X, X_new], X)[1], y, lam, "
+            "standardize(np.r_[X, X_new], X_new)[1])",
+        ),
         seen=observers.scales_test_rows,
         reread=PIPELINE,
     ),
     Mistake(
         "Fitted on the test set",
         "The test rows have to stay unseen. Refit on the training set alone.",
-        [
-            procedure(report=lambda *a: on_test(*a[2:4], *a[2:])),
-            procedure(report=lambda *a: on_test(*all_rows(*a[:4]), *a[2:])),
-        ],
+        edit(
+            "X_train, y_train, lam",
+            "X_test, y_test, lam",
+            "np.r_[X_train, X_test], np.r_[y_train, y_test], lam",
+        ),
         seen=observers.refits_on_test_rows,
     ),
     Mistake(
@@ -155,20 +144,20 @@ TESTING = [
     Mistake(
         "Refitted with another λ",
         "The model that is tested has to be the one with the chosen λ.",
-        lambda *a: (reference.choose_and_test(*a)[0], by_each(on_test)(*a)[-1]),
+        edit("lam, X_test", "lams[-1], X_test"),
         seen=observers.refits_with_other_lambda,
     ),
     Mistake(
         "Reports the training error",
         "The second number is the MSE on the training set. Step 3 needs the final model's "
         "predictions for the test set.",
-        procedure(report=on_training),
+        edit("predicted =", "X_test, y_test = X_train, y_train\npredicted ="),
     ),
     Mistake(
         "Reports the cross-validation error",
         "The second number is the cross-validation score of the chosen λ. Step 3 needs the final "
         "model's predictions for the test set.",
-        procedure(report=lambda *a: by_cv(a[0], a[1], [a[4]])[0]),
+        edit(MSE, "errors[lams.index(lam)]"),
     ),
     Mistake(
         "Test set never used",
@@ -178,45 +167,35 @@ TESTING = [
     Mistake(
         "Position in place of λ",
         "You have found where the lowest error is in the list. Look up the λ at that position.",
-        [
-            reworded(lambda lam, error, y, lams: (lams.index(lam), error)),
-            lambda *a: procedure()(*a[:4], [np.argmin(by_cv(*a))]),
-        ],
+        edit("return lam", "return lams.index(lam)") + edit(f"lams[{CHOICE}]", CHOICE),
     ),
     Mistake(
         "The error in place of λ",
         "Your first number is the best cross-validation score. It should be the λ that earned it.",
-        [
-            lambda *a: (min(by_cv(*a)), reference.choose_and_test(*a)[1]),
-            lambda *a: procedure()(*a[:4], [min(by_cv(*a))]),
-        ],
+        edit("return lam", "return min(errors)") + edit(f"lams[{CHOICE}]", "min(errors)"),
     ),
     Mistake(
         "R² for the MSE",
         "Your second number is another measure, called R². It should be the mean of the squared "
         "misses.",
-        reworded(lambda lam, error, y, lams: (lam, 1 - error / y.var())),
+        edit(MSE, f"1 - {MSE} / y_test.var()"),
         seen=observers.model_scores_itself,
     ),
     Mistake("Square root taken", "Here we want the MSE itself.", seen=observers.root_taken),
     Mistake(
         "Misses not squared",
         "Square each miss on the test set first, and then take the mean.",
-        [
-            procedure(report=measured(lambda misses: np.mean(abs(misses)))),
-            procedure(report=measured(lambda misses: np.mean(misses))),
-            procedure(report=measured(lambda misses: np.mean(misses) ** 2)),
-        ],
+        edit("residuals**2", "abs(residuals)", "residuals", "residuals.mean() ** 2"),
     ),
     Mistake(
         "Sum for mean",
         "You add up the squared misses on the test set. Take their mean.",
-        procedure(report=measured(lambda misses: np.sum(misses**2))),
+        edit("np.mean", "np.sum"),
     ),
     Mistake(
         "λ and error swapped",
         "The two numbers are in the wrong order: λ should come first.",
-        reworded(lambda lam, error, y, lams: (error, lam)),
+        edit_result("result[::-1]"),
     ),
     Mistake(
         "Model not refitted",
@@ -225,5 +204,3 @@ TESTING = [
         error="NotFittedError",
     ),
 ]
-
-MODEL_SELECTION_MISTAKES = CHOOSING + TESTING

@@ -10,28 +10,28 @@ from helpers.practice.observers import STATISTICS
 
 
 def patients(rng: RandomState, n_train: int, n_test: int, units: list[float]) -> tuple:
-    """A training and a test set, with a column in each of these units."""
+    """Draws a training and a test set, with a column in each of these units."""
     return tuple(rng.normal(3, 1, (n, len(units))).round(2) * units for n in (n_train, n_test))
 
 
 def with_constant(value: float, train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Both sets with one more column, which has this value in every training row."""
+    """Returns both sets with one more column, which has this value in every training row."""
     return np.insert(train, 1, value, axis=1), np.insert(test, 1, value + 0.75, axis=1)
 
 
 def ordinary(rng: RandomState) -> list[tuple]:
-    """Columns of very different sizes, once with a single test row."""
+    """Draws columns of very different sizes, once with a single test row."""
     return [patients(rng, 6, 3, [40, -3, 0.01]), patients(rng, 4, 1, [1, 7, 0.5, 90, -5])]
 
 
 def constant_column(rng: RandomState) -> list[tuple]:
-    """A column whose computed spread is exactly 0, once in tables of integers."""
+    """Draws a column whose computed spread is exactly 0, once in tables of integers."""
     whole = tuple(X.astype(int) for X in with_constant(4.5, *patients(rng, 5, 2, [30])))
     return [with_constant(4.0, *patients(rng, 4, 2, [30])), whole]
 
 
 def rounding_error(rng: RandomState) -> list[tuple]:
-    """Seven times 0.1 has a computed spread that is not quite 0."""
+    """Draws a case with seven times 0.1 in a column, whose computed spread is not quite 0."""
     return [with_constant(0.1, *patients(rng, 7, 2, [3e-7]))]
 
 

@@ -3,36 +3,37 @@
 import numpy as np
 from numpy.random import RandomState
 
-from course.exercises import Check, Exercise, Mistake, edit
+from course.exercises import Check, Exercise, Mistake, edit, edit_result
 from helpers import reference
 from helpers.practice import observers
 
 
 def around_a_cut_average(predictions: np.ndarray, truth: np.ndarray) -> tuple[float, float]:
-    """Both numbers, from an average that was stored in an array of the truth's type."""
+    """Returns both numbers, from an average that was stored in an array of the truth's type."""
     average = predictions.mean(axis=0).astype(truth.dtype)
     return np.mean((average - truth) ** 2), np.mean((predictions - average) ** 2)
 
 
 def ensemble(rng: RandomState, models: int, points: int) -> tuple[np.ndarray, np.ndarray]:
-    """Models that are biased up at some points and down at others, and unevenly spread."""
+    """Draws models that are biased up at some points and down at others, and unevenly spread."""
     truth = rng.normal(3, 2, points)
-    centre, spread = truth + rng.normal(0.4, 1, points), rng.uniform(0.3, 2, points)
+    centre = truth + rng.normal(0.4, 1, points)
+    spread = rng.uniform(0.3, 2, points)
     return rng.normal(centre, spread, (models, points)).round(2), truth.round(2)
 
 
 def typical(rng: RandomState) -> list[tuple]:
-    """More models than points, and more points than models."""
+    """Draws more models than points, and then more points than models."""
     return [ensemble(rng, 13, 6), ensemble(rng, 5, 17)]
 
 
 def unusual(rng: RandomState) -> list[tuple]:
-    """As many models as points, and just two models with numbers that are all whole."""
+    """Draws as many models as points, and then two models whose numbers are all whole."""
     whole = tuple((10 * array).astype(int) for array in ensemble(rng, 2, 9))
     return [ensemble(rng, 7, 7), whole]
 
 
-BIAS, SPREADS, VARIANCE = "np.mean(gaps**2)", "predictions.var(axis=0)", "np.mean(spreads)"
+VARIANCE = "predictions.var(axis=0)"
 
 BIAS_VARIANCE = Exercise(
     key="2.7",
@@ -68,42 +69,44 @@ BIAS_VARIANCE = Exercise(
             edit("axis=0", "axis=1", "")
             + edit("mean(axis=0)", "mean(axis=1)", "mean()")
             + edit("average - truth", "(predictions - truth).mean(axis=1)")
-            + edit(SPREADS, "predictions.var(axis=1)", "predictions.var()"),
+            + edit("var(axis=0)", "var(axis=1)", "var()"),
             seen=observers.along_rows,
         ),
         Mistake(
             "Averaged before squaring",
             "Gaps above and below cancel if you average them first. Square the gap at each point, "
             "and then take the mean over the points.",
-            edit("gaps**2", "gaps.mean() ** 2"),
+            edit("bias**2", "bias.mean() ** 2"),
         ),
         Mistake(
             "Mean size squared",
             "You average the sizes of the gaps, or the standard deviations, and square that. The "
             "square of a mean is not the mean of the squares: square at each point first.",
-            edit("gaps**2", "abs(gaps).mean() ** 2") + edit(VARIANCE, "np.mean(spreads**0.5) ** 2"),
+            edit("bias**2", "abs(bias).mean() ** 2")
+            + edit("np.mean(variance)", "np.mean(variance**0.5) ** 2"),
         ),
         Mistake(
             "Variance always zero",
             "Your variance is 0 for any models. It should measure how far each model is from the "
             "average model, with each gap squared before any mean is taken.",
-            edit(SPREADS, "np.zeros(1)"),
+            edit(VARIANCE, "np.zeros(1)"),
         ),
         Mistake(
             "Gaps not squared in the variance",
             "You average the sizes of the gaps from the average model. Average their squares.",
-            edit(SPREADS, "abs(predictions - average)"),
+            edit(VARIANCE, "abs(predictions - average)"),
         ),
         Mistake(
             "Bias not squared",
             "The first number is bias², so the gap at each point has to be squared, and stay so.",
-            edit("gaps**2", "gaps", "-gaps", "abs(gaps)", "gaps * 2")
-            + edit(BIAS, f"{BIAS} ** 0.5"),
+            edit("bias**2", "bias", "-bias", "abs(bias)", "bias * 2")
+            + edit("np.mean(bias**2)", "np.mean(bias**2) ** 0.5"),
         ),
         Mistake(
             "Standard deviation for variance",
             "The standard deviation is the square root of the variance. We want the variance.",
-            edit("predictions.var", "predictions.std") + edit(VARIANCE, f"{VARIANCE} ** 0.5"),
+            edit("predictions.var", "predictions.std")
+            + edit("np.mean(variance)", "np.mean(variance) ** 0.5"),
         ),
         Mistake(
             "MSE as bias²",
@@ -115,7 +118,7 @@ BIAS_VARIANCE = Exercise(
             "Variance measured around the truth",
             "Variance is the spread of the models around their own average, not around the truth.",
             edit(
-                SPREADS,
+                VARIANCE,
                 "np.mean((predictions - truth) ** 2, axis=0)",
                 "np.var(predictions - truth)",
             ),
@@ -124,7 +127,7 @@ BIAS_VARIANCE = Exercise(
             "Variance of the average curve",
             "You measure how much the average curve varies from point to point. We want how much "
             "the models differ from each other at each point.",
-            edit(SPREADS, "average.var()", "gaps.var()"),
+            edit(VARIANCE, "average.var()", "bias.var()"),
         ),
         Mistake(
             "Divides by one model too few",
@@ -137,25 +140,27 @@ BIAS_VARIANCE = Exercise(
             "Sum for mean",
             "You add up where you should average, so the result grows with the number of points "
             "or of models.",
-            edit("np.mean(", "np.sum(")
-            + edit("np.mean(gaps", "np.sum(gaps")
+            edit("np.mean", "np.sum")
+            + edit("np.mean(bias", "np.sum(bias")
             + edit("predictions.mean", "predictions.sum")
-            + edit(VARIANCE, "np.sum(spreads)", f"{VARIANCE} * len(predictions)"),
+            + edit("np.mean(variance)", "np.sum(variance)", "np.mean(variance) * len(predictions)"),
         ),
         Mistake(
             "Mean over the points not taken",
             "You return a value for each point. Each of the two numbers is their mean.",
-            edit("np.mean(", "(") + edit("np.mean(gaps", "(gaps") + edit(VARIANCE, "spreads"),
+            edit("np.mean", "")
+            + edit("np.mean(bias", "(bias")
+            + edit("np.mean(variance)", "variance"),
         ),
         Mistake(
             "Fractions lost in an integer array",
             "When the inputs hold integers, your average prediction has its fractions cut off.",
-            [*edit("gaps = average", "gaps = average.astype(truth.dtype)"), around_a_cut_average],
+            [*edit("bias = average", "bias = average.astype(truth.dtype)"), around_a_cut_average],
         ),
         Mistake(
             "Bias² and variance swapped",
             "The two numbers are in the wrong order: bias² should come first.",
-            edit("return bias_squared, variance", "return variance, bias_squared"),
+            edit_result("result[::-1]"),
         ),
     ],
     watch=observers.STATISTICS,

@@ -1,6 +1,6 @@
 """Exercise 2.5c."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import RandomState
@@ -11,13 +11,25 @@ from helpers.regularization import observers
 from helpers.regularization.readers import Drawing, Legend, Styles, read_lines
 
 
+class Line(NamedTuple):
+    """The two weights of a line."""
+
+    intercept: float
+    slope: float
+
+
 def plot_of(lines: Solver, **changes: Any) -> Solver:
-    """The plot with these two [intercept, slope] lines in place of the right ones."""
-    return lambda x, y, *weights: reference.plot_lines(x, y, *lines(*weights)) | changes
+    """Returns a solver that draws what `lines` makes of the right MLE line and MAP line."""
+
+    def plot_lines(x: Any, y: Any, w_mle: np.ndarray, w_map: np.ndarray) -> dict[str, Any]:
+        drawn = lines(Line(*w_mle), Line(*w_map))
+        return reference.plot_lines(x, y, *map(np.array, drawn)) | changes
+
+    return plot_lines
 
 
 def either_line(change: Solver) -> list[Solver]:
-    """The plots in which both lines, or just one, have been changed."""
+    """Returns the solvers that change both lines, or just one."""
     return [
         plot_of(lambda mle, map_: (change(mle), change(map_))),
         plot_of(lambda mle, map_: (change(mle), map_)),
@@ -26,11 +38,13 @@ def either_line(change: Solver) -> list[Solver]:
 
 
 def plots(rng: RandomState) -> list[tuple]:
-    """x is in no order, and the four weights all differ."""
+    """Draws one case, in which x is in no order and the four weights all differ."""
     x = (np.array([2, -1, 4, 0, 1, -2, 3]) + rng.uniform(-0.4, 0.4, 7)).round(1)
     mle = rng.uniform([8, -3.5], [12, -2.2]).round(1)
     map_ = rng.uniform([4, -1.8], [7, -1.2]).round(1)
-    return [(x, (mle[0] + mle[1] * x + rng.normal(0, 1, 7)).round(1), mle, map_)]
+    intercept, slope = mle
+    y = (intercept + slope * x + rng.normal(0, 1, 7)).round(1)
+    return [(x, y, mle, map_)]
 
 
 PLOT_LINES = Exercise(
@@ -62,17 +76,17 @@ PLOT_LINES = Exercise(
         Mistake(
             "Intercept and slope swapped",
             "The column of ones comes first, so the first weight is the intercept.",
-            either_line(lambda w: w[::-1]),
+            either_line(lambda line: [line.slope, line.intercept]),
         ),
         Mistake(
             "Intercept left out",
             "A line of yours passes through the origin. Each prediction needs both weights.",
-            either_line(lambda w: [0, w[1]]),
+            either_line(lambda line: [0, line.slope]),
         ),
         Mistake(
             "x and heights swapped",
             "`ax.plot` takes the x values first and the heights second.",
-            either_line(lambda w: [-w[0] / w[1], 1 / w[1]]),
+            either_line(lambda line: [-line.intercept / line.slope, 1 / line.slope]),
         ),
         Mistake(
             "Labels swapped",
@@ -93,22 +107,22 @@ PLOT_LINES = Exercise(
             "Weights of the two lines mixed",
             "A line takes its intercept from one weight vector, and its slope from the other.",
             [
-                plot_of(lambda mle, map_: (mle, [map_[0], mle[1]])),
-                plot_of(lambda mle, map_: (mle, [mle[0], map_[1]])),
-                plot_of(lambda mle, map_: ([mle[0], map_[1]], map_)),
-                plot_of(lambda mle, map_: ([map_[0], mle[1]], map_)),
+                plot_of(lambda mle, map_: (mle, [map_.intercept, mle.slope])),
+                plot_of(lambda mle, map_: (mle, [mle.intercept, map_.slope])),
+                plot_of(lambda mle, map_: ([mle.intercept, map_.slope], map_)),
+                plot_of(lambda mle, map_: ([map_.intercept, mle.slope], map_)),
             ],
         ),
         Mistake(
             "Slope subtracted",
             "A line of yours slopes the wrong way. The slope's own sign already says which way.",
-            either_line(lambda w: [w[0], -w[1]]),
+            either_line(lambda line: [line.intercept, -line.slope]),
         ),
         Mistake(
             "A line is missing",
             "The Axes that you return needs two lines, one from each weight vector. It does not "
             "have them both.",
-            either_line(lambda w: []),
+            either_line(lambda line: []),
         ),
         Mistake(
             "Dots in place of lines",

@@ -1,12 +1,11 @@
 """Exercises 2.1 and 2.3, and the self-checks of their notebook."""
 
 import contextlib
-from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
 
-from course.exercises import Check, Exercise, Mistake, edit, self_checks
+from course.exercises import Check, Exercise, Mistake, edit, edit_call, self_checks
 from helpers import reference
 from helpers.regularization import observers
 from helpers.regularization.exercises.overfitting_mistakes import WATCHED, split_mistakes
@@ -15,35 +14,36 @@ from helpers.regularization.exercises.polynomial import POLYNOMIAL_ERRORS
 from helpers.regularization.readers import either_spelling
 
 
-def scored_with(w: np.ndarray, X: Any, y: Any, X_test: Any, y_test: Any) -> tuple[float, float]:
-    """The training and test accuracy of these weights."""
-    return reference.accuracy(w, X, y), reference.accuracy(w, X_test, y_test)
+def is_telling(X: np.ndarray, y: np.ndarray, X_test: np.ndarray, y_test: np.ndarray) -> bool:
+    """Says whether each usual way to fit has a test accuracy of its own.
 
-
-def is_telling(X: Any, y: Any, X_test: Any, y_test: Any) -> bool:
-    """Whether each usual way to fit has a test accuracy of its own, with every point clear of
-    the boundary, where two solvers might disagree."""
-    rows, labels, scores = np.r_[X, X_test], np.r_[y, y_test], set()
+    Every point also has to be clear of the boundary, where two solvers might disagree.
+    """
+    rows = np.r_[X, X_test]
+    test_accuracies = set()
     for features, targets, lam, margin in [
         (X, y, 0, 0.04),
         (X, y, 1, 0.003),
         (X_test, y_test, 0, 0.01),
-        (rows, labels, 0, 0.01),
+        (rows, np.r_[y, y_test], 0, 0.01),
     ]:
         w = reference.fit_logistic(features, targets, lam)
-        train, test = scored_with(w, X, y, X_test, y_test)
-        overlap = max(train, test) < 0.93 and abs(w).max() < 12
-        if not overlap or abs(w[0] + rows @ w[1:]).min() < margin or abs(train - test) < 0.03:
+        train = reference.accuracy(w, X, y)
+        test = reference.accuracy(w, X_test, y_test)
+        classes_overlap = max(train, test) < 0.93 and abs(w).max() < 12
+        if not classes_overlap or abs(w[0] + rows @ w[1:]).min() < margin:
             return False
-        if test in scores:
+        if abs(train - test) < 0.03 or test in test_accuracies:
             return False
-        scores.add(test)
+        test_accuracies.add(test)
     return True
 
 
 def two_classes(rng: RandomState, n_train: int, n_test: int, d: int) -> tuple[np.ndarray, ...]:
-    """Classes that overlap, so that the unpenalised fit is unique. The features are small, so
-    that a penalty would matter."""
+    """Draws classes that overlap, so that the unpenalised fit is unique.
+
+    The features are small, so that a penalty would matter.
+    """
     while True:
         X = rng.normal(0, 0.3, (n_train + n_test, d)).round(2)
         y = (X.sum(axis=1) + rng.normal(0.1, 0.6, len(X)) > 0).astype(int)
@@ -54,7 +54,7 @@ def two_classes(rng: RandomState, n_train: int, n_test: int, d: int) -> tuple[np
 
 
 def splits(rng: RandomState) -> list[tuple]:
-    """Three data sets, in each of which the halves differ in size."""
+    """Draws three data sets, in each of which the halves differ in size."""
     return [two_classes(rng, *sizes) for sizes in [(19, 23, 2), (31, 22, 4), (21, 29, 3)]]
 
 
@@ -78,7 +78,14 @@ TRAIN_AND_TEST = Exercise(
         Check("The second is the accuracy on unseen data", 1, splits, parts=["test accuracy"]),
     ],
     mistakes=[
-        *split_mistakes("accuracy"),
+        *split_mistakes(
+            "accuracy",
+            fitted_on_test=edit("(X_train, y_train)", "(X_test, y_test)")
+            + edit("test_accuracy =", "w = fit_logistic(X_test, y_test)\ntest_accuracy ="),
+            fitted_on_both=edit(
+                "(X_train, y_train)", "(np.r_[X_train, X_test], np.r_[y_train, y_test])"
+            ),
+        ),
         Mistake(
             "Model not fitted",
             "A new model knows nothing. It has to learn from the training set before it is scored.",
@@ -95,15 +102,15 @@ TRAIN_AND_TEST = Exercise(
             "Scored against its own predictions",
             "An accuracy of 1 here means that the predictions were compared with themselves. "
             "Compare them with the true labels.",
-            edit("accuracy(w, X, y)", "1")
-            + edit("score(*test)", "1")
-            + edit("score(*training)", "1"),
+            edit_call("accuracy(w, X, y)", "1")
+            + edit("w, X_test, y_test", "w, X_test, w[0] + X_test @ w[1:] > 0")
+            + edit("w, X_train, y_train", "w, X_train, w[0] + X_train @ w[1:] > 0"),
             mentions=["predict"],
         ),
         Mistake(
             "The model has a penalty",
             "This exercise is about the model that you were given, which has next to no penalty.",
-            edit("lam=0", "lam=1"),
+            edit_call("fit_logistic(X, y)", "fit_logistic(X, y, lam=1)"),
             seen=observers.other_strength,
         ),
         Mistake(
@@ -128,17 +135,17 @@ TRAIN_AND_TEST = Exercise(
         Mistake(
             "Error rate for accuracy",
             "That is the share of wrong predictions. Accuracy is the share of right ones.",
-            edit("accuracy(w, X, y)", "1 - accuracy(w, X, y)"),
+            edit_call("accuracy(w, X, y)", "1 - accuracy(w, X, y)"),
         ),
         Mistake(
             "Count for accuracy",
             "That is the number of right predictions. Accuracy is their share, from 0 to 1.",
-            edit("accuracy(w, X, y)", "len(y) * accuracy(w, X, y)"),
+            edit_call("accuracy(w, X, y)", "len(y) * accuracy(w, X, y)"),
         ),
         Mistake(
             "Divides by the wrong count",
             "Each set's right predictions should be divided by the number of rows in that set.",
-            edit("accuracy(w, X, y)", "len(y) * accuracy(w, X, y) / len(y_train)"),
+            edit_call("accuracy(w, X, y)", "len(y) * accuracy(w, X, y) / len(y_train)"),
         ),
     ],
     watch=WATCHED,
@@ -148,7 +155,7 @@ TRAIN_AND_TEST = Exercise(
 
 
 def numbers_of_points(rng: RandomState) -> list[tuple]:
-    """Two numbers from the explorer's range, the two smallest, and some far beyond."""
+    """Draws two numbers from the explorer's range, the two smallest, and some far beyond."""
     ranges = [(5, 8), (8, 11), (1, 2), (2, 3), (11, 30), (40, 70), (101, 130)]
     return [(int(rng.randint(*limits)),) for limits in ranges]
 

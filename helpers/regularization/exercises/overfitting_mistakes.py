@@ -1,43 +1,42 @@
-"""The mistakes that Exercises 2.1 and 2.4 have in common. Their references have the same steps."""
+"""The mistakes that Exercises 2.1 and 2.4 have in common."""
 
-from course.exercises import Mistake, edit
+from course.exercises import Mistake, edit_result
 from helpers.regularization import observers
 
 WATCHED = [*observers.FITS, "score", "predict", "predict_polynomial", "polyval"]
-FIT, FIRST, SECOND = "fitted_on = training", "score(*training)", "score(*test)"
 
 
-def split_mistakes(score: str) -> list[Mistake]:
-    """The ways of mixing up the training set and the test set."""
+def split_mistakes(score: str, fitted_on_test: list, fitted_on_both: list) -> list[Mistake]:
+    """Returns the ways of mixing up the two sets. Each exercise has its own edits of the fit."""
     mistakes = [
         Mistake(
             "Train and test swapped",
             f"The two numbers are in the wrong order: the training {score} should come first.",
-            edit("return first, second", "return second, first"),
+            edit_result("result[::-1]"),
         ),
         Mistake(
             "Training set scored in place of the test set",
             f"The second number should be the {score} on the test data.",
-            edit(SECOND, FIRST),
+            edit_result("result[0], result[0]"),
             seen=observers.test_set_unused,
         ),
         Mistake(
             "Test set scored in place of the training set",
             f"The first number should be the {score} on the training data.",
-            edit(FIRST, SECOND),
+            edit_result("result[1], result[1]"),
             seen=observers.training_set_unused,
         ),
         Mistake(
             "Fitted on the test set",
             "The test set stands for data that the model has never seen, so it must play no part "
             "in fitting. Fit once, on the training set alone.",
-            edit(FIT, "fitted_on = test") + edit("# then the test set", "w = fit(*test)"),
+            fitted_on_test,
             seen=observers.fitted_on_test,
         ),
         Mistake(
             "Fitted on both sets",
             "The test set is then no longer unseen. Fit once, on the training set alone.",
-            edit(FIT, "fitted_on = map(np.concatenate, zip(training, test))"),
+            fitted_on_both,
             seen=observers.fitted_on_both,
         ),
         Mistake(

@@ -3,26 +3,26 @@
 import numpy as np
 from numpy.random import RandomState
 
-from course.exercises import Check, Exercise, Mistake, edit
+from course.exercises import Check, Exercise, Mistake, edit, edit_argument, edit_call
 from helpers import reference
 from helpers.regularization import observers
 from helpers.regularization.exercises.overfitting_mistakes import WATCHED, split_mistakes
 
 
 def noisy_sine(rng: RandomState, n_train: int, n_test: int, degree: int) -> tuple:
-    """The arguments of one call, with points near a sine wave."""
+    """Draws the arguments of one call, with points near a sine wave."""
     x = np.r_[np.linspace(-1, 1, n_train), rng.uniform(-1, 1, n_test)].round(2)
     y = (np.sin(np.pi * x) + rng.normal(0, 0.3, len(x))).round(2)
     return x[:n_train], y[:n_train], x[n_train:], y[n_train:], degree
 
 
 def sines(rng: RandomState) -> list[tuple]:
-    """Degrees from 0 to 5, with training and test sets of different sizes."""
+    """Draws cases of degrees from 0 to 5, with training and test sets of different sizes."""
     sizes = [(7, 5, 1), (8, 6, 3), (17, 12, 0), (30, 19, 2), (12, 21, 5)]
     return [noisy_sine(rng, *size) for size in sizes]
 
 
-WRONG_COUNTS = ("len(x_train)", "len(x_test)", "(len(y) - 1)", "(len(y) - degree - 1)")
+MEAN = "np.mean(squares)"
 
 POLYNOMIAL_ERRORS = Exercise(
     key="2.4",
@@ -43,11 +43,18 @@ POLYNOMIAL_ERRORS = Exercise(
         Check("The second is the MSE on unseen data", 1, sines, parts=["test MSE"]),
     ],
     mistakes=[
-        *split_mistakes("MSE"),
+        *split_mistakes(
+            "MSE",
+            fitted_on_test=edit("x_train, y_train, degree", "x_test, y_test, degree")
+            + edit("test_error =", "w = fit_polynomial(x_test, y_test, degree)\ntest_error ="),
+            fitted_on_both=edit(
+                "x_train, y_train, degree", "np.r_[x_train, x_test], np.r_[y_train, y_test], degree"
+            ),
+        ),
         Mistake(
             "Sum for mean",
             "Your error grows with the number of points. MSE is an average.",
-            edit("np.mean(squares)", "np.sum(squares)"),
+            edit("np.mean", "np.sum"),
         ),
         Mistake(
             "A column minus a row",
@@ -58,18 +65,19 @@ POLYNOMIAL_ERRORS = Exercise(
         Mistake(
             "Errors not squared",
             "The S in MSE is for squared: square each error before you average.",
-            edit("misses**2", "misses", "-misses", "abs(misses)", "misses * 2", "misses * -2"),
+            edit("residuals**2", "residuals", "-residuals", "abs(residuals)")
+            + edit("**2", "* 2", "* -2"),
         ),
         Mistake(
             "Averaged before squaring",
             "Errors above and below the curve cancel if you add them up first. Square them first.",
-            edit("misses**2", "misses.mean() ** 2", "misses.sum() ** 2 / len(y)"),
+            edit("residuals**2", "residuals.mean() ** 2", "residuals.sum() ** 2 / len(y)"),
         ),
         Mistake(
             "Squared before subtracting",
             "You square a prediction or a target. Take each difference first, then square it.",
-            edit("misses**2", "y**2 - predicted**2", "predicted**2 - y**2")
-            + edit("misses**2", "y - predicted**2", "predicted - y**2"),
+            edit("residuals**2", "y**2 - predicted**2", "predicted**2 - y**2")
+            + edit("residuals**2", "y - predicted**2", "predicted - y**2"),
         ),
         Mistake(
             "Added, not subtracted",
@@ -84,35 +92,36 @@ POLYNOMIAL_ERRORS = Exercise(
         Mistake(
             "Variance for MSE",
             "The variance of the errors leaves out their mean. Average their squares as they are.",
-            edit("np.mean(squares)", "np.var(misses)"),
+            edit("np.mean(residuals**2)", "np.var(residuals)"),
         ),
         Mistake(
             "Square root taken",
             "Your errors have had a square root taken. Here we want the MSE itself.",
             # Rounded, since the root of a rounding error differs from one machine to the next.
-            edit(
-                "np.mean(squares)",
-                "np.sqrt(np.mean(squares).round(12))",
-                "np.sum(squares).round(12) ** 0.5 / len(y)",
+            edit_call(
+                MEAN, "squares.mean().round(12) ** 0.5", "squares.sum().round(12) ** 0.5 / len(y)"
             ),
         ),
         Mistake(
             "Divides by the wrong count",
             "Each set's squared errors should be divided by the number of points in that set.",
-            edit(
-                "np.mean(squares)",
-                *(f"np.sum(squares) / {n}" for n in WRONG_COUNTS),
+            edit_call(
+                MEAN,
+                "squares.sum() / len(x_train)",
+                "squares.sum() / len(x_test)",
+                "squares.sum() / (len(y) - 1)",
+                "squares.sum() / (len(y) - degree - 1)",
             ),
         ),
         Mistake(
             "R² for the MSE",
             "That is another measure, called R². The MSE is the mean of the squared errors.",
-            edit("np.mean(squares)", "1 - np.mean(squares) / y.var()"),
+            edit_call(MEAN, "1 - squares.mean() / y.var()"),
         ),
         Mistake(
             "Another degree",
             "Fit the degree that your function is given. The constant term is allowed for already.",
-            edit("degree + 1", "degree + 2", "degree", "1", "2", "3", "4"),
+            edit_argument("degree", "degree + 1", "degree - 1", "0", "1", "2", "3"),
             seen=observers.other_degree,
         ),
         Mistake(

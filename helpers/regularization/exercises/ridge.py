@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from course.exercises import Check, Exercise, Mistake, edit, self_checks
+from course.exercises import Check, Exercise, Mistake, edit, edit_call, edit_result, self_checks
 from helpers import reference
 from helpers.regularization import observers
 from helpers.regularization.exercises import ridge_inputs as inputs
@@ -21,7 +21,7 @@ from helpers.regularization.readers import frees_intercept, shrinks
 def both_lines(
     theirs: np.ndarray, right: np.ndarray, X: np.ndarray, y: np.ndarray, lam: float
 ) -> dict[str, Any]:
-    """The report's figure: the student's line and the right one, over the data."""
+    """Describes the report's figure: the student's line and the right one, over the data."""
     ends = X[[0, -1]]
     return {
         "title": f"Your fit and the right one, λ = {lam:g}",
@@ -67,7 +67,7 @@ RIDGE = Exercise(
         Mistake(
             "Intercept not penalised",
             "That is part (b). Here every weight is penalised, the first one too.",
-            edit("# nothing is spared", "identity[0, 0] = 0"),
+            edit("return", "identity[0, 0] = 0\nreturn"),
             seen=observers.first_spared,
         ),
     ],
@@ -78,14 +78,9 @@ RIDGE = Exercise(
 )
 
 
-SPARING = "identity[0, 0] = 0"
-SLOPES = ["ridge(X[:, 1:], y, strength)", "ridge(X[:, 1:], y - y.mean(), strength)"]
-
-
-def returning(*results: str) -> list:
-    """The edits that hand these back in place of the right weights."""
-    return edit("return weights", *(f"return {result}" for result in results))
-
+# The slopes, when they are fitted without the column of ones to y, or to y less its mean.
+SLOPES = "ridge(X[:, 1:], y, lam)"
+CENTRED_SLOPES = "ridge(X[:, 1:], y - y.mean(), lam)"
 
 RIDGE_FREE_INTERCEPT = Exercise(
     key="2.5b",
@@ -125,19 +120,19 @@ RIDGE_FREE_INTERCEPT = Exercise(
             "Intercept penalised",
             "As in part (a), every weight is still penalised. One entry of the penalty has to "
             "change, before it is added.",
-            edit(SPARING, "pass"),
+            edit("identity[0, 0] = 0", ""),
             seen=observers.first_not_spared,
         ),
         Mistake(
             "Wrong diagonal entry zeroed",
             "You have spared a slope. Some books put the column of ones last, but ours is first, "
             "and NumPy counts from 0.",
-            edit(SPARING, "identity[-1, -1] = 0", "identity[1, 1] = 0"),
+            edit("[0, 0]", "[-1, -1]", "[1, 1]"),
         ),
         Mistake(
             "Only the intercept penalised",
             "It is the other way round: the slopes are penalised, and the intercept is not.",
-            edit(SPARING, "identity[1:] = 0"),
+            edit("[0, 0]", "[1:]"),
         ),
         Mistake(
             "A slope is not penalised",
@@ -148,46 +143,50 @@ RIDGE_FREE_INTERCEPT = Exercise(
             "Intercept set to the mean of y",
             "The intercept is the mean of y only when every feature has mean 0, and these do not. "
             "The intercept has to make up for what the slopes predict at the average x.",
-            returning(*(f"np.r_[y.mean(), {slopes}]" for slopes in ["weights[1:]", *SLOPES])),
+            edit_result(
+                "np.r_[y.mean(), result[1:]]",
+                f"np.r_[y.mean(), {SLOPES}]",
+                f"np.r_[y.mean(), {CENTRED_SLOPES}]",
+            ),
         ),
         Mistake(
             "Intercept dropped",
             "The intercept should be free of the penalty, but it is still a weight to fit and "
             "return. Change the penalty, not X or the result.",
-            returning("weights[1:]", *SLOPES),
+            edit_result("result[1:]", SLOPES, CENTRED_SLOPES),
         ),
         Mistake(
             "Intercept set to zero",
             "Your first weight is always 0. It is the penalty on the intercept that should be 0, "
             "not the intercept itself.",
-            returning("np.r_[0, weights[1:]]", f"np.r_[0, {SLOPES[0]}]"),
+            edit_result("np.r_[0, result[1:]]", f"np.r_[0, {SLOPES}]"),
         ),
         Mistake(
             "Intercept last",
             "The column of ones comes first, so the intercept is the first weight.",
-            returning("np.roll(weights, -1)"),
+            edit_result("np.roll(result, -1)"),
         ),
         Mistake(
             "Corner of the whole matrix zeroed",
             "The top-left entry of your whole matrix is 0, which wipes out that entry of XᵀX too. "
             "Only the penalty's entry should be 0.",
-            edit(
-                SOLVE,
-                "solve(matrix - np.diag(matrix[0, 0] * (np.arange(len(gram)) == 0)), moments)",
-            ),
+            edit_call(SOLVE, "solve(A - np.diag(A[0, 0] * (np.arange(len(A)) == 0)), b)"),
         ),
         Mistake(
             "Slopes not centred",
             "Your intercept is the mean miss of the slopes, but the slopes were fitted as if there "
             "were no intercept. To fit them apart from it, centre the features and y first.",
-            returning(*(f"np.r_[np.mean(y - X[:, 1:] @ {s}), {s}]" for s in SLOPES)),
+            edit_result(
+                f"np.r_[np.mean(y - X[:, 1:] @ {SLOPES}), {SLOPES}]",
+                f"np.r_[np.mean(y - X[:, 1:] @ {CENTRED_SLOPES}), {CENTRED_SLOPES}]",
+            ),
         ),
         Mistake(
             "Intercept taken from least squares",
             "When the slopes shrink, the best intercept moves too. Solve for all the weights "
             "together.",
-            returning(
-                *(f"np.r_[solve(gram, moments)[0], {s}]" for s in ["weights[1:]", SLOPES[0]])
+            edit_result(
+                "np.r_[ridge(X, y, 0)[0], result[1:]]", f"np.r_[ridge(X, y, 0)[0], {SLOPES}]"
             ),
         ),
     ],

@@ -7,55 +7,55 @@ from numpy.random import RandomState
 
 
 def with_ones(*columns: Any) -> np.ndarray:
-    """A matrix of these columns, after a column of ones."""
+    """Returns a matrix of these columns, after a column of ones."""
     return np.column_stack([np.ones_like(columns[0]), *columns])
 
 
 def regression(rng: RandomState, n: int, d: int) -> tuple[np.ndarray, np.ndarray]:
-    """Uncentred and with a large intercept, so that no mistake cancels out."""
+    """Draws uncentred data with a large intercept, so that no mistake cancels out."""
     X = with_ones(*rng.normal(0.7, 1, (d - 1, n))).round(2)
     return X, (12 + X @ rng.normal(0, 3, d) + rng.normal(0, 1, n)).round(2)
 
 
 def some_lambda(rng: RandomState) -> float:
-    """Never a whole number, and far enough from 1 that λ² differs from it."""
+    """Draws a λ that is not a whole number, and far enough from 1 that λ² differs from it."""
     return float(rng.randint(1, 5) + rng.choice([0.3, 0.4, 0.6, 0.7]))
 
 
 def no_penalty(rng: RandomState) -> list[tuple]:
-    """One case in which ridge is all but least squares."""
+    """Draws one case in which ridge is all but least squares."""
     return [(*regression(rng, 23, 5), 1e-5)]  # not 0, where the dual form has no solution
 
 
 def growing_penalty(rng: RandomState) -> list[tuple]:
-    """The same data with a tiny, a large and a huge λ."""
+    """Draws one data set, with a tiny, a large and a huge λ."""
     ((X, y, tiny),) = no_penalty(rng)
     return [(X, y, tiny), (X, y, 200.0), (X, y, 5000.0)]
 
 
 def shifted_targets(rng: RandomState) -> list[tuple]:
-    """The same data with a tiny λ, a large one, and that again with 100 added to y."""
+    """Draws one data set, with a tiny λ, a large one, and that again with 100 added to y."""
     ((X, y, tiny),) = no_penalty(rng)
     return [(X, y, tiny), (X, y, 200.0), (X, y + 100, 200.0)]
 
 
 def line(rng: RandomState) -> list[tuple]:
-    """An intercept and one slope."""
+    """Draws a case with an intercept and one slope."""
     return [(*regression(rng, 11, 2), some_lambda(rng))]
 
 
 def many_features(rng: RandomState) -> list[tuple]:
-    """Five columns with a small λ, and three with a larger one."""
+    """Draws five columns with a small λ, and three with a larger one."""
     return [(*regression(rng, 23, 5), 0.3), (*regression(rng, 9, 3), some_lambda(rng))]
 
 
 def wide(rng: RandomState) -> list[tuple]:
-    """More columns than rows."""
+    """Draws a case with more columns than rows."""
     return [(*regression(rng, 4, 7), some_lambda(rng))]
 
 
 def whole_numbers(rng: RandomState) -> list[tuple]:
-    """An X of integers, with a λ that is not one."""
+    """Draws an X of integers, with a λ that is not one."""
     X, y = regression(rng, 9, 4)
     return [(np.rint(X).astype(int), y, some_lambda(rng))]
 
