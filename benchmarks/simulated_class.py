@@ -13,9 +13,9 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.plain_assignment import QUESTIONS
 from course.cli.simulate import model_answers
-from course.model.assignment import SHOW_ONLY, Assignment
+from course.model.assignment import Assignment
 from course.model.folder import Course
-from course.model.notebook import Role
+from course.model.notebook import SHOW_ONLY, Role
 from tests import corpus
 from tests.courses import ROOT, hand_in
 

@@ -25,6 +25,7 @@ import numpy as np
 ARRAY_KINDS = "biufcSUmM"
 LONGEST_AXIS = 10**8  # an empty array can claim any length
 COLLECTIONS: dict[str, type] = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
+NOTEBOOK = "__main__"  # the module of whatever a cell defines
 PICKLE_PROTOCOL = 2  # later ones hand out buffers
 
 
@@ -278,11 +279,16 @@ class ByName:
     """
 
     modules: set[str] = field(default_factory=set)
+    notebook_names: set[str] = field(default_factory=set)  # which its notebook has to define
 
     def refer(self, value: Any) -> Any:
         """Returns the reference. Raises CannotEncode for a lambda, an open file and the like."""
         if name := importable_name(value):
-            self.modules.add(name.partition(":")[0])
+            module, _, inner = name.partition(":")
+            if module == NOTEBOOK:
+                self.notebook_names.add(inner.partition(".")[0])
+            else:
+                self.modules.add(module)
             return name
         reduce = copyreg.dispatch_table.get(type(value))
         try:
@@ -298,6 +304,8 @@ def importable_name(value: Any) -> str:
     if not callable(value) or not isinstance(name, str):
         return ""
     module = getattr(value, "__module__", None) or type(value).__module__  # a ufunc may have none
+    if module == NOTEBOOK and "<" not in name:  # the name may have been used again since
+        return f"{module}:{name}"
     found = sys.modules.get(module)
     for part in name.split("."):
         found = getattr(found, part, None)
@@ -316,6 +324,9 @@ def with_items_listed(value: Any) -> tuple:
 def resolve_by_name(reference: Any) -> Any:
     """Returns what a reference of `ByName` stands for."""
     if isinstance(reference, str):
+        module, _, name = reference.partition(":")
+        if module == NOTEBOOK and not hasattr(sys.modules[module], name.partition(".")[0]):
+            raise NameError(f"`{name}` is not defined yet. Run the cells above this one first.")
         return pkgutil.resolve_name(reference)
     with warnings.catch_warnings(action="ignore"):  # a model tells of its library's other version
         return rebuilt(*reference)

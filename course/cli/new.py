@@ -11,5 +11,5 @@ from course.text.terminal import say
 
 def command(name: Annotated[str, typer.Argument(help="Such as week-3.")]) -> None:
     course = this_course()
-    notebook, module = (path.relative_to(course.root) for path in write_starter(course, name))
-    say(f"Wrote {notebook} and {module}. Edit them, then run: course release {name}")
+    notebook = write_starter(course, name).relative_to(course.root)
+    say(f"Wrote {notebook}. Edit it in Jupyter, and then run: course release {name}")

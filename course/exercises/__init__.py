@@ -5,6 +5,8 @@ The set-up cell carries `selfcheck`, and what it imports, to students.
 
 from course.exercises.declaration import Check, Mistake, Solver
 from course.exercises.edits import edit
-from course.exercises.grading import Exercise, self_checks
+from course.exercises.exercise import Exercise
+from course.exercises.grading import self_checks
+from course.exercises.preview import check
 
-__all__ = ["Check", "Exercise", "Mistake", "Solver", "edit", "self_checks"]
+__all__ = ["Check", "Exercise", "Mistake", "Solver", "check", "edit", "self_checks"]

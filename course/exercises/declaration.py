@@ -69,6 +69,8 @@ class Mistake:
     """An `edit` of the reference, a function that makes the mistake, a variable's wrong value, or a
     list of such ways."""
     _: KW_ONLY
+    earns: float | None = None
+    """The share of the points for an answer that gives just what `made_by` gives."""
     reread: str | None = None
     """A heading of the notebook, if not the exercise's usual one."""
     seen: Callable[..., str | None] | None = None
@@ -88,6 +90,11 @@ class Mistake:
 
     def __post_init__(self) -> None:
         note_modules_with_answers(*self.ways)
+        if self.earns is not None and not 0 <= self.earns < 1:
+            raise DeclarationError(
+                f"The mistake '{self.name}' has earns={self.earns}. Give a share of the points, "
+                "from 0 to below 1, such as 0.5."
+            )
 
     @property
     def ways(self) -> list[Any]:
@@ -123,11 +130,13 @@ class Declaration:
     reference: Any
     """The right answer. The student's has the same name, and the same parameters."""
     returns: str
-    """Completes "It should return ..."."""
+    """Completes "It should return ...". If it is empty, the reference's results are described."""
     reread: str
     hints: Sequence[str]
     checks: Sequence[Check]
     mistakes: Sequence[Mistake] = ()
+    name: str = ""
+    """What the answer is called in a notebook that declares the exercise itself."""
     variable: str | None = None
     """The name of the student's variable, if `reference` is a value."""
     examples: Sequence[tuple] = ()

@@ -3,6 +3,7 @@
 import contextlib
 from dataclasses import replace
 
+from course.encoding import NOTEBOOK
 from course.exercises.clock import OutOfTime
 from course.exercises.evidence import code, declared, errors, results, unfinished
 from course.exercises.examination import Examination
@@ -74,12 +75,14 @@ def explain(exam: Examination) -> Finding:
 def causes(exam: Examination) -> list[Finding | None]:
     """What the evidence shows. A finding with no name only says what was seen.
 
-    The first of these that applies speaks: no result, an explanation of all the numbers, an error,
-    and then whatever else was found. Faults in the code are added to each.
+    The first of these that applies speaks: no result, one of the author's wrong answers, an
+    explanation of all the numbers, an error, and then whatever else was found.
     """
     faults = list(code.faults(exam))
     if nothing := results.nothing_returned(exam):
         return [nothing, *faults]
+    if made := declared.by_wrong_answer(exam):
+        return [unfinished.placeholder(exam) or made]
     seen = list(declared.by_watching(exam))
     whole = results.explained_whole(exam)
     if len(whole) != 1 and (placeholder := unfinished.placeholder(exam)):
@@ -112,7 +115,10 @@ def causes(exam: Examination) -> list[Finding | None]:
 def called_with(exam: Examination, case: int) -> list[str]:
     """Lines that show one input."""
     arguments = exam.spec.cases[case]
-    title = "Tried with" if exam.spec.calling.call else "Called with"
+    call = exam.spec.calling.call
+    title = "Tried with" if call else "Called with"
+    if call and call.__module__ == NOTEBOOK:  # so the student can read it, and call it
+        title = f"Tried by {call.__name__} with"
     return [title, *map(assignment, exam.parameters, arguments)] if arguments else []
 
 
@@ -129,7 +135,7 @@ def listing_of(parts: Parts, spec: Spec, digits: int) -> list[str]:
             lines.append(assignment("index", value.rows))
             for column, entries in zip(value.columns, value.values, strict=True):
                 lines.append(assignment("values" if value.is_series else str(column), entries))
-        elif len(parts) > 1:
+        elif len(parts) > 1 or spec.calling.reader:
             lines.append(assignment(name, value, digits))
         else:
             lines.append(f"  {written(value, digits, indent=2)}")
@@ -151,12 +157,16 @@ def evidence_for(exam: Examination) -> str:
     elif spec.calling.reader:
         if isinstance(trial.reading_error, ValueError):
             lines.insert(0, str(trial.reading_error)[:300])
+        if spec.show_expected:
+            lines += [gave, f"  {written(trial.result, indent=2)}"]
+        if spec.show_expected and trial.parts:
+            lines += ["Which is read as", *listing_of(trial.parts, spec, digits)]
     elif trial.parts and not (is_tuple or any(map(is_object, trial.parts))):
         lines += [gave, *listing_of(trial.parts, spec, digits)]
     else:
         lines += [gave, f"  {written(trial.result, indent=2)}"]
     # Of an object or a plot, the first difference says more than a listing could.
-    if spec.show_expected and not spec.calling.reader and not any(map(is_object, right)):
+    if spec.show_expected and not any(map(is_object, right)):
         lines += ["Expected", *listing_of(right, spec, digits)]
     if trial.printed:
         lines += ["It printed", trial.printed.rstrip()]

@@ -20,11 +20,13 @@ from course.exercises.scoring import CheckScore, all_passed, doubt_about, score,
 from course.exercises.spec import Outcomes, Parts, Spec
 from course.exercises.trial import Trial, altered_arguments
 from course.exercises.ways import with_mistakes
+from course.exercises.wrong_answers import wrong_answer_made
 
 # An answer that is only just inside the tolerance on one set of inputs may be just outside it on
 # another. Within this factor of the tolerance, either way, the self-check's verdict stands.
 BORDERLINE = 4
 MOST_SPARE_READINGS = 30
+CUT_SHORT = "cut short"
 
 
 @dataclass(repr=False)
@@ -47,8 +49,8 @@ class Report:
         return repr(self.earned)
 
 
-class Exercise(Declaration):
-    """A function, class or variable for students to write."""
+class RecordedExercise(Declaration):
+    """A declaration, with what its reference and its mistakes give."""
 
     @cached_property
     def recording(self) -> Recording:
@@ -84,7 +86,7 @@ class Exercise(Declaration):
         return grade_here(self, answer)
 
 
-def self_checks(*exercises: Exercise) -> dict[str, Spec]:
+def self_checks(*exercises: RecordedExercise) -> dict[str, Spec]:
     """Returns what a notebook's set-up cell hands to SelfCheck, in the order of the notebook."""
     note_modules_with_answers()
     return {exercise.key: exercise.spec for exercise in exercises}
@@ -107,13 +109,15 @@ class Calls:
             for parts in spare if call.parts is None else [call.parts, *spare]:
                 if len(parts) != len(spec.calling.parts):
                     raise ValueError("the wrong number of parts")
-            trials.append(Trial(case, parts=call.parts, spare=spare, changed=call.changed))
+            trial = Trial(case, parts=call.parts, spare=spare, changed=call.changed)
+            trial.error_name = call.error_name
+            trials.append(trial)
         return cls(spec, results, trials)
 
     @classmethod
     def cut_short(cls, spec: Spec) -> "Calls":
         """Stands for the calls of an answer that ended its process."""
-        nothing = [CallResult(raised=True) for _ in spec.cases]
+        nothing = [CallResult(error_name=CUT_SHORT) for _ in spec.cases]
         return cls.of(spec, CallResults(nothing, was_stopped=True))
 
     @property
@@ -124,7 +128,7 @@ class Calls:
     @property
     def any_raised(self) -> bool:
         """Whether a call ended with an error."""
-        return any(call.raised for call in self.results.calls)
+        return any(call.error_name for call in self.results.calls)
 
     def scores(self, leeway: float = 1) -> list[CheckScore]:
         """Returns the points, with the tolerance multiplied by `leeway`."""
@@ -144,7 +148,7 @@ class Calls:
         most = self.scores(BORDERLINE)
         for position, check in enumerate(self.spec.checks):
             if check.drawn and least[position].earned < most[position].earned:
-                has_passed = earned_in_public[position] > least[position].earned
+                has_passed = earned_in_public[position] > round(least[position].earned, 9)
                 scores[position] = most[position] if has_passed else least[position]
         return scores
 
@@ -158,9 +162,12 @@ class Calls:
         return report
 
 
-def named_by_numbers(outcomes: Outcomes, spec: Spec) -> Finding | None:
+def named_by_numbers(calls: Calls, spec: Spec) -> Finding | None:
     """Names a mistake in the author's words or ours, which quote nothing of these results."""
+    outcomes = calls.outcomes
     with contextlib.suppress(Exception), np.errstate(all="ignore"):  # the results may be forged
+        if made := wrong_answer_made(calls.trials, spec):
+            return Finding(made.name, made.advice, made.reread)
         if declared := together(by_numbers(outcomes, spec, words=())):
             return declared
         if len(spec.calling.parts) == 1 and (rule := rule_for(spec, spec.parameters, outcomes, 0)):
@@ -168,10 +175,10 @@ def named_by_numbers(outcomes: Outcomes, spec: Spec) -> Finding | None:
     return None
 
 
-def wrong_only_in_grading(exercise: Exercise, hidden: Calls) -> Finding:
+def wrong_only_in_grading(exercise: RecordedExercise, hidden: Calls) -> Finding:
     """Returns the finding for an answer in which the self-check sees nothing wrong."""
     spec = exercise.hidden_with_mistakes
-    named = named_by_numbers(hidden.outcomes, spec) or Finding(UNRECOGNISED, "")
+    named = named_by_numbers(hidden, spec) or Finding(UNRECOGNISED, "")
     advice = (
         f"`{spec.name}` is right on the self-check's inputs, but not on all of those used in "
         "grading. It has to work for any input, not only for those that you can see."
@@ -179,7 +186,9 @@ def wrong_only_in_grading(exercise: Exercise, hidden: Calls) -> Finding:
     return Finding(named.name, named.advice or advice, named.reread or spec.reread)
 
 
-def comparison_for(exercise: Exercise, first_example: Parts | None) -> dict[str, Any] | None:
+def comparison_for(
+    exercise: RecordedExercise, first_example: Parts | None
+) -> dict[str, Any] | None:
     """Returns the report's figure of their result beside the right one, if it can be drawn."""
     spec = exercise.spec
     if exercise.comparison is None or spec.first_example is None or not first_example:
@@ -195,7 +204,7 @@ def comparison_for(exercise: Exercise, first_example: Parts | None) -> dict[str,
 
 
 def explained_report(
-    exercise: Exercise, hidden: Calls, public: remote.SelfCheckResult | None
+    exercise: RecordedExercise, hidden: Calls, public: remote.SelfCheckResult | None
 ) -> Report:
     """Returns the grade with the self-check's words. `public` is None if that was cut short."""
     report = hidden.report(public.earned if public else None)
@@ -204,11 +213,14 @@ def explained_report(
     if public is None:
         return replace(report, mistake=wrong_only_in_grading(exercise, hidden))
     mistake = public.finding or wrong_only_in_grading(exercise, hidden)
+    made = wrong_answer_made(hidden.trials, hidden.spec)
+    if made and made.earns is not None and made.name not in mistake.name:  # it explains the points
+        mistake = Finding(made.name, made.advice, made.reread or exercise.reread)
     comparison = comparison_for(exercise, public.first_example)
     return replace(report, mistake=mistake, comparison=comparison)
 
 
-def grade_here(exercise: Exercise, answer: Any) -> Report:
+def grade_here(exercise: RecordedExercise, answer: Any) -> Report:
     """Grades an answer of this process, as the grader does one of a student's process."""
     if type(answer).__module__.startswith("course.judge"):
         raise NotImplementedError("`EXERCISE.grade(answer)` has to be the test's last line")

@@ -5,7 +5,7 @@ import copy
 import inspect
 import math
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -14,15 +14,18 @@ import numpy as np
 
 from course.encoding import CannotEncode, trusted_text
 from course.exercises.clock import Clock, OutOfTime
+from course.exercises.comparing import parts_agree
 from course.exercises.declaration import Check, Declaration, DeclarationError
-from course.exercises.edits import parameters_read
+from course.exercises.edits import Edit, edited, parameters_read
+from course.exercises.pasted import Pasted
 from course.exercises.quiet import silence
 from course.exercises.reading import Model, arrays_in, pieces_of, read_result, read_value
 from course.exercises.rounding import clear_residues
 from course.exercises.scoring import property_of
-from course.exercises.spec import Calling, CheckSpec, Outcomes, Parts, Spec, Tolerance
+from course.exercises.spec import Calling, CheckSpec, Outcomes, Parts, Spec, Tolerance, WrongAnswer
 from course.exercises.tolerances import comparing_for, obstacle_in
-from course.exercises.trial import result_of
+from course.exercises.trial import result_of, running
+from course.exercises.wording import general_kind_of
 
 SECONDS_A_WAY = 2  # an edit can make a loop endless
 ALL_DIGITS = 17
@@ -40,23 +43,86 @@ def solve(solver: Any, arguments: tuple, calling: Calling) -> Parts:
     return [read_value(found[part], arguments) for part in calling.parts]
 
 
-def outcomes_of(solver: Any, spec: Spec, clock: Clock) -> Outcomes:
-    """Returns what a wrong solver gives. It may raise, or never end."""
-    outcomes: Outcomes = [None] * len(spec.cases)
+@dataclass
+class Results:
+    """What a wrong solver gives for each case, and what it raises."""
+
+    outcomes: Outcomes
+    errors: list[BaseException | None]
+
+
+def results_of(solver: Any, spec: Spec, clock: Clock) -> Results:
+    """Runs a wrong solver on the spec's cases. It may raise, or never end."""
+    results = Results([None] * len(spec.cases), [OutOfTime()] * len(spec.cases))
     with contextlib.suppress(OutOfTime), clock.limited_to(SECONDS_A_WAY):
         for case, arguments in enumerate(spec.cases):
-            with contextlib.suppress(Exception):
-                outcomes[case] = solve(solver, arguments, spec.calling)
-    return outcomes
+            try:
+                results.outcomes[case] = solve(solver, arguments, spec.calling)
+                results.errors[case] = None
+            except Exception as error:
+                results.errors[case] = error
+    return results
+
+
+def outcomes_of(solver: Any, spec: Spec, clock: Clock) -> Outcomes:
+    """Returns what a wrong solver gives."""
+    return results_of(solver, spec, clock).outcomes
+
+
+@contextlib.contextmanager
+def solver_for(exercise: Declaration, way: Any) -> Iterator[Any]:
+    """Gives the wrong function, class or value that one of a mistake's ways stands for."""
+    if isinstance(way, Pasted):
+        with way.in_place() as answer:
+            yield answer
+    elif isinstance(way, Edit):
+        yield edited(exercise.reference, [way])
+    else:
+        yield way() if exercise.variable and callable(way) else way
+
+
+def results_of_way(exercise: Declaration, way: Any, spec: Spec) -> Results:
+    """Runs one of a mistake's ways on the spec's cases."""
+    with silence(), np.errstate(all="ignore"), Clock() as clock, solver_for(exercise, way) as wrong:
+        return results_of(wrong, spec, clock)
+
+
+def wrong_answers_for(exercise: Declaration, spec: Spec) -> Iterator[WrongAnswer]:
+    """Yields in full what each way gives that was pasted in, or that earns a share.
+
+    Of the others, which are combined by the hundred, `ways` keeps only fingerprints.
+    """
+    for mistake in exercise.mistakes:
+        for way in mistake.ways:
+            if mistake.earns is None and not isinstance(way, Pasted):
+                continue
+            with solver_for(exercise, way) as solver, running(solver, spec.calling) as runner:
+                runner.seconds_a_call = SECONDS_A_WAY
+                trials = runner.run_all(spec.cases)
+            outcomes = [trial.parts for trial in trials]
+            pairs = zip(outcomes, spec.right, strict=True)
+            # One that only raises says too little, since any slip may do that.
+            if any(outcomes) and not all(parts_agree(*pair, spec.tolerance) for pair in pairs):
+                error_names = [trial.error_name for trial in trials]
+                words = mistake.name, mistake.advice, mistake.reread or ""
+                yield WrongAnswer(*words, mistake.earns, outcomes, error_names)
+
+
+class Draws(np.random.RandomState):
+    """Unlike `default_rng`, it gives the same numbers in every version of NumPy."""
+
+    def integers(self, low: Any, high: Any = None, size: Any = None) -> Any:
+        """Is `randint`, under the name that it has in `default_rng`."""
+        return self.randint(low, high, size)
 
 
 def drawn_inputs(exercise: Declaration, audience: str) -> list[Sequence[tuple] | None]:
     """The inputs of each check, drawn for this audience. None for a check with a fixed list."""
     # Every family gets the same seed, so that two checks can share an input and its call.
-    # Unlike default_rng, RandomState gives the same numbers in every version of NumPy.
-    seed = zlib.crc32(f"{exercise.key} {audience}".encode())
+    # In a notebook the key comes from a heading, and a change of prose must not change the inputs.
+    seed = zlib.crc32(f"{exercise.name or exercise.key} {audience}".encode())
     families = {check.inputs for check in exercise.checks if callable(check.inputs)}
-    drawn = {family: family(np.random.RandomState(seed)) for family in families}
+    drawn = {family: family(Draws(seed)) for family in families}
     return [drawn[check.inputs] if callable(check.inputs) else None for check in exercise.checks]
 
 
@@ -87,7 +153,10 @@ class Cases:
         try:
             text = trusted_text(tuple(case))
         except (CannotEncode, RecursionError) as error:
-            advice = "A function or class in one must be a top-level one of a public module."
+            advice = (
+                "A function or class in one has to be defined with `def` or `class`, at the top of "
+                "a cell or a module that students get."
+            )
             raise DeclarationError(f"An input cannot reach students: {error}. {advice}") from None
         if text not in self.positions:
             self.positions[text] = len(self.arguments)
@@ -116,7 +185,7 @@ def hidden_cases(exercise: Declaration) -> Cases:
 def calling_of(exercise: Declaration) -> Calling:
     """Returns how an answer to the exercise is called."""
     return Calling(
-        name=exercise.variable or exercise.reference.__name__,
+        name=exercise.name or exercise.variable or exercise.reference.__name__,
         parts=list(exercise.parts),
         is_variable=bool(exercise.variable),
         call=exercise.call,
@@ -157,13 +226,23 @@ def check_spec(check: Check, cases: list[int], spec: Spec) -> CheckSpec:
     return found
 
 
+def what_it_returns(exercise: Declaration, cases: Cases) -> str:
+    """Completes "It should return ..." from the kinds of result that the reference gives."""
+    kinds = []
+    with silence():
+        for case in cases.arguments:
+            result = result_of(exercise.reference, copy.deepcopy(case), calling_of(exercise))
+            kinds.append(general_kind_of(result))
+    return " or ".join(dict.fromkeys(kinds))
+
+
 def spec_for(exercise: Declaration, cases: Cases, right: list[Parts], tolerance: Tolerance) -> Spec:
     """Returns the spec for these cases and their right results, without the mistakes."""
     spec = Spec(
         key=exercise.key,
         calling=calling_of(exercise),
         parameters=parameters_of(exercise),
-        returns=exercise.returns,
+        returns=exercise.returns or what_it_returns(exercise, cases),
         reread=exercise.reread,
         tolerance=tolerance,
         cases=cases.arguments,
@@ -178,7 +257,8 @@ def spec_for(exercise: Declaration, cases: Cases, right: list[Parts], tolerance:
         spec.first_example = cases.of_examples[0]
     for check, own in zip(exercise.checks, cases.of_checks, strict=True):
         spec.checks.append(check_spec(check, own, spec))
-    if exercise.starter:
+    spec.wrong_answers = list(wrong_answers_for(exercise, spec))
+    if exercise.starter is not None:
         with silence(), Clock() as clock:
             spec.starter = outcomes_of(exercise.starter, spec, clock)
     return spec
@@ -243,13 +323,15 @@ def for_students(exercise: Declaration, spec: Spec) -> Spec:
         checks.append(check if check.drawn else plain)
     right = copy.deepcopy(spec.right)
     starter = copy.deepcopy(spec.starter)
-    shorten([right, starter], spec.tolerance)
+    wrong_answers = copy.deepcopy(spec.wrong_answers)
+    shorten([right, starter, [wrong.outcomes for wrong in wrong_answers]], spec.tolerance)
     is_plain_function = not (exercise.variable or exercise.call or exercise.reader)
     return replace(
         spec,
         checks=checks,
         right=right,
         starter=starter,
+        wrong_answers=wrong_answers,
         needed=parameters_read(exercise.reference) if is_plain_function else [],
         watch=list(exercise.watch),
         picture=exercise.picture,

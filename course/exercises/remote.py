@@ -25,7 +25,7 @@ class CallResult:
     parts: Parts | None = None
     spare: list[Parts] = field(default_factory=list)
     changed: list[int] = field(default_factory=list)
-    raised: bool = False
+    error_name: str = ""
 
 
 @dataclass
@@ -72,7 +72,7 @@ def try_cases(
         trials = runner.run_all(cases)
     calls = []
     for trial in trials:
-        calls.append(CallResult(trial.parts, trial.spare, trial.changed, bool(trial.error)))
+        calls.append(CallResult(trial.parts, trial.spare, trial.changed, trial.error_name))
         if error := trial.error or trial.reading_error:
             errors.append(error)
     is_banned = bool(banned_name_used(answer, calling.banned))

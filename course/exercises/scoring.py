@@ -1,7 +1,7 @@
 """The points that a set of trials earns. The self-check and the grader both count them here."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ from course.exercises.differences import Doubt
 from course.exercises.reading import Record, Table, Unknown, frozen, pieces_of
 from course.exercises.spec import CheckSpec, Outcomes, Parts, Spec, Tolerance
 from course.exercises.trial import Trial
+from course.exercises.wrong_answers import share_earned, wrong_answers_like
 
 AFTER_NOTHING = "It counts only once an earlier check has earned points."
 BANNED = "An answer that has a library do the work earns no points."
@@ -160,6 +161,22 @@ def scores_of(
     return scores
 
 
+def with_share(scores: list[CheckScore], share: float) -> list[CheckScore]:
+    """Returns the scores adjusted to this share of their points. What passed is taken from last."""
+    points = sum(score.points for score in scores)
+    earned = sum(score.earned for score in scores)
+    wanted = share * points
+    adjusted = []
+    for score in scores:
+        if wanted >= earned:
+            lost = score.points - score.earned
+            own = score.earned + lost * (wanted - earned) / ((points - earned) or 1)
+        else:
+            own = score.earned * wanted / earned
+        adjusted.append(replace(score, earned=own, skipped_because=""))
+    return adjusted
+
+
 def score(trials: list[Trial], spec: Spec, banned: bool, leeway: float = 1) -> list[CheckScore]:
     """`trials` are for the first of the spec's cases, and `leeway` multiplies its tolerance."""
     outcomes = [trial.parts for trial in trials]
@@ -180,8 +197,9 @@ def score(trials: list[Trial], spec: Spec, banned: bool, leeway: float = 1) -> l
         if not best or (counts and total(scores) > total(best)):
             best = scores
         if all_passed(best):
-            break
-    return best
+            return best
+    share = share_earned(trials, spec, leeway)
+    return best if share is None else with_share(best, share)
 
 
 def doubts_about(check: CheckSpec, outcomes: Outcomes, spec: Spec) -> set[Doubt | None]:
@@ -203,6 +221,8 @@ def doubts_about(check: CheckSpec, outcomes: Outcomes, spec: Spec) -> set[Doubt 
 
 def doubt_about(trials: list[Trial], scores: list[CheckScore], spec: Spec) -> Doubt | None:
     """Returns why a check that earned nothing may deserve its points. Only a person can tell."""
+    if spec.wrong_answers and wrong_answers_like(trials, spec):  # the author has settled it
+        return None
     outcomes = [trial.parts for trial in trials]
     for check, earned in zip(spec.checks, scores, strict=True):
         if earned.earned or not earned.points or earned.skipped_because:

@@ -2,13 +2,14 @@
 
 import ast
 import contextlib
-import itertools
 import os
 import sys
 import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from course.encoding import from_trusted_text
 from course.exercises.diagnosis import diagnose
 from course.exercises.evidence.unfinished import did_not_run, given_code_changed, is_attempted
 from course.exercises.examination import Examination, examining
@@ -35,10 +36,12 @@ from course.exercises.output import (
 )
 from course.exercises.quiet import quiet
 from course.exercises.scoring import CheckScore, total
-from course.exercises.spec import Spec
+from course.exercises.spec import Spec, StoredSpec
+from course.exercises.trial import names_called
 from course.exercises.wording import counted
 from course.text.names import Dependencies
 
+IN_NOTEBOOK: Any = object()
 ONLY_EXAMPLES = "It passes every example here. Grading tries it on other data too."
 OTHER_VERSION = (
     "It earns its points, but it is written for another version of a library than the one "
@@ -167,61 +170,100 @@ def waiting_for(earlier: list[WrongEarlier], exam: Examination) -> Judgement:
     return Judgement(finding)
 
 
+def judgement_of(exam: Examination) -> Judgement:
+    """Returns what is found in an answer that is judged on its own."""
+    found = diagnose(exam)
+    if found and found.name == TOO_LONG:  # the grader waits longer
+        return Judgement(found)
+    remark = remark_on_altering(exam.name, exam.altered_arguments)
+    return Judgement(found, exam.scores, picture_of(exam), remark, bool(exam.doubt))
+
+
+def message_for(judgement: Judgement, spec: Spec, needs_other_version: bool = False) -> Shown:
+    """Returns the box that a student sees."""
+    finding = judgement.finding
+    drawing = judgement.picture or Shown("", "")
+    points = score_table(judgement, spec)
+    if finding is None:
+        words = [spec.praise, judgement.remark, "" if foretells_points(spec) else ONLY_EXAMPLES]
+        if needs_other_version:
+            words = [OTHER_VERSION]
+        pieces = [*map(paragraph, words), drawing, points]
+        return box(RIGHT, f"✓ Exercise {spec.key}: right", pieces)
+    pieces = list(map(paragraph, finding.advice.split("\n\n")))
+    if finding.name == NOT_ATTEMPTED:
+        return box(BLANK, f"○ Exercise {spec.key}: not attempted", pieces)
+    pieces += [listing(finding.line), drawing, listing(finding.evidence), points]
+    pieces += [paragraph(finding.reread and f"Section to reread: “{finding.reread}”.")]
+    colour = BLANK if finding.name == UNDECIDED else WRONG
+    return box(colour, f"{sign_for(finding)} Exercise {spec.key}: {finding.name}", pieces)
+
+
 class SelfCheck:
-    """`check("2.5a", ridge)` runs an exercise's checks on an answer and says what it sees."""
+    """`check("2.5a", ridge)` runs an exercise's checks on an answer and says what it sees.
+
+    An exercise is known by its key, or by its answer's name. Without an answer, the notebook's is
+    taken. A self-check that is made with an `earlier` one has that one's exercises too.
+    """
 
     quiet = staticmethod(quiet)
 
-    def __init__(self, specs: dict[str, Spec]) -> None:
-        self._specs = specs
+    def __init__(
+        self, specs: Mapping[str, Spec | StoredSpec], earlier: "SelfCheck | None" = None
+    ) -> None:
+        self._specs: dict[str, Spec | StoredSpec] = {}
+        known = {**(earlier._specs if earlier else {}), **specs}
+        for key in sorted(known, key=lambda key: known[key].position):
+            self._specs[key] = known[key]
 
-    def __call__(self, key: str, answer: Any) -> None:
-        spec = self._specs[key]
+    def add(self, spec: Spec) -> None:
+        """Adds an exercise whose cell has just run in a source notebook."""
+        self._specs[spec.key] = spec
+
+    def _key_for(self, key_or_name: str) -> str | None:
+        if key_or_name in self._specs:
+            return key_or_name
+        return next((key for key, one in self._specs.items() if one.name == key_or_name), None)
+
+    def _spec(self, key: str) -> Spec:
+        spec = self._specs[self._key_for(key) or key]
+        return from_trusted_text(spec.text) if isinstance(spec, StoredSpec) else spec
+
+    def __call__(self, key: str, answer: Any = IN_NOTEBOOK) -> None:
+        spec = self._spec(key)
+        if answer is IN_NOTEBOOK:
+            answer = notebook_names().get(spec.name)
         judgement = self.judge(key, answer)
         finding = judgement.finding
-        last = [judgement.picture or Shown("", ""), score_table(judgement, spec)]
-        if finding is None:
-            words = [spec.praise, judgement.remark, "" if foretells_points(spec) else ONLY_EXAMPLES]
-            if spec.calling.compatibility and not self.is_right(key, answer):
-                words = [OTHER_VERSION]
-            display(box(RIGHT, f"✓ Exercise {key}: right", [*map(paragraph, words), *last]))
-            return
-        pieces = list(map(paragraph, finding.advice.split("\n\n")))
-        if finding.name == NOT_ATTEMPTED:
-            display(box(BLANK, f"○ Exercise {key}: not attempted", pieces))
-        else:
-            pieces += [listing(finding.line), last[0], listing(finding.evidence), last[1]]
-            pieces += [paragraph(finding.reread and f"Section to reread: “{finding.reread}”.")]
-            colour = BLANK if finding.name == UNDECIDED else WRONG
-            display(box(colour, f"{sign_for(finding)} Exercise {key}: {finding.name}", pieces))
+        may_need_other_version = spec.calling.compatibility and finding is None
+        needs_other_version = bool(may_need_other_version) and not self.is_right(key, answer)
+        display(message_for(judgement, spec, needs_other_version))
         # `nbgrader validate` only notices a cell that raises.
-        if os.environ.get("NBGRADER_VALIDATING"):
+        if finding and os.environ.get("NBGRADER_VALIDATING"):
             raise AssertionError(f"Exercise {key}: {finding.name}. {finding.advice}")
 
     def judge(self, key: str, answer: Any) -> Judgement:
         """What the self-check finds, without showing it."""
-        spec = self._specs[key]
+        spec = self._spec(key)
         if stale := did_not_run(answer, spec.name, cells_run()):
             return Judgement(stale)
         with examining(answer, spec) as exam:
             if changed := given_code_changed(exam):
                 return Judgement(changed)
-            if not exam.passed and is_attempted(exam) and (earlier := self._wrong_earlier(key)):
+            if not exam.passed and is_attempted(exam) and (earlier := self._wrong_earlier(spec)):
                 return waiting_for(earlier, exam)
-            found = diagnose(exam)
-            if found and found.name == TOO_LONG:  # the grader waits longer
-                return Judgement(found)
-            remark = remark_on_altering(spec.name, exam.altered_arguments)
-            return Judgement(found, exam.scores, picture_of(exam), remark, bool(exam.doubt))
+            return judgement_of(exam)
 
-    def _wrong_earlier(self, key: str) -> list[WrongEarlier]:
+    def _wrong_earlier(self, later: Spec) -> list[WrongEarlier]:
         """Returns the earlier exercises whose answers this one uses, and which are not right."""
-        name = self._specs[key].name
-        used = Dependencies(statements_run()).behind([name]) - {name}
+        used = Dependencies(statements_run()).behind(names_called(later.calling)) - {later.name}
         wrong = []
-        for spec in itertools.takewhile(lambda spec: spec.key != key, self._specs.values()):
-            if spec.name not in used:
+        for key, stored in self._specs.items():
+            if key == later.key:
+                break
+            if stored.name not in used:
                 continue
+            spec = self._spec(key)
             answer = notebook_names().get(spec.name)
             with examining(answer, spec) as earlier:
                 if not earlier.passed:
@@ -229,18 +271,20 @@ class SelfCheck:
                     wrong.append(WrongEarlier(spec, has_failed_to_run or is_attempted(earlier)))
         return wrong
 
-    def is_right(self, key: str, answer: Any) -> bool:
+    def is_right(self, key: str, answer: Any = IN_NOTEBOOK) -> bool:
         """Whether the answer passes the checks, with the libraries as they are installed."""
-        if key not in self._specs:  # the instructor has taken that exercise out
+        if self._key_for(key) is None:  # the instructor has taken that exercise out
             return False
-        spec = self._specs[key]
+        spec = self._spec(key)
+        if answer is IN_NOTEBOOK:
+            answer = notebook_names().get(spec.name)
         as_installed = replace(spec, calling=replace(spec.calling, compatibility=None))
         with examining(answer, as_installed) as exam:
             return exam.passed
 
     def hints(self, key: str) -> None:
         """Shows hints that open one at a time, from a nudge to nearly the answer."""
-        hints = self._specs[key].hints if key in self._specs else []
+        hints = self._spec(key).hints if self._key_for(key) else []
         numbered = enumerate(map(paragraph, hints), start=1)
         display(stacked([folded(f"Hint {n} of {len(hints)}", hint) for n, hint in numbered]))
 
@@ -250,7 +294,8 @@ class SelfCheck:
         rows = []
         earned = possible = 0.0
         may_be_more = False
-        for key, spec in self._specs.items():
+        for key in self._specs:
+            spec = self._spec(key)
             judgement = self.judge(key, notebook.get(spec.name))
             rows.append(summary_row(key, judgement, spec))
             if foretells_points(spec):

@@ -88,6 +88,18 @@ class MistakeSpec:
 
 
 @dataclass
+class WrongAnswer:
+    """All that one of the author's wrong answers gives. Each list has an entry for each case."""
+
+    name: str
+    advice: str
+    reread: str
+    earns: float | None  # a share of the points; with None, the checks decide
+    outcomes: Outcomes
+    error_names: list[str]  # empty where it raises nothing
+
+
+@dataclass
 class Ways:
     """What comes out when one or two mistakes are made. Each array has a row for each way."""
 
@@ -121,12 +133,14 @@ class Spec:
     needed: list[int] = field(default_factory=list)  # the arguments that the right answer reads
     mistakes: list[MistakeSpec] = field(default_factory=list)
     ways: Ways | None = None
+    wrong_answers: list[WrongAnswer] = field(default_factory=list)
     watch: list[str] = field(default_factory=list)
     picture: Callable[..., Any] | None = None
     hints: list[str] = field(default_factory=list)
     praise: str = ""
     first_example: int | None = None  # the case that the report's figure shows
     # Release takes the rest from the notebook.
+    position: int = 0  # of its cell among the notebook's code cells
     untouched: str = ""  # the answer cell as students get it
     given: dict[str, str] = field(default_factory=dict)  # the given functions' code, by name
 
@@ -139,3 +153,18 @@ class Spec:
     def points(self) -> float:
         """The points of all the checks together."""
         return round(sum(check.points for check in self.checks), 6)
+
+    def worth(self, points: float) -> "Spec":
+        """Returns the spec with its checks sharing these points, unless there are none."""
+        scale = points / self.points if points and self.points else 1
+        checks = [replace(check, points=check.points * scale) for check in self.checks]
+        return replace(self, checks=checks)
+
+
+@dataclass(frozen=True)
+class StoredSpec:
+    """A spec as text. It may name a function of the notebook, so it is read only when needed."""
+
+    name: str
+    position: int
+    text: str

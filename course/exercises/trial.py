@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from course.encoding import NOTEBOOK
 from course.exercises.clock import Clock, OutOfTime
 from course.exercises.quiet import ShortTranscript, closing_new_figures, silence
 from course.exercises.reach import data_put_back
@@ -29,6 +30,7 @@ class Trial:
     parts: Parts | None = None  # None unless the result could be read
     spare: list[Parts] = field(default_factory=list)  # see `spare_readings`
     error: BaseException | None = None
+    error_name: str = ""  # of its class, which is all that the grader is told of it
     reading_error: Exception | None = None
     printed: str = ""
     changed: list[int] = field(default_factory=list)  # the arguments that the call altered
@@ -63,6 +65,13 @@ def is_unchanged(before: Any, after: Any) -> bool:
     return True
 
 
+def names_called(calling: Calling) -> list[str]:
+    """Returns the names in the student's notebook through which an answer is tried."""
+    if calling.call and calling.call.__module__ == NOTEBOOK:
+        return [calling.name, calling.call.__name__]
+    return [calling.name]
+
+
 def result_of(answer: Any, arguments: tuple, calling: Calling) -> Any:
     """What a function, a class or a variable gives for these arguments."""
     if calling.call:
@@ -91,7 +100,9 @@ class Runner:
                     trial.result = result_of(self.answer, given, self.calling)
                 self._read(trial)
         except (Exception, SystemExit, OutOfTime) as error:
-            trial.error, trial.parts = error, None
+            trial.error = error
+            trial.error_name = type(error).__name__
+            trial.parts = None
         for place, pair in enumerate(zip(arguments, given, strict=True)):
             if not is_unchanged(*pair):
                 trial.changed.append(place)
@@ -103,7 +114,8 @@ class Runner:
         trials: list[Trial] = []
         for arguments in cases:
             if trials and trials[-1].stopped:
-                trials.append(Trial(arguments, error=trials[-1].error))
+                last = trials[-1]
+                trials.append(Trial(arguments, error=last.error, error_name=last.error_name))
             else:
                 trials.append(self.run(arguments))
         return trials

@@ -16,7 +16,7 @@ from course.exercises.declaration import Declaration, Mistake
 from course.exercises.edits import Edit, code_of, edited
 from course.exercises.fingerprints import fingerprints_of
 from course.exercises.quiet import silence
-from course.exercises.recording import outcomes_of
+from course.exercises.recording import outcomes_of, solver_for
 from course.exercises.spec import NO_MISTAKE, MistakeSpec, Spec, Ways
 
 Solvers = Iterable[tuple[Any, Any]]
@@ -163,14 +163,14 @@ def with_mistakes(exercise: Declaration, spec: Spec, in_pairs: bool) -> Spec:
     """Returns the spec with what each mistake gives on its cases, and perhaps each two together."""
     mistakes = [mistake_spec(mistake, spec) for mistake in exercise.mistakes]
     solvers: list[tuple[int, Any]] = []
+    ways = []
     for number, way in declared_ways(exercise):
-        if isinstance(way, Edit):
-            way = edited(exercise.reference, [way])
-        solvers.append((number, way() if exercise.variable and callable(way) else way))
+        with solver_for(exercise, way) as solver:
+            for _, fingerprints in fingerprints_of_wrong([(number, solver)], spec):
+                ways.append(way_from([number, NO_MISTAKE], fingerprints))
     for name, advice, solver in misread_arguments(exercise.reference, spec):
         solvers.append((len(mistakes), solver))
         mistakes.append(MistakeSpec(name, advice, has_ways=True, is_general=True))
-    ways = []
     for number, fingerprints in fingerprints_of_wrong(solvers, spec):
         ways.append(way_from([number, NO_MISTAKE], fingerprints))
     if in_pairs:

@@ -4,6 +4,7 @@ import reprlib
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from fractions import Fraction
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -50,6 +51,21 @@ def kind_of(value: Any) -> str:
     if "function" in name.lower() or "method" in name or name == "ufunc":
         return "a function that has not been called"
     return f"{'an' if name[0] in 'AEIOUaeiou' else 'a'} {name} object"
+
+
+def general_kind_of(value: Any) -> str:
+    """Says what kind of thing a right result is, without giving any of it away."""
+    if isinstance(value, bool | np.bool_):
+        return "`True` or `False`"
+    if isinstance(value, Number):
+        return "one number"
+    if isinstance(value, np.ndarray):
+        return "an array"
+    if isinstance(value, tuple):
+        return f"a tuple of {counted(len(value), 'value')}"
+    if isinstance(value, list | dict | set):
+        return f"a {type(value).__name__}"
+    return kind_of(value).removesuffix(" object")
 
 
 def number_text(number: float, digits: int) -> str:

@@ -10,9 +10,9 @@ from course.grade.notes import final_notes, notes_of_run
 from course.grade.replies import Graded
 from course.judge.declared import declared_test
 from course.judge.notebook import Judged, judge_notebook
-from course.model.assignment import SELF_CHECK, SHOW_ONLY, Assignment
+from course.model.assignment import Assignment
 from course.model.files import write_atomically
-from course.model.notebook import Notebook, Role
+from course.model.notebook import SELF_CHECK, SHOW_ONLY, Notebook, Role
 from course.model.recorder import RECORDER, Observed
 from course.rebuild.notebook import Rebuilt, rebuild
 from course.rebuild.submission import RebuiltSubmission, own_files, read_submission

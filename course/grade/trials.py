@@ -4,17 +4,18 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 
 from course.exercises.declaration import holds_answers
+from course.exercises.proving import problems_of
 from course.grade.grader import Grader
 from course.grade.replies import Findings
 from course.judge.declared import BrokenDeclaration, declared_test
 from course.judge.notebook import Judged
-from course.model.assignment import SELF_CHECK
 from course.model.handed_in import SubmittedCell
-from course.model.notebook import Notebook, Role
+from course.model.notebook import SELF_CHECK, Notebook, Role
 from course.model.recorder import RECORDER
 from course.rebuild.notebook import Rebuilt, Step, rebuild
 from course.release.audit import audit
 from course.release.handout import Handout, pack_of
+from course.release.notebook_exercises import exercise_of
 from course.release.pack import DECLARING_PACKAGE, load_to_look
 from course.release.proof import Mistakes, Proof, code_as_released, outline_of
 from course.release.self_checks import keys_checked
@@ -118,13 +119,21 @@ class ProvingGrader(Grader):
                 )
         return faults
 
-    def exercise_notices(self) -> Iterator[str]:
-        """Yields what the author should know about how each declared exercise is compared."""
-        for notebook in self.assignment.notebooks:
-            for cell in notebook.cells:
-                test = declared_test(cell) if cell.role is Role.TEST else None
-                for notice in test.exercise.recording.notices if test else ():
-                    yield f"{notebook.path.name}, cell '{cell.name}': {notice}"
+    def exercise_findings(self) -> Findings:
+        """Returns what the author should know about each exercise's comparison and mistakes."""
+        findings = Findings([], [])
+        for notebook, cell in self.assignment.graded_cells:
+            test = declared_test(cell) if cell.role is Role.TEST else None
+            if test is None:
+                continue
+            place = f"{notebook.path.name}, cell '{cell.name}'"
+            for notice in test.exercise.recording.notices:
+                findings.warnings.append(f"{place}, `{test.name}`: {notice}")
+            problems = exercise_of(cell).problems if cell.declares else problems_of(test.exercise)
+            for problem in problems:
+                sentences = findings.faults if problem.is_fault else findings.warnings
+                sentences.append(f"{place}: {problem.text}")
+        return findings
 
     def declared_mistakes(self) -> Mistakes:
         """Returns the mistakes that each declared exercise can name."""
@@ -143,7 +152,9 @@ class ProvingGrader(Grader):
         for handout in self.handouts:
             warnings += untouched_warnings(handout.notebook, self.trial(handout, solved=False))
         if not faults:
-            warnings += self.exercise_notices()
+            findings = self.exercise_findings()
+            faults += findings.faults
+            warnings += findings.warnings
             for handout in self.handouts:
                 faults += self.self_check_failures(handout)
         faults += self.side_files_with_answers()

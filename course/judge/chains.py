@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 from course.exercises.finding import UNRECOGNISED, Finding, builds_on
 from course.exercises.grading import Report, named_by_numbers
 from course.exercises.scoring import all_passed
+from course.exercises.trial import names_called
 from course.judge.declared import DeclaredTest, Tried
 from course.judge.outcome import Outcome
 from course.model.notebook import Cell
@@ -105,7 +106,7 @@ def on_its_own_merits(test: DeclaredTest, hidden: Tried, public: Tried, earlier:
     report = hidden.calls.report([score.earned for score in public.calls.scores()])
     if all_passed(report.checks):
         return report
-    named = named_by_numbers(public.calls.outcomes, test.exercise.spec)
+    named = named_by_numbers(public.calls, test.exercise.spec)
     named = named or Finding(UNRECOGNISED, "")
     advice = (
         f"`{test.name}` was tried with a right `{earlier}` in place of yours, and is still not "
@@ -145,7 +146,8 @@ class Chain:
         assert own.report
         test = self.test
         sources = [step.source for step in self.steps]
-        used = dependencies_in(sources).behind(needed_names(test.answer))
+        called = [*needed_names(test.answer), *names_called(test.exercise.hidden.calling)]
+        used = dependencies_in(sources).behind(called)
         others = [one for one in self.wrong_earlier if one.test.name != test.name]
         built_on = [one for one in others if one.test.name in used]
         if not built_on:

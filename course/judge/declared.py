@@ -1,4 +1,4 @@
-"""Judges a test cell that ends on `EXERCISE.grade(answer)`.
+"""Judges a test cell that declares an exercise, or that ends on `EXERCISE.grade(answer)`.
 
 The points come from a process that sees hidden inputs, and hands back results alone. The words come
 from a process that has never seen a hidden input.
@@ -15,15 +15,17 @@ from course.encoding import Decoder, trusted_text
 from course.exercises import Exercise
 from course.exercises.declaration import in_authors_words
 from course.exercises.finding import TOO_LONG, Finding, crash, out_of_time
-from course.exercises.grading import Calls, explained_report
+from course.exercises.grading import Calls, Report, explained_report
 from course.exercises.reading import RECORDS
 from course.exercises.remote import CallResults, SelfCheckResult, resolve_record
+from course.exercises.selfcheck import foretells_points
 from course.exercises.spec import Spec
 from course.judge.in_grader import graded_code
 from course.judge.outcome import Outcome
 from course.model.files import valid_text
 from course.model.notebook import Cell
 from course.records import Note
+from course.release.notebook_exercises import exercise_of
 from course.release.self_checks import completed
 from course.run.process import CannotCross, Stopped, unreadable_result
 from course.run.session import Session
@@ -100,6 +102,9 @@ class DeclaredTest:
         result = self._ask(session, "self_check", self.requests[seconds], SELF_CHECK_RESULT)
         if len(result.earned) != len(self.exercise.checks):
             raise unreadable_result()
+        if self.cell.points:  # which the notebook's checks share, and not the declared ones
+            scale = self.exercise.hidden.points / self.cell.points
+            result.earned = [round(earned * scale, 9) for earned in result.earned]
         if result.missing_module:
             session.observed.not_found.add(valid_text(result.missing_module[:LONGEST_MODULE_NAME]))
         return result
@@ -133,6 +138,16 @@ def finding_for_stop(name: str, stop: Stopped, seconds: float) -> Finding:
     return out_of_time(name, seconds) if stop.kind is TimeoutError else crash(name)
 
 
+def has_other_share(exercise: Exercise, public: SelfCheckResult, report: Report) -> bool:
+    """Says whether the self-check and the grade disagree over a share that a mistake earns."""
+    promised = round(sum(public.earned) / exercise.hidden.points, 4)
+    given = round(report.earned / exercise.hidden.points, 4)
+    shares = {round(one.earns, 4) for one in exercise.mistakes if one.earns is not None}
+    return (
+        foretells_points(exercise.hidden) and promised != given and bool({promised, given} & shares)
+    )
+
+
 def explain(
     test: DeclaredTest, hidden: Tried, session: Session, cells: tuple[Cell, ...]
 ) -> Explained:
@@ -160,6 +175,8 @@ def explain(
         report.mistake = replace(out_of_time(test.name, seconds), line=line)
     elif finding is None and all(check.drawn for check in test.exercise.hidden.checks):
         doubt = "the self-check gives ✓, but the answer fails on other inputs"
+    elif public and has_other_share(test.exercise, public, report):
+        doubt = "the self-check gives other points, because only some inputs show a known mistake"
     if stopped or hidden.was_cut_short:
         cause = stopped or "ran out of time or memory"
         text = f"{test.cell.exercise}: while it was being tested, the code {cause}."
@@ -171,6 +188,8 @@ def explain(
 @cache
 def declared_test(cell: Cell) -> DeclaredTest | None:
     """Returns the cell's declared exercise, or None for another test. Raises BrokenDeclaration."""
+    if cell.declares:
+        return DeclaredTest(cell, exercise_of(cell).exercise, cell.declares.name, has_more=False)
     try:
         *before, last = ast.parse(graded_code(cell)).body
     except (SyntaxError, ValueError):

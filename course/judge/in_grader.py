@@ -19,9 +19,8 @@ from course.exercises.clock import Clock, OutOfTime
 from course.exercises.grading import Report
 from course.judge.outcome import Failure, Outcome, built_in_kind, line_of
 from course.judge.stand_in import FromStudent, NotPlainData, StudentConnection
-from course.model.assignment import SELF_CHECK
 from course.model.files import valid_text
-from course.model.notebook import Cell
+from course.model.notebook import SELF_CHECK, Cell
 from course.rebuild.notebook import Step
 from course.release.regions import secrets
 from course.run.messages import LastValue

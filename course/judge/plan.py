@@ -8,9 +8,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from course.model.assignment import BESIDE_STUDENT, SELF_CHECK
 from course.model.modules import own_module
-from course.model.notebook import Cell, Role
+from course.model.notebook import BESIDE_STUDENT, SELF_CHECK, Cell, Role
 from course.release.regions import student_text
 from course.text.names import DEFINITIONS, IMPORTS, bindings
 from course.text.syntax import (

@@ -2,10 +2,15 @@
 
 import re
 import shlex
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from course.model.declared_cells import (
+    may_declare_exercises,
+    with_exercises_found,
+    with_student_cells,
+)
 from course.model.errors import CourseError
 from course.model.files import files_in, matches
 from course.model.folder import Course
@@ -13,12 +18,6 @@ from course.model.limits import Limits
 from course.model.nbgrader_settings import CONFIG_FILE, NbgraderSettings, read_settings
 from course.model.notebook import Cell, Notebook, read_source
 from course.model.regions import SOLUTION
-
-SET_UP = "set-up"
-SHOW_ONLY = "show-only"
-SELF_CHECK = "self-check"
-PUBLIC_ANSWER = "public-answer"
-BESIDE_STUDENT = "run-beside-student"
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,11 @@ class Assignment:
             raise CourseError(f"{CONFIG_FILE} names {lost[0]} as a header or footer. It is gone.")
         paths = sorted(course.source(name).glob("[!.]*.ipynb"))
         notebooks = tuple(read_source(path, settings.markers, *ends) for path in paths)
-        return cls(course, name, notebooks, settings)
+        as_written = cls(course, name, notebooks, settings)
+        if not any(map(may_declare_exercises, notebooks)):
+            return as_written
+        found = [with_exercises_found(notebook, as_written.side_files) for notebook in notebooks]
+        return replace(as_written, notebooks=tuple(map(with_student_cells, found)))
 
     @property
     def graded_cells(self) -> list[tuple[Notebook, Cell]]:

@@ -24,6 +24,11 @@ from course.model.regions import (
 HEADING = re.compile(r"^#{1,6} +(.+?)[ #]*$", re.MULTILINE)
 FENCED_CODE = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 USUAL_MARKERS = Markers()
+SET_UP = "set-up"
+SHOW_ONLY = "show-only"
+SELF_CHECK = "self-check"
+PUBLIC_ANSWER = "public-answer"
+BESIDE_STUDENT = "run-beside-student"
 Json = dict[str, Any]
 CellKey = tuple[str, str]  # notebook name, grade_id
 
@@ -36,6 +41,24 @@ class Role(Enum):
     TEST = auto()
     WRITTEN = auto()  # an answer, in prose or code, that a TA marks
     TASK = auto()  # a TA marks it, but it has no answer cell
+
+
+@dataclass(frozen=True)
+class Declares:
+    """What a notebook says of the exercise that one of its test cells declares."""
+
+    name: str  # of the answer
+    key: str  # as in "Exercise 2.5a"
+    heading: str
+
+
+@dataclass(frozen=True)
+class NotebookCode:
+    """All that it takes to run a notebook as its author wrote it."""
+
+    file: str
+    cells: tuple["Cell", ...]
+    side_files: tuple[tuple[str, Path], ...]
 
 
 @dataclass(frozen=True)
@@ -52,6 +75,8 @@ class Cell:
     question: str  # the nearest given prose above
     id: str = ""  # Jupyter's, where the notebook has them
     markers: Markers = field(default=USUAL_MARKERS, compare=False, repr=False)
+    declares: Declares | None = None  # set if it calls `Exercise.here`, as is the next
+    notebook_code: NotebookCode | None = field(default=None, hash=False, repr=False)
 
     @property
     def is_answer(self) -> bool:

@@ -95,7 +95,7 @@ class Recorder:
 
     def __init__(self) -> None:
         self.is_started = False
-        self.scratch = ""
+        self.scratch: tuple[str, ...] = ()
         self.seen = Observed()
         self.written: set[str] = set()
         self.imports_tried: set[str] = set()
@@ -114,10 +114,14 @@ class Recorder:
 
     def start(self, scratch: Path) -> None:
         """Begins to note everything that is read outside the folder `scratch`."""
-        self.scratch = f"{scratch.resolve()}{os.sep}"
+        self.pass_over(scratch)
         self.is_started = True
         sys.addaudithook(self._on_event)
         self._watch_stat()
+
+    def pass_over(self, scratch: Path) -> None:
+        """Notes nothing in this folder, which holds only copies and what the code writes."""
+        self.scratch += (f"{scratch.resolve()}{os.sep}",)
 
     def observed(self) -> Observed:
         """Returns what has been read so far. What the code wrote itself is no input to it."""
@@ -133,7 +137,7 @@ class Recorder:
         whole = whole_path(path)
         if not self.is_started or whole in self.seen.files or in_library(whole):
             return
-        if not f"{whole}{os.sep}".startswith((self.scratch, *NOT_FILES)):
+        if not f"{whole}{os.sep}".startswith(self.scratch + NOT_FILES):
             self.seen.files[whole] = state_of(Path(whole))
 
     def _on_event(self, event: str, arguments: tuple) -> None:

@@ -69,3 +69,14 @@ def without(kind: str, lines: list[Line]) -> list[str]:
     """The text outside regions of this kind, with no markers and no starter lines."""
     kept = (line.text for line in lines if kind not in line.kinds and not line.opens)
     return [text for text in kept if not STARTER.match(text)]
+
+
+def line_numbers_in(source: str, region: Delimiters) -> set[int]:
+    """Returns the numbers, from 1, of the lines inside this kind of region."""
+    numbers = set()
+    is_inside = False
+    for number, line in enumerate(source.split("\n"), start=1):
+        is_inside = region.begin in line or (is_inside and region.end not in line)
+        if is_inside:
+            numbers.add(number)
+    return numbers

@@ -4,9 +4,8 @@ import ast
 import re
 from collections.abc import Iterator, Mapping
 
-from course.model.assignment import SET_UP
 from course.model.handed_in import SubmittedCell, plain
-from course.model.notebook import Cell, Role
+from course.model.notebook import SET_UP, Cell, Role
 from course.rebuild.code import by_bound_name, gist, is_stub, part_binding
 from course.rebuild.matching import CellMatching
 from course.records import Answer, Note
@@ -90,9 +89,11 @@ def ambiguous_code(matching: CellMatching, answers: Mapping[str, Answer]) -> Ite
         if cell.role is not Role.ANSWER or not answers[cell.name].attempted:
             continue
         source = answers[cell.name].source
+        # A function that only the model answer has is its own helper.
+        asked_for = defined_names(handout.texts[cell.name]) or defined_names(cell.source)
         if not parse(source):
             yield doubt(cell, "a syntax error keeps the whole cell from running.", [source])
-        elif lacking := sorted(defined_names(cell.source) - bound_names(source)):
+        elif lacking := sorted(asked_for - bound_names(source)):
             yield doubt(cell, f"the answer does not define `{lacking[0]}`.", [source])
         for name, meanings in contested_names(source, ours, theirs).items():
             yield doubt(

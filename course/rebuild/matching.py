@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 
 from rapidfuzz import fuzz
 
-from course.model.assignment import SET_UP
 from course.model.handed_in import SubmittedCell, plain
-from course.model.notebook import Cell
+from course.model.notebook import SET_UP, Cell
 from course.records import Note
 from course.release.handout import Handout
 from course.release.prose_record import prose_digest

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from course.model.assignment import SET_UP, SHOW_ONLY
 from course.model.handed_in import SubmittedCell
-from course.model.notebook import Cell, Role
+from course.model.notebook import SET_UP, SHOW_ONLY, Cell, Role
 from course.rebuild.ambiguities import Binders, ambiguous_code, doubt, misplaced_writing
 from course.rebuild.answers import AnswerFinder
 from course.rebuild.code import by_bound_name, part_binding

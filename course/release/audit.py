@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
-from course.model.assignment import PUBLIC_ANSWER, SET_UP, SHOW_ONLY, Assignment
+from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.modules import find_module, own_module
-from course.model.notebook import Cell, Json, Role, headings
+from course.model.notebook import PUBLIC_ANSWER, SET_UP, SHOW_ONLY, Cell, Json, Role, headings
 from course.model.regions import Markers
 from course.model.rubric import rubric_of
 from course.release.handout import Handout
 from course.release.leaks import leaks_of, public_places
 from course.release.self_checks import ExerciseOutline, cell_that_checks, self_check_faults
 from course.release.side_files import released_side_files
-from course.text.syntax import bound_names, imported_modules
+from course.text.names import globals_read
+from course.text.syntax import bound_names, imported_modules, statements
 
 MISSPELT_MARKER = re.compile(
     r"^[^\w\n]*(begin|end)[ _-]*(solution|hidden[ _-]*test|mark[ _-]*scheme)s?[^\w\n]*$",
@@ -51,10 +53,23 @@ def rubric_faults(cell: Cell) -> Iterator[str]:
         yield str(error)
 
 
+def show_only_faults(cell: Cell, later: Sequence[Cell]) -> Iterator[str]:
+    """Yields a sentence if grading would differ from Jupyter for lack of this cell."""
+    skipped = f"the grader skips a `{SHOW_ONLY}` cell, so"
+    if cell.role is not Role.GIVEN:
+        yield f"{skipped} it cannot be graded."
+    names = set(bound_names(cell.source))
+    for other in later:
+        if not other.is_code or SHOW_ONLY in other.tags:
+            continue
+        read = set().union(*map(globals_read, statements(other.source)))
+        if used := sorted(names & read - bound_names(other.source)):
+            yield f"{skipped} it cannot define `{used[0]}`, which cell '{other.name}' uses."
+        names -= read | bound_names(other.source)
+
+
 def code_faults(assignment: Assignment, cell: Cell, text: str) -> Iterator[str]:
     """What is wrong with a code cell whose released text is `text`."""
-    if SHOW_ONLY in cell.tags and (cell.role is not Role.GIVEN or bound_names(text)):
-        yield f"the grader skips a `{SHOW_ONLY}` cell, so it cannot be graded or define a name."
     root, beside = assignment.course.root, assignment.course.source(assignment.name)
     if SET_UP not in cell.tags and any(
         own_module(root, name) and not find_module(beside, name) for name in imported_modules(text)
@@ -83,6 +98,8 @@ def audit(assignment: Assignment, handouts: Sequence[Handout]) -> Iterator[str]:
             text = handout.texts[cell.name]
             faults = [*metadata_faults(cell, raw), *misspelt_markers(text, markers)]
             faults += code_faults(assignment, cell, text) if cell.is_code else ()
+            if cell.is_code and SHOW_ONLY in cell.tags:
+                faults += show_only_faults(cell, handout.cells[handout.cells.index(cell) + 1 :])
             way_out = f" If you mean it to, add the tag `{PUBLIC_ANSWER}`." * cell.is_answer
             faults += [leak.text + way_out for leak in leaks_of(cell, places) if leak.certain]
             yield from (f"{file}, cell '{cell.name}': {fault}" for fault in faults)
@@ -98,6 +115,21 @@ def possible_leaks(assignment: Assignment, handouts: Sequence[Handout]) -> list[
         for leak in leaks_of(cell, places)
         if not leak.certain
     ]
+
+
+def rubric_warnings(assignment: Assignment) -> list[str]:
+    """Returns a sentence for each rubric whose items are together worth more than its question."""
+    warnings = []
+    for notebook, cell in assignment.graded_cells:
+        with suppress(CourseError):  # which is among the faults
+            points = round(sum(item.points for item in rubric_of(cell).items), 6)
+            if points > cell.points:
+                warnings.append(
+                    f"{notebook.path.name}, cell '{cell.name}': its rubric's items are worth "
+                    f"{points:g} points together, and the question {cell.points:g}. An answer can "
+                    "meet some of them and still get 0."
+                )
+    return warnings
 
 
 def feedback_faults(assignment: Assignment, exercises: Sequence[ExerciseOutline]) -> list[str]:

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 
 from course.encoding import ByName, CannotEncode, Encoder
+from course.exercises.spec import Spec, StoredSpec
 from course.model.errors import CourseError
 
 DECODING_MODULE = "course.encoding"
@@ -36,3 +37,14 @@ def data_module(module: str, values: dict[str, object]) -> DataModule:
             raise CourseError(f"{fault} {advice}")
         lines.append(f"{name} = from_trusted_text({text!r})")
     return DataModule("\n".join([*lines, ""]), sorted({DECODING_MODULE, *by_name.modules}))
+
+
+def stored_self_checks(specs: list[Spec]) -> DataModule:
+    """Returns a module that holds the self-checks of the exercises that a notebook declares."""
+    by_name = ByName()
+    lines = [f"from {StoredSpec.__module__} import StoredSpec", "STORED_SELF_CHECKS = {}"]
+    for spec in specs:
+        encoded = Encoder(by_name.refer, as_digits=True).encode(spec)
+        stored = StoredSpec(spec.name, spec.position, json.dumps(encoded, separators=(",", ":")))
+        lines.append(f"STORED_SELF_CHECKS[{spec.key!r}] = {stored!r}")
+    return DataModule("\n".join([*lines, ""]), sorted(by_name.modules))

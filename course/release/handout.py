@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 
 from course.exercises.declaration import in_authors_words
-from course.model.assignment import SET_UP, Assignment
+from course.model.assignment import Assignment
 from course.model.errors import CourseError
-from course.model.notebook import Cell, Notebook
+from course.model.notebook import SET_UP, Cell, Notebook
 from course.release.pack import Pack, load_declarations
 from course.release.prose_record import released_prose
 from course.release.regions import student_text
@@ -35,6 +35,7 @@ def pack_for(assignment: Assignment, notebooks: Sequence[Notebook]) -> Pack:
     load_declarations(assignment)
     pack = Pack(assignment.course.root, cells, assignment.limits.seconds)
     for notebook in notebooks:
+        pack.add_exercises_of(notebook)
         for cell in (cell for cell in notebook.cells if SET_UP in cell.tags):
             try:
                 pack.add_cell(cell.source)

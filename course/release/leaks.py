@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from course.model.assignment import PUBLIC_ANSWER
 from course.model.modules import PACKAGE
-from course.model.notebook import Cell, Json
+from course.model.notebook import PUBLIC_ANSWER, Cell, Json
 from course.model.regions import HIDDEN_TESTS, SOLUTION
 from course.release.handout import Handout
 from course.release.regions import Region, secrets, student_text

@@ -10,12 +10,12 @@ from nbformat.v4.rwbase import rejoin_lines, strip_transient
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.preprocessors import ClearOutput, ComputeChecksums, LockCells
 
-from course.model.assignment import SET_UP, Assignment
+from course.model.assignment import Assignment
 from course.model.digests import digest
 from course.model.files import write_atomically
 from course.model.folder import new_backup_folder
 from course.model.nbgrader_settings import read_config
-from course.model.notebook import Cell
+from course.model.notebook import SET_UP, Cell
 from course.release.handout import Handout
 from course.release.leaks import public_metadata
 from course.release.prose_record import record_prose

@@ -11,14 +11,16 @@ from pathlib import Path
 
 from course.exercises.declaration import holds_answers, in_authors_words, modules_with_answers
 from course.exercises.spec import Spec
-from course.model.assignment import SELF_CHECK, Assignment
+from course.model.assignment import Assignment
+from course.model.declared_cells import self_checks_module
 from course.model.errors import CourseError
 from course.model.folder import Course
 from course.model.modules import PACKAGE, Module, imported_files, own_module, with_parents
-from course.model.notebook import Cell
+from course.model.notebook import SELF_CHECK, Cell, Notebook
 from course.model.recorder import RECORDER
-from course.release.data_module import data_module
-from course.release.self_checks import completed_all
+from course.release.data_module import data_module, stored_self_checks
+from course.release.notebook_exercises import exercise_of
+from course.release.self_checks import completed, completed_all
 from course.text.syntax import bound_names, import_targets, imported_modules, nodes_of
 
 DECLARING_PACKAGE = f"{PACKAGE}.exercises"
@@ -144,6 +146,19 @@ class Pack:
         written = data_module(module.name, public)
         self.put(module, written.text)
         self.add_imports(written.imports, f"What students get of `{module.name}`")
+
+    def add_exercises_of(self, notebook: Notebook) -> None:
+        """Adds the self-checks of the exercises that a notebook declares itself, if it has any."""
+        specs = []
+        for cell in notebook.cells:
+            if cell.declares:
+                spec = exercise_of(cell).exercise.spec
+                specs.append(completed(spec, cell, notebook.cells, self.seconds))
+        if specs:
+            self.specs += specs
+            written = stored_self_checks(specs)
+            self.files[f"{self_checks_module(notebook)}.py"] = written.text
+            self.add_imports(written.imports, f"An exercise of {notebook.path.name}")
 
     def faults_once_loaded(self) -> list[str]:
         """Loads every module that goes in whole, and names each that then shows an answer."""

@@ -8,7 +8,7 @@ from course.exercises.spec import Spec
 from course.model.assignment import Assignment
 from course.model.digests import tests_digest
 from course.model.notebook import Notebook
-from course.release.audit import audit, feedback_faults, possible_leaks
+from course.release.audit import audit, feedback_faults, possible_leaks, rubric_warnings
 from course.release.handout import Handout
 from course.release.prose_record import released_prose
 from course.release.regions import student_text
@@ -38,7 +38,8 @@ class Proof(BaseModel):
     def findings(self, assignment: Assignment, handouts: list[Handout]) -> tuple[list, list]:
         """The faults and the warnings, with those that reading the handouts shows."""
         faults = [*audit(assignment, handouts), *feedback_faults(assignment, self.exercises)]
-        return faults + self.faults, possible_leaks(assignment, handouts) + self.warnings
+        warnings = possible_leaks(assignment, handouts) + rubric_warnings(assignment)
+        return faults + self.faults, warnings + self.warnings
 
 
 def inputs_of_proof(assignment: Assignment) -> list[object]:

@@ -26,7 +26,7 @@ def keys_checked(cell: Cell) -> Iterator[str]:
     """The key in each call such as `check("2.5a", ridge)` that students see in the cell."""
     for node in nodes_of(student_text(cell)) if cell.is_code else ():
         match node:
-            case ast.Call(ast.Name(), [ast.Constant(str(key)), _]):
+            case ast.Call(ast.Name(), [ast.Constant(str(key)), *answer]) if answer or cell.declares:
                 yield key
 
 
@@ -54,11 +54,10 @@ def completed(spec: Spec, cell: Cell, cells: Sequence[Cell], seconds: float) -> 
     """The spec with the points of its `cell`, this time limit, and the code above as released."""
     above = cells[: cells.index(cell)]
     answers = [c for c in above if c.role is Role.ANSWER and spec.name in bound_names(c.source)]
-    scale = cell.points / spec.points if cell.points and spec.points else 1
     return replace(
-        spec,
+        spec.worth(cell.points),
         calling=replace(spec.calling, seconds=seconds),
-        checks=[replace(check, points=check.points * scale) for check in spec.checks],
+        position=sum(one.is_code for one in above),
         untouched=student_text(answers[-1]) if answers else "",
         given=given_functions(above),
     )

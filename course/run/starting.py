@@ -16,9 +16,9 @@ from typing import Any
 
 import platformdirs
 
-from course.model.assignment import SHOW_ONLY, Assignment
+from course.model.assignment import Assignment
 from course.model.modules import own_module
-from course.model.notebook import Role
+from course.model.notebook import SHOW_ONLY, Role
 from course.release.regions import student_text
 from course.run.libraries import ONE_THREAD, PACKAGE_FOLDER
 from course.text.syntax import imported_modules

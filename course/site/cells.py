@@ -10,9 +10,8 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from course.explorers.explorer import FRAMES_TYPE
-from course.model.assignment import SHOW_ONLY
 from course.model.digests import digest
-from course.model.notebook import Cell, Json, Role
+from course.model.notebook import SHOW_ONLY, Cell, Json, Role
 from course.site.prose import Prose
 from course.site.templates import render
 

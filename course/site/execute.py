@@ -14,9 +14,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 
 from course.explorers.picture import FOR_SITE
-from course.model.assignment import SET_UP, SHOW_ONLY
 from course.model.errors import CourseError
-from course.model.notebook import Json, Notebook
+from course.model.notebook import SET_UP, SHOW_ONLY, Json, Notebook
 from course.model.recorder import KernelRecording, Observed
 
 CELL_SECONDS = 900  # an explorer's cell draws every one of its frames

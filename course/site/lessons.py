@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from bs4 import BeautifulSoup
 from markupsafe import Markup
 
-from course.model.assignment import SELF_CHECK, SET_UP, SHOW_ONLY, Assignment
+from course.model.assignment import Assignment
 from course.model.cache import Cache
 from course.model.digests import file_digest
 from course.model.errors import CourseError
 from course.model.files import files_in
-from course.model.notebook import Notebook, Role, read_json
+from course.model.notebook import SELF_CHECK, SET_UP, SHOW_ONLY, Notebook, Role, read_json
 from course.release.handout import Handout
 from course.release.side_files import released_side_files
 from course.site.cells import NOTEBOOK_ONLY, CellView, cell_view

@@ -8,8 +8,9 @@ import sys
 import pytest
 
 from course.cli.simulate import filled_in, model_answers
-from course.model.assignment import SELF_CHECK, Assignment
+from course.model.assignment import Assignment
 from course.model.folder import Course
+from course.model.notebook import SELF_CHECK
 from tests.courses import ROOT, run, write
 
 pytestmark = pytest.mark.slow

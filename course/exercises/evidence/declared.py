@@ -12,6 +12,7 @@ from course.exercises.examination import Examination
 from course.exercises.finding import Finding
 from course.exercises.fingerprints import fingerprints_of
 from course.exercises.spec import MistakeSpec, Outcomes, Spec
+from course.exercises.wrong_answers import wrong_answer_made
 
 ENOUGH_RESULTS = 4
 PRINT_SLACK = 3  # steps of a fingerprint, for rounding
@@ -47,10 +48,23 @@ def common_to(explanations: Sequence[list[MistakeSpec]]) -> list[Finding]:
     return [finding_for(mistake) for mistake in simplest[0] if mistake.name in shared]
 
 
+def by_wrong_answer(exam: Examination) -> Finding | None:
+    """Returns the mistake whose wrong answer does just what this one does."""
+    made = wrong_answer_made(exam.trials, exam.spec)
+    return Finding(made.name, made.advice, made.reread) if made else None
+
+
 def by_numbers(
     outcomes: Outcomes, spec: Spec, words: Collection[str], parts: list[int] | None = None
 ) -> list[Finding]:
     """Returns the mistakes that give these very results, or these `parts` of them."""
+    return common_to(explanations_of(outcomes, spec, words, parts))
+
+
+def explanations_of(
+    outcomes: Outcomes, spec: Spec, words: Collection[str], parts: list[int] | None = None
+) -> list[list[MistakeSpec]]:
+    """Returns each mistake, and each two together, that would give these results."""
     ways = spec.ways
     if ways is None:
         return []
@@ -75,7 +89,7 @@ def by_numbers(
             continue
         if all(is_possible(mistake, words) for mistake in mistakes):
             explanations.append(mistakes)
-    return common_to(explanations)
+    return explanations
 
 
 def by_watching(exam: Examination) -> Iterator[Finding]:

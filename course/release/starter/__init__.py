@@ -12,7 +12,6 @@ from nbformat import v4
 from course.model.errors import CourseError
 from course.model.files import write_atomically
 from course.model.folder import Course
-from course.model.modules import find_module
 
 HERE = Path(__file__).parent
 USABLE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}")
@@ -33,23 +32,15 @@ def cell_from(entry: dict[str, Any]) -> nbformat.NotebookNode:
     return cell
 
 
-def write_starter(course: Course, name: str) -> list[Path]:
-    """Writes the notebook and its exercises' module, and gives their paths. It replaces nothing."""
+def write_starter(course: Course, name: str) -> Path:
+    """Writes the notebook, and returns its path. It replaces nothing."""
     if not USABLE_NAME.fullmatch(name):
         raise CourseError(f"'{name}' cannot be an assignment's name. Use letters, digits, - and _.")
-    module = f"exercises_{name.lower().replace('-', '_')}"
     if course.source(name).exists():
         raise CourseError(f"source/{name} exists already. Choose another name.")
-    if find_module(course.root, f"helpers.{module}"):
-        raise CourseError(f"helpers/{module}.py exists already. Choose another name.")
-    text = Template((HERE / "notebook.toml").read_text("utf-8")).substitute(
-        name=name, module=module
-    )
+    text = Template((HERE / "notebook.toml").read_text("utf-8")).substitute(name=name)
     cells = [cell_from(entry) for entry in tomllib.loads(text)["cells"]]
     notebook = v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
-    module_path = course.root / "helpers" / f"{module}.py"
-    notebook_path = course.source(name) / f"{name}.ipynb"
-    write_atomically(module_path, (HERE / "exercises.py.txt").read_text("utf-8"))
-    module_path.with_name("__init__.py").touch()
-    write_atomically(notebook_path, f"{nbformat.writes(notebook)}\n")
-    return [notebook_path, module_path]
+    path = course.source(name) / f"{name}.ipynb"
+    write_atomically(path, f"{nbformat.writes(notebook)}\n")
+    return path

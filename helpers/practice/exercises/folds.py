@@ -37,6 +37,7 @@ K_FOLDS = Exercise(
     reference=reference.k_folds,
     returns="a list of k arrays, each holding the whole-number row numbers of one fold",
     reader=read_folds,
+    show_expected=False,
     parts=[*COVERAGE, "first and last row", "uneven sizes"],
     reread=CROSS_VALIDATION,
     hints=[

@@ -39,6 +39,7 @@ PLOT_LINES = Exercise(
     forbid_changing_inputs=True,
     returns="the Axes `ax` that you drew on",
     reader=read_lines,
+    show_expected=False,
     parts=["MLE line", "MAP line", "drawing", "legend", "styles"],
     starter=plot_of(lambda *_: ([], []), legend=Legend.MISSING, styles=Styles.TOO_FEW_LINES),
     reread="Seeing the difference",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from course.model.assignment import BESIDE_STUDENT, SELF_CHECK
+from course.model.notebook import BESIDE_STUDENT, SELF_CHECK
 
 POINT = """class P:
     def __init__(self, x): self.x = x

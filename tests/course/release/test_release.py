@@ -8,8 +8,9 @@ import pytest
 from course.cli.release import publish
 from course.cli.simulate import model_answers
 from course.grade.batch import grade
-from course.model.assignment import PUBLIC_ANSWER, SHOW_ONLY, Assignment
+from course.model.assignment import Assignment
 from course.model.errors import CourseError
+from course.model.notebook import PUBLIC_ANSWER, SHOW_ONLY
 from course.release.audit import audit, possible_leaks
 from course.release.handout import make_handout
 from course.release.output import release_files

@@ -6,9 +6,10 @@ import sys
 
 import pytest
 
-from course.model.assignment import SET_UP, Assignment
+from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
+from course.model.notebook import SET_UP
 from course.release.audit import audit
 from course.release.handout import make_handout
 from course.release.set_up import packed_files

@@ -1,0 +1,152 @@
+"""The `Exercise` that authors use, in a module or in the notebook itself. Staff only."""
+
+import inspect
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from course.exercises.declaration import Check, DeclarationError, Family, Mistake
+from course.exercises.grading import RecordedExercise
+from course.exercises.pasted import Pasted
+from course.exercises.preview import show_after_cell
+from course.exercises.setting import Setting, current_setting
+
+NOT_GIVEN: Any = object()
+POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
+
+
+def as_arguments(inputs: Any, takes_one: bool) -> list[tuple]:
+    """Returns a tuple of arguments for each input. A lone argument needs no tuple around it."""
+    if isinstance(inputs, str | tuple | dict) or not hasattr(inputs, "__iter__"):
+        raise DeclarationError(
+            f"The inputs have to be a list, with an entry for each call. They are {inputs!r:.80}."
+        )
+    cases = []
+    for entry in inputs:
+        is_arguments = isinstance(entry, tuple) and (len(entry) == 1 or not takes_one)
+        cases.append(entry if is_arguments else (entry,))
+    if not cases:
+        raise DeclarationError("The list of inputs is empty.")
+    return cases
+
+
+def drawn_arguments(family: Family, takes_one: bool, rng: Any) -> list[tuple]:
+    """Draws from a family whose inputs may be lone arguments."""
+    return as_arguments(family(rng), takes_one)
+
+
+def takes_one_argument(reference: Any, call: Callable[..., Any] | None) -> bool:
+    """Says whether each input can only be one argument, whatever its type is."""
+    parameters = list(inspect.signature(call or reference).parameters.values())
+    parameters = parameters[1:] if call else parameters
+    return len(parameters) == 1 and parameters[0].kind in POSITIONAL
+
+
+def checks_for(
+    reference: Any, inputs: Any, options: dict[str, Any], is_variable: bool
+) -> list[Check]:
+    """Returns the checks of an exercise in a notebook, and puts any examples among the options."""
+    checks = list(options.pop("checks", ()))
+    if checks and inputs is not None:
+        raise DeclarationError("Give either `inputs` or `checks`, which have inputs of their own.")
+    if is_variable:
+        return checks or [Check("It has the right value", 1)]
+    call = options.get("call")
+    if inputs is not None:
+        checks = [Check("It is right for every input", 1, inputs)]
+    if not checks:
+        parameters = list(inspect.signature(call or reference).parameters)
+        if len(parameters) > bool(call):
+            raise DeclarationError("It needs `inputs`, such as `inputs=lambda rng: [(1, 2)]`.")
+        return [Check("It gives the right result", 1)]
+    takes_one = takes_one_argument(reference, call)
+    fixed = []
+    for check in checks:
+        if callable(check.inputs):
+            check.inputs = partial(drawn_arguments, check.inputs, takes_one)
+        else:
+            check.inputs = as_arguments(check.inputs, takes_one)
+            fixed.append(check.inputs[0])
+    if examples := options.get("examples") or fixed:
+        options["examples"] = as_arguments(examples, takes_one)
+    return checks
+
+
+class Exercise(RecordedExercise):
+    """A function, class or variable for students to write."""
+
+    setting: Setting | None = None  # where it stands, if it is declared in a notebook
+
+    def _ipython_display_(self) -> None:
+        """Shows nothing when it is a cell's value, since its preview follows."""
+
+    @classmethod
+    def here(
+        cls,
+        answer: Any = NOT_GIVEN,
+        /,
+        *,
+        inputs: Family | Sequence[Any] | None = None,
+        hints: Sequence[str] = (),
+        **options: Any,
+    ) -> "Exercise":
+        """Declares the exercise whose reference is in the answer cell above.
+
+        Name the `answer` only if that cell defines several things. The `options` are the further
+        fields of a `Declaration`.
+        """
+        notebook = sys._getframe(1).f_globals
+        setting = current_setting()
+        if setting.name not in notebook:
+            raise DeclarationError(f"`{setting.name}` is not defined. Run its answer cell first.")
+        reference = notebook[setting.name]
+        is_code = inspect.isroutine(reference) or inspect.isclass(reference)
+        is_called = is_code or inputs is not None or "call" in options
+        if is_called and not (callable(reference) or "call" in options):
+            raise DeclarationError(f"`{setting.name}` is a variable, so it takes no `inputs`.")
+        checks = checks_for(reference, inputs, options, is_variable=not is_called)
+        usual: dict[str, Any] = {"key": setting.key, "reread": setting.heading, "returns": ""}
+        exercise = cls(
+            reference=reference,
+            name=setting.name,
+            variable=None if is_called and callable(reference) else setting.name,
+            checks=checks,
+            hints=[hints] if isinstance(hints, str) else list(hints),
+            mistakes=list(options.pop("mistakes", ())),
+            **usual | options,
+        )
+        exercise.setting = setting
+        setting.declared.append(exercise)
+        if setting.is_in_jupyter:
+            show_after_cell(exercise, setting)
+        return exercise
+
+    def mistake(
+        self, name: str, advice: str, *, value: Any = NOT_GIVEN, **options: Any
+    ) -> Callable[[Any], Any]:
+        """Adds a mistake, and returns a decorator for the wrong function or class that makes it.
+
+        A variable's mistake is its wrong `value`. The `options` are the further fields of a
+        `Mistake`, such as the share that it `earns`.
+        """
+        if "recording" in vars(self):
+            raise DeclarationError(f"The mistake '{name}' has to be in its exercise's own cell.")
+        mistake = Mistake(name, advice, **options)
+        self.mistakes = [*self.mistakes, mistake]
+        if value is not NOT_GIVEN:
+            mistake.made_by = Pasted(value)
+
+        def paste(wrong: Any) -> Any:
+            notebook = sys._getframe(1).f_globals
+            own_name = wrong.__name__
+            if self.variable and inspect.isfunction(wrong):
+                mistake.made_by = Pasted(wrong())
+            else:
+                mistake.made_by = Pasted(wrong, own_name, notebook)
+            if inspect.isclass(wrong):  # a result is compared by the name of its class too
+                wrong.__name__ = self.reference.__name__
+            # A wrong answer may have the right one's name, and must not take its place.
+            return notebook.get(own_name, wrong)
+
+        return paste
