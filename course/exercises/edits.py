@@ -1,29 +1,30 @@
 """Mistakes that an author declares as changes to the reference. Staff only.
 
 Unlike two functions that each make a mistake, two changes to different places can be combined.
-Code is compared token by token, so that no comment, docstring or layout can matter to an edit.
+Code is compared token by token, so that no comment, docstring or spacing can matter to an edit.
 """
 
 import ast
-import contextlib
 import inspect
-import io
+import re
 import textwrap
-import tokenize
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
+from token import EXACT_TOKEN_TYPES
 from typing import Any, NamedTuple
 
 from course.exercises.declaration import DeclarationError, Solver
 
-OPENING = ("(", "[", "{")
-CLOSING = (")", "]", "}")
-QUOTES = ("'", '"')
-BEFORE_A_VALUE = ("=", "+=", "-=", "*=", "/=", "return", "if", "elif", "while", "in", "assert")
-MOST_OPEN_BRACKETS = 20  # that a fragment of code may close
-INDENT = 4
+# Python's own tokenizer refuses the fragments that edits are written in.
+STRING = r"""(?P<quote>"{3}|'{3}|"|')(?:\\[\s\S]|[^\\])*?(?P=quote)"""
+NUMBER = r"\.?\d(?:[eE][-+]|[\w.])*"
+OPERATOR = "|".join(map(re.escape, sorted(EXACT_TOKEN_TYPES, key=len, reverse=True)))
+TOKEN = re.compile(rf"{STRING}|{NUMBER}|\w+|{OPERATOR}|[^\s\\]")
+STRING_OR_COMMENT = re.compile(rf"(?P<string>{STRING})|#.*")
+DOCUMENTED = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+TRAILING_COMMA = re.compile(r", *\n\s*[)\]}]")  # which a formatter adds when it breaks a line
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class ResultEdit(Edit):
 
 def edit(old: str, *new: str) -> list[Edit]:
     """Returns a way to make a mistake for each `new` code that may stand in place of `old`."""
-    if not tokens_in(old):
+    if not tokens_in(without_comments(old)):
         raise DeclarationError(
             f"An edit replaces {old!r}, which has no code in it, and comments do not count. "
             "Have it replace a piece of code, or use `edit_argument` or `edit_result`. If this "
@@ -85,222 +86,117 @@ def edit_result(*new: str) -> list[Edit]:
     return [ResultEdit(code) for code in new]
 
 
-class Token(NamedTuple):
-    """A name, an operator or a literal."""
+class Place(NamedTuple):
+    """A stretch of the reference's code."""
 
-    text: str
-    indent: int | None = None  # the column of a token that starts a line outside brackets
-
-
-def python_tokens(code: str) -> Iterator[tokenize.TokenInfo]:
-    """Yields the tokens of any fragment of code. An f-string is one token in every Python."""
-    # Within brackets, Python minds neither the indentation nor a bracket that is never opened.
-    lines = io.StringIO("(" * MOST_OPEN_BRACKETS + f"\n{code}\n").readlines()
-    open_strings = []
-    with contextlib.suppress(tokenize.TokenError):
-        for token in tokenize.generate_tokens(iter(lines).__next__):
-            kind = tokenize.tok_name[token.type]
-            row, column = token.end
-            if kind == "ERRORTOKEN":
-                break
-            if kind.endswith("STRING_START"):
-                open_strings.append(token.start)
-            elif kind.endswith("STRING_END"):
-                first_row, first_column = open_strings.pop()
-                text = "".join(lines[first_row - 1 : row - 1]) + lines[row - 1][:column]
-                start = first_row, first_column
-                token = token._replace(
-                    type=tokenize.STRING, string=text[first_column:], start=start
-                )
-            if row > 1 and not open_strings:
-                yield token
-            if kind == "NL" and row == len(lines):
-                return
-    raise DeclarationError(f"An edit cannot read {code!r}. Give it whole names and whole strings.")
+    start: int
+    end: int
+    is_whole: bool  # if not, it is part of a name or a string
 
 
-def tokens_in(code: str) -> list[Token]:
-    """Returns the tokens without the comments, and with one spelling for each literal."""
-    tokens: list[Token] = []
-    depth = 0
-    starts_line = True
-    for token in python_tokens(code):
-        if token.type == tokenize.NL:
-            starts_line = depth == 0
-        if token.type in (tokenize.NL, tokenize.COMMENT):
-            continue
-        text = token.string
-        indent = token.start[1] if starts_line else None
-        starts_line = False
-        if token.type == tokenize.STRING and indent is None and tokens[-1].text.endswith(QUOTES):
-            first_half = tokens.pop()
-            text = f"{first_half.text} {text}"
-            indent = first_half.indent
-        if token.type in (tokenize.STRING, tokenize.NUMBER):
-            text = ast.unparse(ast.parse(text, mode="eval"))
-        elif text in OPENING:
-            depth += 1
-        elif text in CLOSING and depth > 0:
-            depth -= 1
-        tokens.append(Token(text, indent))
-    return tokens
+def without_comments(code: str) -> str:
+    """Returns any fragment of code without its comments."""
+    return STRING_OR_COMMENT.sub(lambda match: match["string"] or "", code)
 
 
-def text_of(tokens: Sequence[Token]) -> str:
-    """Returns code that has these tokens."""
-    text = ""
-    for token in tokens:
-        if token.indent is not None:
-            text += "\n" + " " * token.indent
-        if token.text:
-            text += f"{token.text} "
-    return text
+def tokens_in(code: str) -> list[re.Match[str]]:
+    """Returns the names, numbers, strings and operators in code that has no comments."""
+    tokens = TOKEN.finditer(code)
+    return [token for token in tokens if not TRAILING_COMMA.match(code, token.start())]
 
 
-def syntax_of(tokens: Sequence[Token]) -> str | None:
-    """Returns what the tokens mean to Python, or None if they are only a fragment."""
-    try:
-        return ast.dump(ast.parse(text_of(tokens)))
-    except SyntaxError:
-        return None
-
-
-def ends_clause(tokens: Sequence[Token], end: int) -> bool:
-    """Says whether a statement, or the head of a block, ends just before this position."""
-    return end == len(tokens) or tokens[end].indent is not None or tokens[end].text == ":"
-
-
-def without_docstrings(tokens: Sequence[Token]) -> list[Token]:
-    """Leaves out each string that is a statement. One that is a whole block becomes `pass`."""
-    kept: list[Token] = []
-    for token, following in pairwise([*tokens, Token("", 0)]):
-        if token.indent is None or following.indent is None or not token.text.endswith(QUOTES):
-            kept.append(token)
-        elif kept and kept[-1].text == ":" and following.indent < token.indent:
-            kept.append(Token("pass", token.indent))
-    return kept
-
-
-def without_needless(tokens: list[Token], candidates: list[set[int]]) -> list[Token]:
-    """Leaves out the tokens at each set of positions, unless that changes what the code means."""
-    syntax = syntax_of(tokens)
-    kept = tokens
-    dropped: set[int] = set()
-    for positions in candidates:
-        rest = [token for place, token in enumerate(tokens) if place not in dropped | positions]
-        if syntax_of(rest) == syntax:
-            kept = rest
-            dropped |= positions
-    return kept
-
-
-def without_trailing_commas(tokens: list[Token]) -> list[Token]:
-    """Leaves out each comma before a closing bracket, unless it is what makes a tuple."""
-    commas = []
-    for position, (token, following) in enumerate(pairwise(tokens)):
-        if token.text == "," and following.text in CLOSING:
-            commas.append({position})
-    return without_needless(tokens, commas)
-
-
-def without_outer_brackets(tokens: list[Token]) -> list[Token]:
-    """Leaves out the brackets that a formatter puts round a whole value, to break a long line."""
-    brackets = []
-    opened = []
-    for position, token in enumerate(tokens):
-        if token.text == "(":
-            opened.append(position)
-        elif token.text == ")" and opened:
-            start = opened.pop()
-            starts_value = start == 0 or tokens[start - 1].text in BEFORE_A_VALUE
-            if starts_value and ends_clause(tokens, position + 1):
-                brackets.append({start, position})
-    return without_needless(tokens, brackets)
+def indent_of(line: str) -> str:
+    """Returns the white space that a line starts with."""
+    return line.removesuffix(line.lstrip())
 
 
 @cache
-def tokens_of(reference: Solver) -> list[Token]:
-    """Returns the tokens of the reference's code, which are the same however it is laid out."""
-    tokens = []
-    columns: list[int] = []  # of the blocks that a line is in
-    for text, indent in tokens_in(inspect.getsource(reference)):
-        if indent is not None:
-            columns = [column for column in columns if column < indent] + [indent]
-            indent = INDENT * (len(columns) - 1)
-        tokens.append(Token(text, indent))
-    return without_outer_brackets(without_trailing_commas(without_docstrings(tokens)))
-
-
 def code_of(reference: Solver) -> str:
-    """Returns the code of the reference function or class, as edits see it."""
-    return text_of(tokens_of(reference))
+    """Returns the code of the reference function or class, without comments and docstrings."""
+    code = textwrap.dedent(without_comments(inspect.getsource(reference)))
+    lines = code.split("\n")
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, DOCUMENTED) and ast.get_docstring(node) is not None:
+            docstring, *statements = node.body
+            rows = range(docstring.lineno - 1, docstring.end_lineno or 0)
+            # A docstring stays if its block would be empty without it, or if it shares a line.
+            if statements and statements[0].lineno > rows.stop and node.lineno <= rows.start:
+                lines[rows.start : rows.stop] = [""] * len(rows)
+    return "\n".join(lines)
 
 
-def find(wanted: Sequence[Token], tokens: Sequence[Token]) -> list[range]:
-    """Returns the places, which do not overlap, where the wanted tokens stand in a row."""
-    wanted_texts = [token.text for token in wanted]
-    texts = [token.text for token in tokens]
-    places: list[range] = []
-    for start in range(len(texts) if wanted else 0):
-        end = start + len(wanted)
-        if texts[start:end] == wanted_texts and not (places and start in places[-1]):
-            places.append(range(start, end))
+@cache
+def places_of(old: str, code: str) -> list[Place]:
+    """Returns where the tokens of `old` stand in a row. Raises DeclarationError if nowhere.
+
+    Only if they are nowhere as whole tokens may they be part of a name or a string.
+    """
+    wanted = [token[0] for token in tokens_in(without_comments(old))]
+    tokens = tokens_in(code)
+    places: list[Place] = []
+    for position, first in enumerate(tokens):
+        row = tokens[position : position + len(wanted)]
+        overlaps = places and first.start() < places[-1].end
+        if [token[0] for token in row] == wanted and not overlaps:
+            places.append(Place(first.start(), row[-1].end(), is_whole=True))
+    if not places:
+        parts = re.finditer(r"\s*".join(map(re.escape, wanted)), code)
+        places = [Place(*part.span(), is_whole=False) for part in parts]
+    if not places:
+        raise DeclarationError(f"An edit replaces {old!r}, which is not in the reference's code.")
     return places
 
 
 @cache
-def places_of(old: str, reference: Solver) -> list[range]:
-    """Returns where `old` is among the reference's tokens. Raises DeclarationError if nowhere."""
-    tokens = tokens_of(reference)
-    # A fragment does not show which of its commas and brackets matter. So it is looked for as it is
-    # written, then without its trailing commas, and last without the brackets round its value.
-    written = tokens_in(old)
-    tidied = without_trailing_commas(without_docstrings(written))
-    places = find(written, tokens) or find(tidied, tokens)
-    if not places:
-        bare = without_outer_brackets(tidied)
-        places = find(bare, tokens)
-        if bare and bare[-1].text != tidied[-1].text:  # it cannot be the start of a longer value
-            places = [place for place in places if ends_clause(tokens, place.stop)]
-    if not places:
-        raise DeclarationError(
-            f"An edit replaces {old!r}, which is not in the reference's code. "
-            "Only whole names, numbers, strings and operators match."
-        )
-    return places
+def margin_at(position: int, code: str) -> str:
+    """Returns the indentation of the statement that this position is in."""
+    row = code.count("\n", 0, position) + 1
+    starts = [node.lineno for node in ast.walk(ast.parse(code)) if isinstance(node, ast.stmt)]
+    first_row = max((start for start in starts if start <= row), default=1)
+    return indent_of(code.split("\n")[first_row - 1])
 
 
-def replacement(new: str, before: Sequence[Token], replaced: Token) -> list[Token]:
-    """Returns the tokens of `new`, indented to stand where the `replaced` token does."""
-    tokens = tokens_in(textwrap.dedent(new))
-    margin = [token.indent for token in [*before, replaced] if token.indent is not None][-1]
+def indented(new: str, margin: str) -> str:
+    """Returns `new` with its further lines indented for a statement at this margin."""
     # Further lines are indented either as they would be in the reference, or from the first line.
     # Only in the second case can one be at the left edge, or fail to be inside a block it begins.
-    shift = 0
-    for previous, token in pairwise(tokens):
-        least = margin + 1 if previous.text == ":" else 1
-        if token.indent is not None and token.indent < least:
-            shift = margin
-    placed = [Token("", replaced.indent)]
-    for position, (text, indent) in enumerate(tokens):
-        placed.append(Token(text, None if indent is None or position == 0 else indent + shift))
-    return placed
+    lines = [line for line in new.split("\n") if line.strip()]
+    for previous, line in pairwise(lines):
+        indent = indent_of(line)
+        is_inside = indent.startswith(margin) and indent != margin
+        if not indent or (previous.rstrip().endswith(":") and not is_inside):
+            return new.replace("\n", "\n" + margin)
+    return new
+
+
+def joined(left: str, right: str) -> str:
+    """Joins two pieces of code, with a space if two words would otherwise become one."""
+    would_merge = re.fullmatch(r"\w\w", left[-1:] + right[:1])
+    return f"{left} {right}" if would_merge else left + right
 
 
 def edited_code(reference: Solver, changes: Sequence[CodeEdit]) -> str | None:
-    """Returns the reference's code with these edits made, or None if two touch the same token."""
-    spans = []
+    """Returns the reference's code with these edits made, or None if two touch the same place."""
+    original = code_of(reference)
+    changes_at = []
     for change in changes:
-        for place in places_of(change.old, reference):
-            spans.append((place.start, place.stop, change.new))
-    tokens = list(tokens_of(reference))
-    free_until = len(tokens)
-    for start, end, new in sorted(spans, reverse=True):
-        if end > free_until:
+        changes_at += [(place, change) for place in places_of(change.old, original)]
+    code = original
+    free_until = len(code)
+    for place, change in sorted(changes_at, key=lambda pair: pair[0], reverse=True):
+        if place.end > free_until:
             return None
-        tokens[start:end] = replacement(new, tokens[:start], tokens[start])
-        free_until = start
-    return text_of(tokens)
+        free_until = place.start
+        before = code[: place.start]
+        after = code[place.end :]
+        new = indented(without_comments(change.new), margin_at(place.start, original))
+        if not place.is_whole:
+            code = before + new.strip() + after
+            continue
+        if before.rpartition("\n")[-1].isspace():  # an edit may move a line into or out of a block
+            before = before.removesuffix(indent_of(change.old.lstrip("\n")))
+        code = joined(joined(before, new), after.lstrip(" "))
+    return code
 
 
 def wrapped(solver: Solver, change: Edit, reference: Solver, names: dict[str, Any]) -> Solver:
@@ -355,7 +251,7 @@ def parameters_read(reference: Solver) -> list[int]:
     """Returns the positions of the parameters that the reference's code reads."""
     try:
         tree = ast.parse(code_of(reference))
-    except (OSError, TypeError, SyntaxError, DeclarationError):  # it was not written in a file
+    except (OSError, TypeError, SyntaxError):  # it was not written in a file
         return []
     read = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
     parameters = inspect.signature(reference).parameters

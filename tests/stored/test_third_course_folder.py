@@ -69,12 +69,23 @@ def test_its_runs_know_when_the_tests_have_changed(week):
     assert all(one.tests_changed for one in by_student(week).values() if one.last_run)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("updated", [False, True], ids=["as it is", "updated"])
-def test_it_releases_and_notebooks_begun_on_it_still_grade(week, updated):
+@pytest.mark.parametrize(
+    "arguments", ["release", "grade regularization", "grade ridge-in-practice"]
+)
+def test_its_lesson_is_told_to_update(week, arguments):
     root = week.course.root
-    commands = [["update", "--yes"]] if updated else []
-    commands.append(["release"])
+    kept = ("release", "submitted", "autograded")
+    before = read_files(root, kept)
+    finished = run(root, "course", *arguments.split())
+    assert finished.returncode == 1
+    assert "run `course update`" in finished.stderr
+    assert read_files(root, kept) == before
+
+
+@pytest.mark.slow
+def test_after_an_update_it_releases_and_notebooks_begun_on_it_still_grade(week):
+    root = week.course.root
+    commands = [["update", "--yes"], ["release"]]
     commands += [["grade", name, "--force"] for name in week.course.assignments()]
     for arguments in commands:
         finished = run(root, "course", *arguments)
@@ -84,6 +95,5 @@ def test_it_releases_and_notebooks_begun_on_it_still_grade(week, updated):
         assert sum(automatic(status).values()) == points
         assert not status.sheet.flagged
     assert_exports_as_before(week)
-    if updated:
-        lesson = read_files(ROOT, ("helpers", "source"))
-        assert lesson.items() <= read_files(root, ("helpers", "source")).items()
+    lesson = read_files(ROOT, ("helpers", "source"))
+    assert lesson.items() <= read_files(root, ("helpers", "source")).items()

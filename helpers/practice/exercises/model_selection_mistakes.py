@@ -1,6 +1,7 @@
 """The ways in which choosing λ and testing once goes wrong (Exercise 2.11)."""
 
-from course.exercises import Mistake, edit, edit_call, edit_result
+from course.exercises import Mistake, Solver, edit, edit_call, edit_result
+from helpers import reference
 from helpers.practice import observers
 from helpers.practice.exercises.folds import CROSS_VALIDATION
 
@@ -8,6 +9,19 @@ PIPELINE = "Scaling inside the folds"
 CHOICE = "np.argmin(errors)"
 FINAL_MODEL = "scaled_ridge_predictions(X, y, lam, X_new)"
 MSE = "np.mean(residuals**2)"
+# Not an edit of the residuals: on the rows of a fit, their mean is the 0 that a placeholder gives.
+MEAN_MISS = "np.mean(scaled_ridge_predictions(X_train, y_train, result[0], X_test) - y_test)"
+
+
+def always(pick: Solver) -> Solver:
+    """Returns a solver that keeps the λ which `pick` takes from the list.
+
+    Two edits that explain every number would hide what watching shows, so this is no edit.
+    """
+    return lambda X, y, X_test, y_test, lams: reference.choose_and_test(
+        X, y, X_test, y_test, [pick(lams)]
+    )
+
 
 MODEL_SELECTION_MISTAKES = [
     # A choice among three values says little of how it was made, so many of these rest on watching.
@@ -70,23 +84,23 @@ MODEL_SELECTION_MISTAKES = [
     Mistake(
         "The smallest λ always wins",
         "On every input tried, you keep the weakest penalty, whatever the errors are.",
-        edit(CHOICE, "np.argmin(lams)"),
+        always(min),
         reread=CROSS_VALIDATION,
     ),
     Mistake(
         "The largest λ always wins",
         "On every input tried, you keep the strongest penalty, whatever the errors are.",
-        edit(CHOICE, "np.argmax(lams)"),
+        always(max),
     ),
     Mistake(
         "The first λ always wins",
         "On every input tried, you keep the first λ of the list, whatever the errors are.",
-        edit(CHOICE, "0"),
+        always(lambda lams: lams[0]),
     ),
     Mistake(
         "The last λ always wins",
         "On every input tried, you keep the last λ of the list, whatever the errors are.",
-        edit(CHOICE, "-1"),
+        always(lambda lams: lams[-1]),
     ),
     Mistake(
         "Worst λ chosen",
@@ -185,7 +199,8 @@ MODEL_SELECTION_MISTAKES = [
     Mistake(
         "Misses not squared",
         "Square each miss on the test set first, and then take the mean.",
-        edit("residuals**2", "abs(residuals)", "residuals", "residuals.mean() ** 2"),
+        edit("residuals**2", "abs(residuals)")
+        + edit_result(f"result[0], {MEAN_MISS}", f"result[0], {MEAN_MISS} ** 2"),
     ),
     Mistake(
         "Sum for mean",

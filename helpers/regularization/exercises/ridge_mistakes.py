@@ -16,6 +16,8 @@ def on_integers(X: np.ndarray, *_: object) -> bool:
     return X.dtype.kind == "i"
 
 
+# A fixed λ of 0 or 1 is an edit of the penalty alone. As an argument, it would combine with
+# "Least squares adjusted afterwards" to give zeros, and so claim a placeholder's result.
 FORMULA_MISTAKES = [
     Mistake(
         "Calls a library's ridge",
@@ -28,7 +30,7 @@ FORMULA_MISTAKES = [
     Mistake(
         "λ ignored",
         "No penalty is at work in your weights, whatever λ is. Where does it come in?",
-        edit_argument("lam", "0"),
+        edit("lam *", "0 *"),
     ),
     Mistake(
         "λ subtracted",
@@ -67,7 +69,7 @@ FORMULA_MISTAKES = [
     Mistake(
         "Penalty always 1",
         "Your penalty always has strength 1, whatever λ is.",
-        edit_argument("lam", "1"),
+        edit("lam *", "1 *"),
     ),
     Mistake(
         "λ cut to a whole number",

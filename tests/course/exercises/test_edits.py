@@ -16,7 +16,7 @@ from course.exercises import (
     ways,
 )
 from course.exercises.declaration import DeclarationError
-from course.exercises.edits import code_of, edited, parameters_read
+from course.exercises.edits import edited, parameters_read
 from course.model.cache import Cache
 
 FILE_NUMBERS = itertools.count()
@@ -37,7 +37,6 @@ def f(a, b):  # a - b
 # at the left edge
     total = sum([a, b], 0.5) + len("it's")  # total > 100
 
-    "A string is a comment too."
     if total > 100:
         # return 0, 0
         return 0, 0
@@ -45,9 +44,9 @@ def f(a, b):  # a - b
 '''
 CRAMPED = r"""
 def f(a,b):
-	total=sum([a,b],.5)+\
- len('it\'s')
-	if total>1_00:
+	total=sum([a,b],0.5)+\
+ len("it's")
+	if total>100:
 		return 0,0
 	return total,a-b
 """
@@ -56,28 +55,19 @@ def f(
   a,
   b,
 ):
-  total = (
-    sum(
-      [
-        a,  # the first
-        b,
-      ],
-      0.5,
-    )
-    + len(
-      "it"
-      "'s"
-    )
+  total = sum(
+    [
+      a,  # the first
+      b,
+    ],
+    0.5,
+  ) + len(
+    "it's"
   )
-  if (
-    total
-    > 100
-  ):
-    return (0, 0)
-  return (
-    total,
-    a - b,
-  )
+  if total \\
+      > 100:
+    return 0, 0
+  return total, a - b
 """
 LOOP = """
 def f(values):
@@ -117,11 +107,6 @@ class Counter:
         return self.count
 
 
-@pytest.mark.parametrize("source", [COMMENTED, CRAMPED, EXPLODED])
-def test_layout_leaves_no_trace_in_the_code(source):
-    assert code_of(defined(source)) == code_of(defined(PLAIN))
-
-
 @pytest.mark.parametrize("source", [PLAIN, COMMENTED, CRAMPED, EXPLODED])
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
@@ -131,16 +116,14 @@ def test_layout_leaves_no_trace_in_the_code(source):
         (") + ", ") - ", (4.5, 2)),
         ("sum(", "pow(4, 0.5) * sum(", (21, 2)),
         (", 0.5", "", (12, 2)),
-        ("0.50", "", (12, 2)),
-        ("b,\n],\n.5,\n)", "a])", (14, 2)),
         ("(\n[a, b],\n0.5,\n)", "([a])", (9, 2)),
-        ("sum([a, b,], 0.5,)", "0", (4, 2)),
-        ("'''it's'''", "'no'", (10.5, 2)),
+        ("sum([a, b], 0.5)", "0", (4, 2)),
+        ('"it\'s"', "'#1'", (10.5, 2)),
         ("return total, a - b", "return a, b", (5, 3)),
-        ("return (\n    total,\n    a - b,\n)", "return a, b", (5, 3)),
-        ("(total, a - b)", "(a, b)", (5, 3)),
-        ("if (total > 100):", "if total:", (0, 0)),
-        ('b):\n    """Any docstring."""\n    total =', "b):\n    total = 1 +", (13.5, 2)),
+        ("> 100", "and a", (0, 0)),
+        ("-", "or", (12.5, 5)),
+        ('"it\'s")', '"")\ntotal += 1', (9.5, 2)),
+        ("total > 100: return 0, 0", "total:\n    return 1, 1", (1, 1)),
         ("return total", "a = 9\nreturn total", (12.5, 6)),
     ],
 )
@@ -160,11 +143,15 @@ def test_an_edit_does_the_same_in_any_layout(source, old, new, expected):
         ("return 9 - (x[1] * 3)", "* 3", "+ 3", 4),
         ("return 2 in (x[0], 2)", "2 in", "3 in", False),
         ("return len(f'{x[0]}λ') + x[0]", "x[0]", "x[2]", 5),
-        ("return f'{x[0]}λ'", 'f"{x[0]}λ"', "f'{x[1]:{x[2]}}'", "  2"),
+        ("return f'{x[0]}λ'", "x[0]", "x[1]", "2λ"),
+        ("return x.index(2)", "dex", "dex(3) + x.index", 3),
+        ("return 'to the left'", "the left", "the right", "to the right"),
         ("return x.pop()", "return ", "", None),
     ],
 )
-def test_only_whole_tokens_match_and_every_match_is_replaced(body, old, new, expected):
+def test_every_whole_match_is_replaced_or_else_every_part_of_a_name_or_string(
+    body, old, new, expected
+):
     assert made(f"def f(x):\n    {body}\n", edit(old, new))([1, 2, 3]) == expected
 
 
@@ -174,7 +161,8 @@ def test_only_whole_tokens_match_and_every_match_is_replaced(body, old, new, exp
         ("total += value", "total += value\ntotal += 1", 9),
         ("total += value", "total += value\n        total += 1", 9),
         ("total += value", "total += value\n    total += 1", 7),
-        ("total += value", "\n            total += value\n            total += 1\n        ", 9),
+        ("    return total", "        return total", 1),
+        ("        total += value\n", "        pass\n    total += value\n", 3),
         ("total += value", "if value > 1:\n    total += value", 5),
         ("total += value", "if value > 1:\n            total += value", 5),
         ("total += value", "if value > 1:\n    total += value\ntotal += 1", 8),
@@ -184,8 +172,11 @@ def test_only_whole_tokens_match_and_every_match_is_replaced(body, old, new, exp
     ],
 )
 def test_the_new_code_may_be_several_statements(old, new, expected):
-    for source in (LOOP, LOOP.replace("    ", "  ")):
-        assert made(source, edit(old, new))([1, 2, 3]) == expected
+    assert made(LOOP, edit(old, new))([1, 2, 3]) == expected
+
+
+def test_an_edit_reaches_across_a_docstring():
+    assert made(COMMENTED, edit("b): total =", "b):\n    total = 1 +"))(5, 3) == (13.5, 2)
 
 
 def test_a_class_can_be_edited():
@@ -232,11 +223,9 @@ def test_an_edit_of_no_code_is_refused(old):
 @pytest.mark.parametrize(
     ("declare", "message"),
     [
-        (lambda: edit("tot", "a"), "'tot', which is not in the reference's code"),
+        (lambda: edit("sum(a", "a"), "'sum.a', which is not in the reference's code"),
         (lambda: edit("That is", "a"), "which is not in the reference's code"),
-        (lambda: edit('"A string is a comment too."', "a"), "which is not in the reference's code"),
         (lambda: edit("(total)", "a"), "'.total.', which is not in"),
-        (lambda: edit('len("it', "a"), "whole strings"),
         (lambda: edit("a - b", "a -"), "edit to 'a -', the reference is not valid Python"),
         (lambda: edit_result("a = 1"), "not valid Python"),
         (lambda: edit_argument("c", "1"), "`c`, which `f` does not have"),
@@ -249,7 +238,7 @@ def test_an_edit_that_cannot_be_made_is_refused(declare, message):
         made(COMMENTED, declare())
 
 
-def test_the_cache_tells_edits_apart_and_not_layouts(tmp_path, monkeypatch):
+def test_the_cache_tells_edits_apart_and_not_comments(tmp_path, monkeypatch):
     monkeypatch.setattr(ways, "users_cache", lambda: Cache(tmp_path, tmp_path))
 
     def recorded(source, second):
@@ -268,7 +257,7 @@ def test_the_cache_tells_edits_apart_and_not_layouts(tmp_path, monkeypatch):
     # All three of these give the same by themselves.
     of_result = edit_result("sum([a, 0, 4.5]), a")
     of_argument = edit_argument("b", "0")
-    assert recorded(PLAIN, of_result) == recorded(EXPLODED, of_result)
+    assert recorded(PLAIN, of_result) == recorded(PLAIN.replace("100:", "100:# much"), of_result)
     assert len(list(tmp_path.iterdir())) == 1
     recorded(PLAIN, of_argument)
     recorded(PLAIN, edit_argument("b", "a - a"))
