@@ -15,6 +15,9 @@ GroupsFile = Annotated[
 ]
 Drafts = Annotated[bool, typer.Option("--drafts", help="Count Moodle's drafts as handed in.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask before changing files.")]
+RunAgain = Annotated[
+    bool, typer.Option("--force", help="Run the code again, even if nothing seems to have changed.")
+]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")]
 
 

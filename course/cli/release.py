@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from course.cli.arguments import load, this_course
-from course.grade.proof import proof_of
+from course.cli.arguments import RunAgain, load, this_course
+from course.grade.proof import proof_cache, proof_of
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.release.output import release_files, write_release
@@ -18,9 +18,13 @@ def command(
     drop_marks: Annotated[
         bool, typer.Option("--drop-marks", help="Give up TAs' marks on cells that were removed.")
     ] = False,
+    force: RunAgain = False,
 ) -> None:
     for name in [assignment] if assignment else this_course().assignments():
-        publish(load(name), drop_marks)
+        loaded = load(name)
+        if force:
+            proof_cache(loaded).clear()
+        publish(loaded, drop_marks)
 
 
 def publish(assignment: Assignment, drop_marks: bool = False) -> bool:

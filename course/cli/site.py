@@ -1,6 +1,6 @@
 """`course site`: build the public site, audit it, and write it and the staff's pages."""
 
-from course.cli.arguments import this_course
+from course.cli.arguments import RunAgain, this_course
 from course.grade.proof import proof_of
 from course.model.assignment import Assignment
 from course.model.cache import Cache
@@ -19,8 +19,8 @@ from course.text.terminal import say
 LIST = f"`assignments` under [site] in {SETTINGS_FILE}"
 
 
-def command() -> None:
-    build_site(this_course())
+def command(force: RunAgain = False) -> None:
+    build_site(this_course(), force)
 
 
 def mistakes_of(assignment: Assignment) -> Mistakes:
@@ -32,7 +32,7 @@ def mistakes_of(assignment: Assignment) -> Mistakes:
         return {}
 
 
-def build_site(course: Course) -> None:
+def build_site(course: Course, force: bool = False) -> None:
     """Writes site/ and staff/. Raises CourseError, and then leaves their pages as they were."""
     site, staff = course.root / "site", course.root / "staff"
     settings = course.settings("site", SiteSettings)
@@ -43,6 +43,8 @@ def build_site(course: Course) -> None:
             raise CourseError(f"{LIST} names '{name}', which is not in source/.")
     write_atomically(staff / ".gitignore", "*\n")
     cache = Cache(staff / ".cache", course.root)
+    if force:
+        cache.clear()
     say("Building the pages. Notebooks whose code has changed are run first.")
     lessons, staff_pages = [], {}
     for name in dict.fromkeys(settings.assignments):

@@ -10,7 +10,7 @@ from course.records import Note
 def notes_of_run(judged: Judged, root: Path) -> list[Note]:
     """The run's own notes, then those on libraries that were lacking and tests that broke."""
     # Colab has libraries that the grader may lack. That is not the student's mistake.
-    names = {module.partition(".")[0] for module in judged.observed.not_found} - {"google"}
+    names = {module.partition(".")[0] for module in judged.missing_modules} - {"google"}
     absent = sorted(n for n in names if n.isidentifier() and not (root / n[:99]).exists())
     text = f"The code imports {', '.join(absent)}, which the grader does not have."
     faults = [

@@ -6,13 +6,18 @@ from course.model.cache import Cache
 from course.release.proof import Proof, inputs_of_proof
 
 
+def proof_cache(assignment: Assignment) -> Cache:
+    """Returns the place where the assignment's last proof is kept."""
+    root = assignment.course.root
+    return Cache(root / "autograded" / f".{assignment.name}.proof", root)
+
+
 def proof_of(assignment: Assignment, try_faults_again: bool) -> Proof:
     """Returns what running the code shows. Raises CourseError if it cannot be run at all.
 
     A fault may be the machine's, such as a limit that was reached, so it is worth trying again.
     """
-    root = assignment.course.root
-    cache = Cache(root / "autograded" / f".{assignment.name}.proof", root)
+    cache = proof_cache(assignment)
     inputs = inputs_of_proof(assignment)
     if kept := cache.find(inputs):
         proof = Proof.model_validate(kept)

@@ -106,7 +106,7 @@ class DeclaredTest:
             scale = self.exercise.hidden.points / self.cell.points
             result.earned = [round(earned * scale, 9) for earned in result.earned]
         if result.missing_module:
-            session.observed.not_found.add(valid_text(result.missing_module[:LONGEST_MODULE_NAME]))
+            session.missing_modules.add(valid_text(result.missing_module[:LONGEST_MODULE_NAME]))
         return result
 
 

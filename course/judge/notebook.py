@@ -36,6 +36,7 @@ class Judged:
     errors: dict[str, str] = field(default_factory=dict)  # what ended a test cell; for staff
     broken: dict[str, str] = field(default_factory=dict)  # why a test cell gave no verdict
     notes: list[Note] = field(default_factory=list)
+    missing_modules: set[str] = field(default_factory=set)
     observed: Observed = field(default_factory=Observed)
     seconds: dict[Step, float] = field(default_factory=dict)
 
@@ -55,7 +56,10 @@ class NotebookJudge:
         self.cells = tuple(step.cell for step in steps if step.cell)
         self.tests = {step: step.cell for step in steps if step.cell and step.is_test}
         self.judged = Judged(
-            notes=session.notes, observed=session.observed, seconds=session.seconds
+            notes=session.notes,
+            missing_modules=session.missing_modules,
+            observed=session.observed,
+            seconds=session.seconds,
         )
         self.attempted: set[str] = set()  # the tests whose answers the self-check saw work in
 
@@ -78,12 +82,12 @@ class NotebookJudge:
         self.judged.notes.append(Note(kind="doubt", text=text, cell=cell.name))
 
     def _forget_made_up_modules(self) -> None:
-        """Keeps only the missing modules that a cell names. Another could spell a hidden input."""
+        """Keeps only the modules that a cell names. Another could spell a hidden input."""
         sources = [step.source for step in self.steps]
         sources += [cell.source for cell in self.tests.values()]
         text = "\n".join(sources)
-        missing = self.session.observed.not_found
-        missing -= {module for module in missing if module.partition(".")[0] not in text}
+        for modules in (self.session.missing_modules, self.session.observed.looked_for):
+            modules -= {module for module in modules if module.partition(".")[0] not in text}
 
     def _without_hidden_inputs(self, step: Step) -> Step | None:
         """Returns what runs of a step when the tests do not.

@@ -45,6 +45,11 @@ class Cache:
         entry = Entry(reads=self.surroundings.reads_of(observed), result=result)
         write_atomically(self._path_for(inputs), entry.model_dump_json())
 
+    def clear(self) -> None:
+        """Deletes every result, so that each is made again."""
+        for path in self.folder.glob("*.json"):
+            path.unlink(missing_ok=True)
+
     def drop_unused(self) -> None:
         """Deletes the results that this build did not ask for."""
         for path in set(self.folder.glob("*.json")) - self.used:

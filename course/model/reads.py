@@ -1,5 +1,6 @@
 """The record of what a result was made from, and whether any of that has changed since."""
 
+import posixpath
 import re
 import sys
 from functools import cache, cached_property, lru_cache
@@ -12,7 +13,7 @@ from course.model.digests import digest, file_digest
 from course.model.files import matches
 from course.model.modules import PACKAGE, own_module
 from course.model.origins import GRADER
-from course.model.recorder import ABSENT, Observed, state_of
+from course.model.recorder import ABSENT, Observed, circumstances_of, content_of
 
 # Grading changes these, so a result that depended on them would never be current.
 OWN_RECORDS = ("submitted", "autograded", "feedback", "gradebook.db*")
@@ -25,6 +26,7 @@ class Reads(BaseModel):
     files: dict[str, str] = {}  # `state_of` each, by a path that starts at the course folder
     libraries: dict[str, str] = {}  # their versions, with Python's and the grader's own
     not_found: list[str] = []  # the modules that were looked for in vain
+    place: str = ""  # of the course folder, if the code may have found a file by way of it
 
     @property
     def are_recorded(self) -> bool:
@@ -44,9 +46,9 @@ def library_name(name: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def remembered_state(path: Path, signature: tuple[int, ...]) -> str:
-    """Returns `state_of` a file, which is read again only when its size or a time has changed."""
-    return state_of(path)
+def remembered_content(path: Path, signature: tuple[int, ...]) -> str:
+    """Returns `content_of` a file, which is read again only when its size or a time changes."""
+    return content_of(path)
 
 
 class Surroundings:
@@ -85,9 +87,10 @@ class Surroundings:
             try:
                 found = path.stat()
                 signature = found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
-                self.states[name] = remembered_state(path, signature)
+                content = remembered_content(path, signature)
             except OSError:
-                self.states[name] = ABSENT
+                content = ABSENT
+            self.states[name] = content + circumstances_of(path)
         return self.states[name]
 
     def can_import(self, module: str) -> bool:
@@ -102,7 +105,8 @@ class Surroundings:
         for root in (self.root, self.root.resolve()):
             if path.is_relative_to(root):
                 name = path.relative_to(root).as_posix()
-                return None if matches(name.partition("/")[0], OWN_RECORDS) else name
+                top = posixpath.normpath(name).partition("/")[0]
+                return None if matches(top, OWN_RECORDS) else name
         return str(path)
 
     def reads_of(self, observed: Observed) -> Reads:
@@ -111,28 +115,34 @@ class Surroundings:
         for path, state in sorted(observed.files.items()):
             if name := self.name_of(Path(path)):
                 reads.files[name] = state
+        if any(Path(name).is_absolute() or not name.endswith(".py") for name in reads.files):
+            reads.place = str(self.root.resolve())
         self.find_providers()
         libraries = {"Python", PACKAGE}
-        for package in observed.packages:
+        for package in observed.packages | observed.looked_for:
             libraries.update(self.providers.get(package, ()))
         for library in sorted(libraries & self.versions.keys()):
             reads.libraries[library] = self.versions[library]
-        for module in sorted(observed.not_found)[:MOST_NOT_FOUND]:
+        for module in sorted(observed.looked_for):
             is_name = all(part.isidentifier() for part in module.split(".")) and len(module) < 100
-            if is_name and not self.can_import(module):
+            if is_name and len(reads.not_found) < MOST_NOT_FOUND and not self.can_import(module):
                 reads.not_found.append(module)
         return reads
 
     def changed_course_file(self, reads: Reads) -> str:
         """Returns the name of a file in the course folder that has changed, if there is one."""
         for name, state in reads.files.items():
-            if self.state(name) != state and not Path(name).is_absolute():
-                return name
+            if self.state(name) != state:
+                plain_name = posixpath.normpath(name)
+                if not (plain_name.startswith("../") or Path(name).is_absolute()):
+                    return plain_name
         return ""
 
     def changes(self, reads: Reads) -> list[str]:
         """Returns a few words for each thing that is no longer as it was read."""
         changes = [name for name, state in reads.files.items() if self.state(name) != state]
+        if reads.place and reads.place != str(self.root.resolve()):
+            changes.append("the place of the course folder")
         if reads.libraries.get(PACKAGE) != self.versions[PACKAGE]:
             changes.append("the grader")
         for library, version in reads.libraries.items():

@@ -4,6 +4,7 @@ It also runs in Jupyter kernels and beside student code, so it imports no librar
 """
 
 import hashlib
+import importlib
 import json
 import os
 import stat
@@ -21,11 +22,13 @@ from course.model.origins import GRADER, in_library
 ABSENT = ""
 DIGITS = 16  # of a digest; every run of the grader stores one for each file
 IMPORT_SYSTEM = "<frozen importlib"
+# The grader is among these because it stands in for `__import__` beside student code.
+IMPORTING_FOR_OTHERS = (IMPORT_SYSTEM, *importlib.__path__, GRADER)
 NOT_FILES = ("/proc/", "/sys/", "/dev/")
 WRITING = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
 
 
-def state_of(path: Path) -> str:
+def content_of(path: Path) -> str:
     """Returns a digest of a file's content or of the names in a folder, or else ABSENT."""
     try:
         if path.is_dir():
@@ -39,6 +42,21 @@ def state_of(path: Path) -> str:
     return ABSENT
 
 
+def circumstances_of(path: Path) -> str:
+    """Returns what decides, besides its content, what code gets when it asks for a file."""
+    with suppress(OSError):
+        if path.is_symlink():
+            return f" -> {path.readlink()}"
+        if path.suffix == ".py" and (path.with_suffix("") / "__init__.py").exists():
+            return ", hidden by a package"
+    return ""
+
+
+def state_of(path: Path) -> str:
+    """Returns a short text that changes whenever reading this path would give something else."""
+    return content_of(path) + circumstances_of(path)
+
+
 def loaded_packages() -> set[str]:
     """Returns the top-level names of the modules that this process has loaded."""
     return {name.partition(".")[0] for name in list(sys.modules)}
@@ -50,13 +68,13 @@ class Observed:
 
     files: dict[str, str] = field(default_factory=dict)  # `state_of` each, by its whole path
     packages: set[str] = field(default_factory=set)  # the top-level names that were loaded
-    not_found: set[str] = field(default_factory=set)  # the modules that it could not import
+    looked_for: set[str] = field(default_factory=set)  # modules, whether or not they were found
 
     def add(self, other: "Observed") -> None:
         """Adds what other code read. A file keeps the state in which it was first seen."""
         self.files = other.files | self.files
         self.packages |= other.packages
-        self.not_found |= other.not_found
+        self.looked_for |= other.looked_for
 
     def save(self, path: Path) -> None:
         """Writes it to a file, for another process."""
@@ -66,7 +84,7 @@ class Observed:
     def load(cls, path: Path) -> "Observed":
         """Reads what `save` wrote."""
         saved = json.loads(path.read_bytes())
-        return cls(saved["files"], set(saved["packages"]), set(saved["not_found"]))
+        return cls(saved["files"], set(saved["packages"]), set(saved["looked_for"]))
 
 
 def is_on_behalf_of_course(frame: FrameType | None) -> bool:
@@ -86,8 +104,26 @@ def is_on_behalf_of_course(frame: FrameType | None) -> bool:
 
 def whole_path(path: Any) -> str:
     """Returns a path from the root. Links stay in it, since they may be pointed elsewhere."""
-    whole = Path(os.fsdecode(path)).absolute()
-    return str(whole.resolve() if ".." in whole.parts else whole)
+    return str(Path(os.fsdecode(path)).absolute())
+
+
+class ImportWatch:
+    """Stands first among Python's finders, and notes each module that no library looks for."""
+
+    def __init__(self, looked_for: set[str]) -> None:
+        self.looked_for = looked_for
+
+    def start(self) -> None:
+        """Takes its place."""
+        sys.meta_path.insert(0, self)
+
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        """Notes the name, and leaves the search to the other finders."""
+        frame: FrameType | None = sys._getframe(1)
+        while frame and frame.f_code.co_filename.startswith(IMPORTING_FOR_OTHERS):
+            frame = frame.f_back
+        if frame and not in_library(frame.f_code.co_filename):
+            self.looked_for.add(name)
 
 
 class Recorder:
@@ -98,7 +134,6 @@ class Recorder:
         self.scratch: tuple[str, ...] = ()
         self.seen = Observed()
         self.written: set[str] = set()
-        self.imports_tried: set[str] = set()
         self.in_thread = threading.local()
         self.handlers = {
             "open": self._on_open,
@@ -117,7 +152,9 @@ class Recorder:
         self.pass_over(scratch)
         self.is_started = True
         sys.addaudithook(self._on_event)
+        ImportWatch(self.seen.looked_for).start()
         self._watch_stat()
+        self._watch_links()
 
     def pass_over(self, scratch: Path) -> None:
         """Notes nothing in this folder, which holds only copies and what the code writes."""
@@ -129,8 +166,7 @@ class Recorder:
         for path, state in list(self.seen.files.items()):
             if path not in self.written:
                 files[path] = state
-        not_found = self.seen.not_found | (self.imports_tried - sys.modules.keys())
-        return Observed(files, self.seen.packages | loaded_packages(), not_found)
+        return Observed(files, self.seen.packages | loaded_packages(), set(self.seen.looked_for))
 
     def note_file(self, path: Any) -> None:
         """Notes a file or a folder as it is now, unless it has been noted or is a library's."""
@@ -189,8 +225,17 @@ class Recorder:
     def _on_import(self, module: str, compiled_file: str | None, *_: object) -> None:
         if compiled_file:
             self.note_file(compiled_file)
-        elif is_imported_by_course(sys._getframe()):
-            self.imports_tried.add(module)
+
+    def _watch_links(self) -> None:
+        """Notes each link that the code resolves, after which it opens only the link's target."""
+        real_readlink = os.readlink
+
+        def watched_readlink(path: Any, **options: Any) -> Any:
+            target = real_readlink(path, **options)
+            self._handle(self._note_for_course, (path,))
+            return target
+
+        os.readlink = watched_readlink
 
     def _watch_stat(self) -> None:
         """Notes each file that the code only asks about, for which Python has no audit event."""
@@ -210,13 +255,6 @@ class Recorder:
         for functions in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):
             if real_stat in functions:
                 functions.add(watched_stat)
-
-
-def is_imported_by_course(frame: FrameType | None) -> bool:
-    """Says whether the import statement below these frames of the recorder is the course's own."""
-    while frame and frame.f_code.co_filename == __file__:
-        frame = frame.f_back
-    return frame is not None and not in_library(frame.f_code.co_filename)
 
 
 RECORDER = Recorder()

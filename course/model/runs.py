@@ -47,6 +47,7 @@ def run_of(result: Result, reads: Reads) -> Run:
         files=reads.files,
         libraries=reads.libraries,
         not_found=reads.not_found,
+        place=reads.place,
         unreadable=[note.notebook for note in result.noted("unreadable")],
         notes=[note.model_copy(update={"original": []}) for note in result.notes],
         verdicts=digest(notebook.verdicts for notebook in result.notebooks.values()),

@@ -13,7 +13,7 @@ import numpy as np
 
 from course.encoding import Decoder, Encoder, from_trusted_text, resolve_by_name
 from course.exercises import remote
-from course.model.recorder import RECORDER
+from course.model.recorder import RECORDER, ImportWatch
 from course.run.arguments import containers_in, content_of
 from course.run.cells import CellRunner
 from course.run.messages import Raised, Reply, send_line
@@ -51,6 +51,7 @@ PLAIN_COPIES: dict[type, Callable[[Any], Any]] = {
 }
 LONGEST_MESSAGE = 500
 MOST_ERRORS = 20
+MOST_MODULES = 100
 
 
 def describe(error: BaseException) -> Raised:
@@ -119,10 +120,12 @@ class Host:
         self.watch = ObstacleWatch(shell.obstacles, shell.namespace)
         self.errors: list[Raised] = []
         self.modules_told = len(sys.modules)  # the fork server has told of its own
+        self.looked_for: set[str] = set()
 
     def serve(self, reader: BinaryIO) -> None:
         """Answers requests until the grader hangs up."""
         seed_random()
+        ImportWatch(self.looked_for).start()
         sys.stdout = self.cells.stdout
         sys.stderr = self.cells.stderr
         self.send(ready=True)
@@ -140,6 +143,8 @@ class Host:
             reply.obstacles = list(dict.fromkeys(self.shell.obstacles))[:MOST_ERRORS]
             self.shell.obstacles.clear()
             reply.packages = self._new_packages()
+            reply.looked_for = sorted(self.looked_for)[:MOST_MODULES]
+            self.looked_for.clear()
             if RECORDER.is_started:
                 reply.files = RECORDER.observed().files
             self.send(**vars(reply))

@@ -93,6 +93,7 @@ class Reply:
     errors: list[Raised] = field(default_factory=list)
     obstacles: list[Obstacle] = field(default_factory=list)
     packages: list[str] = field(default_factory=list)  # loaded since the last reply
+    looked_for: list[str] = field(default_factory=list)  # modules, since the last reply
     files: dict[str, str] = field(default_factory=dict)  # as in `Observed`, if they were asked for
     pictures: list[str] = field(default_factory=list)
     drew: bool = False

@@ -44,6 +44,7 @@ class Session:
     guarding: Guarding | None = None
     notes_files: bool = False
     notes: list[Note] = field(default_factory=list)
+    missing_modules: set[str] = field(default_factory=set)  # for lack of which the code raised
     observed: Observed = field(default_factory=Observed)
     obstacles: list[Obstacle] = field(default_factory=list)
     history: list[Step] = field(default_factory=list)
@@ -96,11 +97,12 @@ class Session:
             self.close()
             raise
         self.observed.packages.update(reply.packages)
+        self.observed.looked_for.update(reply.looked_for)
         if self.notes_files:
             self.observed.files = reply.files | self.observed.files
         for error in reply.errors:
             if error.module:
-                self.observed.not_found.add(valid_text(error.module))
+                self.missing_modules.add(valid_text(error.module))
         for obstacle in reply.obstacles:
             if self.launcher.limits.confine or obstacle.kind != "confinement":
                 self.obstacles.append(obstacle)

@@ -22,6 +22,7 @@ from tests.courses import (
     hand_in,
     make_course,
     prose,
+    run,
     set_limits,
     write,
 )
@@ -66,8 +67,56 @@ def test_a_corrected_data_file_takes_the_grade_away_until_everyone_is_regraded(t
     grade(tiny, jobs=1)
     assert grades(tiny) == {"early": 10, "later": 10}
 
-    moved = shutil.move(tmp_path, tmp_path.with_name(f"{tmp_path.name} moved"))
+
+def test_a_copied_folder_is_regraded_if_its_code_found_a_file_by_way_of_its_place(tmp_path):
+    helper = KEY.replace("parents[1]", "parents[2]")
+    write(tmp_path / "spring/data/key.txt", "3")
+    write(tmp_path / "autumn/data/key.txt", "9")
+    grade(guessing(tmp_path / "spring/course", helper), jobs=1)
+    copy = shutil.copytree(tmp_path / "spring/course", tmp_path / "autumn/course")
+    assert grade(Assignment.load(Course(copy), "tiny"), jobs=1).moved == {"early": (0, 10)}
+
+
+def test_a_moved_folder_that_read_only_modules_is_not_regraded(tmp_path):
+    grade(guessing(tmp_path / "here", "STAFF_ONLY = True\ndef key():\n    return 3"), jobs=1)
+    moved = shutil.move(tmp_path / "here", tmp_path / "there")
     assert grade(Assignment.load(Course(moved), "tiny")).graded == []
+
+
+def test_a_link_that_the_code_resolved_counts(tmp_path):
+    helper = KEY.replace('"key.txt")', '"now/key.txt").resolve()')
+    write(tmp_path / "data/spring/key.txt", "3")
+    write(tmp_path / "data/autumn/key.txt", "9")
+    link = tmp_path / "data/now"
+    link.symlink_to("spring")
+    tiny = guessing(tmp_path, helper)
+    grade(tiny, jobs=1)
+    link.unlink()
+    link.symlink_to("autumn")
+    assert grade(tiny, jobs=1).moved == {"early": (0, 10)}
+
+
+def test_a_package_that_comes_to_hide_a_module_counts(tmp_path):
+    tiny = guessing(tmp_path)
+    grade(tiny, jobs=1)
+    write(tmp_path / "helpers/key/__init__.py", "STAFF_ONLY = True\ndef key():\n    return 9")
+    assert grade(tiny, jobs=1).moved == {"early": (0, 10)}
+
+
+def test_force_runs_the_code_again_for_what_the_record_cannot_see(tmp_path):
+    helper = f"""STAFF_ONLY = True
+import subprocess
+LIMIT = int(subprocess.check_output(["cat", {str(tmp_path / "limit.txt")!r}]))
+"""
+    write(tmp_path / "helpers/__init__.py", "")
+    write(tmp_path / "helpers/limit.py", helper)
+    cells = [cell("set-up", "from helpers.limit import LIMIT", tags=["set-up"])]
+    cells += [answer("guess", "def guess():\n    return 1")]
+    make_course(tmp_path, [*cells, graded("test-guess", 1, "assert guess() < LIMIT")])
+    write(tmp_path / "limit.txt", "3")
+    assert run(tmp_path, "course", "release").returncode == 0
+    write(tmp_path / "limit.txt", "0")
+    assert "test-guess" in run(tmp_path, "course", "release", "--force").stderr
 
 
 def test_a_file_counts_however_it_is_looked_for_unless_the_code_wrote_it(tmp_path):
@@ -153,9 +202,15 @@ def test_new_scoring_rules_regrade_everyone(tmp_path, monkeypatch):
     assert [grade(tiny, jobs=1).graded for _ in range(2)] == [["early"], []]
 
 
-def test_work_is_regraded_once_the_library_that_it_lacked_is_installed(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    "looking",
+    ["import fancy_plots", "import importlib.util\nimportlib.util.find_spec('fancy_plots')"],
+)
+def test_work_is_regraded_once_the_library_that_it_lacked_is_installed(
+    tmp_path, monkeypatch, looking
+):
     tiny = guessing(tmp_path / "course")
-    hand_in(tiny, "fancy", {"guess": "import fancy_plots\ndef guess():\n    return 1"})
+    hand_in(tiny, "fancy", {"guess": f"{looking}\ndef guess():\n    return 1"})
     grade(tiny, jobs=1)
     assert grade(tiny).graded == []
     monkeypatch.syspath_prepend(write(tmp_path / "newer/fancy_plots.py", "").parent)

@@ -96,7 +96,7 @@ def test_the_student_is_told_nothing_that_is_hidden(judged, answer, name, advice
 
 def test_names_made_up_from_a_hidden_input_are_dropped(judged):
     result = judged("def f(x): __import__(f'm{x}')", "import absent_one", "f(4321)")
-    assert result.observed.not_found == {"absent_one"}
+    assert result.missing_modules == {"absent_one"}
     result = judged("def f(x): raise type(f'E{x}', (KeyError,), {})", f"{OUTSIDE}f(4321)")
     assert result.errors["t0"] == "KeyError('')"
 
