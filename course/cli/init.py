@@ -1,12 +1,14 @@
 """`course init`."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from course.model.errors import CourseError
-from course.model.folder import VERSION_FILE, Course
+from course.model.folder import SETTINGS_FILE, VERSION_FILE, Course
+from course.model.nbgrader_settings import CONFIG_FILE
 from course.release.prose_record import RECORD
 from course.text.terminal import say
 from course.update.template import (
@@ -15,6 +17,8 @@ from course.update.template import (
     Files,
     lesson_root,
     read_files,
+    template_files,
+    with_own_site,
     write_text,
 )
 
@@ -24,7 +28,14 @@ def command(
     old: Annotated[
         Path | None, typer.Option("--from", help="Last term's folder, to start the next from.")
     ] = None,
+    empty: Annotated[bool, typer.Option("--empty", help="Leave our lesson out.")] = False,
 ) -> None:
+    if empty and old:
+        raise CourseError("Give either `--empty` or `--from`.")
+    if empty:
+        make_empty_course(folder)
+        say(f"Made an empty course in {folder}. Next, in that folder: course new week-1")
+        return
     if old is None:
         copy_template(folder)
         say(f"Made a course in {folder}. Next, in that folder: course release")
@@ -46,11 +57,24 @@ def copy_template(folder: Path) -> None:
     _write(folder, lesson | released | {VERSION_FILE: Baseline.of_lesson(lesson).as_text()})
 
 
+def make_empty_course(folder: Path) -> None:
+    """Makes `folder` a course without our lesson. The course is called as the folder is."""
+    name = folder.resolve().name
+    course_id = re.sub(r"\W+", "-", name.lower()).strip("-") or "course"
+    template = template_files(with_lesson=False)
+    files = dict(template)
+    files[SETTINGS_FILE] = with_own_site(template[SETTINGS_FILE], title=name)
+    files[CONFIG_FILE] = template[CONFIG_FILE].replace('"regularization"', f'"{course_id}"')
+    files[VERSION_FILE] = Baseline.of_lesson(template).as_text()
+    _write(folder, files)
+    (folder / "source").mkdir()
+
+
 def copy_last_term(folder: Path, old: Path) -> list[str]:
     """Makes `folder` the next term of the course in `old`. Gives the names that stayed behind."""
     from course.update.next_term import next_term_files
 
-    if not (old / "nbgrader_config.py").is_file():
+    if not (old / CONFIG_FILE).is_file():
         raise CourseError(f"{old} is not a course folder: it has no nbgrader_config.py.")
     if folder.resolve().is_relative_to(old.resolve()):
         raise CourseError(f"Make the new folder outside {old}.")

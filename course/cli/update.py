@@ -17,13 +17,7 @@ from course.text.terminal import say
 from course.update import journal
 from course.update.merge import Conflict, Side
 from course.update.plan import make_plan
-from course.update.template import (
-    Baseline,
-    find_files,
-    lesson_root,
-    read_files,
-    read_text,
-)
+from course.update.template import Baseline, find_files, read_files, read_text, template_files
 
 NEXT = (
     "Marks and submissions were not touched. Next: course release\n"
@@ -79,22 +73,19 @@ def run_update(place: Path, yes: bool, dry_run: bool, conflicts: Side | None) ->
 
 def update_folder(root: Path, yes: bool, dry_run: bool, conflicts: Side | None) -> None:
     """Plans the update of `root`, shows it and carries it out. The caller holds the lock."""
-    lesson = read_files(lesson_root())
-    installed = Baseline.of_lesson(lesson)
     # In a clone, git brings the lesson, and only the instructor's own imports are left to do.
     is_clone = (root / "course/cli").is_dir()
-    baseline = (
-        Baseline(version=installed.version, files={}) if is_clone else Baseline.of_folder(root)
-    )
+    baseline = Baseline.of_lesson({}) if is_clone else Baseline.of_folder(root)
     if baseline is None:
         say("This folder does not hold our lesson, so there is nothing to update.")
         return
+    lesson = {} if is_clone else template_files(with_lesson=baseline.has_lesson)
+    installed = Baseline.of_lesson(lesson)
     if as_numbers(baseline.version) > as_numbers(installed.version):
         raise CourseError(
             f"This folder is at version {baseline.version}, but the installed `course` is "
             f"{installed.version}. Upgrade the package."
         )
-    lesson = {} if is_clone else lesson
     before = {
         name: read_text(path)
         for name, path in find_files(root).items()

@@ -2,15 +2,16 @@
 
 import bz2
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
+import tomlkit
 from pydantic import BaseModel, ValidationError
 
 import course
 from course.model.digests import digest
 from course.model.errors import CourseError
 from course.model.files import files_in, write_atomically
-from course.model.folder import VERSION_FILE
+from course.model.folder import SETTINGS_FILE, VERSION_FILE
 
 FIRST_VERSION = Path(__file__).with_name("baseline-0.1.0.json.bz2")
 # release/ is not among them, because `course release` makes it.
@@ -18,6 +19,7 @@ MERGED_PARTS = (
     *("source", "helpers", "docs", "autograded/README.md"),
     *("nbgrader_config.py", "course.toml", ".gitignore"),
 )
+OF_THE_LESSON = ("source/", "helpers/")
 Files = dict[str, str]  # by relative path; bytes that are not UTF-8 are held as surrogates
 
 
@@ -51,6 +53,26 @@ def read_files(root: Path, parts: tuple[str, ...] = MERGED_PARTS) -> Files:
     return {name: read_text(path) for name, path in find_files(root, parts).items()}
 
 
+def template_files(with_lesson: bool) -> Files:
+    """Returns the files that this package gives a course folder, and later updates there."""
+    files = read_files(lesson_root())
+    if with_lesson:
+        return files
+    files = {name: text for name, text in files.items() if not name.startswith(OF_THE_LESSON)}
+    files[SETTINGS_FILE] = with_own_site(files[SETTINGS_FILE], title="")
+    return files
+
+
+def with_own_site(settings: str, title: str) -> str:
+    """Returns the text of course.toml for a site that has this title and nothing on it yet."""
+    document = tomlkit.parse(settings)
+    site: Any = document["site"]
+    site["assignments"] = []
+    site["title"] = title
+    site["summary"] = ""
+    return tomlkit.dumps(document)
+
+
 def comparable(text: str) -> str:
     """Text with one kind of line ending; for a picture or other binary file, its digest."""
     return digest([text]) if "\0" in text else text.removeprefix("\ufeff").replace("\r\n", "\n")
@@ -62,6 +84,11 @@ class Baseline(BaseModel):
     format: Literal[1] = 1
     version: str
     files: Files
+
+    @property
+    def has_lesson(self) -> bool:
+        """False for a folder that `course init --empty` made."""
+        return any(name.startswith("source/") for name in self.files)
 
     @classmethod
     def of_lesson(cls, lesson: Files) -> "Baseline":
