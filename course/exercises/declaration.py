@@ -124,7 +124,7 @@ class Check:
 
 @dataclass(kw_only=True, eq=False)
 class Declaration:
-    """What an author says of an `Exercise`. docs/exercises.md has the details."""
+    """What an author says of an `Exercise`. docs/exercise-reference.md has the details."""
 
     key: str
     reference: Any

@@ -267,12 +267,13 @@ def test_a_new_assignment_releases_and_grades_as_it_stands(tmp_path):
     said = run(tmp_path, "course", "release", "week-3").stdout
     assert said.startswith("Released 'week-3' (5 points). The model answers pass")
     assignment = Assignment.load(Course(tmp_path), "week-3")
-    summed = "def mean_squared_error(p, a):\n    return np.abs(p - a).sum()"
+    summed = "def mean_squared_error(p, a):\n    return ((p - a) ** 2).sum()"
     worst = "def largest_error(p, a):\n    return abs(p - a).max()"
     hand_in(assignment, "ada", {"answer-1": summed, "answer-2": worst, "answer-3": "They cancel."})
     run(tmp_path, "course", "grade", "week-3")
     verdicts = by_student(assignment)["ada"].result.notebooks["week-3"].verdicts
-    assert verdicts["test-1"].mistake.name == "Errors not squared; Sum for mean"
+    assert verdicts["test-1"].mistake.name == "Sum for mean"
+    assert verdicts["test-1"].score == 1
     assert verdicts["test-2"].score == 1
 
 

@@ -366,8 +366,8 @@ def test_a_declaration_that_cannot_be_worked_out_is_named():
 
 
 def test_the_manuals_exercise_names_both_of_its_mistakes():
-    manual = (ROOT / "docs/exercises.md").read_text("utf-8")
-    declaration = manual.split("```python\n")[1].split("```")[0]
+    manual = (ROOT / "docs/exercise-reference.md").read_text("utf-8")
+    declaration = manual.split("in a module\n")[1].split("```python\n")[1].split("```")[0]
     exercise = run_cell(declaration, {"__name__": "errors"})["MEAN_SQUARED_ERROR"]
     finding = said(exercise, "return np.abs(predicted - actual).sum()")
     assert finding.name == "Errors not squared; Sum for mean"

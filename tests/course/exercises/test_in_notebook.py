@@ -12,6 +12,7 @@ from course.grade.batch import grade
 from course.model.errors import CourseError
 from course.release.set_up import packed_files
 from tests.courses import (
+    ROOT,
     answer,
     by_student,
     cell,
@@ -331,3 +332,18 @@ def test_a_rubric_that_is_worth_more_than_its_question_is_pointed_out(tmp_path, 
     assert "worth 2 points together, and the question 1" in " ".join(
         capsys.readouterr().out.split()
     )
+
+
+@pytest.mark.parametrize("left_out", ["smallest", "with_mistake"])
+def test_the_manuals_page_releases_as_it_is_written(tmp_path, capsys, left_out):
+    page = (ROOT / "docs/exercises.md").read_text("utf-8")
+    blocks = re.findall(r"```python\n(.*?)\n```", page, re.DOTALL)
+    del blocks[{"smallest": 2, "with_mistake": 3}[left_out]]
+    cells = []
+    for number, code in enumerate(blocks):
+        if "HIDDEN TESTS" in code:
+            cells.append(cell(f"test-{number}", code, grade=True, locked=True, points=1))
+        else:
+            cells.append(cell(f"cell-{number}", code, solution="SOLUTION" in code))
+    publish(make_course(tmp_path, cells))
+    assert capsys.readouterr().out.startswith("Released 'tiny' (3 points). The model answers pass")

@@ -54,7 +54,7 @@ def test_students_get_stubs_starters_and_nothing_secret(tmp_path):
     [
         ([answer("a", LONG), prose("hint", LONG)], "'a': its solution can be read in cell 'hint'"),
         ([cell("a", "### begin solution\nx = 1")], "misspelt"),
-        ([cell("a", "x = 1", tags=[SHOW_ONLY])], "define a name"),
+        ([cell("a", "x = 1", tags=[SHOW_ONLY]), cell("b", "x")], "`x`, which cell 'b' uses"),
         ([cell("a", "Why?", "markdown", solution=True)], "only a code cell"),
         ([cell("a", "x = 1", solution=True, schema_version=4)], "newer nbgrader"),
         ([cell("a", "from mine import x")], "tagged `set-up`"),
