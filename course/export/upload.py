@@ -54,6 +54,7 @@ class GradeUpload:
         self.statuses = {one.person.student: one.status for one in everyone}
         self.people = {one.person.student: one.person for one in everyone if one.has_work}
         self.matching = sheet.match(self.people)
+        self.held = sheet.grades(self.column)  # by row
         self.summary = ExportSummary(lms=sheet.lms, column=sheet.headings[self.column])
         self.grades: dict[int, float] = {}  # by row
         self.unclear: list[str] = []  # students whose grade in the LMS may or may not be ours
@@ -65,6 +66,7 @@ class GradeUpload:
         self.histories = {student: stored.get(student, ExportHistory()) for student in owners}
         self._note_matching()
         self._note_download()
+        self._note_uploads()
         self._fill_rows()
         self._note_open_questions()
 
@@ -113,9 +115,20 @@ class GradeUpload:
                 f"{self.sheet.lms} since, download it again and repeat this export."
             )
 
+    def _note_uploads(self) -> None:
+        """Notes whose grades have been uploaded, going by the others that were in the same file."""
+        uploaded = set()
+        for row, student in self.matching.owners.items():
+            history = self.histories[student]
+            if history.has_arrived(self.held[row]):
+                uploaded.add(history.export_times)
+        for history in self.histories.values():
+            if history.export_times in uploaded:
+                history.was_uploaded = True
+
     def _fill_rows(self) -> None:
         passed_over = self._rows_of_dropped() - self.matching.doubtful
-        for row, held in self.sheet.grades(self.column).items():
+        for row, held in self.held.items():
             if row in passed_over:
                 continue
             student = self.matching.owners.get(row, "")
@@ -165,8 +178,13 @@ class GradeUpload:
         history = self.histories[status.student]
         origin = history.origin_of(held)
         may_hold_another = any(held.shows(other) for other in history.grades if other != grade)
-        if held.value == grade or status.student in self.overwrite:
+        if status.student in self.overwrite:
             self._send(row, history, grade, held)
+        elif held.value == grade and origin is Origin.OURS:
+            self._send(row, history, grade, held)
+        elif held.value == grade:
+            # It changes nothing, and it is not noted: a person's grade stays theirs.
+            self.grades[row] = grade
         elif held.shows(grade) and not may_hold_another:
             # Our 6.67 and a person's 7 can look the same. Neither needs replacing.
             self.already_shown += 1
@@ -178,11 +196,14 @@ class GradeUpload:
             if origin is Origin.UNCLEAR:
                 why = f"It is from before we exported {number(history.grades[-1])}. {why}"
                 self.unclear.append(status.student)
+            elif origin is Origin.CLEARED:
+                why = f"Someone may have cleared it. {why}"
             self._leave_out(row, origin, why)
 
     def _send(self, row: int, history: ExportHistory, grade: float, held: LmsGrade) -> None:
-        if held.text and held.value != grade:
-            replaced = Replaced(self._name(row), held.text, number(grade), history.origin_of(held))
+        origin = history.origin_of(held)
+        if origin is not Origin.BLANK and held.value != grade:
+            replaced = Replaced(self._name(row), held.text or "-", number(grade), origin)
             self.summary.replaced.append(replaced)
         self.grades[row] = grade
         history.note_exported(grade, held, self.time)

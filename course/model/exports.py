@@ -14,6 +14,7 @@ class Origin(StrEnum):
     """Where a grade in the LMS came from, in the words that an export prints."""
 
     BLANK = "blank"
+    CLEARED = "blank after an upload"
     OURS = "exported earlier"
     PERSON = "changed in the LMS"
     UNCLEAR = "put back, or not uploaded"
@@ -41,6 +42,8 @@ class ExportHistory(BaseModel):
     # The grade of ours that the LMS last held, and then each one that has been exported since.
     grades: list[float] = []
     exported_at: datetime | None = None  # when the last of them was first exported
+    last_exported_at: datetime | None = None  # when it was last exported
+    was_uploaded: bool = False  # a classmate's grade has shown that its export reached the LMS
     held_version: str = ""  # the `LmsGrade.version` that was last known to be ours
     downloaded_at: datetime | None = None  # of the gradebook file that was last read
     first_read_at: datetime | None = None  # when an export first read that file
@@ -48,7 +51,7 @@ class ExportHistory(BaseModel):
     def origin_of(self, held: LmsGrade) -> Origin:
         """Works out who gave the grade that the LMS holds."""
         if not held.text:
-            return Origin.BLANK
+            return Origin.CLEARED if self.held_version or self.was_uploaded else Origin.BLANK
         if held.version == self.held_version:
             return Origin.OURS
         if not any(map(held.shows, self.grades)):
@@ -73,5 +76,16 @@ class ExportHistory(BaseModel):
             self.grades = [earlier for earlier in self.grades if earlier != grade]
             self.grades.append(grade)
             self.exported_at = time
+        self.last_exported_at = time
         if held.shows(grade):
             self.note_held(held)
+
+    @property
+    def export_times(self) -> tuple[datetime | None, datetime | None]:
+        """When the latest grade was first and last exported. Grades of one upload share these."""
+        return self.exported_at, self.last_exported_at
+
+    def has_arrived(self, held: LmsGrade) -> bool:
+        """Tells whether the LMS holds the latest exported grade, and no earlier one explains it."""
+        shown = [grade for grade in self.grades if held.shows(grade)]
+        return bool(self.last_exported_at and shown and shown == self.grades[-1:])

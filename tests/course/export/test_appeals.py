@@ -223,9 +223,67 @@ def test_a_change_too_small_for_moodle_to_show_is_sent(tiny):
 
 @pytest.mark.parametrize(("modified", "sent"), [("4:22 PM", {"ana": "5"}), ("6:05 PM", {})])
 def test_moodles_time_tells_whether_a_grade_was_put_back(tiny, modified, sent):
+    worksheet(tiny, "")
+    export(tiny)
     worksheet(tiny, "6.0")
     export(tiny)
     regrade(tiny, "ana", 5)
     export(tiny)
     worksheet(tiny, "6.0", modified=modified)
     assert export(tiny)[0] == sent
+
+
+@pytest.mark.parametrize("is_seen_first", [True, False])
+def test_a_persons_grade_stays_theirs_when_a_regrade_happens_to_agree(tiny, is_seen_first):
+    regrade(tiny, "ana", 5)
+    download(tiny)
+    export(tiny)
+    for points in [5, 6, 5] if is_seen_first else [6, 5]:
+        regrade(tiny, "ana", points)
+        download(tiny, 6, 6)
+        sent, said = export(tiny)
+    assert sent == {"bo": "6"}
+    assert "ana changed in the LMS" in said
+
+
+def test_a_grade_that_was_put_back_stays_when_a_regrade_happens_to_agree(tiny):
+    lower_both(tiny)
+    for points in (6, 5):
+        regrade(tiny, "ana", points)
+        download(tiny, 6, 5)
+        sent, _ = export(tiny)
+    assert sent == {"bo": "5"}
+
+
+def test_overwrite_makes_an_equal_grade_ours(tiny):
+    download(tiny, 6, 6)
+    export(tiny, "--overwrite", "ana")
+    for student in STUDENTS:
+        regrade(tiny, student, 5)
+    download(tiny, 6, 6)
+    assert export(tiny)[0] == {"ana": "5"}
+
+
+@pytest.mark.parametrize("seen_before", [[6], [6, 5.5], []], ids=["ours", "changed", "unseen"])
+def test_a_grade_that_was_cleared_is_not_filled_in_again(tiny, seen_before):
+    """Where the LMS was not seen to hold Ana's grade, Bo's shows that it was uploaded."""
+    for held in ["", *seen_before]:
+        download(tiny, held, held)
+        export(tiny)
+    for points in (5, 5.25):
+        regrade(tiny, "bo", points)
+        download(tiny, "", 6)
+        sent, said = export(tiny)
+        assert "ana" not in sent
+        assert "ana blank after an upload" in said
+    sent, said = export(tiny, "--overwrite", "ana")
+    assert sent["ana"] == "6"
+    assert "ana - 6 blank after an upload" in said
+
+
+def test_a_blank_that_never_held_our_grade_is_filled(tiny):
+    download(tiny, 0, "")
+    export(tiny)
+    for _ in range(2):  # the 0 for missing work has been cleared, and nothing more is uploaded
+        download(tiny, "", 6)
+        assert export(tiny)[0] == {"ana": "6", "bo": "6"}

@@ -431,7 +431,7 @@ def with_grades(lms, *texts):
 @pytest.mark.parametrize("lms", SYSTEMS)
 def test_a_grade_that_was_changed_in_the_lms_stays_unless_told(course_from, lms):
     tiny = course_from(lms)
-    assert grades(filled(tiny, with_grades(lms, "15.00", "-", "7,50"))[0], lms)[:2] == GRADES[:2]
+    assert grades(filled(tiny, with_grades(lms, "", "-", "7,50"))[0], lms)[:2] == GRADES[:2]
     sql(tiny, "UPDATE grade SET manual_score = 0 WHERE manual_score = 1")  # a regrade
     after_an_appeal = with_grades(lms, "15.00", "0.00", "8")
     text, outcome = filled(tiny, after_an_appeal)

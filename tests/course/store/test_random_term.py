@@ -83,6 +83,8 @@ class Student:
     overrides: dict = field(default_factory=dict)  # by code: the score, and the automatic one
     is_dropped: bool = False
     exported: list = field(default_factory=list)  # since the LMS last held one, which is first
+    exports: tuple = ()  # the numbers of the first and the last export with the latest of those
+    was_uploaded: bool = False
 
     def arrives(self, work, time, sets_time):
         first = self.times.pop(work, time)
@@ -187,6 +189,7 @@ class Term(RuleBasedStateMachine):
         self.now, self.prose, self.backup = START, 0, None
         self.in_lms = {}  # the grades that the LMS has
         self.last_upload = {}  # which may not have reached it yet
+        self.export_numbers = itertools.count()
         self.in_step = False  # whether the views are, so that a person sees what counts
         make_course(self.root)
         write(self.root / "gradebook.db", empty_gradebook())
@@ -382,20 +385,43 @@ class Term(RuleBasedStateMachine):
         """With None, the instructor puts back the earliest grade that we know of."""
         self.in_lms[name] = grade or [*self.model.students[name].exported, 6][0]
 
+    @rule(name=students)
+    def clear_a_grade(self, name):
+        self.in_lms.pop(name, None)
+
+    def note_uploads(self):
+        """One grade that has arrived shows that all of the same exports have."""
+        in_class = {name: self.model.students[name] for name in self.model.in_class()}
+        arrived = [
+            one.exports
+            for name, one in in_class.items()
+            if one.exported[-1:] == [self.in_lms.get(name)]
+        ]
+        for one in in_class.values():
+            one.was_uploaded |= one.exports in arrived
+
     @rule(overwrite=st.sampled_from([None, None, [], ["mwu"]]), is_uploaded=st.booleans())
     def export(self, overwrite, is_uploaded):
         rows = "".join(f"\n{name},{self.in_lms.get(name, '')}" for name in NUMBERS)
         write(self.root / "lms.csv", f"Username,tiny [Total Pts: 6] |7{rows}")
         expected = {}
+        number = next(self.export_numbers)
+        self.note_uploads()
         for name, grade in self.model.grades().items():
             student, held = self.model.students[name], self.in_lms.get(name)
             is_ours = [held] == student.exported[-1:]
             if held is not None and (is_ours or held not in student.exported):
                 student.exported = [held] if is_ours else []
             is_forced = overwrite is not None and name in (overwrite or NUMBERS)
-            if grade is not None and (is_ours or is_forced or held in (None, grade)):
+            is_blank = held is None and not student.was_uploaded
+            if grade is not None and (is_ours or is_forced or is_blank):
                 expected[name] = grade
+                first = student.exports[0] if student.exported[-1:] == [grade] else number
+                student.exports = first, number
                 student.exported = [grade] if held == grade else [*student.exported, grade]
+                student.was_uploaded |= held == grade
+            elif grade is not None and held == grade:
+                expected[name] = grade
         options = [] if overwrite is None else ["--overwrite", *overwrite]
         said = self.run("export", "tiny", "--into", "lms.csv", "--to", "up.csv", *options)
         _, *rows = csv.reader((self.root / "up.csv").read_text().splitlines())
@@ -494,6 +520,7 @@ class Term(RuleBasedStateMachine):
             student = self.model.students[name]
             student.marks, student.overrides = old.marks, old.overrides
             student.is_dropped, student.exported = old.is_dropped, old.exported
+            student.exports, student.was_uploaded = old.exports, old.was_uploaded
         self.in_step = False
 
     @invariant()
@@ -631,6 +658,9 @@ def test_a_term_with_the_steps_that_chance_seldom_puts_in_order(plain_grader):
         (term.export, None, True),
         (term.export, ["mwu"], False),
         (term.export, None, False),
+        (term.export, ["mwu"], True),
+        (term.clear_a_grade, "mwu"),
+        (term.export, None, True),
         (term.export, ["mwu"], True),
         (term.collect_from_moodle_in_the_wrong_order, right, ("wrong", "Areas.")),
         (term.collect_with_an_unknown_status, right),
