@@ -2,9 +2,9 @@
 
 import shutil
 from collections.abc import Iterable
-from datetime import datetime
 
 from course.collect.unpack import Remarks, unpack
+from course.collect.worksheet_times import Listing, is_after
 from course.lms.base import Upload
 from course.model.assignment import Assignment
 from course.model.attempts import Attempt
@@ -43,51 +43,47 @@ def _add(folder: StudentFolder, upload: Upload, remarks: Remarks) -> None:
         digests = {name: handed_in_digest(path) for name, path in files_in(draft).items()}
         sent = [attempt for attempt in folder.attempts if not attempt.by_hand]
         same = [one for one in sent if one.digests == digests and new.order in ("", one.order)]
-        if same and not _is_sent_again(new, same[-1], sent):
-            _learn(folder, same[-1], new, [one for one in sent if one.number < same[-1].number])
-            if not (new.clock or new.unread_time) and same[-1] is not folder.attempts[-1]:
+        if not (same or digests):
+            return
+        listing = Listing(new, same[-1] if same else None, folder.attempts)
+        if same and not listing.is_sent_again:
+            _learn(folder, same[-1], new, listing)
+            if not new.lms_time and same[-1] is not folder.attempts[-1]:
                 reason = "Collected before. The work that came after it stays."
                 remarks.append((upload.files[0][1].path, reason))
-        elif digests:
-            if _is_stale(new, sent):
-                new.clock, new.time_doubt = None, STALE_TIME
+        else:
+            if listing.is_stale:
+                new.clock = None
+                new.unread_time = ""
+                new.time_doubt = STALE_TIME
+            new.is_disputed = listing.disputes(new)
             folder.submissions.describe(new, draft)
             folder.add(new, draft)
             if new is not folder.attempts[-1]:
                 reason = "Kept. The work that came after it stays."
                 remarks.append((upload.files[0][1].path, reason))
+        for attempt in listing.peers:
+            if listing.is_latest and attempt.is_disputed:
+                attempt.is_disputed = False
+                folder.amend(attempt)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 
 
-def _is_after(time: datetime | None, other: datetime | None) -> bool:
-    return bool(time and other and time.replace(tzinfo=None) > other.replace(tzinfo=None))
-
-
-def _is_sent_again(new: Attempt, known: Attempt, sent: list[Attempt]) -> bool:
-    """Whether files that were collected before have been handed in anew, after other work."""
-    # If nothing has been collected since, the time that they had may be from an old worksheet.
-    was_followed = any(one.number > known.number for one in sent)
-    last = sent[-1]
-    return was_followed and known is not last and not new.order and _is_after(new.clock, last.clock)
-
-
-def _is_stale(new: Attempt, earlier: list[Attempt]) -> bool:
-    """A time that is not in the download comes from a worksheet, which may be an older one."""
-    return bool(new.clock and not new.order and new.clock in (one.clock for one in earlier))
-
-
-def _learn(folder: StudentFolder, known: Attempt, new: Attempt, earlier: list[Attempt]) -> None:
+def _learn(folder: StudentFolder, known: Attempt, new: Attempt, listing: Listing) -> None:
     """A new download can change the late mark, and a worksheet can add or correct the time."""
     before = known.model_copy()
     known.late, known.login = new.late, new.login
     known.on_time |= new.on_time
     # Work that is sent again keeps its first time, unless that could be the previous attempt's.
-    is_unproven = bool(earlier) and not _is_after(known.clock, earlier[-1].clock)
-    is_better = known.clock is None or (is_unproven and _is_after(new.clock, known.clock))
-    has_time = (new.clock or new.unread_time) and not _is_stale(new, earlier)
-    if has_time and is_better and not known.timed_by_staff:
+    earlier = [one for one in listing.peers if one.number < known.number]
+    is_unproven = bool(earlier) and not is_after(known.lms_time, earlier[-1].lms_time)
+    is_better = known.clock is None or (is_unproven and is_after(new.lms_time, known.lms_time))
+    if new.lms_time and is_better and not (listing.is_stale or known.timed_by_staff):
         known.clock, known.unread_time = new.clock, new.unread_time
+    if listing.peers and listing.is_new_time and known.listed_time != new.lms_time:
+        known.relisted_time = new.lms_time
+    known.is_disputed = listing.disputes(known)
     if known != before:
         folder.amend(known)
 

@@ -8,8 +8,11 @@ from pathlib import Path
 from course.export.people import Recipient
 from course.export.saving import save
 from course.export.summary import ExportSummary, LeftOut, Replaced
+from course.lms.archive import tidy
+from course.lms.dates import read_clock
 from course.lms.sheet import Sheet
 from course.lms.tables import number, plain
+from course.model.attempts import clock_in
 from course.model.errors import CourseError
 from course.model.exports import EXPORTED_DECIMALS, ExportHistory, LmsGrade, Origin
 from course.model.status import State, StudentStatus
@@ -150,6 +153,12 @@ class GradeUpload:
             elif self.sheet.is_locked(row):
                 why = f"{self.sheet.lms} would pass over a new grade. Unlock it there."
                 self._leave_out(row, "locked", why)
+            elif self._has_newer_work(row, status):
+                why = (
+                    f"{self.sheet.lms} has work from {self.sheet.time(row)}. Download the work "
+                    "again, and collect it with --roster."
+                )
+                self._leave_out(row, "not collected", why)
             else:
                 self._offer(row, status, self._scaled(row, status.grade), held)
         self.summary.written = len(self.grades)
@@ -159,6 +168,31 @@ class GradeUpload:
         if not self.with_drafts:
             words.insert(0, self.sheet.unread_status(row))
         return [word for word in words if word is not None]
+
+    def _has_newer_work(self, row: int, status: StudentStatus) -> bool:
+        """Tells whether the row's time shows that work came after all that has been collected."""
+        text = tidy(self.sheet.time(row)) if self.sheet.has_times else ""
+        if not text:
+            return False
+        attempts = [one for one in status.facts.attempts if not one.time_of]
+        if not attempts:
+            return True
+        zoned = self.record.policy.zoned
+        try:
+            changed_at = zoned(read_clock(text))
+        except CourseError:  # words can be compared only with words
+            times = {one.listed_time for one in attempts if one.listed_time}
+            words = {time for time in times if clock_in(time) is None}
+            return bool(words) and text not in words
+        listed = [clock for one in attempts if (clock := clock_in(one.listed_time))]
+        if any(zoned(clock) >= changed_at for clock in listed):
+            return False
+        # Work with no time came before it was first seen. That cannot be compared with a time
+        # that is still to come, which is from a wrong clock.
+        seen = [one.first_seen for one in attempts if clock_in(one.listed_time) is None]
+        if changed_at > self.time or None in seen:
+            return bool(listed)
+        return all(time < changed_at for time in seen if time)
 
     def _scaled(self, row: int, grade: float) -> float:
         total = self.record.assignment.points

@@ -134,8 +134,12 @@ class MoodleSheet(Sheet):
             return None
         return replace(person, lms_id=participant["number"])
 
+    @property
+    def has_times(self) -> bool:
+        return SUBMISSION_TIME in self.columns
+
     def time(self, row: int) -> str:
-        if SUBMISSION_TIME not in self.columns:
+        if not self.has_times:
             raise CourseError(f"{self.path.name} has no column 'Last modified (submission)'.")
         if self._meaning_of_status(row) == "reopened":  # the time is then that of the reopening
             return ""

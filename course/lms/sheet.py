@@ -94,6 +94,11 @@ class Sheet(Table):
         saved_at = datetime.fromtimestamp(self.path.stat().st_mtime, UTC)
         return min(saved_at, datetime.now(UTC))
 
+    @property
+    def has_times(self) -> bool:
+        """Whether the file says when work was handed in."""
+        return False
+
     def time(self, row: int) -> str:
         """When the row's work was handed in, if the file says."""
         return ""

@@ -57,6 +57,8 @@ class Attempt(Receipt):
     time_of: str = ""  # the attempt that it mends, and whose time it shares
     time_doubt: str = ""  # why it may be late although the LMS gave no such sign
     order_unknown: bool = False  # its place among the others depends on `unread_time`
+    relisted_time: str = ""  # a later time than its own that a worksheet has given the same files
+    is_disputed: bool = False  # the worksheets do not show whether it or another is the latest
 
     stamp: str | None = None  # the text of a `timestamp.txt` that someone else wrote
     timed_by_staff: bool = False  # `clock` is not the LMS's
@@ -72,6 +74,17 @@ class Attempt(Receipt):
     def digests(self) -> dict[str, str]:
         """The digest of each file by its name, which is what tells two attempts apart."""
         return {name: file.digest for name, file in self.files.items()}
+
+    @property
+    def lms_time(self) -> str:
+        """The time that the LMS gave it: in ISO format, or in words that could not be read."""
+        clock = self.lms_clock if self.timed_by_staff else self.clock
+        return clock.isoformat() if clock else self.unread_time
+
+    @property
+    def listed_time(self) -> str:
+        """The newest time with which its files were collected, in the form of `lms_time`."""
+        return self.relisted_time or self.lms_time
 
     @property
     def why_untimed(self) -> str:
@@ -117,6 +130,14 @@ class WorkVersion:
     def number(self) -> int:
         """The number of the attempt that stands for it."""
         return (self.timed if self.timed in self.attempts else self.attempts[0]).number
+
+
+def clock_in(lms_time: str) -> datetime | None:
+    """Gives the clock in an attempt's `lms_time` or `listed_time`, if that could be read."""
+    try:
+        return datetime.fromisoformat(lms_time)
+    except ValueError:
+        return None
 
 
 def in_order(

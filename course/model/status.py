@@ -210,7 +210,7 @@ def student_status(rules: GradingRules, facts: StudentFacts) -> StudentStatus:
     status.counted, status.sheet, status.lateness = counted, counted.sheet, counted.lateness
     _check_scores(status)
     _check_times(status, counted)
-    if len(status.versions) > 1 and not status.is_chosen:
+    if len(status.versions) > 1 and not (status.is_chosen or _is_latest_disputed(status)):
         _compare_attempts(status, counted)
     return status
 
@@ -241,6 +241,12 @@ def _check_scores(status: StudentStatus) -> None:
     status.concerns += sheet.concerns
 
 
+def _is_latest_disputed(status: StudentStatus) -> bool:
+    if status.is_chosen or status.rules.deadlines.policy.attempt != "latest":
+        return False
+    return len(status.versions) > 1 and any(one.is_disputed for one in status.facts.attempts)
+
+
 def _check_times(status: StudentStatus, counted: VersionGrade) -> None:
     assignment, deadlines = status.rules.assignment, status.rules.deadlines
     lateness = status.lateness
@@ -250,7 +256,13 @@ def _check_times(status: StudentStatus, counted: VersionGrade) -> None:
     goes_by_order = deadlines.policy.attempt == "latest" and not status.is_chosen
     give_times = f"Give times with `{assignment.command('deadlines', 'FILE')}`"
     unknown = f"The late penalty is unknown: {lateness.remark}."
-    if (
+    if _is_latest_disputed(status):
+        reason = (
+            "The worksheet does not show which attempt is the latest. Collect a fresh download "
+            "with a fresh worksheet. If that does not settle it, choose with "
+            f"`{assignment.command('attempts', status.student)}`."
+        )
+    elif (
         deadlines.lateness_costs
         and lateness.cost
         and status.student not in deadlines.extensions
@@ -302,12 +314,14 @@ def _compare_attempts(status: StudentStatus, counted: VersionGrade) -> None:
             notice = f"Attempt {number} could be worth {most}, but it lacks a notebook."
         advice = f"See `{command}`."
     elif counted.lateness.remark:
+        is_late = counted.lateness.seconds or counted.version.timed.late
+        attempt = "A late attempt" if is_late else "The latest attempt"
         if grade is None and rival.is_final:
-            notice = f"A late attempt withdrew the grade of {most}."
+            notice = f"{attempt} withdrew the grade of {most}."
         elif could_be_better and rival.is_final:
-            notice = f"A late attempt lowered the grade from {most} to {grade:g}."
+            notice = f"{attempt} lowered the grade from {most} to {grade:g}."
         elif could_be_better:
-            notice = f"A late attempt replaced attempt {number}, which could be worth {most}."
+            notice = f"{attempt} replaced attempt {number}, which could be worth {most}."
         advice = f"To go back: `{command} --use {number}`"
     if notice:
         status.concerns.append(f"{notice} {advice}")

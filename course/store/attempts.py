@@ -321,6 +321,7 @@ class StudentFolder:
         if not attempt.timed_by_staff:
             attempt.lms_clock = attempt.clock
         attempt.clock, attempt.stamp, attempt.timed_by_staff = clock, None, True
+        attempt.is_disputed = False
         self.amend(attempt)
 
     def choose(self, chosen: Attempt | None) -> None:

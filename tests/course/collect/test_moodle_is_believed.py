@@ -3,7 +3,7 @@
 import csv
 import io
 import shutil
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -12,6 +12,7 @@ from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
 from course.store.gradebook import open_gradebook
+from tests.classroom import open_answer
 from tests.courses import by_student, make_course, tiny_cells, write
 from tests.downloads import command, entries, set_deadlines, take, work
 
@@ -312,3 +313,165 @@ def test_a_fresh_worksheet_mends_the_order_that_an_old_one_gave(tiny):
     collect(tiny, worksheet(tiny, day=8), newer)
     assert shown(tiny) == newer
     assert by_student(tiny)["mei-wu"].counted.version.timed.clock.day == 8
+
+
+A, B, C = FULL, PART, work(CELLS, square="def square(x):\n    return 0")
+WHICH = "does not show which attempt is the latest"
+
+
+def collect_each(tiny, *steps):
+    """Each step is Mei Wu's work, and its day in the worksheet: a number, words, or None."""
+    for content, day in steps:
+        roster = None if day is None else worksheet_of(tiny, day)
+        outcome = collect(tiny, roster, content)
+    return outcome
+
+
+def worksheet_of(tiny, day):
+    if isinstance(day, int):
+        return worksheet(tiny, day=day)
+    roster = worksheet(tiny, day=1)
+    return write(roster, roster.read_text().replace(march(1, "1:20 PM"), f"{day} 2027, 13:20"))
+
+
+@pytest.fixture
+def empty(untimed):
+    """Nothing is in `submitted/`, lateness is free, and work A has been graded before."""
+    shutil.rmtree(untimed.course.root / "submitted")
+    set_deadlines(untimed, "")
+    return untimed
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [(A, 4), (B, 4)],
+        [(A, 4), (B, 4), (B, 4)],
+        [(A, 4), (B, 4), (A, 4), (B, 4)],
+        [(A, 4), (B, None)],
+        [(A, None), (B, 4), (A, 4)],
+        [(A, 3), (A, 4), (B, 4)],
+        [(A, 2), (A, 4), (B, 3)],
+        [(A, 2), (B, 3), (C, 2)],
+        [(A, 2), (B, 3), (A, 4), (B, 4)],
+        [(A, 2), (B, 3), (B, 4), (A, 4)],
+        [(A, "4. März"), (B, "4. März")],
+    ],
+)
+def test_work_that_no_worksheet_shows_to_be_the_latest_is_asked_about(empty, steps):
+    [(question, students)] = collect_each(empty, *steps).held.items()
+    assert WHICH in question
+    assert students == ["mei-wu"]
+    assert by_student(empty)["mei-wu"].grade is None
+    command(empty, "attempts", "tiny", "mei-wu", "--use", 1)
+    assert by_student(empty)["mei-wu"].grade == 5
+
+
+@pytest.mark.parametrize(
+    ("steps", "latest"),
+    [
+        ([(A, 4), (B, 4), (A, 4)], A),
+        ([(A, 4), (B, 4), (A, 4), (A, 4)], A),
+        ([(A, 4), (B, 4), (C, 4), (A, 4)], A),
+        ([(A, 4), (B, None), (A, 4)], A),
+        ([(A, 3), (A, 4), (B, 4), (A, 4)], A),
+        ([(A, 4), (B, 4), (A, 5)], A),
+        ([(A, 4), (B, 4), (B, 5)], B),
+        ([(A, 4), (B, 4), (A, 4), (B, 5)], B),
+        ([(A, 4), (B, 4), (C, 5)], C),
+        ([(A, 3), (B, 4), (A, 4)], B),
+        ([(A, 2), (B, 3), (B, 5), (A, 4)], B),
+        ([(A, None), (B, None)], B),
+        ([(A, None), (B, 4)], B),
+        ([(A, "4. März"), (B, "5. März")], B),
+        ([(A, "4. März"), (B, "5. März"), (A, "5. März")], B),
+        ([(A, "4. März"), (B, "4. März"), (A, "4. März")], A),
+        ([(A, "4. März"), (B, "4. März"), (B, "5. März")], B),
+    ],
+)
+def test_the_right_download_or_a_later_time_settles_which_is_the_latest(empty, steps, latest):
+    assert collect_each(empty, *steps).held == {}
+    assert shown(empty) == latest
+
+
+@pytest.mark.parametrize(("day", "latest"), [(3, A), (5, B)])
+def test_a_time_from_staff_settles_which_is_the_latest(empty, tmp_path, day, latest):
+    collect_each(empty, (A, 4), (B, 4))
+    times = write(tmp_path / "times.csv", f"student,submitted\nmei-wu,2027-03-0{day} 12:00")
+    command(empty, "deadlines", "tiny", times)
+    assert by_student(empty)["mei-wu"].time_problem == ""
+    assert shown(empty) == latest
+
+
+def test_work_from_elsewhere_and_the_best_attempt_raise_no_question(empty):
+    collect_each(empty, (A, 4))
+    assert take(empty, {"mei-wu/a.ipynb": C}).held == {}
+    set_deadlines(empty, 'attempt = "best"')
+    assert collect_each(empty, (B, 4)).held == {}
+
+
+def test_an_attempt_that_is_not_known_to_be_late_is_not_called_late(empty):
+    collect_each(empty, (A, "4. März"), (B, "5. März"))
+    said = command(empty, "grade", "tiny")
+    assert "The latest attempt lowered the grade from 5 to 2" in said
+
+
+@pytest.mark.parametrize(
+    ("collected", "listed"), [(3, 4), ("3. März", "4. März")], ids=["English", "translated"]
+)
+@pytest.mark.parametrize("options", [[], ["--overwrite"]])
+def test_a_grade_is_not_sent_for_work_that_has_changed_since(empty, collected, listed, options):
+    collect_each(empty, (A, collected))
+    assert export(empty)[0] == {"Mei Wu": "5", "Dev Roy": "5"}
+    worksheet_of(empty, listed)
+    sent, said = export(empty, *options)
+    assert sent == {"Dev Roy": "5"}
+    assert "Mei Wu not collected" in said
+    collect_each(empty, (A, listed))  # she has sent the same files again
+    assert export(empty)[0] == {"Mei Wu": "5", "Dev Roy": "5"}
+
+
+def test_a_time_or_an_attempt_that_staff_chose_is_no_sign_of_newer_work(empty, tmp_path):
+    collect_each(empty, (A, 4))
+    times = write(tmp_path / "times.csv", "student,submitted\nmei-wu,2027-03-01 12:00")
+    command(empty, "deadlines", "tiny", times)
+    assert "Mei Wu" in export(empty)[0]
+    for day in (5, 6):
+        collect_each(empty, (A, day), (B, day))
+        command(empty, "attempts", "tiny", "mei-wu", "--use", 1)
+        assert export(empty)[0]["Mei Wu"] == "5"
+
+
+def test_work_with_no_time_is_older_than_a_change_after_it_was_collected(empty, monkeypatch):
+    collect_each(empty, (A, None))
+    today = datetime.now(UTC)
+    monkeypatch.setattr("course.export.upload.now", lambda: today + timedelta(days=3))
+    for days, is_sent in [(-2, True), (2, False)]:
+        roster = worksheet(empty, day=1)
+        time = f"{today + timedelta(days=days):%Y-%m-%d %H:%M}"
+        text = roster.read_text().replace(march(1, "1:20 PM"), time)
+        write(roster, text)
+        assert ("Mei Wu" in export(empty)[0]) == is_sent
+
+
+def test_a_zero_for_missing_work_is_not_sent_once_moodle_has_work(tiny):
+    take(tiny, entries("Moodle", 105, {"a.ipynb": work()}), roster=worksheet(tiny))
+    for cell in ("test-square", "why", "test-mean"):
+        open_answer(tiny, "mei-wu", cell, alone=True)(0)
+    assert by_student(tiny)["mei-wu"].grade == 0
+    sent, said = export(tiny)
+    assert "Mei Wu" not in sent
+    assert "Mei Wu not collected" in said
+
+
+def test_an_earlier_download_does_not_undo_the_attempt_that_staff_chose(empty):
+    collect_each(empty, (A, 4), (B, 4))
+    command(empty, "attempts", "tiny", "mei-wu", "--use", 2)
+    assert collect_each(empty, (A, 4)).held == {}
+    assert shown(empty) == B
+
+
+def test_downloads_can_be_collected_again_with_their_own_worksheets(empty):
+    assert collect_each(empty, (A, None), (B, None), (A, 3)).held
+    assert collect_each(empty, (B, 4), (A, 3)).held == {}
+    assert shown(empty) == B
