@@ -212,9 +212,8 @@ class GradeUpload:
         history = self.histories[status.student]
         origin = history.origin_of(held)
         may_hold_another = any(held.shows(other) for other in history.grades if other != grade)
-        if status.student in self.overwrite:
-            self._send(row, history, grade, held)
-        elif held.value == grade and origin is Origin.OURS:
+        is_unchanged = held.value == grade and origin is Origin.OURS
+        if status.student in self.overwrite or is_unchanged:
             self._send(row, history, grade, held)
         elif held.value == grade:
             # It changes nothing, and it is not noted: a person's grade stays theirs.
