@@ -151,9 +151,15 @@ class Course:
         with suppress(OSError):
             settings = (self.root / SETTINGS_FILE).read_bytes()
             copy = self.root / SETTINGS_COPY
-            if not copy.exists() or copy.read_bytes() != settings:
-                write_atomically(copy.with_name(".gitignore"), "*\n")  # extensions name students
-                write_atomically(copy, settings)
+            if copy.exists():
+                before = copy.read_bytes()
+                if settings == before or not settings.strip():
+                    return
+                # The new settings may be the defaults, or a file that was cut off.
+                saved_at = datetime.fromtimestamp(copy.stat().st_mtime)
+                write_atomically(copy.with_stem(f"course-{saved_at:%Y-%m-%d-%H%M%S-%f}"), before)
+            write_atomically(copy.with_name(".gitignore"), "*\n")  # extensions name students
+            write_atomically(copy, settings)
 
     def settings(self, section: str, model: type[Section]) -> Section:
         """One section of `course.toml`, as `model`. Raises CourseError naming a bad setting."""

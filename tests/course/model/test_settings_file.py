@@ -146,3 +146,13 @@ def test_the_next_term_is_confined_again(tiny, tmp_path):
     limits = Course(tmp_path / "next").grading
     assert (limits.confine, limits.seconds) == (True, 25)
     assert "`confine = false` was not carried" in said
+
+
+@pytest.mark.parametrize(("replacement", "latest"), [("", OWN_TABLE), (SHIPPED, SHIPPED)])
+def test_starting_again_does_not_destroy_the_copy_of_the_settings(tiny, replacement, latest):
+    for settings in (OWN_TABLE, replacement):
+        write(tiny.course.root / "course.toml", settings)
+        command(tiny, "export", "tiny", "--to", "all.csv")
+    copies = tiny.course.root / ".course-backups/latest"
+    assert (copies / "course.toml").read_text() == latest
+    assert OWN_TABLE in [copy.read_text() for copy in copies.glob("*.toml")]
