@@ -18,7 +18,7 @@ from course.model.assignment import Assignment
 from course.model.deadlines import Doubt
 from course.model.errors import CourseError
 from course.model.folder import SETTINGS_FILE
-from course.model.policy import WAIVED, DeadlinePolicy
+from course.model.policy import WAIVED, DeadlinePolicy, as_extension
 from course.model.settings_text import TomlExtension, write_extensions
 from course.namesakes import learn_who_is_who
 from course.roster import known_people, learn_from_sheet
@@ -77,10 +77,14 @@ def import_dates(assignment: Assignment, path: Path) -> DatesSummary:
             {row: (student, "") for row, student in students.items()},
             lambda text: _read_extension(text, zone, day_first),
         )
-        if extensions:
-            by_student = {student: value for (student, _), value in extensions.items()}
+        by_student = {student: value for (student, _), value in extensions.items()}
+        for student in _with_longer_extensions(assignment, by_student):
+            why = f"Their extension in {SETTINGS_FILE} stays. To shorten it, change it there."
+            summary.remarks.append((student, why))
+            del by_student[student]
+        if by_student:
             write_extensions(assignment.course.root / SETTINGS_FILE, assignment.name, by_student)
-        summary.extensions = len(extensions)
+        summary.extensions = len(by_student)
         record = ClassRecord(assignment)
         for (student, number), clock in times.items():
             try:
@@ -160,6 +164,17 @@ def _read_extension(text: str, zone: ZoneInfo, day_first: bool | None) -> TomlEx
         return read_clock(text, zone, day_first, whole_day=True)
     except CourseError as error:
         raise CourseError(f"{error} A number of days or '{WAIVED}' will also do.") from None
+
+
+def _with_longer_extensions(assignment: Assignment, given: dict[str, TomlExtension]) -> list[str]:
+    """Gives the students to whom the settings may allow more time than the given extension."""
+    deadlines = ClassRecord(assignment).rules.deadlines
+    stored = deadlines.policy.extensions.get(assignment.name, {})
+    students = []
+    for student, value in given.items():
+        if student in stored and deadlines.could_shorten(as_extension(value), stored[student]):
+            students.append(student)
+    return students
 
 
 def _record_time(folder: StudentFolder, number: str, clock: datetime) -> None:

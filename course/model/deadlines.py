@@ -127,6 +127,16 @@ class Deadlines:
             return None
         return utc(self.policy.zoned(self.due + extension))
 
+    def could_shorten(self, extension: Extension, before: Extension) -> bool:
+        """Tells whether an extension may give less time than the one that it would replace."""
+        if extension == WAIVED or before == WAIVED:
+            return extension != WAIVED
+        if isinstance(extension, timedelta) and isinstance(before, timedelta):
+            return extension < before
+        due = self._due_with(extension)
+        due_before = self._due_with(before)
+        return due is None or due_before is None or due < due_before
+
     @cached_property
     def common_due(self) -> datetime | None:
         """The due date of those who have no extension, in UTC."""

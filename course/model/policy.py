@@ -25,11 +25,12 @@ def _as_moment(value: object) -> datetime:
     return value if isinstance(value, datetime) else datetime.combine(value, time(23, 59, 59))
 
 
-def _as_extension(value: Any) -> object:
+def as_extension(value: Any) -> "Extension":
+    """Reads an extension as the settings give it. Raises ValueError for anything else."""
     if type(value) in (int, float) and 0 <= value < MOST_DAYS:
         return timedelta(days=value)
     try:
-        return value if value == WAIVED else _as_moment(value)
+        return WAIVED if value == WAIVED else _as_moment(value)
     except ValueError:
         raise ValueError(f'write a number of days, a new due date or "{WAIVED}"') from None
 
@@ -42,7 +43,7 @@ def _as_zone(name: object) -> ZoneInfo:
 
 
 Moment = Annotated[datetime, BeforeValidator(_as_moment)]
-Extension = Annotated[timedelta | datetime | Literal["waived"], BeforeValidator(_as_extension)]
+Extension = Annotated[timedelta | datetime | Literal["waived"], BeforeValidator(as_extension)]
 
 
 class DeadlinePolicy(BaseModel):

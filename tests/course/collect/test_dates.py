@@ -94,7 +94,7 @@ def test_an_old_file_does_not_backdate_a_new_attempt(late):
     [
         None,
         "",
-        "[deadlines]\n# Kept.\nextensions.tiny.bo = 1\nextensions.tiny.canvas-101 = 9\n[site]\n",
+        "[deadlines]\n# Kept.\nextensions.tiny.bo = 1\nextensions.tiny.canvas-101 = 1\n[site]\n",
         "[deadlines]\nextensions.tiny = {bo = 1}\n",
         "[deadlines.extensions]\ntiny.bo = 1\n[grading]\n[deadlines.due]\ntiny = 2027-03-05\n",
         "[deadlines.extensions.tiny]\nbo = 1 # Kept.\n",
@@ -110,3 +110,25 @@ def test_extensions_go_into_course_toml_and_the_rest_of_it_stays(late, settings)
         "canvas-103": datetime(2027, 3, 12, 23, 59, 59),
     } | ({"bo": 1} if "bo = 1" in settings else {})
     assert all(line in path.read_text() for line in settings.splitlines() if "#" in line)
+
+
+@pytest.mark.parametrize(
+    ("typed", "given", "is_replaced"),
+    [
+        ("2", "1", False),
+        ("2", "2027-03-06", False),
+        ("2027-03-08", "2", False),
+        ('"waived"', "30", False),
+        ("2", "2", True),
+        ("2", "2027-03-08", True),
+        ("2027-03-06", "2", True),
+        ("2", "waived", True),
+    ],
+)
+def test_a_file_does_not_shorten_an_extension(late, typed, given, is_replaced):
+    set_deadlines(late, f"{POLICY}\nextensions.tiny.canvas-101 = {typed}\n")
+    summary = read(late, f"student,extension\n101,{given}\n103,1")
+    assert summary.extensions == 1 + is_replaced
+    assert [student for student, _ in summary.remarks] == ([] if is_replaced else ["canvas-101"])
+    if not is_replaced:
+        assert f"canvas-101 = {typed}\n" in (late.course.root / "course.toml").read_text()
