@@ -6,8 +6,8 @@ from dataclasses import replace
 from course.lms.archive import tidy
 from course.lms.base import Lms
 from course.lms.dates import read_clock
-from course.lms.groups import members_by_group
-from course.lms.people import Directory, Person, squashed
+from course.lms.groups import members_by_group, students_in_no_group
+from course.lms.people import Directory, Person, safe_id, squashed
 from course.lms.sheet import Sheet
 from course.lms.systems import SYSTEMS, lms_named
 from course.lms.tables import Table
@@ -80,7 +80,13 @@ def enrol(
     for student in known.keys() & (groups.members if as_members else groups.holders):
         known[student] = replace(known[student], lms_id="")
     ids = lms.student_ids(people, Directory(known.values()))
-    add_people(assignment.course, [replace(one, student=ids[one.lms_id]) for one in people], rename)
+    enrolled = []
+    for one in people:
+        student = ids[one.lms_id]
+        # A folder that was joined to a known student has one of their ids, and not their name.
+        is_id = one.name == one.lms_id and student != safe_id(one.lms_id)
+        enrolled.append(replace(one, student=student, name="" if is_id else one.name))
+    add_people(assignment.course, enrolled, rename)
     return ids
 
 
@@ -147,8 +153,11 @@ def store_teams(assignment: Assignment, lms: Lms, teams: dict[str, list[Person]]
     groups = load_groups(assignment.course, assignment.name)
     for holder, listed in teams.items():
         members = [replace(member, student=ids[member.lms_id]) for member in listed]
-        groups.set_members(holder, _as_members(members))
         students = {member.student for member in members}
+        others = []
+        if lms.lists_only_uploaders:
+            others = [one for one in groups.members.get(holder, []) if one.student not in students]
+        groups.set_members(holder, _as_members(members) + others)
         if students == {holder}:  # who works alone
             del groups.members[holder]
         elif holder in students:  # what the others handed in before is replaced by the group's
@@ -213,12 +222,13 @@ def _learn_extensions(assignment: Assignment, sheet: Sheet) -> None:
 
 
 def store_groups(assignment: Assignment, table: Table, lms: Lms) -> bool:
-    """Replace the assignment's groups by the file's. If none has work, give False instead.
+    """Stores the file's groups beside the others. Gives False if it bears on nobody's work.
 
     Raises CourseError if a row or a group's work is in doubt.
     """
     people, receipts = known_people(assignment), receipts_of(assignment)
-    named = members_by_group(table, lms, Directory(people.values()))
+    directory = Directory(people.values())
+    named = members_by_group(table, lms, directory)
     everyone = [member for members in named.values() for member in members]
     # A group's work is in a member's folder, or in one that is named after the group.
     by_name: dict[str, set[str]] = {}
@@ -243,7 +253,24 @@ def store_groups(assignment: Assignment, table: Table, lms: Lms) -> bool:
             raise CourseError(f"{table.path.name}: the folder {holder} fits two groups' names.")
         groups.members |= {student: [] for student in earlier}
         groups.members[holder] = _as_members(members)
-    if groups.members:
-        add_people(assignment.course, everyone, rename=True)
-        save_groups(assignment.course, assignment.name, groups)
-    return bool(groups.members)
+    stored = load_groups(assignment.course, assignment.name)
+    alone = students_in_no_group(table, lms, directory)
+    if not groups.members and alone.isdisjoint(stored.holders):
+        return False
+    add_people(assignment.course, everyone, rename=True)
+    _merge_groups(stored, groups, alone | {member.student for member in everyone}, lms)
+    save_groups(assignment.course, assignment.name, stored)
+    return True
+
+
+def _merge_groups(stored: Groups, given: Groups, listed: set[str], lms: Lms) -> None:
+    """Changes the groups that a file is about, and announces each student who is left in none."""
+    before = stored.holders
+    stored.take_out(listed)
+    for holder, members in given.members.items():
+        others = stored.members.get(holder, []) if lms.lists_only_uploaders else []
+        stored.members[holder] = members + others
+    for student in sorted(before.keys() - stored.holders.keys()):
+        if stored.members.get(student) == []:  # their own work counts again
+            del stored.members[student]
+        say(f"{student} is no longer in a group.")

@@ -1,6 +1,7 @@
 """The files of a download, zipped or not. Their names are only ever read, never used as paths."""
 
 import io
+import re
 import stat
 import unicodedata
 import zlib
@@ -56,8 +57,19 @@ def leads_out(path: str) -> bool:
 
 
 def _is_clutter(path: str) -> bool:
+    """Tells whether a file, or a folder whose path ends in a slash, is nobody's work."""
     patterns = (*CLUTTER, "Thumbs.db", "desktop.ini")
-    return any(matches(part, patterns) for part in path.split("/"))
+    for part in re.findall(r"[^/]+/?", path):
+        if matches(part.rstrip("/"), patterns) and not _is_named_after_student(part):
+            return True
+    return False
+
+
+def _is_named_after_student(name: str) -> bool:
+    """ILIAS and Moodle begin with the student's name, and one that is lacking is often a dot."""
+    if re.search(r"_\d+_assignsubmission_", name):
+        return name.endswith("/") or not name.startswith("._")  # macOS's own are always files
+    return name.count("_") >= 3 and bool(re.search(r"_\d+/$", name))
 
 
 def _within(
@@ -99,7 +111,7 @@ def _loose(folder: Path, prefix: str = "") -> Iterator[DownloadedFile]:
         if path.is_symlink() or not path.is_dir():
             refusal = "" if is_plain_file(path) else "It is a link."
             yield DownloadedFile(name, path.lstat().st_size, partial(io.FileIO, path), refusal)
-        elif not _is_clutter(name):
+        elif not _is_clutter(f"{name}/"):
             yield DownloadedFile(f"{name}/", 0, io.BytesIO)
             yield from _loose(path, f"{name}/")
 

@@ -84,6 +84,7 @@ class Lms:
     is_distinctive = True  # False if a student's own file or folder could be named like this
     marks_all_late_work = False  # so that work with no mark is known to be on time
     files_groups_under_member = False  # under any one of them, with the group's name
+    lists_only_uploaders = False  # of a group's members
     makes_ids_from_names = False  # because its own ids hold for one assignment only
     untimed_advice = ""
     upload_steps = ""  # with places for {grades} and {feedback}

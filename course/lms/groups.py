@@ -1,5 +1,6 @@
 """A CSV file of who is in which group."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -34,6 +35,18 @@ def members_by_group(table: Table, lms: Lms, known: Directory) -> dict[str, list
         if group_of.setdefault(member.student, group) != group:
             raise CourseError(f"{table.where(row)}: {member.student} is in two groups.")
     return groups
+
+
+def students_in_no_group(table: Table, lms: Lms, known: Directory) -> set[str]:
+    """Gives the ids of the students whose row names no group."""
+    column = known.student_column(table)
+    students = set()
+    for row in table.body:
+        if not plain(table.cell(row, table.column_among(GROUP_HEADINGS))):
+            with suppress(CourseError):  # such a row need not be about a student
+                person = lms.group_member(table, row) or _member(table, row, column, known)
+                students.add(person.student)
+    return students
 
 
 def _member(table: Table, row: int, column: str, known: Directory) -> Person:

@@ -22,6 +22,7 @@ class Ilias(Lms):
         r"(?P<late>(?i:Late[ _]Submission|Versp[^/ ]{1,2}tete[ _]Abgabe)[ _]-[ _])?(?P<own_name>.*)"
     )
     is_distinctive = False
+    lists_only_uploaders = True
 
     def read_names(self, files: dict[str, DownloadedFile]) -> list[NamedFile]:
         """A few such names among other folders are chance, unless they have a late mark or team."""

@@ -12,9 +12,9 @@ from course.lms.moodle_sheet import MoodleSheet
 from course.lms.people import (
     Directory,
     Person,
+    letters_of,
     safe_id,
     slug,
-    squashed,
 )
 
 
@@ -74,8 +74,10 @@ class Moodle(Lms):
             return False
         if new.sent_as and known.is_dropped:  # a namesake's work would count for nothing
             return False
-        # An id has only the Latin letters of a name, and two names can differ in the others.
-        return slug(known.name) != slug(new.name) or squashed(known.name) == squashed(new.name)
+        if known.name == known.student or slug(known.name) != slug(new.name):
+            return True
+        # An id has only a name's Latin letters, without accents. Two names can differ in the rest.
+        return letters_of(known.name) == letters_of(new.name)
 
     def name_in_label(self, label: str, lms_id: str) -> str:
         return label.rpartition(f"_{lms_id}_")[0].replace("_", " ")

@@ -114,6 +114,11 @@ def squashed(name: str) -> str:
     return "".join(words_of(name)).replace("_", "")
 
 
+def letters_of(name: str) -> str:
+    """Gives the name's letters and digits as `squashed` does, but with their accents."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name.casefold()))
+
+
 def comparable(in_download: str, in_file: str) -> tuple[str, str]:
     """The two names; with ASCII alone if the file's other letters cannot be read."""
     if not NOT_UTF8.search(in_file):

@@ -26,6 +26,13 @@ class Groups(BaseModel):
             team[:] = [member for member in team if member.student not in moved]
         self.members[holder] = members
 
+    def take_out(self, students: set[str]) -> None:
+        """Takes these students out of their groups, and ends any group that their folders hold."""
+        for holder in students & self.members.keys():
+            del self.members[holder]
+        for team in self.members.values():
+            team[:] = [member for member in team if member.student not in students]
+
     def idle_folders(self, dropped: set[str]) -> set[str]:
         """The folders that count for nobody once these students have left the class."""
         gone = set(dropped)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from course.collect.batch import collect
 from course.grade.batch import grade
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
@@ -183,3 +184,51 @@ def test_a_folder_that_is_not_ilias_s_does_not_wipe_out_the_late_marks(tiny):
     outcome = take(tiny, files, lms="ilias")
     assert [path for path, _ in outcome.remarks] == ["by e-mail/a.ipynb"]
     assert "marked late" in by_student(tiny)["Wu_Mei_mwu_8"].lateness.remark
+
+
+@pytest.mark.parametrize(
+    ("name", "student"),
+    [("Jose Diaz", "jose-diaz-22"), ("JOSÉ DÍAZ", "jose-diaz"), ("Jose\u0301 Díaz", "jose-diaz")],
+)
+def test_names_that_differ_in_an_accent_are_two_students(tiny, earlier, name, student):
+    take(earlier, from_moodle(11, "José Díaz"))
+    assert take(tiny, from_moodle(22, name)).changed == [student]
+
+
+def test_one_address_joins_two_spellings_of_a_name(tiny, earlier):
+    for assignment, number, name in [(earlier, 11, "José Díaz"), (tiny, 22, "Jose Diaz")]:
+        roster = worksheet(assignment, {number: "jd@example.edu"})
+        write(roster, roster.read_text().replace("Ana Lima", name))
+        assert take(assignment, from_moodle(number, name), roster=roster).changed == ["jose-diaz"]
+
+
+def test_a_folder_named_with_another_spelling_of_an_id_is_not_the_students_name(tiny):
+    take(tiny, {"alima/a.ipynb": FIRST, "Mei Wu/a.ipynb": FIRST})
+    take(tiny, {"ALima/a.ipynb": SECOND})
+    assert [one.name for one in by_student(tiny).values()] == ["alima", "Mei Wu"]
+
+
+@pytest.mark.parametrize(
+    ("usual", "dotted"),
+    [
+        ("Wu_Mei_mwu_8/", "._Sukarno_sukarno_18/"),
+        ("Wu_Mei_mwu_8/", ".._Sukarno_sukarno_18/"),
+        ("Mei Wu_8_assignsubmission_file/", ". Sukarno_18_assignsubmission_file/"),
+        ("Mei Wu_8_assignsubmission_file_", ". Sukarno_18_assignsubmission_file_"),
+    ],
+)
+@pytest.mark.parametrize("is_zipped", [True, False])
+def test_a_name_that_begins_with_a_dot_is_not_clutter(tiny, tmp_path, usual, dotted, is_zipped):
+    files = {f"{usual}a.ipynb": FIRST, f"{dotted}a.ipynb": SECOND}
+    clutter = [f"._{usual.rstrip('/')}", f"__MACOSX/{dotted}a.ipynb", ".ipynb_checkpoints/a.ipynb"]
+    files |= dict.fromkeys(clutter, b"x")
+    if is_zipped:
+        outcome = take(tiny, files)
+    else:
+        for name, content in files.items():
+            write(tmp_path / "download" / name, content)
+        outcome = collect(tiny, tmp_path / "download")
+    assert outcome.remarks == []
+    [student] = [student for student in outcome.changed if "sukarno" in student]
+    assert (tiny.course.submitted(student, "tiny") / "sums.ipynb").read_bytes() == SECOND
+    assert len(outcome.changed) == 2

@@ -16,6 +16,7 @@ from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
 from course.roster import remember_match
+from course.store.groups import load_groups
 from tests.courses import by_student, make_course, notebook, tiny_cells, write
 from tests.downloads import command, entries, set_deadlines, take, work
 
@@ -278,3 +279,41 @@ def test_a_group_keeps_its_grade_until_its_last_member_is_dropped(graded, tmp_pa
     assert [(row[1], row[5]) for row in upload(tiny, gradebook)[0]] == [("104", "15")]
     command(tiny, "drop", "Mei Wu")
     assert upload(tiny, gradebook)[0] == [] and "canvas-101" not in by_student(tiny)
+
+
+def graded_with(tiny, rows):
+    """Gives who is not missing after an export with these groups, and what the export said."""
+    groups = write(tiny.course.root / "groups.csv", "\n".join(["student,group", *rows.split()]))
+    said = command(tiny, "export", "tiny", "--to", "all.csv", "--groups", groups)
+    states = {row[0]: row[2] for row in rows_of(tiny.course.root / "all.csv")}
+    return {student for student, state in states.items() if state != "missing"}, said
+
+
+@pytest.mark.parametrize(
+    ("rows", "holders", "left"),
+    [
+        ("droy,Blue iberg,Blue", {"alima": "alima", "mwu": "alima", "iberg": "droy"}, None),
+        ("droy,Blue mwu,Blue", {"alima": "alima", "mwu": "droy"}, None),
+        ("alima,Red iberg,Red", {"alima": "alima", "iberg": "alima"}, "mwu"),
+        ("mwu,", {"alima": "alima"}, "mwu"),
+        ("alima,", {}, "mwu"),
+    ],
+)
+def test_a_second_groups_file_changes_only_whom_it_names(tmp_path, rows, holders, left):
+    tiny = make_course(tmp_path / "course", CELLS)
+    take(tiny, {"alima/a.ipynb": FULL, "droy/a.ipynb": PART})
+    graded_with(tiny, "alima,Red mwu,Red")
+    with_work, said = graded_with(tiny, rows)
+    assert with_work == {"alima", "droy", *holders}
+    assert load_groups(tiny.course, "tiny").holders.items() >= holders.items()
+    assert (f"{left} is no longer in a group" in said) if left else ("no longer" not in said)
+
+
+def test_an_ilias_team_keeps_its_uploader_and_the_members_from_a_file(tmp_path):
+    tiny = make_course(tmp_path / "course", CELLS)
+    download = {"Team 12/Lima_Ana_alima_7/a.ipynb": FULL}
+    take(tiny, download, groups=write(tmp_path / "groups.csv", "student,group\nmwu,Team 12"))
+    expected = {"Lima_Ana_alima_7": "team-12", "mwu": "team-12"}
+    assert load_groups(tiny.course, "tiny").holders == expected
+    take(tiny, download)
+    assert load_groups(tiny.course, "tiny").holders == expected
