@@ -212,9 +212,9 @@ class StudentFolder:
         folder = f"{self.place}/{ATTEMPTS_FOLDER}/{name}"
         attempt = formats.load(f"{folder}/{RECEIPT_FILE}", Attempt, RECEIPT_FORMAT)
         attempt = attempt or Attempt(time_doubt="the record of when it came is lost")
-        for file in [RECEIPT_FILE, *attempt.files]:
-            if leads_out(self.place, f"{ATTEMPTS_FOLDER}/{name}/{file}"):
-                raise Damaged(f"{folder} leads to files outside itself. Delete it.")
+        is_linked = leads_out(self.place, f"{ATTEMPTS_FOLDER}/{name}/{RECEIPT_FILE}")
+        if is_linked or any(leads_out(folder, file) for file in attempt.files):
+            raise Damaged(f"{folder} leads to files outside itself. Delete it.")
         is_older = not attempt.name
         attempt.name = name
         if is_older:
