@@ -196,6 +196,8 @@ class Term(RuleBasedStateMachine):
         self.write_source()
         with open_gradebook(self.tiny.course) as db:
             add_student(db, "mwu", "Mei Wu", "mwu@example.edu", rename=True)
+            # The gradebook file has only usernames, which her work from Moodle does not give.
+            update(db, "student", "mwu", lms_user_id="mwu")
 
     def teardown(self):
         self.scratch.cleanup()
