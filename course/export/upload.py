@@ -8,8 +8,11 @@ from pathlib import Path
 from course.export.people import Recipient
 from course.export.saving import save
 from course.export.summary import ExportSummary, LeftOut, Replaced
+from course.lms.archive import tidy
+from course.lms.dates import read_clock
 from course.lms.sheet import Sheet
 from course.lms.tables import number, plain
+from course.model.attempts import clock_in
 from course.model.errors import CourseError
 from course.model.exports import EXPORTED_DECIMALS, ExportHistory, LmsGrade, Origin
 from course.model.status import State, StudentStatus
@@ -54,6 +57,7 @@ class GradeUpload:
         self.statuses = {one.person.student: one.status for one in everyone}
         self.people = {one.person.student: one.person for one in everyone if one.has_work}
         self.matching = sheet.match(self.people)
+        self.held = sheet.grades(self.column)  # by row
         self.summary = ExportSummary(lms=sheet.lms, column=sheet.headings[self.column])
         self.grades: dict[int, float] = {}  # by row
         self.unclear: list[str] = []  # students whose grade in the LMS may or may not be ours
@@ -65,6 +69,7 @@ class GradeUpload:
         self.histories = {student: stored.get(student, ExportHistory()) for student in owners}
         self._note_matching()
         self._note_download()
+        self._note_uploads()
         self._fill_rows()
         self._note_open_questions()
 
@@ -113,9 +118,20 @@ class GradeUpload:
                 f"{self.sheet.lms} since, download it again and repeat this export."
             )
 
+    def _note_uploads(self) -> None:
+        """Notes whose grades have been uploaded, going by the others that were in the same file."""
+        uploaded = set()
+        for row, student in self.matching.owners.items():
+            history = self.histories[student]
+            if history.has_arrived(self.held[row]):
+                uploaded.add(history.export_times)
+        for history in self.histories.values():
+            if history.export_times in uploaded:
+                history.was_uploaded = True
+
     def _fill_rows(self) -> None:
         passed_over = self._rows_of_dropped() - self.matching.doubtful
-        for row, held in self.sheet.grades(self.column).items():
+        for row, held in self.held.items():
             if row in passed_over:
                 continue
             student = self.matching.owners.get(row, "")
@@ -137,6 +153,12 @@ class GradeUpload:
             elif self.sheet.is_locked(row):
                 why = f"{self.sheet.lms} would pass over a new grade. Unlock it there."
                 self._leave_out(row, "locked", why)
+            elif self._has_newer_work(row, status):
+                why = (
+                    f"{self.sheet.lms} has work from {self.sheet.time(row)}. Download the work "
+                    "again, and collect it with --roster."
+                )
+                self._leave_out(row, "not collected", why)
             else:
                 self._offer(row, status, self._scaled(row, status.grade), held)
         self.summary.written = len(self.grades)
@@ -146,6 +168,31 @@ class GradeUpload:
         if not self.with_drafts:
             words.insert(0, self.sheet.unread_status(row))
         return [word for word in words if word is not None]
+
+    def _has_newer_work(self, row: int, status: StudentStatus) -> bool:
+        """Tells whether the row's time shows that work came after all that has been collected."""
+        text = tidy(self.sheet.time(row)) if self.sheet.has_times else ""
+        if not text:
+            return False
+        attempts = [one for one in status.facts.attempts if not one.time_of]
+        if not attempts:
+            return True
+        zoned = self.record.policy.zoned
+        try:
+            changed_at = zoned(read_clock(text))
+        except CourseError:  # words can be compared only with words
+            times = {one.listed_time for one in attempts if one.listed_time}
+            words = {time for time in times if clock_in(time) is None}
+            return bool(words) and text not in words
+        listed = [clock for one in attempts if (clock := clock_in(one.listed_time))]
+        if any(zoned(clock) >= changed_at for clock in listed):
+            return False
+        # Work with no time came before it was first seen. That cannot be compared with a time
+        # that is still to come, which is from a wrong clock.
+        seen = [one.first_seen for one in attempts if clock_in(one.listed_time) is None]
+        if changed_at > self.time or None in seen:
+            return bool(listed)
+        return all(time < changed_at for time in seen if time)
 
     def _scaled(self, row: int, grade: float) -> float:
         total = self.record.assignment.points
@@ -165,8 +212,12 @@ class GradeUpload:
         history = self.histories[status.student]
         origin = history.origin_of(held)
         may_hold_another = any(held.shows(other) for other in history.grades if other != grade)
-        if held.value == grade or status.student in self.overwrite:
+        is_unchanged = held.value == grade and origin is Origin.OURS
+        if status.student in self.overwrite or is_unchanged:
             self._send(row, history, grade, held)
+        elif held.value == grade:
+            # It changes nothing, and it is not noted: a person's grade stays theirs.
+            self.grades[row] = grade
         elif held.shows(grade) and not may_hold_another:
             # Our 6.67 and a person's 7 can look the same. Neither needs replacing.
             self.already_shown += 1
@@ -178,11 +229,14 @@ class GradeUpload:
             if origin is Origin.UNCLEAR:
                 why = f"It is from before we exported {number(history.grades[-1])}. {why}"
                 self.unclear.append(status.student)
+            elif origin is Origin.CLEARED:
+                why = f"Someone may have cleared it. {why}"
             self._leave_out(row, origin, why)
 
     def _send(self, row: int, history: ExportHistory, grade: float, held: LmsGrade) -> None:
-        if held.text and held.value != grade:
-            replaced = Replaced(self._name(row), held.text, number(grade), history.origin_of(held))
+        origin = history.origin_of(held)
+        if origin is not Origin.BLANK and held.value != grade:
+            replaced = Replaced(self._name(row), held.text or "-", number(grade), origin)
             self.summary.replaced.append(replaced)
         self.grades[row] = grade
         history.note_exported(grade, held, self.time)
