@@ -17,6 +17,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -317,8 +318,20 @@ def with_items_listed(value: Any) -> tuple:
     recipe = value.__reduce_ex__(PICKLE_PROTOCOL)
     if isinstance(recipe, str):
         raise TypeError("only a name")
+    make, arguments, state = (*recipe, None)[:3]
     items = [list(iterator or ()) for iterator in recipe[3:5]]
-    return *recipe[:3], *items
+    return make, arguments, without_cached_properties(state, type(value)), *items
+
+
+def without_cached_properties(state: Any, kind: type) -> Any:
+    """Leaves out what an object works out again by itself. That often refers back to the object."""
+    if type(state) is not dict:
+        return state
+    kept = {}
+    for name, value in state.items():
+        if not isinstance(getattr(kind, str(name), None), cached_property):
+            kept[name] = value
+    return kept
 
 
 def resolve_by_name(reference: Any) -> Any:

@@ -64,8 +64,11 @@ def between_drawings(
             continue
         # It may be there as another kind of thing, as bars are in the outline of a histogram.
         may_be_there = not surplus and extra - {GUIDES} or {kind, *extra} >= {LINES, GUIDES}
-        what = what_is_lacking(kind, lacking, surplus, tolerance)
-        yield Difference("", place, what, Doubt.DRAWING if may_be_there else None)
+        if may_be_there:
+            what = f"is a plot that does not draw its {kind} in the way that was expected"
+            yield Difference("", place, what, Doubt.DRAWING)
+        else:
+            yield Difference("", place, what_is_lacking(kind, lacking, surplus, tolerance))
     for kind in sorted(extra - {GUIDES, OTHER_SHAPES}):
         what = f"is a plot with {kind} that were not asked for"
         yield Difference("", place, what, Doubt.DRAWING)

@@ -118,7 +118,7 @@ def called_with(exam: Examination, case: int) -> list[str]:
     call = exam.spec.calling.call
     title = "Tried with" if call else "Called with"
     if call and call.__module__ == NOTEBOOK:  # so the student can read it, and call it
-        title = f"Tried by {call.__name__} with"
+        title = f"Tried through {call.__name__}(), with"
     return [title, *map(assignment, exam.parameters, arguments)] if arguments else []
 
 

@@ -51,15 +51,15 @@ def checks_for(
     if checks and inputs is not None:
         raise DeclarationError("Give either `inputs` or `checks`, which have inputs of their own.")
     if is_variable:
-        return checks or [Check("It has the right value", 1)]
+        return checks or [Check("Its value", 1)]
     call = options.get("call")
     if inputs is not None:
-        checks = [Check("It is right for every input", 1, inputs)]
+        checks = [Check("Its results for all the inputs", 1, inputs)]
     if not checks:
         parameters = list(inspect.signature(call or reference).parameters)
         if len(parameters) > bool(call):
             raise DeclarationError("It needs `inputs`, such as `inputs=lambda rng: [(1, 2)]`.")
-        return [Check("It gives the right result", 1)]
+        return [Check("Its result", 1)]
     takes_one = takes_one_argument(reference, call)
     fixed = []
     for check in checks:

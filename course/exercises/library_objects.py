@@ -22,6 +22,8 @@ NOT_LEARNED = ("n_iter_", "t_", "dual_gap_", "refit_time_", "feature_names_in_")
 STORED_ROWS = ("_fit_X", "_y")  # all that a nearest-neighbours model learns
 NO_EFFECT = ("n_jobs", "verbose", "memory", "copy", "copy_X")
 MOST_NEW_ROWS = 60
+WEIGHT_WITHIN = 0.371  # it is irregular, so that no new row lies just halfway between two old ones
+WEIGHT_BEYOND = -0.171
 
 
 def is_a(value: Any, module: str, name: str) -> bool:
@@ -142,9 +144,11 @@ def outputs_for(model: Any, table: Any) -> dict[str, Any]:
     return outputs
 
 
-def new_rows(table: Any) -> Any:
-    """Returns rows like the table's that are not in it. On the rows that they were fitted to, very
-    different models agree."""
+def new_rows(table: Any, weight: float) -> Any:
+    """Returns rows like the table's that are not in it, since very different models agree on those.
+
+    Each mixes two old rows, and gives one of them this `weight`.
+    """
     generator = np.random.RandomState(0)
 
     def new_column(column: Any) -> np.ndarray:
@@ -152,14 +156,21 @@ def new_rows(table: Any) -> Any:
         one, other = values[generator.randint(len(values), size=(2, MOST_NEW_ROWS))]
         if values.dtype.kind != "f" or (values == values.round()).all():  # perhaps categories
             return one
-        # An irregular share keeps a new row from lying just halfway between two old ones.
-        return 0.371 * one + 0.629 * other
+        return weight * one + (1 - weight) * other
 
     if is_a(table, "pandas", "DataFrame"):
         return type(table)({name: new_column(column) for name, column in table.items()})
     if np.ndim(table) == 2:
         return np.column_stack([new_column(column) for column in np.transpose(table)])
-    return table
+    return new_column(table) if np.ndim(table) == 1 else table
+
+
+def new_outputs_for(model: Any, table: Any) -> dict[str, Any]:
+    """Returns what the model gives for new rows among the table's, and a little beyond them."""
+    outputs = outputs_for(model, new_rows(table, WEIGHT_WITHIN))
+    for name, output in outputs_for(model, new_rows(table, WEIGHT_BEYOND)).items():
+        outputs[f"{name} beyond"] = output
+    return outputs
 
 
 def model_fields(model: Any, arguments: tuple) -> dict[str, dict[str, Any]]:
@@ -176,5 +187,5 @@ def model_fields(model: Any, arguments: tuple) -> dict[str, dict[str, Any]]:
         if features and is_a(table, "pandas", "DataFrame") and set(features) <= set(table.columns):
             table = table[features]
         if outputs := outputs_for(model, table):
-            return fields | {"outputs": outputs, "new_outputs": outputs_for(model, new_rows(table))}
+            return fields | {"outputs": outputs, "new_outputs": new_outputs_for(model, table)}
     return fields | {"outputs": {}, "new_outputs": {}}

@@ -133,6 +133,8 @@ def joined(items: list[Any]) -> Any:
     if not all(isinstance(item, np.ndarray) and item.shape == items[0].shape for item in items):
         return items
     kinds = {item.dtype.kind for item in items}
+    if "b" in kinds and len(kinds) > 1:  # a message would show True as 1
+        return items
     if kinds & set("fc") and kinds & set("iO"):
         for item in items:
             if item.dtype.kind == "O":

@@ -25,7 +25,7 @@ from course.exercises.scoring import property_of
 from course.exercises.spec import Calling, CheckSpec, Outcomes, Parts, Spec, Tolerance, WrongAnswer
 from course.exercises.tolerances import comparing_for, obstacle_in
 from course.exercises.trial import result_of, running
-from course.exercises.wording import general_kind_of
+from course.exercises.wording import general_kind_of, written
 
 SECONDS_A_WAY = 2  # an edit can make a loop endless
 ALL_DIGITS = 17
@@ -152,7 +152,12 @@ class Cases:
             raise DeclarationError(f"Each input has to be a tuple of arguments. {case!r} is not.")
         try:
             text = trusted_text(tuple(case))
-        except (CannotEncode, RecursionError) as error:
+        except RecursionError:
+            raise DeclarationError(
+                "An input cannot reach students, because it holds itself or is nested too deeply. "
+                "Give plain data, and a `call` that builds the object from that."
+            ) from None
+        except CannotEncode as error:
             advice = (
                 "A function or class in one has to be defined with `def` or `class`, at the top of "
                 "a cell or a module that students get."
@@ -264,6 +269,20 @@ def spec_for(exercise: Declaration, cases: Cases, right: list[Parts], tolerance:
     return spec
 
 
+def notices_of_fixed_arguments(exercise: Declaration, hidden: Cases) -> Iterator[str]:
+    """Yields a sentence for each number or text that is the same in all of the grader's inputs."""
+    if len(hidden.arguments) < 2:
+        return
+    columns = zip(*hidden.arguments, strict=False)
+    for name, values in zip(parameters_of(exercise), columns, strict=False):
+        are_simple = all(isinstance(value, int | float | str) for value in values)
+        if are_simple and len(set(values)) == 1:
+            yield (
+                f"`{name}` is {written(values[0])} in all of the grader's inputs, so an answer "
+                "that ignores it can earn full marks. Give it other values too."
+            )
+
+
 @dataclass(frozen=True)
 class Recording:
     """An exercise on the self-check's inputs and on the grader's, and what its author should know.
@@ -292,7 +311,7 @@ def record(exercise: Declaration) -> Recording:
     return Recording(
         public=spec_for(exercise, public, results[:count], comparing.tolerance),
         hidden=spec_for(exercise, hidden, results[count:], comparing.tolerance),
-        notices=comparing.notices,
+        notices=[*comparing.notices, *notices_of_fixed_arguments(exercise, hidden)],
     )
 
 

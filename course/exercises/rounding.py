@@ -24,9 +24,6 @@ SUSPECT_SHARE_IN_SINGLE_PRECISION = 1e-4
 PAIRS_OF_NUDGES = 4
 WHOLESALE = 0.01  # a change of this share is more than a nudge does to a real number
 LIKE_A_RESIDUE = 1000  # times the largest one that was seen
-# What rounding leaves of the largest number in an array, as a share of it, and the square of that.
-BANDS_OF_DUST = ((1e-19, 1e-13), (1e-38, 1e-26))
-MOST_QUANTITIES = 4  # a longer array is one quantity, such as a signal, and has one scale
 LEAST_SECONDS = 0.5  # for a nudged call; a loop may never end on a number that is not whole
 Solve = Callable[[tuple], Parts]
 
@@ -174,24 +171,11 @@ class Residues:
     any_is_steady: bool  # whether any small number has been shown to be real
 
 
-def dust_in(sizes: np.ndarray) -> np.ndarray:
-    """Says of each size in one array whether it looks like what is left of `sin(pi)`.
-
-    The small numbers then all lie in one narrow band. Those of a real tail run right through it.
-    """
-    shares = sizes / (sizes.max(initial=0) or 1)
-    is_small = (shares > 0) & (shares < SUSPECT_SHARE)
-    for lowest, highest in BANDS_OF_DUST:
-        if ((lowest <= shares[is_small]) & (shares[is_small] <= highest)).all():
-            return is_small
-    return np.zeros_like(is_small)
-
-
 def clear_residues(cases: list[tuple], results: list[Parts], solve: Solve) -> Residues:
     """Sets each residue in these right results to zero.
 
-    A number that is not erratic counts as one if it is dust in a long array. If it is not steady
-    either, any array will do, and so will being of the size of the residues that were seen.
+    A small number that no nudge moves counts as one if it is of the size of those that were seen.
+    Any other may be real, however small it is beside its neighbours, and so it stays.
     """
     with Clock() as clock, np.errstate(all="ignore"):
         observer = Observer(solve, clock)
@@ -207,7 +191,5 @@ def clear_residues(cases: list[tuple], results: list[Parts], solve: Solve) -> Re
             is_residue = observation.erratic[own] | (
                 is_unproven & (sizes <= LIKE_A_RESIDUE * noise)
             )
-            is_dust = dust_in(np.where(is_residue, 0, sizes))
-            is_residue |= is_dust & (is_unproven | (array.size > MOST_QUANTITIES))
             array[is_residue.reshape(array.shape)] = 0
     return Residues(noise, any(observation.steady.any() for observation in seen))

@@ -261,9 +261,9 @@ def comparing_for(exercise: Declaration, results: list[Parts], residues: Residue
         if tie := first_tie(tables, observed):
             sorted_by = observed
             notices.append(
-                f"its results are sorted, and some rows tie, such as {tie}. An answer that orders "
+                f"its results look sorted, and some rows tie, such as {tie}. An answer that orders "
                 'those otherwise is flagged. To accept that, give `sorted_by` or `order="any"`. '
-                'If the text or a reader settles the order, give `order="exact"`.'
+                'If only your order is right, give `order="exact"`.'
             )
     tolerance = replace(
         numbers.tolerance,

@@ -17,6 +17,7 @@ from course.exercises.edits import Edit, code_of, edited
 from course.exercises.fingerprints import fingerprints_of
 from course.exercises.quiet import silence
 from course.exercises.recording import outcomes_of, solver_for
+from course.exercises.rounding import inexact_arrays
 from course.exercises.spec import NO_MISTAKE, MistakeSpec, Spec, Ways
 
 Solvers = Iterable[tuple[Any, Any]]
@@ -74,6 +75,9 @@ def misread_arguments(reference: Any, spec: Spec) -> Iterator[tuple[str, str, An
         ways = [("off by one", "larger by one", 1.0, 1), ("off by one", "smaller by one", 1, -1)]
         if any(type(value) is float for value in numbers[place]):
             ways = [("doubled", "twice as large", 2, 0), ("halved", "half as large", 0.5, 0)]
+            # A float that only decides between a few results, as a threshold does, fits by chance.
+            if not inexact_arrays(spec.right):
+                continue
         for title, how, factor, step in ways:
             change = {
                 place: lambda a, p=place, f=factor, s=step: (

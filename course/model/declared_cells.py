@@ -81,8 +81,22 @@ def answer_name(source: str, markers: Markers = USUAL_MARKERS) -> str:
     )
 
 
+def is_hidden_whole(cell: Cell) -> bool:
+    """Says whether a cell declares an exercise and marks no part, so that all of it is hidden."""
+    return bool(DECLARING.search(cell.source)) and not any(line.kinds for line in cell.lines)
+
+
+def hidden_line_numbers(cell: Cell) -> set[int]:
+    """Returns the numbers of the lines that students do not get of an exercise's test cell."""
+    if is_hidden_whole(cell):
+        return set(range(1, len(cell.lines) + 1))
+    return line_numbers_in(cell.source, cell.markers.of(HIDDEN_TESTS))
+
+
 def public_text(cell: Cell) -> str:
-    """Returns the lines of a cell that lie in no marked region."""
+    """Returns the lines of a cell that students get as they are."""
+    if is_hidden_whole(cell):
+        return ""
     return "\n".join(line.text for line in cell.lines if not line.kinds)
 
 
@@ -216,7 +230,10 @@ class StudentCells:
         key = f'"{cell.declares.key}"'
         lines = [f"{self.check}({key})  # Run this cell to check `{cell.declares.name}`."]
         lines.append(f"### {markers.begin}")
-        lines += [line.text for line in cell.lines if line.kinds and not line.opens]
+        if is_hidden_whole(cell):
+            lines.append(cell.source)
+        else:
+            lines += [line.text for line in cell.lines if line.kinds and not line.opens]
         lines.append(f"### {markers.end}")
         self.keep(cell, raw, "\n".join(lines), SELF_CHECK)
         (call,) = declaring_calls(cell.source)

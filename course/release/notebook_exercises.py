@@ -23,10 +23,11 @@ from course.exercises.declaration import DeclarationError, in_authors_words
 from course.exercises.proving import Problem, problems_of
 from course.exercises.quiet import ignore, replaced, silence
 from course.exercises.setting import Setting, standing_in
+from course.model.declared_cells import hidden_line_numbers
 from course.model.errors import CourseError
 from course.model.notebook import SHOW_ONLY, Cell, NotebookCode, Role
 from course.model.recorder import RECORDER
-from course.model.regions import HIDDEN_TESTS, STARTER, line_numbers_in
+from course.model.regions import STARTER
 from course.release.regions import student_text
 from course.text.names import bindings
 from course.text.syntax import bound_names, statements
@@ -36,7 +37,7 @@ SECONDS_A_CELL = 600
 SEED = 1
 MOVE_IT = (
     "The self-check runs in the student's notebook, so a function or class that it needs has to be "
-    "defined, with `def` or `class`, in a given cell or above the hidden part."
+    "defined, with `def` or `class`, in a given cell or above the line ### BEGIN HIDDEN TESTS."
 )
 
 
@@ -137,7 +138,7 @@ class NotebookRun:
 
     def _declare(self, cell: Cell) -> None:
         setting = Setting.of(cell)
-        hidden = line_numbers_in(cell.source, cell.markers.of(HIDDEN_TESTS))
+        hidden = hidden_line_numbers(cell)
         for statement in statements(cell.source):
             if statement.lineno not in hidden:
                 self._run_given(statement, cell)

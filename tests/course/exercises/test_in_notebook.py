@@ -170,7 +170,7 @@ def test_the_self_check_the_grade_and_the_report_agree_on_each_share(week, tmp_p
         assert f": {mistake}\n" in said[f"test-{name}"]
         assert f"In grading this earns {points} of 4 points." in said[f"test-{name}"]
     assert "Waits for Exercise 2" in said["test-choose"]
-    assert "Tried by spend with" in said["test-Account"]
+    assert "Tried through spend(), with" in said["test-Account"]
     assert "Section to reread: “Exercise 1: On totals”" in said["test-totals"]
 
 
@@ -260,7 +260,7 @@ def test_each_mistake_that_could_never_be_named_is_refused_with_what_to_do(tmp_p
         ("Exercise.here()", "It needs `inputs`"),
         ("Exercise.here(inputs=lambda rng: [(1, 2), None])", "TypeError.*line 3 of cell 'double'"),
         ("Exercise.here(inputs=[1], hint='x')", "unexpected keyword argument 'hint'"),
-        ("Exercise.here(inputs=[1], call=lambda f, x: f(x))", "above the hidden part"),
+        ("Exercise.here(inputs=[1], call=lambda f, x: f(x))", "above the line ### BEGIN"),
         (
             "def use(f, x): return f(x)\nExercise.here(inputs=[1], call=use)",
             "do not get your `use`",
@@ -341,9 +341,29 @@ def test_the_manuals_page_releases_as_it_is_written(tmp_path, capsys, left_out):
     del blocks[{"smallest": 2, "with_mistake": 3}[left_out]]
     cells = []
     for number, code in enumerate(blocks):
-        if "HIDDEN TESTS" in code:
+        if "Exercise.here" in code:
             cells.append(cell(f"test-{number}", code, grade=True, locked=True, points=1))
         else:
             cells.append(cell(f"cell-{number}", code, solution="SOLUTION" in code))
     publish(make_course(tmp_path, cells))
     assert capsys.readouterr().out.startswith("Released 'tiny' (3 points). The model answers pass")
+
+
+def test_a_cell_without_markers_is_hidden_whole(tmp_path):
+    code = "secret = 271828\nExercise.here(inputs=lambda rng: [1, 2, rng.randint(3, 9)])"
+    model = answer("double", "def double(x):\n    return 2 * x")
+    tiny = make_course(tmp_path, [model, cell("t", code, grade=True, locked=True, points=1)])
+    publish(tiny)
+    assert "secret" not in json.dumps(released_cells(tiny))
+    hand_in(tiny, "ada", {"double": "def double(x):\n    return x + x"})
+    hand_in(tiny, "bob", {"double": "def double(x):\n    return x * x"})
+    grade(tiny, jobs=1)
+    assert {name: one.grade for name, one in by_student(tiny).items()} == {"ada": 1, "bob": 0}
+
+
+def test_an_argument_that_never_varies_is_pointed_out(tmp_path, capsys):
+    source = "def double(x, rate):\n    return x * rate"
+    publish(doubling(tmp_path, "Exercise.here(inputs=lambda rng: [(1, 0.1), (2, 0.1)])", source))
+    said = capsys.readouterr().out
+    assert "`rate` is 0.1 in all of the grader's inputs" in said
+    assert "`x`" not in said

@@ -4,6 +4,7 @@ from collections import Counter, deque
 from datetime import date, timedelta
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from types import SimpleNamespace
 
 import matplotlib.pyplot as plt
@@ -12,6 +13,7 @@ import pandas as pd
 import pytest
 from scipy import sparse, stats
 from sklearn.compose import make_column_transformer
+from sklearn.isotonic import IsotonicRegression
 from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import Pipeline, make_pipeline
@@ -21,6 +23,7 @@ from sklearn.tree import DecisionTreeRegressor
 from course.encoding import from_trusted_text, trusted_text
 from course.exercises import Check, Exercise, Mistake
 from course.exercises.differences import Doubt
+from course.exercises.wording import written
 from course.release.data_module import data_module
 
 X = np.array([[0.0, 1], [1, 3], [2, 2], [3, 7], [5, 4]])
@@ -208,6 +211,9 @@ def test_a_students_result_that_cannot_be_compared_goes_to_a_person_unless_it_is
 SAMPLES = [(np.random.RandomState(n).normal(size=n).round(2),) for n in (4, 6, 8, 12)]
 
 
+STEPS = np.geomspace(1e-3, 1e-2, 6)
+
+
 def slow_dft(signal):
     n = np.arange(len(signal))
     return np.exp(-2j * np.pi * np.outer(n, n) / len(signal)) @ signal
@@ -242,12 +248,6 @@ def photoelectric(frequency):
             lambda x: abs(np.fft.fft(x)) ** 2,
             lambda x: abs(np.fft.fft(x)),
         ),
-        (
-            lambda a: a * np.sin(np.arange(9) * np.pi / 2),
-            [(1.5,), (2e3,)],
-            lambda a: [0, a, 0, -a] * 2 + [0],
-            lambda a: [0, a, 0, a] * 2 + [0],
-        ),
         (lambda n: 0.5**n, [(80,), (200,)], lambda n: 1 / 2**n, lambda n: 0.5 ** (n + 1)),
         (
             lambda x: np.prod(abs(x) * 1e-9),
@@ -261,6 +261,22 @@ def test_what_rounding_leaves_is_zero_and_a_real_number_is_not(reference, cases,
     exercise = exercise_giving(reference, cases)
     assert (verdict(exercise, right), verdict(exercise, wrong)) == (1, 0)
     assert exercise.recording.notices == []
+
+
+@pytest.mark.parametrize(
+    ("reference", "other"),
+    [
+        (lambda a: a * np.sin(np.arange(9) * np.pi / 2), lambda a: [0, a, 0, -a] * 2 + [0]),
+        (lambda a: np.c_[a * STEPS, 1e10 / STEPS], lambda a: np.c_[2 * a * STEPS, 1e10 / STEPS]),
+        (lambda a: (9.1e-31, a * 8.2e-14), lambda a: (1.7e-29, a * 8.2e-14)),
+    ],
+)
+def test_a_tiny_number_that_may_be_real_is_never_taken_for_zero(reference, other):
+    exercise = exercise_giving(reference, [(1.5,), (2.5,)])
+    assert (verdict(exercise, reference), verdict(exercise, other)) == (1, Doubt.ROUNDING)
+    assert "absolute_tolerance=0" in exercise.recording.notices[0]
+    strict = exercise_giving(reference, [(1.5,), (2.5,)], absolute_tolerance=0)
+    assert verdict(strict, other) == 0
 
 
 def test_numbers_of_very_different_sizes_go_to_a_person_until_the_author_has_said():
@@ -390,6 +406,37 @@ def test_models_that_agree_on_their_training_rows_are_told_apart(steps, points):
     exercise = exercise_giving(scaled_neighbours, [(table, rng.normal(size=20))])
     named = [(f"step {number}", step) for number, step in enumerate(steps)]
     assert verdict(exercise, lambda X, y: Pipeline(named).fit(X.to_numpy(), y)) == points
+
+
+def test_models_that_differ_only_beyond_their_training_rows_are_told_apart():
+    dose = np.array([0.5, 1.2, 2.4, 3.1, 4.7])
+    clipping = lambda x, y: IsotonicRegression(out_of_bounds="clip").fit(x, y)  # noqa: E731
+    exercise = exercise_giving(clipping, [(dose, Y)])
+    assert verdict(exercise, lambda x, y: clipping(x[:, None], y)) == 1
+    assert verdict(exercise, lambda x, y: IsotonicRegression().fit(x, y)) == 0
+
+
+class Graph:
+    def __init__(self, size):
+        self.size = size
+
+    @cached_property
+    def view(self):
+        return SimpleNamespace(graph=self)
+
+
+def test_an_argument_may_have_cached_a_view_of_itself():
+    graph = Graph(3)
+    assert graph.view.graph is graph
+    assert from_trusted_text(trusted_text(graph)).view.graph.size == 3
+    with pytest.raises(ValueError, match="holds itself"):
+        verdict(exercise_giving(lambda node: node.value, [(ring(3),)]), len)
+
+
+def test_true_and_false_beside_numbers_are_shown_as_such():
+    exercise = exercise_giving(lambda n: [(True, n), (False, 5)], [(1,), (2,)])
+    assert verdict(exercise, lambda n: np.array([[1, n], [0, 5]])) == 1
+    assert "True" in written(exercise.spec.right[0][0])
 
 
 def test_a_model_of_some_columns_may_be_fitted_on_an_array():

@@ -225,7 +225,7 @@ def test_nothing_of_the_model_answer_leaves_the_run_that_holds_it(week, results)
 
 
 def test_the_release_points_out_ties_whose_order_is_not_stated(release):
-    assert re.findall(r"cell '(\S+)', `(\w+)`: its results are sorted", release) == [
+    assert re.findall(r"cell '(\S+)', `(\w+)`: its results look sorted", release) == [
         ("test-ranking", "ranking")
     ]
 
