@@ -57,6 +57,18 @@ class Verdict(BaseModel):
         return round(sum(check.earned for check in self.checks), 6)
 
 
+class Behaviour(BaseModel):
+    """What a wrong answer did in one test. It can hold hidden inputs, so it is for staff alone."""
+
+    id: str  # two answers with the same one did exactly the same
+    cause: str  # a digest of all but the wrong results, which need only be near each other
+    evidence: str = ""  # the smallest input that fails, or the line of an ordinary test
+    hidden: str = ""  # the encoded `AnswerResults` for the grader's inputs
+    public: str = ""  # those for the self-check's inputs
+    has_text: bool = False  # in a wrong result, where a student could have written anything
+    why_not_taught: str = ""  # if a self-check must not recognise it
+
+
 class Output(BaseModel):
     """What a cell showed, in a run that no hidden test had touched. All of it is untrusted."""
 
@@ -107,6 +119,7 @@ class NotebookResult(BaseModel):
     file: str  # relative to the submission's folder
     answers: dict[str, Answer]  # by grade_id, as are the verdicts
     verdicts: dict[str, Verdict]
+    behaviours: dict[str, Behaviour] = {}  # of the attempted answers that lost points
     seconds: dict[str, float] = {}  # processor time, by cell name or ADDED_CELLS
     task_work: dict[str, list[AddedCell]] = {}  # by the task's grade_id
 

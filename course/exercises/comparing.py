@@ -31,6 +31,8 @@ def described(reading: Any) -> str:
     """Says what kind of thing a reading stands for."""
     if isinstance(reading, np.ndarray) and reading.ndim == 0:
         return "True or False" if reading.dtype == bool else "a single number"
+    if isinstance(reading, np.ndarray) and reading.shape == (0,):
+        return "an empty sequence"
     if isinstance(reading, np.ndarray):
         return "a sequence of numbers" if reading.ndim == 1 else f"of shape {reading.shape}"
     if isinstance(reading, Table | Record | Model | Unknown):
@@ -108,7 +110,7 @@ def between_members(
         said.append(f"lacks the {word} `{written(min(missing, key=repr))}`")
     if surplus:
         label = min(surplus, key=repr)
-        how = " once too often" if label in right else ", which it should not have"
+        how = " too often" if label in right else ", which it should not have"
         said.append(f"has the {word} `{written(label)}`{how}")
     if said:
         kind = "Wrong" if missing and surplus else "Missing" if missing else "Extra"

@@ -75,14 +75,14 @@ def explain(exam: Examination) -> Finding:
 def causes(exam: Examination) -> list[Finding | None]:
     """What the evidence shows. A finding with no name only says what was seen.
 
-    The first of these that applies speaks: no result, one of the author's wrong answers, an
+    The first of these that applies speaks: one of the known wrong answers, no result, an
     explanation of all the numbers, an error, and then whatever else was found.
     """
     faults = list(code.faults(exam))
-    if nothing := results.nothing_returned(exam):
-        return [nothing, *faults]
     if made := declared.by_wrong_answer(exam):
         return [unfinished.placeholder(exam) or made]
+    if nothing := results.nothing_returned(exam):
+        return [nothing, *faults]
     seen = list(declared.by_watching(exam))
     whole = results.explained_whole(exam)
     if len(whole) != 1 and (placeholder := unfinished.placeholder(exam)):

@@ -38,6 +38,7 @@ class Report:
     comparison: dict[str, Any] | None = None
     remark: str = ""  # on something that cost no points
     doubt: Doubt | None = None  # why a person has to confirm the points that were lost
+    calls: "Calls | None" = None  # those that the points are for
 
     @property
     def earned(self) -> float:
@@ -155,7 +156,7 @@ class Calls:
     def report(self, earned_in_public: list[float] | None = None) -> Report:
         """Returns the grade, with no mistake named yet."""
         scores = self.settled_scores(earned_in_public)
-        report = Report(scores, doubt=doubt_about(self.trials, scores, self.spec))
+        report = Report(scores, doubt=doubt_about(self.trials, scores, self.spec), calls=self)
         if not self.spec.forbids_changes:
             altered = altered_arguments(self.trials, self.spec.parameters)
             report.remark = remark_on_altering(self.spec.name, altered)

@@ -12,6 +12,7 @@ RIGHT, WRONG, BLANK = "#009e73", "#d55e00", "#888888"
 CODE_BLOCK = "margin:.6em 0 0;padding:0;white-space:pre-wrap;color:inherit;background:none"
 SYMBOL_COLOURS = ("#1b86c9", RIGHT, WRONG, "#cc79a7", BLANK)
 TABLE_CELL = "text-align:left;padding:.1em .8em .1em 0;border:0;vertical-align:top"
+CODE_SPAN = re.compile(r"`('[^'\n]*'|[^`]+)`")  # quoted text may have a backtick of its own
 
 
 @dataclass(repr=False)
@@ -31,7 +32,7 @@ class Shown:
 def prose_as_html(text: str) -> str:
     """Escapes the text, and sets what is between backticks as code."""
     code = r'<code style="color:inherit;background:#8882">\1</code>'
-    return re.sub(r"`([^`]+)`", code, html.escape(text))
+    return CODE_SPAN.sub(code, html.escape(text, quote=False))
 
 
 def paragraph(text: str) -> Shown:

@@ -17,6 +17,8 @@ from course.exercises.selfcheck import picture_of
 from course.exercises.spec import Calling, Parts, Spec
 from course.exercises.trial import running
 
+LONGEST_ERROR_TEXT = 200
+
 
 @dataclass
 class CallResult:
@@ -46,6 +48,8 @@ class SelfCheckResult:
     is_attempted: bool
     first_example: Parts | None
     missing_module: str
+    calls: list[CallResult]
+    error_texts: list[str]
 
 
 REPLY_TYPES = {
@@ -79,6 +83,14 @@ def try_cases(
     return CallResults(calls, is_banned, any(trial.stopped for trial in trials))
 
 
+def error_text(error: BaseException) -> str:
+    """Returns the start of an exception's message."""
+    try:
+        return str(error)[:LONGEST_ERROR_TEXT]
+    except Exception:  # a student's exception class may have a faulty `__str__`
+        return ""
+
+
 def self_check(answer: Any, spec: Spec) -> SelfCheckResult:
     """Runs the self-check on the answer."""
     with examining(answer, spec, share=1) as exam:
@@ -96,4 +108,6 @@ def self_check(answer: Any, spec: Spec) -> SelfCheckResult:
         is_attempted=is_attempted(exam),
         first_example=first_example,
         missing_module=str(missing[0]) if missing else "",
+        calls=[CallResult(trial.parts, error_name=trial.error_name) for trial in exam.trials],
+        error_texts=sorted({error_text(error) for error in errors if error}),
     )

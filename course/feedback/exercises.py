@@ -8,7 +8,7 @@ from course.model.marks import CellScore, ScoreSheet
 from course.model.notebook import Cell, Notebook, Role
 from course.model.rubric import MarkingItem, Rubrics
 from course.model.runs import found_elsewhere
-from course.records import AddedCell, Answer, MistakeFound, Result, Verdict
+from course.records import AddedCell, Answer, Behaviour, MistakeFound, Result, Verdict
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Part:
     cell: Cell
     answer: Answer | None
     verdict: Verdict | None
+    behaviour: Behaviour | None  # for staff alone
     scored: CellScore | None
     comment: str
     comment_is_earlier: bool  # it is on an earlier attempt
@@ -39,7 +40,12 @@ class Part:
     def mistake(self) -> MistakeFound | None:
         """None also where a TA has overruled the tests and given full marks."""
         overruled = self.score is not None and not self.lost
-        return self.verdict.mistake if self.verdict and not overruled else None
+        if overruled or not (self.verdict and self.verdict.mistake):
+            return None
+        if self.scored and self.scored.named:
+            words = {"name": self.scored.named.title, "advice": self.scored.named.advice}
+            return self.verdict.mistake.model_copy(update=words)
+        return self.verdict.mistake
 
 
 @dataclass(frozen=True)
@@ -88,6 +94,7 @@ def part_of(
         cell,
         read.answers.get(cell.name) if read else None,
         read.verdicts.get(cell.name) if read else None,
+        read.behaviours.get(cell.name) if read else None,
         scored,
         sheet.comments.get(key, ""),
         key in sheet.earlier_comments,

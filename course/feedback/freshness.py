@@ -25,6 +25,8 @@ def report_digest(status: StudentStatus) -> str:
         shown += [run.submission_digest, run.tests_digest, run.verdicts]
         shown += [sheet.comments, sorted(sheet.earlier_comments)]
         for key, cell in sheet.scores.items():
+            if cell.named:
+                shown += [key, cell.named.words]
             if cell.mark:
                 items = [
                     item for item in status.rules.rubrics.get(key, ()) if item.id in cell.missed

@@ -16,6 +16,8 @@ from course.model.notebook import HEADING, Role
 from course.records import NOT_ATTEMPTED
 from course.text.markup import LONGEST_MARKDOWN, to_html
 
+CODE_SPAN = re.compile(r"`(&#39;[^&\n]*&#39;|[^`]+)`")  # quoted text may have a backtick of its own
+
 
 def number(value: float) -> str:
     """Points, with no needless digits."""
@@ -42,7 +44,7 @@ def guide(markdown: str) -> Markup:
 
 def sentence(text: str) -> Markup:
     """Plain text in which `backticks` mark code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+    return Markup(CODE_SPAN.sub(r"<code>\1</code>", str(escape(text))))
 
 
 def code(source: str) -> Markup:

@@ -11,6 +11,7 @@ from course.model.rubric import Rubrics
 from course.model.status import State, StudentStatus
 from course.records import NOT_ATTEMPTED, Result
 from course.release.regions import student_text
+from course.wrong_answers import Sorter
 
 BINS = 10
 SLOWEST_SHOWN = 5
@@ -39,6 +40,7 @@ class Shortfall:
     text: str  # the mistake's name, or the item's criterion
     is_item: bool
     reread: str = ""
+    evidence: str = ""  # which tells apart the groups that no TA has named
     rows: list[StudentRow] = field(default_factory=list)
     out_of: int = 0  # the answers that were tested, or marked by items
 
@@ -60,6 +62,7 @@ class ClassSummary:
     blanks: Counter[CellKey] = field(default_factory=Counter)
     judged: Counter[CellKey] = field(default_factory=Counter)  # by tests, or by rubric items
     mistakes: dict[tuple[CellKey, str], Shortfall] = field(default_factory=dict)
+    sorter: Sorter = field(default_factory=Sorter)
     missed: dict[str, list[StudentRow]] = field(
         default_factory=lambda: defaultdict(list)
     )  # by item id
@@ -103,7 +106,14 @@ class ClassSummary:
             self.missed[item.id].append(row)
         if (mistake := part.mistake) and mistake.name != NOT_ATTEMPTED:
             new = Shortfall(part.cell.exercise, key, mistake.name, False, mistake.reread)
-            self.mistakes.setdefault((key, mistake.name), new).rows.append(row)
+            group = mistake.name
+            if part.scored and part.scored.named:
+                group = part.scored.named.id
+            elif part.behaviour:
+                example = self.sorter.example_for(part.behaviour)
+                group = example.id
+                new.evidence = example.evidence
+            self.mistakes.setdefault((key, group), new).rows.append(row)
         elif mistake or (part.answer and not (part.answer.attempted or part.elsewhere)):
             self.blanks[key] += 1
         elif part.answer and part.answer.attempted and not part.cell.is_code:

@@ -16,6 +16,7 @@ from course.records import Note, Result
 from course.run.starting import ServerLink, server_links
 from course.store.record import ClassRecord
 from course.text.terminal import say
+from course.wrong_answers import fit_names
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -128,6 +129,7 @@ def grade(
             say(f"Changed since grading: {', '.join(changes)}. That work is graded again.")
         # Under "best", grading one attempt can show that another may be better.
         while True:
+            fit_names(record)
             statuses = [record.students[s].status for s in chosen if s in record.students]
             if not (due := [status for status in statuses if batch.is_due(status, force)]):
                 break

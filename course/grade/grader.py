@@ -129,6 +129,7 @@ class Grader:
             file=file,
             answers=rebuilt.answers,
             verdicts=judged.verdicts,
+            behaviours=judged.behaviours,
             seconds=seconds_by_cell(judged),
             task_work=task_work(rebuilt.steps, judged.outputs),
         )

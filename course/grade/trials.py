@@ -168,4 +168,5 @@ class ProvingGrader(Grader):
             code=code,
             exercises=exercises,
             mistakes=self.declared_mistakes(),
+            taught=sorted(pack_of(self.assignment).taught),
         )

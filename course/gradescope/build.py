@@ -18,6 +18,7 @@ from course.model.files import files_in, write_atomically
 from course.model.folder import SETTINGS_FILE
 from course.model.limits import Limits
 from course.model.modules import local_modules
+from course.model.named_mistakes import released_file
 from course.model.nbgrader_settings import CONFIG_FILE
 from course.model.notebook import Role
 from course.release.prose_record import RECORD, record_text
@@ -85,6 +86,8 @@ def folder_files(assignment: Assignment, limits: Limits) -> dict[str, bytes]:
     paths = [root / CONFIG_FILE, *assignment.course_files]
     paths += [notebook.path for notebook in assignment.notebooks]
     paths += [source / name for name in assignment.side_files]
+    if released_file(assignment).exists():  # or the self-check would promise other points
+        paths.append(released_file(assignment))
     if outside := [path for path in paths if not path.is_relative_to(root) or ".." in path.parts]:
         raise CourseError(f"{outside[0]} has to go into the zip. Move it into the course folder.")
     files = {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}

@@ -181,7 +181,7 @@ def explain(
         cause = stopped or "ran out of time or memory"
         text = f"{test.cell.exercise}: while it was being tested, the code {cause}."
         session.notes.append(Note(kind="limit", text=text, cell=test.cell.name))
-    outcome = Outcome(report=report, stopped=stopped, doubt=doubt)
+    outcome = Outcome(report=report, self_check=public, stopped=stopped, doubt=doubt)
     return Explained(outcome, is_attempted=public is None or public.is_attempted)
 
 

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from course.exercises.scoring import all_passed
+from course.judge.behaviour import WrongCalls, ordinary_behaviour
 from course.judge.chains import Chain, WrongAnswer
 from course.judge.declared import declared_test, explain
 from course.judge.plan import make_plan
@@ -17,7 +18,7 @@ from course.model.files import valid_text
 from course.model.notebook import Cell, Role
 from course.model.recorder import Observed
 from course.rebuild.notebook import Rebuilt, Step
-from course.records import NOT_ATTEMPTED, MistakeFound, Note, Output, Verdict
+from course.records import NOT_ATTEMPTED, Behaviour, MistakeFound, Note, Output, Verdict
 from course.run.launcher import Launcher
 from course.run.messages import Obstacle
 from course.run.session import Session
@@ -33,6 +34,7 @@ class Judged:
 
     outputs: dict[Step, Output] = field(default_factory=dict)
     verdicts: dict[str, Verdict] = field(default_factory=dict)
+    behaviours: dict[str, Behaviour] = field(default_factory=dict)
     errors: dict[str, str] = field(default_factory=dict)  # what ended a test cell; for staff
     broken: dict[str, str] = field(default_factory=dict)  # why a test cell gave no verdict
     notes: list[Note] = field(default_factory=list)
@@ -75,6 +77,7 @@ class NotebookJudge:
         self._question_passes(run)
         self._name_syntax_errors()
         self._name_obstacles(run)
+        self._describe_wrong_answers(run)
         return self.judged
 
     def _flag(self, cell: Cell, sentence: str) -> None:
@@ -214,6 +217,30 @@ class NotebookJudge:
         self.judged.errors[cell.name] += f"; {cause.removesuffix('.')}"
         if is_students and verdict.score < cell.points:
             self._flag(cell, f"points were lost after {cause}")
+
+    def _describe_wrong_answers(self, run: TestRun) -> None:
+        """Notes what each attempted answer did that has lost points."""
+        for step, cell in self.tests.items():
+            verdict = self.judged.verdicts.get(cell.name)
+            if not (verdict and verdict.mistake) or verdict.mistake.name == NOT_ATTEMPTED:
+                continue
+            outcome = run.outcomes[cell.name]
+            code = self._code_tested_by(step)
+            test = declared_test(cell) if outcome.report else None
+            if test and outcome.report and outcome.report.calls:
+                calls = WrongCalls(outcome.report.calls, verdict.mistake, outcome.self_check, code)
+                with suppress(Exception):  # the results may be forged; the points stand
+                    self.judged.behaviours[cell.name] = calls.behaviour(test.exercise.spec)
+            else:
+                cause = self.judged.errors[cell.name]
+                self.judged.behaviours[cell.name] = ordinary_behaviour(cell, outcome, cause, code)
+
+    def _code_tested_by(self, test: Step) -> str:
+        """Returns the student's code under the test's heading, or else all of it that is above."""
+        assert test.cell
+        above = [s for s in self.steps[: self.steps.index(test)] if s.is_students and s.is_code]
+        own = [step for step in above if step.cell and step.cell.exercise == test.cell.exercise]
+        return "\n".join(step.source for step in own or above)
 
 
 def judge_notebook(

@@ -4,6 +4,7 @@ import builtins
 from dataclasses import dataclass
 
 from course.exercises.grading import Report
+from course.exercises.remote import SelfCheckResult
 from course.run.messages import LastValue, Sign
 from course.run.process import Stopped
 
@@ -24,6 +25,7 @@ class Outcome:
 
     last_value: LastValue | None = None  # of an ordinary test that ran to its end
     report: Report | None = None  # of a declared exercise
+    self_check: SelfCheckResult | None = None  # of the same answer, if that was wrong
     failure: Failure | None = None
     stopped: Stopped | None = None  # the student's process hung, crashed or outgrew a limit
     doubt: str = ""  # why a person has to confirm any points that are lost

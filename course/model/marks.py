@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from course.model.assignment import Assignment
+from course.model.named_mistakes import MistakeNames, NamedMistake, naming_of
 from course.model.notebook import Cell, CellKey, Notebook, Role
 from course.model.rubric import MarkingItem, Rubrics, score_for
 from course.model.runs import Run
@@ -43,6 +44,7 @@ class Decisions:
     marks: dict[CellKey, dict[str, Mark]] = field(default_factory=dict)
     comments: dict[CellKey, dict[str, str]] = field(default_factory=dict)
     flags: dict[tuple[str, str], bool] = field(default_factory=dict)  # by notebook and reason
+    taken_out_of: set[str] = field(default_factory=set)  # the ids of named mistakes
 
 
 class CellScore(NamedTuple):
@@ -53,6 +55,13 @@ class CellScore(NamedTuple):
     mark: Mark | None = None
     recheck: str = ""  # why the mark does not stand
     is_earlier: bool = False  # the mark is for another answer
+    named: NamedMistake | None = None  # the group that the answer is in, if a TA has named it
+    of_group: float | None = None  # the points that this group earns
+
+    @property
+    def without_mark(self) -> float | None:
+        """The score that stands unless a person gives this very answer another."""
+        return self.auto if self.of_group is None else self.of_group
 
     @property
     def extra_credit(self) -> float | None:
@@ -62,7 +71,7 @@ class CellScore(NamedTuple):
     @property
     def score(self) -> float | None:
         """None until there is a score that stands, where nbgrader would say 0."""
-        given = self.auto if self.manual is None else self.manual
+        given = self.without_mark if self.manual is None else self.manual
         if given is None or self.recheck:
             return None
         return given + (self.extra_credit or 0)
@@ -166,8 +175,32 @@ def cell_score(
     return CellScore(auto, mark.score, mark, f"the answer {change} after a TA gave {given}", True)
 
 
+def enter_named_mistake(
+    sheet: ScoreSheet, question: Question, names: MistakeNames, run: Run, decisions: Decisions
+) -> None:
+    """Gives a wrong answer the name and the share of its group. A TA's own score comes first."""
+    key = question.key
+    behaviour = run.behaviour_in(key)
+    if behaviour is None or key not in names.by_test:
+        return
+    score = sheet.scores[key]
+    naming = naming_of(names, key, run.submission_digest, behaviour, decisions.taken_out_of)
+    if naming.mistake:
+        share = naming.mistake.share
+        points = None if share is None else round(share * question.cell.points, 6)
+        sheet.scores[key] = score._replace(named=naming.mistake, of_group=points)
+    elif naming.problem and score.manual is None:
+        sheet.concerns.append(f"{question.cell.exercise}: {naming.problem}.")
+        if naming.holds_score:
+            sheet.scores[key] = score._replace(recheck=naming.problem)
+
+
 def score_sheet(
-    questions: dict[CellKey, Question], rubrics: Rubrics, run: Run, decisions: Decisions
+    questions: dict[CellKey, Question],
+    rubrics: Rubrics,
+    names: MistakeNames,
+    run: Run,
+    decisions: Decisions,
 ) -> ScoreSheet:
     """What stands for the work that this run graded."""
     sheet = ScoreSheet()
@@ -191,13 +224,16 @@ def score_sheet(
             continue
         if key not in decisions.marks:
             sheet.scores[key] = CellScore(auto)
+            enter_named_mistake(sheet, question, names, run, decisions)
             continue
         score = cell_score(cell, answer, auto, decisions.marks[key], rubrics.get(key, ()))
         sheet.scores[key] = score
+        enter_named_mistake(sheet, question, names, run, decisions)
         if score.is_earlier and notebook in run.answers:
             sheet.concerns.append(f"{cell.exercise}: {score.recheck}.")
         is_override = cell.role is Role.TEST and score.manual is not None and not score.is_earlier
-        if is_override and score.mark and score.mark.automatic not in (auto, None):
+        unmoved = auto, sheet.scores[key].of_group, None
+        if is_override and score.mark and score.mark.automatic not in unmoved:
             reasons[notebook, f"{cell.name} {answer} {auto}"] = [
                 f"{cell.exercise}: the automatic score moved from {score.mark.automatic:g} "
                 f"to {auto:g} after a TA gave {score.manual:g}."

@@ -12,11 +12,17 @@ class Run(Reads):
     tests_digest: str = ""
     answers: dict[str, dict[str, str]] = {}  # digests, by notebook that was read and grade_id
     scores: dict[str, dict[str, float]] = {}  # the automatic ones, likewise
+    behaviours: dict[str, dict[str, str]] = {}  # the ids of those of wrong answers, likewise
     doubts: dict[str, str] = {}  # a digest of them, by notebook
     unreadable: list[str] = []  # notebooks
     notes: list[Note] = []
     verdicts: str = ""  # their digest
     result_bytes: int = 0
+
+    def behaviour_in(self, key: tuple[str, str]) -> str | None:
+        """Returns the id of what the answer did in a notebook's test, if that was wrong."""
+        notebook, cell = key
+        return self.behaviours.get(notebook, {}).get(cell)
 
     def noted(self, *kinds: NoteKind) -> list[Note]:
         """The notes of these kinds."""
@@ -63,6 +69,8 @@ def run_of(result: Result, reads: Reads) -> Run:
                 scores[cell] = 0.0
         for cell, verdict in read.verdicts.items():
             scores[cell] = verdict.score
+        if read.behaviours:
+            run.behaviours[name] = {cell: one.id for cell, one in read.behaviours.items()}
         if doubts:  # one that names no cell is about all the answers
             run.doubts[name] = digest((d, answers.get(d[0], answers)) for d in doubts)[:20]
     return run

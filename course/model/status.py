@@ -8,6 +8,7 @@ from course.model.assignment import Assignment
 from course.model.attempts import Attempt, WorkVersion
 from course.model.deadlines import Deadlines, Doubt, Lateness, NbgraderTerms
 from course.model.marks import Decisions, Question, ScoreSheet, run_of_nothing, score_sheet
+from course.model.named_mistakes import MistakeNames
 from course.model.notebook import CellKey
 from course.model.rubric import Rubrics
 from course.model.runs import Run
@@ -39,6 +40,7 @@ class GradingRules:
     change_since: Callable[[Run], str]  # a sentence if the tests, or what they read, have changed
     questions: dict[CellKey, Question]
     rubrics: Rubrics
+    names: MistakeNames
     deadlines: Deadlines
     is_class_weeks_late: Callable[[], bool]  # asked only about work that is itself so late
 
@@ -166,7 +168,7 @@ def version_grade(rules: GradingRules, facts: StudentFacts, version: WorkVersion
     lateness = rules.deadlines.lateness(facts.student, version.timed, facts.terms)
     sheet = ScoreSheet()
     if last_run and not last_run.noted("fault"):
-        sheet = score_sheet(rules.questions, rules.rubrics, last_run, facts.decisions)
+        sheet = score_sheet(rules.questions, rules.rubrics, rules.names, last_run, facts.decisions)
     points, is_final, is_complete = rules.deadlines.points, False, True
     if run and not run.noted("fault"):
         points, is_final = 0.0, not (sheet.flagged or lateness.undecided)
@@ -190,7 +192,9 @@ def student_status(rules: GradingRules, facts: StudentFacts) -> StudentStatus:
         return status
     if not facts.versions:
         nothing = run_of_nothing(rules.assignment, list(facts.runs))
-        status.sheet = score_sheet(rules.questions, rules.rubrics, nothing, facts.decisions)
+        status.sheet = score_sheet(
+            rules.questions, rules.rubrics, rules.names, nothing, facts.decisions
+        )
         scores = [cell.score for cell in status.sheet.scores.values()]
         if None in scores or not scores:  # only a person gives a grade for nothing
             reason = GONE if facts.runs else NOTHING_HANDED_IN

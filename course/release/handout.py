@@ -7,6 +7,7 @@ from functools import cache
 from course.exercises.declaration import in_authors_words
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
+from course.model.named_mistakes import released_mistakes
 from course.model.notebook import SET_UP, Cell, Notebook
 from course.release.pack import Pack, load_declarations
 from course.release.prose_record import released_prose
@@ -34,6 +35,10 @@ def pack_for(assignment: Assignment, notebooks: Sequence[Notebook]) -> Pack:
     cells = [cell for notebook in notebooks for cell in notebook.cells]
     load_declarations(assignment)
     pack = Pack(assignment.course.root, cells, assignment.limits.seconds)
+    tests = {(notebook.name, cell.name): cell for notebook in notebooks for cell in notebook.cells}
+    for mistake in released_mistakes(assignment):
+        if mistake.key in tests:
+            pack.named.setdefault(tests[mistake.key], []).append(mistake)
     for notebook in notebooks:
         pack.add_exercises_of(notebook)
         for cell in (cell for cell in notebook.cells if SET_UP in cell.tags):

@@ -16,11 +16,13 @@ from course.model.declared_cells import self_checks_module
 from course.model.errors import CourseError
 from course.model.folder import Course
 from course.model.modules import PACKAGE, Module, imported_files, own_module, with_parents
+from course.model.named_mistakes import NamedMistake
 from course.model.notebook import SELF_CHECK, Cell, Notebook
 from course.model.recorder import RECORDER
 from course.release.data_module import data_module, stored_self_checks
 from course.release.notebook_exercises import exercise_of
-from course.release.self_checks import completed, completed_all
+from course.release.self_checks import cell_that_checks, completed, completed_all
+from course.release.teaching import can_teach, with_named_mistakes
 from course.text.syntax import bound_names, import_targets, imported_modules, nodes_of
 
 DECLARING_PACKAGE = f"{PACKAGE}.exercises"
@@ -107,6 +109,8 @@ class Pack:
     root: Path
     cells: Sequence[Cell]  # those that its self-checks belong to
     seconds: float
+    named: dict[Cell, list[NamedMistake]] = field(default_factory=dict)  # by their test
+    taught: set[str] = field(default_factory=set)  # the ids of those that a self-check has got
     files: dict[str, str] = field(default_factory=dict)  # by path inside the pack
     seen: set[str] = field(default_factory=set)
     values: dict[str, dict[str, object]] = field(default_factory=dict)  # by staff-only module
@@ -152,7 +156,7 @@ class Pack:
         specs = []
         for cell in notebook.cells:
             if cell.declares:
-                spec = exercise_of(cell).exercise.spec
+                spec = self.with_names(exercise_of(cell).exercise.spec, cell)
                 specs.append(completed(spec, cell, notebook.cells, self.seconds))
         if specs:
             self.specs += specs
@@ -182,8 +186,18 @@ class Pack:
         """The value, with any self-checks in it completed from the notebook."""
         if isinstance(value, dict) and value and all(isinstance(v, Spec) for v in value.values()):
             self.specs += value.values()
-            return completed_all(value, self.cells, self.seconds)
+            specs = completed_all(value, self.cells, self.seconds)
+            for key, spec in specs.items():
+                if cell := cell_that_checks(key, self.cells):
+                    specs[key] = self.with_names(spec, cell)
+            return specs
         return value
+
+    def with_names(self, spec: Spec, test: Cell) -> Spec:
+        """Returns the spec with those of the test's named mistakes that it can recognise."""
+        mistakes = [mistake for mistake in self.named.get(test, ()) if can_teach(spec, mistake)]
+        self.taught.update(mistake.id for mistake in mistakes)
+        return with_named_mistakes(spec, mistakes)
 
     def put(self, module: Module, text: str) -> None:
         stem = module.name.replace(".", "/")

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from course.exercises.spec import Spec
 from course.model.assignment import Assignment
 from course.model.digests import tests_digest
+from course.model.named_mistakes import released_mistakes, released_text
 from course.model.notebook import Notebook
 from course.release.audit import audit, feedback_faults, possible_leaks, rubric_warnings
 from course.release.handout import Handout
@@ -29,6 +30,7 @@ class Proof(BaseModel):
     code: list[Code]
     exercises: list[ExerciseOutline]
     mistakes: Mistakes
+    taught: list[str]  # the ids of the mistakes, named by TAs, that a self-check can recognise
 
     def handouts(self, assignment: Assignment) -> list[Handout]:
         """The notebooks as students get them, with the prose that the source has now."""
@@ -46,7 +48,8 @@ def inputs_of_proof(assignment: Assignment) -> list[object]:
     """Returns what the proof is given. Its record says what that code reads in turn."""
     cells = [cell for notebook in assignment.notebooks for cell in notebook.cells]
     places = [(cell.name, cell.exercise) for cell in cells if cell.is_code]
-    return [tests_digest(assignment), assignment.limits.confine, places]
+    names = released_text(released_mistakes(assignment))
+    return [tests_digest(assignment), assignment.limits.confine, places, names]
 
 
 def code_as_released(handout: Handout) -> Code:

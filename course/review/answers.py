@@ -32,7 +32,13 @@ class Response(NamedTuple):
     def likeness(self) -> tuple[object, ...]:
         """Identical answers that were marked differently are not alike, so they stay different."""
         score = self.score
-        given = score.auto, score.manual, score.extra_credit, score.recheck, tuple(score.missed)
+        given = (
+            score.without_mark,
+            score.manual,
+            score.extra_credit,
+            score.recheck,
+            tuple(score.missed),
+        )
         return self.fingerprint, given, self.comment, self.comment_is_earlier
 
 

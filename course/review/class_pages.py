@@ -44,7 +44,15 @@ class Overview(Page):
                     scored[key].append(cell.score is not None)
         query = self.get_argument("find", "")
         found = [one for one in everyone if query and matches(query, one.student, one.name)]
-        self.show("overview.html", everyone=everyone, scored=scored, find=query, found=found)
+        groups = {key: self.state.sorter.groups(self.record, key) for key in self.record.questions}
+        self.show(
+            "overview.html",
+            everyone=everyone,
+            scored=scored,
+            groups=groups,
+            find=query,
+            found=found,
+        )
 
 
 class SubmissionPage(Page):

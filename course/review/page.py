@@ -17,6 +17,7 @@ from course.review.answers import ClassAnswers, response_id
 from course.review.order import MarkingOrder
 from course.review.saving import Clash, item_version
 from course.store.record import ClassRecord
+from course.wrong_answers import Sorter
 
 
 class ServerState:
@@ -26,6 +27,7 @@ class ServerState:
         self.course, self.name = assignment.course, assignment.name
         self.order, self.refresher = MarkingOrder(), Refresher(self.course, self.name)
         self.answers = ClassAnswers(ClassRecord(assignment))
+        self.sorter = Sorter()
 
     def current_record(self, afresh: bool) -> ClassRecord:
         """The record as it stands. The source may be edited while marking goes on."""
@@ -46,6 +48,11 @@ def question_url(notebook: str, cell: str, /, **query: object) -> str:
     """The address of a question, with those of the arguments that are set."""
     given = urlencode({name: value for name, value in query.items() if value})
     return f"/question/{quote(notebook, safe='')}/{quote(cell, safe='')}?{given}".rstrip("?")
+
+
+def groups_url(notebook: str, cell: str, group: str = "") -> str:
+    """Returns the address of a test's groups of wrong answers, or of one of them."""
+    return f"/groups/{quote(notebook, safe='')}/{quote(cell, safe='')}/{group}"
 
 
 def alias(student: str) -> str:
@@ -84,6 +91,7 @@ class Page(JupyterHandler):
             "names_shown": self.get_cookie("review-names") == "shown",
             "xsrf": self.xsrf_token.decode(),
             "question_url": question_url,
+            "groups_url": groups_url,
             "alias": alias,
             "response_id": response_id,
             "item_version": item_version,

@@ -82,7 +82,7 @@ def save_mark(
         for response in pile:
             sheet, auto = record.students[response.student].status.sheet, response.score.auto
             # A score equal to the automatic one is no override, and must follow a later regrade.
-            given = None if score == auto and not seen else score
+            given = None if score == response.score.without_mark and not seen else score
             extra = response.score.extra_credit
             mark = Mark(given, cell.points, auto, extra, seen, missed, is_free, GIVEN_BY)
             rows.append(mark_row(response.student, key, sheet.answers[key], mark))

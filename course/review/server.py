@@ -9,6 +9,7 @@ from traitlets.config import Config
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.review.class_pages import Overview, SubmissionPage
+from course.review.group_pages import GroupsPage
 from course.review.page import Script, ServerState
 from course.review.question_page import QuestionPage
 from course.text.terminal import say
@@ -33,6 +34,8 @@ def serve(assignment: Assignment, port: int, open_browser: bool) -> None:
         raise CourseError(f"Nothing is graded yet. Run `{assignment.command('grade')}` first.")
     for status in everyone:  # now, so that the first answer is as fast as the rest
         state.answers.texts(status)
+    for key in state.answers.record.questions:
+        state.sorter.groups(state.answers.record, key)
 
     settings = {
         "ip": "127.0.0.1",
@@ -52,6 +55,7 @@ def serve(assignment: Assignment, port: int, open_browser: bool) -> None:
     pages = {
         "/overview": Overview,
         "/question/([^/]+)/([^/]+)": QuestionPage,
+        "/groups/([^/]+)/([^/]+)/([^/]*)": GroupsPage,
         "/submission/([^/]+)": SubmissionPage,
         "/review.js": Script,
     }

@@ -7,6 +7,7 @@ from sqlite3 import Connection as Database
 from typing import Any, Literal, NamedTuple
 
 from course.model.marks import Decisions, Mark
+from course.model.named_mistakes import NamedMistake
 from course.model.notebook import CellKey
 from course.model.rubric import MarkingItem, RubricItem
 
@@ -18,10 +19,19 @@ class DecisionRow(NamedTuple):
     """One decision. A later one with the same first five fields takes its place."""
 
     student: str
-    kind: Literal["mark", "comment", "flag", "rubric", "export history", "dropped"]
+    kind: Literal[
+        "mark",
+        "comment",
+        "flag",
+        "taken out",
+        "rubric",
+        "named mistake",
+        "export history",
+        "dropped",
+    ]
     notebook: str
     cell: str
-    about: str  # the digest of the answer, or the reason for a flag
+    about: str  # the digest of the answer, the reason for a flag, or the id of a named mistake
     value: Any  # plain data
 
     def add_to(self, decisions: Decisions) -> None:
@@ -29,6 +39,10 @@ class DecisionRow(NamedTuple):
         key = self.notebook, self.cell
         if self.kind == "flag":
             decisions.flags[self.notebook, self.about] = self.value
+        elif self.kind == "taken out":
+            decisions.taken_out_of.discard(self.about)
+            if self.value:
+                decisions.taken_out_of.add(self.about)
         elif self.kind == "comment":
             comments = decisions.comments.setdefault(key, {})
             comments.pop(self.about, None)
@@ -60,6 +74,17 @@ def rubric_row(key: CellKey, items: Sequence[MarkingItem]) -> DecisionRow:
     return DecisionRow(EVERYONE, "rubric", *key, "", [asdict(item) for item in items])
 
 
+def named_mistake_row(mistake: NamedMistake) -> DecisionRow:
+    """Returns the row that holds a name, as it is now."""
+    value = mistake.model_dump(mode="json")
+    return DecisionRow(EVERYONE, "named mistake", *mistake.key, mistake.id, value)
+
+
+def taken_out_row(student: str, mistake: NamedMistake, is_taken_out: bool) -> DecisionRow:
+    """Returns the row that takes a student out of a named group, or puts them back."""
+    return DecisionRow(student, "taken out", *mistake.key, mistake.id, is_taken_out)
+
+
 def save_decisions(db: Database, assignment: str, rows: Sequence[DecisionRow]) -> None:
     """Stores them. The caller holds the transaction."""
     values = [(assignment, *row[:-1], json.dumps(row.value)) for row in rows]
@@ -71,7 +96,7 @@ def _rows(db: Database, assignment: str, student: str | None) -> list[DecisionRo
     found = db.execute(
         "SELECT student, kind, notebook, cell, about, value FROM course_decision"
         f" WHERE assignment = :assignment AND {whose}"
-        " AND kind NOT IN ('exported', 'export history') ORDER BY id",
+        " AND kind NOT IN ('exported', 'export history', 'named mistake') ORDER BY id",
         {"assignment": assignment, "student": student},
     )
     return [DecisionRow._make([*row[:-1], json.loads(row[-1])]) for row in found]
@@ -94,6 +119,16 @@ def read_rubrics(db: Database, assignment: str) -> dict[CellKey, list[MarkingIte
             as_written = item.pop("as_written")
             items.append(MarkingItem(**item, as_written=as_written and RubricItem(**as_written)))
     return rubrics
+
+
+def read_named_mistakes(db: Database, assignment: str) -> list[NamedMistake]:
+    """Returns the names that TAs have given, those that were withdrawn included."""
+    found = db.execute(
+        "SELECT value FROM course_decision"
+        " WHERE assignment = ? AND student = '' AND kind = 'named mistake' ORDER BY about",
+        (assignment,),
+    )
+    return [NamedMistake.model_validate_json(value) for (value,) in found]
 
 
 def dropped_row(student: str, is_dropped: bool) -> DecisionRow:

@@ -17,6 +17,7 @@ from course.model.digests import tests_digest
 from course.model.errors import CourseError
 from course.model.folder import SETTINGS_FILE
 from course.model.marks import UNREAD, Decisions, questions_of
+from course.model.named_mistakes import MistakeNames, released_mistakes
 from course.model.notebook import CellKey, Role
 from course.model.reads import Reads, Surroundings
 from course.model.rubric import items_in_force, rubric_of
@@ -116,8 +117,10 @@ class ClassRecord:
         deadlines = Deadlines(self.assignment, self.policy, self.holders, nbgrader_due, from_lms)
         weeks_late = cache(self._is_class_weeks_late)
         change_since = partial(self._change_since, Surroundings(self.course.root))
+        stored_names = decisions.read_named_mistakes(db, self.assignment.name)
+        names = MistakeNames.of(released_mistakes(self.assignment), stored_names)
         self.rules = GradingRules(
-            self.assignment, change_since, self.questions, rubrics, deadlines, weeks_late
+            self.assignment, change_since, self.questions, rubrics, names, deadlines, weeks_late
         )
         self.dropped = decisions.read_dropped(db)
         self.left_out = self.groups.idle_folders(self.dropped)

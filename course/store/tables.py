@@ -353,7 +353,7 @@ def values_of(sheet: ScoreSheet, files: str) -> TableValues:
     values.comments = {"/".join(key): text for key, text in sheet.comments.items()}
     for key, cell in sheet.scores.items():
         needs_ta = int(cell.score is None)
-        values.grades["/".join(key)] = [cell.auto, cell.manual, cell.extra_credit, needs_ta]
+        values.grades["/".join(key)] = [cell.without_mark, cell.manual, cell.extra_credit, needs_ta]
     return values
 
 

@@ -16,6 +16,7 @@ from course.model.files import files_in
 from course.model.folder import SETTINGS_FILE, UPDATE_JOURNAL, VERSION_FILE, Course
 from course.model.limits import Limits
 from course.model.modules import local_modules
+from course.model.named_mistakes import RELEASED_FILE, released_file, released_text
 from course.model.notebook import Cell
 from course.model.policy import DeadlinePolicy
 from course.model.regions import MARK_SCHEME
@@ -50,6 +51,7 @@ def next_term_files(course: Course) -> Files:
         code = [cell.source for nb in assignment.notebooks for cell in nb.cells if cell.is_code]
         paths += [module.path for module in local_modules(root, code)]
         paths += [*assignment.course_files, root / RECORD.format(assignment.name)]
+        paths.append(released_file(assignment))
     files = {}
     for path in paths:
         inside = files_in(path, follow_links=True).values() if path.is_dir() else [path]
@@ -69,6 +71,9 @@ def next_term_files(course: Course) -> Files:
             for assignment in assignments:
                 record = ClassRecord(replace(assignment, course=copy))
                 files |= _with_rubrics(assignment, record.rules.rubrics)
+                files.pop(RELEASED_FILE.format(assignment.name), None)
+                if named := record.rules.names.all:
+                    files[RELEASED_FILE.format(assignment.name)] = released_text(named)
     return files
 
 

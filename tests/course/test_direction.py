@@ -8,7 +8,7 @@ import pytest
 from tests.courses import ROOT
 
 STORAGE = ["text", "encoding", "records", "model", "store"]
-SHARED = ["exercises", "explorers", "lms", "roster", "namesakes"]
+SHARED = ["exercises", "explorers", "lms", "roster", "namesakes", "wrong_answers"]
 STAGES = [
     *("release", "site", "collect", "rebuild", "run"),
     *("judge", "grade", "feedback", "review", "export"),

@@ -1,5 +1,7 @@
 """Every ordinary kind of argument and result, and what is said of a difference in it."""
 
+import html
+import re
 from collections import Counter, deque
 from datetime import date, timedelta
 from decimal import Decimal
@@ -23,7 +25,9 @@ from sklearn.tree import DecisionTreeRegressor
 from course.encoding import from_trusted_text, trusted_text
 from course.exercises import Check, Exercise, Mistake
 from course.exercises.differences import Doubt
+from course.exercises.output import prose_as_html
 from course.exercises.wording import written
+from course.feedback.pages import sentence
 from course.release.data_module import data_module
 
 X = np.array([[0.0, 1], [1, 3], [2, 2], [3, 7], [5, 4]])
@@ -383,7 +387,7 @@ def test_each_step_of_a_column_transformer_has_its_own_columns():
 def test_in_any_order_each_entry_still_has_to_be_there_once():
     exercise = exercise_giving(lambda X: np.roots([1, 0, 1, 0]), order="any")
     assert verdict(exercise, lambda X: {1e-17 + 1j, 0, -1j}) == 1
-    assert "once too often" in exercise.grade(lambda X: [1j, -1j, 0, 0]).mistake.advice
+    assert "too often" in exercise.grade(lambda X: [1j, -1j, 0, 0]).mistake.advice
 
 
 def scaled_neighbours(X, y):
@@ -591,3 +595,9 @@ def test_the_smallest_input_is_shown_whatever_an_arguments_size_is():
     cases = [(Sack([1, 2, 3]),), (Sack([4]),)]
     report = exercise_giving(lambda sack: len(sack), cases).grade(lambda sack: 2 * len(sack) + 1)
     assert "sack = Sack([4])" in report.mistake.evidence
+
+
+def test_a_backtick_in_quoted_text_stays_inside_its_code():
+    for as_html in (prose_as_html, sentence):
+        pieces = re.findall(r"<code[^>]*>(.*?)</code>", as_html("It is `'`ab'`, not `'zab'`."))
+        assert [html.unescape(piece) for piece in pieces] == ["'`ab'", "'zab'"]

@@ -1,0 +1,172 @@
+"""Describes what a wrong answer did, so that those which did the same can be put together."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from course.exercises.answer_results import AnswerResults, inputs_digest
+from course.exercises.comparing import parts_agree
+from course.exercises.diagnosis import listing_of
+from course.exercises.examination import bulk
+from course.exercises.grading import Calls
+from course.exercises.reading import Record, Unknown, pieces_of
+from course.exercises.remote import SelfCheckResult
+from course.exercises.spec import Outcomes, Spec
+from course.exercises.wording import assignment, digits_to_tell_apart, written
+from course.judge.outcome import Outcome
+from course.model.digests import digest
+from course.model.files import valid_text
+from course.model.notebook import Cell
+from course.records import Behaviour, MistakeFound
+
+DIGITS = 16  # of an id
+LONGEST_RESULTS = 200_000  # characters; longer ones are alike only if they are exactly the same
+LONGEST_EVIDENCE = 3000
+# The self-check sees only the kind of an error, and any slip of the hand gives one of these.
+VAGUE_ERRORS = {"NameError", "AttributeError", "TypeError"}
+
+ORDINARY_TEST = "an ordinary test has no self-check"
+NOT_SEEN = "the self-check cannot see it by its results"
+SAYS_TOO_LITTLE = "its results say too little, since many mistakes would give them"
+
+KNOWN_DIGESTS: dict[int, tuple[Spec, str]] = {}  # by the spec's id
+
+
+def known_inputs_digest(spec: Spec) -> str:
+    """Returns `inputs_digest`, which is worked out once for all students."""
+    if id(spec) not in KNOWN_DIGESTS:
+        KNOWN_DIGESTS[id(spec)] = spec, inputs_digest(spec)
+    return KNOWN_DIGESTS[id(spec)][1]
+
+
+def behaviour_with(cause: list[object], evidence: str, hidden: str = "") -> Behaviour:
+    """Returns the behaviour that has this cause and these encoded results."""
+    return Behaviour(
+        id=digest([cause, hidden])[:DIGITS],
+        cause=digest(cause)[:DIGITS],
+        evidence=valid_text(evidence[:LONGEST_EVIDENCE]),
+        hidden=hidden if len(hidden) <= LONGEST_RESULTS else "",
+    )
+
+
+def ordinary_behaviour(cell: Cell, outcome: Outcome, cause: str, code: str) -> Behaviour:
+    """Returns the behaviour in an ordinary test: the line that failed, and the kind of error."""
+    if outcome.failure:
+        line = outcome.failure.line.strip()
+        kind = outcome.failure.kind.__name__
+        behaviour = behaviour_with([cell.name, line, kind], f"{kind} at\n  {line}")
+    elif outcome.stopped:  # a hang shows nothing of its cause
+        behaviour = behaviour_with([cell.name, code], cause)
+    else:
+        behaviour = behaviour_with([cell.source, cause], cause)
+    behaviour.why_not_taught = ORDINARY_TEST
+    return behaviour
+
+
+def has_text(reading: Any) -> bool:
+    """Says whether there is any text in a reading, its keys and labels included."""
+    return any(isinstance(piece, str | bytes | Record) for piece in pieces_of(reading))
+
+
+def gives_nothing(outcomes: Outcomes) -> bool:
+    """Says whether no call gave anything but None."""
+    return all(part is None for parts in outcomes for part in parts or ())
+
+
+@dataclass
+class WrongCalls:
+    """The grader's calls of a wrong answer to a declared exercise, and what the student is told."""
+
+    calls: Calls
+    mistake: MistakeFound
+    self_check: SelfCheckResult | None
+    code: str
+
+    def __post_init__(self) -> None:
+        self.spec = self.calls.spec
+        self.error_names = [trial.error_name for trial in self.calls.trials]
+        self.wrong_cases = []
+        self.wrong_outcomes: Outcomes = []  # with None for a right one, however that was rounded
+        for case, parts in enumerate(self.calls.outcomes):
+            is_right = parts_agree(parts, self.spec.right[case], self.spec.tolerance)
+            self.wrong_outcomes.append(None if is_right else parts)
+            if not is_right:
+                self.wrong_cases.append(case)
+
+    def evidence(self) -> str:
+        """Returns the smallest input that fails, what came back, and what was expected."""
+        spec = self.spec
+        if not self.wrong_cases:
+            return ""
+        case = min(self.wrong_cases, key=lambda case: bulk(spec.cases[case]))
+        parts = self.calls.outcomes[case]
+        right = spec.right[case]
+        digits = digits_to_tell_apart(parts, right) if written(parts) == written(right) else 5
+        lines = list(map(assignment, spec.parameters, spec.cases[case]))
+        if lines:
+            lines.insert(0, "Called with")
+        if parts is not None:
+            lines += ["It gave", *listing_of(parts, spec, digits)]
+        elif self.error_names[case]:
+            lines += ["It ended with", f"  {self.error_names[case]}"]
+        else:
+            lines.append("It gave a result of another form")
+        return "\n".join([*lines, "Expected", *listing_of(right, spec, digits)])
+
+    def cause(self) -> list[object]:
+        """Returns all that has to be exactly the same in another answer of the same group."""
+        calls = self.calls
+        cause: list[object] = [known_inputs_digest(self.spec), self.wrong_cases, self.error_names]
+        cause.append(calls.results.is_banned)
+        if self.spec.forbids_changes:
+            cause.append([trial.changed for trial in calls.trials])
+        error_texts = self.self_check.error_texts if self.self_check else []
+        if calls.any_raised:
+            cause.append(error_texts)
+        is_unread = any(trial.parts is None and not trial.error_name for trial in calls.trials)
+        is_unread |= any(isinstance(piece, Unknown) for piece in pieces_of(calls.outcomes))
+        if gives_nothing(calls.outcomes):
+            cause += [self.mistake.name, "".join(self.mistake.line.split())]
+            is_unread |= calls.any_raised and not self.mistake.line
+        if is_unread:  # nothing shows that two such answers have anything in common
+            cause.append(self.code)
+        return cause
+
+    def public_results(self, public: Spec) -> AnswerResults | None:
+        """Returns what the answer gave for all of the self-check's inputs, if that is known."""
+        calls = self.self_check.calls if self.self_check else []
+        if len(calls) != len(public.cases):
+            return None
+        outcomes = [call.parts for call in calls]
+        if any(parts is not None and len(parts) != len(public.calling.parts) for parts in outcomes):
+            return None
+        error_names = [call.error_name for call in calls]
+        return AnswerResults(known_inputs_digest(public), public.tolerance, outcomes, error_names)
+
+    def why_not_taught(self, results: AnswerResults | None, public: Spec) -> str:
+        """Returns why a self-check must not name answers by these results. It may be empty."""
+        if results is None or self.calls.results.is_banned or not self.wrong_cases:
+            return NOT_SEEN
+        pairs = zip(results.outcomes[: public.checked], public.right, strict=False)
+        if all(parts_agree(*pair, public.tolerance) for pair in pairs):
+            return NOT_SEEN
+        if self.code in self.cause() or VAGUE_ERRORS.intersection(results.error_names):
+            return SAYS_TOO_LITTLE
+        given = [parts for parts in results.outcomes if parts is not None]
+        is_always_same = len(results.outcomes) > 1 and all(
+            parts_agree(parts, given[0], public.tolerance) for parts in given
+        )
+        return SAYS_TOO_LITTLE if gives_nothing(results.outcomes) or is_always_same else ""
+
+    def behaviour(self, public: Spec) -> Behaviour:
+        """Returns what the answer did. `public` is the self-check's spec."""
+        inputs = known_inputs_digest(self.spec)
+        hidden = AnswerResults(inputs, self.spec.tolerance, self.wrong_outcomes, self.error_names)
+        behaviour = behaviour_with(self.cause(), self.evidence(), hidden.as_text())
+        results = self.public_results(public)
+        text = results.as_text() if results else ""
+        if len(text) > LONGEST_RESULTS:
+            results = None
+        behaviour.public = text if results else ""
+        behaviour.has_text = has_text([self.wrong_outcomes, results and results.outcomes])
+        behaviour.why_not_taught = self.why_not_taught(results, public)
+        return behaviour

@@ -1,0 +1,283 @@
+"""Wrong code in groups: a TA names one, and the name reaches grades, reports and self-checks."""
+
+import json
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from course.cli.init import copy_last_term
+from course.cli.release import publish
+from course.exercises.answer_results import results_from
+from course.feedback.freshness import class_report
+from course.grade.batch import grade
+from course.model.assignment import Assignment
+from course.model.errors import CourseError
+from course.model.folder import Course
+from course.model.named_mistakes import released_file
+from course.release.set_up import packed_files
+from course.review import naming
+from course.review.naming import Words
+from course.review.saving import Clash
+from course.store.record import ClassRecord
+from course.wrong_answers import Sorter
+from tests.classroom import (
+    MARKUP,
+    assert_sound,
+    in_formgrader,
+    offline_page,
+    open_answer,
+    report,
+    serving,
+    words,
+)
+from tests.courses import answer, by_student, graded, hand_in, make_course, printed_by, prose
+
+KEY = ("sums", "test-spread")
+INPUTS = "[[1.5, 4.0], list(rng.rand(3).round(2)), list(rng.rand(7).round(2))]"
+MODEL = (
+    "def spread(values):\n"
+    "    return sum((value - sum(values) / len(values)) ** 2 for value in values) / len(values)"
+)
+START = "import numpy as np\ndef spread(values):\n    "
+SPREADS = {
+    "ada": MODEL,
+    "bob": START + "return np.var(values, ddof=1)",
+    "cy": START + "return np.std(values, ddof=1) ** 2 * 1.0001",
+    "dee": START + "return np.var(values) * len(values) / (len(values) - 1)  # by Dee",
+    "eve": START + "return max(values) - min(values)",
+    "fay": START + "return np.ptp(values)",
+    "gus": START + "return values.var()",
+    "hal": START + "return np.variance(values)",
+    "ida": START + "print(np.var(values))",
+    "jo": START + "np.var(values)",
+    "kim": START + "return 0.5 + 0 * len(values)",
+    "lee": START + "return f'Lee says {len(values)}'",
+}
+HALVES = {
+    "bob": "def half(n):\n    return n // 2",
+    "cy": "def half(n):\n    return int(n / 2)",
+    "dee": "def half(n):\n    return n * 2",
+}
+ONE_FEWER = Words("Divides by one fewer", "Count all the values.", 0.5)
+
+
+def course_with(root, inputs=INPUTS):
+    declaration = f"Exercise.here(inputs=lambda rng: {inputs}, tolerance=1e-3)"
+    cells = [prose("ask", "## Exercise 1: Spread"), answer("spread", MODEL)]
+    cells += [graded("test-spread", 4, declaration), prose("ask-half", "## Exercise 2: Half")]
+    cells.append(answer("half", "def half(n):\n    return n / 2"))
+    cells.append(graded("test-half", 1, "assert half(4) == 2\nassert half(3) == 1.5"))
+    return make_course(root, cells)
+
+
+@pytest.fixture(scope="module")
+def graded_root(tmp_path_factory):
+    tiny = course_with(tmp_path_factory.mktemp("groups"))
+    for student, spread in SPREADS.items():
+        half = {"half": HALVES[student]} if student in HALVES else {}
+        hand_in(tiny, student, {"spread": spread} | half)
+    hand_in(tiny, "max", {})
+    grade(tiny)
+    return tiny.course.root
+
+
+@pytest.fixture
+def tiny(graded_root, tmp_path):
+    return Assignment.load(Course(shutil.copytree(graded_root, tmp_path / "course")), "tiny")
+
+
+def groups_of(tiny, key=KEY):
+    record = ClassRecord(tiny)
+    record.read()
+    return Sorter().groups(record, key)
+
+
+def students_in(group):
+    return sorted(work.status.student for work in group.members)
+
+
+def group_with(tiny, student, key=KEY):
+    (group,) = [group for group in groups_of(tiny, key) if student in students_in(group)]
+    return group
+
+
+def name(tiny, student, words, key=KEY):
+    group = group_with(tiny, student, key)
+    version = naming.version_of(group)
+    return naming.save_name(ClassRecord(tiny), Sorter(), key, group.id, version, words)
+
+
+def scores(tiny, *students, key=KEY):
+    everyone = by_student(tiny)
+    return [everyone[student].sheet.scores[key].score for student in students]
+
+
+def released_code(tiny):
+    released = json.loads((tiny.course.release("tiny") / "sums.ipynb").read_text())
+    return ["".join(raw["source"]) for raw in released["cells"] if raw["cell_type"] == "code"]
+
+
+def self_check(tiny, folder, code):
+    cells = released_code(tiny)
+    return printed_by(folder, [cells[0], code, cells[2]])[-1]
+
+
+def test_answers_are_grouped_by_their_results_and_crashes_by_their_cause(tiny):
+    groups = groups_of(tiny)
+    assert [students_in(group) for group in groups[:2]] == [["bob", "cy", "dee"], ["eve", "fay"]]
+    assert sorted(map(students_in, groups[2:])) == [[one] for one in list(SPREADS)[6:]]
+    evidence = "Called with\n  values = [1.5, 4.0]\nIt gave\n  2.5\nExpected\n  1.5625"
+    assert groups[1].example.evidence == evidence
+
+
+def test_an_ordinary_test_groups_by_the_line_that_failed(tiny):
+    key = ("sums", "test-half")
+    assert list(map(students_in, groups_of(tiny, key))) == [["bob", "cy"], ["dee"]]
+    name(tiny, "bob", Words("Rounds down", "Keep the half.", 0.5), key)
+    assert scores(tiny, "bob", "cy", "dee", "max", key=key) == [0.5, 0.5, 0, 0]
+
+
+def test_a_name_reaches_grades_reports_and_late_work_until_it_is_withdrawn(tiny):
+    named = name(tiny, "bob", ONE_FEWER)
+    hand_in(tiny, "late", {"spread": START + "return np.var(values, ddof=1) * 1.0002"})
+    assert grade(tiny, jobs=1).graded == ["late"]
+    assert scores(tiny, "bob", "cy", "dee", "late", "eve") == [2, 2, 2, 2, 0]
+    assert in_formgrader(tiny, "late", "test-spread") == 2
+    assert "Divides by one fewer Count all the values." in report(tiny, "late")
+    assert "Divides by one fewer4 of 14" in words(class_report(tiny.course, "tiny"))
+
+    name(tiny, "bob", Words("One too few", "Count them all.", 0.25))
+    assert scores(tiny, "bob", "late") == [1, 1]
+    assert "One too few" in report(tiny, "bob")
+    version = naming.version_of(group_with(tiny, "bob"))
+    naming.withdraw_name(ClassRecord(tiny), Sorter(), KEY, named.id, version)
+    assert scores(tiny, "bob", "late") == [0, 0]
+    assert "One too few" not in report(tiny, "bob")
+
+
+def test_a_tas_own_score_wins_and_one_student_can_be_taken_out(tiny):
+    open_answer(tiny, "bob", "test-spread", alone=True)(3)
+    named = name(tiny, "bob", ONE_FEWER)
+    open_answer(tiny, "cy", "test-spread", alone=True)(0)
+    naming.set_taken_out(ClassRecord(tiny), KEY, named.id, "dee", True)
+    assert [by_student(tiny)[student].grade for student in ("bob", "cy", "dee")] == [3, 0, 0]
+    assert "Count all" not in report(tiny, "dee")
+    naming.set_taken_out(ClassRecord(tiny), KEY, named.id, "dee", False)
+    assert scores(tiny, "dee") == [2]
+
+
+def test_the_second_of_two_tas_overwrites_nothing(tiny):
+    seen = group_with(tiny, "bob")
+    name(tiny, "cy", ONE_FEWER)
+    with pytest.raises(Clash, match="Someone else"):
+        naming.save_name(ClassRecord(tiny), Sorter(), KEY, seen.id, "", Words("B", "b", 0))
+    assert scores(tiny, "bob") == [2]
+
+
+def test_after_a_change_of_the_test_a_name_follows_its_members_or_is_listed(tiny):
+    hand_in(tiny, "nan", {"spread": START + "return abs(max(values)) - abs(min(values))"})
+    grade(tiny)
+    name(tiny, "bob", ONE_FEWER)
+    name(tiny, "eve", Words("The range", "Use every value.", 0.25))
+    assert scores(tiny, "nan") == [1]
+    tiny = course_with(tiny.course.root, INPUTS.replace("1.5", "-1.5"))
+    grade(tiny)
+    assert scores(tiny, "bob", "cy", "eve", "fay", "nan") == [2, 2, None, None, None]
+    assert "no longer fits the group 'The range'" in by_student(tiny)["eve"].concerns[0]
+    name(tiny, "eve", Words("Range", "Use every value.", 0.25))
+    (old,) = [group for group in groups_of(tiny) if group.misfits]
+    naming.withdraw_name(ClassRecord(tiny), Sorter(), KEY, old.id, naming.version_of(old))
+    assert scores(tiny, "eve", "fay", "nan") == [1, 1, 0]
+
+
+def test_the_next_release_and_the_next_term_teach_it(tiny, tmp_path, capsys):
+    name(tiny, "bob", ONE_FEWER)
+    for student in ("kim", "ida", "lee", "gus"):
+        name(tiny, student, Words(f"Of {student.upper()}", "Look again.", 0.25))
+    publish(tiny)
+    said = " ".join(capsys.readouterr().out.split())
+    assert "Exercise 1: Spread: 'Divides by one fewer', which earns 50%" in said
+    assert said.count("because its results say too little") == 3
+    assert "'Of LEE', because only one student made it" in said
+    assert grade(tiny).graded == []
+    another = START + "return np.cov(values)"
+    shown = self_check(tiny, tmp_path, another)
+    assert "Divides by one fewer" in shown and "earns 2 of 4" in shown
+    assert "Of KIM" not in self_check(tiny, tmp_path, SPREADS["kim"])
+    set_up = released_code(tiny)[0]
+    travelled = released_file(tiny).read_text() + "".join(packed_files(set_up).values())
+    assert "Count all the values" in travelled
+    assert not any(word in travelled for word in ("Lee says", "ddof", "by Dee", '"bob"'))
+
+    name(tiny, "eve", Words("The range", "Use every value.", 0.25))
+    copy_last_term(tmp_path / "next", tiny.course.root)
+    later = Assignment.load(Course(tmp_path / "next"), "tiny")
+    hand_in(later, "new", {"spread": another})
+    hand_in(later, "newer", {"spread": SPREADS["fay"]})
+    publish(later)
+    grade(later)
+    assert scores(later, "new", "newer") == [2, 1]
+    assert "The range" in self_check(later, tmp_path, SPREADS["fay"])
+
+
+def test_a_share_that_the_self_check_promised_is_not_lost_in_silence(tiny):
+    name(tiny, "eve", Words("The range", "Use every value.", 0.25))
+    publish(tiny)
+    example = json.loads(released_file(tiny).read_text())["mistakes"][0]["example"]
+    known = [round(float(parts[0]), 6) for parts in results_from(example["public"]).outcomes]
+    code = START + f"gap = np.ptp(values)\n    return gap if round(gap, 6) in {known} else 9"
+    hand_in(tiny, "odd", {"spread": code})
+    grade(tiny, jobs=1)
+    assert scores(tiny, "odd") == [None]
+    assert "may have called it 'The range'" in by_student(tiny)["odd"].concerns[0]
+
+
+def test_advice_that_holds_the_answer_stops_the_release_and_nothing_else(tiny):
+    name(tiny, "bob", Words("Almost", f"Write `{MODEL.splitlines()[1]}`.", 0.5))
+    with pytest.raises(CourseError, match="solution can be read in the advice for 'Almost'"):
+        publish(tiny)
+    assert grade(tiny, force=True, students=["bob"]).graded == ["bob"]
+
+
+@pytest.mark.parametrize(("typed", "share"), [("", None), ("50 %", 0.5), ("12,5", 0.125), ("0", 0)])
+def test_a_share_is_typed_in_per_cent(typed, share):
+    assert naming.parse_words("A", "b", typed).share == share
+
+
+@pytest.mark.parametrize("typed", ["0.5", "1", "101", "half", "nan", "-5"])
+def test_any_other_share_is_refused(typed):
+    with pytest.raises(CourseError, match="in per cent"):
+        naming.parse_words("A", "b", typed)
+
+
+def fill_in(page, *texts):
+    for text, key in zip(texts, ("Tab", "Tab", "Enter"), strict=True):
+        page.keyboard.type(text)
+        page.keyboard.press(key)
+
+
+def test_two_tas_name_groups_by_keyboard(tiny, browser):
+    with serving(tiny.course.root, "course", "review", "tiny", "--no-browser") as (origin, token):
+        options = {"base_url": origin, "bypass_csp": True}
+        with (
+            offline_page(browser, origin, **options) as first,
+            offline_page(browser, origin, **options) as second,
+        ):
+            for page in (first, second):
+                page.goto(f"/overview?token={token}")
+                page.locator("#wrong-code a").first.press("Enter")
+                expect(page.locator("#groups tr")).to_have_count(8)
+                assert_sound(page)
+                page.keyboard.press("Enter")
+                expect(page.locator("#group h2")).to_have_text("3 answers that behave alike")
+                page.keyboard.press("Alt+t")
+            fill_in(first, "One fewer", MARKUP, "50")
+            expect(first.locator("[role=status]")).to_contain_text("Saved.")
+            fill_in(second, "Mine", "Other advice.", "0")
+            expect(second.locator("#problem")).to_contain_text("It is now called One fewer")
+            expect(second.locator("#title")).to_have_value("Mine")
+            assert_sound(second)
+            first.keyboard.press("Enter")
+            expect(first.locator("#group h2")).to_have_text("2 answers that behave alike")
+    assert scores(tiny, "bob", "cy", "dee") == [2, 2, 2]
