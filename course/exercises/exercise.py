@@ -122,9 +122,7 @@ class Exercise(RecordedExercise):
             show_after_cell(exercise, setting)
         return exercise
 
-    def mistake(
-        self, name: str, advice: str, *, value: Any = NOT_GIVEN, **options: Any
-    ) -> Callable[[Any], Any]:
+    def mistake(self, name: str, advice: str, *, value: Any = NOT_GIVEN, **options: Any) -> Any:
         """Adds a mistake, and returns a decorator for the wrong function or class that makes it.
 
         A variable's mistake is its wrong `value`. The `options` are the further fields of a
@@ -136,6 +134,7 @@ class Exercise(RecordedExercise):
         self.mistakes = [*self.mistakes, mistake]
         if value is not NOT_GIVEN:
             mistake.made_by = Pasted(value)
+            return None  # or Jupyter would show the decorator
 
         def paste(wrong: Any) -> Any:
             notebook = sys._getframe(1).f_globals

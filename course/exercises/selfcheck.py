@@ -39,7 +39,7 @@ from course.exercises.scoring import CheckScore, total
 from course.exercises.spec import Spec, StoredSpec
 from course.exercises.trial import names_called
 from course.exercises.wording import counted
-from course.text.names import Dependencies
+from course.text.names import DEFINITIONS, IMPORTS, Dependencies, bindings, globals_read
 
 IN_NOTEBOOK: Any = object()
 ONLY_EXAMPLES = "It passes every example here. Grading tries it on other data too."
@@ -51,6 +51,12 @@ ONLY_GRADING_TELLS = (
     "An exercise with a ? may earn more in grading. Its own self-check says why it cannot tell."
 )
 NOT_COUNTED = "Only exercises with a self-check are counted here, so written answers are not."
+WAS_RIGHT = "It was right before other cells ran"
+CHANGED_SINCE = (
+    "`{name}` passed, and has not been written anew since. A cell that ran afterwards has changed "
+    "it, or something that it uses. Grading runs the cells from the top, so a change further down "
+    "costs nothing. To see what grading will see, restart and run the cells as far as this one."
+)
 ON_ITS_OWN = "Grading judges this exercise on its own, so that mistake costs you points only once."
 
 
@@ -95,7 +101,7 @@ def foretells_points(spec: Spec) -> bool:
 
 def sign_for(finding: Finding) -> str:
     """Returns the symbol that stands before a finding's name."""
-    return {NOT_ATTEMPTED: "○", UNDECIDED: "?"}.get(finding.name, "✗")
+    return {NOT_ATTEMPTED: "○", UNDECIDED: "?", WAS_RIGHT: "?"}.get(finding.name, "✗")
 
 
 def points_text(earned: float, points: float) -> str:
@@ -144,13 +150,34 @@ def cells_run() -> list[str]:
     return list(shell.history_manager.input_hist_parsed) if shell else []
 
 
-def statements_run() -> list[ast.stmt]:
-    """Returns the top-level statements of the cells that have been run."""
+def statements_in(cell: str) -> list[ast.stmt]:
+    """Returns a cell's top-level statements, with those under a magic such as `%%time`."""
     statements = []
-    for text in cells_run():
-        with contextlib.suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
-            statements += ast.parse(text).body
+    with contextlib.suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+        statements = ast.parse(cell).body
+    match statements:
+        case [
+            ast.Expr(ast.Call(ast.Attribute(_, "run_cell_magic"), [*_, ast.Constant(str(body))]))
+        ]:
+            return statements_in(body)
     return statements
+
+
+def statements_run(start: int = 0) -> list[ast.stmt]:
+    """Returns the top-level statements of the cells that have been run, from this one on."""
+    return [statement for cell in cells_run()[start:] for statement in statements_in(cell)]
+
+
+def is_rewritten(name: str, since: int) -> bool:
+    """Says whether an answer, or code that it calls, was made anew after so many cells had run."""
+    used = Dependencies(statements_run()).behind([name])
+    for statement in statements_run(since):
+        bound = set(bindings([statement]))
+        if isinstance(statement, DEFINITIONS + IMPORTS) and bound & used:
+            return True
+        if name in bound and name not in globals_read(statement):
+            return True
+    return False
 
 
 def notebook_names() -> dict[str, Any]:
@@ -195,7 +222,7 @@ def message_for(judgement: Judgement, spec: Spec, needs_other_version: bool = Fa
         return box(BLANK, f"○ Exercise {spec.key}: not attempted", pieces)
     pieces += [listing(finding.line), drawing, listing(finding.evidence), points]
     pieces += [paragraph(finding.reread and f"Section to reread: “{finding.reread}”.")]
-    colour = BLANK if finding.name == UNDECIDED else WRONG
+    colour = BLANK if sign_for(finding) == "?" else WRONG
     return box(colour, f"{sign_for(finding)} Exercise {spec.key}: {finding.name}", pieces)
 
 
@@ -212,6 +239,7 @@ class SelfCheck:
         self, specs: Mapping[str, Spec | StoredSpec], earlier: "SelfCheck | None" = None
     ) -> None:
         self._specs: dict[str, Spec | StoredSpec] = {}
+        self._right_after: dict[str, int] = {}  # by key: how many cells had run when it passed
         known = {**(earlier._specs if earlier else {}), **specs}
         for key in sorted(known, key=lambda key: known[key].position):
             self._specs[key] = known[key]
@@ -250,9 +278,19 @@ class SelfCheck:
         with examining(answer, spec) as exam:
             if changed := given_code_changed(exam):
                 return Judgement(changed)
+            is_the_notebooks = bool(cells_run()) and answer is notebook_names().get(spec.name)
+            if exam.passed and is_the_notebooks:
+                self._right_after[spec.key] = len(cells_run())
             if not exam.passed and is_attempted(exam) and (earlier := self._wrong_earlier(spec)):
                 return waiting_for(earlier, exam)
+            if not exam.passed and is_the_notebooks and self._was_right(spec):
+                return Judgement(Finding(WAS_RIGHT, CHANGED_SINCE.format(name=spec.name)))
             return judgement_of(exam)
+
+    def _was_right(self, spec: Spec) -> bool:
+        """Says whether the answer has passed, so that only later cells can have changed it."""
+        since = self._right_after.get(spec.key)
+        return since is not None and not is_rewritten(spec.name, since)
 
     def _wrong_earlier(self, later: Spec) -> list[WrongEarlier]:
         """Returns the earlier exercises whose answers this one uses, and which are not right."""
@@ -264,6 +302,8 @@ class SelfCheck:
             if stored.name not in used:
                 continue
             spec = self._spec(key)
+            if self._was_right(spec):
+                continue
             answer = notebook_names().get(spec.name)
             with examining(answer, spec) as earlier:
                 if not earlier.passed:

@@ -20,12 +20,13 @@ from course.model.notebook import Cell
 from course.rebuild.notebook import Step
 from course.run.session import Session
 from course.text.names import DEFINITIONS, Dependencies, bindings, globals_read, names_altered
-from course.text.syntax import needed_names, statements
+from course.text.syntax import bound_names, needed_names, statements
 
 RUN_AS_MODEL = """\
 _model_names = globals().setdefault("_model_names", {{}})
 _model_names.update({{name: value for name, value in globals().items() if name not in {kept!r}}})
 exec({source!r}, _model_names)"""
+SHOW_TO_MODEL = "_model_names.update({{n: v for n, v in globals().items() if n in {names!r}}})"
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,9 @@ class Replacement:
         self.imported = model.imported
         self.bound_by_model: set[str] = set()
         self.replaced: set[str] = set()
-        self.steps = [self._in_place_of(step) if step.is_students else step for step in steps]
+        self.steps = []
+        for step in steps:
+            self.steps.append(self._in_place_of(step) if step.is_students else self._shared(step))
 
     def _changes(self, statement: ast.stmt, names: set[str]) -> bool:
         """Says whether a statement binds or alters one of these names, and not the judged one."""
@@ -83,6 +86,17 @@ class Replacement:
         bound = set(bindings([statement]))
         builds_on_it = bound & globals_read(statement) and not isinstance(statement, DEFINITIONS)
         return bool(bound) and bound <= self.replaced and not builds_on_it
+
+    def _shared(self, given: Step) -> Step:
+        """Returns a given step so that the model's code sees each name that it binds anew."""
+        if not (self.bound_by_model and given.is_code and bound_names(given.source) & self.needed):
+            return given
+        lines = []
+        for statement in statements(given.source):
+            lines.append(ast.unparse(statement))
+            if names := sorted(self.needed.intersection(bindings([statement]))):
+                lines.append(SHOW_TO_MODEL.format(names=names))
+        return replace(given, source="\n".join(lines))
 
     def _in_place_of(self, step: Step) -> Step:
         """Returns one of the student's steps as it is to run. Most stay as they are."""

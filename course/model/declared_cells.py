@@ -26,8 +26,8 @@ from course.model.notebook import (
     Role,
 )
 from course.model.regions import HIDDEN_TESTS, SOLUTION, Markers, line_numbers_in
-from course.text.names import DEFINITIONS, IMPORTS, bindings
-from course.text.syntax import bound_names, nodes_of, parse, statements
+from course.text.names import DEFINITIONS, IMPORTS, bindings, nodes_in_scope
+from course.text.syntax import bound_names, needed_names, nodes_of, parse, statements
 
 AUTHORS_PACKAGE = "course.exercises"
 DECLARING = re.compile(r"^[^#\n]*\bExercise\.here\(|^\s*@\w+\.mistake\(", re.MULTILINE)
@@ -100,6 +100,30 @@ def public_text(cell: Cell) -> str:
     return "\n".join(line.text for line in cell.lines if not line.kinds)
 
 
+def has_assertion(source: str) -> bool:
+    """Says whether running the cell asserts something, by a statement or a library's function."""
+    for node in nodes_in_scope(statements(source)):
+        if isinstance(node, ast.Assert):
+            return True
+        if isinstance(node, ast.Call) and "assert" in ast.unparse(node.func).lower():
+            return True
+    return False
+
+
+def refuse_use_of_hidden_names(cell: Cell, cells: list[Cell]) -> None:
+    """Raises CourseError if a cell that students get uses what only this one's hidden part has."""
+    hidden = set(bound_names(cell.source))
+    for other in cells:
+        if other.is_code:
+            hidden -= bound_names(other.source if other.is_answer else public_text(other))
+    for other in cells[cells.index(cell) + 1 :]:
+        if other.is_code and (used := sorted(hidden & needed_names(public_text(other)))):
+            raise CourseError(
+                f"students do not get its `{used[0]}`, which cell '{other.name}' uses. Define "
+                "that in a given cell."
+            )
+
+
 def declared_answer(cell: Cell, above: list[Cell]) -> str:
     """Returns the name of the answer that a test cell declares an exercise on.
 
@@ -118,6 +142,11 @@ def declared_answer(cell: Cell, above: list[Cell]) -> str:
     calls = declaring_calls(cell.source)
     if len(calls) != 1:
         raise CourseError("it needs one call of `Exercise.here`, with that exercise's mistakes.")
+    if has_assertion(cell.source):
+        raise CourseError(
+            "an `assert` beside an exercise would count for nothing. Put its case among the "
+            "inputs, or move it to a test cell of its own."
+        )
     answers = [one for one in above if one.is_answer and one.is_code]
     name = named_answer(cell.source)
     if calls[0].args and name is None:
@@ -157,9 +186,10 @@ def with_exercises_found(
     cells = list(notebook.cells)
     names = {}
     for position, cell in enumerate(cells):
-        if cell.is_code and DECLARING.search(cell.source):
+        if DECLARING.search(cell.source):
             try:
                 names[cell] = declared_answer(cell, cells[:position])
+                refuse_use_of_hidden_names(cell, cells)
             except CourseError as error:
                 raise CourseError(f"{notebook.path.name}, cell '{cell.name}': {error}") from None
     if not names:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
@@ -19,6 +19,7 @@ from course.model.notebook import Notebook, Role
 from course.text.syntax import defined_names
 
 MOST_CELLS = 2_000
+LEAST_SHARE = 0.5  # of 3, for a file to be a copy of a notebook
 FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 EXPORTS = {
     b"%pdf": "is a PDF",
@@ -143,19 +144,47 @@ def functions_found(notebook: Notebook, cells: Sequence[SubmittedCell]) -> set[s
     return {name for name in functions_asked_for(notebook) if f"def {name}(" in code}
 
 
-def likeness(notebook: Notebook, cells: Sequence[SubmittedCell]) -> float:
-    """How much of the notebook's given text, graded cells and functions is there: 0 to 3."""
+class Features(NamedTuple):
+    """What tells one notebook from another."""
 
-    def share(ours: set[str], theirs: set[str]) -> float:
-        return len(ours & theirs) / len(ours) if ours else 0
+    given: set[str]  # the texts of cells
+    labels: set[str]  # those of the graded cells
+    functions: set[str]
 
-    given = {plain(cell.source) for cell in notebook.cells if cell.role is Role.GIVEN}
-    graded = {cell.name for cell in notebook.cells if cell.role is not Role.GIVEN}
-    return (
-        share(given, {plain(cell.source) for cell in cells})
-        + share(graded, {label for cell in cells for label in cell.labels})
-        + share(functions_asked_for(notebook), functions_found(notebook, cells))
-    )
+    @classmethod
+    def of(cls, notebook: Notebook) -> "Features":
+        """Returns those of a source notebook."""
+        given = {plain(cell.source) for cell in notebook.cells if cell.role is Role.GIVEN}
+        labels = {cell.name for cell in notebook.cells if cell.role is not Role.GIVEN}
+        return cls(given, labels, functions_asked_for(notebook))
+
+    @classmethod
+    def found(cls, cells: Sequence[SubmittedCell], among: Sequence["Features"]) -> "Features":
+        """Returns those features of any of the source notebooks that these cells have."""
+        texts = {plain(cell.source) for cell in cells}
+        labels = {label for cell in cells for label in cell.labels}
+        code = "\n".join(cell.source for cell in cells if cell.is_code)
+        found = cls(set(), set(), set())
+        for one in among:
+            found.given.update(one.given & texts)
+            found.labels.update(one.labels & labels)
+            found.functions.update(name for name in one.functions if f"def {name}(" in code)
+        return found
+
+    def share_in(self, found: "Features") -> float:
+        """Returns how much of this notebook is in a file, from 0 to 3."""
+        pairs = zip(self, found, strict=True)
+        return sum(len(ours & theirs) / len(ours) for ours, theirs in pairs if ours)
+
+    def likeness_to(self, found: "Features") -> float:
+        """Returns a number from 0 to 3, which falls with all that belongs to another notebook.
+
+        A function that is lacking says nothing, since the student may not have written it.
+        """
+        given = len(self.given & found.given) / (len(self.given | found.given) or 1)
+        labels = len(self.labels & found.labels) / (len(self.labels | found.labels) or 1)
+        functions = len(self.functions & found.functions) / (len(found.functions) or 1)
+        return given + labels + functions
 
 
 @cache
@@ -174,14 +203,14 @@ def other_assignments(assignment: Assignment) -> list[Assignment]:
 
 def original_of(assignment: Assignment, cells: Sequence[SubmittedCell]) -> Notebook:
     """The source notebook that the cells are a copy of. Raises Unreadable if there is none."""
-    candidates = [
-        (likeness(notebook, cells), owner, notebook)
-        for owner in (assignment, *other_assignments(assignment))
-        for notebook in owner.notebooks
-    ]
-    score, owner, notebook = max(candidates, key=lambda candidate: candidate[0])
-    if score < 0.5:
+    owners = (assignment, *other_assignments(assignment))
+    sources = [(owner, notebook) for owner in owners for notebook in owner.notebooks]
+    features = [Features.of(notebook) for _, notebook in sources]
+    found = Features.found(cells, features)
+    possible = [place for place, one in enumerate(features) if one.share_in(found) >= LEAST_SHARE]
+    if not possible:
         raise Unreadable("is a notebook, but not one of this assignment's")
+    owner, notebook = sources[max(possible, key=lambda place: features[place].likeness_to(found))]
     if owner is not assignment:
         raise Unreadable(f"is a notebook of another assignment, '{owner.name}'")
     return notebook

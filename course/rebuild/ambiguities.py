@@ -57,8 +57,13 @@ def misplaced_writing(matching: CellMatching, answers: Mapping[str, Answer]) -> 
             yield doubt(cell, "no written answer, but the student wrote text elsewhere.", found)
 
 
-def contested_names(source: str, ours: Binders, theirs: Binders) -> dict[str, list[str]]:
-    """The names that `source` rests on and the student gave a second meaning, with each meaning."""
+def contested_names(
+    source: str, ours: Binders, models: Binders, theirs: Binders
+) -> dict[str, list[str]]:
+    """The names that `source` rests on and the student gave a second meaning, with each meaning.
+
+    A name may have as many as the given cells and the model answers give it.
+    """
     contested, seen, waiting = {}, set(), sorted(needed_names(source))
     while waiting:
         if (name := waiting.pop()) in seen:
@@ -70,7 +75,8 @@ def contested_names(source: str, ours: Binders, theirs: Binders) -> dict[str, li
         waiting += sorted({needed for part in given + own for needed in needed_names(part)})
         if own:
             meanings = {gist(part) for part in given + own}
-            if name in BUILT_IN or len(meanings) > max(1, len({gist(p) for p in given})):
+            allowed = len({gist(part) for part in given}) + len(models.get(name, ()))
+            if name in BUILT_IN or len(meanings) > max(1, allowed):
                 contested[name] = given + own
     return contested
 
@@ -82,6 +88,7 @@ def ambiguous_code(matching: CellMatching, answers: Mapping[str, Answer]) -> Ite
         c for c in handout.cells if c.is_code and c.role is Role.GIVEN and SET_UP not in c.tags
     ]
     ours, released = by_bound_name(cell.source for cell in given), set(handout.texts.values())
+    models = by_bound_name(cell.source for cell in handout.cells if cell.is_code and cell.is_answer)
     theirs = by_bound_name(
         h.source for h in matching.cells if h.is_code and h.source not in released
     )
@@ -95,7 +102,7 @@ def ambiguous_code(matching: CellMatching, answers: Mapping[str, Answer]) -> Ite
             yield doubt(cell, "a syntax error keeps the whole cell from running.", [source])
         elif lacking := sorted(asked_for - bound_names(source)):
             yield doubt(cell, f"the answer does not define `{lacking[0]}`.", [source])
-        for name, meanings in contested_names(source, ours, theirs).items():
+        for name, meanings in contested_names(source, ours, models, theirs).items():
             yield doubt(
                 cell, f"the answer rests on `{name}`, which the student redefined.", meanings
             )

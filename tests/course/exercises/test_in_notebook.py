@@ -19,6 +19,7 @@ from tests.courses import (
     graded,
     hand_in,
     make_course,
+    notebook,
     printed_by,
     prose,
     write,
@@ -278,6 +279,10 @@ def test_a_refusal_names_the_function_and_the_cell(tmp_path, hidden, words):
     ("cells", "words"),
     [
         ([graded("t", 1, "pass", visible=HERE)], "students would see its exercise"),
+        ([graded("t", 1, HERE, visible="assert double(0) == 0")], "would count for nothing"),
+        ([graded("t", 1, f"{HERE}\nnp.testing.assert_equal(1, 1)")], "would count for nothing"),
+        ([graded("t", 1, f"n = 3\n{HERE}"), cell("use", "n")], "`n`, which cell 'use' uses"),
+        ([prose("t", HERE), graded("u", 1, HERE)], "belong in one autograder test cell"),
         ([cell("t", HERE)], "belong in one autograder test cell"),
         ([graded("t", 1, "Exercise.here([1, 2])")], "write `inputs=`"),
         ([graded("t", 1, "Exercise.here(triple)")], "no answer cell above it defines `triple`"),
@@ -367,3 +372,48 @@ def test_an_argument_that_never_varies_is_pointed_out(tmp_path, capsys):
     said = capsys.readouterr().out
     assert "`rate` is 0.1 in all of the grader's inputs" in said
     assert "`x`" not in said
+
+
+def changing_cells():
+    """A notebook in which given cells and answers change what earlier answers rest on."""
+    cells = [cell("given", "RATE = 0.2\nprices = [10, 20]")]
+    cells += [prose("1", "## Exercise 1"), answer("tax", "def tax(x):\n    return x * RATE")]
+    cells += [graded("test-tax", 2, "Exercise.here(inputs=lambda rng: [1, 5 + rng.rand()])")]
+    cells += [prose("2", "## Exercise 2"), cell("later", "RATE = 0.5\nfee = tax(8)")]
+    for name, code in [
+        ("total", "total = tax(prices[0]) + fee"),
+        ("prices", "prices = prices * 2"),
+    ]:
+        source = f"### BEGIN SOLUTION\n{code}\n### END SOLUTION"
+        cells += [cell(name, source, solution=True), graded(f"test-{name}", 2, "Exercise.here()")]
+    return [*cells, cell("again", 'check("tax")', tags=["show-only"])]
+
+
+def test_later_cells_may_change_what_an_answer_rests_on(tmp_path):
+    tiny = make_course(tmp_path / "course", changing_cells())
+    publish(tiny)
+    right = {"tax": "def tax(x):\n    return RATE * x", "prices": "prices = 2 * prices"}
+    slip = right | {"tax": "def tax(x):\n    return x + RATE"}
+    slip["total"] = "%%time\ntotal = fee + tax(prices[0])"
+    own = right | {"total": "total = tax(prices[0])"}
+    hand_in(tiny, "slip", slip)
+    hand_in(tiny, "own", own)
+    grade(tiny, jobs=1)
+    assert {name: one.grade for name, one in by_student(tiny).items()} == {"own": 4, "slip": 4}
+    assert "costs you points only once" in self_checks(tiny, tmp_path, slip)["test-total"]
+    shown = self_checks(tiny, tmp_path, own)
+    assert "earns 0 of 2" in shown["test-total"] and "Waits" not in shown["test-total"]
+    assert "It was right before" in list(shown.values())[-1]
+
+
+def test_a_notebook_is_not_taken_for_one_that_it_extends(tmp_path):
+    first = [prose("title", "# A week"), answer("double", "def double(x):\n    return 2 * x")]
+    first.append(graded("test-double", 1, HERE))
+    helped = "### BEGIN SOLUTION\ndef one():\n    return 1\nn = one()\n### END SOLUTION"
+    more = [cell("n", helped, solution=True), graded("test-n", 1, "Exercise.here(n)")]
+    write(tmp_path / "source/earlier/earlier.ipynb", notebook(first))
+    write(tmp_path / "source/later/later.ipynb", notebook([*first, *more, prose("p", "More.")]))
+    tiny = make_course(tmp_path, first + more)
+    hand_in(tiny, "ada", {"double": "def double(x):\n    return x + x"})
+    grade(tiny, jobs=1)
+    assert by_student(tiny)["ada"].grade == 1
