@@ -128,7 +128,8 @@ def find_students(assignments: list[Assignment], texts: Iterable[str]) -> list[s
             why = "No student is known by that."
             if students:
                 why = f"It could be {' or '.join(students)}."
-            raise CourseError(f"'{text}': {why} Give the id that `course status` shows.")
+            advice = "Give the id that `course status ASSIGNMENT --all` shows."
+            raise CourseError(f"'{text}': {why} {advice}")
         ids.append(students[0])
     return ids
 

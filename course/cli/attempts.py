@@ -18,7 +18,7 @@ from course.text.terminal import say, show_table
 
 def command(
     assignment: str,
-    student: Annotated[str, typer.Argument(help="Their id, as `course status` shows it.")],
+    student: Annotated[str, typer.Argument(help="Their id, as `status --all` shows it.")],
     use: Annotated[
         int | None, typer.Option(metavar="NUMBER", help="Make this attempt count, with its time.")
     ] = None,

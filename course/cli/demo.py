@@ -139,7 +139,7 @@ def run_demo(folder: Path | None) -> None:
 
     say("\n4. A simulated TA marks most of the written answers")
     mark_as_a_ta(assignment, simulated)
-    show_status(assignment)
+    show_status(assignment, with_every_row=True)
 
     say("\n5. Feedback and export")
     *reports, class_report = write_feedback(assignment)

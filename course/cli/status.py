@@ -2,6 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Annotated
+
+import typer
 
 from course.cli.arguments import AnyAssignment, load, this_course
 from course.feedback.refresh import refresh_reports
@@ -10,20 +13,31 @@ from course.model.status import State, StudentStatus
 from course.store.record import student_statuses
 from course.text.terminal import say, show_table
 
+MOST_NAMED = 12  # students with the same reason
 
-def command(assignment: AnyAssignment = None) -> None:
+
+def command(
+    assignment: AnyAssignment = None,
+    everyone: Annotated[bool, typer.Option("--all", help="Give every student a row.")] = False,
+) -> None:
     if assignment is None:
         from course.cli.term import show_term  # an assignment's status needs none of it
 
         show_term(this_course())
     else:
-        show_status(load(assignment))
+        show_status(load(assignment), everyone)
 
 
 def who(status: StudentStatus) -> str:
     """The student's name and id."""
     named = status.name != status.student
     return f"{status.name} ({status.student})" if named else status.student
+
+
+def some_of(students: list[str]) -> str:
+    """Returns the students in one line, in which only the first few are named."""
+    others = len(students) - MOST_NAMED
+    return ", ".join(students[:MOST_NAMED]) + (f" and {others} more" if others > 0 else "")
 
 
 def show_what_is_left(assignment: Assignment, everyone: Sequence[StudentStatus]) -> None:
@@ -34,7 +48,7 @@ def show_what_is_left(assignment: Assignment, everyone: Sequence[StudentStatus])
         cases: dict[str, list[str]] = {}
         for one in waiting:
             cases.setdefault(f"{one.state}: {' '.join(one.concerns)}", []).append(who(one))
-        lines = [f"  {', '.join(students)}, {case}" for case, students in cases.items()]
+        lines = [f"  {some_of(students)}, {case}" for case, students in cases.items()]
         say("\n".join([f"\nNeeds a person: {len(waiting)}", *lines]))
     for change in sorted({status.tests_changed for status in everyone} - {""}):
         say(f"\n{change}")
@@ -46,8 +60,8 @@ def show_what_is_left(assignment: Assignment, everyone: Sequence[StudentStatus])
         say(f"Next: {assignment.command('review')}")
 
 
-def show_status(assignment: Assignment) -> None:
-    """A row for each student. Written reports that have fallen behind are rewritten."""
+def show_status(assignment: Assignment, with_every_row: bool) -> None:
+    """Sums up the class, with a row for late work. Reports that are behind are rewritten."""
 
     def row(status: StudentStatus) -> list[str]:
         so_far = status.state is State.UNMARKED and not status.outdated
@@ -57,6 +71,9 @@ def show_status(assignment: Assignment) -> None:
 
     everyone = student_statuses(assignment)
     headers = ["Student", "State", f"Out of {assignment.points:g}", "Late", "Why"]
-    show_table(assignment.name, headers, map(row, everyone))
+    listed = [status for status in everyone if with_every_row or status.lateness.remark]
+    show_table(assignment.name, headers, map(row, listed))
     show_what_is_left(assignment, everyone)
+    if len(listed) < len(everyone):
+        say(f"To see every student: {assignment.command('status', '--all')}")
     refresh_reports(assignment, everyone)

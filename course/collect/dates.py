@@ -134,7 +134,7 @@ def _students(
     if not students:
         raise CourseError(
             f"No row of {table.path.name} has both a value and a known student. Collect the work "
-            "first, and use the ids that `course status` shows."
+            "first, and use the ids that `course status ASSIGNMENT --all` shows."
         )
     return students
 

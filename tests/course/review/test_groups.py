@@ -31,7 +31,7 @@ from tests.classroom import (
     serving,
     words,
 )
-from tests.courses import answer, by_student, graded, hand_in, make_course, printed_by, prose
+from tests.courses import answer, by_student, graded, hand_in, make_course, printed_by, prose, run
 
 KEY = ("sums", "test-spread")
 INPUTS = "[[1.5, 4.0], list(rng.rand(3).round(2)), list(rng.rand(7).round(2))]"
@@ -281,3 +281,9 @@ def test_two_tas_name_groups_by_keyboard(tiny, browser):
             first.keyboard.press("Enter")
             expect(first.locator("#group h2")).to_have_text("2 answers that behave alike")
     assert scores(tiny, "bob", "cy", "dee") == [2, 2, 2]
+
+
+def test_the_terminal_sums_up_routine_states(tiny):
+    said = run(tiny.course.root, "course", "status", "tiny").stdout
+    assert "13 graded" in said and "bob" not in said
+    assert "bob" in run(tiny.course.root, "course", "status", "tiny", "--all").stdout
