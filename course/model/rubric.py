@@ -84,10 +84,20 @@ def score_for(cell: Cell, items: Sequence[MarkingItem], missed: Collection[str])
     return max(0.0, round(cell.points - sum(item.points for item in items if item.id in missed), 6))
 
 
+def wording(text: str) -> list[str]:
+    """Returns the words of a text, without its capitals and its closing punctuation."""
+    return text.casefold().rstrip(" .!;,").split()
+
+
+def has_same_criterion(one: RubricItem, other: RubricItem) -> bool:
+    """Returns whether two items ask for the same thing in the same words."""
+    return wording(one.criterion) == wording(other.criterion)
+
+
 def likeness(old: RubricItem, new: RubricItem) -> list[float]:
     """The shares of their words that the criteria and the advice have in common, higher first."""
     texts = (old.criterion, new.criterion), (old.advice, new.advice)
-    return sorted((SequenceMatcher(None, a.split(), b.split()).ratio() for a, b in texts))[::-1]
+    return sorted((SequenceMatcher(None, wording(a), wording(b)).ratio() for a, b in texts))[::-1]
 
 
 def items_in_force(
@@ -95,16 +105,19 @@ def items_in_force(
 ) -> list[MarkingItem]:
     """The items that are `written` in the source, with what TAs have changed, and then added.
 
-    An item is the same one while either its criterion or its advice is much as it was. That holds
-    for one that a TA added too, so that it counts once after it is copied into the source.
+    The author's item is the same one while its criterion or its advice is much as they wrote it.
+    What a TA wrote is never matched by likeness. It is the same item only if its criterion is
+    copied into the source, so that it then counts once.
     """
     if [item.as_written for item in stored if item.as_written] == list(written):
         return list(stored)
     candidates = []
     for place, new in enumerate(written):
         for old in stored:
-            ratios = max(likeness(old, new), likeness(old.as_written or old, new))
-            candidates.append((ratios, place, old))
+            if old.as_written:
+                candidates.append((likeness(old.as_written, new), place, old))
+            if has_same_criterion(old, new):
+                candidates.append((likeness(old, new), place, old))
     same: dict[int, MarkingItem] = {}
     for ratios, place, old in sorted(candidates, key=lambda pair: pair[0], reverse=True):
         if ratios[0] >= SAME_ITEM and place not in same and old not in same.values():

@@ -11,7 +11,7 @@ from course.lms.dates import read_clock
 from course.model.digests import digest
 from course.model.errors import CourseError
 from course.model.marks import Mark, Question
-from course.model.rubric import MarkingItem, RubricItem, score_for
+from course.model.rubric import MarkingItem, RubricItem, has_same_criterion, score_for
 from course.model.status import StudentStatus
 from course.review.answers import ClassAnswers, pile_around, version_of
 from course.store.decisions import comment_row, flag_row, mark_row, rubric_row
@@ -114,13 +114,16 @@ def save_item(
 ) -> RubricChange:
     """Adds an item if there is no id, or changes one, or with None deletes one that a TA added.
 
-    Raises Clash unless it is still at `version`, or CourseError if it cannot be deleted.
+    Raises Clash unless it is still at `version`, or CourseError if it cannot be deleted or
+    is a second copy of an item.
     """
     key = question.key
     with record.deciding(None) as rows:
         before = {s: one.sheet.scores.get(key) for s, one in record.statuses.items()}
         items = {old.id: old for old in record.rules.rubrics[key]}
         if not item_id and item:
+            if any(has_same_criterion(old, item) for old in items.values()):
+                raise CourseError("The rubric already has that item.")
             item_id = uuid4().hex
             items[item_id] = MarkingItem(**vars(item), id=item_id, as_written=None)
         elif item_id not in items:
