@@ -8,7 +8,7 @@ from course.model.marks import CellScore, ScoreSheet
 from course.model.notebook import Cell, Notebook, Role
 from course.model.rubric import MarkingItem, Rubrics
 from course.model.runs import found_elsewhere
-from course.records import AddedCell, Answer, MistakeFound, Result, Verdict
+from course.records import NOT_ATTEMPTED, AddedCell, Answer, MistakeFound, Result, Verdict
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,13 @@ class Part:
         """None also where a TA has overruled the tests and given full marks."""
         overruled = self.score is not None and not self.lost
         return self.verdict.mistake if self.verdict and not overruled else None
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether the student made no attempt at it."""
+        if self.mistake:
+            return self.mistake.name == NOT_ATTEMPTED
+        return bool(self.answer and not (self.answer.attempted or self.elsewhere))
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from course.model.assignment import Assignment
 from course.model.notebook import Cell, CellKey, Role
 from course.model.rubric import Rubrics
 from course.model.status import State, StudentStatus
-from course.records import NOT_ATTEMPTED, Result
+from course.records import Result
 from course.release.regions import student_text
 
 BINS = 10
@@ -40,7 +40,7 @@ class Shortfall:
     is_item: bool
     reread: str = ""
     rows: list[StudentRow] = field(default_factory=list)
-    out_of: int = 0  # the answers that were tested, or marked by items
+    out_of: int = 0  # the answers that were tested or marked by items, and were not blank
 
     @property
     def rate(self) -> float:
@@ -54,15 +54,16 @@ class ClassSummary:
 
     assignment: Assignment
     rows: list[StudentRow] = field(default_factory=list)
+    counted: list[StudentRow] = field(default_factory=list)  # those who are in the figures
     rubrics: Rubrics = field(default_factory=dict)
     answers_to_mark: int = 0
     scores: dict[CellKey, list[float]] = field(default_factory=lambda: defaultdict(list))
     blanks: Counter[CellKey] = field(default_factory=Counter)
     judged: Counter[CellKey] = field(default_factory=Counter)  # by tests, or by rubric items
     mistakes: dict[tuple[CellKey, str], Shortfall] = field(default_factory=dict)
-    missed: dict[str, list[StudentRow]] = field(
+    missed: dict[tuple[CellKey, str], list[StudentRow]] = field(
         default_factory=lambda: defaultdict(list)
-    )  # by item id
+    )  # by question and item id
     written: dict[CellKey, list[tuple[StudentRow, str]]] = field(
         default_factory=lambda: defaultdict(list)
     )
@@ -84,9 +85,12 @@ class ClassSummary:
         for kind, text in dict.fromkeys((note.kind, note.text) for note in status.notes):
             if not any(text in concern for concern in status.concerns):
                 self.remarks[kind, text].append(row)
-        if row.grade is None and row.so_far is None:  # every figure counts the same students
+        # Every figure counts the same students. A score for work that nobody read is in none.
+        read = [exercise for exercise in work if exercise.was_read]
+        if not read or (row.grade is None and row.so_far is None):
             return
-        for exercise in work:
+        self.counted.append(row)
+        for exercise in read:
             for part in exercise.graded:
                 self.add_part(row, (exercise.notebook, part.cell.name), part)
         for name, notebook in result.notebooks.items():
@@ -97,22 +101,23 @@ class ClassSummary:
         """Counts one graded cell of one student."""
         if part.score is not None:
             self.scores[key].append(part.score)
+        if part.is_blank:
+            self.blanks[key] += 1
+            return
         by_items = part.scored and part.scored.by_items and part.score is not None
         self.judged[key] += bool(part.verdict or by_items)
         for item in part.missed:
-            self.missed[item.id].append(row)
-        if (mistake := part.mistake) and mistake.name != NOT_ATTEMPTED:
+            self.missed[key, item.id].append(row)
+        if mistake := part.mistake:
             new = Shortfall(part.cell.exercise, key, mistake.name, False, mistake.reread)
             self.mistakes.setdefault((key, mistake.name), new).rows.append(row)
-        elif mistake or (part.answer and not (part.answer.attempted or part.elsewhere)):
-            self.blanks[key] += 1
         elif part.answer and part.answer.attempted and not part.cell.is_code:
             self.written[key].append((row, part.answer.source))
 
     @property
     def grades(self) -> list[float]:
         """The final grades."""
-        return [row.grade for row in self.rows if row.grade is not None]
+        return [row.grade for row in self.counted if row.grade is not None]
 
     @property
     def median(self) -> float:
@@ -123,7 +128,7 @@ class ClassSummary:
     def histogram(self) -> list[list[int]]:
         """For each tenth of the points: how many final grades, and how many scores so far."""
         bins = [[0, 0] for _ in range(BINS)]
-        for row in self.rows:
+        for row in self.counted:
             for kind, score in enumerate((row.grade, row.so_far)):
                 if score is not None:
                     tenth = int(round(BINS * score / (self.assignment.points or 1), 6))
@@ -136,7 +141,7 @@ class ClassSummary:
         found = [mistake for mistake in self.mistakes.values() if mistake.key == key]
         found.sort(key=lambda mistake: -len(mistake.rows))
         for item in self.rubrics.get(key, ()) if self.judged[key] else ():
-            rows = self.missed[item.id]
+            rows = self.missed[key, item.id]
             found.append(Shortfall(cell.exercise, key, item.criterion, True, rows=rows))
         for shortfall in found:
             shortfall.out_of = self.judged[key]
