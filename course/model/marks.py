@@ -142,6 +142,15 @@ def why_not_standing(mark: Mark, cell: Cell, items: Sequence[MarkingItem]) -> st
     return ""
 
 
+def confirmed(old: Mark, new: Mark, cell: Cell, items: Sequence[MarkingItem]) -> Mark:
+    """Returns `new`, which only confirms the score of `old`, with the items that `old` missed."""
+    if not old.seen:
+        return new
+    missed = [item.id for item in items if item.id in old.missed]
+    is_free = old.is_free or new.score != score_for(cell, items, missed)
+    return new._replace(seen=[item.id for item in items], missed=missed, is_free=is_free)
+
+
 def cell_score(
     cell: Cell,
     answer: str,

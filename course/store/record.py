@@ -175,7 +175,7 @@ class ClassRecord:
                 if run and not run.libraries:  # an older version graded it, so it is not new
                     attempt.first_seen = None
             own_rows, own = rows.get(student, SubmissionRows()), decided.get(student, Decisions())
-            unsaved = list(self.tables.imported(student, own_rows, own))
+            unsaved = list(self.tables.imported(student, own_rows, own, self.rules))
             for row in unsaved:
                 row.add_to(own)
             facts = StudentFacts(

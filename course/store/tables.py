@@ -13,9 +13,17 @@ from typing import Any
 from course.model.assignment import Assignment
 from course.model.deadlines import Deadlines, NbgraderTerms
 from course.model.folder import SETTINGS_FILE
-from course.model.marks import SET_BY_STAFF, UNKNOWN, Decisions, Mark, Question, ScoreSheet
+from course.model.marks import (
+    SET_BY_STAFF,
+    UNKNOWN,
+    Decisions,
+    Mark,
+    Question,
+    ScoreSheet,
+    confirmed,
+)
 from course.model.notebook import Cell, CellKey, Role
-from course.model.status import StudentStatus
+from course.model.status import GradingRules, StudentStatus
 from course.store.decisions import DecisionRow, comment_row, flag_row, mark_row
 from course.store.formats import TableValues, save_view
 from course.store.gradebook import Database, ensure, put, update
@@ -163,7 +171,9 @@ class Tables:
             found[who].now.comments[name] = text
         return found
 
-    def imported(self, student: str, rows: SubmissionRows, old: Decisions) -> Iterator[DecisionRow]:
+    def imported(
+        self, student: str, rows: SubmissionRows, old: Decisions, rules: GradingRules
+    ) -> Iterator[DecisionRow]:
         """The importer: what someone has changed in a student's rows, as decisions."""
         now, written = rows.now, rows.written
         for name, (auto, manual, extra, needs_ta) in now.grades.items():
@@ -173,8 +183,14 @@ class Tables:
                 continue
             key, answer = key_of(name), written.answers.get(name, UNKNOWN)
             mark = Mark(manual, self.points[name], auto, extra, given_by="nbgrader")
-            if manual == manual_was and not needed_ta and answer in old.marks.get(key, {}):
-                mark = old.marks[key][answer]._replace(extra_credit=extra)
+            # A new score replaces the items. The same score keeps them, whether only the extra
+            # credit has changed, or a mark that no longer stood is confirmed with "Resolve".
+            marks = old.marks.get(key, {})
+            if manual == manual_was and not needed_ta and answer in marks:
+                mark = marks[answer]._replace(extra_credit=extra)
+            elif manual == manual_was and manual is not None and marks and key in rules.rubrics:
+                shown = marks.get(answer) or list(marks.values())[-1]
+                mark = confirmed(shown, mark, rules.questions[key].cell, rules.rubrics[key])
             yield mark_row(student, key, answer, mark)
         for name in sorted(now.comments.keys() | written.comments.keys()):
             if name in self.commented and now.comments.get(name) != written.comments.get(name):

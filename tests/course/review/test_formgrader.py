@@ -1,5 +1,6 @@
 """nbgrader's own pages and exchange, in a folder that `course` has graded."""
 
+import re
 import subprocess
 import sys
 from urllib.parse import quote
@@ -11,18 +12,22 @@ from playwright.sync_api import expect
 from course.cli.release import publish
 from course.feedback.write import write_feedback
 from course.grade.batch import grade
+from course.model.rubric import RubricItem
 from tests.classroom import (
     EVE,
     MARKUP,
     assert_inert,
+    change_item,
     edit,
     give,
     graded_class,
+    items_of,
     mark_of,
     offline_page,
     open_answer,
     serving,
     sheet_of,
+    with_mark_scheme,
 )
 from tests.courses import SQUARE
 
@@ -97,13 +102,12 @@ def test_a_page_left_open_does_not_undo_a_mark_from_review(tiny, formgrader):
     formgrader.add_init_script("MathJax = {Hub: {Startup: {signal: {Interest() {}}}}}")
     open_notebook(formgrader, tiny, "ada")
     open_answer(tiny, "ada")(0.5, "Nearly.")
-    alerts = []
-    formgrader.on("dialog", lambda dialog: (alerts.append(dialog.message), dialog.accept()))
+    refusals = formgrader.locator("#course-refused li")
     for field, text in (("input#why_extra_credit", "1"), ("#why-comment", "Mine.")):
         formgrader.locator(field).fill(text)
-        with formgrader.expect_event("dialog"):
-            formgrader.locator(field).blur()
-    assert len(alerts) == 2 and alerts[0].startswith("Not saved")
+        formgrader.locator(field).blur()
+    expect(refusals).to_have_count(2)
+    formgrader.get_by_role("button", name="Dismiss").click()
     formgrader.locator("input#why").focus()
     with formgrader.expect_navigation():
         formgrader.keyboard.press("Control+.")
@@ -114,7 +118,59 @@ def test_a_page_left_open_does_not_undo_a_mark_from_review(tiny, formgrader):
     formgrader.locator("input#why").fill("0.25")  # the click saves twice, in quick succession
     formgrader.locator(".nbgrader_cell:has(input#why) .no-credit").click()
     formgrader.wait_for_function("!$.active")
-    assert (mark_of(tiny, "ada").score, len(alerts)) == (0, 2)
+    assert (mark_of(tiny, "ada").score, refusals.count()) == (0, 0)
+
+
+def in_jupyterlabs_frame(page):
+    """Shows the page again in a frame with the sandbox that nbgrader asks JupyterLab for."""
+    page.evaluate(
+        """document.body.innerHTML = `<iframe src="${location}" width="1200" height="650"
+           sandbox="allow-scripts allow-same-origin allow-forms"></iframe>`"""
+    )
+    frame = page.frame_locator("iframe")
+    expect(frame.locator("#why-comment")).to_have_attribute("placeholder", re.compile("Type any"))
+    expect(frame.locator("input#why")).to_have_class(re.compile("needs_manual_grade"))
+    return frame
+
+
+def test_a_refused_save_is_seen_inside_jupyterlab_until_it_is_dismissed(tiny, formgrader):
+    open_notebook(formgrader, tiny, "ada")
+    frame = in_jupyterlabs_frame(formgrader)
+    open_answer(tiny, "ada")(0.5, "Nearly.")
+    alert = frame.get_by_role("alert")
+    frame.locator("input#why").fill("0.25")
+    frame.locator("#why-comment").fill(MARKUP)
+    expect(alert).to_contain_text("Not saved")
+    expect(alert).to_contain_text("score 0.25")
+    expect(alert).to_be_in_viewport()
+    frame.locator(".next a").click()  # this sends the comment
+    expect(alert).to_contain_text(MARKUP)
+    alert.get_by_role("link").first.click()
+    expect(frame.locator("input#why")).to_have_value("0.5")
+    expect(alert).to_contain_text(MARKUP)
+    assert_inert(formgrader.frames[1])
+    alert.get_by_role("button", name="Dismiss").click()
+    expect(alert).to_be_hidden()
+
+
+def test_a_save_that_does_not_reach_the_server_is_seen_too(tiny, formgrader):
+    open_notebook(formgrader, tiny, "ada")
+    frame = in_jupyterlabs_frame(formgrader)
+    formgrader.route("**/api/grade/*", lambda route: route.abort())
+    frame.locator(".nbgrader_cell:has(input#why) .full-credit").click()
+    expect(frame.get_by_role("alert")).to_contain_text("did not go through")
+
+
+def test_resolve_keeps_the_items_that_were_missed(tiny, formgrader):
+    tiny = with_mark_scheme(tiny)
+    open_answer(tiny, "ada")(missed=[0])
+    change_item(tiny, None, RubricItem(0.5, "Is brief.", "Cut it."))
+    open_notebook(formgrader, tiny, "ada")
+    expect(formgrader.get_by_text("Missed in the rubric: Try a negative")).to_be_visible()
+    with formgrader.expect_response(lambda response: response.request.method == "PUT"):
+        formgrader.get_by_role("button", name="Resolve").click()
+    mark = mark_of(tiny, "ada")
+    assert (mark.score, list(mark.missed)) == (0.25, [items_of(tiny)[0].id])
 
 
 def test_the_formgrader_tells_of_unreadable_and_late_work(tiny, formgrader):

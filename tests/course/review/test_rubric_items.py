@@ -1,5 +1,6 @@
 """Rubric items, from the mark scheme to the reports."""
 
+import re
 import sqlite3
 from contextlib import closing
 
@@ -7,6 +8,7 @@ import pytest
 
 from course.feedback.refresh import refresh_reports
 from course.feedback.write import write_feedback
+from course.grade.batch import grade
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
@@ -14,22 +16,25 @@ from course.model.marks import CellScore, Mark
 from course.model.rubric import RubricItem, rubric_of
 from course.review.class_pages import matches
 from course.review.order import MarkingOrder
-from course.review.saving import parse_item
+from course.review.saving import give_zero, parse_item
 from course.store.gradebook import open_gradebook
 from tests.classroom import (
     RUBRIC,
     answers_of,
     change_item,
+    edit,
     give,
     graded_class,
+    items_of,
     mark_of,
     open_answer,
+    open_submission,
     question_of,
     report,
     with_mark_scheme,
     words,
 )
-from tests.courses import ROOT, cell, make_course
+from tests.courses import ROOT, cell, hand_in, make_course
 
 
 @pytest.fixture
@@ -118,6 +123,79 @@ def test_an_item_replaced_by_another_sends_back_those_who_missed_it(tiny):
     assert "has been added" in mark_of(tiny, "bob").recheck
     tiny = with_mark_scheme(tiny, RUBRIC[RUBRIC.index("- 0.25") :])
     assert (mark_of(tiny, "ada").score, mark_of(tiny, "bob").score) == (None, 0.75)
+
+
+@pytest.mark.parametrize("advice", ["Give the number.", "Look at the held-out rows."])
+def test_a_source_item_that_is_only_like_a_tas_is_another_item(tiny, advice):
+    change_item(tiny, None, RubricItem(0.25, "Quotes the training error", "Give the number."))
+    open_answer(tiny, "ada")(missed=[2])
+    scheme = f"{RUBRIC}\n- 0.5: Quotes the test error\n  If missed: {advice}"
+    tiny = with_mark_scheme(tiny, scheme)
+    theirs = items_of(tiny)[-1]
+    assert (len(items_of(tiny)), theirs.criterion) == (4, "Quotes the training error")
+    assert (mark_of(tiny, "ada").missed, mark_of(tiny, "ada").manual) == ((theirs.id,), 0.75)
+
+
+def test_a_source_item_that_is_only_like_a_tas_rewording_is_another_item(tiny):
+    change_item(tiny, 0, RubricItem(0.75, "Quotes the training error", "Give the number."))
+    open_answer(tiny, "ada")(missed=[0])
+    tiny = with_mark_scheme(tiny, "- 0.5: Quotes the test error\n  If missed: Hold rows out.")
+    assert "has been taken out" in mark_of(tiny, "ada").recheck
+
+
+def test_a_copy_that_differs_by_a_capital_and_a_full_stop_counts_once(tiny):
+    change_item(tiny, None, RubricItem(0.5, "is brief", "cut it"))
+    open_answer(tiny, "ada")(missed=[2])
+    with pytest.raises(CourseError, match="already has"):
+        change_item(tiny, None, RubricItem(0.5, "Is brief.", "Shorten it."))
+    tiny = with_mark_scheme(tiny, f"{RUBRIC}\n- 0.5: Is brief.\n  If missed: Cut it.")
+    assert (len(items_of(tiny)), mark_of(tiny, "ada").score) == (3, 0.5)
+
+
+@pytest.mark.parametrize("change", ["item added", "item deleted", "answer"])
+def test_a_score_that_is_confirmed_in_the_formgrader_keeps_its_items(tiny, change):
+    open_answer(tiny, "ada")(missed=[0, 1] if change == "item deleted" else [0])
+    if change == "item added":
+        change_item(tiny, None, RubricItem(0.5, "Is brief.", "Cut it."))
+    elif change == "item deleted":
+        tiny = with_mark_scheme(tiny, RUBRIC[: RUBRIC.index("- 0.25")])
+    else:
+        edit(tiny, "ada", lambda by_id, _: by_id["why"].update(source="Another answer."))
+    grade(tiny, jobs=1)
+    assert mark_of(tiny, "ada").score is None
+    give(tiny, "ada", 0.25)
+    assert "Try a negative number.−0.75" in report(tiny, "ada")
+    change_item(tiny, 0, RubricItem(0.5, "Signs.", "Try a negative number."))
+    assert mark_of(tiny, "ada").score == 0.5
+
+
+def test_one_item_in_two_questions_has_a_rate_in_each(tmp_path):
+    source = f"So.\n\n=== BEGIN MARK SCHEME ===\n{RUBRIC}\n=== END MARK SCHEME ==="
+    cells = [
+        cell(name, source, "markdown", grade=True, solution=True, points=1)
+        for name in ("why", "how")
+    ]
+    tiny = make_course(tmp_path, cells)
+    hand_in(tiny, "ada", {"why": "Because.", "how": "Thus."})
+    grade(tiny, jobs=1)
+    open_answer(tiny, "ada", "why")(missed=[0])
+    open_answer(tiny, "ada", "how")(missed=[0, 1])
+    rates = re.findall(r"(\d+)% missed it", words(write_feedback(tiny)[-1]))
+    assert rates == ["100", "0", "100", "100"]
+
+
+def test_blank_and_absent_work_is_in_no_rate(tiny):
+    hand_in(tiny, "gil", {})
+    grade(tiny, jobs=1)
+    open_answer(tiny, "ada")(missed=[])
+    open_answer(tiny, "fay")(missed=[0])
+    open_answer(tiny, "gil")(missed=[0, 1])
+    for student in ("dee", "zed"):
+        open_submission(tiny, student)(give_zero)
+        open_answer(tiny, student)(missed=[0, 1])
+    text = words(write_feedback(tiny)[-1])
+    assert "signs.1 of 2" in text and "Covers zero.0% missed it" in text
+    assert "Doubled3 of 5" in text
 
 
 def test_an_added_item_is_offered_to_earlier_answers_and_no_score_is_negative(tiny):
