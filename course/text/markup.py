@@ -37,7 +37,7 @@ ATTRIBUTES = {
 }
 CLEANER = nh3.Cleaner(
     tags=set(TAGS),
-    attributes={**ATTRIBUTES, "*": set()},
+    attributes={**ATTRIBUTES, "*": {"dir"}},
     url_schemes={"http", "https", "mailto", "attachment"},
     attribute_filter=lambda tag, name, value: (
         None if name == "href" and not value.startswith(("http:", "https:", "mailto:")) else value
@@ -60,6 +60,9 @@ MACRO = re.compile(r"\\(def|(re)?newcommand|newenvironment|Declare)")  # can exp
 SLOT = re.compile("\ue000(\\d+)\ue001")
 CODE_TAG_OR_SLOT = re.compile(rf"<code.*?</code>|<[^<>]*>|{SLOT.pattern}", re.DOTALL)
 CLEAN_TAG = re.compile(r'<(\w+)((?: \w+="[^"]*")*)>')
+
+CLEAN_TAG_OR_END = re.compile(r'<(?P<end>/?)(?P<name>\w+)(?P<attributes>(?: \w+="[^"]*")*)>')
+EMPTY_TAGS = ("br", "hr", "img")
 
 
 class Renderer(mistune.HTMLRenderer):
@@ -129,6 +132,31 @@ def picture(tag: re.Match[str], pictures: dict[str, dict[str, str]]) -> str:
     return f"<em>[Picture not shown: {escape(name or alt)}]</em>"
 
 
+def with_directions(html: str) -> str:
+    """Returns clean HTML in which each outermost block runs the way that its first letter does.
+
+    A direction that the writer gave stays. Code and maths run from left to right, and do not
+    count as the first letter.
+    """
+    depth = 0
+
+    def direct(tag: re.Match[str]) -> str:
+        nonlocal depth
+        name, attributes = tag["name"], tag["attributes"]
+        if name in EMPTY_TAGS:
+            return tag[0]
+        depth += -1 if tag["end"] else 1
+        if name == "math":  # browsers heed `dir` for this purpose only on an HTML element
+            return f"{tag[0]}</span>" if tag["end"] else f'<span dir="ltr">{tag[0]}'
+        if tag["end"] or ' dir="' in attributes:
+            return tag[0]
+        if name == "code":
+            return f'<code{attributes} dir="ltr">'
+        return f'<{name}{attributes} dir="auto">' if depth == 1 else tag[0]
+
+    return CLEAN_TAG_OR_END.sub(direct, html)
+
+
 def to_html(markdown: str, attachments: dict[str, dict[str, str]]) -> str:
     """One `<div>` on one line, which a second pass of Markdown or MathJax leaves as it is."""
     pictures = dict(attachments)
@@ -144,5 +172,5 @@ def to_html(markdown: str, attachments: dict[str, dict[str, str]]) -> str:
         with suppress(RecursionError, IndexError, ValueError):
             html = CLEANER.clean(render(text))
     html = CLEAN_TAG.sub(lambda tag: picture(tag, pictures) if tag[1] == "img" else tag[0], html)
-    one_line = html.strip().replace("\r", "").replace("\n", "&#10;")
-    return f'<div class="prose tex2jax_ignore mathjax_ignore">{one_line}</div>'
+    one_line = with_directions(html).strip().replace("\r", "").replace("\n", "&#10;")
+    return f'<div class="prose tex2jax_ignore mathjax_ignore" dir="auto">{one_line}</div>'

@@ -50,7 +50,7 @@ def test_maths_in_brackets(typed):
 
 
 def test_a_dollar_in_code_is_no_maths():
-    assert "<code>$a$</code>" in to_html("`$a$`", {})
+    assert ">$a$</code>" in to_html("`$a$`", {})
 
 
 @pytest.mark.parametrize(
