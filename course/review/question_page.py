@@ -6,6 +6,7 @@ from typing import Any
 from tornado import web
 
 from course.feedback.exercises import part_of
+from course.model.digests import digest
 from course.model.errors import CourseError
 from course.model.marks import Question
 from course.model.notebook import Role
@@ -14,6 +15,7 @@ from course.records import Result
 from course.review import answers, saving
 from course.review.answers import Pile, Response
 from course.review.page import Page, alias, question_url
+from course.review.replaced import earlier_forms
 
 # What an address can hold: the answer's id, the one marked before it, whether it is taken
 # out of its pile, and whether saving leads back to the student's page.
@@ -66,7 +68,12 @@ class QuestionPage(Page):
         """What the TA entered or chose with a button, also to put back in a form not saved."""
         names = ("score", "comment", "item", "points", "criterion", "advice")
         typed: dict[str, Any] = {n: self.get_argument(n, "").replace("\r\n", "\n") for n in names}
+        # A form that comes back shows a field that was not touched as it now stands.
+        shown = {name: self.get_argument(f"shown_{name}", "") for name in names}
         typed |= {
+            "touched": [name for name in names if typed[name].split() != shown[name].split()],
+            "version": self.get_argument("version", ""),
+            "mark_shown": self.get_argument("mark_shown", ""),
             "missed": self.get_arguments("missed"),
             "is_item": "item" in self.request.arguments,
         }
@@ -89,7 +96,9 @@ class QuestionPage(Page):
     def save_mark(self, question: Question) -> str:
         """Gives the address to go on to."""
         saved, alone = self.get_argument("answer"), bool(self.place["alone"])
-        form, version = self.form(question), self.get_argument("version")
+        form = self.form(question)
+        # After a clash, only the button that says so names the version to be replaced.
+        version = self.get_argument("replace", "") or self.get_argument("version")
         students = saving.save_mark(self.state.answers, question, form, saved, alone, version)
         self.state.refresher.marks_changed(students)
         if self.place["submission"]:
@@ -132,6 +141,7 @@ class QuestionPage(Page):
             place=place,
             piles=piles,
             waiting=[other for other in piles if other[0].score.score is None],
+            to_mark_again=sum(bool(one.score.recheck) for one in responses),
             last=next((one for one in responses if one.id == place["after"]), None),
             news={name: self.get_argument(name, "") for name in news},
             typed=self.typed if problem else None,
@@ -165,6 +175,8 @@ class QuestionPage(Page):
             ],
             "version": answers.version_of(pile),
             "draft": f"{response.id} {status.sheet.answers[question.key]}",
+            "mark_shown": digest([response.score.mark, response.comment]),
+            "replaced": earlier_forms(self.record, question, pile),
             "comments": answers.reusable_comments(responses),
             "names": {one.student: self.record.students[one.student].status.name for one in pile},
         }

@@ -12,6 +12,14 @@ from course.model.rubric import MarkingItem, RubricItem
 
 EVERYONE = ""  # in place of a student
 WHOLE_COURSE = ""  # in place of an assignment
+# A mark or comment that a later one takes the place of is kept under a kind of its own. Its `about`
+# begins with a number that is the same for all that were replaced together, and grows with time.
+KEEP_REPLACED = """
+    INSERT OR IGNORE INTO course_decision
+    SELECT NULL, assignment, student, 'replaced ' || kind, notebook, cell, ? || ' ' || about, value
+    FROM course_decision
+    WHERE (assignment, student, kind, notebook, cell, about) = (?, ?, ?, ?, ?, ?)
+"""
 
 
 class DecisionRow(NamedTuple):
@@ -36,8 +44,13 @@ class DecisionRow(NamedTuple):
         else:
             marks = decisions.marks.setdefault(key, {})
             marks.pop(self.about, None)
-            items = {name: tuple(self.value[name]) for name in ("seen", "missed")}
-            marks[self.about] = Mark(**self.value | items)
+            marks[self.about] = stored_mark(self.value)
+
+
+def stored_mark(value: dict[str, Any]) -> Mark:
+    """Returns the mark that a row holds."""
+    items = {name: tuple(value[name]) for name in ("seen", "missed")}
+    return Mark(**value | items)
 
 
 def mark_row(student: str, key: CellKey, answer: str, mark: Mark) -> DecisionRow:
@@ -61,7 +74,13 @@ def rubric_row(key: CellKey, items: Sequence[MarkingItem]) -> DecisionRow:
 
 
 def save_decisions(db: Database, assignment: str, rows: Sequence[DecisionRow]) -> None:
-    """Stores them. The caller holds the transaction."""
+    """Stores them, and keeps the marks and comments that they replace.
+
+    The caller holds the transaction.
+    """
+    moment = latest_decision(db)
+    places = [(moment, assignment, *row[:-1]) for row in rows if row.kind in ("mark", "comment")]
+    db.executemany(KEEP_REPLACED, places)
     values = [(assignment, *row[:-1], json.dumps(row.value)) for row in rows]
     db.executemany("REPLACE INTO course_decision VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values)
 
@@ -71,6 +90,7 @@ def _rows(db: Database, assignment: str, student: str | None) -> list[DecisionRo
     found = db.execute(
         "SELECT student, kind, notebook, cell, about, value FROM course_decision"
         f" WHERE assignment = :assignment AND {whose}"
+        " AND kind NOT IN ('replaced mark', 'replaced comment')"
         " AND kind NOT IN ('exported', 'export history') ORDER BY id",
         {"assignment": assignment, "student": student},
     )

@@ -4,21 +4,15 @@
 const find = (selector) => document.querySelector(selector);
 const items = () => [...document.querySelectorAll("[name=missed]")];
 
-// Nothing is saved until a new answer has been on screen for a moment. If a digit brought
-// it up, the TA may be typing a comment without knowing it, so keys count only after a pause.
+// Nothing is saved until a new answer has been on screen for a moment.
 const GLANCE_MS = 400;
-const TYPING_MS = 800;
-const PAUSE_MS = 1500;
-let shownAt = -Infinity;
 let readyAt = 0;
-let mayBeTyping = false;
 let isIgnoring = false;
 
 const isEarly = () => document.body.inert || performance.now() < readyAt;
 
 function ignore() {
   isIgnoring = true;
-  if (mayBeTyping) readyAt = performance.now() + PAUSE_MS;
   find("#too-soon")?.removeAttribute("hidden");
 }
 
@@ -31,43 +25,108 @@ function addToTrail() {
   sessionStorage.setItem(location.pathname, JSON.stringify(steps));
 }
 
+// Undo opens the answer that was saved last. From there it goes on down the trail.
+function showUndo() {
+  const query = new URLSearchParams(location.search);
+  const steps = trail();
+  const here = steps.findIndex((step) => step.answer === query.get("answer"));
+  const earlier = query.has("undo") && here >= 0 ? steps.slice(0, here) : steps;
+  const before = earlier.findLast((step) => step.answer !== find("#answer")?.dataset.answer);
+  if (!before || !find("#undo")) return;
+  Object.assign(find("#undo"), { href: `${before.address}&undo=1`, hidden: false });
+}
+
+function readForm() {
+  const missed = Object.fromEntries(items().map((item) => [item.value, item.checked]));
+  return { missed, comment: find("#comment")?.value, score: find("[name=score]").value };
+}
+
+// Whatever is not given stays as it is.
+function fillForm({ missed, comment, score }) {
+  for (const item of items()) item.checked = missed?.[item.value] ?? item.checked;
+  if (find("#comment")) find("#comment").value = comment ?? find("#comment").value;
+  find("[name=score]").value = score ?? find("[name=score]").value;
+}
+
 // What is entered but not saved is kept under a digest of the answer, so no other can get it.
 const draftName = () => `draft ${find("#mark").dataset.draft}`;
+const storedDraft = () => JSON.parse(localStorage.getItem(draftName()));
+const markShown = () => find("[name=mark_shown]").value;
 
 function keepDraft() {
-  const missed = Object.fromEntries(items().map((item) => [item.value, item.checked]));
-  const draft = { missed, comment: find("#comment")?.value, score: find("[name=score]").value };
-  draft.version = find("#mark").dataset.version;
-  localStorage.setItem(draftName(), JSON.stringify(draft));
+  localStorage.setItem(draftName(), JSON.stringify({ ...readForm(), markShown: markShown() }));
+  find("#stale-draft").hidden = true;
   showScore();
 }
 
-function restoreDraft() {
-  const draft = JSON.parse(localStorage.getItem(draftName()));
-  if (!draft) return;
-  for (const item of items()) item.checked = draft.missed[item.value] ?? item.checked;
-  if (find("#comment")) find("#comment").value = draft.comment;
-  find("[name=score]").value = draft.score;
+function putInForm(fields) {
+  fillForm(fields);
+  keepDraft();
   find("#draft").hidden = false;
-  find("#draft b").hidden = draft.version === find("#mark").dataset.version;
+}
+
+// A draft from before the answer's present mark is only offered, so that Enter cannot save it.
+function restoreDraft() {
+  const draft = storedDraft();
+  if (draft?.markShown === markShown()) putInForm(draft);
+  else if (draft) find("#stale-draft").hidden = false;
+}
+
+function putBack({ missed, comment, score }) {
+  const ticks = missed && items().map((item) => [item.value, missed.includes(item.value)]);
+  putInForm({ missed: ticks && Object.fromEntries(ticks), comment, score });
+}
+
+function toggleAll() {
+  const all = items().every((item) => item.checked);
+  for (const item of items()) item.checked = !all;
+}
+
+// A number typed outside the fields may be items, a score or the start of a comment, and only the
+// keys after it tell which. So it saves nothing, and the form as it was before is kept.
+const NUMBER = /^\d*[.,]?\d*$/;
+const NUMBER_GOES_ON = /^([\s.,:;)%/^*×<>–-]|(st|nd|rd|th)\P{L})/u; // as in "2 signs" or "2nd"
+let number = null;
+
+function typeNumber(text) {
+  number = { text, before: number?.before ?? readForm() };
+  fillForm(number.before);
+  const isItems = items().length > 0 && /^\d+$/.test(text);
+  if (text) find("[name=score]").value = isItems ? "" : text;
+  for (const digit of isItems ? text : "") {
+    const item = items()[digit - 1];
+    if (digit === "0") toggleAll();
+    else if (item) item.checked = !item.checked;
+  }
+  if (!text) number = null;
+  keepDraft();
+}
+
+function moveNumberIntoComment() {
+  const { text, before } = number;
+  const comment = find("#comment").value;
+  const added = comment.startsWith(before.comment) ? comment.slice(before.comment.length) : "";
+  if (!added) number = null;
+  else if (NUMBER_GOES_ON.test(added) || /[.,]$/.test(text)) {
+    fillForm({ ...before, comment: before.comment + text + added });
+    number = null;
+  }
 }
 
 function showScore() {
   if (!find("#running")) return;
   const points = Number(find("#mark").dataset.points);
   const lost = items().reduce((sum, item) => sum + item.checked * item.dataset.points, 0);
-  const score = find("[name=score]").value.trim() || Number(Math.max(points - lost, 0).toFixed(4));
-  find("#running").textContent = `${score} / ${points}`;
+  const byItems = items().length > 0 ? Number(Math.max(points - lost, 0).toFixed(4)) : "–";
+  find("#running").textContent = `${find("[name=score]").value.trim() || byItems} / ${points}`;
 }
 
 function setUp() {
+  number = null;
   if (find("#mark[data-refused]")) keepDraft(); // the server has sent back what was entered
   else if (find("#mark")) restoreDraft();
   showScore();
-  const steps = trail();
-  const here = steps.findIndex((step) => step.answer === find("#answer")?.dataset.answer);
-  const before = steps[(here < 0 ? steps.length : here) - 1];
-  if (before && find("#undo")) Object.assign(find("#undo"), { href: before.address, hidden: false });
+  showUndo();
 }
 
 async function load(address, options, onSaved) {
@@ -84,8 +143,7 @@ async function load(address, options, onSaved) {
     if (response.ok && response.url !== location.href) history.pushState(null, "", response.url);
     document.title = page.title;
     document.body.replaceWith(page.body);
-    shownAt = performance.now();
-    readyAt = shownAt + (mayBeTyping ? TYPING_MS : GLANCE_MS);
+    readyAt = performance.now() + GLANCE_MS;
     if (isIgnoring) ignore();
     setUp();
     find("main").focus();
@@ -118,29 +176,31 @@ addEventListener("submit", (event) => {
 
 addEventListener("input", (event) => {
   if (event.target.name === "missed") find("[name=score]").value = ""; // the score follows again
+  if (!event.target.matches("#comment")) number = null;
+  if (number) moveNumberIntoComment();
   if (event.target.closest("#mark")) keepDraft();
   if (event.target.matches("#comment, [name=score]")) readyAt = 0; // typing here is deliberate
 });
 
-addEventListener("pointerdown", () => {
-  mayBeTyping = false;
-  readyAt = Math.min(readyAt, shownAt + GLANCE_MS);
-});
-
 addEventListener("click", (event) => {
+  number = null;
   const control = event.target.closest("button, a, summary");
-  const { comment, names, missAll, key } = control?.dataset ?? {};
+  const data = control?.dataset ?? {};
+  const { comment, names, key } = data;
   const box = find("#comment");
   if (comment && !box.value.includes(comment)) box.value = `${box.value}\n\n${comment}`.trim();
-  if (missAll !== undefined) {
-    const all = items().every((item) => item.checked);
-    for (const item of items()) item.checked = !all;
+  if ("missAll" in data) {
+    toggleAll();
     find("[name=score]").value = "";
   }
-  if (comment || missAll !== undefined) {
-    keepDraft();
-    find("main").focus({ preventScroll: true });
+  if (comment || "missAll" in data) keepDraft();
+  if ("putBack" in data) putBack(JSON.parse(data.putBack));
+  if ("restoreDraft" in data) putInForm(storedDraft() ?? {});
+  if ("discard" in data) {
+    localStorage.removeItem(draftName());
+    find("#stale-draft").hidden = true;
   }
+  if (control?.matches("#mark [type=button]")) find("main").focus({ preventScroll: true });
   if (names) {
     document.cookie = `review-names=${names}; path=/; SameSite=Strict`;
     location.reload();
@@ -158,8 +218,8 @@ function press(control) {
 
 addEventListener("keydown", (event) => {
   const { key, target } = event;
+  if (key === "Escape" || key === "Tab") number = null;
   if (target.matches("textarea, input:not([type=checkbox])")) {
-    mayBeTyping = false;
     if (key === "Escape") find("main").focus({ preventScroll: true });
     if (key === "Enter" && (event.ctrlKey || event.metaKey)) target.form.requestSubmit();
     return;
@@ -169,25 +229,30 @@ addEventListener("keydown", (event) => {
   }
   if (event.ctrlKey || event.metaKey) return;
   const isFocused = target.matches(key === "Enter" ? "a, button, summary" : "button, summary, input");
-  if ((key === "Enter" || key === " ") && isFocused) return;
+  if ((key === "Enter" || (key === " " && !number)) && isFocused) return;
   // A letter alone always writes. With Alt it is a shortcut, though a Mac then gives another sign.
   const isLetter = /^[a-z]$/.test(key);
   const withAlt = isLetter ? key : event.code.match(/^Key(.)$/)?.[1].toLowerCase();
   const shortcut = event.altKey ? withAlt : isLetter ? undefined : key;
   const control = shortcut && find(`[data-key~="${CSS.escape(shortcut)}"]:not([hidden])`);
-  const beginsComment = !control && !event.altKey && /^\S$/u.test(key) && find("#comment");
-  if (!(control || beginsComment || (key === " " && mayBeTyping && isEarly()))) return;
-  const onlyMoves = control?.matches("a") && !isIgnoring;
-  if (event.repeat || (isEarly() && !onlyMoves && (mayBeTyping || document.body.inert))) {
+  const digits = number && key === "Backspace" ? number.text.slice(0, -1) : (number?.text ?? "") + key;
+  const isNumber = !event.altKey && NUMBER.test(digits) && find("#mark");
+  const isText = /^\S$/u.test(key) || (key === " " && number);
+  const beginsComment = !control && !event.altKey && isText && find("#comment");
+  if (!(control || isNumber || beginsComment)) return;
+  if (event.repeat || document.body.inert) {
     event.preventDefault();
-    return event.repeat ? undefined : ignore();
+    return event.repeat || control?.matches("a") ? undefined : ignore();
+  }
+  if (isNumber) {
+    event.preventDefault();
+    return typeNumber(digits);
   }
   if (beginsComment) {
     beginsComment.focus(); // the browser then types the key into it
     return beginsComment.setSelectionRange(beginsComment.value.length, beginsComment.value.length);
   }
   event.preventDefault();
-  if (!control.matches("input")) mayBeTyping = /^\d$/.test(key);
   press(control);
 });
 

@@ -143,7 +143,8 @@ def test_a_refused_save_is_seen_inside_jupyterlab_until_it_is_dismissed(tiny, fo
     expect(alert).to_contain_text("Not saved")
     expect(alert).to_contain_text("score 0.25")
     expect(alert).to_be_in_viewport()
-    frame.locator(".next a").click()  # this sends the comment
+    # In one step, so that the click comes while the comment is still on its way.
+    frame.locator(".next a").evaluate("link => { document.activeElement.blur(); link.click(); }")
     expect(alert).to_contain_text(MARKUP)
     alert.get_by_role("link").first.click()
     expect(frame.locator("input#why")).to_have_value("0.5")

@@ -115,11 +115,11 @@ def test_a_comment_stays_with_its_answer_through_reload_and_back(tab, start):
     wait_until(tab, f"{ANSWER} == {first!r} && {COMMENT} == 'Only for this one.'")
 
 
-def test_a_comment_typed_by_mistake_scores_no_unseen_answer(tab, tiny, start):
+def test_a_comment_that_begins_with_a_digit_scores_no_answer(tab, tiny, start):
     start("ada")
-    for key in "1 of 1, for 0 errors q f":
-        tab.type(key)
-        time.sleep(0.08)
-    wait_until(tab, "!document.querySelector('#too-soon').hidden")
-    assert [mark_of(tiny, student).score for student in MARKED] == [1, None, None, None, None]
-    assert tab.evaluate(COMMENT) == ""
+    tab.type("1 of 1, for 0 errors q f")
+    assert [mark_of(tiny, student).score for student in MARKED] == [None] * 5
+    assert tab.evaluate(COMMENT) == "1 of 1, for 0 errors q f"
+    tab.type("\x1b0.25\n")
+    wait_until(tab, f"{ANSWER} != {answer_id('ada')!r}")
+    assert mark_of(tiny, "ada").score == 0.25

@@ -63,7 +63,7 @@ def test_a_ta_marks_a_question_by_keyboard(tiny, server, browser):
             expect(page.locator(".progress")).to_contain_text(f"{left} to read")
             page.wait_for_timeout(900)  # no key counts until the answer could have been read
             page.keyboard.press("Alt+a")
-            page.keyboard.press("1")
+            page.keyboard.type("1\n")
         expect(page.locator(".progress")).to_have_text("5 of 5 marked")
         page.keyboard.press("Alt+u")
         expect(page.locator("#comment")).to_have_value("Worth 1, and a bit.")
@@ -83,12 +83,12 @@ def test_two_tas_see_a_clash_and_lose_nothing(tiny, browser):
                 show(page, server, tiny, "ada")
                 page.fill("#comment", comment)
                 page.keyboard.press("Escape")
-            first.keyboard.press("1")
+            first.keyboard.type("1\n")
             expect(first.get_by_role("status")).to_contain_text("Saved: 1 / 1")
-            second.keyboard.press("0")
+            second.keyboard.type("0\n")
             expect(second.get_by_role("alert")).to_contain_text("It now has 1 / 1 and this comment")
             expect(second.locator("#comment")).to_have_value(f"Mine. {MARKUP}")
-            second.keyboard.press("0")  # a quick finger must not settle a clash
+            second.keyboard.type("0\n")  # a quick finger must not settle a clash
             assert_sound(second)
             assert mark_of(tiny, "ada").score == 1
             second.wait_for_timeout(900)

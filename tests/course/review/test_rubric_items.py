@@ -14,12 +14,15 @@ from course.model.errors import CourseError
 from course.model.folder import Course
 from course.model.marks import CellScore, Mark
 from course.model.rubric import RubricItem, rubric_of
+from course.review.answers import pile_around
 from course.review.class_pages import matches
 from course.review.order import MarkingOrder
+from course.review.replaced import earlier_forms
 from course.review.saving import give_zero, parse_item
 from course.store.gradebook import open_gradebook
 from tests.classroom import (
     RUBRIC,
+    answer_id,
     answers_of,
     change_item,
     edit,
@@ -167,6 +170,24 @@ def test_a_score_that_is_confirmed_in_the_formgrader_keeps_its_items(tiny, chang
     assert "Try a negative number.−0.75" in report(tiny, "ada")
     change_item(tiny, 0, RubricItem(0.5, "Signs.", "Try a negative number."))
     assert mark_of(tiny, "ada").score == 0.5
+
+
+def test_what_the_formgrader_replaces_stays_on_record_with_its_own_answer(tiny):
+    def earlier():
+        answers, question = answers_of(tiny), question_of(tiny)
+        pile = pile_around(answers.responses(question), answer_id("ada"), alone=True)
+        forms = earlier_forms(answers.record, question, pile)
+        return [(form.score, len(form.missed), form.comment) for form in forms]
+
+    for _ in range(2):
+        open_answer(tiny, "ada")(comment="Nearly.", missed=[0])
+    assert earlier() == []
+    give(tiny, "ada", 1, comment="Good.")
+    grade(tiny, jobs=1)
+    assert earlier() == [(0.25, 1, "Nearly.")]
+    edit(tiny, "ada", lambda by_id, _: by_id["why"].update(source="Another answer."))
+    grade(tiny, jobs=1)
+    assert earlier() == []
 
 
 def test_one_item_in_two_questions_has_a_rate_in_each(tmp_path):

@@ -34,7 +34,6 @@ from tests.courses import RIGHT, hand_in, write
 from tests.downloads import take, work
 
 EXAMPLE = RubricItem(0.5, "Gives an example.", "Show one.")
-GLANCE_MS = 900  # longer than the page waits before it saves
 
 
 @pytest.fixture
@@ -61,7 +60,7 @@ def show(page, student):
 
 
 def save(page, keys=""):
-    page.wait_for_timeout(GLANCE_MS)
+    page.wait_for_function("!isEarly()")
     page.keyboard.type(keys)
     with page.expect_response(lambda response: response.request.method == "POST"):
         page.keyboard.press("Control+Enter")
@@ -87,8 +86,8 @@ def test_the_class_reports_chart_and_table_count_the_same_students(tiny):
     open_submission(tiny, "zed")(give_zero)
     path = write_feedback(tiny)[-1]
     in_chart = sum(map(int, re.findall(r"<li>\s*<b>(\d+)</b>", path.read_text("utf-8"))))
-    assert in_chart == 6
-    assert re.findall(r"code \d+% of (\d+)", words(path)) == ["6", "6"]
+    assert in_chart == 5
+    assert re.findall(r"code \d+% of (\d+)", words(path)) == ["5", "5"]
 
 
 @pytest.mark.slow
@@ -143,6 +142,7 @@ def test_a_comment_that_meets_a_clash_outlives_a_reload(tiny, tas):
     save(second, "my long comment")
     expect(second.get_by_role("alert")).to_contain_text("It now has 0.25 / 1")
     second.reload()
+    second.get_by_role("button", name="Bring it back").click()
     expect(second.locator("#comment")).to_have_value("my long comment")
     assert mark_of(tiny, "ada").score == 0.25
 
