@@ -49,7 +49,7 @@ class DecisionRow(NamedTuple):
 
 def stored_mark(value: dict[str, Any]) -> Mark:
     """Returns the mark that a row holds."""
-    items = {name: tuple(value[name]) for name in ("seen", "missed")}
+    items: dict[str, Any] = {name: tuple(value[name]) for name in ("seen", "missed")}
     return Mark(**value | items)
 
 

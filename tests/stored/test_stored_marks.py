@@ -1,4 +1,4 @@
-"""The tables that we add to the gradebook, in their first format, and the rows of replaced marks."""
+"""The tables that we add to the gradebook, in their first format, and replaced marks."""
 
 import json
 from pathlib import Path

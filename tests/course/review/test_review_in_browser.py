@@ -84,7 +84,7 @@ def test_two_tas_see_a_clash_and_lose_nothing(tiny, browser):
                 page.fill("#comment", comment)
                 page.keyboard.press("Escape")
             first.keyboard.type("1\n")
-            expect(first.get_by_role("status")).to_contain_text("Saved: 1 / 1")
+            expect(first.get_by_role("status").first).to_contain_text("Saved: 1 / 1")
             second.keyboard.type("0\n")
             expect(second.get_by_role("alert")).to_contain_text("It now has 1 / 1 and this comment")
             expect(second.locator("#comment")).to_have_value(f"Mine. {MARKUP}")
@@ -93,7 +93,7 @@ def test_two_tas_see_a_clash_and_lose_nothing(tiny, browser):
             assert mark_of(tiny, "ada").score == 1
             second.wait_for_timeout(900)
             second.get_by_role("button", name="Save mine instead").click()
-            expect(second.get_by_role("status")).to_contain_text("Saved: 0 / 1")
+            expect(second.get_by_role("status").first).to_contain_text("Saved: 0 / 1")
         assert '"total">5<small> / 6</small>' in report.read_text()  # rewritten before the exit
 
         second.fill("#comment", "Typed after the server stopped.")
