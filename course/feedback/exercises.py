@@ -8,7 +8,15 @@ from course.model.marks import CellScore, ScoreSheet
 from course.model.notebook import Cell, Notebook, Role
 from course.model.rubric import MarkingItem, Rubrics
 from course.model.runs import found_elsewhere
-from course.records import AddedCell, Answer, Behaviour, MistakeFound, Result, Verdict
+from course.records import (
+    NOT_ATTEMPTED,
+    AddedCell,
+    Answer,
+    Behaviour,
+    MistakeFound,
+    Result,
+    Verdict,
+)
 
 
 @dataclass(frozen=True)
@@ -46,6 +54,13 @@ class Part:
             words = {"name": self.scored.named.title, "advice": self.scored.named.advice}
             return self.verdict.mistake.model_copy(update=words)
         return self.verdict.mistake
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether the student made no attempt at it."""
+        if self.mistake:
+            return self.mistake.name == NOT_ATTEMPTED
+        return bool(self.answer and not (self.answer.attempted or self.elsewhere))
 
 
 @dataclass(frozen=True)
