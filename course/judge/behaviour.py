@@ -110,7 +110,10 @@ class WrongCalls:
             lines += ["It ended with", f"  {self.error_names[case]}"]
         else:
             lines.append("It gave a result of another form")
-        return "\n".join([*lines, "Expected", *listing_of(right, spec, digits)])
+        lines += ["Expected", *listing_of(right, spec, digits)]
+        if len(spec.cases) > 1:
+            lines.append(f"It is wrong for {len(self.wrong_cases)} of {len(spec.cases)} inputs.")
+        return "\n".join(lines)
 
     def cause(self) -> list[object]:
         """Returns all that has to be exactly the same in another answer of the same group."""

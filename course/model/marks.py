@@ -204,6 +204,22 @@ def enter_named_mistake(
             sheet.scores[key] = score._replace(recheck=naming.problem)
 
 
+def note_outdated_comment(sheet: ScoreSheet, question: Question, mark: Mark | None) -> None:
+    """Lists a comment that was written when the test gave another score. The grade stands."""
+    now = sheet.scores[question.key].without_mark
+    if mark is None or mark.is_given or question.commented not in sheet.comments:
+        return
+    if (
+        question.cell.role is Role.TEST
+        and None not in (now, mark.automatic)
+        and now != mark.automatic
+    ):
+        sheet.concerns.append(
+            f"{question.cell.exercise}: the score moved from {mark.automatic:g} to {now:g} after a "
+            "TA wrote a comment. Save that again if it still holds."
+        )
+
+
 def score_sheet(
     questions: dict[CellKey, Question],
     rubrics: Rubrics,
@@ -241,6 +257,7 @@ def score_sheet(
         if score.is_earlier and notebook in run.answers:
             sheet.concerns.append(f"{cell.exercise}: {score.recheck}.")
         is_override = cell.role is Role.TEST and score.manual is not None and not score.is_earlier
+        note_outdated_comment(sheet, question, decisions.marks[key].get(answer))
         unmoved = auto, sheet.scores[key].of_group, None
         if is_override and score.mark and score.mark.automatic not in unmoved:
             reasons[notebook, f"{cell.name} {answer} {auto}"] = [

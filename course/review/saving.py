@@ -83,6 +83,8 @@ def save_mark(
             sheet, auto = record.students[response.student].status.sheet, response.score.auto
             # A score equal to the automatic one is no override, and must follow a later regrade.
             given = None if score == response.score.without_mark and not seen else score
+            if given is None:  # what a comment was written beside
+                auto = response.score.without_mark
             extra = response.score.extra_credit
             mark = Mark(given, cell.points, auto, extra, seen, missed, is_free, GIVEN_BY)
             rows.append(mark_row(response.student, key, sheet.answers[key], mark))

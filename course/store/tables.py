@@ -196,6 +196,7 @@ class Tables:
             if name in self.commented and now.comments.get(name) != written.comments.get(name):
                 answer = written.answers.get(name, UNKNOWN)
                 yield comment_row(student, key_of(name), answer, now.comments.get(name, ""))
+                yield from self._scores_seen(student, rows, rules, key_of(name))
         for notebook in sorted({*now.flagged} ^ {*written.flagged}):
             is_set = notebook in now.flagged
             for reason in [
@@ -203,6 +204,20 @@ class Tables:
                 *([] if is_set else written.flag_reasons.get(notebook, [])),
             ]:
                 yield flag_row(student, notebook, reason, is_set)
+
+    def _scores_seen(
+        self, student: str, rows: SubmissionRows, rules: GradingRules, key: CellKey
+    ) -> Iterator[DecisionRow]:
+        """Yields a mark with no score for each test that a new comment was written beside."""
+        for test in rules.questions.values():
+            name = "/".join(test.key)
+            if test.cell.role is not Role.TEST or test.commented != key:
+                continue
+            auto, manual, extra, _ = rows.now.grades.get(name, UNSCORED)
+            answer = rows.written.answers.get(name, UNKNOWN)
+            if auto is not None and manual is None and not extra:
+                mark = Mark(None, test.cell.points, auto, given_by="nbgrader")
+                yield mark_row(student, test.key, answer, mark)
 
     def note_imported(self, rows: SubmissionRows) -> None:
         """After `imported` has been stored: the same changes are not to be taken again."""

@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pytest
+from nbgrader.api import Gradebook
 from playwright.sync_api import expect
 
 from course.cli.init import copy_last_term
@@ -128,7 +129,7 @@ def test_answers_are_grouped_by_their_results_and_crashes_by_their_cause(tiny):
     assert [students_in(group) for group in groups[:2]] == [["bob", "cy", "dee"], ["eve", "fay"]]
     assert sorted(map(students_in, groups[2:])) == [[one] for one in list(SPREADS)[6:]]
     evidence = "Called with\n  values = [1.5, 4.0]\nIt gave\n  2.5\nExpected\n  1.5625"
-    assert groups[1].example.evidence == evidence
+    assert groups[1].example.evidence == f"{evidence}\nIt is wrong for 3 of 3 inputs."
 
 
 def test_an_ordinary_test_groups_by_the_line_that_failed(tiny):
@@ -287,3 +288,16 @@ def test_the_terminal_sums_up_routine_states(tiny):
     said = run(tiny.course.root, "course", "status", "tiny").stdout
     assert "13 graded" in said and "bob" not in said
     assert "bob" in run(tiny.course.root, "course", "status", "tiny", "--all").stdout
+
+
+def test_a_comment_is_listed_once_the_score_beside_it_has_moved(tiny):
+    open_answer(tiny, "bob", "test-spread", alone=True)(0, "This earns nothing.")
+    with Gradebook(f"sqlite:///{tiny.course.gradebook}") as gradebook:
+        gradebook.find_comment("spread", "sums", "tiny", "cy").manual_comment = "Nothing."
+        gradebook.db.commit()
+    name(tiny, "bob", ONE_FEWER)
+    listed = {student: one.concerns for student, one in by_student(tiny).items() if one.concerns}
+    assert sorted(listed) == ["bob", "cy"]
+    assert "moved from 0 to 2 after a TA wrote a comment" in listed["cy"][0]
+    open_answer(tiny, "bob", "test-spread", alone=True)(2, "Half.")
+    assert (by_student(tiny)["bob"].concerns, by_student(tiny)["bob"].grade) == ([], 2)
