@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 RESULT_FILE = "result.json"
 RESULT_FORMAT = 1
@@ -119,7 +119,8 @@ class NotebookResult(BaseModel):
     file: str  # relative to the submission's folder
     answers: dict[str, Answer]  # by grade_id, as are the verdicts
     verdicts: dict[str, Verdict]
-    behaviours: dict[str, Behaviour] = {}  # of the attempted answers that lost points
+    # Those of the attempted answers that lost points. They are kept out of `result.json`.
+    behaviours: dict[str, Behaviour] = Field(default={}, exclude=True)
     seconds: dict[str, float] = {}  # processor time, by cell name or ADDED_CELLS
     task_work: dict[str, list[AddedCell]] = {}  # by the task's grade_id
 

@@ -65,7 +65,7 @@ def make_empty_course(folder: Path) -> None:
     files = dict(template)
     files[SETTINGS_FILE] = with_own_site(template[SETTINGS_FILE], title=name)
     files[CONFIG_FILE] = template[CONFIG_FILE].replace('"regularization"', f'"{course_id}"')
-    files[VERSION_FILE] = Baseline.of_lesson(template).as_text()
+    files[VERSION_FILE] = Baseline.of_lesson(template, has_lesson=False).as_text()
     _write(folder, files)
     (folder / "source").mkdir()
 

@@ -60,6 +60,7 @@ def publish(assignment: Assignment, drop_marks: bool = False) -> bool:
     course = assignment.course
     for line in assignment.settings.not_honoured:
         say(line)
+    course.check_tests_can_run()  # before an older folder's gradebook is migrated
     with course.lock():
         record = ClassRecord(assignment)
         named = [one for one in record.rules.names.all if one.key in record.questions]

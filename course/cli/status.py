@@ -60,7 +60,7 @@ def show_what_is_left(assignment: Assignment, everyone: Sequence[StudentStatus])
         say(f"Next: {assignment.command('review')}")
 
 
-def show_status(assignment: Assignment, with_every_row: bool) -> None:
+def show_status(assignment: Assignment, with_every_row: bool = False) -> None:
     """Sums up the class, with a row for late work. Reports that are behind are rewritten."""
 
     def row(status: StudentStatus) -> list[str]:

@@ -80,7 +80,7 @@ def update_folder(root: Path, yes: bool, dry_run: bool, conflicts: Side | None) 
         say("This folder does not hold our lesson, so there is nothing to update.")
         return
     lesson = {} if is_clone else template_files(with_lesson=baseline.has_lesson)
-    installed = Baseline.of_lesson(lesson)
+    installed = Baseline.of_lesson(lesson, baseline.has_lesson)
     if as_numbers(baseline.version) > as_numbers(installed.version):
         raise CourseError(
             f"This folder is at version {baseline.version}, but the installed `course` is "

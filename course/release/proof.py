@@ -30,7 +30,7 @@ class Proof(BaseModel):
     code: list[Code]
     exercises: list[ExerciseOutline]
     mistakes: Mistakes
-    taught: list[str]  # the ids of the mistakes, named by TAs, that a self-check can recognise
+    taught: list[str] = []  # the ids of the mistakes, named by TAs, that a self-check can recognise
 
     def handouts(self, assignment: Assignment) -> list[Handout]:
         """The notebooks as students get them, with the prose that the source has now."""

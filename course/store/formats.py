@@ -12,7 +12,7 @@ from pathlib import Path
 from sqlite3 import Connection as Database
 from typing import Any, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
 from course.model.assignment import Assignment
 from course.model.attempts import Attempt, files_digest
@@ -33,7 +33,7 @@ from course.model.notebook import CellKey, Json, Role
 from course.model.reads import Reads
 from course.model.rubric import MarkingItem, RubricItem
 from course.model.runs import Run, answer_digest, run_of
-from course.records import RESULT_FILE, RESULT_FORMAT, Answer, Result
+from course.records import RESULT_FILE, RESULT_FORMAT, Answer, Behaviour, Result
 from course.store.decisions import comment_row, mark_row, read_rubrics, rubric_row, save_decisions
 
 GRADEBOOK_FORMAT = 3
@@ -46,6 +46,7 @@ NBGRADER_REVISION = "e43177bfe90b"
 OLDER_REVISIONS = ("b6d005d67074", "50a4d84c131a", "724cde206c17", "167914646830", "282d30a0218e")
 
 RECEIPT_FILE = ".receipt.json"
+BEHAVIOURS = TypeAdapter(dict[str, dict[str, Behaviour]])  # by notebook and test
 RUNS_FOLDER = ".runs"
 Record = TypeVar("Record", bound=BaseModel)
 
@@ -127,11 +128,14 @@ def as_line(record: BaseModel, number: int) -> str:
 def write_run(folder: Path, result: Result, reads: Reads, files: Json) -> None:
     """Keeps a run in a student's folder of `autograded/`.
 
-    It is one file of three lines: the `Run`, its `Result`, and the notebooks' texts by name.
+    It is one file with a line each for the `Run`, its `Result`, the notebooks' texts by name, and
+    the behaviours of its wrong answers. Runs from before version 0.4 lack the last.
     """
     run, whole = run_of(result, reads), result.model_dump_json()
     run.result_bytes = len(whole.encode())
-    lines = [as_line(run, RUN_FORMAT), whole, json.dumps(files), ""]
+    behaviours = {name: notebook.behaviours for name, notebook in result.notebooks.items()}
+    last_line = BEHAVIOURS.dump_json(behaviours).decode()
+    lines = [as_line(run, RUN_FORMAT), whole, json.dumps(files), last_line, ""]
     write_atomically(folder / RUNS_FOLDER / f"{run.submission_digest}.jsonl", "\n".join(lines))
 
 

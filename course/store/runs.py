@@ -46,7 +46,12 @@ class RunsFolder:
     def result_of(self, run: Run) -> Result:
         """The run in full."""
         path = self._path(run.submission_digest)
-        return formats.parse(path, self._lines(run)[1], Result, RESULT_FORMAT)
+        lines = self._lines(run)
+        result = formats.parse(path, lines[1], Result, RESULT_FORMAT)
+        if run.behaviours:
+            for name, behaviours in formats.BEHAVIOURS.validate_json(lines[3]).items():
+                result.notebooks[name].behaviours = behaviours
+        return result
 
     def forget(self, run: Run) -> None:
         """Deletes a run, so that its work is graded again if it can count."""
@@ -68,7 +73,8 @@ class RunsFolder:
             write_or_remove(Path(self.place, TIMESTAMP_FILE), submitted.view.stamp)
         if self.is_shown(run):
             return
-        folder, (_, result, notebooks, _) = Path(self.place), self._lines(run)
+        folder = Path(self.place)
+        _, result, notebooks, *_ = self._lines(run)
         for name, text in json.loads(notebooks).items():
             write_atomically(folder / name, text)
         for name, path in self.assignment.side_files.items():

@@ -84,17 +84,13 @@ class Baseline(BaseModel):
     format: Literal[1] = 1
     version: str
     files: Files
-
-    @property
-    def has_lesson(self) -> bool:
-        """False for a folder that `course init --empty` made."""
-        return any(name.startswith("source/") for name in self.files)
+    has_lesson: bool = True  # False for a folder that `course init --empty` made
 
     @classmethod
-    def of_lesson(cls, lesson: Files) -> "Baseline":
+    def of_lesson(cls, lesson: Files, has_lesson: bool = True) -> "Baseline":
         """For the files of the lesson that came with this package."""
         files = {name: comparable(text) for name, text in lesson.items()}
-        return cls(version=course.__version__, files=files)
+        return cls(version=course.__version__, files=files, has_lesson=has_lesson)
 
     @classmethod
     def of_folder(cls, root: Path) -> "Baseline | None":

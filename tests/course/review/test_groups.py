@@ -49,7 +49,7 @@ SPREADS = {
     "eve": START + "return max(values) - min(values)",
     "fay": START + "return np.ptp(values)",
     "gus": START + "return values.var()",
-    "hal": START + "return np.variance(values)",
+    "hal": START + "return values.variance()",
     "ida": START + "print(np.var(values))",
     "jo": START + "np.var(values)",
     "kim": START + "return 0.5 + 0 * len(values)",
@@ -146,7 +146,7 @@ def test_a_name_reaches_grades_reports_and_late_work_until_it_is_withdrawn(tiny)
     assert scores(tiny, "bob", "cy", "dee", "late", "eve") == [2, 2, 2, 2, 0]
     assert in_formgrader(tiny, "late", "test-spread") == 2
     assert "Divides by one fewer Count all the values." in report(tiny, "late")
-    assert "Divides by one fewer4 of 14" in words(class_report(tiny.course, "tiny"))
+    assert "Divides by one fewer4 of 13" in words(class_report(tiny.course, "tiny"))
 
     name(tiny, "bob", Words("One too few", "Count them all.", 0.25))
     assert scores(tiny, "bob", "late") == [1, 1]
