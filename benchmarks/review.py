@@ -22,6 +22,7 @@ from tests.classroom import serving
 from tests.courses import ROOT, hand_in, run
 
 MARKS = 100
+ADDRESSES = "links => links.map((link) => link.href)"
 # From the key press until a frame with the next answer in it has been drawn.
 TIME_ONE_MARK = """() => new Promise((done) => {
     const start = performance.now();
@@ -73,6 +74,23 @@ def time_marking(assignment: Assignment, question: int, marks: int) -> list[floa
     return sorted(seconds)
 
 
+def time_groups(assignment: Assignment) -> list[float]:
+    """Opens the three largest groups of wrong code of each exercise."""
+    review = ("course", "review", assignment.name, "--no-browser")
+    with serving(assignment.course.root, *review) as (origin, token), sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.goto(f"{origin}/overview?token={token}")
+        seconds = []
+        for exercise in page.locator("#wrong-code a").evaluate_all(ADDRESSES):
+            page.goto(exercise)
+            for group in page.locator("#groups a").evaluate_all(ADDRESSES)[:3]:
+                start = time.perf_counter()
+                page.goto(group)
+                seconds.append(time.perf_counter() - start)
+                assert page.locator("#group").count() == 1
+    return sorted(seconds)
+
+
 def time_idle_grading(assignment: Assignment) -> list[float]:
     """From the second run on: the first reads every file once more, and remembers it."""
     time.sleep(3)
@@ -97,6 +115,7 @@ def main(size: int) -> None:
         print(f"Grading {size} simulated students.", flush=True)
         assignment, marks = simulated_class(Path(scratch), size), min(MARKS, size)
         print("Grading with nothing changed:", describe(time_idle_grading(assignment)))
+        print("Opening a group:", describe(time_groups(assignment)))
         print("Next answer:", describe(time_marking(assignment, 0, marks)))
         start = time.perf_counter()
         write_feedback(assignment)

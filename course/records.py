@@ -63,6 +63,7 @@ class Behaviour(BaseModel):
     id: str  # two answers with the same one did exactly the same
     cause: str  # a digest of all but the wrong results, which need only be near each other
     evidence: str = ""  # the smallest input that fails, or the line of an ordinary test
+    every_input: list[str] = []  # a short line for each, with those that fail first
     hidden: str = ""  # the encoded `AnswerResults` for the grader's inputs
     public: str = ""  # those for the self-check's inputs
     has_text: bool = False  # in a wrong result, where a student could have written anything

@@ -70,6 +70,11 @@ class Group:
     taken_out: list[WrongWork] = field(default_factory=list)
     misfits: list[WrongWork] = field(default_factory=list)  # members before the test changed
 
+    @property
+    def rank(self) -> tuple[int, str]:
+        """What puts the largest first, in an order that naming a group does not change."""
+        return -len(self.members), self.members[0].behaviour_id if self.members else self.id
+
 
 class Sorter:
     """Puts behaviours into groups. Each is read from its run, and compared, only once."""
@@ -126,7 +131,7 @@ class Sorter:
             else:
                 example = self.example_for(self.behaviour_of(work, key))
                 groups.setdefault(example.id, Group(example.id, example)).members.append(work)
-        return sorted(groups.values(), key=lambda group: (-len(group.members), group.id))
+        return sorted(groups.values(), key=lambda group: group.rank)
 
 
 def compared(named: NamedMistake, everyone: Sequence[WrongWork], sorter: Sorter) -> NamedMistake:

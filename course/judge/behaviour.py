@@ -1,5 +1,7 @@
 """Describes what a wrong answer did, so that those which did the same can be put together."""
 
+import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,6 +23,8 @@ from course.records import Behaviour, MistakeFound
 DIGITS = 16  # of an id
 LONGEST_RESULTS = 200_000  # characters; longer ones are alike only if they are exactly the same
 LONGEST_EVIDENCE = 3000
+LONGEST_VALUES = 60
+MOST_INPUTS_LISTED = 24
 # The self-check sees only the kind of an error, and any slip of the hand gives one of these.
 VAGUE_ERRORS = {"NameError", "AttributeError", "TypeError"}
 
@@ -28,14 +32,32 @@ ORDINARY_TEST = "an ordinary test has no self-check"
 NOT_SEEN = "the self-check cannot see it by its results"
 SAYS_TOO_LITTLE = "its results say too little, since many mistakes would give them"
 
-KNOWN_DIGESTS: dict[int, tuple[Spec, str]] = {}  # by the spec's id
+
+@dataclass(frozen=True)
+class Inputs:
+    """What is the same for all students about a spec's inputs."""
+
+    spec: Spec
+    digest: str
+    lines: list[str]  # for each case
+    smallest_first: list[int]
 
 
-def known_inputs_digest(spec: Spec) -> str:
-    """Returns `inputs_digest`, which is worked out once for all students."""
-    if id(spec) not in KNOWN_DIGESTS:
-        KNOWN_DIGESTS[id(spec)] = spec, inputs_digest(spec)
-    return KNOWN_DIGESTS[id(spec)][1]
+KNOWN_INPUTS: dict[int, Inputs] = {}  # by the spec's id
+
+
+def in_one_line(values: Sequence[Any]) -> str:
+    """Returns some arguments, or the parts of a result, cut short."""
+    return textwrap.shorten(", ".join(map(written, values)), LONGEST_VALUES, placeholder=" …")
+
+
+def inputs_of(spec: Spec) -> Inputs:
+    """Returns the spec's inputs, which are described only once."""
+    if id(spec) not in KNOWN_INPUTS:
+        lines = [f"({in_one_line(case)})" for case in spec.cases]
+        order = sorted(range(len(spec.cases)), key=lambda case: bulk(spec.cases[case]))
+        KNOWN_INPUTS[id(spec)] = Inputs(spec, inputs_digest(spec), lines, order)
+    return KNOWN_INPUTS[id(spec)]
 
 
 def behaviour_with(cause: list[object], evidence: str, hidden: str = "") -> Behaviour:
@@ -97,7 +119,7 @@ class WrongCalls:
         spec = self.spec
         if not self.wrong_cases:
             return ""
-        case = min(self.wrong_cases, key=lambda case: bulk(spec.cases[case]))
+        case = next(one for one in inputs_of(spec).smallest_first if one in self.wrong_cases)
         parts = self.calls.outcomes[case]
         right = spec.right[case]
         digits = digits_to_tell_apart(parts, right) if written(parts) == written(right) else 5
@@ -115,10 +137,25 @@ class WrongCalls:
             lines.append(f"It is wrong for {len(self.wrong_cases)} of {len(spec.cases)} inputs.")
         return "\n".join(lines)
 
+    def every_input(self) -> list[str]:
+        """Returns a line for each input, so that a TA sees all that a group has in common."""
+        inputs = inputs_of(self.spec)
+        order = sorted(inputs.smallest_first, key=lambda case: case not in self.wrong_cases)
+        lines = []
+        for case in order[:MOST_INPUTS_LISTED] if len(order) > 1 else ():
+            if case not in self.wrong_cases:
+                lines.append(f"✓ {inputs.lines[case]}")
+                continue
+            parts = self.calls.outcomes[case]
+            gave = in_one_line(parts) if parts else self.error_names[case] or "another form"
+            right = in_one_line(self.spec.right[case])
+            lines.append(valid_text(f"✗ {inputs.lines[case]} gives {gave[:99]}, not {right}"))
+        return lines
+
     def cause(self) -> list[object]:
         """Returns all that has to be exactly the same in another answer of the same group."""
         calls = self.calls
-        cause: list[object] = [known_inputs_digest(self.spec), self.wrong_cases, self.error_names]
+        cause: list[object] = [inputs_of(self.spec).digest, self.wrong_cases, self.error_names]
         cause.append(calls.results.is_banned)
         if self.spec.forbids_changes:
             cause.append([trial.changed for trial in calls.trials])
@@ -143,7 +180,7 @@ class WrongCalls:
         if any(parts is not None and len(parts) != len(public.calling.parts) for parts in outcomes):
             return None
         error_names = [call.error_name for call in calls]
-        return AnswerResults(known_inputs_digest(public), public.tolerance, outcomes, error_names)
+        return AnswerResults(inputs_of(public).digest, public.tolerance, outcomes, error_names)
 
     def why_not_taught(self, results: AnswerResults | None, public: Spec) -> str:
         """Returns why a self-check must not name answers by these results. It may be empty."""
@@ -162,9 +199,10 @@ class WrongCalls:
 
     def behaviour(self, public: Spec) -> Behaviour:
         """Returns what the answer did. `public` is the self-check's spec."""
-        inputs = known_inputs_digest(self.spec)
+        inputs = inputs_of(self.spec).digest
         hidden = AnswerResults(inputs, self.spec.tolerance, self.wrong_outcomes, self.error_names)
         behaviour = behaviour_with(self.cause(), self.evidence(), hidden.as_text())
+        behaviour.every_input = self.every_input()
         results = self.public_results(public)
         text = results.as_text() if results else ""
         if len(text) > LONGEST_RESULTS:

@@ -58,7 +58,7 @@ class NamedMistake(BaseModel):
 
     def without_students(self) -> "NamedMistake":
         """Returns what may leave the gradebook: the results, and the TA's words."""
-        example = self.example.model_copy(update={"evidence": ""})
+        example = self.example.model_copy(update={"evidence": "", "every_input": []})
         if self.is_personal:
             example.hidden = ""
         if self.why_not_taught:

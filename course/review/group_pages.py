@@ -100,7 +100,7 @@ class GroupsPage(Page):
         example = self.state.sorter.behaviour_of(members[0], question.key) if members else None
         return {
             "samples": [(members[n], texts[n]) for n in most_unlike(texts, MEMBERS_SHOWN)],
-            "evidence": example.evidence if example else "",
+            "example": example,
             "position": position + 1,
             "next_unnamed": unnamed[:1],
             "version": naming.version_of(group),

@@ -214,7 +214,7 @@ addEventListener("click", (event) => {
 function press(control) {
   control.click();
   if (control.matches("#title")) control.focus();
-  if (control.matches("summary")) control.parentNode.querySelector("[required]").focus();
+  if (control.matches("summary")) control.parentNode.querySelector("[required]")?.focus();
 }
 
 addEventListener("keydown", (event) => {

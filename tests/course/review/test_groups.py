@@ -128,6 +128,7 @@ def test_answers_are_grouped_by_their_results_and_crashes_by_their_cause(tiny):
     groups = groups_of(tiny)
     assert [students_in(group) for group in groups[:2]] == [["bob", "cy", "dee"], ["eve", "fay"]]
     assert sorted(map(students_in, groups[2:])) == [[one] for one in list(SPREADS)[6:]]
+    assert groups[1].example.every_input[0] == "✗ ([1.5, 4.0]) gives 2.5, not 1.5625"
     evidence = "Called with\n  values = [1.5, 4.0]\nIt gave\n  2.5\nExpected\n  1.5625"
     assert groups[1].example.evidence == f"{evidence}\nIt is wrong for 3 of 3 inputs."
 
