@@ -43,7 +43,7 @@ def show_named_mistakes(record: ClassRecord, named: list[NamedMistake], taught: 
     for mistake in sorted(named, key=lambda mistake: (mistake.key, mistake.title)):
         line = f"  {record.questions[mistake.key].cell.exercise}: '{mistake.title}'"
         if mistake.id not in taught:
-            reason = mistake.why_not_taught or "the self-check's inputs have changed since grading"
+            reason = mistake.why_not_taught or "its test has changed since anyone made it"
             left_out.append(f"{line}, because {reason}.")
         elif mistake.share is None:
             added.append(line)
@@ -52,7 +52,7 @@ def show_named_mistakes(record: ClassRecord, named: list[NamedMistake], taught: 
     if added:
         say("\n".join(["The self-checks have these names from TAs:", *added]))
     if left_out:
-        say("\n".join(["These names from TAs are only in the reports:", *left_out]))
+        say("\n".join(["These names from TAs are not in the self-checks:", *left_out]))
 
 
 def publish(assignment: Assignment, drop_marks: bool = False) -> bool:

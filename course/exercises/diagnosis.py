@@ -80,7 +80,7 @@ def causes(exam: Examination) -> list[Finding | None]:
     """
     faults = list(code.faults(exam))
     if made := declared.by_wrong_answer(exam):
-        return [unfinished.placeholder(exam) or made]
+        return [made]
     if nothing := results.nothing_returned(exam):
         return [nothing, *faults]
     seen = list(declared.by_watching(exam))

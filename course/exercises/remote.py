@@ -17,7 +17,7 @@ from course.exercises.selfcheck import picture_of
 from course.exercises.spec import Calling, Parts, Spec
 from course.exercises.trial import running
 
-LONGEST_ERROR_TEXT = 200
+LONGEST_TEXT = 200
 
 
 @dataclass
@@ -50,6 +50,7 @@ class SelfCheckResult:
     missing_module: str
     calls: list[CallResult]
     error_texts: list[str]
+    printed: str  # the start of it
 
 
 REPLY_TYPES = {
@@ -86,7 +87,7 @@ def try_cases(
 def error_text(error: BaseException) -> str:
     """Returns the start of an exception's message."""
     try:
-        return str(error)[:LONGEST_ERROR_TEXT]
+        return str(error)[:LONGEST_TEXT]
     except Exception:  # a student's exception class may have a faulty `__str__`
         return ""
 
@@ -110,4 +111,5 @@ def self_check(answer: Any, spec: Spec) -> SelfCheckResult:
         missing_module=str(missing[0]) if missing else "",
         calls=[CallResult(trial.parts, error_name=trial.error_name) for trial in exam.trials],
         error_texts=sorted({error_text(error) for error in errors if error}),
+        printed="".join(trial.printed for trial in exam.trials)[:LONGEST_TEXT],
     )

@@ -12,11 +12,12 @@ from course.judge.declared import declared_test
 from course.judge.notebook import Judged, judge_notebook
 from course.model.assignment import Assignment
 from course.model.files import write_atomically
+from course.model.marks import questions_of
 from course.model.notebook import SELF_CHECK, SHOW_ONLY, Notebook, Role
 from course.model.recorder import RECORDER, Observed
 from course.rebuild.notebook import Rebuilt, rebuild
 from course.rebuild.submission import RebuiltSubmission, own_files, read_submission
-from course.records import ADDED_CELLS, NotebookResult
+from course.records import ADDED_CELLS, Behaviour, NotebookResult
 from course.release.handout import Handout, make_handout
 from course.release.side_files import released_side_files
 from course.run.launcher import CannotConfine, Launcher
@@ -108,6 +109,18 @@ class Grader:
         """Runs and tests a notebook, with a student's `files` over the released side files."""
         return judge_notebook(rebuilt, self.launcher.with_files(files), self.model_files, is_ours)
 
+    def attempted_behaviours(
+        self, notebook: Notebook, rebuilt: Rebuilt, judged: Judged
+    ) -> dict[str, Behaviour]:
+        """Leaves out what untouched answers did, so that none can get a group's share."""
+        questions = questions_of(self.assignment)
+        behaviours = {}
+        for name, behaviour in judged.behaviours.items():
+            cells = questions[notebook.name, name].answer_cells
+            if not cells or any(rebuilt.answers[cell.name].attempted for cell in cells):
+                behaviours[name] = behaviour
+        return behaviours
+
     def grade_notebook(self, notebook: Notebook, found: RebuiltSubmission, into: Graded) -> None:
         """Adds one notebook's result, notes and autograded file to `into`."""
         file, rebuilt = found.notebooks[notebook.name]
@@ -129,7 +142,7 @@ class Grader:
             file=file,
             answers=rebuilt.answers,
             verdicts=judged.verdicts,
-            behaviours=judged.behaviours,
+            behaviours=self.attempted_behaviours(notebook, rebuilt, judged),
             seconds=seconds_by_cell(judged),
             task_work=task_work(rebuilt.steps, judged.outputs),
         )

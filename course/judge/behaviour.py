@@ -12,11 +12,13 @@ from course.exercises.examination import bulk
 from course.exercises.grading import Calls
 from course.exercises.reading import Record, Unknown, pieces_of
 from course.exercises.remote import SelfCheckResult
+from course.exercises.selfcheck import foretells_points
 from course.exercises.spec import Outcomes, Spec
 from course.exercises.wording import assignment, digits_to_tell_apart, written
 from course.judge.outcome import Outcome
 from course.model.digests import digest
 from course.model.files import valid_text
+from course.model.named_mistakes import ORDINARY_TEST
 from course.model.notebook import Cell
 from course.records import Behaviour, MistakeFound
 
@@ -28,7 +30,7 @@ MOST_INPUTS_LISTED = 24
 # The self-check sees only the kind of an error, and any slip of the hand gives one of these.
 VAGUE_ERRORS = {"NameError", "AttributeError", "TypeError"}
 
-ORDINARY_TEST = "an ordinary test has no self-check"
+ONLY_EXAMPLES = "the self-check tries only examples, which say too little"
 NOT_SEEN = "the self-check cannot see it by its results"
 SAYS_TOO_LITTLE = "its results say too little, since many mistakes would give them"
 
@@ -157,7 +159,7 @@ class WrongCalls:
         calls = self.calls
         cause: list[object] = [inputs_of(self.spec).digest, self.wrong_cases, self.error_names]
         cause.append(calls.results.is_banned)
-        if self.spec.forbids_changes:
+        if self.spec.forbids_changes and not self.wrong_cases:
             cause.append([trial.changed for trial in calls.trials])
         error_texts = self.self_check.error_texts if self.self_check else []
         if calls.any_raised:
@@ -166,6 +168,7 @@ class WrongCalls:
         is_unread |= any(isinstance(piece, Unknown) for piece in pieces_of(calls.outcomes))
         if gives_nothing(calls.outcomes):
             cause += [self.mistake.name, "".join(self.mistake.line.split())]
+            cause.append(self.self_check.printed if self.self_check else "")
             is_unread |= calls.any_raised and not self.mistake.line
         if is_unread:  # nothing shows that two such answers have anything in common
             cause.append(self.code)
@@ -174,7 +177,7 @@ class WrongCalls:
     def public_results(self, public: Spec) -> AnswerResults | None:
         """Returns what the answer gave for all of the self-check's inputs, if that is known."""
         calls = self.self_check.calls if self.self_check else []
-        if len(calls) != len(public.cases):
+        if len(calls) != len(public.cases) or self.calls.results.is_banned:
             return None
         outcomes = [call.parts for call in calls]
         if any(parts is not None and len(parts) != len(public.calling.parts) for parts in outcomes):
@@ -184,7 +187,9 @@ class WrongCalls:
 
     def why_not_taught(self, results: AnswerResults | None, public: Spec) -> str:
         """Returns why a self-check must not name answers by these results. It may be empty."""
-        if results is None or self.calls.results.is_banned or not self.wrong_cases:
+        if not foretells_points(public):
+            return ONLY_EXAMPLES
+        if results is None or not self.wrong_cases:
             return NOT_SEEN
         pairs = zip(results.outcomes[: public.checked], public.right, strict=False)
         if all(parts_agree(*pair, public.tolerance) for pair in pairs):

@@ -14,6 +14,7 @@ from course.model.notebook import CellKey
 from course.records import Behaviour
 
 RELEASED_FILE = "source/.{}.mistakes.json"
+ORDINARY_TEST = "an ordinary test has no self-check"
 TOO_PERSONAL = "only one student made it, and its results hold text that may be their own"
 
 
@@ -43,6 +44,11 @@ class NamedMistake(BaseModel):
     def words(self) -> tuple[str, str, float | None]:
         """All that a TA has entered."""
         return self.title, self.advice, self.share
+
+    @property
+    def is_of_ordinary_test(self) -> bool:
+        """Whether its members are known only to fail at the same line."""
+        return self.example.why_not_taught == ORDINARY_TEST
 
     @property
     def is_personal(self) -> bool:
@@ -91,8 +97,11 @@ def released_mistakes(assignment: Assignment) -> list[NamedMistake]:
 
 
 def released_text(mistakes: Sequence[NamedMistake]) -> str:
-    """Returns the content of `RELEASED_FILE` for these names."""
-    public = [mistake.without_students() for mistake in mistakes]
+    """Returns the content of `RELEASED_FILE` for these names.
+
+    A line of an ordinary test can fail for any reason, so its name holds only for one class.
+    """
+    public = [mistake.without_students() for mistake in mistakes if not mistake.is_of_ordinary_test]
     return ReleasedMistakes(mistakes=public).model_dump_json(indent=1) + "\n"
 
 

@@ -12,7 +12,7 @@ from course.model.notebook import PUBLIC_ANSWER, SET_UP, SHOW_ONLY, Cell, Json, 
 from course.model.regions import Markers
 from course.model.rubric import rubric_of
 from course.release.handout import Handout
-from course.release.leaks import Place, Where, leaks_of, public_places, squeezed
+from course.release.leaks import leaks_of, public_places, quoted_answer
 from course.release.self_checks import ExerciseOutline, cell_that_checks, self_check_faults
 from course.release.side_files import released_side_files
 from course.text.names import globals_read
@@ -120,17 +120,14 @@ def possible_leaks(assignment: Assignment, handouts: Sequence[Handout]) -> list[
 
 def leaks_in_advice(assignment: Assignment, mistakes: Sequence[NamedMistake]) -> list[str]:
     """Returns a sentence for each piece of an answer in what a TA wrote for a self-check."""
-    places = []
-    for mistake in mistakes:
-        if not mistake.why_not_taught:
-            text = squeezed(mistake.title + mistake.advice)
-            places.append(Place(f"the advice for '{mistake.title}'", Where.PACK, text))
-    change = f"Change that in `{assignment.command('review')}`."
+    cells = [cell for notebook in assignment.notebooks for cell in notebook.cells]
     faults = []
-    for notebook in assignment.notebooks if places else ():
-        for cell in notebook.cells:
-            for leak in leaks_of(cell, places):
-                faults.append(f"{notebook.path.name}, cell '{cell.name}': {leak.text} {change}")
+    for mistake in mistakes:
+        if line := quoted_answer(f"{mistake.title} {mistake.advice}", cells):
+            faults.append(
+                f"The advice for '{mistake.title}' quotes `{line}` from a model answer. "
+                f"Change it in `{assignment.command('review')}`."
+            )
     return faults
 
 

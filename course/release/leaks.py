@@ -1,6 +1,6 @@
 """Looking for solutions, hidden tests and mark schemes in what students get."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from course.text.syntax import defined_names
 
 # Shorter stretches, such as `return x`, turn up by chance.
 SHORTEST_REGION, SHORTEST_LINE = 20, 40
+SHORTEST_QUOTE = 12  # in a sentence of advice, which has far less room for chance
 # The metadata that students need, of a notebook or a cell, and the keys inside it if not all.
 # The rest may hold answers: another tool's right option, or a widget that the model answers drew.
 PUBLIC_METADATA = {
@@ -162,3 +163,16 @@ def leaks_of(cell: Cell, places: Sequence[Place]) -> list[Leak]:
     for region in secret_regions(cell):
         leaks += leaks_of_region(cell, region, places)
     return list(dict.fromkeys(leaks or namesakes_of(cell, places)))
+
+
+def quoted_answer(text: str, cells: Iterable[Cell]) -> str:
+    """Returns a line of a model answer that this advice quotes, if there is one."""
+    advice = squeezed(text).replace("`", "")
+    for cell in cells:
+        for region in secret_regions(cell) if cell.is_answer and cell.is_code else ():
+            for line in region.lines if region.kind == SOLUTION else ():
+                code = squeezed(line.partition("#")[0]).removeprefix("return")
+                is_telling = len(code) >= SHORTEST_QUOTE and not code.startswith(("import", "from"))
+                if is_telling and code in advice:
+                    return line.strip()
+    return ""

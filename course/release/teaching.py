@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from course.exercises.answer_results import AnswerResults, inputs_digest, results_from
+from course.exercises.comparing import parts_agree
 from course.exercises.spec import Spec, WrongAnswer
 from course.model.named_mistakes import NamedMistake
 
@@ -12,7 +13,11 @@ def can_teach(spec: Spec, mistake: NamedMistake) -> bool:
     """Says whether this self-check can know the mistake by its results."""
     if mistake.why_not_taught:
         return False
-    return results_from(mistake.example.public).inputs == inputs_digest(spec)
+    results = results_from(mistake.example.public)
+    if results.inputs != inputs_digest(spec):
+        return False
+    pairs = zip(results.outcomes, spec.right, strict=True)
+    return not all(parts_agree(*pair, spec.tolerance) for pair in pairs)
 
 
 def with_named_mistakes(spec: Spec, mistakes: Sequence[NamedMistake]) -> Spec:

@@ -60,10 +60,12 @@ class GroupsPage(Page):
             if status.sheet.scores != before.get(student):
                 reached.append(student)
         self.state.refresher.marks_changed(reached)
+        if not address:  # what has been typed stays in the form
+            return self.show_groups(question, wanted)
         return self.redirect(address, status=303)
 
     def save(self, question: Question, wanted: str) -> str:
-        """Does what the form asks for, and returns the address to go on to."""
+        """Does what the form asks for, and returns the address to go on to, if there is one."""
         record = self.record
         sorter = self.state.sorter
         key = question.key
@@ -75,7 +77,7 @@ class GroupsPage(Page):
         if chosen := taken_out or self.get_argument("put_back", ""):
             for student in [student for student in record.students if alias(student) == chosen]:
                 naming.set_taken_out(record, key, wanted, student, bool(taken_out))
-            return groups_url(*key, wanted)
+            return ""
         words = naming.parse_words(**self.typed)
         named = naming.save_name(record, sorter, key, wanted, version, words)
         return f"{groups_url(*key, named.id)}?saved=1"
@@ -91,6 +93,12 @@ class GroupsPage(Page):
         keys = [(question.notebook.name, cell.name) for cell in question.answer_cells]
         return "\n\n".join(texts[key][1] for key in keys if key in texts)
 
+    def version_for(self, group: Group) -> str:
+        """Returns what the form rests on. Taking a student out leaves the form as it was."""
+        if {"take_out", "put_back"} & self.request.arguments.keys():
+            return self.get_argument("version", "")
+        return naming.version_of(group)
+
     def details(self, group: Group, groups: list[Group], question: Question) -> dict[str, Any]:
         """Returns what the template needs to show one group."""
         members = group.members[:MEMBERS_CONSIDERED]
@@ -103,7 +111,8 @@ class GroupsPage(Page):
             "example": example,
             "position": position + 1,
             "next_unnamed": unnamed[:1],
-            "version": naming.version_of(group),
+            "version": self.version_for(group),
+            "is_taught": group.id in self.record.rules.names.taught,
         }
 
     def show_groups(
@@ -112,7 +121,7 @@ class GroupsPage(Page):
         """Sends the page of the group that is wanted, or else the list of them all."""
         groups = self.state.sorter.groups(self.record, question.key)
         group = naming.find_group(groups, wanted)
-        has_typed = problem and "title" in self.request.arguments
+        has_typed = "title" in self.request.arguments
         self.show(
             "group.html" if group else "groups.html",
             problem,

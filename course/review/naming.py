@@ -6,11 +6,13 @@ Each function first checks, inside its transaction, that what the TA saw is what
 from typing import NamedTuple
 from uuid import uuid4
 
+from course.exercises.answer_results import are_same_results
 from course.model.digests import digest
 from course.model.errors import CourseError
 from course.model.named_mistakes import Likeness, NamedMistake
 from course.model.notebook import CellKey
 from course.records import Behaviour
+from course.release.leaks import quoted_answer
 from course.review.saving import Clash
 from course.store.decisions import named_mistake_row, taken_out_row
 from course.store.record import ClassRecord
@@ -86,8 +88,6 @@ def unchanged_group(
 
 def most_typical(group: Group, key: CellKey, sorter: Sorter) -> Behaviour:
     """Returns a member whose results on the self-check's inputs most members share."""
-    from course.exercises.answer_results import are_same_results  # NumPy is slow to load
-
     piles: list[list[Behaviour]] = []
     for work in group.members:
         behaviour = sorter.behaviour_of(work, key)
@@ -97,13 +97,16 @@ def most_typical(group: Group, key: CellKey, sorter: Sorter) -> Behaviour:
                 break
         else:
             piles.append([behaviour])
-    return max(piles, key=len)[0]
+    return max(piles, key=lambda pile: (not pile[0].why_not_taught, len(pile)))[0]
 
 
 def save_name(
     record: ClassRecord, sorter: Sorter, key: CellKey, wanted: str, version: str, words: Words
 ) -> NamedMistake:
-    """Names a group, or changes its name. Raises Clash."""
+    """Names a group, or changes its name. Raises Clash, or CourseError for a leak."""
+    cells = [cell for notebook in record.assignment.notebooks for cell in notebook.cells]
+    if line := quoted_answer(f"{words.title} {words.advice}", cells):
+        raise CourseError(f"Students read this, and it quotes `{line}` from a model answer.")
     with record.deciding(None) as rows:
         group = unchanged_group(record, sorter, key, wanted, version)
         others = [one for one in record.rules.names.by_test.get(key, []) if one.id != group.id]

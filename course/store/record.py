@@ -344,6 +344,9 @@ class ClassRecord:
                 marks, comments = given.marks.get(key, {}), given.comments.get(key, {})
                 if any(mark.is_given for mark in marks.values()) or any(comments.values()):
                     gone.add(key)
+        for named in self.rules.names.all:
+            if named.members and named.key not in self.questions:
+                gone.add(named.key)
         if gone and not drop_marks:
             notebook, cell = min(gone)
             raise CourseError(

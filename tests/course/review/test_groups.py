@@ -32,7 +32,18 @@ from tests.classroom import (
     serving,
     words,
 )
-from tests.courses import answer, by_student, graded, hand_in, make_course, printed_by, prose, run
+from tests.courses import (
+    answer,
+    by_student,
+    cell,
+    graded,
+    hand_in,
+    make_course,
+    printed_by,
+    prose,
+    run,
+    write,
+)
 
 KEY = ("sums", "test-spread")
 INPUTS = "[[1.5, 4.0], list(rng.rand(3).round(2)), list(rng.rand(7).round(2))]"
@@ -235,11 +246,42 @@ def test_a_share_that_the_self_check_promised_is_not_lost_in_silence(tiny):
     assert "may have called it 'The range'" in by_student(tiny)["odd"].concerns[0]
 
 
-def test_advice_that_holds_the_answer_stops_the_release_and_nothing_else(tiny):
-    name(tiny, "bob", Words("Almost", f"Write `{MODEL.splitlines()[1]}`.", 0.5))
-    with pytest.raises(CourseError, match="solution can be read in the advice for 'Almost'"):
-        publish(tiny)
-    assert grade(tiny, force=True, students=["bob"]).graded == ["bob"]
+def test_advice_may_not_quote_a_model_answer(tiny):
+    with pytest.raises(CourseError, match="quotes `return sum"):
+        name(tiny, "bob", Words("Almost", f"Write `{MODEL.splitlines()[1]}`.", 0.5))
+    name(tiny, "bob", Words("Almost", "Try `float(np.var(values))`.", 0.5))
+    path = tiny.notebooks[0].path
+    write(path, path.read_text().replace(MODEL.splitlines()[1], "    return float(np.var(values))"))
+    with pytest.raises(CourseError, match="The advice for 'Almost' quotes"):
+        publish(Assignment.load(tiny.course, "tiny"))
+
+
+def test_a_test_whose_groups_have_names_cannot_vanish_unnoticed(tiny):
+    name(tiny, "bob", ONE_FEWER)
+    path = tiny.notebooks[0].path
+    write(path, path.read_text().replace("test-spread", "renamed"))
+    with pytest.raises(CourseError, match="TAs have marked cell 'test-spread'"):
+        grade(Assignment.load(tiny.course, "tiny"))
+
+
+def test_a_name_with_full_marks_is_still_in_the_report(tiny):
+    name(tiny, "bob", Words("The sample variance", "That is right too.", 1))
+    assert "The sample variance. That is right too." in report(tiny, "bob")
+    assert scores(tiny, "bob") == [4]
+
+
+def test_untouched_starter_code_is_in_no_group_and_an_ordinary_name_stays_behind(tmp_path):
+    model = "### BEGIN SOLUTION\n### STARTER rate = None\nrate = 3 / 8\n### END SOLUTION"
+    cells = [cell("rate", model, solution=True), graded("test", 2, "assert rate == 0.375")]
+    tiny = make_course(tmp_path / "course", cells)
+    hand_in(tiny, "blank", {})
+    hand_in(tiny, "near", {"rate": "rate = 0.38"})
+    grade(tiny, jobs=1)
+    key = ("sums", "test")
+    name(tiny, "near", Words("Rounded", "Keep every digit.", 0.5), key)
+    assert scores(tiny, "blank", "near", key=key) == [0, 1]
+    copy_last_term(tmp_path / "next", tiny.course.root)
+    assert ClassRecord(Assignment.load(Course(tmp_path / "next"), "tiny")).rules.names.all == []
 
 
 @pytest.mark.parametrize(("typed", "share"), [("", None), ("50 %", 0.5), ("12,5", 0.125), ("0", 0)])
@@ -280,6 +322,11 @@ def test_two_tas_name_groups_by_keyboard(tiny, browser):
             expect(second.locator("#problem")).to_contain_text("It is now called One fewer")
             expect(second.locator("#title")).to_have_value("Mine")
             assert_sound(second)
+            second.locator("summary", has_text="Who is in it").press("Enter")
+            second.get_by_role("button", name="Take out").first.press("Enter")
+            second.get_by_role("button", name="Put back").press("Enter")
+            expect(second.get_by_role("button", name="Put back")).to_have_count(0)
+            expect(second.locator("#title")).to_have_value("Mine")
             first.keyboard.press("Enter")
             expect(first.locator("#group h2")).to_have_text("2 answers that behave alike")
     assert scores(tiny, "bob", "cy", "dee") == [2, 2, 2]
