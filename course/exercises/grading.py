@@ -136,16 +136,23 @@ class Calls:
         return score(self.trials, self.spec, self.results.is_banned, leeway)
 
     @cached_property
+    def strict_scores(self) -> list[CheckScore]:
+        """The points at the inner edge of the tolerance."""
+        return self.scores(1 / BORDERLINE)
+
+    @property
     def is_clearly_right(self) -> bool:
         """Whether they earn full marks whatever the self-check says."""
-        return all_passed(self.scores(1 / BORDERLINE))
+        return all_passed(self.strict_scores)
 
     def settled_scores(self, earned_in_public: list[float] | None) -> list[CheckScore]:
         """Returns the points. At the edge of the tolerance, those of the self-check decide."""
+        if self.is_clearly_right:
+            return self.strict_scores
         scores = self.scores()
         if earned_in_public is None or self.results.was_stopped:
             return scores
-        least = self.scores(1 / BORDERLINE)
+        least = self.strict_scores
         most = self.scores(BORDERLINE)
         for position, check in enumerate(self.spec.checks):
             if check.drawn and least[position].earned < most[position].earned:

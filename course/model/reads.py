@@ -1,16 +1,19 @@
 """The record of what a result was made from, and whether any of that has changed since."""
 
+import json
 import posixpath
 import re
 import sys
+from contextlib import suppress
 from functools import cache, cached_property, lru_cache
 from importlib.machinery import PathFinder
 from pathlib import Path
 
+from platformdirs import user_cache_path
 from pydantic import BaseModel
 
 from course.model.digests import digest, file_digest
-from course.model.files import matches
+from course.model.files import matches, write_atomically
 from course.model.modules import PACKAGE, own_module
 from course.model.origins import GRADER
 from course.model.recorder import ABSENT, Observed, circumstances_of, content_of
@@ -51,6 +54,17 @@ def remembered_content(path: Path, signature: tuple[int, ...]) -> str:
     return content_of(path)
 
 
+def installed_providers() -> dict[str, list[str]]:
+    """Returns the libraries behind each top-level name."""
+    from importlib.metadata import packages_distributions  # it is slow to import
+
+    providers = {}
+    for package, libraries in packages_distributions().items():
+        if package != PACKAGE:
+            providers[package] = [library_name(name) for name in libraries if name]
+    return providers
+
+
 class Surroundings:
     """The files and libraries of a course folder, each as it is when it is first asked about."""
 
@@ -72,13 +86,17 @@ class Surroundings:
 
     def find_providers(self) -> None:
         """Fills `providers`. That takes a while, so call this while waiting for something else."""
-        from importlib.metadata import packages_distributions
-
         if self.providers:
             return
-        for package, libraries in packages_distributions().items():
-            if package != PACKAGE:
-                self.providers[package] = [library_name(name) for name in libraries if name]
+        # It changes only with what is installed, and working it out reads every library's files.
+        installed = [sys.prefix, sorted((self.versions | {PACKAGE: ""}).items())]
+        kept = user_cache_path(PACKAGE) / f"providers-{digest(installed)[:16]}.json"
+        try:
+            self.providers = json.loads(kept.read_bytes())
+        except (OSError, ValueError):
+            self.providers = installed_providers()
+            with suppress(OSError):  # the cache may not be writable
+                write_atomically(kept, json.dumps(self.providers))
 
     def state(self, name: str) -> str:
         """Returns `state_of` the file that has this name in a `Reads`."""

@@ -63,6 +63,8 @@ def warm_up(shell: Shell, modules: list[str]) -> None:
         shell.pictures = None
     if "numpy" in packages:
         import_all(["numpy.testing"])  # tests reach it as `np.testing`, which imports it then
+    if "sklearn.datasets" in sys.modules:  # loading any of its data sets imports these
+        import_all(["sklearn.datasets.data", "sklearn.datasets.descr"])
     if validation := sys.modules.get("sklearn.utils.validation"):
         validation.check_array([[0.0]])  # it searches every installed package for plug-ins
 

@@ -398,6 +398,11 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
 # %% mistake: Nothing worked out yet
 # A placeholder that does nothing yet.
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    return 1, 0
+
+
+# %% mistake: Argument not used; The first λ always wins
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
     return lams[0], 0
 
 # %% mistake: λ chosen by the training error; The smallest λ always wins
