@@ -5,6 +5,7 @@ import os
 import secrets
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from tempfile import TemporaryDirectory
@@ -58,6 +59,11 @@ def folder_bytes(folder: str) -> int:
     return total
 
 
+def cpu_clock_of(pid: int) -> int:
+    """Returns the id of a process's processor clock on Linux, as `clock_getcpuclockid` does."""
+    return (~pid << 3) | 2
+
+
 class Usage:
     """Measures what a process uses. Off Linux it sees only time, memory and threads."""
 
@@ -70,7 +76,9 @@ class Usage:
 
     def cpu_seconds(self) -> float:
         """Returns the processor time of the process so far, or 0 once it is gone."""
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):
+            if sys.platform == "linux":  # this is asked twice for every cell, and /proc is slow
+                return time.clock_gettime(cpu_clock_of(self.process.pid))
             times = self.process.cpu_times()
             return times.user + times.system
         return 0
