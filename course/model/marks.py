@@ -189,8 +189,8 @@ def enter_named_mistake(
 ) -> None:
     """Gives a wrong answer the name and the share of its group. A TA's own score comes first."""
     key = question.key
-    behaviour = run.behaviour_in(key)
-    if behaviour is None or key not in names.by_test:
+    behaviour = run.behaviour_in(key) if key in names.by_test else None
+    if behaviour is None:
         return
     score = sheet.scores[key]
     naming = naming_of(names, key, run.submission_digest, behaviour, decisions.taken_out_of)
@@ -237,13 +237,13 @@ def score_sheet(
         answer = sheet.answers[key] = question.answer_in(run)
         auto = run.scores[notebook].get(cell.name) if notebook in run.scores else None
 
-        comments = decisions.comments.get(key, {})
-        is_earlier = answer not in comments and auto is None  # a blank takes no comment along
-        text = [*comments.values()][-1] if comments and is_earlier else comments.get(answer)
-        if text:
-            sheet.comments[key] = text
-            if is_earlier:
-                sheet.earlier_comments.add(key)
+        if comments := decisions.comments.get(key):
+            is_earlier = answer not in comments and auto is None  # a blank takes no comment along
+            text = [*comments.values()][-1] if is_earlier else comments.get(answer)
+            if text:
+                sheet.comments[key] = text
+                if is_earlier:
+                    sheet.earlier_comments.add(key)
 
         if not cell.is_graded:
             continue

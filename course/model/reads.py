@@ -70,6 +70,7 @@ class Surroundings:
 
     def __init__(self, root: Path) -> None:
         self.root = root.absolute()
+        self.real_root = root.resolve()
         self.states: dict[str, str] = {}
         self.providers: dict[str, list[str]] = {}  # the libraries behind each top-level name
 
@@ -120,7 +121,7 @@ class Surroundings:
 
     def name_of(self, path: Path) -> str | None:
         """Returns the name of a file in a `Reads`, which holds if the course folder is moved."""
-        for root in (self.root, self.root.resolve()):
+        for root in (self.root, self.real_root):
             if path.is_relative_to(root):
                 name = path.relative_to(root).as_posix()
                 top = posixpath.normpath(name).partition("/")[0]
@@ -134,7 +135,7 @@ class Surroundings:
             if name := self.name_of(Path(path)):
                 reads.files[name] = state
         if any(Path(name).is_absolute() or not name.endswith(".py") for name in reads.files):
-            reads.place = str(self.root.resolve())
+            reads.place = str(self.real_root)
         self.find_providers()
         libraries = {"Python", PACKAGE}
         for package in observed.packages | observed.looked_for:
@@ -147,23 +148,28 @@ class Surroundings:
                 reads.not_found.append(module)
         return reads
 
+    def changed_files(self, reads: Reads) -> list[str]:
+        """Returns the names of the files that are no longer as they were read."""
+        if reads.files.items() <= self.states.items():  # as for all but a class's first student
+            return []
+        return [name for name, state in reads.files.items() if self.state(name) != state]
+
     def changed_course_file(self, reads: Reads) -> str:
         """Returns the name of a file in the course folder that has changed, if there is one."""
-        for name, state in reads.files.items():
-            if self.state(name) != state:
-                plain_name = posixpath.normpath(name)
-                if not (plain_name.startswith("../") or Path(name).is_absolute()):
-                    return plain_name
+        for name in self.changed_files(reads):
+            plain_name = posixpath.normpath(name)
+            if not (plain_name.startswith("../") or Path(name).is_absolute()):
+                return plain_name
         return ""
 
     def changes(self, reads: Reads) -> list[str]:
         """Returns a few words for each thing that is no longer as it was read."""
-        changes = [name for name, state in reads.files.items() if self.state(name) != state]
-        if reads.place and reads.place != str(self.root.resolve()):
+        changes = self.changed_files(reads)
+        if reads.place and reads.place != str(self.real_root):
             changes.append("the place of the course folder")
         if reads.libraries.get(PACKAGE) != self.versions[PACKAGE]:
             changes.append("the grader")
-        for library, version in reads.libraries.items():
+        for library, version in sorted(reads.libraries.items() - self.versions.items()):
             now = self.versions.get(library, "none")
             if now != version and library != PACKAGE:
                 changes.append(f"{library} from {version} to {now}")
