@@ -279,6 +279,21 @@ def offline_page(browser, origin="file://", strict=True, **options):
     assert not strict or (refused, errors) == ([], [])
 
 
+@contextmanager
+def two_tas(assignment, browser):
+    """Two browsers on one server, each on the overview."""
+    review = ("course", "review", assignment.name, "--no-browser")
+    with serving(assignment.course.root, *review) as (origin, token):
+        options = {"base_url": origin, "bypass_csp": True}
+        with (
+            offline_page(browser, origin, **options) as first,
+            offline_page(browser, origin, **options) as second,
+        ):
+            for page in (first, second):
+                page.goto(f"/overview?token={token}")
+            yield first, second
+
+
 def assert_inert(page):
     assert page.evaluate("window.ran") is None
     assert page.locator("[onerror], [onload], [href^='javascript:window']").count() == 0

@@ -84,10 +84,10 @@ def try_cases(
     return CallResults(calls, is_banned, any(trial.stopped for trial in trials))
 
 
-def error_text(error: BaseException) -> str:
+def error_text(error: BaseException, longest: int) -> str:
     """Returns the start of an exception's message."""
     try:
-        return str(error)[:LONGEST_TEXT]
+        return str(error)[:longest]
     except Exception:  # a student's exception class may have a faulty `__str__`
         return ""
 
@@ -110,6 +110,6 @@ def self_check(answer: Any, spec: Spec) -> SelfCheckResult:
         first_example=first_example,
         missing_module=str(missing[0]) if missing else "",
         calls=[CallResult(trial.parts, error_name=trial.error_name) for trial in exam.trials],
-        error_texts=sorted({error_text(error) for error in errors if error}),
+        error_texts=sorted({error_text(error, LONGEST_TEXT) for error in errors if error}),
         printed="".join(trial.printed for trial in exam.trials)[:LONGEST_TEXT],
     )

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from course.exercises.answer_results import AnswerResults, inputs_digest
@@ -154,8 +155,9 @@ class WrongCalls:
             lines.append(valid_text(f"✗ {inputs.lines[case]} gives {gave[:99]}, not {right}"))
         return lines
 
+    @cached_property
     def cause(self) -> list[object]:
-        """Returns all that has to be exactly the same in another answer of the same group."""
+        """All that has to be exactly the same in another answer of the same group."""
         calls = self.calls
         cause: list[object] = [inputs_of(self.spec).digest, self.wrong_cases, self.error_names]
         cause.append(calls.results.is_banned)
@@ -194,7 +196,7 @@ class WrongCalls:
         pairs = zip(results.outcomes[: public.checked], public.right, strict=False)
         if all(parts_agree(*pair, public.tolerance) for pair in pairs):
             return NOT_SEEN
-        if self.code in self.cause() or VAGUE_ERRORS.intersection(results.error_names):
+        if self.code in self.cause or VAGUE_ERRORS.intersection(results.error_names):
             return SAYS_TOO_LITTLE
         given = [parts for parts in results.outcomes if parts is not None]
         is_always_same = len(results.outcomes) > 1 and all(
@@ -206,7 +208,7 @@ class WrongCalls:
         """Returns what the answer did. `public` is the self-check's spec."""
         inputs = inputs_of(self.spec).digest
         hidden = AnswerResults(inputs, self.spec.tolerance, self.wrong_outcomes, self.error_names)
-        behaviour = behaviour_with(self.cause(), self.evidence(), hidden.as_text())
+        behaviour = behaviour_with(self.cause, self.evidence(), hidden.as_text())
         behaviour.every_input = self.every_input()
         results = self.public_results(public)
         text = results.as_text() if results else ""

@@ -60,10 +60,7 @@ def describe(error: BaseException) -> Raised:
     if isinstance(error, OSError) and error.errno == errno.ENOMEM:
         kinds.insert(0, "MemoryError")
     module = error.name if isinstance(error, ModuleNotFoundError) else None
-    try:
-        message = str(error)[:LONGEST_MESSAGE]
-    except Exception:  # a student's exception class may have a faulty `__str__`
-        message = ""
+    message = remote.error_text(error, LONGEST_MESSAGE)
     return Raised(kinds, message, module or "")
 
 

@@ -26,10 +26,9 @@ from tests.classroom import (
     MARKUP,
     assert_sound,
     in_formgrader,
-    offline_page,
     open_answer,
     report,
-    serving,
+    two_tas,
     words,
 )
 from tests.courses import (
@@ -302,33 +301,27 @@ def fill_in(page, *texts):
 
 
 def test_two_tas_name_groups_by_keyboard(tiny, browser):
-    with serving(tiny.course.root, "course", "review", "tiny", "--no-browser") as (origin, token):
-        options = {"base_url": origin, "bypass_csp": True}
-        with (
-            offline_page(browser, origin, **options) as first,
-            offline_page(browser, origin, **options) as second,
-        ):
-            for page in (first, second):
-                page.goto(f"/overview?token={token}")
-                page.locator("#wrong-code a").first.press("Enter")
-                expect(page.locator("#groups tr")).to_have_count(8)
-                assert_sound(page)
-                page.keyboard.press("Enter")
-                expect(page.locator("#group h2")).to_have_text("3 answers that behave alike")
-                page.keyboard.press("Alt+t")
-            fill_in(first, "One fewer", MARKUP, "50")
-            expect(first.locator("[role=status]")).to_contain_text("Saved.")
-            fill_in(second, "Mine", "Other advice.", "0")
-            expect(second.locator("#problem")).to_contain_text("It is now called One fewer")
-            expect(second.locator("#title")).to_have_value("Mine")
-            assert_sound(second)
-            second.locator("summary", has_text="Who is in it").press("Enter")
-            second.get_by_role("button", name="Take out").first.press("Enter")
-            second.get_by_role("button", name="Put back").press("Enter")
-            expect(second.get_by_role("button", name="Put back")).to_have_count(0)
-            expect(second.locator("#title")).to_have_value("Mine")
-            first.keyboard.press("Enter")
-            expect(first.locator("#group h2")).to_have_text("2 answers that behave alike")
+    with two_tas(tiny, browser) as (first, second):
+        for page in (first, second):
+            page.locator("#wrong-code a").first.press("Enter")
+            expect(page.locator("#groups tr")).to_have_count(8)
+            assert_sound(page)
+            page.keyboard.press("Enter")
+            expect(page.locator("#group h2")).to_have_text("3 answers that behave alike")
+            page.keyboard.press("Alt+t")
+        fill_in(first, "One fewer", MARKUP, "50")
+        expect(first.locator("[role=status]")).to_contain_text("Saved.")
+        fill_in(second, "Mine", "Other advice.", "0")
+        expect(second.locator("#problem")).to_contain_text("It is now called One fewer")
+        expect(second.locator("#title")).to_have_value("Mine")
+        assert_sound(second)
+        second.locator("summary", has_text="Who is in it").press("Enter")
+        second.get_by_role("button", name="Take out").first.press("Enter")
+        second.get_by_role("button", name="Put back").press("Enter")
+        expect(second.get_by_role("button", name="Put back")).to_have_count(0)
+        expect(second.locator("#title")).to_have_value("Mine")
+        first.keyboard.press("Enter")
+        expect(first.locator("#group h2")).to_have_text("2 answers that behave alike")
     assert scores(tiny, "bob", "cy", "dee") == [2, 2, 2]
 
 

@@ -16,10 +16,9 @@ from tests.classroom import (
     graded_class,
     items_of,
     mark_of,
-    offline_page,
     open_answer,
-    serving,
     sheet_of,
+    two_tas,
     with_mark_scheme,
 )
 
@@ -34,16 +33,8 @@ def tiny(tmp_path):
 
 @pytest.fixture
 def tas(tiny, browser):
-    """Two browsers on one server."""
-    with serving(tiny.course.root, "course", "review", "tiny", "--no-browser") as (origin, token):
-        options = {"base_url": origin, "bypass_csp": True}
-        with (
-            offline_page(browser, origin, **options) as first,
-            offline_page(browser, origin, **options) as second,
-        ):
-            for page in (first, second):
-                page.goto(f"/overview?token={token}")
-            yield first, second
+    with two_tas(tiny, browser) as pages:
+        yield pages
 
 
 def show(page, student, cell="why"):

@@ -21,12 +21,11 @@ from tests.classroom import (
     in_formgrader,
     items_of,
     mark_of,
-    offline_page,
     open_answer,
     open_submission,
     report,
-    serving,
     sheet_of,
+    two_tas,
     with_mark_scheme,
     words,
 )
@@ -43,16 +42,8 @@ def tiny(tmp_path):
 
 @pytest.fixture
 def tas(tiny, browser):
-    """Two browsers on one server."""
-    with serving(tiny.course.root, "course", "review", "tiny", "--no-browser") as (origin, token):
-        options = {"base_url": origin, "bypass_csp": True}
-        with (
-            offline_page(browser, origin, **options) as first,
-            offline_page(browser, origin, **options) as second,
-        ):
-            for page in (first, second):
-                page.goto(f"/overview?token={token}")
-            yield first, second
+    with two_tas(tiny, browser) as pages:
+        yield pages
 
 
 def show(page, student):
