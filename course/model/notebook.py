@@ -27,6 +27,7 @@ USUAL_MARKERS = Markers()
 SET_UP = "set-up"
 SHOW_ONLY = "show-only"
 SELF_CHECK = "self-check"
+SPOILER = "spoiler"
 PUBLIC_ANSWER = "public-answer"
 BESIDE_STUDENT = "run-beside-student"
 Json = dict[str, Any]

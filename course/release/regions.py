@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from course.model.errors import CourseError
-from course.model.notebook import Cell, Role
+from course.model.notebook import SPOILER, Cell, Role
 from course.model.regions import HIDDEN_TESTS, MARK_SCHEME, SOLUTION, STARTER, Line
 
 ALLOWED_IN = {
@@ -11,6 +11,8 @@ ALLOWED_IN = {
     HIDDEN_TESTS: (Role.TEST, Role.WRITTEN),
     MARK_SCHEME: (Role.WRITTEN, Role.TASK),
 }
+# Jupyter and Colab read Markdown inside HTML only after an empty line.
+FOLD = "<details><summary><b>Predict first, then open this.</b></summary>\n\n{}\n\n</details>"
 
 
 @dataclass(frozen=True)
@@ -61,10 +63,19 @@ def with_stubs(found: list[Region], stub: str) -> str:
     return "\n".join(lines)
 
 
+def public_text(cell: Cell) -> str:
+    """Returns the cell's text without its solutions, hidden tests and mark schemes."""
+    stub = cell.markers.code_stub if cell.is_code else cell.markers.text_stub
+    return with_stubs(regions(cell), stub)
+
+
 def student_text(cell: Cell) -> str:
-    """The cell's text in the released notebook."""
-    markers = cell.markers
-    return with_stubs(regions(cell), markers.code_stub if cell.is_code else markers.text_stub)
+    """Returns the cell's text in the released notebook, where spoilers in prose are folded."""
+    text = public_text(cell)
+    is_given_prose = cell.role is Role.GIVEN and not cell.is_code
+    if is_given_prose and SPOILER in cell.tags:
+        return FOLD.format(text)
+    return text
 
 
 def secrets(cell: Cell) -> list[Region]:

@@ -11,11 +11,13 @@ from pygments.lexers import PythonLexer
 
 from course.explorers.explorer import FRAMES_TYPE
 from course.model.digests import digest
-from course.model.notebook import SHOW_ONLY, Cell, Json, Role
+from course.model.notebook import SHOW_ONLY, SPOILER, Cell, Json, Role
+from course.release.regions import public_text
 from course.site.prose import Prose
 from course.site.templates import render
 
-QUESTION, SPOILER, NOTEBOOK_ONLY = "question", "spoiler", "notebook-only"  # tags
+QUESTION = "question"  # a tag, as is the next
+NOTEBOOK_ONLY = "notebook-only"
 WIDGET_TYPE = "application/vnd.jupyter.widget-view+json"
 SVG_ID = re.compile(r'(<(?:path|clipPath|pattern) id="|href="#|url\(#)')
 
@@ -75,7 +77,8 @@ def cell_view(cell: Cell, raw: Json, text: str, outputs: list[Json], prose: Pros
     """`raw` is the cell's JSON, and `text` is what students get of it. Raises CourseError."""
     view = CellView(cell, raw["metadata"])
     if raw["cell_type"] == "markdown" and not cell.is_answer:
-        view.text = prose.html(text, raw.get("attachments"))
+        # A page has folds of its own, which neighbouring cells share.
+        view.text = prose.html(public_text(cell), raw.get("attachments"))
     # What a model answer or a test itself prints is published only if the author says so.
     if cell.role is Role.GIVEN or SPOILER in cell.tags:
         for output in outputs:

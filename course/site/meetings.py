@@ -1,5 +1,6 @@
 """Class meetings: slides and timings, from the `slides` metadata of the notebooks' cells."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -10,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 from course.model.errors import CourseError
 from course.site.cells import QUESTION, CellView
 from course.site.lessons import Lesson
-from course.site.prose import naming
+from course.site.prose import Prose, naming
 
 BLOCK_KINDS = {
     "p": "paragraph",
@@ -19,6 +20,7 @@ BLOCK_KINDS = {
     "table": "table",
     "blockquote": "quote",
 }
+POSITION = re.compile(r"(\w+) \d+")
 
 
 class SlideSettings(BaseModel):
@@ -78,30 +80,55 @@ def slide_settings(view: CellView) -> list[SlideSettings]:
         ) from None
 
 
-def chosen_blocks(view: CellView, wanted: Sequence[str]) -> CellView:
-    """The blocks of prose named, such as "table" or "maths 2"; by default all but headings."""
+def kind_of(block: Tag) -> str:
+    """Returns the word by which a slide asks for this block, such as "table" or "maths"."""
+    formula = block if block.name == "span" else block.select_one(".formula")
+    if formula is not None and formula.get_text() == block.get_text():
+        return "maths"
+    return BLOCK_KINDS.get(block.name, block.name)
+
+
+def unspaced_text(html: Tag) -> str:
+    """Returns what a reader sees of the HTML, without its spaces and line breaks."""
+    return "".join(html.get_text().split())
+
+
+def blocks_asked_for(blocks: list[Tag], wanted: str, prose: Prose) -> list[Tag]:
+    """Returns every table for "table", and the one table that has those words for "table: words".
+
+    Raises CourseError if there is none, or if several have the words.
+    """
+    if by_position := POSITION.fullmatch(wanted):
+        raise CourseError(
+            f"its slide shows '{wanted}', which would be another part after an edit. In place of "
+            f"the number, quote a few words of that part, as in '{by_position[1]}: these words'."
+        )
+    kind, _, words = wanted.partition(":")
+    quoted = unspaced_text(BeautifulSoup(prose.title(words.strip()), "html.parser"))
+    found = [block for block in blocks if kind_of(block) == kind and quoted in unspaced_text(block)]
+    if not found:
+        raise CourseError(f"its slide shows '{wanted}', which the cell does not have.")
+    if quoted and len(found) > 1:
+        raise CourseError(f"its slide shows '{wanted}', which fits {len(found)} parts. Quote more.")
+    return found
+
+
+def chosen_blocks(view: CellView, wanted: Sequence[str], prose: Prose) -> CellView:
+    """Returns the view with only the `wanted` blocks of prose, or by default all but headings."""
     if view.cell.is_code:
         return view
-    kept, kinds, found = [], [], set()
-    for block in BeautifulSoup(view.text, "html.parser").children:
-        if not isinstance(block, Tag) or block.name in ("h1", "h2", "h3"):
-            continue
-        formula = block.select_one(".formula") or (block if block.name == "span" else None)
-        is_maths = formula is not None and formula.get_text() == block.get_text()
-        kinds.append(kind := "maths" if is_maths else BLOCK_KINDS.get(block.name, block.name))
-        names = {kind, f"{kind} {kinds.count(kind)}"} & set(wanted)
-        if names or not wanted:
-            kept.append(str(block))
-            found |= names
-    if missing := [name for name in wanted if name not in found]:
-        raise CourseError(f"its slide shows '{missing[0]}', which the cell does not have.")
-    return replace(view, text=Markup("".join(kept)))
+    children = BeautifulSoup(view.text, "html.parser").find_all(recursive=False)
+    blocks = [block for block in children if block.name not in ("h1", "h2", "h3")]
+    if wanted:
+        chosen = [block for name in wanted for block in blocks_asked_for(blocks, name, prose)]
+        blocks = [block for block in blocks if block in chosen]
+    return replace(view, text=Markup("".join(map(str, blocks))))
 
 
 def make_slide(lesson: Lesson, view: CellView, settings: SlideSettings, start: int) -> Slide:
     """A slide of the cell. Raises CourseError if it names what is not there."""
     by_name = {each.cell.name: each for each in lesson.views}
-    views = [chosen_blocks(view, settings.show)]
+    views = [chosen_blocks(view, settings.show, lesson.prose)]
     for name in settings.also:
         if name not in by_name:
             raise CourseError(f"its slide also shows '{name}', but the site has no such cell.")

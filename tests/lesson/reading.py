@@ -8,9 +8,12 @@ from unittest import mock
 
 import matplotlib.pyplot as plt
 import nbformat
+import pytest
 
 SOURCE = Path(__file__).parents[2] / "source"
 SOLUTION = re.compile(r"( *)### BEGIN SOLUTION.*?### END SOLUTION", re.DOTALL)
+# Students never see a ResourceWarning, which comes when an earlier test's garbage is collected.
+fails_on_a_warning = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
 
 class Reading:

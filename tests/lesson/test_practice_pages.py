@@ -9,7 +9,7 @@ from helpers import reference
 from helpers.practice.figures.folds import library_cv_curve, sine_cv_curve
 from tests.corpus import answers
 from tests.corpus.notebooks import tasks
-from tests.lesson.reading import Reading
+from tests.lesson.reading import Reading, fails_on_a_warning
 from tests.lesson.test_regularization_pages import faults_of_pictures
 
 NOTEBOOK = "ridge-in-practice/ridge-in-practice.ipynb"
@@ -42,7 +42,7 @@ def alt_text(lesson, cell_id):
     return eval(lesson.cells[cell_id].source, lesson.names).alt
 
 
-@pytest.mark.filterwarnings("error")
+@fails_on_a_warning
 @pytest.mark.parametrize(
     "answer",
     ["raise NotImplementedError()", pytest.param("return None, 7", marks=pytest.mark.slow)],
@@ -83,7 +83,7 @@ def test_scikit_learn_stands_in_with_the_same_results_and_is_named():
 
 
 @pytest.mark.slow
-@pytest.mark.filterwarnings("error")
+@fails_on_a_warning
 @pytest.mark.parametrize("answer", [None, "raise NotImplementedError()"], ids=["solved", "blank"])
 def test_every_picture_is_labelled_and_fits(answer, monkeypatch):
     monkeypatch.setattr(Explorer, "__call__", Explorer.static_twin)

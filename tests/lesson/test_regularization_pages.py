@@ -11,7 +11,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from course.explorers.explorer import Explorer
 from course.explorers.picture import Picture
-from tests.lesson.reading import Reading
+from tests.lesson.reading import Reading, fails_on_a_warning
 
 NOTEBOOKS = ["regularization/1-overfitting.ipynb", "regularization/2-ridge.ipynb"]
 
@@ -59,7 +59,7 @@ def faults_of_pictures(lesson, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.filterwarnings("error")
+@fails_on_a_warning
 @pytest.mark.parametrize("notebook", NOTEBOOKS)
 def test_every_picture_is_labelled_and_fits_even_at_the_ends_of_its_sliders(notebook, monkeypatch):
     def draw_extremes(explorer, **fixed):
@@ -74,7 +74,7 @@ def test_every_picture_is_labelled_and_fits_even_at_the_ends_of_its_sliders(note
     assert sum(faults, []) == []
 
 
-@pytest.mark.filterwarnings("error")
+@fails_on_a_warning
 @pytest.mark.parametrize("notebook", NOTEBOOKS)
 @pytest.mark.parametrize("answer", ["pass", "return 'oops'", "return None, 7"])
 def test_cells_that_use_a_wrong_answer_go_on_kindly(notebook, answer, monkeypatch):

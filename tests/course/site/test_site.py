@@ -342,7 +342,7 @@ def meetings_with(tmp_path, *slides):
 def test_slides_take_the_blocks_that_they_name_and_add_up_their_minutes(tmp_path, unrun):
     (first, second), deck = meetings_with(
         tmp_path,
-        {"title": "1. On $x^2$", "minutes": 5, "show": ["maths", "paragraph 2"]},
+        {"title": "1. On $x^2$", "minutes": 5, "show": ["maths", "paragraph: Second, with $c$"]},
         {"title": "B", "minutes": 10, "also": ["work"]},
         {"title": "C", "meeting": "Later"},
     )
@@ -353,6 +353,25 @@ def test_slides_take_the_blocks_that_they_name_and_add_up_their_minutes(tmp_path
     slide = deck.select(".slide")[2]
     assert slide.h2.text == "1. On x2" and slide.h2.msup
     assert slide.select_one(".cell").text.strip() == "a=bSecond, with c."
+
+
+def test_a_slide_keeps_its_formula_when_another_is_added_above(tmp_path, unrun):
+    text = prose("text", "# Title\n\n$$a = b$$\n\n$$c = d \\tag{1}$$")
+    text["metadata"]["slides"] = [{"title": "Equation (1)", "show": ["maths: (1)"]}]
+    build_site(released(tmp_path, [text]).course)
+    deck = page(tmp_path / "site/meetings/1-slides.html")
+    assert [formula.text for formula in deck.select(".formula")] == ["c=d(1)"]
+
+
+def test_prose_that_is_a_spoiler_is_folded_once_in_the_notebook_and_on_the_page(tmp_path, unrun):
+    cells = [prose("title", "# Title"), cell("read", "It is *nine*.", "markdown", ["spoiler"])]
+    build_site(released(tmp_path, cells).course)
+    handed_out = json.loads((tmp_path / "release/tiny/sums.ipynb").read_text())
+    folded = "".join(handed_out["cells"][1]["source"])
+    assert folded.startswith("<details><summary>")
+    assert folded.endswith("</summary>\n\nIt is *nine*.\n\n</details>")
+    (fold,) = page(tmp_path / "site/notebooks/tiny/sums.html").select("details:has(em)")
+    assert fold.em.text == "nine"
 
 
 def test_a_question_in_the_notebook_is_a_slide_with_no_more_said(tmp_path, unrun):
@@ -367,6 +386,9 @@ def test_a_question_in_the_notebook_is_a_slide_with_no_more_said(tmp_path, unrun
     [
         ({"titel": "A"}, "slides.0.title"),
         ({"title": "A", "show": ["table"]}, "shows 'table'"),
+        ({"title": "A", "show": ["paragraph: Third"]}, "which the cell does not have"),
+        ({"title": "A", "show": ["paragraph: ."]}, "fits 2 parts"),
+        ({"title": "A", "show": ["maths 1"]}, "quote a few words"),
         ({"title": "A", "also": ["gone"]}, "also shows 'gone'"),
     ],
 )
