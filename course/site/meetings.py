@@ -33,7 +33,7 @@ class SlideSettings(BaseModel):
     meeting: str = ""
     ask: str = ""
     point: str = ""
-    show: list[str] = []
+    show: list[str] | None = None
     also: list[str] = []
 
 
@@ -128,7 +128,9 @@ def chosen_blocks(view: CellView, wanted: Sequence[str], prose: Prose) -> CellVi
 def make_slide(lesson: Lesson, view: CellView, settings: SlideSettings, start: int) -> Slide:
     """A slide of the cell. Raises CourseError if it names what is not there."""
     by_name = {each.cell.name: each for each in lesson.views}
-    views = [chosen_blocks(view, settings.show, lesson.prose)]
+    views = []
+    if settings.show != []:
+        views.append(chosen_blocks(view, settings.show or [], lesson.prose))
     for name in settings.also:
         if name not in by_name:
             raise CourseError(f"its slide also shows '{name}', but the site has no such cell.")

@@ -355,6 +355,12 @@ def test_slides_take_the_blocks_that_they_name_and_add_up_their_minutes(tmp_path
     assert slide.select_one(".cell").text.strip() == "a=bSecond, with c."
 
 
+def test_a_slide_may_show_nothing_of_its_cell(tmp_path, unrun):
+    (plan,), deck = meetings_with(tmp_path, {"title": "Quiz", "minutes": 10, "show": []})
+    assert "10 minutes" in plan.text
+    assert deck.select(".slide")[2].text.split() == ["Quiz"]
+
+
 def test_a_slide_keeps_its_formula_when_another_is_added_above(tmp_path, unrun):
     text = prose("text", "# Title\n\n$$a = b$$\n\n$$c = d \\tag{1}$$")
     text["metadata"]["slides"] = [{"title": "Equation (1)", "show": ["maths: (1)"]}]
