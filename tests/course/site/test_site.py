@@ -358,7 +358,8 @@ def test_slides_take_the_blocks_that_they_name_and_add_up_their_minutes(tmp_path
 def test_a_slide_may_show_nothing_of_its_cell(tmp_path, unrun):
     (plan,), deck = meetings_with(tmp_path, {"title": "Quiz", "minutes": 10, "show": []})
     assert "10 minutes" in plan.text
-    assert deck.select(".slide")[2].text.split() == ["Quiz"]
+    slide = deck.select(".slide")[2]
+    assert slide.h2.text == "Quiz" and not slide.select(".cell")
 
 
 def test_a_slide_keeps_its_formula_when_another_is_added_above(tmp_path, unrun):
