@@ -25,7 +25,7 @@ from course.rebuild.notebook import Step
 from course.release.regions import secrets
 from course.run.messages import LastValue
 from course.run.session import Session
-from course.text.names import IMPORTS, bindings
+from course.text.names import IMPORTS, name_use
 from course.text.syntax import bound_names, final_expression, statements
 
 TEST_FILE = "<test>"
@@ -63,7 +63,7 @@ class TestNames(dict[str, Any]):
         """Takes note of what a cell of the source notebook has bound in the student's process."""
         for statement in statements(cell.source):
             is_given_function = not cell.is_answer and isinstance(statement, ast.FunctionDef)
-            for name in bindings([statement]):
+            for name in name_use(statement).bound:
                 self.pop(name, None)
                 self.given.pop(name, None)
                 if is_given_function or isinstance(statement, IMPORTS):

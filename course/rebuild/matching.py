@@ -55,7 +55,8 @@ class CellMatching:
     def damage(self) -> Iterator[Note]:
         """What became of the cells that are ours to write. All of them are restored."""
         if self.reordered:
-            yield Note(kind="repair", text="Cells were out of order and have been put back.")
+            text = "The cells were in another order than in the current release; ours was used."
+            yield Note(kind="repair", text=text)
         for cell in self.handout.cells:
             if cell.is_answer or not cell.is_code:
                 continue
@@ -69,22 +70,30 @@ class CellMatching:
                 yield Note(kind="repair", text=text, cell=cell.name, original=original)
 
 
+def is_rest_of(upper: SubmittedCell, lower: SubmittedCell, labelled: dict[str, Cell]) -> bool:
+    """Says whether the lower cell completes a statement that the upper one begins."""
+    if not (upper.is_code or lower.is_code) or not lower.source.strip():
+        return False
+    if any(name in labelled and name not in upper.labels for name in lower.labels):
+        return False  # it is another cell of ours
+    is_indented = lower.source.lstrip("\n")[0] in " \t"
+    if not is_indented and parse(upper.source):
+        return False
+    return parse(f"{upper.source}\n{lower.source}") is not None
+
+
 def mend_splits(cells: Sequence[SubmittedCell], labelled: dict[str, Cell]) -> list[SubmittedCell]:
     """Joins code that was cut in the middle of a statement."""
     mended: list[SubmittedCell] = []
     pieces = 1
     for lower in cells:
-        upper = mended[-1] if mended and pieces < MOST_PIECES else None
-        if upper and (upper.is_code or lower.is_code) and lower.source.strip():
-            own_cell = any(name in labelled and name not in upper.labels for name in lower.labels)
-            continues = lower.source.lstrip("\n")[0] in " \t" or not parse(upper.source)
-            joined = f"{upper.source}\n{lower.source}"
-            if not own_cell and continues and parse(joined):
-                mended[-1] = replace(upper, is_code=True, source=joined, was_split=True)
-                pieces += 1
-                continue
-        mended.append(lower)
-        pieces = 1
+        if mended and pieces < MOST_PIECES and is_rest_of(mended[-1], lower, labelled):
+            joined = f"{mended[-1].source}\n{lower.source}"
+            mended[-1] = replace(mended[-1], is_code=True, source=joined, was_split=True)
+            pieces += 1
+        else:
+            mended.append(lower)
+            pieces = 1
     return mended
 
 

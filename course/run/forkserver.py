@@ -25,7 +25,7 @@ import matplotlib.pyplot as plt
 from course.model.recorder import loaded_packages
 from course.run.host import Host
 from course.run.libraries import import_folders
-from course.run.messages import send_line
+from course.run.messages import Progress, send_line
 from course.run.seeding import seed_random
 from course.run.shell import Shell
 
@@ -102,13 +102,15 @@ class ForkServer:
         os.chdir(scratch)
         os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = scratch
         sys.path.append(scratch)  # last, so that no file there hides a library
+        progress = Progress(scratch)
+        progress.open()
         try:
             if self.confinement:
                 self.confinement.enter(Path(scratch), limits["memory_mb"], limits["scratch_mb"])
         except Exception as error:  # the bindings raise what they like
             send_line(writer, {"unconfined": str(error)})
         else:
-            Host(self.shell, writer, limits["output_characters"]).serve(reader)
+            Host(self.shell, writer, progress, limits["output_characters"]).serve(reader)
 
     def fork(self, control: socket.socket, descriptor: int) -> int:
         """Starts a student's process on this socket, and gives its pid."""

@@ -16,7 +16,7 @@ from course.exercises import remote
 from course.model.recorder import RECORDER, ImportWatch
 from course.run.arguments import containers_in, content_of
 from course.run.cells import CellRunner
-from course.run.messages import Raised, Reply, send_line
+from course.run.messages import Progress, Raised, Reply, send_line
 from course.run.obstacles import ObstacleWatch
 from course.run.original_builtins import ORIGINAL_BUILTINS
 from course.run.seeding import seed_random
@@ -107,10 +107,13 @@ class KeptObjects:
 class Host:
     """Answers on `writer`. A request names one of its methods, which returns the `Reply`."""
 
-    def __init__(self, shell: Shell, writer: BinaryIO, output_characters: int) -> None:
+    def __init__(
+        self, shell: Shell, writer: BinaryIO, progress: Progress, output_characters: int
+    ) -> None:
         self.shell = shell
         self.writer = writer
-        self.cells = CellRunner(shell, output_characters, self.announce, self.fail)
+        self.progress = progress
+        self.cells = CellRunner(shell, output_characters, progress.write, self.fail)
         self.run_test = self.cells.run_test
         self.start_guard = self.cells.start_guard
         self.kept = KeptObjects()
@@ -129,6 +132,7 @@ class Host:
         for line in reader:
             token, action, arguments = json.loads(line)
             self.errors = []
+            self.progress.write(0)
             try:
                 reply = getattr(self, action)(*arguments)
             except BaseException as error:
@@ -162,11 +166,6 @@ class Host:
     def send(self, **message: object) -> None:
         """Writes one message to the grader."""
         send_line(self.writer, message)
-
-    def announce(self, statement: int) -> None:
-        """Tells the grader which statement to blame if this process hangs or ends."""
-        if statement:  # the first goes without saying
-            self.send(statement=statement)
 
     def fail(self, error: BaseException) -> None:
         """Adds an exception to the reply that is being made."""

@@ -4,9 +4,11 @@ A value inside a message is in the form that `course.encoding` gives it.
 """
 
 import json
+import mmap
 import numbers
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import IO, Any, Literal, NamedTuple
 
 import numpy as np
@@ -14,12 +16,40 @@ import numpy as np
 from course.run.original_builtins import ORIGINAL_BUILTINS
 
 __builtins__ = ORIGINAL_BUILTINS
+PROGRESS_BYTES = 4
 
 
 def send_line(writer: IO[bytes], message: object) -> None:
     """Writes a message as one line of JSON. A record in it is written as its fields."""
     writer.write(json.dumps(message, default=vars).encode() + b"\n")
     writer.flush()
+
+
+class Progress:
+    """A file that says which statement of a cell is running, to be blamed for a hang or a crash.
+
+    The student's process writes it through memory. A message would wake the grader each time.
+    """
+
+    def __init__(self, scratch: str) -> None:
+        self.path = Path(f"{scratch}.progress")
+
+    def open(self) -> None:
+        """Makes the file. The student's process does this before it is confined."""
+        self.path.touch(mode=0o600)
+        with self.path.open("r+b") as file:
+            file.truncate(PROGRESS_BYTES)
+            self.memory = mmap.mmap(file.fileno(), PROGRESS_BYTES)
+
+    def write(self, statement: int) -> None:
+        """Says that the statement with this number is about to run."""
+        self.memory[:] = statement.to_bytes(PROGRESS_BYTES)
+
+    def read(self) -> int:
+        """Returns the number of the statement that was running, or 0 if none is known."""
+        with suppress(OSError), self.path.open("rb") as file:
+            return int.from_bytes(file.read(PROGRESS_BYTES))
+        return 0
 
 
 @dataclass
@@ -88,7 +118,6 @@ class Reply:
     """The answer to a request. Student code can forge any of it."""
 
     token: str = ""  # the request's
-    statement: int | None = None  # progress through a cell; the reply proper is still to come
     printed: str = ""
     errors: list[Raised] = field(default_factory=list)
     obstacles: list[Obstacle] = field(default_factory=list)

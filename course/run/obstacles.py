@@ -23,6 +23,7 @@ FORBIDDEN_EVENTS = {
     **dict.fromkeys(("os.fork", "os.system", "os.exec", "subprocess.Popen"), START_A_PROCESS),
     **dict.fromkeys(("socket.getaddrinfo", "socket.gethostbyname"), USE_THE_NETWORK),
 }
+WATCHED_EVENTS = frozenset({"open", "os.chdir", "glob.glob", *FORBIDDEN_EVENTS})
 UNKNOWN_KEYWORD = re.compile(r"([\w.]+)\(\) got an unexpected keyword argument '(\w+)'")
 UNKNOWN_OPTION = re.compile(r"The '(\w+)' parameter of (\w+) must be a str among|Invalid parameter")
 NUMBER_OF_COPY = re.compile(r" ?\(\d+\)(?=\.\w+$)")  # as in "rain (1).csv"
@@ -78,7 +79,13 @@ class ObstacleWatch:
             for name in names:
                 self.given_files[name.casefold()] = Path(folder, name).as_posix()
         self.folders_entered: set[str] = set()
-        sys.addaudithook(self._hear)
+
+        def hook(event: str, arguments: tuple[Any, ...]) -> None:
+            # Every `id()` is an event too, and Python calls a function quicker than a method.
+            if event in WATCHED_EVENTS:
+                self._hear(event, arguments, sys._getframe().f_back)
+
+        sys.addaudithook(hook)
 
     def note_texts(self, source: str) -> None:
         """Notes each path in a student's cell that has a given file in another place.
@@ -137,15 +144,15 @@ class ObstacleWatch:
             return Obstacle("file", f"{attempt}, which may be on the student's own computer")
         return None
 
-    def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+    def _hear(self, event: str, arguments: tuple[Any, ...], caller: FrameType | None) -> None:
         if event == "open" and not isinstance(arguments[0], int):
             path, _, flags = arguments
             self._hear_of_opening(os.fsdecode(path), bool(flags & (os.O_WRONLY | os.O_RDWR)))
         elif event == "os.chdir":
             self.folders_entered.add(str(arguments[0]))
-        elif event == "glob.glob" and self.given_files and asked_by_notebook(sys._getframe(1)):
+        elif event == "glob.glob" and self.given_files and asked_by_notebook(caller):
             self._hear_of_search(os.fsdecode(arguments[0]))
-        elif event in FORBIDDEN_EVENTS and asked_by_notebook(sys._getframe().f_back):
+        elif event in FORBIDDEN_EVENTS and asked_by_notebook(caller):
             self.obstacles.append(Obstacle("confinement", FORBIDDEN_EVENTS[event]))
 
     def _hear_of_search(self, pattern: str) -> None:

@@ -15,7 +15,7 @@ import psutil
 from pydantic import TypeAdapter
 
 from course.model.limits import Limits
-from course.run.messages import Reply, send_line
+from course.run.messages import Progress, Reply, send_line
 
 WATCH_INTERVAL = 0.05
 MOST_THREADS = 64
@@ -153,7 +153,8 @@ class StudentProcess:
         self.writer = writer
         self.scratch = scratch
         self.limits = limits
-        self.statement = 0  # the one that it last announced
+        self.progress = Progress(scratch.name)
+        self.statement = 0  # the one that it was last running, once it is closed
         self.waiting = False  # whether the grader waits for a reply
         self.hung_up = False
         self.breach: Stopped | None = None
@@ -190,14 +191,11 @@ class StudentProcess:
         return REPLY.validate_python(json.loads(line))
 
     def exchange(self, line: object) -> Reply:
-        """Sends a line, and returns the first reply that is more than progress. Raises Stopped."""
-        self.statement = 0
+        """Sends a line, and returns the reply. Raises Stopped."""
         self.waiting = True
         try:
             send_line(self.writer, line)
-            while (reply := self.read_reply()).statement is not None:
-                self.statement = reply.statement
-            return reply
+            return self.read_reply()
         except (OSError, ValueError, RecursionError) as error:
             self.hung_up = isinstance(error, OSError)
             raise self.breach or crashed() from None
@@ -232,6 +230,8 @@ class StudentProcess:
         """Ends the process and removes its scratch folder."""
         self.closed.set()
         self.kill()
-        for close in (self.reader.close, self.writer.close, self.scratch.cleanup):
+        self.statement = self.progress.read()
+        removals = self.scratch.cleanup, self.progress.path.unlink
+        for close in (self.reader.close, self.writer.close, *removals):
             with suppress(OSError, RecursionError):
                 close()

@@ -2,6 +2,8 @@
 
 import ast
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
@@ -83,31 +85,49 @@ def globals_read(node: ast.AST) -> set[str]:
     return set(names_read(node))
 
 
+class NameUse(NamedTuple):
+    """The notebook's names that one top-level statement reads, binds and changes in place."""
+
+    read: frozenset[str]
+    bound: frozenset[str]
+    altered: frozenset[str]
+
+
+@lru_cache(maxsize=4096)  # the grader meets the same given statements for every student
+def name_use(statement: ast.stmt) -> NameUse:
+    """Returns what a top-level statement does with the notebook's names."""
+    return NameUse(
+        read=frozenset(globals_read(statement)),
+        bound=frozenset(bindings([statement])),
+        altered=frozenset(names_altered(statement)),
+    )
+
+
 class Dependencies:
     """Knows which names each name of a notebook rests on, after these statements have run."""
 
     def __init__(self, statements: Iterable[ast.stmt]) -> None:
         # A value rests on what it was made from. A function looks its names up when it is called.
         self._made_from: dict[str, set[str]] = {}
-        self._looks_up: dict[str, set[str]] = {}
+        self._looks_up: dict[str, frozenset[str]] = {}
         self.imported: set[str] = set()
         for statement in statements:
             self._add(statement)
 
     def _add(self, statement: ast.stmt) -> None:
-        read = globals_read(statement)
-        sources = self.behind(read)
-        for name in bindings([statement]):
+        use = name_use(statement)
+        sources = self.behind(use.read)
+        for name in use.bound:
             self._made_from.pop(name, None)
             self._looks_up.pop(name, None)
             self.imported.discard(name)
             if isinstance(statement, IMPORTS):
                 self.imported.add(name)
             elif isinstance(statement, DEFINITIONS):
-                self._looks_up[name] = read
+                self._looks_up[name] = use.read
             else:
                 self._made_from[name] = set(sources)
-        for name in names_altered(statement) - self.imported:
+        for name in use.altered - self.imported:
             self._made_from.setdefault(name, set()).update(sources)
 
     def behind(self, names: Iterable[str]) -> set[str]:
