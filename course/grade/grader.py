@@ -20,7 +20,7 @@ from course.rebuild.submission import RebuiltSubmission, own_files, read_submiss
 from course.records import ADDED_CELLS, Behaviour, NotebookResult
 from course.release.handout import Handout, make_handout
 from course.release.side_files import released_side_files
-from course.run.launcher import CannotConfine, Launcher
+from course.run.launcher import CannotConfine, Launcher, carried_modules
 from course.run.probe import check_confinement
 from course.run.starting import ServerLink
 
@@ -82,6 +82,7 @@ class Grader:
             for cell in (cell for handout in self.handouts for cell in handout.cells):
                 if SELF_CHECK in cell.tags:
                     declared_test(cell)
+            carried_modules(self.assignment)
 
     @cached_property
     def launcher(self) -> Launcher:

@@ -113,6 +113,7 @@ class Pack:
     taught: set[str] = field(default_factory=set)  # the ids of those that a self-check has got
     files: dict[str, str] = field(default_factory=dict)  # by path inside the pack
     seen: set[str] = field(default_factory=set)
+    not_modules: set[str] = field(default_factory=set)  # imported names that have no file here
     values: dict[str, dict[str, object]] = field(default_factory=dict)  # by staff-only module
     specs: list[Spec] = field(default_factory=list)  # as declared
 
@@ -129,8 +130,11 @@ class Pack:
     def add_imports(self, names: list[str], importer: str) -> None:
         """Adds the own modules among these dotted names, and all that they import in turn."""
         for name in names:
+            if name in self.seen or name in self.not_modules:
+                continue
             module = own_module(self.root, name)
-            if module is None or name in self.seen:
+            if module is None:
+                self.not_modules.add(name)
                 continue
             if is_staff_only(self.root, name):
                 raise CourseError(f"{importer} imports `{name}`, which is staff-only.")

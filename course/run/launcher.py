@@ -11,10 +11,11 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from importlib.machinery import all_suffixes
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
@@ -86,6 +87,26 @@ def await_ready(reader: IO[bytes]) -> dict[str, Any]:
     return greeting
 
 
+class CarriedModules(NamedTuple):
+    """The modules of an assignment's set-up cells, as a fork server needs them."""
+
+    ours: frozenset[str]  # the names of those in this package, which it has already
+    loader: str  # code that unpacks the others
+
+
+@cache
+def carried_modules(assignment: Assignment) -> CarriedModules:
+    """Returns what the set-up cells carry. Raises CourseError if a module cannot go out."""
+    ours = set()
+    others = {}
+    for path, text in pack_of(assignment).files.items():
+        if path.startswith(f"{PACKAGE}/"):
+            ours.add(path.removesuffix(".py").removesuffix("/__init__").replace("/", "."))
+        else:
+            others[path] = text
+    return CarriedModules(frozenset(ours), loader_code(others) if others else "")
+
+
 class Launcher:
     """Starts processes for one assignment, through a link to a fork server.
 
@@ -111,18 +132,12 @@ class Launcher:
         # Left to the caller, since those of the assignment may hold solutions.
         self.side_files: Mapping[str, Path] = {}
         self.student_files: Mapping[str, Path] = {}
-        # The fork server unpacks the set-up cells' modules, and has our own ones already.
-        files = pack_of(assignment).files
-        ours = [path for path in files if path.startswith(f"{PACKAGE}/")]
-        theirs = {path: text for path, text in files.items() if path not in ours}
+        carried = carried_modules(assignment)
         modules = {name for source in given for name in imported_modules(source)}
-        modules |= {
-            path.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for path in ours
-        }
         self.without_loader = {source: without_loader(source) for source in given}
         self.shared = {
-            "modules": sorted(modules),
-            "loader": loader_code(theirs) if theirs else "",
+            "modules": sorted(modules | carried.ours),
+            "loader": carried.loader,
             "given": list(self.without_loader.values()),
         }
         if self.control:

@@ -124,7 +124,7 @@ class ObstacleWatch:
         text = str(error)
         if not lacks_in_this_version(error, text, self.notebook):
             return None
-        lacking = text.splitlines()[0][:120].rstrip(".")
+        lacking = text.splitlines()[0][:120].rstrip(". ")
         return Obstacle("library", f"use what another version of a library may have: {lacking}")
 
     def _given_file_meant(self, path: str) -> str | None:
