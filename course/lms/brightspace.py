@@ -1,6 +1,9 @@
 """Brightspace. A folder is named like `1042-77 - Ana Lima - Mar 5, 2027 120 PM`."""
 
+from functools import cached_property
+
 from course.lms.base import Expected, Lms, NamedFile
+from course.lms.people import Person
 from course.lms.sheet import Sheet
 
 # In any language: a year with a few words around it, then the minutes and perhaps a PM.
@@ -16,6 +19,18 @@ class BrightspaceSheet(Sheet):
     other_id_headings = ("username", "orgdefinedid", "email")
     grade_heading = r"(?P<title>.+) points grade( <numeric maxpoints:(?P<points>[\d.,]+).*>)?"
     kept_headings = "orgdefinedid|username|end.of.line indicator"
+
+    def person(self, row: int) -> Person | None:
+        """Brightspace starts each id and ends each row with #. A row such as a total has none."""
+        if self.has_hash_signs and not any(text.startswith("#") for text in self.rows[row]):
+            return None
+        return super().person(row)
+
+    @cached_property
+    def has_hash_signs(self) -> bool:
+        """Whether the rows have kept the # at their end."""
+        end = self.column_among(("end-of-line indicator", "end of line indicator"))
+        return any(self.cell(row, end) == "#" for row in self.body)
 
 
 class Brightspace(Lms):

@@ -23,7 +23,7 @@ from course.lms.people import (
     words_of,
 )
 from course.lms.sheet import Sheet, read_number
-from course.lms.tables import NOT_UTF8, plain
+from course.lms.tables import NOT_UTF8, Table, plain
 from course.model.errors import CourseError
 from course.model.folder import Course
 
@@ -33,6 +33,21 @@ CHANGEABLE = "grade can be changed"
 # It stands between the status and each note, such as an extension. A spreadsheet may lengthen it.
 STATUS_SEPARATOR = re.compile(r" [-–—](?: |$)")
 YEAR_OR_CLOCK = re.compile(r"\d{4}|\d:\d\d")
+MOVED_COLUMNS = (
+    "{} looks like a translated Moodle worksheet whose columns have been moved or removed. Only "
+    "their order tells them apart, so download it again and leave it as it is."
+)
+
+
+def has_moodles_columns(table: Table) -> bool:
+    """Tells whether a table has, in any order, ids like `Participant 501` and a column of times."""
+    has_ids = has_times = False
+    for column in range(len(table.headings) if table.body else 0):
+        texts = [table.cell(row, column) for row in table.body]
+        words = {found and found["word"] for found in map(NUMBERED.fullmatch, texts)}
+        has_ids |= len(words) == 1 and all(words) and len(set(texts)) == len(texts)
+        has_times |= all(map(TIME_OR_DASH.fullmatch, texts))
+    return has_ids and has_times
 
 
 class MoodleSheet(Sheet):
@@ -52,6 +67,20 @@ class MoodleSheet(Sheet):
 
     def use_settings(self, course: Course) -> None:
         self.meanings = meanings_with(course.settings("moodle", OwnWords))
+
+    def check_order(self) -> None:
+        """Raises CourseError for a translated worksheet whose columns are seen to have moved."""
+        if not self.is_translated or not self.has_times:
+            return
+        for row in self.people:
+            # Work that was handed in has a time, and its status stands before that.
+            meanings = [self._meaning(self._status_in(row, n)) for n in range(len(self.rows[row]))]
+            if "submitted" not in meanings:
+                continue
+            is_status_late = meanings.index("submitted") > self.columns[SUBMISSION_TIME]
+            is_time_late = self.cell(row, SUBMISSION_TIME) == "-"
+            if is_time_late or (is_status_late and self._meaning_of_status(row) not in STATUSES):
+                raise CourseError(MOVED_COLUMNS.format(self.path.name))
 
     @cached_property
     def columns(self) -> dict[str, int]:
@@ -217,6 +246,11 @@ class MoodleSheet(Sheet):
             whole, part = comparable(person.sent_as, name.replace("_", " "))
             if set(words_of(part)) <= set(words_of(whole)):
                 return ""
+        if not self.people[row].name:
+            return (
+                f"Participant {person.lms_id} has no name in the worksheet, so may not be "
+                f"'{person.sent_as}'. Download it again, with its column of full names."
+            )
         return (
             f"Participant {person.lms_id} is not named '{person.sent_as}', and no one group in "
             "the worksheet's Group column is."

@@ -77,7 +77,8 @@ def meanings_with(own: OwnWords) -> dict[str, Meaning]:
 
 def question_about(words: Iterable[str]) -> str:
     """Asks what the words mean, and ends in the lines that answer it."""
-    lines = [f'{json.dumps(word, ensure_ascii=False)} = "?"' for word in dict.fromkeys(words)]
+    distinct = {spelling(word): word for word in words}
+    lines = [f'{json.dumps(word, ensure_ascii=False)} = "?"' for word in distinct.values()]
     request = (
         f"Download the worksheet in English, or say in {SETTINGS_FILE} what these words mean. "
         'A status is "submitted", "draft" or "reopened", and whether a grade can be changed is '

@@ -15,6 +15,7 @@ from course.model.folder import Course
 
 NAME_HEADINGS = ("full name", "first name", "firstname", "last name", "lastname")
 FREE_TEXT = ("student", "section", *NAME_HEADINGS)
+NO_ROW = "No row is theirs."
 
 
 @dataclass
@@ -47,6 +48,9 @@ class Sheet(Table):
 
     def use_settings(self, course: Course) -> None:
         """Takes what `course.toml` says about this LMS's files. Raises CourseError."""
+
+    def check_order(self) -> None:
+        """Raises CourseError if the columns are known by their order, and it has been changed."""
 
     def person(self, row: int) -> Person | None:
         """Whose row it is. None for one that is not a student's."""
@@ -158,7 +162,7 @@ class Sheet(Table):
             doubt = ""
             if not found:
                 found = directory.find(person)
-                doubt = self.doubt(rows[found[0]][0], person) if found else "No row is theirs."
+                doubt = self.doubt(rows[found[0]][0], person) if found else NO_ROW
             if len(found) > 1:
                 doubt = "Someone else has the same name or id."
             if doubt:

@@ -14,9 +14,10 @@ from course.lms.folders import AROUND_CLASS, class_folder, is_work, wrappers_of
 from course.lms.gradescope import Gradescope
 from course.lms.ilias import Ilias
 from course.lms.moodle import Moodle
+from course.lms.moodle_sheet import MOVED_COLUMNS, has_moodles_columns
 from course.lms.people import Person
 from course.lms.plain import Plain
-from course.lms.sheet import Sheet
+from course.lms.sheet import NO_ROW, Sheet
 from course.lms.tables import Table, readings
 from course.model.errors import CourseError
 from course.model.folder import Course
@@ -51,7 +52,11 @@ def read_sheet(path: Path, course: Course) -> Sheet:
             if not sheet.people:
                 raise CourseError(f"{path.name} lists no students. Export it again.")
             sheet.check_widths(sheet.people)
+            sheet.check_order()
             return sheet
+    for table in readings(path):
+        if "identifier" not in table.columns and has_moodles_columns(table):
+            raise CourseError(MOVED_COLUMNS.format(path.name))
     known = "; ".join(f"{kind.known_by} ({kind.lms})" for kind in SHEETS)
     raise CourseError(f"{path.name} has no row of headings from a gradebook: {known}.")
 
@@ -179,9 +184,13 @@ def apply_roster(download: Download, sheet: Sheet, with_drafts: bool) -> bool:
     """
     people = {lms_id: sender.person for lms_id, sender in download.senders.items()}
     teams = sheet.teams(people)
-    owners = sheet.match({key: one for key, one in people.items() if key not in teams}).owners
+    matching = sheet.match({key: one for key, one in people.items() if key not in teams})
+    owners = matching.owners
     if not (owners or teams):
         if people and download.lms.sheet and download.lms.sheet.id_heading:
+            doubts = [why for why in matching.unmatched.values() if why != NO_ROW]
+            if doubts:
+                raise CourseError(f"{sheet.path.name} cannot be matched to the work. {doubts[0]}")
             raise CourseError(f"{sheet.path.name} lists nobody who is in the download.")
         return False
     first_rows = {lms_id: rows[0] for lms_id, rows in teams.items()}
@@ -192,6 +201,10 @@ def apply_roster(download: Download, sheet: Sheet, with_drafts: bool) -> bool:
         sender.person = replace(sender.person, name=name, email=email or sender.person.email)
     if sheet.lms != download.lms.name:
         return True
+    if sheet.has_times:
+        for lms_id, why in matching.unmatched.items():
+            remark = f"Collected, but with no time or status from {sheet.path.name}. {why}"
+            download.remarks.append((people[lms_id].name, remark))
     if not with_drafts:
         _check_statuses(sheet, first_rows.values())
     for lms_id, row in first_rows.items():

@@ -475,3 +475,40 @@ def test_downloads_can_be_collected_again_with_their_own_worksheets(empty):
     assert collect_each(empty, (A, None), (B, None), (A, 3)).held
     assert collect_each(empty, (B, 4), (A, 3)).held == {}
     assert shown(empty) == B
+
+
+def with_columns(roster, order):
+    rows = list(csv.reader(roster.read_text().splitlines()))
+    text = io.StringIO()
+    csv.writer(text).writerows([row[column] for column in order] for row in rows)
+    return write(roster, text.getvalue())
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        [8, 7, 6, 5, 4, 3, 2, 1, 0],
+        [1, 0, 2, 3, 4, 5, 6, 7, 8],
+        [0, 1, 2, 3, 4, 5, 6, 8, 7],
+        [0, 1, 2, 4, 5, 6, 7, 8, 3],
+    ],
+    ids=["reversed", "name first", "times swapped", "status last"],
+)
+def test_moved_columns_are_read_in_english_and_named_as_the_cause_otherwise(untimed, order):
+    with pytest.raises(CourseError, match="translated Moodle worksheet whose columns have been"):
+        collect(untimed, with_columns(worksheet(untimed, headings=POLISH), order))
+    collect(untimed, with_columns(worksheet(untimed), order))
+    assert grades(untimed) == [3, 3]
+
+
+def test_a_worksheet_without_its_names_is_refused_for_that(tiny):
+    with pytest.raises(CourseError, match="Participant 104 has no name in the worksheet"):
+        collect(tiny, with_columns(worksheet(tiny), [0, *range(2, 9)]))
+
+
+def test_work_whose_row_has_another_name_is_listed(tiny):
+    roster = worksheet(tiny)
+    write(roster, roster.read_text().replace("Mei Wu", "Mei Roy"))
+    [(name, remark)] = collect(tiny, roster).remarks
+    assert name == "Mei Wu"
+    assert "no time or status from lms.csv. Participant 104 is not named 'Mei Wu'" in remark

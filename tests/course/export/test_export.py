@@ -498,3 +498,9 @@ def test_a_dropped_student_is_on_no_list_until_they_are_taken_back(course_from, 
 def test_a_column_of_dashes_does_not_make_a_file_a_translated_worksheet(course_from):
     before = sample("Brightspace").replace(",,#", ",-,#")
     assert filled(course_from("Brightspace"), before)[0] == UPLOADS["Brightspace"]
+
+
+def test_a_total_under_brightspaces_rows_is_no_student(course_from):
+    text, outcome = filled(course_from("Brightspace"), sample("Brightspace") + "Total,,,,30.75,,\n")
+    assert text == UPLOADS["Brightspace"]
+    assert [name for name, state, _ in outcome.blank if state == "missing"] == ["Ida Berg"]
