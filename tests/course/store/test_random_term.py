@@ -305,6 +305,64 @@ class Term(RuleBasedStateMachine):
         self.model.moodles_days = 0
         self.in_step = True
 
+    def collect_from_moodle(self, tiny, pair, number):
+        """Collects mwu's work with a worksheet that gives it the present time."""
+        files = entries("Moodle", 104, {f"copy {number}.ipynb": content(pair)})
+        sent = zip_of(self.root.parent / "in.zip", files)
+        command(tiny, "collect", "tiny", sent, "--roster", self.worksheet(time=self.now))
+
+    def hand_in_to_moodle(self, pair):
+        """Gives the number of the download, which is collected at once."""
+        student = self.model.students["mwu"]
+        number = len(student.attempts)
+        self.collect_from_moodle(self.tiny, pair, number)
+        student.arrives(pair, self.now, sets_time=False)
+        self.model.moodles_days = 0
+        self.in_step = True
+        return number
+
+    @rule(pairs=st.lists(works, min_size=3, max_size=3, unique=True))
+    def collect_older_zips_with_the_newer_worksheet(self, pairs):
+        """One of them has been collected before, and the other has not."""
+        older, forgotten, newer = pairs
+        self.now += timedelta(hours=13)
+        older_number = self.hand_in_to_moodle(older)
+        self.now += timedelta(hours=13)
+        newer_number = self.hand_in_to_moodle(newer)
+        self.collect_from_moodle(self.tiny, older, older_number)
+        if self.model.policy["attempt"] != "latest" or "mwu" not in self.model.in_class():
+            return
+        self.grade(None)
+        # Nothing shows which of two new zips a time is for, so she has no grade until it is known.
+        with self.in_a_copy() as tiny:
+            self.collect_from_moodle(tiny, forgotten, newer_number + 1)
+            assert "which attempt is the latest" in by_student(tiny)["mwu"].time_problem
+            assert grades_in(tiny)["mwu"] is None
+            self.collect_from_moodle(tiny, newer, newer_number)
+            shown = tiny.course.submitted("mwu", "tiny") / "sums.ipynb"
+            assert shown.read_bytes() == content(newer)
+            assert grades_in(tiny) == self.model.grades()
+
+    def sent_to_moodle(self, options):
+        """Gives the grades that an export sends when Moodle has work from the present time."""
+        with self.in_a_copy() as tiny:  # so that no export is on record
+            roster = self.worksheet(time=self.now)
+            command(tiny, "export", "tiny", "--into", roster, "--to", "up.csv", *options)
+            rows = csv.DictReader((tiny.course.root / "up.csv").read_text().splitlines())
+            return [float(row["Grade"]) for row in rows]
+
+    @rule(first=works, second=works, options=st.sampled_from([[], ["--overwrite"]]))
+    def export_when_moodle_has_newer_work(self, first, second, options):
+        self.now += timedelta(hours=13)
+        self.hand_in_to_moodle(first)
+        self.mark("mwu", 1, False)
+        self.now += timedelta(hours=13)  # when she hands in again
+        assert self.sent_to_moodle(options) == []
+        self.hand_in_to_moodle(second)
+        self.mark("mwu", 1, False)
+        grade = self.model.grades().get("mwu")
+        assert self.sent_to_moodle(["--overwrite"]) == ([] if grade is None else [grade])
+
     @rule(pair=works)
     def collect_with_an_unknown_status(self, pair):
         sent = entries("Moodle", 104, {"new.ipynb": content(pair)})
@@ -635,6 +693,29 @@ def run_terms(count, steps):
 
 def test_a_few_short_terms(plain_grader):
     run_terms(2, 12)
+
+
+@pytest.mark.parametrize(
+    ("step", "arguments"),
+    [
+        (
+            Term.collect_older_zips_with_the_newer_worksheet,
+            [[("wrong", "Signs."), ("doubles", "Areas."), ("right", "Signs.")]],
+        ),
+        (
+            Term.export_when_moodle_has_newer_work,
+            [("wrong", "Signs."), ("right", "Areas."), ["--overwrite"]],
+        ),
+    ],
+    ids=["older zips", "newer work"],
+)
+def test_a_term_in_which_moodle_and_a_download_disagree(plain_grader, step, arguments):
+    term, right = Term(), ("right", "Signs.")
+    term.begin({"attempt": "latest", "percent": 0, "extension": None}, right, right)
+    step(term, *arguments)
+    term.status_reports_and_export_agree_with_the_model()
+    assert grades_in(term.tiny)["mwu"] is not None
+    term.teardown()
 
 
 @pytest.mark.slow
