@@ -262,7 +262,7 @@ def score_sheet(
         if is_override and score.mark and score.mark.automatic not in unmoved:
             reasons[notebook, f"{cell.name} {answer} {auto}"] = [
                 f"{cell.exercise}: the automatic score moved from {score.mark.automatic:g} "
-                f"to {auto:g} after a TA gave {score.manual:g}."
+                f"to {sheet.scores[key].without_mark:g} after a TA gave {score.manual:g}."
             ]
 
     for (notebook, reason), is_set in decisions.flags.items():

@@ -312,6 +312,10 @@ class Tables:
         if with_scores:
             run = status.last_run
             wanted = values_of(status.sheet, run.submission_digest if run else "")
+            if status.outdated and wanted.files == rows.written.files:
+                # A named group's share of a test's new points waits for the regrade to list it.
+                for name, grade in wanted.grades.items():
+                    grade[0] = rows.written.grades.get(name, grade)[0]
             if is_new or not rows.holds(wanted):
                 self._write_scores(status.student, rows, wanted)
         self._write_dates(status, rows, wanted)

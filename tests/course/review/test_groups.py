@@ -25,6 +25,7 @@ from course.wrong_answers import Sorter
 from tests.classroom import (
     MARKUP,
     assert_sound,
+    give,
     in_formgrader,
     open_answer,
     report,
@@ -342,3 +343,18 @@ def test_a_comment_is_listed_once_the_score_beside_it_has_moved(tiny):
     assert "moved from 0 to 2 after a TA wrote a comment" in listed["cy"][0]
     open_answer(tiny, "bob", "test-spread", alone=True)(2, "Half.")
     assert (by_student(tiny)["bob"].concerns, by_student(tiny)["bob"].grade) == ([], 2)
+
+
+def test_a_change_of_points_lists_a_named_groups_members_with_their_true_scores(tiny):
+    name(tiny, "bob", ONE_FEWER)
+    open_answer(tiny, "bob", "test-spread", alone=True)(2, "Half.")
+    ClassRecord(tiny).sync()
+    give(tiny, "dee", 3, "test-spread")
+    source = tiny.notebooks[0].path
+    source.write_text(source.read_text().replace('"points": 4', '"points": 8'))
+    tiny = Assignment.load(tiny.course, "tiny")
+    ClassRecord(tiny).refresh_tables()  # as the formgrader or an export may do before the regrade
+    assert grade(tiny).moved == {"ada": (4, 8), "bob": (2, 4), "cy": (2, 4), "dee": (2, 4)}
+    everyone = by_student(tiny)
+    assert "moved from 2 to 4 after a TA wrote a comment" in everyone["bob"].concerns[0]
+    assert "moved from 2 to 4 after a TA gave 3" in everyone["dee"].concerns[0]
