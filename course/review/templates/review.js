@@ -85,7 +85,8 @@ function toggleAll() {
 // A number typed outside the fields may be items, a score or the start of a comment, and only the
 // keys after it tell which. So it saves nothing, and the form as it was before is kept.
 const NUMBER = /^\d*[.,]?\d*$/;
-const NUMBER_GOES_ON = /^([\s.,:;)%/^*×<>–-]|(st|nd|rd|th)\P{L})/u; // as in "2 signs" or "2nd"
+// As in "2 signs", "2nd", "2D" or "1e-3". No sentence begins with one of these endings.
+const NUMBER_GOES_ON = /^([\s.,:;)%/^*×<>–-]|(st|nd|rd|th|[Dd])[^\p{L}'’]|e[+-]?\d)/u;
 let number = null;
 
 function typeNumber(text) {

@@ -115,6 +115,19 @@ def test_a_comment_stays_with_its_answer_through_reload_and_back(tab, start):
     wait_until(tab, f"{ANSWER} == {first!r} && {COMMENT} == 'Only for this one.'")
 
 
+def test_a_word_that_begins_with_a_digit_ticks_no_item(tab, tiny, start):
+    with_mark_scheme(tiny)
+    running = "document.querySelector('#running').textContent"
+    for student, typed, comment, score in [
+        ("ada", "2D arrays too.", "2D arrays too.", "1 / 1"),
+        ("bob", "1e-3 is small.", "1e-3 is small.", "1 / 1"),
+        ("fay", "2Do say why.", "Do say why.", "0.75 / 1"),
+    ]:
+        start(student)
+        tab.type(typed)
+        assert tab.evaluate(f"[{COMMENT}, {running}]") == [comment, score]
+
+
 def test_a_comment_that_begins_with_a_digit_scores_no_answer(tab, tiny, start):
     start("ada")
     tab.type("1 of 1, for 0 errors q f")
