@@ -33,6 +33,12 @@ from tests.courses import SQUARE
 
 pytestmark = pytest.mark.slow
 JUPYTER = ("jupyter_server", "--allow-root", "--ip=127.0.0.1")
+JUPYTERLAB = (
+    *("jupyterlab", "--allow-root", "--ip=127.0.0.1", "--no-browser"),
+    # These keep the server from asking the internet for extensions, news and updates.
+    *("--LabApp.extension_manager=readonly", "--LabApp.news_url=None"),
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+)
 
 
 @pytest.fixture
@@ -54,6 +60,18 @@ def formgrader(request, tiny, browser):
         offline_page(browser, origin, strict=False, base_url=f"{origin}/formgrader/") as page,
     ):
         page.goto(f"?token={token}&path={quote(str(root)) if started_above else ''}")
+        yield page
+
+
+@pytest.fixture
+def lab(tiny, browser):
+    """JupyterLab with nbgrader's extension, started in the course folder."""
+    with (
+        serving(tiny.course.root, *JUPYTERLAB) as (origin, token),
+        offline_page(browser, origin, strict=False) as page,
+    ):
+        page.set_default_timeout(60_000)
+        page.goto(f"{origin}/lab?token={token}")
         yield page
 
 
@@ -121,45 +139,62 @@ def test_a_page_left_open_does_not_undo_a_mark_from_review(tiny, formgrader):
     assert (mark_of(tiny, "ada").score, refusals.count()) == (0, 0)
 
 
-def in_jupyterlabs_frame(page):
-    """Shows the page again in a frame with the sandbox that nbgrader asks JupyterLab for."""
-    page.evaluate(
-        """document.body.innerHTML = `<iframe src="${location}" width="1200" height="650"
-           sandbox="allow-scripts allow-same-origin allow-forms"></iframe>`"""
-    )
-    frame = page.frame_locator("iframe")
+def open_in_jupyterlab(page, student):
+    """Clicks from JupyterLab's menu to the student's notebook, and gives the tab's frame."""
+    page.get_by_role("menuitem", name="Nbgrader").click()
+    page.get_by_role("menuitem", name="Formgrader").click()
+    frame = page.frame_locator(".jp-IFrame iframe")
+    frame.locator(".num-submissions a").click()
+    frame.locator("tr", has_text=student).locator(".student-name a").click()
+    frame.get_by_role("link", name="sums").click()
     expect(frame.locator("#why-comment")).to_have_attribute("placeholder", re.compile("Type any"))
     expect(frame.locator("input#why")).to_have_class(re.compile("needs_manual_grade"))
     return frame
 
 
-def test_a_refused_save_is_seen_inside_jupyterlab_until_it_is_dismissed(tiny, formgrader):
-    open_notebook(formgrader, tiny, "ada")
-    frame = in_jupyterlabs_frame(formgrader)
-    open_answer(tiny, "ada")(0.5, "Nearly.")
+def type_score(page, frame, text):
+    frame.locator("input#why").select_text()
+    page.keyboard.type(text)
+    page.keyboard.press("Tab")
+
+
+def test_a_refused_save_is_seen_inside_jupyterlab_until_it_is_dismissed(tiny, lab, tmp_path):
+    frame = open_in_jupyterlab(lab, "Lovelace")
     alert = frame.get_by_role("alert")
-    frame.locator("input#why").fill("0.25")
+    with lab.expect_response(lambda response: response.request.method == "PUT"):
+        type_score(lab, frame, "0,75")
+    assert mark_of(tiny, "ada").score == 0.75
+    for typed in ("5", "-1", "1/2"):
+        type_score(lab, frame, typed)
+        expect(alert).to_contain_text(f"score {typed}")
+        expect(frame.locator("input#why")).to_have_value("0.75")
+    expect(alert).to_contain_text("Give a score from 0 to 1.")
+    lab.screenshot(path=tmp_path / "out-of-range.png")
+    assert mark_of(tiny, "ada").score == 0.75
+    alert.get_by_role("button", name="Dismiss").click()
+
+    lab.route("**/api/grade/*", lambda route: route.abort(), times=1)
+    frame.locator(".nbgrader_cell:has(input#why) .full-credit").click()
+    expect(alert).to_contain_text("did not go through")
+    alert.get_by_role("button", name="Dismiss").click()
+
+    open_answer(tiny, "ada")(0.5, "Nearly.")
+    type_score(lab, frame, "0.25")
     frame.locator("#why-comment").fill(MARKUP)
-    expect(alert).to_contain_text("Not saved")
+    expect(alert).to_contain_text("Not saved, in cell 'why'. It was marked or regraded elsewhere.")
     expect(alert).to_contain_text("score 0.25")
     expect(alert).to_be_in_viewport()
+    expect(frame.locator(".glyphicon-refresh:visible")).to_have_count(0)
+    lab.screenshot(path=tmp_path / "marked-elsewhere.png")
     # In one step, so that the click comes while the comment is still on its way.
     frame.locator(".next a").evaluate("link => { document.activeElement.blur(); link.click(); }")
     expect(alert).to_contain_text(MARKUP)
     alert.get_by_role("link").first.click()
     expect(frame.locator("input#why")).to_have_value("0.5")
     expect(alert).to_contain_text(MARKUP)
-    assert_inert(formgrader.frames[1])
+    assert_inert(lab.frames[1])
     alert.get_by_role("button", name="Dismiss").click()
     expect(alert).to_be_hidden()
-
-
-def test_a_save_that_does_not_reach_the_server_is_seen_too(tiny, formgrader):
-    open_notebook(formgrader, tiny, "ada")
-    frame = in_jupyterlabs_frame(formgrader)
-    formgrader.route("**/api/grade/*", lambda route: route.abort())
-    frame.locator(".nbgrader_cell:has(input#why) .full-credit").click()
-    expect(frame.get_by_role("alert")).to_contain_text("did not go through")
 
 
 def test_resolve_keeps_the_items_that_were_missed(tiny, formgrader):
