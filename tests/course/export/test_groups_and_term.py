@@ -317,3 +317,18 @@ def test_an_ilias_team_keeps_its_uploader_and_the_members_from_a_file(tmp_path):
     assert load_groups(tiny.course, "tiny").holders == expected
     take(tiny, download)
     assert load_groups(tiny.course, "tiny").holders == expected
+
+
+def test_students_with_a_placeholder_for_a_group_never_share_a_grade(tmp_path):
+    tiny = make_course(tmp_path / "course")
+
+    def collect_with(word):
+        groups = write(tmp_path / "groups.csv", f"student,group\nmwu,{word}\ndroy,{word}")
+        take(tiny, {"mwu/a.ipynb": work()}, groups=groups)
+        return load_groups(tiny.course, "tiny").holders
+
+    for word in ("N/A", "None", "#N/A", "#REF!", "NaN"):
+        with pytest.raises(CourseError, match=f"row 2: '{word}' may mean that there is no group"):
+            collect_with(word)
+    assert collect_with("-") == {}
+    assert collect_with("#1") == {"mwu": "mwu", "droy": "mwu"}
