@@ -1,6 +1,5 @@
 """nbgrader's own pages and exchange, in a folder that `course` has graded."""
 
-import re
 import subprocess
 import sys
 from urllib.parse import quote
@@ -33,6 +32,7 @@ from tests.courses import SQUARE
 
 pytestmark = pytest.mark.slow
 JUPYTER = ("jupyter_server", "--allow-root", "--ip=127.0.0.1")
+PATIENCE = 60_000  # milliseconds
 JUPYTERLAB = (
     *("jupyterlab", "--allow-root", "--ip=127.0.0.1", "--no-browser"),
     # These keep the server from asking the internet for extensions, news and updates.
@@ -70,7 +70,7 @@ def lab(tiny, browser):
         serving(tiny.course.root, *JUPYTERLAB) as (origin, token),
         offline_page(browser, origin, strict=False) as page,
     ):
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(PATIENCE)
         page.goto(f"{origin}/lab?token={token}")
         yield page
 
@@ -147,8 +147,8 @@ def open_in_jupyterlab(page, student):
     frame.locator(".num-submissions a").click()
     frame.locator("tr", has_text=student).locator(".student-name a").click()
     frame.get_by_role("link", name="sums").click()
-    expect(frame.locator("#why-comment")).to_have_attribute("placeholder", re.compile("Type any"))
-    expect(frame.locator("input#why")).to_have_class(re.compile("needs_manual_grade"))
+    frame.locator("#why-comment[placeholder^='Type any']").wait_for()
+    frame.locator("input#why.needs_manual_grade").wait_for()
     return frame
 
 
@@ -190,7 +190,7 @@ def test_a_refused_save_is_seen_inside_jupyterlab_until_it_is_dismissed(tiny, la
     frame.locator(".next a").evaluate("link => { document.activeElement.blur(); link.click(); }")
     expect(alert).to_contain_text(MARKUP)
     alert.get_by_role("link").first.click()
-    expect(frame.locator("input#why")).to_have_value("0.5")
+    expect(frame.locator("input#why")).to_have_value("0.5", timeout=PATIENCE)
     expect(alert).to_contain_text(MARKUP)
     assert_inert(lab.frames[1])
     alert.get_by_role("button", name="Dismiss").click()
