@@ -5,15 +5,22 @@ import re
 
 import numpy as np
 import pytest
+from numpy.polynomial import Polynomial
 from pytest import approx
 from sklearn.linear_model import LogisticRegression
 
 from helpers.datasets import SINE_NOISE, noisy_sine, true_sine
 from helpers.regularization.figures.accuracy import draw_penalty_sweep
 from helpers.regularization.figures.polynomials import SINE_SEED, closest_polynomial, draw_degree
-from helpers.regularization.figures.tradeoff import draw_refits, draw_tradeoff, exact_error_parts
+from helpers.regularization.figures.tradeoff import (
+    draw_refits,
+    draw_stiff_and_flexible,
+    draw_tradeoff,
+    exact_error_parts,
+    sine_with_fresh_noise,
+)
 from tests.lesson.reading import Reading
-from tests.lesson.test_questions import right
+from tests.lesson.test_questions import numbers, right
 
 GRID = np.linspace(-1, 1, 201)
 TEN = np.linspace(-1, 1, 10)
@@ -25,7 +32,7 @@ def lesson():
 
 
 @pytest.fixture(scope="module")
-def unpenalised(lesson):
+def unpenalized(lesson):
     (results,) = lesson.passed_to("draw_accuracies", "all-splits")
     return np.array(results["No penalty"])
 
@@ -33,7 +40,8 @@ def unpenalised(lesson):
 @pytest.fixture(scope="module")
 def sweep(lesson):
     (results,) = lesson.passed_to("draw_penalty_sweep", "penalty-sweep")
-    assert sum(map(len, results.values())) == lesson.says("refits-read", "140 models")
+    splits = lesson.says("back-to-the-patients", "seven values of `C`, each on all 20 splits")
+    assert [len(rows) for rows in results.values()] == [splits] * 7
     return {round(np.log10(C)): rows.mean(axis=0) for C, rows in results.items()}
 
 
@@ -41,6 +49,7 @@ def test_the_size_of_the_data(lesson):
     assert lesson.measurements.shape == (lesson.says("training-and-testing", "442 people"), 10)
     assert lesson.features.shape[1] == lesson.says("splits-intro", "285 features")
     assert len(lesson.y_train) == len(lesson.y_test) == lesson.says("splits-intro", "221 each")
+    assert len(lesson.splits) == lesson.says("splits-intro", "20 such splits")
     assert lesson.labels.mean() == 0.5
 
 
@@ -50,8 +59,8 @@ def test_only_the_training_half_sets_the_scale(lesson):
     assert abs(lesson.X_test.mean(axis=0)).max() > 0.1
 
 
-def test_without_a_penalty_it_memorises_and_varies_with_the_split(lesson, unpenalised):
-    training, test = unpenalised.T
+def test_without_a_penalty_it_memorizes_and_varies_with_the_split(lesson, unpenalized):
+    training, test = unpenalized.T
     assert training == approx(lesson.says("written-2-1", "1.00 on every split"))
     assert test.mean() == approx(lesson.says("written-2-1", "about 0.65"), abs=0.015)
     assert 0.04 < np.ptp(test) < 0.15
@@ -64,8 +73,8 @@ def test_the_model_answers_penalty_trades_training_for_test_accuracy(lesson):
 
 
 @pytest.mark.parametrize("power", [-3, -2, -1, 0])
-def test_every_suggested_penalty_supports_the_rubric(sweep, unpenalised, power):
-    training, test = sweep[power] - unpenalised.mean(axis=0)
+def test_every_suggested_penalty_supports_the_rubric(sweep, unpenalized, power):
+    training, test = sweep[power] - unpenalized.mean(axis=0)
     assert training < -0.01 and test > 0.01
 
 
@@ -125,6 +134,8 @@ def test_stiff_models_are_bad_on_both_sets_however_much_data_they_get(lesson):
         assert plenty[1] == approx(quoted, abs=0.05)
     assert errors[2] == approx(errors[1], abs=0.01)
     assert errors[3] == approx((SINE_NOISE**2, SINE_NOISE**2), abs=0.01)
+    assert lesson.says("exercise-2-3", "= 0.3$") == SINE_NOISE
+    assert lesson.says("errors-by-degree-intro", "= 0.09$") == approx(SINE_NOISE**2)
 
 
 @pytest.mark.parametrize("degree", [1, 3, 9])
@@ -159,22 +170,134 @@ def test_more_points_cure_variance(lesson):
     assert variances == approx(quoted, rel=0.2)
 
 
-def test_a_perfect_score_could_be_had_on_any_labels(lesson, unpenalised):
-    training, test = unpenalised.mean(axis=0)
-    assert training == 1 and f"about {test:.0%}" in right("predict-perfect-score")
-    from_a_hat = np.random.default_rng(0).permutation(lesson.y_train)
-    model = LogisticRegression(C=1e10, max_iter=5000).fit(lesson.X_train, from_a_hat)
-    assert model.score(lesson.X_train, from_a_hat) == 1
+def test_it_is_the_number_of_weights_that_lets_it_fit_coin_tosses(lesson):
+    training, test = numbers(lesson.printed("coin-labels"))
+    assert [training] == numbers(right("predict-perfect-score"))
+    assert test == approx(lesson.says("splits-intro", "about 0.5"), abs=0.05)
+
+    fewer = int(lesson.says("predict-perfect-score", "65 weights"))
+    X = lesson.X_train[:, :fewer]
+    tosses = np.random.default_rng(1).integers(0, 2, size=(10, len(X)))
+    scores = [lesson.train_and_test(X, coins, X, coins)[0] for coins in tosses]
+    assert np.mean(scores) == approx(lesson.says("predict-perfect-score", "About 0.75"), abs=0.04)
 
 
-def test_the_best_c_has_neither_the_best_training_score_nor_the_smallest_gap(lesson, sweep):
+def test_the_weights_are_as_large_as_the_table_of_c_says(lesson):
+    def largest_weight(C):
+        model = LogisticRegression(C=C, max_iter=5000).fit(lesson.X_train, lesson.y_train)
+        return abs(model.coef_).max()
+
+    assert largest_weight(1e10) > 10 * largest_weight(1)
+    assert largest_weight(1e-6) < 0.001
+
+
+def test_the_weakest_penalty_has_the_best_training_score(lesson, sweep):
+    lowest, highest = lesson.says("predict-c", "from 0.00001 to 10")
+    assert [10.0**power for power in sweep] == approx(np.geomspace(lowest, highest, 7))
+    training = [scores[0] for scores in sweep.values()]
+    assert np.diff(training).min() > 0
+    assert "largest" in right("predict-c")
+
+
+def test_the_smallest_gap_comes_from_too_strong_a_penalty(lesson, sweep):
     training, test = np.transpose(list(sweep.values()))
-    assert training.argmax() == len(sweep) - 1 and "largest" in right("predict-c")
-    best, gaps = test.argmax(), training - test
-    quoted = lesson.says("predict-gap", "0.83 in training and 0.73 in testing")
-    assert [training[best], test[best]] == approx(quoted, abs=0.005)
-    assert gaps.min() < 0.05 < gaps[best] < gaps.max() and "not the widest" in right("predict-gap")
-    assert test[gaps.argmin()] < test[best] - 0.05
+    gaps = training - test
+    best = test.argmax()
+    narrowest = gaps.argmin()
+    assert narrowest in test.argsort()[:2]
+    assert "among the worst" in right("predict-gap")
+    assert narrowest < best
+    assert training[narrowest] < test[best]
+    assert gaps[best] == approx(lesson.says("predict-gap", "about 0.10"), abs=0.005)
+
+
+def test_an_accuracy_that_chose_c_tends_to_be_too_high(lesson):
+    """One part of the test half chooses C. It then scores higher than the part that did not."""
+    models = [
+        LogisticRegression(C=C, max_iter=5000).fit(lesson.X_train, lesson.y_train)
+        for C in (0.001, 0.01, 0.1, 1)
+    ]
+    is_right = np.array([model.predict(lesson.X_test) == lesson.y_test for model in models])
+    rng = np.random.default_rng(0)
+    when_chosen = []
+    when_fixed_in_advance = []
+    for _ in range(2000):
+        choosing, unseen = np.array_split(rng.permutation(len(lesson.y_test)), 2)
+        accuracies = is_right[:, choosing].mean(axis=1)
+        excess = accuracies - is_right[:, unseen].mean(axis=1)
+        when_chosen.append(excess[accuracies.argmax()])
+        when_fixed_in_advance.append(excess[0])
+    assert np.mean(when_chosen) > 0.01
+    assert np.mean(when_fixed_in_advance) == approx(0, abs=0.005)
+
+
+def test_it_is_the_noise_that_makes_the_flexible_curve_swing():
+    x, y = noisy_sine(10, SINE_SEED)
+    with_noise = closest_polynomial(x, y, 9)(GRID)
+    without_noise = closest_polynomial(x, true_sine(x), 9)(GRID)
+    assert abs(with_noise - true_sine(GRID)).max() > 1
+    assert abs(without_noise - true_sine(GRID)).max() < 0.001
+
+
+def test_the_thirty_samples_have_the_same_evenly_spaced_x_values(lesson):
+    lesson.says("dartboards-read", "the same ten evenly spaced $x$ values")
+    (thin_curves,) = draw_stiff_and_flexible().figure.axes[1].collections
+    samples = sine_with_fresh_noise(TEN, 30, seed=0)
+    for curve, y in zip(thin_curves.get_segments(), samples.T, strict=True):
+        assert Polynomial.fit(*curve.T, 9)(TEN) == approx(y)
+
+
+def test_it_is_the_waves_symmetry_that_makes_degree_2_no_better(lesson):
+    def gain_from_degree_2(curve):
+        y = curve(GRID)
+        line, parabola = (lesson.polynomial_errors(GRID, y, GRID, y, d)[1] for d in (1, 2))
+        return line - parabola
+
+    assert gain_from_degree_2(true_sine) == approx(0)
+    assert gain_from_degree_2(lambda x: true_sine(x + 0.25)) > 0.1
+
+
+def test_only_the_straight_lines_leave_long_runs_on_one_side(lesson):
+    def longest_run(degree):
+        curve = closest_polynomial(lesson.wave_x, lesson.wave_y, degree)
+        is_above = lesson.wave_y > curve(lesson.wave_x)
+        return max(len(list(run)) for _, run in itertools.groupby(is_above))
+
+    assert len(lesson.wave_x) == lesson.says("underfitting", "100 training points")
+    assert len(lesson.new_x) == lesson.says("underfitting", "200 more")
+    assert min(longest_run(0), longest_run(1)) > 2 * longest_run(3)
+
+
+def test_the_line_has_about_half_the_error_of_the_curve_on_ten_points():
+    line, curve = (sum(exact_error_parts(TEN, degree, GRID)) for degree in (1, 9))
+    assert line / curve == approx(0.5, abs=0.03)
+
+
+def test_exercise_2_4_demands_what_its_text_says(lesson):
+    def with_polyfit(x_train, y_train, x_test, y_test, degree):
+        w = np.polyfit(x_train, y_train, degree)
+        training = np.mean((y_train - np.polyval(w, x_train)) ** 2)
+        return training, np.mean((y_test - np.polyval(w, x_test)) ** 2)
+
+    def rounded(x_train, y_train, x_test, y_test, degree):
+        training, test = with_polyfit(x_train, y_train, x_test, y_test, degree)
+        return round(training, 3), round(test, 3)
+
+    def changes_an_array(x_train, y_train, x_test, y_test, degree):
+        errors = with_polyfit(x_train, y_train, x_test, y_test, degree)
+        y_test -= 1
+        return errors
+
+    lesson.says("exercise-2-4", "such as `np.polyfit` with `np.polyval`")
+    lesson.says("exercise-2-4", "Don't round the results, or change the arrays")
+    assert lesson.check.is_right("2.4", with_polyfit)
+    assert not lesson.check.is_right("2.4", rounded)
+    assert not lesson.check.is_right("2.4", changes_an_array)
+
+
+@pytest.mark.parametrize("cell_id", ["all-splits", "before-and-after", "errors-by-degree"])
+def test_a_picture_that_a_written_answer_reads_is_not_on_the_site(lesson, cell_id):
+    assert "notebook-only" in lesson.cells[cell_id].metadata.tags
 
 
 def test_the_axis_of_c_has_round_numbers():

@@ -97,10 +97,10 @@ def third():
 
 def test_the_flexible_curve_is_right_on_average_and_the_true_one_still_misses():
     assert exact_error_parts(np.linspace(-1, 1, 10), 9, GRID).bias_squared < 1e-6
-    assert "on the wave" in right("predict-average-fit")
+    assert "to the wave" in right("predict-average-fit")
     x, y = noisy_sine(100_000)
     assert np.mean((y - true_sine(x)) ** 2) == approx(SINE_NOISE**2, rel=0.02)
-    assert right("predict-noise").startswith("More than zero")
+    assert right("predict-noise") == "More than zero with 10, and similar with 10,000"
 
 
 def test_more_data_cures_the_curve_and_not_the_line(first):
@@ -109,7 +109,7 @@ def test_more_data_cures_the_curve_and_not_the_line(first):
 
     assert errors(9) == approx(first.says("predict-more-data", "0.68 to 0.10"), abs=0.005)
     assert errors(1) == approx(first.says("predict-more-data", "0.33 to 0.29"), abs=0.005)
-    assert right("predict-more-data").startswith("Now the curve")
+    assert right("predict-more-data") == "The curve's is clearly lower"
 
 
 def test_the_prior_fades_and_a_narrow_one_pulls_harder(second):

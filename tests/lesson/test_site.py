@@ -194,15 +194,15 @@ def test_each_coding_exercise_has_its_hints_and_a_link(site, name):
 def test_a_question_and_its_result_open_by_keyboard(browser, site):
     with browser.new_page() as page:
         page.goto((site / LESSONS[0]).as_uri())
-        question, picture = page.locator(".question").first, page.locator(".spoiler .picture").first
+        question, result = page.locator(".question").first, page.locator(".spoiler pre").first
         expect(question.get_by_text("Not quite.").first).to_be_hidden()
-        expect(picture).to_be_hidden()
+        expect(result).to_be_hidden()
         question.locator("summary").first.press("Enter")
         expect(question.get_by_text("Not quite.").first).to_be_visible()
         for key in ("Tab", "Tab", "Tab", "Space"):
             page.keyboard.press(key)
-        expect(picture).to_contain_text("training 1.00, test 0.65")
-        expect(picture).to_be_visible()
+        expect(result).to_contain_text("training accuracy 1.00")
+        expect(result).to_be_visible()
         expect(page.get_by_text("It is the U again")).to_be_hidden()  # it reads out a later result
 
 

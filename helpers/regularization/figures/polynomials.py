@@ -78,7 +78,7 @@ def draw_stiff_fits(x: np.ndarray, y: np.ndarray) -> tuple[Figure, str]:
     titles = {degree: f"Degree {degree}" for degree in (0, 1, 3)}
     return fits_side_by_side(x, y, titles, dot_size=16), (
         f"Three fits to {len(x)} points near a wave. Degree 0 is a flat line, degree 1 a sloping "
-        "line; both miss the crest and the trough. Degree 3 follows the wave."
+        "line; both miss the wave's bends. Degree 3 follows the wave."
     )
 
 

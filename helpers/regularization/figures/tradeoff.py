@@ -58,7 +58,7 @@ def sine_with_fresh_noise(x: np.ndarray, samples: int, seed: int) -> np.ndarray:
 
 
 def refits_panel(ax: Axes, title: str, n_points: int, degree: int) -> None:
-    """Draw 30 fits of this degree, each to a fresh sample, and their long-run average."""
+    """Draw 30 fits of this degree, each with new noise, and the average of very many."""
     x = np.linspace(-1, 1, n_points)
     sine_panel(ax, title)
     grid = np.sin(np.linspace(-1, 1, 61) * np.pi / 2)  # closest at the ends, where fits swing
@@ -66,8 +66,8 @@ def refits_panel(ax: Axes, title: str, n_points: int, degree: int) -> None:
     fits = matrix @ sine_with_fresh_noise(x, 30, seed=0)
     curves = [np.column_stack([grid, fit]) for fit in fits.T]
     look: dict[str, Any] = {"color": SKY, "linewidth": 0.9, "alpha": 0.55, "zorder": 1}
-    ax.add_collection(LineCollection(curves, label="30 fits, each to its own sample", **look))
-    ax.plot(grid, matrix @ true_sine(x), color=INK, zorder=1.5, label="long-run average")
+    ax.add_collection(LineCollection(curves, label="30 fits: same x, new noise", **look))
+    ax.plot(grid, matrix @ true_sine(x), color=INK, zorder=1.5, label="average of many fits")
 
 
 @drawing
@@ -94,8 +94,8 @@ def draw_dartboards() -> tuple[Figure, str]:
     ax.scatter([], [], color=ORANGE, edgecolors=GREY, s=160, label="the truth")
     legend_below(figure)
     return figure, (
-        "Four dartboards. Low bias, low variance: a tight group on the bullseye. Low bias, high "
-        "variance: darts scattered around the bullseye. High bias, low variance: a tight group "
+        "Four dartboards. Low bias, low variance: a tight group at the centre. Low bias, high "
+        "variance: darts scattered around the centre. High bias, low variance: a tight group "
         "off to one side. High bias, high variance: darts scattered around a spot off to one side."
     )
 
@@ -108,9 +108,9 @@ def draw_stiff_and_flexible() -> tuple[Figure, str]:
     refits_panel(right, "10 weights: low bias, high variance", 10, 9)
     legend_below(figure)
     return figure, (
-        "Thirty fits of each of two models. The straight lines agree with each other, but their "
-        "average misses the true wave. The flexible curves disagree, most of all near the ends, "
-        "but their average lies on the true wave."
+        "Thirty fits of each of two models, with the same x values and new noise each time. The "
+        "straight lines agree with each other, but their average misses the true wave. The "
+        "flexible curves disagree, most of all near the ends, but their average lies on the wave."
     )
 
 
@@ -119,7 +119,7 @@ def draw_tradeoff() -> tuple[Figure, str]:
     """Training and test error against the number of weights, and the test error's parts."""
     x, grid, weights = np.linspace(-1, 1, 10), np.linspace(-1, 1, 201), np.arange(1, 11)
     bias, variance, noise = np.transpose([exact_error_parts(x, d, grid) for d in range(10)])
-    # A fit also soaks up some of its own sample's noise: one point's worth for each weight.
+    # A fit also follows its own sample's noise: each weight removes that of one point.
     training = [exact_error_parts(x, d, x).bias_squared for d in range(10)]
     training += noise * (1 - weights / len(x))
     total = bias + variance + noise
