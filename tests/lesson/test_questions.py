@@ -122,17 +122,19 @@ def test_the_prior_fades_and_a_narrow_one_pulls_harder(second):
 
 
 def test_what_a_penalty_does_to_predictions_and_weights(second):
-    assert set(numbers(second.printed("huge-penalty"))) == {second.y.mean().round(2)}
+    ridge_row, plain_row, _ = second.printed("huge-penalty").splitlines()
+    assert set(numbers(ridge_row)) == {second.y.mean().round(2)} != set(numbers(plain_row))
+    assert second.y.mean() == approx(second.says("predict-huge-penalty", "mean, 1.2"), abs=0.005)
     assert "mean" in right("predict-huge-penalty")
     x, y = noisy_sine(10, SINE_SEED)
     X = np.vander(x, 10)
     errors = [np.mean((y - X @ second.ridge(X, y, 10.0**power)) ** 2) for power in range(-8, 3)]
-    assert np.diff(errors).min() > 0 and "only ever rise" in right("predict-training-error")
-    plain, penalised = (
+    assert np.diff(errors).min() > 0 and "never fall" in right("predict-training-error")
+    plain, penalized = (
         numbers(row)[-2:] for row in second.printed("one-weight-grows").splitlines()
     )
     assert plain == second.says("predict-one-weight", "weights 2 and 0")
-    assert penalised[0] < 2 and penalised[1] > 0 and "positive" in right("predict-one-weight")
+    assert penalized[0] < 2 and penalized[1] > 0 and "positive" in right("predict-one-weight")
     for lam in (0.02, 2):
         assert twin_minima(lam)[0] == approx(twin_minima(lam)[1])
     assert "same weight" in right("predict-twin-columns")

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 from pytest import approx
+from sklearn.linear_model import LogisticRegression
 
 from helpers.regularization.figures.digits import (
     DIGITS_SEED,
@@ -12,10 +13,17 @@ from helpers.regularization.figures.digits import (
     all_digits,
     draw_digit_contest,
     draw_digit_weights,
+    paint_weights,
     shuffled_rows,
     trained_on,
 )
+from helpers.style import new_figure
 from tests.lesson.reading import Reading
+
+IS_EDGE = np.tile([True, *[False] * 6, True], 8)
+# Rows of the weights, of which row 0 is the intercept.
+EDGES = 1 + np.flatnonzero(IS_EDGE)
+MIDDLE = 1 + np.flatnonzero(~IS_EDGE)
 
 
 @pytest.fixture(scope="module")
@@ -32,8 +40,13 @@ def accuracy(n_images, lam, seed=DIGITS_SEED):
     return 100 * trained_on(n_images, lam, seed, None)[1]
 
 
-def share_at_the_edges(weights):
-    return np.sum(weights[:, :, [0, 7]] ** 2) / np.sum(weights**2)
+def usual_accuracy(n_images, lam):
+    return np.mean([accuracy(n_images, lam, seed) for seed in range(100)])
+
+
+def accuracy_of(weights, rows):
+    X, digits = all_digits()
+    return 100 * np.mean((X[rows] @ weights).argmax(axis=1) == digits[rows])
 
 
 def test_the_students_ridge_wins_every_split(lesson):
@@ -51,41 +64,91 @@ def test_scikit_learn_stands_in_for_an_unwritten_ridge_and_is_named(lesson):
     assert ours == theirs.replace("your ridge", "scikit-learn's ridge") != theirs
 
 
-def test_least_squares_bets_on_edge_pixels_and_ridge_on_the_strokes(lesson):
-    plain, ridge = pixel_weights(0), pixel_weights(1)
-    assert abs(plain).max() == approx(lesson.says("digit-weights-read", "about 290"), abs=5)
-    assert abs(ridge).max() == approx(lesson.says("digit-weights-read", "about 0.3"), abs=0.05)
-    assert share_at_the_edges(plain) > 0.95 and share_at_the_edges(ridge) < 0.05
-    assert share_at_the_edges(pixel_weights(1e-5)) > 0.5
-    assert (ridge[0, 3:5, 3:5] < 0).all()
+def test_logistic_regression_with_no_penalty_reads_better_than_ridge(lesson):
+    X, digits = all_digits()
+    pixels = X[:, 1:]
+    scores = []
+    for seed in range(100):
+        training, test = np.split(shuffled_rows(seed), [60])
+        model = LogisticRegression(C=1e10, max_iter=5000).fit(pixels[training], digits[training])
+        scores.append(100 * model.score(pixels[test], digits[test]))
+    assert np.mean(scores) == approx(lesson.says("digit-contest-read", "reads 84%"), abs=0.5)
+    assert np.mean(scores) > usual_accuracy(60, 1)
 
+
+def test_least_squares_fails_through_its_middle_weights_and_not_its_edges(lesson):
+    ratios = []
+    repaired = {"edges": [], "middle": []}
+    for seed in range(100):
+        plain, _ = trained_on(60, 0, seed, None)
+        ridge, _ = trained_on(60, 1, seed, None)
+        ratios.append(abs(plain[MIDDLE]).mean() / abs(ridge[MIDDLE]).mean())
+        for part, rows in [("edges", EDGES), ("middle", [0, *MIDDLE])]:
+            mixed = plain.copy()
+            mixed[rows] = ridge[rows]
+            repaired[part].append(accuracy_of(mixed, shuffled_rows(seed)[60:]))
+    assert np.median(ratios) == approx(lesson.says("digit-weights-read", "7 times"), abs=0.5)
+    assert np.mean(repaired["edges"]) < usual_accuracy(60, 0) + 1
+    assert np.mean(repaired["middle"]) > usual_accuracy(60, 1) - 5
+
+
+def test_the_large_weights_cancel_only_on_the_training_images(lesson):
+    lesson.says("digit-weights-read", "cancel on the training images")
     X, digits = all_digits()
     training, test = np.split(shuffled_rows(DIGITS_SEED), [60])
-    pixel = 1 + abs(plain).max(axis=0).argmax()
-    assert np.count_nonzero(X[training, pixel]) == 1
-    marked = X[test]
-    marked[:, pixel] = 0.25
-    read = (marked @ trained_on(60, 0, DIGITS_SEED, None)[0]).argmax(axis=1)
-    assert np.mean(read == digits[test]) < 0.15
+    weights, _ = trained_on(60, 0, DIGITS_SEED, None)
+    misses = abs(X @ weights - np.eye(10)[digits])
+    without_cancelling = X @ abs(weights)
+    assert np.median(without_cancelling[training]) > 5
+    assert np.median(misses[training]) < 0.03
+    assert np.median(misses[test]) > 0.3
 
 
-def test_sixty_images_are_near_the_worst_case_and_the_gap_closes(lesson):
+def test_the_picture_shows_the_middle_weights_of_both_methods():
+    def colour_in_the_middle(lam):
+        _, (ax,) = new_figure()
+        paint_weights(ax, trained_on(60, lam, DIGITS_SEED, None)[0])
+        opacity = np.asarray(ax.images[0].get_array())[..., 3]
+        return np.median(opacity.reshape(2, 11, 5, 10)[:, 2:10, :, 2:8])
+
+    assert colour_in_the_middle(0) > 0.9
+    assert colour_in_the_middle(1e-5) > 0.7
+    assert 0.1 < colour_in_the_middle(1) < 0.3
+    assert (pixel_weights(1)[0, 3:5, 3:5] < 0).all()
+
+
+def test_the_gap_is_small_with_few_images_and_with_many(lesson):
     gaps = [accuracy(n, 1) - accuracy(n, 0) for n in IMAGE_COUNTS]
     assert IMAGE_COUNTS[np.argmax(gaps)] == 60 and min(gaps) > 0
-    usual = {n: np.mean([accuracy(n, 0, seed) for seed in range(20)]) for n in range(30, 101, 10)}
-    assert min(usual, key=usual.get) in (50, 60)
-    plenty = lesson.says("digits-read", "about 90%")
-    assert [accuracy(300, 0), accuracy(300, 1)] == approx([plenty, plenty], abs=2)
+    few, scarce = lesson.says("digits-read", "20 images both methods read just under 60%")
+    many, plenty = lesson.says("digits-read", "300 both read about 90%")
+    for lam in (0, 1):
+        assert scarce - 3 < accuracy(int(few), lam) < scarce
+        assert accuracy(int(many), lam) == approx(plenty, abs=2)
     assert accuracy(60, 100) < lesson.says("digits-read", "below 60%")
 
 
-def test_a_large_penalty_makes_the_weights_look_like_digits():
+@pytest.mark.parametrize("n_pixels", [20, 40, 64])
+def test_the_widest_gap_moves_with_the_number_of_weights(lesson, n_pixels):
+    for cell_id in ("digits-read", "recap"):
+        lesson.says(cell_id, "helps most when there are about as many examples as weights")
     X, digits = all_digits()
-    typical = [X[digits == digit, 1:].mean(axis=0) for digit in range(10)]
-    likeness = [
-        np.corrcoef(pixel_weights(lam).ravel(), np.ravel(typical))[0, 1] for lam in (1, 100, 1000)
-    ]
-    assert likeness == sorted(likeness) and likeness[-1] > 0.8
+    most_varied = np.argsort(-X.std(axis=0))[:n_pixels]
+    X = X[:, np.union1d([0], most_varied)]
+
+    def gap_and_size(n_images, seed):
+        training, test = np.split(shuffled_rows(seed), [n_images])
+        targets = np.eye(10)[digits[training]]
+        plain = np.linalg.lstsq(X[training], targets, rcond=None)[0]
+        ridge = lesson.ridge(X[training], targets, 1)
+        scores = [np.mean((X[test] @ w).argmax(axis=1) == digits[test]) for w in (plain, ridge)]
+        return scores[1] - scores[0], np.median(abs(plain))
+
+    counts = np.arange(10, 101, 5)
+    results = [[gap_and_size(n, seed) for seed in range(10)] for n in counts]
+    gaps, sizes = np.median(results, axis=1).T
+    assert counts[gaps.argmax()] == approx(n_pixels, rel=0.2)
+    assert counts[sizes.argmax()] == approx(n_pixels, rel=0.2)
 
 
 @pytest.mark.slow

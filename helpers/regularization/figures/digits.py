@@ -21,6 +21,8 @@ Trainer = Callable[[np.ndarray, np.ndarray, float], np.ndarray]
 DIGITS_SEED = 93  # a split whose accuracies are close to the averages over 100 splits
 IMAGE_COUNTS = (20, 30, 45, 60, 80, 100, 150, 300)
 FEW_IMAGES = 60
+# Without a cap, one huge weight would leave all the others too pale to see.
+FULL_COLOUR_CAP = 0.3
 
 
 @functools.cache
@@ -81,13 +83,14 @@ def widen(ax: Axes, column: int) -> None:
 
 
 def paint_weights(ax: Axes, weights: np.ndarray) -> str:
-    """Each digit's pixel weights as an image. Returns the size of the largest, in words."""
+    """Each digit's pixel weights as an image. Returns the colour scale, in words."""
     pixels = weights[1:].T
     largest = np.abs(pixels).max()
-    paint_images(ax, pixels / largest, columns=5)
+    full_colour = min(largest, FULL_COLOUR_CAP)
+    paint_images(ax, np.clip(pixels / full_colour, -1, 1), columns=5)
     for digit in range(10):
         ax.text(10 * (digit % 5) + 5, 11 * (digit // 5) + 1.5, str(digit), ha="center")
-    words = f"full colour is a weight of {float(f'{largest:.2g}'):g}"
+    words = f"largest weight {float(f'{largest:.2g}'):g}; full colour from {full_colour:.2g}"
     ax.text(25, 24, words, ha="center")
     ax.plot([], [], "s", color=BLUE, label="ink here counts for the digit")
     ax.plot([], [], "s", color=VERMILION, label="ink here counts against it")
@@ -140,8 +143,8 @@ def draw_digit_weights(trainer: Trainer | None) -> tuple[Figure, str]:
         said.append(f"{title}; {paint_weights(panels[column], weights)}.")
     legend_below(figure)
     return figure, (
-        "Each digit's weights as a picture. Those of least squares are nearly blank but for a few "
-        f"pixels at the edges. Those of ridge spread over the strokes. {' '.join(said)}"
+        "Each digit's weights as a picture. Those of least squares are large, and look like noise. "
+        f"Those of ridge are small, and spread over the strokes. {' '.join(said)}"
     )
 
 

@@ -34,7 +34,7 @@ def two_weight_problem() -> tuple[np.ndarray, np.ndarray]:
 
 @functools.cache
 def touching_point(l1_share: float, lam: float) -> np.ndarray:
-    """The weights that minimise ‖y - Xw‖² + λ (share · L1 + (1 - share) · L2)."""
+    """The weights that minimize ‖y - Xw‖² + λ (share · L1 + (1 - share) · L2)."""
     X, y = two_weight_problem()
     if lam * l1_share == 0:
         return scikit_learn_weights(X, y, lam)
@@ -52,11 +52,11 @@ def geometry_panel(ax: Axes, penalty: str, lam: float) -> str:
     angle = np.linspace(0, 2 * np.pi, 121)
     circle = np.array([np.cos(angle), np.sin(angle)])
 
-    # In each direction, the edge is at the radius r that solves a·r² + b·r = budget.
-    budget = share * np.abs(w).sum() + (1 - share) * w @ w
+    # In each direction, the edge is at the radius r that solves a·r² + b·r = limit.
+    limit = share * np.abs(w).sum() + (1 - share) * w @ w
     a, b = 1 - share, share * np.abs(circle).sum(axis=0)
-    edge = circle * 2 * budget / (b + np.sqrt(b**2 + 4 * a * budget))
-    ax.fill(*edge, facecolor=(GREEN, 0.25), edgecolor=GREEN, lw=1.5, label="within budget")
+    edge = circle * 2 * limit / (b + np.sqrt(b**2 + 4 * a * limit))
+    ax.fill(*edge, facecolor=(GREEN, 0.25), edgecolor=GREEN, lw=1.5, label="allowed weights")
 
     def ellipse(size: float) -> np.ndarray:
         return np.linalg.solve(X, y[:, None] + size * circle)

@@ -67,17 +67,17 @@ def draw_shifted_data() -> tuple[Figure, str]:
     figure, panels = new_figure(2)
     cases = [("The eight points", y), ("The same points with 100 added to y", y + 100)]
     for ax, (title, target) in zip(panels, cases, strict=True):
-        penalised = Polynomial(scikit_learn_weights(np.vander(x, 2, increasing=True), target, 3))
+        penalized = Polynomial(scikit_learn_weights(np.vander(x, 2, increasing=True), target, 3))
         free = Ridge(alpha=3).fit(x[:, None], target)
         ax.scatter(x, target, label="data", **TRAINING_POINTS)
-        ax.plot(x, penalised(x), "--", color=VERMILION, label="every weight penalised")
+        ax.plot(x, penalized(x), "--", color=VERMILION, label="every weight penalized")
         ax.plot(x, free.predict(x[:, None]), color=GREEN, label="intercept left alone")
         ax.set(title=title, xlabel="x", ylabel="y", xticks=[-1, 0, 1])
     legend_below(figure)
     return figure, (
         "Two ridge lines on eight points. At first both run through the data. With 100 added to "
         "y, the line whose intercept is left alone still does, while the line with every weight "
-        "penalised lies far below all the points."
+        "penalized lies far below all the points."
     )
 
 

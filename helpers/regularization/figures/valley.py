@@ -49,7 +49,7 @@ def in_three_dimensions(figure: Figure, column: int) -> Any:
 def surface_panel(ax: Any, lam: float) -> None:
     """Draw the loss as a surface on 3D axes, with its lowest points."""
     minima = twin_minima(lam)
-    # Cut the surface off at one height: a level rim makes a trough or a bowl easy to recognise.
+    # Cut the surface off at one height: a level rim makes a trough or a bowl easy to recognize.
     depth = 12
     length = min(3, np.sqrt(depth / lam)) if lam else 3
     along, share = np.meshgrid(
@@ -92,7 +92,7 @@ def draw_valley(lam: float) -> tuple[Figure, str]:
     w1, w2 = np.meshgrid(np.linspace(-1, 3, 61), np.linspace(-1, 3, 61))
     loss, minima = twin_loss(w1, w2, lam), twin_minima(lam)
     ax.contour(w1, w2, loss - loss.min(), [0.1, 0.5, 1.5, 3, 6, 10], colors=BLUE, linewidths=1)
-    ax.plot([], [], color=BLUE, linewidth=1, label="equal loss")
+    ax.plot([], [], color=BLUE, linewidth=1, label="contour of the loss")
     ax.plot(*minima, **minima_style(lam))
     ax.axhline(0, color=GREY, linewidth=0.6)
     ax.axvline(0, color=GREY, linewidth=0.6)
