@@ -1,11 +1,21 @@
 """Name the mistakes in a wrong answer from each kind of evidence, the gravest fault first."""
 
 import contextlib
+from collections.abc import Sequence
 from dataclasses import replace
 
 from course.encoding import NOTEBOOK
 from course.exercises.clock import OutOfTime
-from course.exercises.evidence import code, declared, errors, results, unfinished
+from course.exercises.evidence import (
+    caret,
+    code,
+    declared,
+    errors,
+    form,
+    results,
+    unfinished,
+    unreached,
+)
 from course.exercises.examination import Examination
 from course.exercises.finding import (
     TOO_LONG,
@@ -19,6 +29,8 @@ from course.exercises.finding import (
 from course.exercises.reading import Model, Record, Table, Unknown, pieces_of
 from course.exercises.spec import Parts, Spec
 from course.exercises.wording import assignment, counted, digits_to_tell_apart, written
+
+USUAL_DIGITS = 5
 
 
 def diagnose(exam: Examination) -> Finding | None:
@@ -50,7 +62,7 @@ def stopped(exam: Examination) -> Finding | None:
                 TOO_LONG,
                 f"`{exam.name}` was still running, and was stopped. A call may take {waited} here.",
             )
-        evidence = "\n".join(called_with(exam, case))
+        evidence = "\n".join(called_with(exam.spec, exam.parameters, case))
         return replace(finding, line=exam.code.quote(line), evidence=evidence)
     return None
 
@@ -68,19 +80,26 @@ def explain(exam: Examination) -> Finding:
         seen = results.first_difference(exam) or Finding("", "")
         advice = f"{seen.advice}\n\n{doubt_for_student(exam.doubt)}".strip()
         return Finding(UNDECIDED, advice, evidence=evidence_for(exam))
-    finding = together([*causes(exam), altering]) or Finding("", "")
-    return replace(finding, name=finding.name or UNRECOGNISED, evidence=evidence_for(exam))
+    cause = together(causes(exam)) or Finding("", "")
+    # The wrong result heads the message, even if its cause has no name.
+    cause = replace(cause, name=cause.name or UNRECOGNISED)
+    return replace(together([cause, altering]) or cause, evidence=evidence_for(exam))
 
 
 def causes(exam: Examination) -> list[Finding | None]:
     """What the evidence shows. A finding with no name only says what was seen.
 
-    The first of these that applies speaks: one of the known wrong answers, no result, an
-    explanation of all the numbers, an error, and then whatever else was found.
+    The first of these that applies speaks: one of the known wrong answers, code that never runs,
+    no result, an explanation of all the numbers, an error, and then whatever else was found.
     """
-    faults = list(code.faults(exam))
+    error = exam.trials[exam.shown].error
+    unreachable = unreached.never_runs(exam)
     if made := declared.by_wrong_answer(exam):
-        return [made]
+        return [unreachable, made]
+    if unreachable and not error:
+        # What seems to be missing may be in those lines. Only the numbers can show a mistake too.
+        return [unreachable, *(() if exam.spec.calling.reader else results.explained_whole(exam))]
+    faults = [*filter(None, [unreachable]), *code.faults(exam)]
     if nothing := results.nothing_returned(exam):
         return [nothing, *faults]
     seen = list(declared.by_watching(exam))
@@ -92,14 +111,8 @@ def causes(exam: Examination) -> list[Finding | None]:
         same = [finding for finding in seen if finding.name in names]
         places = [replace(f, name="") for f in faults if f.line and f.name not in names]
         return [*same, *whole, *places[:1]]
-    if error := exam.trials[exam.shown].error:
-        failure = errors.Failure.of(exam, error)
-        known = declared.by_error(exam, failure.call) or errors.plain_cause(failure)
-        symptom = known or errors.explain_error(failure)
-        symptom = replace(symptom, line=exam.code.quote(failure.line))
-        if known or not (seen or faults):
-            return [symptom, *seen, *faults, *code.remarks(exam)]
-        return [*seen, *faults, replace(symptom, name="")]
+    if error:
+        return causes_of_error(errors.Failure.of(exam, error), [*seen, *faults])
     if unreadable := declared.by_error(exam, ""):
         return [unreadable, *seen, *faults]
     found: list[Finding | None] = [*seen, *faults, *results.explained_parts(exam)]
@@ -109,17 +122,29 @@ def causes(exam: Examination) -> list[Finding | None]:
     difference = results.first_difference(exam)
     if not any(found):
         return [difference, *code.remarks(exam)]
-    return [*found, difference if difference and difference.name else None]
+    return [form.wrong_kinds(exam), *found, difference if difference and difference.name else None]
 
 
-def called_with(exam: Examination, case: int) -> list[str]:
+def causes_of_error(failure: errors.Failure, others: list[Finding]) -> list[Finding | None]:
+    """Returns what an error means, and the `others` that were found. Those may be its cause."""
+    exam = failure.exam
+    known = caret.cause_of(failure) or declared.by_error(exam, failure.call)
+    known = known or errors.plain_cause(failure)
+    symptom = known or errors.explain_error(failure)
+    symptom = replace(symptom, line=exam.code.quote(failure.line))
+    if known or not others:
+        return [symptom, *others, *code.remarks(exam)]
+    return [*others, replace(symptom, name="")]
+
+
+def called_with(spec: Spec, parameters: Sequence[str], case: int) -> list[str]:
     """Lines that show one input."""
-    arguments = exam.spec.cases[case]
-    call = exam.spec.calling.call
+    arguments = spec.cases[case]
+    call = spec.calling.call
     title = "Tried with" if call else "Called with"
     if call and call.__module__ == NOTEBOOK:  # so the student can read it, and call it
         title = f"Tried through {call.__name__}(), with"
-    return [title, *map(assignment, exam.parameters, arguments)] if arguments else []
+    return [title, *map(assignment, parameters, arguments)] if arguments else []
 
 
 def is_object(reading: object) -> bool:
@@ -142,16 +167,19 @@ def listing_of(parts: Parts, spec: Spec, digits: int) -> list[str]:
     return lines
 
 
+def digits_for(parts: Parts | None, right: Parts) -> int:
+    """Returns how many digits to list of a wrong result, so that it does not look right."""
+    return digits_to_tell_apart(parts, right) if written(parts) == written(right) else USUAL_DIGITS
+
+
 def evidence_for(exam: Examination) -> str:
     """The smallest input that fails, what came back, and what was expected."""
     spec, trial = exam.spec, exam.trials[exam.shown]
-    lines = called_with(exam, exam.shown)
+    lines = called_with(spec, exam.parameters, exam.shown)
     is_tuple = len(spec.calling.parts) == 1 and isinstance(trial.result, tuple)
     gave = "Its value is" if spec.calling.is_variable else "It gave"
     right = spec.right[exam.shown]
-    digits = 5
-    if exam.shown in exam.wrong and written(trial.parts) == written(right):
-        digits = digits_to_tell_apart(trial.parts, right)
+    digits = digits_for(trial.parts, right) if exam.shown in exam.wrong else USUAL_DIGITS
     if trial.error:
         lines.insert(0, errors.Failure.of(exam, trial.error).text)
     elif spec.calling.reader:
@@ -161,7 +189,9 @@ def evidence_for(exam: Examination) -> str:
             lines += [gave, f"  {written(trial.result, indent=2)}"]
         if spec.show_expected and trial.parts:
             lines += ["Which is read as", *listing_of(trial.parts, spec, digits)]
-    elif trial.parts and not (is_tuple or any(map(is_object, trial.parts))):
+    elif trial.parts and not (
+        is_tuple or form.is_one_value(exam) or any(map(is_object, trial.parts))
+    ):
         lines += [gave, *listing_of(trial.parts, spec, digits)]
     else:
         lines += [gave, f"  {written(trial.result, indent=2)}"]

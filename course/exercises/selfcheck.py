@@ -35,6 +35,7 @@ from course.exercises.output import (
     table,
 )
 from course.exercises.quiet import quiet
+from course.exercises.repeated_warnings import show_each_warning_once
 from course.exercises.scoring import CheckScore, total
 from course.exercises.spec import Spec, StoredSpec
 from course.exercises.trial import names_called
@@ -46,9 +47,6 @@ ONLY_EXAMPLES = "It passes every example here. Grading tries it on other data to
 OTHER_VERSION = (
     "It earns its points, but it is written for another version of a library than the one "
     "installed here. The cells below cannot use it until you change that."
-)
-ONLY_GRADING_TELLS = (
-    "An exercise with a ? may earn more in grading. Its own self-check says why it cannot tell."
 )
 NOT_COUNTED = "Only exercises with a self-check are counted here, so written answers are not."
 WAS_RIGHT = "It was right before other cells ran"
@@ -76,6 +74,7 @@ class Judgement:
     picture: Shown | None = None
     remark: str = ""  # on something that costs no points
     is_doubted: bool = False  # then a person may give more points
+    waits_for: str = ""  # the name of an earlier answer that it uses, and that is not right
 
 
 @dataclass(frozen=True)
@@ -144,6 +143,16 @@ def summary_row(key: str, judgement: Judgement, spec: Spec) -> list[str]:
     return [sign, f"Exercise {key}", state, f"{earned}\u00a0/\u00a0{spec.points:g}"]
 
 
+def why_more(key: str, judgement: Judgement) -> str:
+    """Says why grading may give an exercise more than the summary counts. It may be empty."""
+    may = f"Exercise {key} may earn more in grading"
+    if judgement.waits_for:
+        return f"{may}, which judges it with a right `{judgement.waits_for}`."
+    if judgement.is_doubted:
+        return f"{may}, where a person decides."
+    return "" if judgement.scores else f"{may}. Its own self-check says why it cannot tell."
+
+
 def cells_run() -> list[str]:
     """The text of each cell that has been run in this notebook, as Python."""
     shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
@@ -193,8 +202,8 @@ def waiting_for(earlier: list[WrongEarlier], exam: Examination) -> Judgement:
     if exam.spec.strict or not any(attempted):
         return Judgement(finding, exam.scores)
     if all(attempted):
-        return Judgement(replace(finding, advice=f"{finding.advice}\n\n{ON_ITS_OWN}"))
-    return Judgement(finding)
+        finding = replace(finding, advice=f"{finding.advice}\n\n{ON_ITS_OWN}")
+    return Judgement(finding, waits_for=earlier[attempted.index(True)].spec.name)
 
 
 def judgement_of(exam: Examination) -> Judgement:
@@ -243,6 +252,7 @@ class SelfCheck:
         known = {**(earlier._specs if earlier else {}), **specs}
         for key in sorted(known, key=lambda key: known[key].position):
             self._specs[key] = known[key]
+        show_each_warning_once()  # given cells call an answer many times
 
     def add(self, spec: Spec) -> None:
         """Adds an exercise whose cell has just run in a source notebook."""
@@ -333,7 +343,7 @@ class SelfCheck:
         notebook = sys._getframe(1).f_globals
         rows = []
         earned = possible = 0.0
-        may_be_more = False
+        notes = []
         for key in self._specs:
             spec = self._spec(key)
             judgement = self.judge(key, notebook.get(spec.name))
@@ -341,11 +351,10 @@ class SelfCheck:
             if foretells_points(spec):
                 earned += total(judgement.scores)
                 possible += spec.points
-                may_be_more |= judgement.is_doubted or not judgement.scores
+                notes.append(why_more(key, judgement))
         headline = "Code exercises"
         if possible:
-            headline += f": {'at least ' if may_be_more else ''}{points_text(earned, possible)}"
-        notes = [ONLY_GRADING_TELLS] if may_be_more else []
+            headline += f": {'at least ' if any(notes) else ''}{points_text(earned, possible)}"
         notes.append(NOT_COUNTED)
         colour = RIGHT if all(row[0] == "✓" for row in rows) else BLANK
         display(box(colour, headline, [table(rows), *map(paragraph, notes)]))

@@ -1,5 +1,6 @@
 """Values in a student's terms."""
 
+import re
 import reprlib
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
@@ -9,10 +10,13 @@ from typing import Any
 
 import numpy as np
 
+from course.exercises.library_objects import is_model
+
 LONGEST_VALUE = 500
 SHORT = reprlib.Repr()
 vars(SHORT).update(maxstring=200, maxother=LONGEST_VALUE, maxdict=12, maxset=12)
 MOST_ITEMS = 30
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 
 
 def listed(words: Sequence[str]) -> str:
@@ -24,7 +28,26 @@ def counted(number: float, thing: str) -> str:
     """As in "1 row" and "2 entries"."""
     if number == 1:
         return f"1 {thing}"
-    return f"{number:g} {thing[:-1] + 'ies' if thing.endswith('y') else thing + 's'}"
+    stem = re.sub(r"(?<=[^aeiou])y$", "ie", thing)
+    return f"{number:g} {stem}s"
+
+
+def ordinal(position: int) -> str:
+    """Returns "first" for the position 0, and so on."""
+    if position < len(ORDINALS):
+        return ORDINALS[position]
+    number = position + 1
+    is_teen = number % 100 // 10 == 1
+    ending = "th" if is_teen else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
+
+
+def contents_of(collection: Sequence[Any]) -> str:
+    """Returns "4 values", or "4 arrays of shape (5,)" where all of them are that."""
+    shapes = {item.shape if isinstance(item, np.ndarray) else None for item in collection}
+    if len(shapes) == 1 and None not in shapes:
+        return f"{counted(len(collection), 'array')} of shape {shapes.pop()}"
+    return counted(len(collection), "value")
 
 
 def kind_of(value: Any) -> str:
@@ -44,13 +67,16 @@ def kind_of(value: Any) -> str:
     if isinstance(value, str):
         return "text"
     name = type(value).__name__[:40]
-    if type(value) in (list, tuple, dict, set, range):
+    if type(value) in (list, tuple):
+        return f"a {name} of {contents_of(value)}"
+    if type(value) in (dict, set, range):
         return f"a {name} of {counted(len(value), 'value')}"
     if isinstance(value, type):
         return f"the class {value.__name__[:40]} itself"
     if "function" in name.lower() or "method" in name or name == "ufunc":
         return "a function that has not been called"
-    return f"{'an' if name[0] in 'AEIOUaeiou' else 'a'} {name} object"
+    article = "an" if name[0] in "AEIOUaeiou" else "a"
+    return f"{article} {name} {'model' if is_model(value) else 'object'}"
 
 
 def general_kind_of(value: Any) -> str:

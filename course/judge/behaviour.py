@@ -8,14 +8,14 @@ from typing import Any
 
 from course.exercises.answer_results import AnswerResults, inputs_digest
 from course.exercises.comparing import parts_agree
-from course.exercises.diagnosis import listing_of
+from course.exercises.diagnosis import called_with, digits_for, listing_of
 from course.exercises.examination import bulk
 from course.exercises.grading import Calls
 from course.exercises.reading import Record, Unknown, pieces_of
 from course.exercises.remote import SelfCheckResult
 from course.exercises.selfcheck import foretells_points
 from course.exercises.spec import Outcomes, Spec
-from course.exercises.wording import assignment, digits_to_tell_apart, written
+from course.exercises.wording import written
 from course.judge.outcome import Outcome
 from course.model.digests import digest
 from course.model.files import valid_text
@@ -125,10 +125,8 @@ class WrongCalls:
         case = next(one for one in inputs_of(spec).smallest_first if one in self.wrong_cases)
         parts = self.calls.outcomes[case]
         right = spec.right[case]
-        digits = digits_to_tell_apart(parts, right) if written(parts) == written(right) else 5
-        lines = list(map(assignment, spec.parameters, spec.cases[case]))
-        if lines:
-            lines.insert(0, "Called with")
+        digits = digits_for(parts, right)
+        lines = called_with(spec, spec.parameters, case)
         if parts is not None:
             lines += ["It gave", *listing_of(parts, spec, digits)]
         elif self.error_names[case]:
@@ -156,6 +154,16 @@ class WrongCalls:
         return lines
 
     @cached_property
+    def is_unread(self) -> bool:
+        """Whether a result could not be read, or there is only an error from no known line."""
+        calls = self.calls
+        if any(trial.parts is None and not trial.error_name for trial in calls.trials):
+            return True
+        if any(isinstance(piece, Unknown) for piece in pieces_of(calls.outcomes)):
+            return True
+        return gives_nothing(calls.outcomes) and calls.any_raised and not self.mistake.line
+
+    @cached_property
     def cause(self) -> list[object]:
         """All that has to be exactly the same in another answer of the same group."""
         calls = self.calls
@@ -166,13 +174,10 @@ class WrongCalls:
         error_texts = self.self_check.error_texts if self.self_check else []
         if calls.any_raised:
             cause.append(error_texts)
-        is_unread = any(trial.parts is None and not trial.error_name for trial in calls.trials)
-        is_unread |= any(isinstance(piece, Unknown) for piece in pieces_of(calls.outcomes))
         if gives_nothing(calls.outcomes):
             cause += [self.mistake.name, "".join(self.mistake.line.split())]
             cause.append(self.self_check.printed if self.self_check else "")
-            is_unread |= calls.any_raised and not self.mistake.line
-        if is_unread:  # nothing shows that two such answers have anything in common
+        if self.is_unread:  # nothing shows that two such answers have anything in common
             cause.append(self.code)
         return cause
 
@@ -196,7 +201,7 @@ class WrongCalls:
         pairs = zip(results.outcomes[: public.checked], public.right, strict=False)
         if all(parts_agree(*pair, public.tolerance) for pair in pairs):
             return NOT_SEEN
-        if self.code in self.cause or VAGUE_ERRORS.intersection(results.error_names):
+        if self.is_unread or VAGUE_ERRORS.intersection(results.error_names):
             return SAYS_TOO_LITTLE
         given = [parts for parts in results.outcomes if parts is not None]
         is_always_same = len(results.outcomes) > 1 and all(

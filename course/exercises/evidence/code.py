@@ -9,11 +9,12 @@ from types import ModuleType
 import numpy as np
 
 from course.exercises.comparing import agree
-from course.exercises.evidence.results import argument_sizes, decimal_places
+from course.exercises.evidence import caret
+from course.exercises.evidence.results import argument_sizes, decimal_places, largest_of
 from course.exercises.examination import Examination
 from course.exercises.finding import Finding
 from course.exercises.nearness import as_floats
-from course.exercises.reading import arrays_in
+from course.exercises.reading import arrays_in, read_value
 from course.exercises.source import always_returns, called_name
 from course.exercises.wording import counted, listed
 from course.text.names import names_bound, names_read
@@ -210,19 +211,40 @@ def fixed_size(exam: Examination) -> Iterator[Finding]:
                 yield Finding("Fixed size", advice, line=exam.code.quote(line))
 
 
+def decimals_kept(exam: Examination, part: int) -> int | None:
+    """Returns how many decimal places a part has in every result, if the right ones need more."""
+    cases = [case for case, parts in enumerate(exam.outcomes) if parts]
+    theirs = [arrays_in((exam.outcomes[case] or [])[part]) for case in cases]
+    right = [arrays_in(exam.spec.right[case][part]) for case in cases]
+    passed_in = arrays_in([read_value(exam.spec.cases[case]) for case in cases])
+    given = {number for array in passed_in for number in array.flat}
+    for place in range(min(map(len, theirs + right), default=0)):
+        numbers = [as_floats(arrays[place]) for arrays in theirs]
+        wanted = [as_floats(arrays[place]) for arrays in right]
+        places = decimal_places(numbers)
+        # Numbers that were picked from the arguments had few places before any rounding.
+        if not places or all(given.issuperset(array.flat) for array in numbers):
+            continue
+        # Nor do the places say how precise numbers in larger units are, such as percentages.
+        if largest_of(numbers) > 10 * largest_of(wanted):
+            continue
+        if not all(agree(np.asarray(r.round(places)), r, exam.spec.tolerance) for r in wanted):
+            return places
+    return None
+
+
 def rounding(exam: Examination) -> Iterator[Finding]:
     """For code that rounds, if its results have few decimal places and the right ones do not."""
     calls = [call for call in exam.code.nodes(ast.Call) if called_name(call) in ("round", "around")]
-    pairs = [pair for pair in zip(exam.outcomes, exam.spec.right, strict=True) if pair[0]]
-    by_case = [list(zip(*map(arrays_in, pair), strict=False)) for pair in pairs if calls]
-    for same_place in zip(*by_case, strict=False):
-        theirs, right = (
-            [as_floats(array) for array in side] for side in zip(*same_place, strict=True)
-        )
-        places = decimal_places(theirs)
-        if places and not all(agree(r.round(places), r, exam.spec.tolerance) for r in right):
-            advice = f"Your results have only {counted(places, 'decimal place')}. That is too few."
-            yield Finding("Not precise enough", advice, line=exam.code.quote(calls[-1].lineno))
+    names = exam.spec.calling.parts
+    for part, name in enumerate(names if calls else ()):
+        if places := decimals_kept(exam, part):
+            subject = name if len(names) > 1 else "result"
+            kept = counted(places, "decimal place")
+            advice = f"Your {subject} never has more than {kept}. That is too few."
+            # With several calls, nothing shows which one rounded this part.
+            line = exam.code.quote(calls[0].lineno) if len({c.lineno for c in calls}) == 1 else ""
+            yield Finding("Not precise enough", advice, line=line)
 
 
 def shared_lists(exam: Examination) -> Iterator[Finding]:
@@ -278,11 +300,7 @@ def faults(exam: Examination) -> Iterator[Finding]:
     for node in code.nodes(ast.stmt):
         if fault := statement_fault(node, exam):
             yield Finding(fault[0], f"Line {node.lineno} {fault[1]}.", line=code.quote(node.lineno))
-    for operation in code.nodes(ast.BinOp):
-        is_number = ast.Constant in (type(operation.left), type(operation.right))
-        if isinstance(operation.op, ast.BitXor) and is_number:
-            advice = "In Python `^` is not a power. That is written `**`."
-            yield Finding("^ is not a power", advice, line=code.quote(operation.lineno))
+    yield from caret.faults(exam)
     yield from argument_faults(exam)
     yield from shared_lists(exam)
     yield from not_stored(exam)
@@ -292,6 +310,7 @@ def faults(exam: Examination) -> Iterator[Finding]:
 
 def remarks(exam: Examination) -> Iterator[Finding]:
     """What is odd in the code, though it need not be why the answer fails."""
+    yield from caret.remarks(exam)
     read = names_read(*exam.code.definitions)
     for function in exam.code.nodes(ast.FunctionDef):
         for node in ast.walk(function):

@@ -13,6 +13,8 @@ from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 from course.exercises.examination import Examination
 from course.exercises.finding import Finding
 from course.exercises.source import called_name
@@ -25,6 +27,16 @@ USUAL_NAMES = {"np": "numpy", "pd": "pandas", "plt": "matplotlib.pyplot"}
 MISCALLED = r"required (positional )?argument|takes .* arguments?|multiple values for"
 # A pattern for "ErrorName: message", a name, and what it means. The first that fits is used.
 KINDS = [
+    (
+        r"for [&|]: .*'float'|ufunc 'bitwise_(and|or)'",
+        "& or | on numbers",
+        "Python works out `&` and `|` before a comparison, so each comparison needs brackets.",
+    ),
+    (
+        r"matmul: Input operand \d does not have enough dimensions",
+        "@ with a single number",
+        "`@` needs an array on each side. To multiply by a single number, use `*`.",
+    ),
     (
         r"truth value of (an (empty )?array|a Series|a DataFrame)",
         "An array where one yes or no is needed",
@@ -111,6 +123,21 @@ KINDS = [
         r"Cannot cast ufunc",
         "Fractions in an integer array",
         "This step writes fractions into an array of integers, which cannot hold them.",
+    ),
+    (
+        r"NotFittedError",
+        "Model not fitted",
+        "This model has not learned anything yet. It has to be fitted before it is used.",
+    ),
+    (
+        r"InvalidParameterError",
+        "Argument not allowed",
+        "The function or model does not take that value. The error below names the argument.",
+    ),
+    (
+        r"All the \d+ fits failed",
+        "Model cannot be fitted",
+        "Every fit failed, so a setting of the model or the form of its data is at fault.",
     ),
     (r"RecursionError", "Calls itself without end", "The function keeps calling itself."),
     (r"EOFError: nobody", "Asks for input", "Take the values from the arguments."),
@@ -272,6 +299,43 @@ def none_in_the_way(failure: Failure) -> Finding | None:
     return None
 
 
+def position_in_table(failure: Failure) -> Finding | None:
+    """For an index that `argmin` or `argmax` found by counting through the whole of a table."""
+    if not isinstance(failure.error, IndexError) or not isinstance(failure.node, ast.Subscript):
+        return None
+    index: ast.expr = failure.node.slice
+    if isinstance(index, ast.Name):
+        settings = [n for n in failure.exam.code.nodes(ast.Assign) if index.id in names_bound(n)]
+        index = settings[0].value if len(settings) == 1 else index
+    match index:
+        case ast.Call(ast.Attribute(_, "argmin" | "argmax" as call), [ast.Name(name)], []):
+            table = failure.variables.get(name)
+        case ast.Call(ast.Attribute(ast.Name(name), "argmin" | "argmax" as call), [], []):
+            table = failure.variables.get(name)
+        case _:
+            return None
+    rows = table if isinstance(table, list | np.ndarray) and np.iterable(table) else []
+    if not any(isinstance(row, list | np.ndarray) and np.size(row) > 1 for row in rows[:1]):
+        return None
+    advice = f"`{name}` is {kind_of(table)}, with several numbers at each position. `{call}` counts"
+    return Finding("Several numbers where one is needed", f"{advice} through all of them.")
+
+
+def class_used(failure: Failure) -> Finding | None:
+    """For a method that is called on its class, with something else in the place of the object."""
+    match failure.node:
+        case ast.Call(ast.Attribute(ast.Name(name), method), [ast.Name(first), *_]):
+            owner = failure.variables.get(name)
+        case _:
+            return None
+    if not isinstance(owner, type) or isinstance(failure.variables.get(first), owner):
+        return None
+    if not inspect.isfunction(inspect.getattr_static(owner, method, None)):
+        return None
+    advice = f"`{name}` is a class. `{method}` has to be called on an object that is made from it."
+    return Finding("Class in place of an object", advice)
+
+
 def plain_cause(failure: Failure) -> Finding | None:
     """The explanation of an error that is its own cause, so that there is no need to look on."""
     error, exam = failure.error, failure.exam
@@ -286,9 +350,9 @@ def plain_cause(failure: Failure) -> Finding | None:
         return Finding("Import fails", "This import asks for something that is not installed here.")
     if keyword := re.search(r"(?:unexpected|invalid) keyword argument '(\w+)'", failure.text):
         return wrong_keyword(failure, keyword[1])
-    if none := none_in_the_way(failure):
-        return none
-    if re.search(r"'(builtin_function_or_method|method|function)'", failure.text):
+    if found := none_in_the_way(failure) or class_used(failure):
+        return found
+    if re.search(r"'(builtin_function_or_method|method|function)'|Got <function", failure.text):
         advice = "This step gets a function itself, where it needs what the function returns."
         return Finding("Function not called", advice)
     return missing_attribute(failure, error) if isinstance(error, AttributeError) else None
@@ -296,6 +360,8 @@ def plain_cause(failure: Failure) -> Finding | None:
 
 def explain_error(failure: Failure) -> Finding:
     """What the error means. Its cause may lie in an earlier line."""
+    if position := position_in_table(failure):
+        return position
     culprit = re.search(r"'([\w.]+)' (object|has no)", failure.text)
     values = []
     for name, value in failure.values().items():

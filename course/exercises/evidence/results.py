@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from course.exercises.comparing import WRONG_KIND, WRONG_LENGTH, agree, difference, parts_agree
+from course.exercises.evidence import form
 from course.exercises.evidence.declared import by_numbers
 from course.exercises.examination import Examination
 from course.exercises.finding import Finding, alters
@@ -22,7 +23,7 @@ from course.exercises.wording import kind_of, written
 ENOUGH_TO_FIT = 4  # different right numbers, before a factor fitted to one of them is believed
 SMALLEST_FITTED = 1e-3  # as a share of the largest right number
 ROUGHLY = 1e-2
-OF_FORM = (WRONG_KIND, "Wrong shape", WRONG_LENGTH)
+OF_FORM = (WRONG_KIND, form.WRONG_SHAPE, WRONG_LENGTH)
 
 
 class Rule(NamedTuple):
@@ -105,8 +106,13 @@ def decimal_places(arrays: list[np.ndarray]) -> int | None:
     return None
 
 
+def largest_of(arrays: list[np.ndarray]) -> float:
+    """Returns the size of the largest of these numbers."""
+    return max(float(sizes_of(numbers).max(initial=0)) for numbers in arrays)
+
+
 def rounding_rules(theirs: list[np.ndarray]) -> Iterator[Rule]:
-    """The rule that the results are the right ones, rounded."""
+    """The rules that the results are the right ones, rounded, perhaps as percentages."""
     places = decimal_places(theirs)
     if places is None:
         return
@@ -118,6 +124,8 @@ def rounding_rules(theirs: list[np.ndarray]) -> Iterator[Rule]:
 
     step = f"the nearest {10.0**-places:g}" if places else "the nearest whole number"
     yield Rule("Not precise enough", f"is right only to {step}", rounded)
+    says = f"is 100 times the right one, to {step}"
+    yield Rule("In percent", says, lambda right, case: rounded(100 * right, case))
 
 
 def fitted_rules(sizes: dict[str, np.ndarray], theirs: list, right: list) -> Iterator[Rule]:
@@ -171,7 +179,7 @@ def rule_for(spec: Spec, parameters: list[str], outcomes: Outcomes, part: int) -
     right = [as_computable(numbers) for numbers in right]
     # A rule has to hold closely, however generous the exercise is.
     relative = min(spec.tolerance.relative, 1e-4)
-    largest = max(float(sizes_of(numbers).max(initial=0)) for numbers in theirs)
+    largest = largest_of(theirs)
     absolute = min(spec.tolerance.absolute, 1e-8 * min(1, largest))
     close = Tolerance(relative, absolute, spec.tolerance.at_zero)
     if all(agree(one, theirs[0], close) for one in theirs):
@@ -217,8 +225,11 @@ def slip_in(exam: Examination, tidied: Tidied) -> list[Finding]:
         if slip := tidied.slips[case]:
             trial = exam.trials[case]
             how = "its values in the wrong order" if slip is Slip.SWAPPED else kind_of(trial.result)
-            advice = f"`{exam.name}` returns {how}. It should return {exam.spec.returns}."
-            return [Finding(slip.value, advice)]
+            seen = f"`{exam.name}` returns {how}."
+            if slip is Slip.EXTRA_AXIS and form.has_several_values(exam):
+                positions = form.misshapen_parts(exam, case, form.WRONG_SHAPE)
+                seen = form.values_returned(exam, trial, positions)
+            return [Finding(slip.value, f"{seen} It should return {exam.spec.returns}.")]
     return []
 
 
@@ -255,7 +266,10 @@ def explained_whole(exam: Examination) -> list[Finding]:
     pairs = zip(exam.outcomes, spec.right, strict=True)
     roughly = Tolerance(ROUGHLY, min(spec.tolerance.absolute, 1e-8))
     is_close = all(parts_agree(theirs, right, roughly) for theirs, right in pairs)
-    for rule in UNDOINGS if not (spec.calling.reader or is_close) else ():
+    # And a result that never changes turns into any other such result.
+    if spec.calling.reader or is_close or is_constant(exam.outcomes, spec):
+        return []
+    for rule in UNDOINGS:
         with contextlib.suppress(TypeError, AttributeError):
             if found := by_numbers(undone(exam.outcomes, rule), spec, words):
                 return [*found, Finding(rule.name, f"Your result {rule.says}.")]
@@ -265,6 +279,8 @@ def explained_whole(exam: Examination) -> list[Finding]:
 def explained_parts(exam: Examination) -> list[Finding]:
     """For a result of several parts, the mistakes that account for one part or another."""
     spec, left = exam.spec, []
+    if twice := form.same_value_twice(exam):  # then one of the two fits some mistake by chance
+        return [twice]
     for part in exam.wrong_parts(exam.outcomes) if len(spec.calling.parts) > 1 else ():
         # A flag or the like is shared by many mistakes, and so is evidence for none.
         if len({written(parts[part]) for parts in spec.right}) >= min(3, len(spec.right)):
@@ -323,10 +339,10 @@ def first_difference(exam: Examination) -> Finding | None:
     """Where the result that is shown first differs from the right one."""
     spec, trial = exam.spec, exam.trials[exam.shown]
     names, should = spec.calling.parts, f"It should return {spec.returns}."
+    if misshapen := form.wrong_count(exam) or form.wrong_kinds(exam):
+        return misshapen
     if trial.parts is None:
-        is_counted = len(names) > 1 and not spec.calling.reader
-        name = "Wrong number of values" if is_counted else WRONG_KIND
-        return Finding(name, f"`{exam.name}` returns {kind_of(trial.result)}. {should}")
+        return Finding(WRONG_KIND, f"`{exam.name}` returns {kind_of(trial.result)}. {should}")
     if not spec.calling.reader and is_constant(exam.outcomes, spec):
         advice = (
             f"`{exam.name}` gave the same result for every input tried, but the right one varies."
@@ -343,7 +359,7 @@ def first_difference(exam: Examination) -> Finding | None:
         if is_numbers and not np.isfinite(theirs).all() and np.isfinite(as_floats(right)).all():
             advice = f"For the input below, {subject} holds `nan` or `inf`."
             return Finding("Not a finite number", advice)
-        is_told = spec.show_expected or found.name in (WRONG_KIND, "Wrong shape")
+        is_told = spec.show_expected or found.name in (WRONG_KIND, form.WRONG_SHAPE)
         if spec.calling.reader or not is_told:  # a reader's numbers would mean little to a student
             return Finding("", f"{subject[0].upper()}{subject[1:]} is not the right one.")
         in_any_order = replace(spec.tolerance, order="any")

@@ -1,0 +1,102 @@
+"""What a function handed back, where that is not the kind or the number of values wanted."""
+
+import itertools
+
+import numpy as np
+
+from course.exercises.comparing import WRONG_KIND, agree, difference
+from course.exercises.examination import Examination
+from course.exercises.finding import Finding
+from course.exercises.scoring import EXACTLY, is_constant
+from course.exercises.trial import Trial
+from course.exercises.wording import counted, kind_of, listed, ordinal
+
+WRONG_COUNT = "Wrong number of values"
+WRONG_SHAPE = "Wrong shape"
+
+
+def has_several_values(exam: Examination) -> bool:
+    """Says whether the answer is a function that has to return several values side by side."""
+    calling = exam.spec.calling
+    return len(calling.parts) > 1 and not (calling.reader or calling.call or calling.is_variable)
+
+
+def misshapen_parts(exam: Examination, case: int, fault: str) -> list[int]:
+    """Returns the parts of one result that have this fault as a whole."""
+    positions = []
+    pairs = zip(exam.outcomes[case] or (), exam.spec.right[case], strict=False)
+    for position, (theirs, right) in enumerate(pairs):
+        found = difference(theirs, right, exam.spec.tolerance)
+        if found and found.name == fault and not (found.place or found.doubt):
+            positions.append(position)
+    return positions
+
+
+def values_returned(exam: Examination, trial: Trial, positions: list[int]) -> str:
+    """Returns a sentence on what the values at these positions of a result are."""
+    kinds = [kind_of(trial.result[position]) for position in positions]
+    if len(kinds) == len(trial.result) and len(set(kinds)) == 1:
+        return f"Each value that `{exam.name}` returns is {kinds[0]}."
+    clauses = [f"The {ordinal(positions[0])} value that `{exam.name}` returns is {kinds[0]}"]
+    for position, kind in zip(positions[1:], kinds[1:], strict=True):
+        clauses.append(f"the {ordinal(position)} is {kind}")
+    return f"{listed(clauses)}."
+
+
+def is_one_value(exam: Examination) -> bool:
+    """Says whether the result shown is one array or list, whose entries only pass for the values.
+
+    That happens when its length is by chance the number of values wanted.
+    """
+    trial = exam.trials[exam.shown]
+    if not has_several_values(exam) or not isinstance(trial.result, np.ndarray | list):
+        return False
+    alike = [other for other in exam.trials if type(other.result) is type(trial.result)]
+    if any(other.parts is None for other in alike):
+        return True
+    is_array = isinstance(trial.result, np.ndarray)
+    return is_array and bool(misshapen_parts(exam, exam.shown, WRONG_SHAPE))
+
+
+def wrong_count(exam: Examination) -> Finding | None:
+    """Returns a finding if the result shown is not as many values as were asked for."""
+    trial = exam.trials[exam.shown]
+    is_counted = len(exam.spec.calling.parts) > 1 and not exam.spec.calling.reader
+    if not is_counted or trial.error or not (trial.parts is None or is_one_value(exam)):
+        return None
+    returned = kind_of(trial.result)
+    name = WRONG_COUNT
+    if isinstance(trial.result, np.ndarray):
+        wanted = counted(len(exam.spec.calling.parts), "value")
+        returned = f"one array, of shape {trial.result.shape}, and not {wanted}"
+    elif isinstance(trial.result, dict | set):  # which may well hold the right number of them
+        name = WRONG_KIND
+    return Finding(name, f"`{exam.name}` returns {returned}. It should return {exam.spec.returns}.")
+
+
+def same_value_twice(exam: Examination) -> Finding | None:
+    """Returns a finding if two values of a result are always equal, and the right ones never."""
+    if not has_several_values(exam) or not all(exam.outcomes) or wrong_kinds(exam):
+        return None
+    if is_constant(exam.outcomes, exam.spec):  # which says more
+        return None
+    results = list(filter(None, exam.outcomes))
+    for one, other in itertools.combinations(range(len(exam.spec.calling.parts)), 2):
+        if any(agree(right[one], right[other], exam.spec.tolerance) for right in exam.spec.right):
+            continue
+        if all(agree(parts[one], parts[other], EXACTLY) for parts in results):
+            advice = f"On every input tried, the {ordinal(one)} and the {ordinal(other)} value "
+            advice += f"of `{exam.name}` are the same. It should return {exam.spec.returns}."
+            return Finding("Same value twice", advice)
+    return None
+
+
+def wrong_kinds(exam: Examination) -> Finding | None:
+    """Returns a finding if some of a function's several values are of another kind."""
+    if not has_several_values(exam) or is_one_value(exam):
+        return None
+    positions = misshapen_parts(exam, exam.shown, WRONG_KIND)
+    if not positions:
+        return None
+    seen = values_returned(exam, exam.trials[exam.shown], positions)
+    return Finding(WRONG_KIND, f"{seen} It should return {exam.spec.returns}.")
