@@ -15,6 +15,7 @@ from course.exercises.wording import counted, listed, written
 
 MOST_LINES = 12
 STATISTICS = ["mean", "std", "var", "_mean", "_std", "_var"]  # the last three are arrays' methods
+AVERAGES = ["mean", "average", "median", "sum", "_mean", "_sum"]
 
 
 @dataclass
@@ -121,6 +122,12 @@ def table_flattened(watched: Watched, X: np.ndarray, *_: Any) -> str | None:
             return "`delete` was given no axis, so it flattened X into one row of numbers."
         if np.ndim(call[0]) == 2 and call.arguments["axis"] in (1, -1):
             return "`delete` was told to take columns out of X."
+    return None
+
+
+def position_returned(watched: Watched, *_: Any) -> str | None:
+    if isinstance(watched.result, np.integer) and watched.result > 1:
+        return f"You return the whole number {watched.result}."
     return None
 
 
@@ -248,9 +255,12 @@ def validates_unscaled(watched: Watched, X: Any, *_: Any) -> str | None:
     for call in validations(watched):
         if type(call[0]).__name__ == "Ridge" and rows_of(call[1], X):
             return f"`{call.name}` was given a plain `Ridge`, and the features in their own units."
-    for call in watched.calls("fit"):
-        if type(call.owner).__name__ == "RidgeCV" and rows_of(call[0], X):
+    fits = [call for call in watched.calls("fit") if rows_of(call[0], X)]
+    for call in fits:
+        if type(call.owner).__name__ == "RidgeCV":
             return "`RidgeCV` was given the features in their own units."
+    if sum(type(call.owner).__name__ == "Ridge" and len(call[0]) < len(X) for call in fits) > 1:
+        return "Your rounds fit a plain `Ridge` to the features in their own units."
     return None
 
 
@@ -283,13 +293,29 @@ def not_the_lowest(
     calls = watched.calls("cross_val_score")
     chosen = watched.result[0]
     is_plain = all(call.arguments["scoring"] == "neg_mean_squared_error" for call in calls)
-    if len(calls) != len(lams) or not is_plain or chosen not in lams:
+    # The values may have been tried in any order.
+    errors = {alpha_of(call[0].get_params()): -np.mean(call.result) for call in calls}
+    if len(calls) != len(lams) or set(errors) != set(lams) or not is_plain or chosen not in lams:
         return None
-    errors = [float(f"{-np.mean(call.result):.3g}") for call in calls]
-    if errors[lams.index(chosen)] == min(errors):
+    errors = {lam: float(f"{errors[lam]:.3g}") for lam in lams}
+    if errors[chosen] == min(errors.values()):
         return None
-    found = listed([f"{error:g} for λ = {lam:g}" for lam, error in zip(lams, errors, strict=True)])
-    return f"Your folds' mean errors were {found}, and you return λ = {chosen:g}."
+    found = listed([f"{error:g} for λ = {lam:g}" for lam, error in errors.items()])
+    return f"The MSEs from `cross_val_score` have the means {found}. You return λ = {chosen:g}."
+
+
+def scores_not_averaged(watched: Watched, *_: Any) -> str | None:
+    scores = [call.result for call in watched.calls("cross_val_score")]
+    if not scores or any(one is None for one in scores):
+        return None
+    count = len(scores[0])
+    for call in watched.calls("argmin", "argmax"):
+        is_all = len(scores) > 1 and np.array_equal(abs(np.ravel(call[0])), abs(np.ravel(scores)))
+        if is_all and call.arguments["axis"] is None:
+            return f"`{call.name}` was given {count} scores for each λ, where one is needed."
+    if "truth value of an array" in str(watched.error) and not watched.calls(*AVERAGES):
+        return f"Your code has {count} scores for each λ, and compares them where one is needed."
+    return None
 
 
 def refits_on_test_rows(watched: Watched, X: Any, y: Any, X_test: Any, *_: Any) -> str | None:

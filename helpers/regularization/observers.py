@@ -91,7 +91,10 @@ def never_used(watched: Watched, x: Any, y: Any, x_test: Any, *_: Any) -> set[st
     used += [call[1] for call in watched.calls("predict_polynomial", "polyval")]
     sets = {set_of(rows, x, x_test) for rows in used}
     is_plain = sets and sets <= {"training", "test"} and not watched.error
-    return {"training", "test"} - set(map(str, sets)) if is_plain else set()
+    # Unless two numbers came back, none of them can stand in the place of another.
+    is_pair = np.shape(watched.result) == (2,) and all(map(np.isscalar, watched.result))
+    is_pair = is_pair and all(watched.result)  # a 0 only holds the place
+    return {"training", "test"} - set(map(str, sets)) if is_plain and is_pair else set()
 
 
 def test_set_unused(watched: Watched, *data: Any) -> str | None:
@@ -123,9 +126,16 @@ def other_degree(
     watched: Watched, x: Any, y: Any, x_test: Any, y_test: Any, degree: int
 ) -> str | None:
     for call in watched.calls("fit_polynomial", "polyfit"):
-        if not np.array_equal(call[2], degree):
+        if np.ndim(call[2]) == 0 and call[2] != degree:
             used = written(call[2])
             return f"A polynomial of degree {used} was fitted, when degree {degree} was asked for."
+    return None
+
+
+def degree_not_last(watched: Watched, *_: Any) -> str | None:
+    for call in watched.calls("fit_polynomial", "polyfit"):
+        if np.ndim(call[2]) and 0 in (np.ndim(call[0]), np.ndim(call[1])):
+            return f"`{call.name}` was given an array in the place of the degree."
     return None
 
 

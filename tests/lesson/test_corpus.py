@@ -5,7 +5,8 @@ import re
 import pytest
 
 from tests.corpus import answers
-from tests.corpus.notebooks import tasks
+from tests.corpus.notebooks import SOURCE, cells_of, tasks
+from tests.courses import ROOT, printed_by
 
 QUICK_SAMPLE = 7  # one answer in so many is in `make test`
 SLOW_TO_CALL = ("ex-2-5c", "ex-2-9b", "ex-2-11")
@@ -55,6 +56,61 @@ def test_no_hint_or_advice_holds_a_line_of_the_model_answer(task):
     lines = [line.strip().removeprefix("return ") for line in solution.splitlines()]
     told = repr(task.exercise.spec)
     assert [line for line in lines if len(line) > 11 and line in told] == []
+
+
+@pytest.mark.parametrize(
+    ("cell_id", "code", "said", "unsaid"),
+    [
+        ("ex-2-1", "return train, model", "is a LogisticRegression model", "in place of"),
+        ("ex-2-4", "keepdims=True", "Each value that `polynomial_errors` returns is an", "tuple"),
+        ("ex-2-5a", ") ^ -1 @", "not a power or an inverse", "do not go together"),
+        ("ex-2-5c", "    return ax\n    ax.plot", "never run", "missing"),
+        ("ex-2-8", "return (X_test - m) / s", "one array, of shape (2, 2)", "of shape (2,)"),
+        pytest.param("ex-2-11", ".round()", "become equal", "decimal", marks=pytest.mark.slow),
+    ],
+)
+def test_the_words_below_the_headline_are_true_too(cell_id, code, said, unsaid):
+    task = tasks()[cell_id]
+    source = next(a.source for a in answers() if a.cell_id == cell_id and code in a.source)
+    message = task.message(task.answered(source))
+    assert said in message and unsaid not in message
+
+
+def printed_in_lesson(folder, notebook, cells):
+    """What these cells print after the notebook's set-up. A cell's id stands for its code."""
+    given = {cell.id: cell for cell in cells_of(SOURCE / "regularization" / notebook)}
+    set_up = next(cell for cell in given.values() if "set-up" in cell.metadata.get("tags", ()))
+    start = f"import sys\nsys.path.insert(0, {str(ROOT)!r})\nsys.stderr = sys.stdout"
+    codes = [given[cell].source if cell in given else cell for cell in cells]
+    return printed_by(folder, [start, set_up.source, "import numpy as np", *codes])[3:]
+
+
+def test_the_total_is_a_lower_bound_while_an_answer_waits_for_an_earlier_one(tmp_path):
+    wrong = "def ridge(X, y, lam):\n    return np.linalg.solve(X.T @ X + lam, X.T @ y)"
+    builds_on_it = (
+        "def ridge_free_intercept(X, y, lam):\n    means = X[:, 1:].mean(axis=0)\n"
+        "    slopes = ridge(X[:, 1:] - means, y - y.mean(), lam)\n"
+        "    return np.r_[y.mean() - means @ slopes, slopes]"
+    )
+    cells = [wrong, builds_on_it, "check.summary()"]
+    summary = printed_in_lesson(tmp_path, "2-ridge.ipynb", cells)[-1]
+    assert re.match(r"Code exercises: at least [\d.]+ of 9 points", summary)
+    assert "Exercise 2.5b  Waits for Exercise 2.5a  ? / 3" in summary
+    assert "Exercise 2.5b may earn more in grading, which judges it with a right" in summary
+
+
+@pytest.mark.slow
+def test_a_warning_about_the_students_model_is_not_repeated(tmp_path):
+    imports = "from sklearn.linear_model import LogisticRegression as Model"
+    answer = "def regularized_model():\n    return Model(C=0.1, penalty='l2')"
+    fits = (
+        "from sklearn.model_selection import cross_validate\n"
+        "cross_validate(regularized_model(), np.eye(40), [0, 1] * 20, cv=20);"
+    )
+    cells = [imports, answer, "check('2.2')", fits]
+    *_, checked, fitted = printed_in_lesson(tmp_path, "1-overfitting.ipynb", cells)
+    assert checked.startswith("✓") and "Warning" not in checked
+    assert fitted.count("'penalty' was deprecated") == 1
 
 
 def copied_from(message, source):

@@ -4,6 +4,7 @@ from numpy.random import RandomState
 
 from course.exercises import Check, Exercise, Mistake, edit, edit_result
 from helpers import reference
+from helpers.practice import observers
 
 
 def tosses(rng: RandomState) -> tuple[int, int]:
@@ -118,6 +119,12 @@ COIN_MAP = Exercise(
             "The height of the peak",
             "That is how high the posterior is at its peak. We want the θ at which the peak lies.",
             edit_result("result ** (heads + a - 1) * (1 - result) ** (tails + b - 1)"),
+        ),
+        Mistake(
+            "Position in place of θ",
+            "`argmax` gives the position of the peak in your list. Look up the θ at that position.",
+            seen=observers.position_returned,
+            mentions=["argmax"],
         ),
         Mistake(
             "Odds for a chance",

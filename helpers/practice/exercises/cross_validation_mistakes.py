@@ -83,7 +83,8 @@ CROSS_VALIDATION_MISTAKES = [
     Mistake(
         "Divides by the wrong count",
         "You divide the sum of the folds' errors by another number than the number of folds.",
-        edit(MEAN, "sum(errors) / len(y)", "sum(errors) / 5", "sum(errors) / (len(folds) - 1)"),
+        edit(MEAN, "sum(errors) / len(y)", "sum(errors) / 5", "sum(errors) / (len(folds) - 1)")
+        + edit(MEAN, "sum(errors) / len(fold)"),
     ),
     Mistake(
         "Sum for mean within a fold",

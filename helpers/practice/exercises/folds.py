@@ -113,6 +113,28 @@ K_FOLDS = Exercise(
             error="Each fold is a single number",
         ),
         Mistake(
+            "Pairs in place of folds",
+            "Each item of your list is a pair, such as training rows and validation rows. It "
+            "should be one array, which holds only the row numbers of that fold.",
+            error="Each fold is a pair",
+        ),
+        Mistake(
+            "One list too many",
+            "An item of your list holds arrays or lists, where it should hold row numbers.",
+            error="The folds are nested too deeply",
+        ),
+        Mistake(
+            "Bounds in place of rows",
+            "Each item of your list says where a fold starts and stops. It should hold every row "
+            "number of that fold.",
+            error="Each fold is a start and a stop",
+        ),
+        Mistake(
+            "Masks in place of row numbers",
+            "Each of your folds says True or False. It should hold the numbers of its rows.",
+            error="The folds hold True and False",
+        ),
+        Mistake(
             "Leftover rows not spread out",
             "Two folds differ in size by more than one, as when one fold takes all the leftover "
             "rows. Give them out one to a fold.",

@@ -85,6 +85,24 @@ SOFT_THRESHOLD = Exercise(
             edit("z - t", "z + t"),
         ),
         Mistake(
+            "Absolute value taken after subtracting",
+            "You take the size of z − t. It is the size of z itself that has to shrink by t.",
+            [lambda z, t: np.sign(z) * abs(z - t)],
+        ),
+        Mistake(
+            "The wrong side of zero is kept",
+            "Large values come out as zero, and small ones do not. It should be the other way "
+            "round.",
+            edit_result(
+                "np.sign(z) * np.minimum(abs(z) - t, 0)", "np.sign(z) * np.maximum(t - abs(z), 0)"
+            ),
+        ),
+        Mistake(
+            "z for its sign",
+            "You multiply the shrunk size by z itself. Only the sign of z should come back in.",
+            edit_result("abs(z) * result"),
+        ),
+        Mistake(
             "Zeroed after shrinking",
             "Values between t and 2t come out as zero, as if “small” were decided after they had "
             "been moved. Decide what happens to each entry from the original z.",

@@ -12,9 +12,12 @@ from numpy.random import RandomState
 from course.exercises import Check, Exercise
 from helpers import reference
 from helpers.practice.exercises.model_selection_mistakes import MODEL_SELECTION_MISTAKES
+from helpers.practice.observers import AVERAGES
 
 CLEAR_WIN = 0.7  # the winner's error over the next one's, at most
 SHUFFLES = 4
+# In standard deviations of y. One such miss outweighs all other rows, but not once roots are taken.
+OUTLIERS_MISS = 8
 
 
 class Study(NamedTuple):
@@ -102,13 +105,23 @@ def new_test_set(rng: RandomState) -> list[tuple]:
 
 
 def outlier(rng: RandomState) -> list[tuple]:
-    """Draws a case in which the strongest penalty wins, and comes in the middle."""
+    """Draws a case in which the strongest penalty wins, and comes in the middle.
+
+    The others miss one row by far. Scaling beforehand hides that, and so does a median of the
+    folds' MSEs, or a mean of their roots.
+    """
     while True:
-        study = draw_study(rng, 22, 3, 0.3, [0.5, 400_000, 60])
-        study = study._replace(X=with_outlier(study.X))
+        X = rng.normal(0, 1, (28, 3))
+        y = (20 + X @ [0.15, 1, -1] + rng.normal(0, 0.02, len(X))).round(2)
+        X[3, 0] = OUTLIERS_MISS * y[:22].std() / 0.15
+        X = ((X + 2) * [10, 300, 50]).round(0)
+        study = Study(X[:22], y[:22], X[22:], y[22:], [0.3, 400_000, 0.02])
+        errors = errors_by_fold(study)
         scaled, _ = reference.standardize(study.X, study.X)
         prescaled = reference.cv_curve(scaled, study.y, study.lams, reference.ridge_predictions)
-        if is_telling(rng, study, 1, prescaled):
+        by_median = np.median(errors, axis=1)
+        by_roots = np.sqrt(errors).mean(axis=1)
+        if is_telling(rng, study, 1, prescaled, by_median, by_roots):
             return [study]
 
 
@@ -128,8 +141,15 @@ def one_bad_row(rng: RandomState) -> list[tuple]:
 
 
 def no_choice(rng: RandomState) -> list[tuple]:
-    """Draws a case with a single λ, so that only the test MSE can be wrong."""
-    return [draw_study(rng, 19, 5, 1, [7.5])]
+    """Draws a case with a single λ, so that only the test MSE can be wrong.
+
+    The first fold is neither the best nor the worst, or a fold's position would pass for the λ's.
+    """
+    while True:
+        study = draw_study(rng, 19, 5, 1, [7.5])
+        errors = errors_by_fold(study)
+        if 0 not in (errors.argmin(), errors.argmax()):
+            return [study]
 
 
 CHOOSE_AND_TEST = Exercise(
@@ -175,5 +195,8 @@ CHOOSE_AND_TEST = Exercise(
         Check("Both numbers together", 1, choices),
     ],
     mistakes=MODEL_SELECTION_MISTAKES,
-    watch=["cross_val_score", "cross_validate", "fit", "fit_transform", "predict", "score"],
+    watch=[
+        *("cross_val_score", "cross_validate", "fit", "fit_transform", "predict", "score"),
+        *("argmin", "argmax", *AVERAGES),
+    ],
 )

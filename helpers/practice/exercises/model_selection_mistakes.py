@@ -6,6 +6,12 @@ from helpers.practice import observers
 from helpers.practice.exercises.folds import CROSS_VALIDATION
 
 PIPELINE = "Scaling inside the folds"
+CURVE = "cv_curve(X_train, y_train, lams)"
+TEST_CURVE = (
+    "[np.mean((scaled_ridge_predictions(X_train, y_train, lam, X_test) - y_test) ** 2) "
+    "for lam in lams]"
+)
+FOLD_ERRORS = "fold_errors(X_train, y_train, lam, five_folds(len(y_train)))"
 CHOICE = "np.argmin(errors)"
 FINAL_MODEL = "scaled_ridge_predictions(X, y, lam, X_new)"
 MSE = "np.mean(residuals**2)"
@@ -23,17 +29,20 @@ def always(pick: Solver) -> Solver:
     )
 
 
+def choices_among(*curves: str) -> list:
+    """Returns the edits that choose by these errors, and keep the first or the last of a tie."""
+    first = [f"np.argmin({curve})" for curve in curves]
+    last = [f"-1 - np.argmin({curve}[::-1])" for curve in curves]
+    return edit(CHOICE, *first, *last)
+
+
 MODEL_SELECTION_MISTAKES = [
     # A choice among three values says little of how it was made, so many of these rest on watching.
     Mistake(
         "λ chosen on the test set",
         "The test rows are then no longer unseen, and the error that you report is too hopeful. "
         "Choose with the training set alone.",
-        edit(
-            "cv_curve(X_train, y_train, lams)",
-            "[np.mean((scaled_ridge_predictions(X_train, y_train, lam, X_test) - y_test) ** 2) "
-            "for lam in lams]",
-        ),
+        edit(CURVE, TEST_CURVE),
         seen=observers.tests_every_model,
         reread=CROSS_VALIDATION,
     ),
@@ -110,8 +119,23 @@ MODEL_SELECTION_MISTAKES = [
         reread=PIPELINE,
     ),
     Mistake(
+        "Scores not averaged",
+        "`cross_val_score` gives a score for each fold. Make one error of them for each λ.",
+        seen=observers.scores_not_averaged,
+        reread=CROSS_VALIDATION,
+    ),
+    Mistake(
+        "Rounding makes the candidates tie",
+        "Your code rounds, and it chooses as if the errors of all the λs were rounded. Small "
+        "errors then become equal, and the best λ no longer stands out. Compare them unrounded.",
+        choices_among(f"[{FOLD_ERRORS}.round().mean() for lam in lams]")
+        + choices_among(*(f"np.round(errors, {places})" for places in range(4))),
+        mentions=["round", "around"],
+    ),
+    Mistake(
         "Not the lowest mean error",
-        "Each λ is judged by the mean over all five of its folds, and the lowest mean wins.",
+        "The λ with the lowest of these means wins. Square roots, a median, a single fold or "
+        "rounding can each lead to another.",
         seen=observers.not_the_lowest,
         reread=CROSS_VALIDATION,
     ),
@@ -141,6 +165,11 @@ MODEL_SELECTION_MISTAKES = [
         reread=PIPELINE,
     ),
     Mistake(
+        "Test rows scaled twice",
+        "The pipeline scales whatever it is given. Hand it the test rows as they are.",
+        edit("lam, X_test", "lam, standardize(X_train, X_test)[1]"),
+    ),
+    Mistake(
         "Fitted on the test set",
         "The test rows have to stay unseen. Refit on the training set alone.",
         edit(
@@ -166,6 +195,12 @@ MODEL_SELECTION_MISTAKES = [
         "The second number is the MSE on the training set. Step 3 needs the final model's "
         "predictions for the test set.",
         edit("predicted =", "X_test, y_test = X_train, y_train\npredicted ="),
+    ),
+    Mistake(
+        "Reports the lowest test error",
+        "The second number is the best test MSE of all the λs, which is too hopeful. Test only "
+        "the model with the chosen λ.",
+        edit(MSE, f"min({TEST_CURVE})"),
     ),
     Mistake(
         "Reports the cross-validation error",

@@ -58,6 +58,11 @@ SCALE_MISTAKES = [
         edit("np.std", "np.var"),
     ),
     Mistake(
+        "Multiplied by the spread",
+        "You multiply by the standard deviation, which widens a wide column further. Divide by it.",
+        edit("/ scale", "* scale"),
+    ),
+    Mistake(
         "Divides by one row too few",
         "Your standard deviation divides by n − 1. Use NumPy's default, which divides by n.",
         edit_call("np.std(X, axis)", "X.std(axis, ddof=1)"),
@@ -73,6 +78,18 @@ SCALE_MISTAKES = [
         "The test set comes back as it went in. It needs the training set's mean and spread, as "
         "they were before any scaling.",
         edit_result("result[0], X_test"),
+    ),
+    Mistake(
+        "Test set only half scaled",
+        "The test set comes back only centred, or only divided. That also happens if you take a "
+        "statistic from a training set that is scaled already. Work both out first, and keep them.",
+        edit_result("result[0], X_test - X_train.mean(0)")
+        + edit("(X_test - mean) / scale", "X_test / scale"),
+    ),
+    Mistake(
+        "Neither set is scaled",
+        "Both arrays come back as they went in. Scale each, and return the new arrays.",
+        lambda X_train, X_test: (X_train, X_test),
     ),
     Mistake(
         "Train and test swapped",

@@ -130,6 +130,12 @@ BIAS_VARIANCE = Exercise(
             edit(VARIANCE, "average.var()", "bias.var()"),
         ),
         Mistake(
+            "Variance of the truth",
+            "You measure how much the truth varies from point to point. We want how much the "
+            "models differ from each other at each point.",
+            edit(VARIANCE, "truth.var()"),
+        ),
+        Mistake(
             "Divides by one model too few",
             "Statistics courses often divide by one less than the count. Here, divide by the "
             "number of models, or the parts will not add up to the error.",

@@ -115,6 +115,12 @@ PLOT_LINES = Exercise(
             ],
         ),
         Mistake(
+            "Weights added together",
+            "A line of yours uses the sum of its two weights. Only the slope is multiplied by x, "
+            "and the intercept is added to that product.",
+            either_line(lambda line: [0, sum(line)]) + either_line(lambda line: [sum(line), 1]),
+        ),
+        Mistake(
             "Slope subtracted",
             "A line of yours slopes the wrong way. The slope's own sign already says which way.",
             either_line(lambda line: [line.intercept, -line.slope]),
@@ -157,6 +163,11 @@ PLOT_LINES = Exercise(
             "Line not straight",
             "A line of yours bends. Its height should be the intercept plus the slope times x.",
             shows={"drawing": None},
+        ),
+        Mistake(
+            "Label given without its keyword",
+            "`ax.plot` reads a bare string as a colour and a style. A name needs `label=`.",
+            error="(?i)'[^']*(MLE|MAP)[^']*' is not a valid format string",
         ),
         Mistake(
             "Legend given two strings",

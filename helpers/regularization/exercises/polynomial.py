@@ -110,8 +110,15 @@ POLYNOMIAL_ERRORS = Exercise(
                 "squares.sum() / len(x_train)",
                 "squares.sum() / len(x_test)",
                 "squares.sum() / (len(y) - 1)",
+                "squares.sum() / len(w)",
                 "squares.sum() / (len(y) - degree - 1)",
             ),
+        ),
+        Mistake(
+            "One point left out",
+            "The first or the last point is missing from your sum. Positions run from 0 to n − 1, "
+            "and `range(n)` gives just those.",
+            edit_call(MEAN, "squares[1:].sum() / len(y)", "squares[:-1].sum() / len(y)"),
         ),
         Mistake(
             "R² for the MSE",
@@ -123,6 +130,11 @@ POLYNOMIAL_ERRORS = Exercise(
             "Fit the degree that your function is given. The constant term is allowed for already.",
             edit_argument("degree", "degree + 1", "degree - 1", "0", "1", "2", "3"),
             seen=observers.other_degree,
+        ),
+        Mistake(
+            "Arguments in the wrong order",
+            "It takes the x values, then the y values, and then the degree.",
+            seen=observers.degree_not_last,
         ),
         Mistake(
             "Weights in the wrong order",

@@ -150,6 +150,12 @@ RIDGE_FREE_INTERCEPT = Exercise(
             ),
         ),
         Mistake(
+            "Targets centred",
+            "You fit y less its mean, with every weight still penalised. The weights have to be "
+            "those for y as it is, so change the penalty.",
+            [lambda X, y, lam: reference.ridge(X, y - y.mean(), lam)],
+        ),
+        Mistake(
             "Intercept dropped",
             "The intercept should be free of the penalty, but it is still a weight to fit and "
             "return. Change the penalty, not X or the result.",

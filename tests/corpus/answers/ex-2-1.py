@@ -50,7 +50,7 @@ def train_and_test(X_train, y_train, X_test, y_test):
     print(model.score(X_train, y_train), model.score(X_test, y_test))
 
 
-# %% mistake: Test set scored in place of the training set; Wrong number of values
+# %% mistake: Wrong number of values
 def train_and_test(X_train, y_train, X_test, y_test):
     model = LogisticRegression(C=1e10, max_iter=5000)
     model.fit(X_train, y_train)
@@ -209,7 +209,7 @@ def train_and_test(X_train, y_train, X_test, y_test):
     print("test accuracy:", model.score(X_test, y_test))
 
 
-# %% mistake: Test set scored in place of the training set; Wrong kind of result
+# %% mistake: Wrong kind of result
 # Takes the return value of fit to be the training accuracy.
 def train_and_test(X_train, y_train, X_test, y_test):
     """Return (training accuracy, test accuracy)."""
@@ -361,3 +361,50 @@ def train_and_test(X_train, y_train, X_test, y_test):
     training_accuracy = model.score(X_train, y_train)
     test_accuracy = model.score(X_test, y_test)
     return print(training_accuracy, test_accuracy)
+
+
+# %% mistake: Wrong kind of result
+def train_and_test(X_train, y_train, X_test, y_test):
+    model = LogisticRegression(C=1e10, max_iter=5000)
+    train = model.fit(X_train, y_train)
+    return train, model.score(X_test, y_test)
+
+
+# %% mistake: Code that never runs
+def train_and_test(X_train, y_train, X_test, y_test):
+    model = LogisticRegression(C=1e10, max_iter=5000)
+    model.fit(X_train, y_train)
+    return model.score(X_train, y_train)
+    return model.score(X_test, y_test)
+
+
+# %% mistake: Wrong number of values
+def train_and_test(X_train, y_train, X_test, y_test):
+    model = LogisticRegression(C=1e10, max_iter=5000)
+    model.fit(X_train, y_train)
+    return model.score(X_test, y_test)
+
+
+# %% mistake: In percent
+def train_and_test(X_train, y_train, X_test, y_test):
+    model = LogisticRegression(C=1e10, max_iter=5000)
+    model.fit(X_train, y_train)
+    return round(100 * model.score(X_train, y_train), 1), round(
+        100 * model.score(X_test, y_test), 1
+    )
+
+
+# %% mistake: Not right yet
+def train_and_test(X_train, y_train, X_test, y_test):
+    model = LogisticRegression(C=1e10, max_iter=5000)
+    model.fit(X_train, y_train)
+    return 0, model.score(X_test, y_test)
+
+
+# %% mistake: Always the same result
+def train_and_test(X_train, y_train, X_test, y_test):
+    model = LogisticRegression(C=1e10, max_iter=5000)
+    model.fit(X_train, y_train)
+    return np.array_equal(model.predict(X_train), y_train), np.array_equal(
+        model.predict(X_test), y_test
+    )

@@ -227,3 +227,13 @@ def soft_threshold(z, t):
     arr = np.atleast_1d(z).astype(float);
     keep = np.abs(arr) > t;
     return arr * keep;
+
+
+# %% mistake: The wrong side of zero is kept
+def soft_threshold(z, t):
+    return np.sign(z) * np.minimum(abs(z) - t, 0)
+
+
+# %% mistake: z for its sign
+def soft_threshold(z, t):
+    return z * np.maximum(abs(z) - t, 0)

@@ -440,7 +440,7 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
     error = np.sqrt(np.mean((guess - y_test) ** 2))
     return lam, error
 
-# %% mistake: Not the lowest mean error; Not precise enough
+# %% mistake: Rounding makes the candidates tie
 # rounds the fold errors to whole numbers before comparing them
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
@@ -452,3 +452,119 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
     lam = lams[np.argmin(means)]
     pred = scaled_ridge(lam).fit(X_train, y_train).predict(X_test)
     return lam, np.mean((pred - y_test)**2)
+
+
+# %% mistake: Rounding makes the candidates tie
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    e = [
+        -cross_val_score(scaled_ridge(l), X_train, y_train, scoring="neg_mean_squared_error")
+        .round()
+        .mean()
+        for l in lams
+    ]
+    b = lams[np.argmin(e)]
+    return b, np.mean((scaled_ridge(b).fit(X_train, y_train).predict(X_test) - y_test) ** 2)
+
+
+# %% mistake: Not the lowest mean error
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    e = [
+        np.sqrt(
+            -cross_val_score(scaled_ridge(l), X_train, y_train, scoring="neg_mean_squared_error")
+        ).mean()
+        for l in lams
+    ]
+    b = lams[np.argmin(e)]
+    return b, np.mean((scaled_ridge(b).fit(X_train, y_train).predict(X_test) - y_test) ** 2)
+
+
+# %% mistake: λ chosen by another score
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    e = [
+        -cross_val_score(
+            scaled_ridge(l), X_train, y_train, scoring="neg_root_mean_squared_error"
+        ).mean()
+        for l in lams
+    ]
+    b = lams[np.argmin(e)]
+    return b, np.mean((scaled_ridge(b).fit(X_train, y_train).predict(X_test) - y_test) ** 2)
+
+
+# %% mistake: Scores not averaged
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    e = [
+        -cross_val_score(scaled_ridge(l), X_train, y_train, scoring="neg_mean_squared_error")
+        for l in lams
+    ]
+    b = lams[np.argmin(e)]
+    return b, np.mean((scaled_ridge(b).fit(X_train, y_train).predict(X_test) - y_test) ** 2)
+
+
+# %% mistake: Scores not averaged
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    best = np.inf
+    for l in lams:
+        s = -cross_val_score(scaled_ridge(l), X_train, y_train, scoring="neg_mean_squared_error")
+        if s < best:
+            best = s
+            b = l
+    return b, np.mean((scaled_ridge(b).fit(X_train, y_train).predict(X_test) - y_test) ** 2)
+
+
+# %% mistake: Not the lowest mean error
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    e = [
+        -cross_val_score(scaled_ridge(l), X_train, y_train, scoring="neg_mean_squared_error").mean()
+        for l in sorted(lams)
+    ]
+    b = lams[np.argmin(e)]
+    return b, np.mean((scaled_ridge(b).fit(X_train, y_train).predict(X_test) - y_test) ** 2)
+
+
+# %% mistake: Reports the lowest test error
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    e = []
+    ts = []
+    for l in lams:
+        e.append(
+            -cross_val_score(
+                scaled_ridge(l), X_train, y_train, scoring="neg_mean_squared_error"
+            ).mean()
+        )
+        ts.append(np.mean((scaled_ridge(l).fit(X_train, y_train).predict(X_test) - y_test) ** 2))
+    return lams[np.argmin(e)], min(ts)
+
+
+# %% mistake: λ chosen without scaling
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    f = k_folds(len(y_train), 5)
+    b = lams[np.argmin([cv_error(X_train, y_train, l, f) for l in lams])]
+    return b, np.mean((scaled_ridge(b).fit(X_train, y_train).predict(X_test) - y_test) ** 2)
+
+
+# %% mistake: Rounding makes the candidates tie
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    best = np.inf
+    for l in lams:
+        s = (
+            -cross_val_score(scaled_ridge(l), X_train, y_train, scoring="neg_mean_squared_error")
+            .round()
+            .mean()
+        )
+        if s <= best:
+            best = s
+            b = l
+    return b, np.mean((scaled_ridge(b).fit(X_train, y_train).predict(X_test) - y_test) ** 2)
+
+
+# %% mistake: Test rows scaled twice
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    e = [
+        -cross_val_score(scaled_ridge(l), X_train, y_train, scoring="neg_mean_squared_error").mean()
+        for l in lams
+    ]
+    b = lams[np.argmin(e)]
+    return b, np.mean(
+        (scaled_ridge(b).fit(X_train, y_train).predict(standardize(X_train, X_test)[1]) - y_test)
+        ** 2
+    )

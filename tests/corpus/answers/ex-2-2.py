@@ -222,3 +222,9 @@ def regularized_model():
 # %% right: a setting that Colab's scikit-learn still has
 def regularized_model():
     return LogisticRegression(C=0.1, multi_class="ovr")
+
+
+# %% mistake: Code that never runs
+def regularized_model():
+    return LogisticRegression(C=1e10, max_iter=5000)
+    return LogisticRegression(C=0.01, max_iter=5000)

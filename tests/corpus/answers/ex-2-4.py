@@ -356,3 +356,33 @@ def polynomial_errors(x_train, y_train, x_test, y_test, degree):
     te = np.mean((y_test - predict_polynomial(w, x_test)**2))
     print(tr, te)
     return (tr, te)
+
+
+# %% mistake: Wrong shape
+def polynomial_errors(x_train, y_train, x_test, y_test, degree):
+    w = fit_polynomial(x_train, y_train, degree)
+    a = np.mean((y_train - predict_polynomial(w, x_train)) ** 2, keepdims=True)
+    b = np.mean((y_test - predict_polynomial(w, x_test)) ** 2, keepdims=True)
+    return a, b
+
+
+# %% mistake: One point left out
+def polynomial_errors(x_train, y_train, x_test, y_test, degree):
+    w = fit_polynomial(x_train, y_train, degree)
+
+    def mse(x, y):
+        p = predict_polynomial(w, x)
+        t = 0
+        for i in range(1, len(x)):
+            t += (y[i] - p[i]) ** 2
+        return t / len(x)
+
+    return mse(x_train, y_train), mse(x_test, y_test)
+
+
+# %% mistake: Arguments in the wrong order
+def polynomial_errors(x_train, y_train, x_test, y_test, degree):
+    w = fit_polynomial(degree, x_train, y_train)
+    return np.mean((y_train - predict_polynomial(w, x_train)) ** 2), np.mean(
+        (y_test - predict_polynomial(w, x_test)) ** 2
+    )

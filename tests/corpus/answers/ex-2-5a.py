@@ -516,3 +516,20 @@ def ridge(X, y, lam):
 # %% mistake: y in place of Xᵀy
 def ridge(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), y)
+
+
+# %% mistake: ^ is not a power
+def ridge(X, y, lam):
+    I = np.eye(X.shape[1])
+    return (X.T @ X + lam * I) ^ -1 @ X.T @ y
+
+
+# %% mistake: Not right yet; Changes its inputs
+def ridge(X, y, lam):
+    X *= 2
+    return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]) * 3.3, X.T @ y) + 1
+
+
+# %% mistake: ^ is not a transpose
+def ridge(X, y, lam):
+    return np.linalg.inv(X ^ T @ X + lam * np.eye(X.shape[1])) @ X ^ T @ y

@@ -521,3 +521,8 @@ def ridge_free_intercept(X, y, lam):
     w = np.linalg.solve(XtX + lam * np.eye(len(XtX)), np.matmul(X.T, y))
     w[0] = 0
     return w
+
+
+# %% mistake: Targets centred
+def ridge_free_intercept(X, y, lam):
+    return ridge(X, y - y.mean(), lam)

@@ -522,3 +522,36 @@ def plot_lines(x, y, w_mle, w_map):
 
 plot_lines(x, y, w_mle, w_map)
 show_plot()  # like plt.show(), and also describes the plot for screen readers
+
+
+# %% mistake: Code that never runs
+def plot_lines(x, y, w_mle, w_map):
+    fig, ax = plt.subplots()
+    ax.scatter(x, y, color="black", label="data")
+    ax.set(xlabel="x", ylabel="y")
+    return ax
+    ax.plot(x, w_mle[0] + w_mle[1] * x, label="MLE")
+    ax.plot(x, w_map[0] + w_map[1] * x, linestyle="--", label="MAP")
+    ax.legend()
+
+
+# %% mistake: Label given without its keyword
+def plot_lines(x, y, w_mle, w_map):
+    fig, ax = plt.subplots()
+    ax.scatter(x, y, color="black", label="data")
+    ax.set(xlabel="x", ylabel="y")
+    ax.plot(x, w_mle[0] + w_mle[1] * x, "MLE")
+    ax.plot(x, w_map[0] + w_map[1] * x, "MAP")
+    ax.legend()
+    return ax
+
+
+# %% mistake: Weights added together
+def plot_lines(x, y, w_mle, w_map):
+    fig, ax = plt.subplots()
+    ax.scatter(x, y, color="black", label="data")
+    ax.set(xlabel="x", ylabel="y")
+    ax.plot(x, (w_mle[0] + w_mle[1]) * x, label="MLE")
+    ax.plot(x, (w_map[0] + w_map[1]) * x, "--", label="MAP")
+    ax.legend()
+    return ax

@@ -232,3 +232,14 @@ def coin_map(heads, tails, a, b):
         th = i/10000
         values.append(th**heads * (1-th)**tails * th**a * (1-th)**b)
     return max(values)
+
+
+# %% mistake: Position in place of θ
+def coin_map(heads, tails, a, b):
+    p = np.linspace(0, 1, 10001)
+    return np.argmax(p ** (heads + a - 1) * (1 - p) ** (tails + b - 1))
+
+
+# %% mistake: Not right yet
+def coin_map(heads, tails, a, b):
+    return round((heads + a) / (heads + tails + a + b), 3)

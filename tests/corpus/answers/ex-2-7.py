@@ -233,3 +233,13 @@ def bias_variance(predictions, truth):
     bias = np.mean((average - truth) ** 2)
     variance = np.mean((predictions - average) ** 2)
     return bias, variance
+
+
+# %% mistake: Wrong number of values
+def bias_variance(predictions, truth):
+    return (predictions.mean(0) - truth) ** 2
+
+
+# %% mistake: Variance of the truth
+def bias_variance(predictions, truth):
+    return np.mean((predictions.mean(0) - truth) ** 2), truth.var()

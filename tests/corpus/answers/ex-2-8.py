@@ -277,7 +277,7 @@ def standardize(X_train, X_test):
     B[:, idx] = B[:, idx] / s[idx];
     return A, B
 
-# %% mistake: Nothing worked out yet
+# %% mistake: Neither set is scaled
 # A placeholder that does nothing yet.
 def standardize(X_train, X_test):
     return X_train, X_test
@@ -337,3 +337,28 @@ def standardize(X_train, X_test):
         if s[i] < 1e12:
             s[i] = 1
     return (X_train - xbar)/s, (X_test - xbar)/s
+
+
+# %% mistake: Wrong number of values
+def standardize(X_train, X_test):
+    m = X_train.mean(0)
+    s = X_train.std(0)
+    s[s < 1e-12] = 1
+    return (X_test - m) / s
+
+
+# %% mistake: Test set only half scaled
+def standardize(X_train, X_test):
+    s = X_train.std(0)
+    s[s < 1e-12] = 1
+    X_train = (X_train - X_train.mean(0)) / s
+    X_test = (X_test - X_train.mean(0)) / s
+    return X_train, X_test
+
+
+# %% mistake: Argument not used; Same value twice; Wrong shape
+def standardize(X_train, X_test):
+    m = X_train.mean(0)
+    s = X_train.std(0)
+    s[s < 1e-12] = 1
+    return (X_train - m) / s, (X_train - m) / s

@@ -257,3 +257,29 @@ def k_folds(n, k):
     """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
     row_numbers = np.array(range(0, n - 1))
     return list(np.split(row_numbers, k))
+
+
+# %% mistake: Pairs in place of folds
+def k_folds(n, k):
+    f = np.array_split(np.arange(n), k)
+    return [(np.setdiff1d(np.arange(n), v), v) for v in f]
+
+
+# %% mistake: Bounds in place of rows
+def k_folds(n, k):
+    return [(i * n // k, (i + 1) * n // k) for i in range(k)]
+
+
+# %% mistake: Masks in place of row numbers
+def k_folds(n, k):
+    return [np.arange(n) % k == i for i in range(k)]
+
+
+# %% mistake: Wrong kind of result
+def k_folds(n, k):
+    return {i: np.arange(i, n, k) for i in range(k)}
+
+
+# %% mistake: One list too many
+def k_folds(n, k):
+    return [[np.arange(i, n, k)] for i in range(k)]
