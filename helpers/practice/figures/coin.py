@@ -47,7 +47,7 @@ def draw_beta_priors() -> tuple[Figure, str]:
         ax.text(0.5, 5.7, f"“{belief}”", ha="center")
     return figure, (
         "Four priors for a coin's chance of heads. Beta(1, 1) is flat, Beta(2, 2) is a low hill "
-        "at one half, Beta(20, 20) is a narrow peak at one half, and Beta(3, 7) leans to the left."
+        "at one half, Beta(20, 20) is a narrow peak at one half, and Beta(3, 7) has its peak on the left."
     )
 
 
@@ -65,7 +65,7 @@ def draw_coin_estimates(coin_map: Callable[..., float], ready: bool) -> tuple[Fi
     right.axhline(BENT_COIN, **TRUE_CURVE, label="true chance of heads")
     right.set(xlabel="number of tosses", ylabel="estimate of θ", xscale="log")
     right.set_xticks([1, 10, 100, 1000], ["1", "10", "100", "1000"])
-    right.set(xlim=(1, 1000), ylim=(0, 1.05), title="As the tosses come in")
+    right.set(xlim=(1, 1000), ylim=(0, 1.05), title="With more and more tosses")
 
     if ready:
         peak = float(coin_map(4, 1, 3, 7))

@@ -51,7 +51,7 @@ def draw_five_rounds() -> tuple[Figure, str]:
     figure, (ax,) = new_figure(height=3.3)
     paint_rounds(ax, list(np.arange(20).reshape(5, 4)), 20)
     rows, rounds = np.meshgrid(range(21, 26), range(1, 6))
-    ax.scatter(rows, rounds, 45, ORANGE, marker="^", label="test rows: never touched")
+    ax.scatter(rows, rounds, 45, ORANGE, marker="^", label="test rows: never used")
     ax.axvline(20, color=GREY, linewidth=1)
     ax.set(xlim=(-0.8, 25.8), title="Five-fold cross-validation on 20 training rows")
     legend_below(figure)

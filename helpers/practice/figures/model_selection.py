@@ -73,14 +73,14 @@ def draw_final_test(
     errors[f"your ridge, {X_train.shape[1]} features"] = float(error)
     right.barh(range(4), list(errors.values()), height=0.4, color=[GREY, GREY, GREY, ORANGE])
     results = [
-        f"{name}: {mse:,.0f}" + (" (off the chart)" if mse > HIGHEST_MSE_SHOWN else "")
+        f"{name}: {mse:,.0f}" + (" (too long to draw)" if mse > HIGHEST_MSE_SHOWN else "")
         for name, mse in errors.items()
     ]
     for place, result in enumerate(results):
         right.text(80, place - 0.28, result, size=9)
     return figure, (
-        f"Left: the cross-validation error against λ, with your choice, {lam:g}, at the bottom of "
-        f"a wide valley. Right: the test MSE of four models. {'; '.join(results)}."
+        f"Left: the cross-validation error against λ, with your choice, {lam:g}, marked by a "
+        f"dotted line. Right: the test MSE of four models. {'; '.join(results)}."
     )
 
 
@@ -110,7 +110,7 @@ def draw_small_studies(errors: Mapping[int, Sequence[Sequence[float]]]) -> tuple
         right.bar_label(bars, fmt="%.1f", padding=2, size=9)
     right.set_xticks(range(len(errors)), map(str, errors))
     right.set(xlabel="training patients", ylabel="median MSE, in thousands", ylim=(0, 7.5))
-    right.set_title("The gain fades as data grows")
+    right.set_title("More data, less difference")
     legend_below(figure)
     return figure, f"Left: a dot for each split. {wins}. Right: median test MSE. " + " ".join(
         f"{n} patients: guessing {guess:,.0f}, least squares {free:,.0f}, ridge {held:,.0f}."

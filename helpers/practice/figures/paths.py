@@ -89,7 +89,7 @@ def plot_paths(ax: Axes, paths: CoefficientPaths, penalty: str) -> None:
 def draw_two_ways_to_shrink() -> tuple[Figure, str]:
     """What ridge and the lasso each do to a single weight."""
     figure, (ridge, lasso) = new_figure(2, height=3.7)
-    for ax, title in [(ridge, "Ridge takes a share"), (lasso, "The lasso takes a fixed amount")]:
+    for ax, title in [(ridge, "Ridge multiplies by a factor"), (lasso, "The lasso subtracts t")]:
         ax.plot([-3, 3], [-3, 3], **TRUE_CURVE, label="no penalty")
         ax.axhline(0, color=GREY, linewidth=0.8)
         ax.set(
@@ -102,9 +102,9 @@ def draw_two_ways_to_shrink() -> tuple[Figure, str]:
     lasso.set_yticks([-1, 0, 1], ["−t", "0", "t"])
     legend_below(figure)
     return figure, (
-        "The penalised weight against the unpenalised one. For ridge it is a straight line with a "
+        "The penalized weight against the unpenalized one. For ridge it is a straight line with a "
         "gentler slope. For the lasso it is flat at zero between minus t and t, and outside that "
-        "runs parallel to the unpenalised line, t closer to zero."
+        "runs parallel to the unpenalized line, t closer to zero."
     )
 
 
@@ -114,9 +114,9 @@ def draw_three_paths(paths: CoefficientPaths) -> tuple[Figure, str]:
     figure, axes = new_figure(3)
     for ax, penalty in zip(axes, L1_SHARES, strict=True):
         plot_paths(ax, paths, penalty)
-    story = "Under the elastic net and the lasso they hit zero one by one, bmi and s5 last."
+    story = "Under the elastic net and the lasso they reach zero one by one, bmi and s5 last."
     legend_below(figure)
-    return figure, f"Ten weights against λ. Under ridge they glide towards zero together. {story}"
+    return figure, f"Ten weights against λ. Under ridge they approach zero together. {story}"
 
 
 @drawing

@@ -143,6 +143,6 @@ def draw_derived_variance(
         story = keep_a_place(sweeps[1][0], "Your simulated variance", "2.7")
     legend_below(figure)
     return figure, (
-        "Left: the derived variance falls with λ, far more slowly than 1 / λ, and levels off at "
-        f"σ² / n. Right: it falls steadily with n. {story}"
+        "Left: the derived variance falls with λ, far more slowly than 1 / λ, and stops falling at "
+        f"σ² / n. Right: it falls roughly as 1 / n. {story}"
     )
