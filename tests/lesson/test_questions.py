@@ -148,12 +148,11 @@ def test_the_best_penalty_and_the_floor_under_the_variance(third):
     parts = [third.bias_variance(third.simulate(lam, 10), third.sine_truth) for lam in lams]
     bias, variance = np.transpose(parts)
     best = (bias + variance).argmin()
-    assert lams[best] == approx(third.says("predict-best-penalty", "near λ = 0.01"))
-    assert variance[best] / bias[best] == approx(10, rel=0.2)
-    assert best not in (bias.argmin(), variance.argmin(), abs(bias - variance).argmin())
-    assert "not at its lowest" in right("predict-best-penalty")
+    assert lams[[0, best]] == approx(third.says("predict-best-penalty", "from 0.0000001 to 0.01"))
+    assert variance[0] - variance[best] > 10 * (bias[best] - bias[0]) > 0
+    assert right("predict-best-penalty") == "The bias² rises, and the error falls"
     assert variance[-1] == approx(variance[-2], rel=0.02)
-    assert "the same" in right("predict-variance-floor")
+    assert numbers(right("predict-variance-floor")) == [100]
 
 
 def test_units_and_the_test_sets_means(third):
@@ -162,11 +161,12 @@ def test_units_and_the_test_sets_means(third):
     assert right("predict-units") == "Ridge's, but not least squares'"
     means = np.array(numbers(third.printed("scaled-means")))
     assert means.min() < 0 < means.max() and abs(means).max() < 0.3 and means.all()
-    assert right("predict-test-means").startswith("Near 0")
+    assert means[third.diabetes.feature_names.index("s3")] == means[6] < 0
+    assert "negative" in right("predict-test-means")
 
 
 def test_the_luckiest_guesser_flatters_a_test_set_and_cross_validation_alike(third):
-    on_30, _, on_new = numbers(right("predict-test-chooses"))
+    on_30, on_new = numbers(right("predict-test-chooses"))
     printed = re.findall(r"(\d+)%", third.printed("lucky-scores"))
     assert list(map(int, printed)) == approx([on_30, on_new], abs=2)
     folds = np.random.default_rng(0).random((500, 100, 5, 6)) < 0.5
@@ -177,8 +177,9 @@ def test_the_luckiest_guesser_flatters_a_test_set_and_cross_validation_alike(thi
 def test_what_the_lassos_weights_do_not_tell(third):
     assert list(third.lasso_weights(third.by_name, 200)) == ["bmi", "s5"]
     stand_ins = third.lasso_weights(third.other_eight, 200)
-    assert 2 <= len(stand_ins) <= 4 and min(stand_ins.values()) > 0.1
-    assert right("predict-dropped").startswith("A few")
+    assert stand_ins["bp"] > 0.1
+    assert sum(stand_ins.values()) < 0.8 * sum(third.lasso_weights(third.by_name, 200).values())
+    assert right("predict-dropped").startswith("It grows, as bp shares")
     weights = third.lasso_weights(third.by_name | {"visits": third.visits}, 200)
     assert weights.pop("visits") > 5 * max(weights.values())
     assert "largest" in right("predict-cause")
@@ -195,9 +196,11 @@ def test_a_model_fitted_again_beats_those_of_the_folds(third):
         rows, new = np.split(np.random.default_rng(seed).permutation(len(y)), [60])
 
         folds = [(error(rows[a], rows[b]), error(rows[a], new)) for a, b in KFold(5).split(rows)]
-        errors.append([error(rows, new), min(folds)[1], np.mean(folds, axis=0)[1]])
+        # Leaving out the fold with the highest error is fitting to the four easiest.
+        lowest, _, middle, _, highest = (on_new for _, on_new in sorted(folds))
+        errors.append([error(rows, new), lowest, middle, highest])
     assert np.mean(errors, axis=0).argmin() == 0
-    assert right("predict-final-model").startswith("A new one")
+    assert right("predict-final-model").startswith("A new one, fitted to all")
 
 
 def test_the_sums_in_the_quizzes_keys():

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 from pytest import approx
+from sklearn.utils import Bunch
 
 from helpers.regularization.figures.digits import (
     DIGITS_SEED,
@@ -98,5 +99,23 @@ def test_the_penalty_beats_the_plain_model_in_small_studies():
     assert medians[20] == approx([guess, plain, ridge], abs=50)
     wins = sum(ridge < plain for _, plain, ridge in errors[20])
     assert [wins, len(errors[20])] == lesson.says("small-studies-read", "197 of the 200")
+    lesson.says("small-studies-read", "Usually it does not.")
+    assert np.mean([plain > guess for guess, plain, _ in errors[20]]) > 0.5
     leads = [medians[n][1] / medians[n][2] for n in (20, 50, 200)]
     assert leads[0] > leads[1] > 1.05 and leads[2] == approx(1, abs=0.01)
+
+
+def test_the_penalty_helps_most_with_about_as_many_patients_as_weights():
+    lesson = Reading("ridge-in-practice/ridge-in-practice.ipynb")
+    lesson.says("recap", "about as many examples as weights")
+
+    def lead_of_ridge(n_patients):
+        studies = [lesson.small_study(n_patients, seed) for seed in range(15)]
+        _, plain, ridge = np.median(studies, axis=0)
+        return plain / ridge
+
+    assert lead_of_ridge(11) > 3 * max(lead_of_ridge(5), lead_of_ridge(50))
+    # With as many weights as patients, 200 patients are too few as well.
+    features = lesson.cubic.transform(lesson.diabetes.data)[:, :200]
+    lesson.names["diabetes"] = Bunch(data=features, target=lesson.diabetes.target)
+    assert lead_of_ridge(200) > 3

@@ -47,7 +47,7 @@ def draw_beta_priors() -> tuple[Figure, str]:
         ax.text(0.5, 5.7, f"“{belief}”", ha="center")
     return figure, (
         "Four priors for a coin's chance of heads. Beta(1, 1) is flat, Beta(2, 2) is a low hill "
-        "at one half, Beta(20, 20) is a narrow peak at one half, and Beta(3, 7) has its peak on the left."
+        "at one half, Beta(20, 20) is a narrow peak at one half, and Beta(3, 7) peaks on the left."
     )
 
 

@@ -89,7 +89,7 @@ def plot_paths(ax: Axes, paths: CoefficientPaths, penalty: str) -> None:
 def draw_two_ways_to_shrink() -> tuple[Figure, str]:
     """What ridge and the lasso each do to a single weight."""
     figure, (ridge, lasso) = new_figure(2, height=3.7)
-    for ax, title in [(ridge, "Ridge multiplies by a factor"), (lasso, "The lasso subtracts t")]:
+    for ax, title in [(ridge, "Ridge shrinks by a factor"), (lasso, "The lasso shrinks by t")]:
         ax.plot([-3, 3], [-3, 3], **TRUE_CURVE, label="no penalty")
         ax.axhline(0, color=GREY, linewidth=0.8)
         ax.set(
