@@ -14,6 +14,7 @@ from course.feedback.chart import Chart
 from course.model.deadlines import duration
 from course.model.notebook import HEADING, Role
 from course.records import NOT_ATTEMPTED
+from course.text import maths
 from course.text.markup import LONGEST_MARKDOWN, to_html
 
 CODE_SPAN = re.compile(r"`(&#39;[^&\n]*&#39;|[^`]+)`")  # quoted text may have a backtick of its own
@@ -81,4 +82,5 @@ def templates(*packages: str) -> Environment:
     filters = (number, duration, prose, question, guide, sentence, code, lines)
     environment.filters |= {function.__name__: function for function in filters}
     environment.globals |= {"Chart": Chart, "Role": Role, "NOT_ATTEMPTED": NOT_ATTEMPTED}
+    environment.globals["maths_style"] = lambda: Markup(maths.style_sheet())
     return environment

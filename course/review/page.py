@@ -71,8 +71,9 @@ class Page(JupyterHandler):
     @property
     def content_security_policy(self) -> str:
         return (
-            "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'self'; "
-            "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+            "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'; "
+            "script-src 'self'; connect-src 'self'; form-action 'self'; "
+            "base-uri 'none'; frame-ancestors 'none'"
         )
 
     @cached_property

@@ -17,17 +17,18 @@ from course.site.meetings import Meeting, add_meetings
 from course.site.prose import naming
 from course.site.settings import SiteSettings
 from course.site.templates import render
+from course.text import maths
 
 ASSETS = Path(__file__).with_name("assets")
 
 
 def style_sheet() -> str:
-    """The site's own rules, and colours for code in both themes."""
+    """The rules for formulas, the site's own, and colours for code in both themes."""
     light, dark = (
         "\n".join(HtmlFormatter(style=style).get_token_style_defs(".highlight"))
         for style in ("xcode", "github-dark")
     )
-    own = (ASSETS / "site.css").read_text("utf-8")
+    own = maths.style_sheet() + (ASSETS / "site.css").read_text("utf-8")
     return (
         f"{own}\n@media print, (prefers-color-scheme: light) {{\n{light}\n}}\n"
         f"@media screen and (prefers-color-scheme: dark) {{\n{dark}\n}}\n"

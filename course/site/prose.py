@@ -10,9 +10,11 @@ from nbconvert.filters.markdown_mistune import InvalidNotebook, IPythonRenderer,
 
 from course.model.errors import CourseError
 from course.model.notebook import Cell, Json, Notebook
-from course.site.maths import mathml, new_converter
+from course.site.formula_breaks import with_breaks
+from course.text.maths import LatexError, Typesetter
 
-PUNCTUATED_MATHS = re.compile(r"\(?<math>(?:(?!</math>).)*</math>[.,;:!?)]+")
+PUNCTUATED_MATHS = re.compile(r'\(?<span class="inline-formula"(?:(?!</span>).)*</span>[.,;:!?)]+')
+SCROLLING_BOX = re.compile(r'<(table|pre)(?=>)|<span class="formula"')
 CODE_OR_MATHS = re.compile(r"<(code|pre|script|style)\b.*?</\1>|\\\$|\$\$(.+?)\$\$|\$(.+?)\$", re.S)
 
 
@@ -23,7 +25,7 @@ class Prose(IPythonRenderer):
         super().__init__(
             escape=False, embed_images=True, exclude_anchor_links=True, path=str(folder)
         )
-        self.converter = new_converter()
+        self.typesetter = Typesetter()
         self.parser = MarkdownWithMath(renderer=self)
 
     def html(self, markdown: str, attachments: Json | None = None) -> Markup:
@@ -36,7 +38,7 @@ class Prose(IPythonRenderer):
         html = re.sub(r"<th([^>]*)></th>", r"<td\1></td>", html)  # an empty corner heads nothing
         html = PUNCTUATED_MATHS.sub(r'<span class="unbroken">\g<0></span>', html)
         # A keyboard can scroll only what it can focus.
-        return Markup(re.sub("<(table|pre)>", r'<\1 tabindex="0">', html))
+        return Markup(SCROLLING_BOX.sub(r'\g<0> tabindex="0"', html))
 
     def title(self, markdown: str) -> Markup:
         """One line of Markdown, with no element around it."""
@@ -49,16 +51,24 @@ class Prose(IPythonRenderer):
     def block_html(self, html: str) -> str:
         return CODE_OR_MATHS.sub(self.maths_in_html, self.inline_html(html)) + "\n"
 
+    def formula(self, latex: str, block: bool) -> str:
+        """Returns the formula as HTML. Raises CourseError if it cannot be typeset."""
+        try:
+            html = self.typesetter.html(latex, block)
+        except LatexError as error:
+            raise CourseError(f"the formula `{latex.strip()}` cannot be typeset. {error}") from None
+        return with_breaks(html) if block else html
+
     def maths_in_html(self, found: re.Match[str]) -> str:
         if latex := found[2] or found[3]:
-            return mathml(self.converter, latex, block=bool(found[2]))
+            return self.formula(latex, block=bool(found[2]))
         return found[0]
 
     def inline_math(self, body: str) -> str:
-        return mathml(self.converter, body, block=False)
+        return self.formula(body, block=False)
 
     def block_math(self, body: str) -> str:
-        return mathml(self.converter, body, block=True)
+        return self.formula(body, block=True)
 
     def latex_environment(self, name: str, body: str) -> str:
         return self.block_math(f"\\begin{{{name}}}{body}\\end{{{name}}}")

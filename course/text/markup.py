@@ -1,49 +1,53 @@
 """Anyone's Markdown as inert HTML: maths as MathML, pasted pictures inline, nothing fetched."""
 
 import re
+import time
 from contextlib import suppress
 from html import escape, unescape
 from urllib.parse import unquote
 
 import mistune
 import nh3
-from latex2mathml.converter import convert
+
+from course.text.maths import LatexError, Typesetter
 
 # Longer text is shown as it was typed, because some inputs take the parsers quadratic time.
 LONGEST_MARKDOWN = 10_000
 LONGEST_FORMULA = 2_000
+# A few commands that expand into one another could otherwise make a text very slow or very large.
+MATHS_SECONDS = 3
+MATHS_CHARACTERS = 500_000
 
-TAGS = re.findall(
+TYPED_TAGS = re.findall(
     r"\w+",
     """a b blockquote br code dd del div dl dt em h1 h2 h3 h4 h5 h6 hr i img kbd li ol p pre s span
-    strong sub sup table tbody td th thead tr u ul
-    math menclose mfrac mi mn mo mover mpadded mphantom mroot mrow mspace msqrt mstyle msub msubsup
-    msup mtable mtd mtext mtr munder munderover""",
+    strong sub sup table tbody td th thead tr u ul""",
 )
-ATTRIBUTES = {
-    "a": {"href"},
-    "img": {"src", "alt"},
-    "ol": {"start"},
-    "math": {"display"},
-    "menclose": {"notation"},
-    "mfrac": {"linethickness"},
-    "mi": {"mathvariant"},
-    "mo": {"stretchy", "fence", "form", "accent", "movablelimits"},
-    "mover": {"accent"},
-    "mspace": {"width"},
-    "mstyle": {"displaystyle"},
-    "mtable": {"displaystyle"},
-    "mtd": {"columnalign"},
-}
+# These come only from the typesetter, so their classes and styles are never a writer's own.
+MATHS_TAGS = re.findall(
+    r"\w+",
+    """math menclose mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot mrow
+    mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover none""",
+)
+MATHS_ATTRIBUTES = re.findall(
+    r"\w+",
+    """accent class columnalign depth display displaystyle fence form height largeop linebreak
+    linethickness lspace mathbackground mathcolor mathsize mathvariant maxsize minsize
+    movablelimits notation rowspacing rspace scriptlevel separator stretchy style symmetric voffset
+    width""",
+)
+TAGS = TYPED_TAGS + MATHS_TAGS
+ATTRIBUTES = {"a": {"href"}, "img": {"src", "alt"}, "ol": {"start"}, "*": {"dir"}}
 CLEANER = nh3.Cleaner(
     tags=set(TAGS),
-    attributes={**ATTRIBUTES, "*": {"dir"}},
+    attributes=ATTRIBUTES | dict.fromkeys(MATHS_TAGS, set(MATHS_ATTRIBUTES)),
+    allowed_classes={"span": {"formula", "inline-formula"}},
     url_schemes={"http", "https", "mailto", "attachment"},
     attribute_filter=lambda tag, name, value: (
         None if name == "href" and not value.startswith(("http:", "https:", "mailto:")) else value
     ),
 )
-OTHER_TAG = re.compile(rf"<(?!/?(?:{'|'.join(TAGS)})[\s/>])", re.IGNORECASE)
+OTHER_TAG = re.compile(rf"<(?!/?(?:{'|'.join(TYPED_TAGS)})[\s/>])", re.IGNORECASE)
 RASTER_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 DATA_URI = re.compile(r"data:(image/[\w+]{1,10});base64,([A-Za-z0-9+/=]+)")
 BASE64 = re.compile(r"[A-Za-z0-9+/=]+")
@@ -56,7 +60,6 @@ CODE_OR_MATHS = re.compile(
     r"|\$(?P<inline>(?:[^$\n]|\n(?!\n))+?)\$(?!\d)",
     re.DOTALL,
 )
-MACRO = re.compile(r"\\(def|(re)?newcommand|newenvironment|Declare)")  # can expand without end
 SLOT = re.compile("\ue000(\\d+)\ue001")
 CODE_TAG_OR_SLOT = re.compile(rf"<code.*?</code>|<[^<>]*>|{SLOT.pattern}", re.DOTALL)
 CLEAN_TAG = re.compile(r'<(\w+)((?: \w+="[^"]*")*)>')
@@ -81,30 +84,31 @@ MARKDOWN = mistune.create_markdown(
 )
 
 
-def known_environments(latex: str) -> str:
-    """The formula without `equation` and `aligned`, which latex2mathml does not know."""
-    latex = re.sub(r"\\(begin|end)\{equation\*?\}", "", latex)
-    return re.sub(r"\\(begin|end)\{aligned\}", r"\\\1{align*}", latex)
+class Formulas:
+    """Typesets the formulas of one text, within the time and the room that a text is given."""
 
+    def __init__(self) -> None:
+        self.typesetter = Typesetter()
+        self.deadline = time.thread_time() + MATHS_SECONDS
+        self.room = MATHS_CHARACTERS
 
-def to_mathml(found: re.Match[str]) -> str:
-    """A formula that CODE_OR_MATHS found, or its text as code if it cannot be typeset."""
-    inline = found["inline"] or found["round"]
-    latex = known_environments(inline or found["block"] or found["square"] or found["environment"])
-    braces = re.findall(r"\\.|[{}]", latex)
-    whole = braces.count("{") == braces.count("}")  # or the converter silently drops a part
-    try:
-        if whole and len(latex) <= LONGEST_FORMULA and not MACRO.search(latex):
-            mathml = convert(latex, display="inline" if inline else "block")
-            return OTHER_TAG.sub("&lt;", mathml)
-    except Exception:  # latex2mathml has no common base class for bad input
-        pass
-    return f"<code>{escape(found[0])}</code>"
+    def html(self, found: re.Match[str]) -> str:
+        """Returns a formula that CODE_OR_MATHS found, as code if it cannot be typeset."""
+        inline = found["inline"] or found["round"]
+        latex = inline or found["block"] or found["square"] or found["environment"]
+        if len(latex) <= LONGEST_FORMULA and time.thread_time() < self.deadline:
+            with suppress(LatexError):
+                html = self.typesetter.html(latex, block=not inline)
+                if len(html) <= self.room:
+                    self.room -= len(html)
+                    return html
+        return f"<code>{escape(found[0])}</code>"
 
 
 def render(markdown: str) -> str:
     """HTML that is still to be cleaned."""
     formulas: list[re.Match[str]] = []
+    typeset = Formulas()
 
     def set_aside(found: re.Match[str]) -> str:
         if found["code"]:
@@ -114,7 +118,7 @@ def render(markdown: str) -> str:
 
     def put_back(found: re.Match[str]) -> str:
         if found[1]:
-            return to_mathml(formulas[int(found[1])])
+            return typeset.html(formulas[int(found[1])])
         return SLOT.sub(lambda slot: escape(formulas[int(slot[1])][0]), found[0])
 
     html = MARKDOWN(CODE_OR_MATHS.sub(set_aside, markdown.replace("\ue000", "")))
@@ -146,8 +150,6 @@ def with_directions(html: str) -> str:
         if name in EMPTY_TAGS:
             return tag[0]
         depth += -1 if tag["end"] else 1
-        if name == "math":  # browsers heed `dir` for this purpose only on an HTML element
-            return f"{tag[0]}</span>" if tag["end"] else f'<span dir="ltr">{tag[0]}'
         if tag["end"] or ' dir="' in attributes:
             return tag[0]
         if name == "code":
