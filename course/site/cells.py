@@ -1,7 +1,5 @@
 """Each cell of a notebook that has run, as HTML for a page or a slide."""
 
-import json
-import re
 from dataclasses import dataclass, field
 
 from markupsafe import Markup
@@ -11,15 +9,16 @@ from pygments.lexers import PythonLexer
 
 from course.explorers.explorer import FRAMES_TYPE
 from course.model.digests import digest
-from course.model.notebook import SHOW_ONLY, SPOILER, Cell, Json, Role
+from course.model.notebook import SELF_CHECK, SET_UP, SHOW_ONLY, SPOILER, Cell, Json, Role
 from course.release.regions import public_text
+from course.site.frames import Frames, with_own_ids
 from course.site.prose import Prose
+from course.site.self_checks import without_self_checks
 from course.site.templates import render
 
 QUESTION = "question"  # a tag, as is the next
 NOTEBOOK_ONLY = "notebook-only"
 WIDGET_TYPE = "application/vnd.jupyter.widget-view+json"
-SVG_ID = re.compile(r'(<(?:path|clipPath|pattern) id="|href="#|url\(#)')
 
 
 @dataclass
@@ -30,41 +29,45 @@ class CellView:
     metadata: Json
     text: Markup = Markup()  # the prose or the code; empty if the code only calls for a picture
     outputs: Markup = Markup()
-    frames: dict[str, str] = field(default_factory=dict)  # the files that its explorers load
+    explorers: list[Frames] = field(default_factory=list)
     in_exercise: bool = False
+
+    @property
+    def is_hints(self) -> bool:
+        """Whether it shows an exercise's hints."""
+        return "check.hints(" in self.cell.source
 
     @property
     def is_folded(self) -> bool:
         """Whether a page folds all of it away. Of an answer cell, only the output is folded."""
         return SPOILER in self.cell.tags and not self.cell.is_answer
 
-    def add_explorer(self, explorer: Json) -> None:
-        """Adds the controls with the starting frame, and the script that holds all the frames."""
-        data = json.dumps(explorer, ensure_ascii=False, separators=(",", ":"))
-        name = f"e{digest([data])[:8]}"
-        start = 0
-        for control in explorer["controls"]:
-            start = start * len(control["readouts"]) + control["start"]
-        lines = [SVG_ID.sub(rf"\g<1>{name}", line) for line in explorer["lines"]]
-        picture = Markup("\n".join(lines[place] for place in explorer["frames"][start]))
-        data = json.dumps(explorer | {"lines": lines}, ensure_ascii=False, separators=(",", ":"))
-        self.frames[f"{name}.js"] = f'receiveFrames("{name}", {data});\n'
-        self.outputs += render("explorer.html", name=name, picture=picture, **explorer)
+    def drop_self_checks(self) -> None:
+        """Takes the sentences about a self-check out of its prose, or out of its hints."""
+        if not self.cell.is_code:
+            self.text = without_self_checks(self.text)
+        elif self.is_hints:
+            self.outputs = without_self_checks(self.outputs)
 
     def add_output(self, output: Json, prose: Prose) -> None:
         """Adds one of the cell's outputs, in the richest form that a page can show."""
         data = output.get("data", {})
         if FRAMES_TYPE in data:
-            self.add_explorer(data[FRAMES_TYPE])
+            self.explorers.append(Frames(data[FRAMES_TYPE]))
+            self.outputs += self.explorers[-1].live()
         elif html := data.get("text/html"):
             if 'class="picture"' in html:
-                # Shapes that share an id with those on a hidden slide would not be drawn.
-                html = SVG_ID.sub(rf"\g<1>p{digest([html])[:6]}", html)
+                html = with_own_ids(html, f"p{digest([html])[:6]}")
             self.outputs += Markup(html)
         elif markdown := data.get("text/markdown") or data.get("text/latex"):
             self.outputs += prose.html(markdown)
         else:
             self.outputs += render("output.html", output=output, data=data, widget=WIDGET_TYPE)
+
+
+def is_on_site(cell: Cell) -> bool:
+    """Whether pages and slides may show the cell."""
+    return not {SET_UP, SELF_CHECK, NOTEBOOK_ONLY} & cell.tags
 
 
 def code_html(code: str) -> Markup:

@@ -11,12 +11,13 @@ from course.model.cache import Cache
 from course.model.digests import file_digest
 from course.model.errors import CourseError
 from course.model.files import files_in
-from course.model.notebook import SELF_CHECK, SET_UP, SHOW_ONLY, Notebook, Role, read_json
+from course.model.notebook import SELF_CHECK, SHOW_ONLY, Notebook, Role, read_json
 from course.release.handout import Handout
 from course.release.side_files import released_side_files
-from course.site.cells import NOTEBOOK_ONLY, CellView, cell_view
+from course.site.cells import NOTEBOOK_ONLY, CellView, cell_view, is_on_site
 from course.site.execute import Outputs, run_cells
 from course.site.prose import Prose, naming
+from course.site.self_checks import SELF_CHECK_WORD
 
 
 @dataclass
@@ -48,6 +49,22 @@ class Lesson:
         runs = itertools.groupby(self.views, lambda view: view.in_exercise)
         return [(is_exercise, list(views)) for is_exercise, views in runs]
 
+    @property
+    def has_self_checks(self) -> bool:
+        """Whether the notebook has self-checks, which its page leaves out."""
+        return any(SELF_CHECK in cell.tags for cell in self.notebook.cells)
+
+    def cells_naming_self_checks(self) -> list[str]:
+        """Returns the cells that still speak of one, as in a heading, a comment or a slide."""
+        if not self.has_self_checks:
+            return []
+        names = []
+        for view in self.views:
+            shown = f"{view.text} {view.outputs} {view.metadata.get('slides', '')}"
+            if SELF_CHECK_WORD.search(shown):
+                names.append(view.cell.name)
+        return names
+
     def outputs(self, cache: Cache) -> Outputs:
         """Returns what the cells show with the model answers in place. Raises CourseError."""
         code = {}
@@ -71,11 +88,13 @@ class Lesson:
     def convert(self, outputs: Outputs) -> None:
         """Fills in the views, the title and the headings. Raises CourseError."""
         for cell, raw in zip(self.notebook.cells, self.notebook.content["cells"], strict=True):
-            if not {SET_UP, SELF_CHECK, NOTEBOOK_ONLY} & cell.tags:
+            if is_on_site(cell):
                 text, results = self.texts[cell.name], outputs.get(cell.name, [])
                 with naming(self.notebook, cell):
                     self.views.append(cell_view(cell, raw, text, results, self.prose))
         for view in self.views:
+            if self.has_self_checks:
+                view.drop_self_checks()
             if not view.cell.is_code and "<h" in view.text:
                 self.read_headings(view)
         self.title = self.title or Markup.escape(self.notebook.name)
@@ -83,8 +102,7 @@ class Lesson:
         is_asked = False
         for view in reversed(self.views):
             is_asked = is_asked or view.cell.is_answer
-            is_hints = "check.hints(" in view.cell.source
-            view.in_exercise = is_asked or is_hints or view.cell.role is not Role.GIVEN
+            view.in_exercise = is_asked or view.is_hints or view.cell.role is not Role.GIVEN
             if not view.cell.is_code and not view.cell.is_answer:
                 is_asked = False
 

@@ -1,17 +1,18 @@
 """Class meetings: slides and timings, from the `slides` metadata of the notebooks' cells."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from bs4 import BeautifulSoup, Tag
 from markupsafe import Markup
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from course.model.errors import CourseError
 from course.site.cells import QUESTION, CellView
 from course.site.lessons import Lesson
 from course.site.prose import Prose, naming
+from course.site.schedule import MeetingNumbers, Place, SlideSettings, slide_settings
 
 BLOCK_KINDS = {
     "p": "paragraph",
@@ -20,21 +21,9 @@ BLOCK_KINDS = {
     "table": "table",
     "blockquote": "quote",
 }
+LOOK_ALIKES = str.maketrans("∣∥−∗", "|‖-*")
+UNTYPED = ("Cf", "Lm", "Mn", "Sk")  # Unicode's categories of invisible signs and of accents
 POSITION = re.compile(r"(\w+) \d+")
-
-
-class SlideSettings(BaseModel):
-    """One entry of a cell's `slides` metadata. docs/site.md describes each field."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    title: str
-    minutes: int = Field(default=0, ge=0)
-    meeting: str = ""
-    ask: str = ""
-    point: str = ""
-    show: list[str] | None = None
-    also: list[str] = []
 
 
 @dataclass(frozen=True)
@@ -69,17 +58,6 @@ class Meeting:
         return sum(slide.minutes for slide in self.slides)
 
 
-def slide_settings(view: CellView) -> list[SlideSettings]:
-    """Raises CourseError if the cell's `slides` metadata is not valid."""
-    try:
-        return TypeAdapter(list[SlideSettings]).validate_python(view.metadata.get("slides", []))
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise CourseError(
-            f"{'.'.join(map(str, ('slides', *first['loc'])))}: {first['msg']}"
-        ) from None
-
-
 def kind_of(block: Tag) -> str:
     """Returns the word by which a slide asks for this block, such as "table" or "maths"."""
     formula = block if block.name == "span" else block.select_one(".formula")
@@ -89,8 +67,11 @@ def kind_of(block: Tag) -> str:
 
 
 def unspaced_text(html: Tag) -> str:
-    """Returns what a reader sees of the HTML, without its spaces and line breaks."""
-    return "".join(html.get_text().split())
+    """Returns what a reader sees of the HTML, as one would type it, without spaces or accents."""
+    text = unicodedata.normalize("NFKD", html.get_text()).translate(LOOK_ALIKES)
+    return "".join(
+        sign for sign in "".join(text.split()) if unicodedata.category(sign) not in UNTYPED
+    )
 
 
 def blocks_asked_for(blocks: list[Tag], wanted: str, prose: Prose) -> list[Tag]:
@@ -125,6 +106,29 @@ def chosen_blocks(view: CellView, wanted: Sequence[str], prose: Prose) -> CellVi
     return replace(view, text=Markup("".join(map(str, blocks))))
 
 
+def with_stills(views: list[CellView], settings: SlideSettings) -> list[CellView]:
+    """Returns the views with a still picture after each explorer, which a print shows in its place.
+
+    Raises CourseError if the slide sets a control that is not there.
+    """
+    explorers = [explorer for view in views for explorer in view.explorers]
+    labels = [control["label"] for explorer in explorers for control in explorer.controls]
+    for label in settings.printed:
+        if label not in labels:
+            raise CourseError(
+                f"its slide is printed with a setting of '{label}', but has no such control. "
+                f"It has {', '.join(labels) or 'none'}."
+            )
+    completed = []
+    for view in views:
+        outputs = view.outputs
+        for explorer in view.explorers:
+            live = explorer.live()
+            outputs = outputs.replace(live, live + explorer.still(settings.printed))
+        completed.append(replace(view, outputs=outputs))
+    return completed
+
+
 def make_slide(lesson: Lesson, view: CellView, settings: SlideSettings, start: int) -> Slide:
     """A slide of the cell. Raises CourseError if it names what is not there."""
     by_name = {each.cell.name: each for each in lesson.views}
@@ -138,11 +142,11 @@ def make_slide(lesson: Lesson, view: CellView, settings: SlideSettings, start: i
     prose = lesson.prose
     questions = [prose.html(settings.ask)] if settings.ask else []
     title, point = prose.title(settings.title), prose.html(settings.point)
-    return Slide(title, start, settings.minutes, questions, point, views)
+    return Slide(title, start, settings.minutes, questions, point, with_stills(views, settings))
 
 
-def add_meetings(meetings: list[Meeting], lesson: Lesson) -> None:
-    """A meeting starts at a slide that names one, and at a notebook's first slide.
+def add_meetings(meetings: list[Meeting], lesson: Lesson, numbers: MeetingNumbers) -> None:
+    """Adds a meeting for each of the lesson's slides that `numbers` says starts one.
 
     A question in the notebook is asked before the next slide. Raises CourseError, naming the cell.
     """
@@ -152,10 +156,17 @@ def add_meetings(meetings: list[Meeting], lesson: Lesson) -> None:
         if QUESTION in view.cell.tags:
             questions.append(view.text)
         with naming(lesson.notebook, view.cell):
-            for settings in slide_settings(view):
-                if settings.meeting or not meeting:
+            for position, settings in enumerate(slide_settings(view.metadata)):
+                place = Place(
+                    lesson.assignment.name, lesson.notebook.name, view.cell.name, position
+                )
+                if place in numbers or not meeting:
+                    if any(other.number == numbers[place] for other in meetings):
+                        raise CourseError(
+                            f"an earlier meeting has the number {numbers[place]} too."
+                        )
                     title = lesson.prose.title(settings.meeting) or lesson.title
-                    meeting = Meeting(len(meetings) + 1, title, lesson)
+                    meeting = Meeting(numbers[place], title, lesson)
                     meetings.append(meeting)
                 slide = make_slide(lesson, view, settings, meeting.minutes)
                 slide.questions[:0], questions = questions, []

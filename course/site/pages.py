@@ -15,6 +15,7 @@ from course.site.cells import CellView
 from course.site.lessons import Lesson
 from course.site.meetings import Meeting, add_meetings
 from course.site.prose import naming
+from course.site.schedule import MeetingNumbers
 from course.site.settings import SiteSettings
 from course.site.templates import render
 from course.text import maths
@@ -58,7 +59,9 @@ def downloads(assignment_folder: Path) -> dict[str, bytes]:
     return files
 
 
-def site_files(lessons: list[Lesson], site: SiteSettings, cache: Cache) -> dict[str, bytes]:
+def site_files(
+    lessons: list[Lesson], numbers: MeetingNumbers, site: SiteSettings, cache: Cache
+) -> dict[str, bytes]:
     """Runs the lessons, and gives every file of the site by its path. Raises CourseError."""
     meetings: list[Meeting] = []
     # One kernel more than there are cores, so that no core idles while the last one runs.
@@ -66,7 +69,7 @@ def site_files(lessons: list[Lesson], site: SiteSettings, cache: Cache) -> dict[
         runs = [pool.submit(lesson.outputs, cache) for lesson in lessons]
         for lesson, run in zip(lessons, runs, strict=True):
             lesson.convert(run.result())
-            add_meetings(meetings, lesson)
+            add_meetings(meetings, lesson, numbers)
     texts = {f"assets/{path.name}": path.read_text("utf-8") for path in ASSETS.iterdir()}
     texts["assets/site.css"] = style_sheet()
     texts[".nojekyll"] = ""  # or GitHub Pages would rewrite the site
@@ -79,7 +82,8 @@ def site_files(lessons: list[Lesson], site: SiteSettings, cache: Cache) -> dict[
     for lesson, following in zip_longest(lessons, lessons[1:]):
         add_page(lesson.page, "lesson.html", lesson=lesson, following=following)
         for view in lesson.views:
-            texts |= {f"assets/frames/{name}": text for name, text in view.frames.items()}
+            for explorer in view.explorers:
+                texts[f"assets/frames/{explorer.name}.js"] = explorer.script
     for meeting in meetings:
         add_page(f"meetings/{meeting.number}-slides.html", "slides.html", meeting=meeting)
         add_page(f"meetings/{meeting.number}-plan.html", "plan.html", meeting=meeting)

@@ -15,6 +15,7 @@ RESPELLINGS = {
     r"\\require\{\w+\}": "",
     r"\\root\b(.*?)\\of\b": r"\\sqrt[\1]",
     r"\\buildrel\b(.*?)\\over\b": r"\\stackrel{\1}",
+    r"\\smash\b(\[[tb]\])?": "",  # or the formula's box would cut that part off
     r"\\bbox(\[[^\]]*\])?": r"\\boxed",
     r"\\enclose\{(circle|box|roundedbox)\}": r"\\boxed",
     r"\\unicode\{x(\w+)\}": r'{\\char"\1}',

@@ -24,10 +24,13 @@ CONVERT = """
 function convert(request) {
   const { definitions, latex, displayMode, macros } = JSON.parse(request);
   const options = { macros, throwOnError: true, maxSize: [30, 300] };
-  for (const earlier of definitions) temml.renderToString(earlier, { ...options, displayMode: true });
+  for (const earlier of definitions) {
+    temml.renderToString(earlier, { ...options, displayMode: true });
+  }
   return temml.renderToString(latex, { ...options, displayMode });
 }"""
 TOKENS = ("mi", "mn", "mo", "mtext")
+BASE_AND_SCRIPT = ("mover", "munder", "msub", "msup")
 ERROR_FRAME = re.compile(r"^\w*Error:\s*| at (position \d+|end of input):.*|\n.*", re.DOTALL)
 this_thread = threading.local()
 
@@ -49,14 +52,20 @@ def engine() -> quickjs.Context:
 
 
 def fit_for_html(mathml: str) -> str:
-    """Returns the MathML with no element inside a token, where a browser would read it as HTML."""
+    """Returns the MathML without two things that Temml writes and browsers misread."""
     root = ElementTree.fromstring(mathml)
-    for element in root.iter():
+    for element in list(root.iter()):
+        # An element inside a token would be read as HTML.
         if element.tag in TOKENS and len(element):
             before = element.get("lspace", "0")
             after = element.get("rspace", "0")
             element.tag = "mrow"
             element.attrib = {"style": f"padding:0 {after} 0 {before}"}
+        # An \operatorname under a mark comes as several parts, where the base must be one.
+        if element.tag in BASE_AND_SCRIPT and len(element) > 2:
+            base = ElementTree.Element("mrow")
+            base.extend(element[:-1])
+            element[:-1] = [base]
     return ElementTree.tostring(root, encoding="unicode", short_empty_elements=False)
 
 

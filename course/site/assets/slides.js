@@ -29,19 +29,32 @@ function showAddressed() {
   show(step < 0 ? (parseInt(location.hash.slice(1)) || 1) - 1 : step);
 }
 
-const STEPS = { PageDown: 1, PageUp: -1, ArrowRight: 1, ArrowLeft: -1, " ": 1, Home: -Infinity, End: Infinity };
-// A control keeps only the keys that work it, so Page Up and Page Down, a clicker's, always turn.
+const STEPS = {
+  PageDown: 1, PageUp: -1, ArrowRight: 1, ArrowLeft: -1, ArrowDown: 1, ArrowUp: -1, " ": 1,
+  Home: -Infinity, End: Infinity,
+};
+// A control keeps only the keys that it needs. Up, Down, Page Up and Page Down, a clicker's, always turn.
 const KEPT_BY = {
   ArrowRight: "[type=range], [type=radio]", ArrowLeft: "[type=range], [type=radio]",
   Home: "[type=range]", End: "[type=range]", " ": "[type=checkbox], button, summary",
 };
+
+// In a narrow window a slide may be too long, and Up and Down then scroll to its end first.
+function scrollsSlide(key) {
+  const { scrollTop, scrollHeight, clientHeight } = slides[current];
+  if (key === "ArrowUp") return scrollTop > 0;
+  return key === "ArrowDown" && scrollTop + clientHeight < scrollHeight - 1;
+}
 
 addEventListener("keydown", (event) => {
   if (event.altKey || event.ctrlKey || event.metaKey) return;
   const options = slides[current].querySelectorAll(".question summary");
   if (event.key === "Escape") slides[current].focus();
   else if (/^[a-z]$/i.test(event.key)) options[parseInt(event.key, 36) - 10]?.click();
-  else if (event.key in STEPS && !event.target.matches(KEPT_BY[event.key] ?? ":not(*)")) {
+  else if (scrollsSlide(event.key)) {
+    event.preventDefault();
+    slides[current].scrollBy(0, (STEPS[event.key] * innerHeight) / 3);
+  } else if (event.key in STEPS && !event.target.matches(KEPT_BY[event.key] ?? ":not(*)")) {
     event.preventDefault();
     show(current + (event.key === " " && event.shiftKey ? -1 : STEPS[event.key]));
   }
