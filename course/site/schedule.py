@@ -23,7 +23,7 @@ class SlideSettings(BaseModel):
     number: int | None = Field(default=None, ge=0)
     ask: str = ""
     point: str = ""
-    show: list[str] = []
+    show: list[str] | None = None
     also: list[str] = []
     printed: dict[str, bool | float | str] = {}
 
