@@ -48,7 +48,8 @@ def build_site(course: Course, force: bool = False) -> None:
     if force:
         cache.clear()
     say("Building the pages. Notebooks whose code has changed are run first.")
-    lessons, staff_pages = [], {}
+    lessons = []
+    staff_pages: dict[str, str] = {}
     for name in dict.fromkeys(settings.assignments):
         proof = proof_of(assignments[name], try_faults_again=False)
         lessons += released_lessons(assignments[name], proof.handouts(assignments[name]))

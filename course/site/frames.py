@@ -38,7 +38,7 @@ class Frames:
     def __init__(self, explorer: Json) -> None:
         self.name = f"e{digest([compact_json(explorer)])[:8]}"
         lines = [with_own_ids(line, self.name) for line in explorer["lines"]]
-        self.data = explorer | {"lines": lines}
+        self.data: Json = explorer | {"lines": lines}
         self.controls = explorer["controls"]
 
     @property

@@ -52,7 +52,7 @@ def engine() -> quickjs.Context:
 
 
 def fit_for_html(mathml: str) -> str:
-    """Returns the MathML without two things that Temml writes and browsers misread."""
+    """Returns the MathML without what Temml writes and browsers show wrongly."""
     root = ElementTree.fromstring(mathml)
     for element in list(root.iter()):
         # An element inside a token would be read as HTML.
@@ -66,6 +66,11 @@ def fit_for_html(mathml: str) -> str:
             base = ElementTree.Element("mrow")
             base.extend(element[:-1])
             element[:-1] = [base]
+        # Not every font can stretch an underbrace, so the style sheet draws it.
+        if element.tag == "munder" and element[-1].text == "⏟":
+            del element[-1]
+            element.tag = "mrow"
+            element.attrib = {"class": "braced"}
     return ElementTree.tostring(root, encoding="unicode", short_empty_elements=False)
 
 

@@ -1,11 +1,13 @@
 from html.parser import HTMLParser
 
 import pytest
+from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from course.text.markup import LONGEST_MARKDOWN, TAGS, to_html
 
+BOXES = ["formula", "inline-formula"]
 PIXEL = "iVBORw0KGgo="
 PICTURES = {"a b.png": {"image/png": PIXEL}, "": {"image/png": "/onfocus=a/"}}
 
@@ -47,6 +49,12 @@ def test_nothing_that_was_typed_disappears(typed):
 def test_maths_in_brackets(typed):
     page = Parsed(to_html(f"So {typed}.", {}))
     assert page.text == "So a1." and "msub" in page.tags
+
+
+def test_typed_mathml_cannot_borrow_the_typesetters_styles():
+    typed = '<math style="color:red"><mrow class="tml-cancel">a</mrow></math>'
+    page = Parsed(to_html(typed, {}))
+    assert "math" not in page.tags and page.text.strip() == typed
 
 
 def test_a_dollar_in_code_is_no_maths():
@@ -102,9 +110,12 @@ PIECES = [
 def test_any_text_gives_one_line_of_inert_html(markdown):
     html = to_html(markdown, PICTURES)
     page = Parsed(html)
+    soup = BeautifulSoup(html, "html.parser")
     assert b"\n" not in html.encode()
     assert set(page.tags) <= set(TAGS)
+    assert all(tag.find_parent(class_=BOXES) for tag in soup.select("[style]"))
     for name, value in page.attributes:
-        assert not name.startswith("on") and name != "style"
+        assert not name.startswith("on")
+        assert name != "style" or "go()" not in value
         assert name != "src" or value.startswith("data:image/png;")
         assert name != "href" or value.startswith("http:")

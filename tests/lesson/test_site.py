@@ -22,9 +22,14 @@ LESSONS = [
 ]
 DECKS = [f"meetings/{number}-slides.html" for number in range(1, 5)]
 PLANS = [f"meetings/{number}-plan.html" for number in range(1, 5)]
-KEY = "../staff/quiz-2-key.html"
+STAFF_PAGES = [
+    "../staff/ridge-in-practice-solutions.html",
+    "../staff/ridge-in-practice-questions.html",
+    "../staff/quiz-2-key.html",
+]
 PHONE, LAPTOP = {"width": 390, "height": 844}, {"width": 1280, "height": 720}
-CUT_OFF = """() => [...document.querySelectorAll("html, main :is(math, table, pre, svg, label)")]
+CUT_OFF = """() => [...document.querySelectorAll(
+        "html, main :is(.formula, .inline-formula, table, pre, svg, label)")]
     .filter((part) => part.getBoundingClientRect().right > innerWidth
         || part.matches("html, table") && part.scrollWidth > part.clientWidth + 1)
     .map((part) => part.textContent.slice(0, 60))"""
@@ -113,9 +118,7 @@ def test_the_controls_choose_the_frame_that_they_name(browser, site):
         expect(explorer).to_contain_text("training 0.00, test 0.57")
 
 
-@pytest.mark.parametrize(
-    "name", ["index.html", *LESSONS, PLANS[1], "../staff/ridge-in-practice-solutions.html", KEY]
-)
+@pytest.mark.parametrize("name", ["index.html", *LESSONS, PLANS[1], *STAFF_PAGES])
 def test_a_page_reads_well_on_a_phone_and_in_both_themes(browser, site, name):
     for viewport, scheme in [(PHONE, "dark"), (LAPTOP, "light")]:
         with browser.new_page(viewport=viewport, color_scheme=scheme) as page:
@@ -153,6 +156,44 @@ def test_every_slide_fits_and_its_explorers_are_live(browser, site, name):
         assert serious_faults(page) == []
 
 
+@pytest.mark.parametrize("name", DECKS)
+def test_a_deck_prints_each_slide_whole_on_its_own_page(browser, site, name):
+    with browser.new_page(viewport={"width": 1056, "height": 816}) as page:  # Letter, sideways
+        page.goto((site / name).as_uri())
+        slides = page.locator(".slide")
+        pdf = page.pdf(prefer_css_page_size=True)
+        assert len(re.findall(rb"/Type\s*/Page\b", pdf)) == slides.count()
+        page.emulate_media(media="print")
+        for slide in slides.all():
+            assert slide.evaluate("slide => slide.scrollHeight <= slide.clientHeight")
+
+
+@pytest.mark.parametrize(
+    ("deck", "shown"),
+    [
+        (0, r"Degree 9 hits 10 of the 10 training points"),
+        (0, r"Degree 9, 100 training points"),
+        (1, r"MLE 0\.75.*MAP 0\.74"),
+        (1, r"L1 \(lasso\): w = \(0\.\d\d, 0\.00\)"),
+        (3, r"Lasso.*exactly 0"),
+    ],
+)
+def test_a_printed_explorer_makes_its_slides_point(site, deck, shown):
+    page = BeautifulSoup((site / DECKS[deck]).read_text("utf-8"), "html.parser")
+    assert any(re.search(shown, still.text, re.DOTALL) for still in page.select(".still"))
+
+
+def test_the_keys_mark_one_right_answer_for_each_question_on_the_site(site):
+    asked = []
+    for path in site.glob("notebooks/*/*.html"):
+        asked += BeautifulSoup(path.read_text("utf-8"), "html.parser").select(".question")
+    answered = []
+    for folder in site.glob("notebooks/*"):
+        key = site.parent / f"staff/{folder.name}-questions.html"
+        answered += BeautifulSoup(key.read_text("utf-8"), "html.parser")("article")
+    assert asked and [len(question.select(".right")) for question in answered] == [1] * len(asked)
+
+
 @pytest.mark.parametrize("name", PLANS)
 def test_a_plan_prints_on_one_page_and_leads_to_each_question(browser, site, name):
     with browser.new_page() as page:
@@ -176,6 +217,7 @@ def test_a_page_has_no_holes_and_says_nothing_of_jupyters_controls(site, name):
     words = BeautifulSoup(text, "html.parser").get_text(" ")
     holes = r"Shift \+|not attempted|YOUR ANSWER|will appear|Handing in|[Dd]ouble-click|\bcells?\b"
     assert re.findall(holes, words) == []
+    assert "self-check" not in words.lower()
     assert not any(
         sign in text for sign in ("will appear", "is_right", "scikit-learn&#x27;s ridge")
     )

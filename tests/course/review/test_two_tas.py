@@ -206,8 +206,8 @@ def test_a_picture_beside_the_notebook_and_struck_out_maths_are_shown(tiny, tas)
     page = tas[0]
     show(page, "gil")
     assert page.locator("#answer .prose img").evaluate("image => image.naturalWidth") == 1
-    struck, boxed = page.locator("#answer menclose").all()
-    expect(struck).to_have_css("background-image", re.compile("linear-gradient"))
+    expect(page.locator("#answer .tml-cancel")).to_have_css("clip-path", re.compile("polygon"))
+    boxed = page.locator("#answer mrow[style]")
     expect(boxed).to_have_css("border-top-width", "1px")
     write_feedback(tiny)
     assert PIXEL in (tiny.course.feedback("gil", "tiny") / "report.html").read_text("utf-8")

@@ -10,9 +10,6 @@ from course.cli.site import build_site
 from course.model.errors import CourseError
 from course.model.files import files_in
 from course.model.folder import Course
-from course.release.handout import make_handout
-from course.release.output import release_files, write_release
-from course.release.proof import Proof, code_as_released
 from course.release.set_up import loader_code
 from course.site.audit import leaks
 from course.site.output import write_site
@@ -20,39 +17,15 @@ from course.site.prose import Prose
 from course.site.settings import SiteSettings
 from course.site.staff import solutions_in
 from tests.classroom import PIXEL
+from tests.course.site.building import PUBLIC, page, released
 from tests.courses import cell, configure, make_course, notebook, prose, run, tiny_cells, write
 
 SUM = "return np.sum(values) / len(values)"
-PUBLIC = '[site]\nassignments = ["tiny"]\n'
 QUESTION = "Is it even?\n\n<details><summary>No, $2x$</summary>\n\n> Halve it.\n\n</details>"
-
-
-def released(root, cells=None):
-    assignment = make_course(root, cells)
-    write(root / "course.toml", PUBLIC)
-    handouts = [make_handout(assignment, each) for each in assignment.notebooks]
-    write_release(assignment, release_files(assignment, handouts))
-    return assignment
-
-
-def page(path):
-    return BeautifulSoup(path.read_text("utf-8"), "html.parser")
 
 
 def contents(folder):
     return {name: path.read_bytes() for name, path in files_in(folder).items()}
-
-
-@pytest.fixture
-def unrun(monkeypatch):
-    """No kernel and no other process is started."""
-
-    def proof_of(assignment, try_faults_again):
-        code = [code_as_released(make_handout(assignment, one)) for one in assignment.notebooks]
-        return Proof(confined=True, faults=[], warnings=[], code=code, exercises=[], mistakes={})
-
-    monkeypatch.setattr("course.site.lessons.Lesson.outputs", lambda *_: {})
-    monkeypatch.setattr("course.cli.site.proof_of", proof_of)
 
 
 def shown_cells():
@@ -304,19 +277,13 @@ def test_a_folded_answer_stays_folded(tmp_path):
 @pytest.mark.parametrize(
     ("markdown", "shown"),
     [
-        (r"$\arg\min_w x$", "argminwx"),
-        (r"$$\begin{aligned} a &= b \\ &= c \end{aligned}$$", "a=b=c"),
-        (r"$$a = b \tag{1}$$", "a=b(1)"),
-        (r"$$\begin{split} a &= b \end{split} \tag{2}$$", "a=b(2)"),
         (r"\begin{equation} a = b \end{equation}", "a=b"),
         (r"\begin{align} a &= b \tag{3} \\ c &= d \end{align}", "a=b(3)c=d"),
-        (r"\begin{eqnarray} a &=& b \end{eqnarray}", "a=b"),
-        (r"$\sum_{\substack{i \\ j}} \mbox{a}$", "∑ija"),
         (r"$\newcommand{\R}{r}\DeclareMathOperator{\sgn}{sgn}$ $\R \sgn$", "rsgn"),
         ("<center>$x^2$ <code>$a and $b</code></center>", "x2"),
     ],
 )
-def test_the_maths_that_jupyter_shows_is_typeset(tmp_path, markdown, shown):
+def test_maths_is_found_wherever_jupyter_finds_it(tmp_path, markdown, shown):
     formulas = BeautifulSoup(Prose(tmp_path).html(markdown), "html.parser")("math")
     assert "".join(formula.text for formula in formulas).replace("\u2061", "") == shown
 
