@@ -1,4 +1,10 @@
-"""Sorts a class's wrong answers into groups by what they do, and fits TAs' names to them."""
+"""Sorts a class's wrong answers into groups by what they do, and matches them to named mistakes.
+
+The grader records a `Behaviour` for each wrong answer: the results or the error that it gave in a
+test. Answers that behave alike form a group. A teaching assistant (TA) can give a group a title,
+advice and a share of the points, which are stored as a `NamedMistake`. `course review` and the
+class report show the groups, and `course grade` matches new work to the named mistakes.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -13,196 +19,273 @@ from course.store.decisions import named_mistake_row
 from course.store.record import ClassRecord
 
 
-def are_alike(one: Behaviour, other: Behaviour) -> bool:
-    """Says whether two answers belong in one group."""
-    if one.id == other.id or one.cause != other.cause:
-        return one.id == other.id
+def behave_alike(one: Behaviour, other: Behaviour) -> bool:
+    """Returns whether two wrong answers belong in one group."""
+    if one.id == other.id:
+        return True
+    if one.cause != other.cause:
+        return False
     from course.exercises.answer_results import are_same_results  # NumPy is slow to load
 
     return are_same_results(one.hidden, other.hidden)
 
 
-def likeness_of(behaviour: Behaviour, example: Behaviour) -> Likeness:
-    """Returns how a behaviour compares with that of a named mistake."""
+def compare_with_example(behaviour: Behaviour, example: Behaviour) -> Likeness:
+    """Returns how a behaviour compares with the example that defines a named mistake."""
     from course.exercises.answer_results import are_same_results  # NumPy is slow to load
 
-    if are_alike(behaviour, example):
+    if behave_alike(behaviour, example):
         return Likeness.SAME
-    is_lookalike = are_same_results(behaviour.public, example.public)
-    return Likeness.LOOKALIKE if is_lookalike else Likeness.OTHER
+    if are_same_results(behaviour.public, example.public):
+        return Likeness.LOOKALIKE
+    return Likeness.OTHER
 
 
-class WrongWork(NamedTuple):
-    """A submission whose answer lost points in a test."""
+class WrongSubmission(NamedTuple):
+    """Stands for one version of a student's work whose answer lost points in one test."""
 
     status: StudentStatus
     run: Run
     behaviour_id: str
 
     @property
-    def files(self) -> str:
-        """The submission's digest."""
+    def digest(self) -> str:
+        """Returns the digest of the submitted files, by which a named mistake lists its members."""
         return self.run.submission_digest
 
     def is_taken_out_of(self, named: NamedMistake) -> bool:
-        """Says whether a TA has decided that this name is not for this student."""
+        """Returns whether a TA has decided that this named mistake is not for this student."""
         return named.id in self.status.facts.decisions.taken_out_of
 
+    def behaves_like(self, named: NamedMistake) -> bool:
+        """Returns whether the answer has been found to behave as the mistake's example does."""
+        return named.likeness.get(self.behaviour_id) is Likeness.SAME
 
-def wrong_work_in(statuses: Iterable[StudentStatus], key: CellKey) -> list[WrongWork]:
-    """Returns every attempt that is wrong in this test, as the test is now."""
-    found = []
+
+def find_wrong_submissions(
+    statuses: Iterable[StudentStatus], key: CellKey
+) -> list[WrongSubmission]:
+    """Returns every version of these students' work that fails this test, as the test is now."""
+    submissions = []
     for status in statuses:
         for version in status.versions:
-            if version.run and (behaviour := version.run.behaviour_in(key)):
-                found.append(WrongWork(status, version.run, behaviour))
-    return found
+            if version.run is None:
+                continue
+            behaviour_id = version.run.behaviour_in(key)
+            if behaviour_id:
+                submissions.append(WrongSubmission(status, version.run, behaviour_id))
+    return submissions
 
 
 @dataclass
-class Group:
-    """Wrong answers that behave alike."""
+class WrongAnswerGroup:
+    """Holds the wrong answers to one test that behave alike."""
 
-    id: str  # that of its name, or else that of its example
+    id: str  # that of its named mistake, or else that of its example
     example: Behaviour
     named: NamedMistake | None = None
-    members: list[WrongWork] = field(default_factory=list)
-    taken_out: list[WrongWork] = field(default_factory=list)
-    misfits: list[WrongWork] = field(default_factory=list)  # members before the test changed
-
-    @property
-    def rank(self) -> tuple[int, str]:
-        """What puts the largest first, in an order that naming a group does not change."""
-        return -len(self.members), self.members[0].behaviour_id if self.members else self.id
+    members: list[WrongSubmission] = field(default_factory=list)
+    taken_out: list[WrongSubmission] = field(default_factory=list)  # by a TA
+    former_members: list[WrongSubmission] = field(default_factory=list)  # until the test changed
 
 
-class Sorter:
-    """Puts behaviours into groups. Each is read from its run, and compared, only once."""
+def largest_group_first(group: WrongAnswerGroup) -> tuple[int, str]:
+    """Returns a sort key that puts large groups first, and that naming a group does not change."""
+    if not group.members:
+        return 0, group.id
+    return -len(group.members), group.members[0].behaviour_id
+
+
+def is_former_member(submission: WrongSubmission, named: NamedMistake) -> bool:
+    """Returns whether a changed test has left a member of the named mistake in need of a TA."""
+    if submission.digest not in named.members:
+        return False
+    if submission.is_taken_out_of(named) or submission.behaves_like(named):
+        return False
+    # With another named mistake, or with a score from a TA, the answer has been dealt with.
+    score = submission.status.sheet.scores[named.key]
+    return not score.named and score.manual is None
+
+
+class BehaviourSorter:
+    """Sorts behaviours into groups. It reads each from disk, and compares it, only once."""
 
     def __init__(self) -> None:
-        self.behaviours: dict[str, Behaviour] = {}  # by id
-        self.told: dict[str, str] = {}  # what the grader called the mistake, likewise
-        self.examples: dict[str, list[Behaviour]] = {}  # one for each group, by cause
-        self.example_of: dict[str, Behaviour] = {}  # by the id of each behaviour
+        # These three go by the id of a behaviour.
+        self._behaviours: dict[str, Behaviour] = {}
+        self._grader_titles: dict[str, str] = {}
+        self._group_examples: dict[str, Behaviour] = {}
+        # Only behaviours with the same cause can be alike, so only those are compared.
+        self._examples_by_cause: dict[str, list[Behaviour]] = {}
 
-    def behaviour_of(self, work: WrongWork, key: CellKey) -> Behaviour:
-        """Returns what the answer did."""
-        if work.behaviour_id not in self.behaviours:
-            notebook, cell = key
-            result = work.status.facts.read_result(work.run).notebooks[notebook]
-            mistake = result.verdicts[cell].mistake
-            self.behaviours[work.behaviour_id] = result.behaviours[cell]
-            self.told[work.behaviour_id] = mistake.name if mistake else ""
-        return self.behaviours[work.behaviour_id]
+    def read_behaviour(self, submission: WrongSubmission, key: CellKey) -> Behaviour:
+        """Returns what the submission's answer did in the test `key`."""
+        behaviour_id = submission.behaviour_id
+        if behaviour_id not in self._behaviours:
+            notebook_name, cell_name = key
+            result = submission.status.facts.read_result(submission.run)
+            notebook_result = result.notebooks[notebook_name]
+            mistake = notebook_result.verdicts[cell_name].mistake
+            self._behaviours[behaviour_id] = notebook_result.behaviours[cell_name]
+            self._grader_titles[behaviour_id] = mistake.name if mistake else ""
+        return self._behaviours[behaviour_id]
 
-    def name_told(self, group: Group, key: CellKey) -> str:
-        """Returns what the grader itself called the mistake of one of the group's members."""
+    def grader_title(self, group: WrongAnswerGroup, key: CellKey) -> str:
+        """Returns what the grader itself called the mistake of the group's first member."""
         if not group.members:
             return ""
-        return self.told[self.behaviour_of(group.members[0], key).id]
+        behaviour = self.read_behaviour(group.members[0], key)
+        return self._grader_titles[behaviour.id]
 
-    def example_for(self, behaviour: Behaviour) -> Behaviour:
-        """Returns the behaviour that stands for this one's group, which may be a new one."""
-        if behaviour.id not in self.example_of:
-            examples = self.examples.setdefault(behaviour.cause, [])
-            example = next((one for one in examples if are_alike(behaviour, one)), behaviour)
-            if example is behaviour:
-                examples.append(behaviour)
-            self.example_of[behaviour.id] = example
-        return self.example_of[behaviour.id]
+    def group_example(self, behaviour: Behaviour) -> Behaviour:
+        """Returns the behaviour that stands for this one's group, which is the first one seen."""
+        if behaviour.id not in self._group_examples:
+            self._group_examples[behaviour.id] = self._find_or_add_example(behaviour)
+        return self._group_examples[behaviour.id]
 
-    def groups(self, record: ClassRecord, key: CellKey) -> list[Group]:
+    def _find_or_add_example(self, behaviour: Behaviour) -> Behaviour:
+        """Returns a known example that behaves alike, or else makes this behaviour a new one."""
+        examples = self._examples_by_cause.setdefault(behaviour.cause, [])
+        for example in examples:
+            if behave_alike(behaviour, example):
+                return example
+        examples.append(behaviour)
+        return behaviour
+
+    def groups(self, record: ClassRecord, key: CellKey) -> list[WrongAnswerGroup]:
         """Returns a test's groups, largest first. A named one is there even if it is empty."""
-        names = record.rules.names.by_test.get(key, [])
-        groups = {named.id: Group(named.id, named.example, named) for named in names}
-        everyone = wrong_work_in(record.statuses.values(), key)
-        counting = [work for work in everyone if work.run is work.status.run]
-        for work in sorted(counting, key=lambda work: (work.behaviour_id, work.files)):
-            score = work.status.sheet.scores[key]
-            fitting = [one for one in names if one.likeness.get(work.behaviour_id) is Likeness.SAME]
-            for named in names:
-                is_former = work.files in named.members and not work.is_taken_out_of(named)
-                if is_former and not score.named and score.manual is None and named not in fitting:
-                    groups[named.id].misfits.append(work)
+        named_mistakes = record.rules.names.by_test.get(key, [])
+        groups = {}
+        for named in named_mistakes:
+            groups[named.id] = WrongAnswerGroup(named.id, named.example, named)
+
+        # Of a student's attempts, only the one that counts for the grade is shown.
+        submissions = find_wrong_submissions(record.statuses.values(), key)
+        submissions = [one for one in submissions if one.run is one.status.run]
+        submissions.sort(key=lambda one: (one.behaviour_id, one.digest))
+
+        for submission in submissions:
+            for named in named_mistakes:
+                if is_former_member(submission, named):
+                    groups[named.id].former_members.append(submission)
+
+            score = submission.status.sheet.scores[key]
+            matching = [named for named in named_mistakes if submission.behaves_like(named)]
             if score.named:
-                groups[score.named.id].members.append(work)
-            elif fitting and work.is_taken_out_of(fitting[0]):
-                groups[fitting[0].id].taken_out.append(work)
+                groups[score.named.id].members.append(submission)
+            elif matching and submission.is_taken_out_of(matching[0]):
+                groups[matching[0].id].taken_out.append(submission)
             else:
-                example = self.example_for(self.behaviour_of(work, key))
-                groups.setdefault(example.id, Group(example.id, example)).members.append(work)
-        return sorted(groups.values(), key=lambda group: group.rank)
+                example = self.group_example(self.read_behaviour(submission, key))
+                if example.id not in groups:
+                    groups[example.id] = WrongAnswerGroup(example.id, example)
+                groups[example.id].members.append(submission)
+        return sorted(groups.values(), key=largest_group_first)
 
 
-def compared(named: NamedMistake, everyone: Sequence[WrongWork], sorter: Sorter) -> NamedMistake:
-    """Returns the name with a likeness for each behaviour in this work."""
+def with_comparisons(
+    named: NamedMistake, submissions: Sequence[WrongSubmission], sorter: BehaviourSorter
+) -> NamedMistake:
+    """Returns a copy of the named mistake that records how each submission compares with it."""
     likeness = dict(named.likeness)
-    for work in everyone:
-        if work.behaviour_id not in likeness:
-            behaviour = sorter.behaviour_of(work, named.key)
-            likeness[work.behaviour_id] = likeness_of(behaviour, named.example)
+    for submission in submissions:
+        if submission.behaviour_id not in likeness:
+            behaviour = sorter.read_behaviour(submission, named.key)
+            likeness[submission.behaviour_id] = compare_with_example(behaviour, named.example)
     return named.model_copy(update={"likeness": likeness})
 
 
-def followed(
-    named: NamedMistake, everyone: Sequence[WrongWork], others: set[str], sorter: Sorter
+def with_current_example(
+    named: NamedMistake,
+    submissions: Sequence[WrongSubmission],
+    members_of_others: set[str],
+    sorter: BehaviourSorter,
 ) -> NamedMistake:
-    """Returns the name moved to what its members do now, if a changed test has left them alike.
+    """Returns the named mistake with a new example, if a changed test has outdated the old one.
 
-    That must not take in the members of another name, whose digests are `others`.
+    A test with new inputs gives the same answers new behaviours. The mistake moves along with its
+    members if they all still behave alike, and unlike the members of every other named mistake,
+    whose digests are `members_of_others`. Otherwise it is returned as it is.
     """
-    members = [work for work in everyone if work.files in named.members]
-    if not members or any(named.likeness[work.behaviour_id] is Likeness.SAME for work in members):
+    members = [one for one in submissions if one.digest in named.members]
+    if not members:
         return named
-    example = sorter.behaviour_of(members[0], named.key)
-    moved = named.model_copy(update={"example": example, "likeness": {}})
-    moved = compared(moved, everyone, sorter)
-    alike = {work.files for work in everyone if moved.likeness[work.behaviour_id] is Likeness.SAME}
-    is_whole = alike.issuperset(work.files for work in members)
-    return moved if is_whole and alike.isdisjoint(others) else named
+    if any(member.behaves_like(named) for member in members):
+        return named
+
+    new_example = sorter.read_behaviour(members[0], named.key)
+    candidate = named.model_copy(update={"example": new_example, "likeness": {}})
+    candidate = with_comparisons(candidate, submissions, sorter)
+    matching_digests = {one.digest for one in submissions if one.behaves_like(candidate)}
+    keeps_all_members = matching_digests.issuperset(member.digest for member in members)
+    if keeps_all_members and matching_digests.isdisjoint(members_of_others):
+        return candidate
+    return named
 
 
-def fitted(
-    names: Sequence[NamedMistake], statuses: Sequence[StudentStatus], sorter: Sorter
+def match_mistakes_of_one_test(
+    named_mistakes: Sequence[NamedMistake],
+    statuses: Sequence[StudentStatus],
+    sorter: BehaviourSorter,
 ) -> list[NamedMistake]:
-    """Returns the names of one test, each compared with all the work and with its members noted."""
-    everyone = wrong_work_in(statuses, names[0].key)
-    names = list(names)
-    for position, named in enumerate(names):
-        others = set().union(*(other.members for other in names if other.id != named.id))
-        named = compared(named, everyone, sorter)
-        own = [work for work in everyone if not work.is_taken_out_of(named)]
-        named = compared(followed(named, own, others, sorter), everyone, sorter)
+    """Returns copies of a test's named mistakes, compared with all work and with their members.
+
+    A submission becomes a member of one named mistake at most, so an earlier one has first claim.
+    """
+    submissions = find_wrong_submissions(statuses, named_mistakes[0].key)
+    updated = list(named_mistakes)
+    for position, named in enumerate(named_mistakes):
+        members_of_others: set[str] = set()
+        for other in updated:
+            if other.id != named.id:
+                members_of_others.update(other.members)
+        eligible = [one for one in submissions if not one.is_taken_out_of(named)]
+
+        named = with_comparisons(named, submissions, sorter)
+        named = with_current_example(named, eligible, members_of_others, sorter)
+        # A new example has been compared only with the eligible submissions.
+        named = with_comparisons(named, submissions, sorter)
+
         members = set(named.members)
-        for work in own:
-            if named.likeness[work.behaviour_id] is Likeness.SAME and work.files not in others:
-                members.add(work.files)
+        for submission in eligible:
+            if submission.behaves_like(named) and submission.digest not in members_of_others:
+                members.add(submission.digest)
         is_shared = named.is_shared or len(members) > 1
-        names[position] = named.model_copy(update={"members": members, "is_shared": is_shared})
-    return names
+        updated[position] = named.model_copy(update={"members": members, "is_shared": is_shared})
+    return updated
 
 
-def refitted(record: ClassRecord, sorter: Sorter) -> list[NamedMistake]:
-    """Returns those names that have to change to fit the work as it is now."""
+def named_mistakes_to_store(record: ClassRecord, sorter: BehaviourSorter) -> list[NamedMistake]:
+    """Returns the new form of each named mistake that is changed by matching the class's work."""
     changed = []
-    for names in record.rules.names.by_test.values():
-        after = fitted(names, list(record.statuses.values()), sorter)
-        changed += [new for old, new in zip(names, after, strict=True) if new != old]
+    for stored in record.rules.names.by_test.values():
+        updated = match_mistakes_of_one_test(stored, list(record.statuses.values()), sorter)
+        for old, new in zip(stored, updated, strict=True):
+            if new != old:
+                changed.append(new)
     return changed
 
 
 def fit_names(record: ClassRecord) -> None:
-    """After grading, with everyone read: gives new and regraded work the names that fit it."""
-    sorter = Sorter()
-    changed = refitted(record, sorter)
+    """Matches new and regraded work to the named mistakes, and stores what has changed.
+
+    The record must have read the whole class.
+    """
+    sorter = BehaviourSorter()
+    changed = named_mistakes_to_store(record, sorter)
     if not changed:
         return
-    before = {named.id: named for named in record.rules.names.all}
-    reached = set()
+
+    stored_by_id = {named.id: named for named in record.rules.names.all}
+    affected_students = set()
     for named in changed:
-        for work in wrong_work_in(record.statuses.values(), named.key):
-            was = before[named.id].likeness.get(work.behaviour_id)
-            if was != named.likeness.get(work.behaviour_id):
-                reached.add(work.status.student)
-    with record.deciding(reached) as rows:  # in which a TA's latest words are read again
-        rows += map(named_mistake_row, refitted(record, sorter))
+        old_likeness = stored_by_id[named.id].likeness
+        for submission in find_wrong_submissions(record.statuses.values(), named.key):
+            behaviour_id = submission.behaviour_id
+            if old_likeness.get(behaviour_id) != named.likeness.get(behaviour_id):
+                affected_students.add(submission.status.student)
+
+    with record.deciding(affected_students) as rows:
+        # This is worked out again inside the transaction, as a TA may have just changed a title.
+        for named in named_mistakes_to_store(record, sorter):
+            rows.append(named_mistake_row(named))
