@@ -1,1 +1,1 @@
-"""A report for each student, and one on the whole class for staff."""
+"""Writes an HTML report for each student, and one on the whole class for staff."""

@@ -1,17 +1,33 @@
-"""Where to draw a student's curve beside the right one. `parts.html` turns it into SVG."""
+"""Works out where to draw a student's curve and the right one in a report's chart.
 
-import math
+The macro `comparison` in `templates/parts.html` turns a `Chart` into SVG.
+"""
+
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from course.records import Comparison, Point
 
-LEFT, RIGHT, TOP, BOTTOM = 52, 410, 10, 220
-FAR_OUTSIDE = 1e4  # browsers drop a line whose coordinates are much larger
+# These are the edges of the plotting area, in SVG coordinates, in which y grows downwards.
+LEFT = 52
+RIGHT = 410
+TOP = 10
+BOTTOM = 220
+LARGEST_COORDINATE = 1e4  # browsers drop a line whose coordinates are much larger
+MARGIN_SHARE = 0.06
+MOST_TICK_INTERVALS = 7
+
+
+class Tick(NamedTuple):
+    """Gives the SVG coordinate and the text of one round value on an axis."""
+
+    coordinate: float
+    label: str
 
 
 @dataclass(frozen=True)
 class Axis:
-    """Values from `low` to `high`, drawn from `start` to `end`."""
+    """Maps the values from `low` to `high` onto the SVG coordinates from `start` to `end`."""
 
     low: float
     high: float
@@ -19,49 +35,68 @@ class Axis:
     end: float
 
     @classmethod
-    def around(cls, values: list[float], start: float, end: float) -> "Axis":
-        """An axis that holds the values, with a margin."""
-        low, high = min(values, default=0), max(values, default=1)
-        margin = 0.06 * (high - low) or abs(high) or 1
+    def covering(cls, values: list[float], start: float, end: float) -> "Axis":
+        """Returns an axis that covers the values, with a margin at each end."""
+        low = min(values, default=0)
+        high = max(values, default=1)
+        margin = MARGIN_SHARE * (high - low)
+        if margin == 0:  # the values are all the same, and an axis needs some length
+            margin = abs(high) or 1
         return cls(low - margin, high + margin, start, end)
 
-    def place(self, value: float) -> float:
-        """Where a value is drawn."""
-        position = self.start + (value - self.low) / (self.high - self.low) * (
-            self.end - self.start
-        )
-        return round(min(max(position, -FAR_OUTSIDE), FAR_OUTSIDE), 1)
+    def coordinate(self, value: float) -> float:
+        """Returns the SVG coordinate at which a value is drawn."""
+        share = (value - self.low) / (self.high - self.low)
+        coordinate = self.start + share * (self.end - self.start)
+        coordinate = max(coordinate, -LARGEST_COORDINATE)
+        coordinate = min(coordinate, LARGEST_COORDINATE)
+        return round(coordinate, 1)
 
     @property
-    def ticks(self) -> list[tuple[float, str]]:
-        """The place and the label of each round value."""
-        rough = (self.high - self.low) / 7
-        power = 10 ** math.floor(math.log10(rough))
-        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
-        counts = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
-        return [(self.place(n * step), f"{n * step:g}".replace("-", "−")) for n in counts]
+    def ticks(self) -> list[Tick]:
+        """Returns a tick for each round value on the axis."""
+        from matplotlib.ticker import MaxNLocator  # slow to import, and few pages have a chart
+
+        locator = MaxNLocator(MOST_TICK_INTERVALS, steps=[1, 2, 5, 10])
+        ticks = []
+        for value in map(float, locator.tick_values(self.low, self.high)):
+            if self.low <= value <= self.high:  # the locator adds a value beyond each end
+                label = f"{value:g}".replace("-", "−")
+                ticks.append(Tick(self.coordinate(value), label))
+        return ticks
 
 
 @dataclass(frozen=True)
 class Chart:
-    """Two axes, and whether the student's curve leaves them."""
+    """Holds the two axes of a chart, and whether the student's curve runs off the y axis."""
 
     x: Axis
     y: Axis
     off_scale: bool
 
     @classmethod
-    def of(cls, comparison: Comparison) -> "Chart":
-        """A wild curve leaves the frame, so that the data and the right curve stay readable."""
-        known = comparison.points + comparison.right
-        heights = [y for _, y in known]
-        y = Axis.around(heights, BOTTOM, TOP)
-        room = y.high - y.low
-        near = [height for _, height in comparison.theirs if y.low - room < height < y.high + room]
-        y = Axis.around(heights + near, BOTTOM, TOP)
-        off_scale = any(not y.low <= height <= y.high for _, height in comparison.theirs)
-        return cls(Axis.around([x for x, _ in known], LEFT, RIGHT), y, off_scale)
+    def for_comparison(cls, comparison: Comparison) -> "Chart":
+        """Returns a chart that covers the data, the right curve and what is near to them.
 
-    def line(self, points: list[Point]) -> str:
-        """The `points` attribute of an SVG polyline."""
-        return " ".join(f"{self.x.place(x)},{self.y.place(y)}" for x, y in points)
+        A student's curve that is far off leaves the frame, so that the rest stays readable.
+        """
+        reference_points = comparison.points + comparison.right
+        reference_xs = [x for x, _ in reference_points]
+        reference_ys = [y for _, y in reference_points]
+        student_ys = [y for _, y in comparison.theirs]
+
+        # The axis grows by at most its own length at each end, to take in the student's curve.
+        reference_axis = Axis.covering(reference_ys, BOTTOM, TOP)
+        length = reference_axis.high - reference_axis.low
+        lowest = reference_axis.low - length
+        highest = reference_axis.high + length
+        nearby_ys = [y for y in student_ys if lowest < y < highest]
+
+        x_axis = Axis.covering(reference_xs, LEFT, RIGHT)
+        y_axis = Axis.covering(reference_ys + nearby_ys, BOTTOM, TOP)
+        shows_whole_curve = all(y_axis.low <= y <= y_axis.high for y in student_ys)
+        return cls(x_axis, y_axis, off_scale=not shows_whole_curve)
+
+    def polyline_points(self, points: list[Point]) -> str:
+        """Returns the `points` attribute of an SVG polyline through these points."""
+        return " ".join(f"{self.x.coordinate(x)},{self.y.coordinate(y)}" for x, y in points)

@@ -1,4 +1,7 @@
-"""One student's work, arranged by exercise."""
+"""Arranges one student's answers, scores and comments by exercise, as the pages show them.
+
+The student's report, the class report, the marking page and Gradescope's results all use this.
+"""
 
 from dataclasses import dataclass
 from itertools import groupby
@@ -14,125 +17,136 @@ from course.records import (
     Answer,
     Behaviour,
     MistakeFound,
+    NotebookResult,
     Result,
     Verdict,
 )
 
+# These stand in for work that has not been graded, and for a notebook that could not be read.
+EMPTY_RESULT = Result(submission_digest="", tests_digest="")
+EMPTY_NOTEBOOK_RESULT = NotebookResult(file="", answers={}, verdicts={})
+
 
 @dataclass(frozen=True)
-class Part:
-    """An answer cell or a graded cell, with what became of it."""
+class CellWork:
+    """Holds all that is known about one answer cell or graded cell in a student's work."""
 
     cell: Cell
-    answer: Answer | None
-    verdict: Verdict | None
-    behaviour: Behaviour | None  # for staff alone
-    scored: CellScore | None
+    answer: Answer | None  # for an answer cell
+    verdict: Verdict | None  # for a test cell
+    behaviour: Behaviour | None  # what a wrong answer did in the test, for staff alone
+    cell_score: CellScore | None  # for a cell that carries points
     comment: str
-    comment_is_earlier: bool  # it is on an earlier attempt
-    missed: list[MarkingItem]  # rubric items, while the mark stands
-    elsewhere: list[str]  # text in other cells that may have been meant for this blank one
-    task_work: list[AddedCell] | None  # None for a task graded by version 0.1
+    comment_is_earlier: bool  # the comment was written on an earlier attempt
+    missed_items: list[MarkingItem]  # of the rubric; empty unless the score stands
+    misplaced_texts: list[str]  # other cells that may have been meant for this blank one
+    task_work: list[AddedCell] | None  # the cells added below a task; None if version 0.1 graded it
 
     @property
     def score(self) -> float | None:
-        """None until there is a score that stands."""
-        return self.scored.score if self.scored else None
+        """Returns the cell's score, or None until there is one that stands."""
+        if self.cell_score is None:
+            return None
+        return self.cell_score.score
 
     @property
-    def lost(self) -> float:
-        """The points lost; none while it is unmarked."""
-        return 0 if self.score is None else max(round(self.cell.points - self.score, 6), 0)
+    def points_lost(self) -> float:
+        """Returns the points that were lost in this cell, which is 0 while it is unmarked."""
+        if self.score is None:
+            return 0
+        return max(round(self.cell.points - self.score, 6), 0)
 
     @property
     def mistake(self) -> MistakeFound | None:
-        """None also where a TA has overruled the tests and given full marks."""
-        overruled = self.score is not None and not self.lost
-        if overruled or not (self.verdict and self.verdict.mistake):
+        """Returns the mistake to tell the student of, in a TA's words if a TA has named it."""
+        if self.verdict is None or self.verdict.mistake is None:
             return None
-        if self.scored and self.scored.named:
-            words = {"name": self.scored.named.title, "advice": self.scored.named.advice}
-            return self.verdict.mistake.model_copy(update=words)
+        if self.score is not None and not self.points_lost:  # a TA has overruled the tests
+            return None
+        if self.cell_score and self.cell_score.named:
+            named = self.cell_score.named
+            wording = {"name": named.title, "advice": named.advice}
+            return self.verdict.mistake.model_copy(update=wording)
         return self.verdict.mistake
 
     @property
     def is_blank(self) -> bool:
-        """Whether the student made no attempt at it."""
+        """Returns whether the student made no attempt at this cell, here or in another cell."""
         if self.mistake:
             return self.mistake.name == NOT_ATTEMPTED
-        return bool(self.answer and not (self.answer.attempted or self.elsewhere))
+        if self.answer is None:
+            return False
+        return not self.answer.attempted and not self.misplaced_texts
 
 
 @dataclass(frozen=True)
 class ExerciseWork:
-    """The parts under one heading."""
+    """Holds a student's work on one exercise, which is all the cells under one heading."""
 
     title: str
     notebook: str
-    was_read: bool
-    parts: list[Part]
+    was_read: bool  # the notebook was handed in and could be read
+    cells: list[CellWork]
 
     @property
-    def graded(self) -> list[Part]:
-        """The parts that carry points."""
-        return [part for part in self.parts if part.cell.is_graded]
+    def graded_cells(self) -> list[CellWork]:
+        """Returns the work in the cells that carry points."""
+        return [work for work in self.cells if work.cell.is_graded]
 
     @property
     def points(self) -> float:
-        """What the exercise is worth."""
-        return sum(part.cell.points for part in self.graded)
+        """Returns what the exercise is worth."""
+        return sum(work.cell.points for work in self.graded_cells)
 
     @property
     def score(self) -> float:
-        """The points earned so far."""
-        return sum(part.score or 0 for part in self.graded)
+        """Returns the points that have been earned so far."""
+        return sum(work.score or 0 for work in self.graded_cells)
 
     @property
-    def open_points(self) -> float:
-        """What the unmarked parts are worth."""
-        return sum(part.cell.points for part in self.graded if part.score is None)
+    def unmarked_points(self) -> float:
+        """Returns what the cells that have no score yet are worth."""
+        return sum(work.cell.points for work in self.graded_cells if work.score is None)
 
     @property
-    def lost(self) -> float:
-        """The points lost so far."""
-        return sum(part.lost for part in self.graded)
+    def points_lost(self) -> float:
+        """Returns the points that have been lost so far."""
+        return sum(work.points_lost for work in self.graded_cells)
 
 
-def part_of(
+def work_in_cell(
     notebook: Notebook, cell: Cell, sheet: ScoreSheet, result: Result, rubrics: Rubrics
-) -> Part:
-    """What became of one cell of a student's work."""
-    key, read = (notebook.name, cell.name), result.notebooks.get(notebook.name)
-    scored = sheet.scores.get(key)
-    missed = scored.missed if scored and scored.score is not None else []
-    return Part(
-        cell,
-        read.answers.get(cell.name) if read else None,
-        read.verdicts.get(cell.name) if read else None,
-        read.behaviours.get(cell.name) if read else None,
-        scored,
-        sheet.comments.get(key, ""),
-        key in sheet.earlier_comments,
-        [item for item in rubrics.get(key, ()) if item.id in missed],
-        found_elsewhere(result, *key),
-        read.task_work.get(cell.name) if read else None,
+) -> CellWork:
+    """Gathers what the grader's result and the student's score sheet say about one cell."""
+    key = (notebook.name, cell.name)
+    notebook_result = result.notebooks.get(notebook.name, EMPTY_NOTEBOOK_RESULT)
+    cell_score = sheet.scores.get(key)
+    missed_items = []
+    if cell_score and cell_score.score is not None:
+        missed_items = [item for item in rubrics.get(key, ()) if item.id in cell_score.missed]
+    return CellWork(
+        cell=cell,
+        answer=notebook_result.answers.get(cell.name),
+        verdict=notebook_result.verdicts.get(cell.name),
+        behaviour=notebook_result.behaviours.get(cell.name),
+        cell_score=cell_score,
+        comment=sheet.comments.get(key, ""),
+        comment_is_earlier=key in sheet.earlier_comments,
+        missed_items=missed_items,
+        misplaced_texts=found_elsewhere(result, notebook.name, cell.name),
+        task_work=notebook_result.task_work.get(cell.name),
     )
 
 
-def exercises(
-    assignment: Assignment, sheet: ScoreSheet, result: Result, rubrics: Rubrics | None = None
+def work_by_exercise(
+    assignment: Assignment, sheet: ScoreSheet, result: Result, rubrics: Rubrics
 ) -> list[ExerciseWork]:
-    """In the order of the notebooks. With no `rubrics`, no item is named as missed."""
-    return [
-        ExerciseWork(
-            title,
-            notebook.name,
-            notebook.name in result.notebooks,
-            [part_of(notebook, cell, sheet, result, rubrics or {}) for cell in cells],
-        )
-        for notebook in assignment.notebooks
-        for title, cells in groupby(
-            (cell for cell in notebook.cells if cell.role is not Role.GIVEN),
-            key=lambda cell: cell.exercise,
-        )
-    ]
+    """Returns a student's work on each exercise, in the order of the notebooks."""
+    exercises = []
+    for notebook in assignment.notebooks:
+        was_read = notebook.name in result.notebooks
+        work_cells = [cell for cell in notebook.cells if cell.role is not Role.GIVEN]
+        for title, cells in groupby(work_cells, key=lambda cell: cell.exercise):
+            work = [work_in_cell(notebook, cell, sheet, result, rubrics) for cell in cells]
+            exercises.append(ExerciseWork(title, notebook.name, was_read, work))
+    return exercises

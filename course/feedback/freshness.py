@@ -1,4 +1,8 @@
-"""Which written reports are out of date. Each page opens with a digest of what it shows."""
+"""Finds out which of the reports that have been written are out of date.
+
+The opening tag of each report holds a digest of the facts that the report shows. A report is out
+of date when the facts on record give another digest. `refresh.py` then has it written again.
+"""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -9,62 +13,92 @@ from course.model.digests import digest
 from course.model.folder import REPORT_FILE, Course
 from course.model.status import StudentStatus
 
-OPENING_BYTES = 120
+OPENING_BYTES = 120  # enough to hold the digest that `templates/page.html` writes
 
 
-def class_report(course: Course, assignment: str) -> Path:
-    """Outside `feedback/`, all of which may be handed to students."""
+def class_report_path(course: Course, assignment: str) -> Path:
+    """Returns the class report's path. It is outside `feedback/`, which may go to students."""
     return course.root / "autograded" / f"{assignment}-class-report.html"
 
 
-def report_digest(status: StudentStatus) -> str:
-    """Changes with the work, the tests, a mark, a comment, a missed item or a deadline."""
-    shown: list[object] = [status.name, status.state, status.reason, status.lateness]
-    if run := status.run:
-        sheet = status.sheet
-        shown += [run.submission_digest, run.tests_digest, run.verdicts]
-        shown += [sheet.comments, sorted(sheet.earlier_comments)]
-        for key, cell in sheet.scores.items():
-            if cell.named:
-                shown += [key, cell.named.words]
-            if cell.mark:
-                items = [
-                    item for item in status.rules.rubrics.get(key, ()) if item.id in cell.missed
-                ]
-                shown += [key, cell.score, cell.manual, [(i.advice, i.points) for i in items]]
-    return digest(shown)
+def student_report_digest(status: StudentStatus) -> str:
+    """Returns a digest that changes with the work, the tests, a mark, a comment or a deadline."""
+    facts: list[object] = [status.name, status.state, status.reason, status.lateness]
+    run = status.run
+    if run is None:
+        return digest(facts)
+
+    sheet = status.sheet
+    facts += [run.submission_digest, run.tests_digest, run.verdicts]
+    facts += [sheet.comments, sorted(sheet.earlier_comments)]
+    for key, cell_score in sheet.scores.items():
+        if cell_score.named:
+            facts += [key, cell_score.named.words]
+        if cell_score.mark:
+            items = status.rules.rubrics.get(key, ())
+            missed = [(item.advice, item.points) for item in items if item.id in cell_score.missed]
+            facts += [key, cell_score.score, cell_score.manual, missed]
+    return digest(facts)
 
 
-def class_digest(everyone: Sequence[StudentStatus], reports: Mapping[str, str]) -> str:
-    """Changes with each student's `report_digest`, who needs a person, and the rubrics."""
-    students = [(one.student, reports[one.student], one.concerns) for one in everyone]
-    return digest([students, [one.rules.rubrics for one in everyone[:1]]])
+def class_report_digest(
+    statuses: Sequence[StudentStatus], student_digests: Mapping[str, str]
+) -> str:
+    """Returns a digest that changes with any student's report or concerns, and with the rubrics."""
+    students = []
+    for status in statuses:
+        students.append((status.student, student_digests[status.student], status.concerns))
+    rubrics = []
+    if statuses:
+        rubrics.append(statuses[0].rules.rubrics)  # they are the same for every student
+    return digest([students, rubrics])
 
 
-def shows(page: str | Path, wanted: str) -> bool:
-    """Whether the page is there, and was written with this digest."""
+def report_has_digest(report: str | Path, expected_digest: str) -> bool:
+    """Returns whether the report exists and was written with this digest."""
     try:
-        with open(page, "rb", buffering=0) as file:  # noqa: PTH123
-            return wanted.encode() in file.read(OPENING_BYTES)
+        with open(report, "rb", buffering=0) as file:  # noqa: PTH123
+            return expected_digest.encode() in file.read(OPENING_BYTES)
     except FileNotFoundError:
         return False
 
 
-def reports_behind(assignment: Assignment, everyone: Sequence[StudentStatus]) -> set[str] | None:
-    """The students whose reports are out of date. None if none is, and nor is the class's."""
-    course, behind = assignment.course, set()
-    staff = class_report(course, assignment.name)
-    if not (staff.exists() or (course.root / "feedback").exists()):
+def is_student_report_outdated(
+    assignment: Assignment, status: StudentStatus, expected_digest: str
+) -> bool:
+    """Returns whether the student has been given a report, and it is now wrong or deleted."""
+    # These are strings because `Path` is slow, and many commands ask this about every student.
+    folder = f"{assignment.course.root}/feedback/{status.student}/{assignment.name}"
+    report = f"{folder}/{REPORT_FILE}"
+    # A report that was deleted leaves its folder behind. Only work handed in gets a new report.
+    path_to_look_for = folder if status.handed_in else report
+    if not os.path.exists(path_to_look_for):  # noqa: PTH110
+        return False
+    return not report_has_digest(report, expected_digest)
+
+
+def students_with_outdated_reports(
+    assignment: Assignment, statuses: Sequence[StudentStatus]
+) -> set[str] | None:
+    """Returns the students whose reports are out of date, or None if nothing needs writing.
+
+    An empty set means that only the class report is out of date.
+    """
+    course = assignment.course
+    class_report = class_report_path(course, assignment.name)
+    if not class_report.exists() and not (course.root / "feedback").exists():
         return None
-    reports = {status.student: report_digest(status) for status in everyone}
-    for status in everyone:
-        folder = f"{course.root}/feedback/{status.student}/{assignment.name}"
-        page = f"{folder}/{REPORT_FILE}"
-        was_written = os.path.exists(folder if status.handed_in else page)  # noqa: PTH110
-        if was_written and not shows(page, reports[status.student]):
-            behind.add(status.student)
-    return (
-        behind
-        if behind or (staff.exists() and not shows(staff, class_digest(everyone, reports)))
-        else None
-    )
+
+    digests = {status.student: student_report_digest(status) for status in statuses}
+    students = set()
+    for status in statuses:
+        if is_student_report_outdated(assignment, status, digests[status.student]):
+            students.add(status.student)
+    if students:
+        return students
+
+    if not class_report.exists():
+        return None
+    if report_has_digest(class_report, class_report_digest(statuses, digests)):
+        return None
+    return set()

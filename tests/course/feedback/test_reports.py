@@ -5,9 +5,9 @@ import pytest
 from course.cli.grade import grade_and_report
 from course.cli.status import show_status
 from course.feedback.chart import BOTTOM, LEFT, RIGHT, TOP, Chart
-from course.feedback.copies import given_runs, nearly_the_same
-from course.feedback.freshness import class_report
+from course.feedback.freshness import class_report_path
 from course.feedback.refresh import refresh_reports
+from course.feedback.similar_answers import group_similar_answers, phrases_in_texts
 from course.feedback.write import write_feedback
 from course.grade.batch import grade
 from course.model.errors import CourseError
@@ -83,7 +83,7 @@ def test_nothing_hidden_reaches_a_student(tiny):
         for secret in ("1234", "9.5", "minus signs", "1: signs", "allclose", "Traceback: the"):
             assert secret not in words(path)
     assert "The grader had a problem" in words(report_path(tiny, "bob"))
-    assert "Traceback: the reference" in words(class_report(tiny.course, "tiny"))
+    assert "Traceback: the reference" in words(class_report_path(tiny.course, "tiny"))
 
 
 def test_an_override_is_explained_and_ends_the_blame(tiny):
@@ -138,11 +138,11 @@ def test_the_class_report_counts(tiny):
 @pytest.mark.parametrize("height", [0, 1e300, -1e300, 1e-300])
 def test_a_wild_curve_cannot_squash_the_right_one(height):
     curves = {"points": [], "right": [(0, 1), (2, 5)], "theirs": [(0, height), (2, height)]}
-    chart = Chart.of(Comparison(title="", x_label="", y_label="", **curves))
-    assert LEFT < chart.x.place(0) < chart.x.place(2) < RIGHT
-    assert TOP < chart.y.place(5) < (TOP + BOTTOM) / 2 < chart.y.place(1) < BOTTOM
+    chart = Chart.for_comparison(Comparison(title="", x_label="", y_label="", **curves))
+    assert LEFT < chart.x.coordinate(0) < chart.x.coordinate(2) < RIGHT
+    assert TOP < chart.y.coordinate(5) < (TOP + BOTTOM) / 2 < chart.y.coordinate(1) < BOTTOM
     assert chart.off_scale == (abs(height) > 1)
-    assert (chart.y.place(3), "3") in chart.y.ticks
+    assert (chart.y.coordinate(3), "3") in chart.y.ticks
 
 
 @pytest.mark.parametrize("width", [pytest.param(1100, marks=pytest.mark.slow), 360])
@@ -177,7 +177,7 @@ def test_status_rewrites_the_reports_that_a_new_deadline_outdates(tiny):
     with open_gradebook(tiny.course) as db:  # as the formgrader sets it
         db.execute("UPDATE assignment SET duedate = '2026-03-01 12:00:00.000000'")
     show_status(tiny)
-    for page in (report_path(tiny, "ada"), class_report(tiny.course, "tiny")):
+    for page in (report_path(tiny, "ada"), class_report_path(tiny.course, "tiny")):
         assert "2 hours 30 minutes late" in words(page)
     assert report_path(tiny, "bob").stat().st_mtime_ns == untouched
 
@@ -210,7 +210,7 @@ def test_long_answers_that_are_nearly_the_same_are_grouped():
         "Too short to tell.",
         question + " ".join(reversed(own)),
     ]
-    assert nearly_the_same(answers, given_runs([question])) == [[0, 3]]
+    assert group_similar_answers(answers, phrases_in_texts([question])) == [[0, 3]]
 
 
 def test_the_class_report_shows_alike_answers_and_slow_cells_to_staff_alone(tiny):
