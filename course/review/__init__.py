@@ -1,1 +1,1 @@
-"""Marking by question, straight into nbgrader's gradebook."""
+"""Serves the pages on which teaching assistants (TAs) mark, and repairs nbgrader's formgrader."""

@@ -1,4 +1,8 @@
-"""Everyone's answers to a question, with their marks, and sorted into piles of identical ones."""
+"""Gives the marking page the whole class's answers to a question, with their marks.
+
+Answers that read the same and have the same mark and comment are called identical. A teaching
+assistant (TA) sees only one of them, and marks them all at once.
+"""
 
 from collections import Counter
 from functools import cache
@@ -16,122 +20,169 @@ from course.text.markup import LONGEST_MARKDOWN
 COMMENTS_OFFERED = 12
 
 
-class Response(NamedTuple):
-    """One student's answer to a question, and its mark."""
+class StudentAnswer(NamedTuple):
+    """Holds one student's answer to a question, with its score and comment."""
 
     id: str
     student: str
     score: CellScore
     comment: str
-    comment_is_earlier: bool
-    was_read: bool
+    comment_is_earlier: bool  # the comment was written on an earlier attempt
+    was_read: bool  # the notebook was handed in and could be read
     fingerprint: tuple[str, ...]  # two answers with the same one look the same to a TA
     text: str
 
     @property
-    def likeness(self) -> tuple[object, ...]:
-        """Identical answers that were marked differently are not alike, so they stay different."""
-        score = self.score
-        given = (
-            score.without_mark,
-            score.manual,
-            score.extra_credit,
-            score.recheck,
-            tuple(score.missed),
+    def comparison_key(self) -> tuple[object, ...]:
+        """Returns a value that is equal for answers that look the same and are marked the same."""
+        marking = (
+            self.score.without_mark,
+            self.score.manual,
+            self.score.extra_credit,
+            self.score.recheck,
+            tuple(self.score.missed),
         )
-        return self.fingerprint, given, self.comment, self.comment_is_earlier
+        return self.fingerprint, marking, self.comment, self.comment_is_earlier
 
 
-Pile = list[Response]
+IdenticalAnswers = list[StudentAnswer]
+
+
+class CellText(NamedTuple):
+    """Holds as much of a student's answer cell as can stay in memory for a whole class."""
+
+    fingerprint: str  # a digest of the text, pictures and output; empty for a task
+    text: str
+
+
+NO_TEXT = CellText("", "")
 
 
 @cache
 def response_id(student: str, key: CellKey) -> str:
-    """Stands for a student's answer in addresses. Its order differs from question to question."""
+    """Returns the id that stands for a student's answer in addresses, and hides who wrote it."""
     return digest([student, key])[:16]
 
 
-def texts_of(result: Result) -> dict[CellKey, tuple[str, str]]:
-    """The fingerprint and the text of each answer: as much as can stay in memory for a class."""
-    found = {}
-    for notebook, read in result.notebooks.items():
-        for name, answer in read.answers.items():
-            text = "\n".join(found_elsewhere(result, notebook, name)) or answer.source.strip()
+def cell_texts_in(result: Result) -> dict[CellKey, CellText]:
+    """Returns the text of each answer cell and each task in one student's result."""
+    texts = {}
+    for notebook_name, notebook_result in result.notebooks.items():
+        for cell_name, answer in notebook_result.answers.items():
+            misplaced_texts = found_elsewhere(result, notebook_name, cell_name)
+            text = "\n".join(misplaced_texts) or answer.source.strip()
             fingerprint = digest([text, answer.attachments, answer.output])
-            found[notebook, name] = fingerprint, text[:LONGEST_MARKDOWN]
-        for name, cells in read.task_work.items():
-            text = "\n".join(cell.source for cell in cells)
-            found[notebook, name] = "", text[:LONGEST_MARKDOWN]
-    return found
+            texts[notebook_name, cell_name] = CellText(fingerprint, text[:LONGEST_MARKDOWN])
+        for cell_name, added_cells in notebook_result.task_work.items():
+            text = "\n".join(cell.source for cell in added_cells)
+            texts[notebook_name, cell_name] = CellText("", text[:LONGEST_MARKDOWN])
+    return texts
+
+
+class CachedTexts(NamedTuple):
+    """Holds one student's cell texts, and tells which run of the grader they came from."""
+
+    run_identity: object
+    texts: dict[CellKey, CellText]
 
 
 class ClassAnswers:
-    """The answers in a record. A result is read again only when its run is replaced."""
+    """Reads the answers in a class's record, and keeps their texts until the work is regraded."""
 
     def __init__(self, record: ClassRecord) -> None:
         self.record = record
-        self.known: dict[str, tuple[object, dict[CellKey, tuple[str, str]]]] = {}
+        self._cache: dict[str, CachedTexts] = {}  # by student
 
-    def texts(self, status: StudentStatus) -> dict[CellKey, tuple[str, str]]:
-        """As `texts_of`, for the student's work that counts."""
+    def cell_texts(self, status: StudentStatus) -> dict[CellKey, CellText]:
+        """Returns the text of each answer cell in the student's attempt that counts."""
         run = status.last_run
-        version = run and (run.submission_digest, run.verdicts, run.result_bytes)
-        if status.student not in self.known or self.known[status.student][0] != version:
-            result = status.result
-            self.known[status.student] = version, texts_of(result) if result else {}
-        return self.known[status.student][1]
+        if run is None:
+            return {}
+        run_identity = (run.submission_digest, run.verdicts, run.result_bytes)
+        cached = self._cache.get(status.student)
+        if cached is None or cached.run_identity != run_identity:
+            result = status.result  # this reads a file
+            texts = cell_texts_in(result) if result else {}
+            cached = CachedTexts(run_identity, texts)
+            self._cache[status.student] = cached
+        return cached.texts
 
-    def responses(self, question: Question) -> list[Response]:
-        """In order of their ids, which says nothing about who is who."""
-        key, commented = question.key, question.commented or question.key
-        responses = []
-        for student, stored in self.record.students.items():
-            status, sheet = stored.status, stored.status.sheet
-            if key not in sheet.scores:
-                continue
-            texts = self.texts(status)
-            shown = [texts.get((key[0], cell.name), ("", "")) for cell in question.answer_cells]
-            fingerprint = tuple(fingerprint for fingerprint, _ in shown)
-            if not (fingerprint and all(fingerprint)):  # work with no answer cell is like no other
-                fingerprint = student, sheet.answers[key]
-            response = Response(
-                id=response_id(student, key),
-                student=student,
-                score=sheet.scores[key],
-                comment=sheet.comments.get(commented, ""),
-                comment_is_earlier=commented in sheet.earlier_comments,
-                was_read=bool(status.last_run and key[0] in status.last_run.answers),
-                fingerprint=fingerprint,
-                text="\n".join(text for _, text in shown),
-            )
-            responses.append(response)
-        return sorted(responses, key=lambda response: response.id)
+    def responses(self, question: Question) -> list[StudentAnswer]:
+        """Returns everyone's answer, in order of id, which differs from question to question."""
+        answers = []
+        for stored in self.record.students.values():
+            if question.key in stored.status.sheet.scores:
+                answers.append(self._answer_of(stored.status, question))
+        return sorted(answers, key=lambda answer: answer.id)
 
+    def _answer_of(self, status: StudentStatus, question: Question) -> StudentAnswer:
+        """Returns one student's answer, which for a test can be spread over several cells."""
+        key = question.key
+        notebook_name = question.notebook.name
+        sheet = status.sheet
+        texts = self.cell_texts(status)
+        cells = [texts.get((notebook_name, cell.name), NO_TEXT) for cell in question.answer_cells]
 
-def version_of(pile: Pile) -> str:
-    """Changes with anything that the TA's decision rested on."""
-    return digest((one.id, one.likeness) for one in pile)
+        fingerprint = tuple(cell.fingerprint for cell in cells)
+        if not fingerprint or "" in fingerprint:
+            # A task, or work that could not be read, is never taken to be like anyone else's.
+            fingerprint = (status.student, sheet.answers[key])
 
-
-def piles_of(responses: list[Response]) -> list[Pile]:
-    """The answers that could be read, with identical ones together."""
-    piles: dict[object, Pile] = {}
-    for response in responses:
-        if response.was_read:
-            piles.setdefault(response.likeness, []).append(response)
-    return list(piles.values())
-
-
-def pile_around(responses: list[Response], wanted: str, alone: bool) -> Pile:
-    """The response with this id, and unless `alone` those just like it. Empty if it is gone."""
-    chosen = [one for one in responses if one.id == wanted]
-    if alone or not chosen:
-        return chosen
-    likeness = chosen[0].likeness
-    return [one for one in responses if one.likeness == likeness]
+        comment_key = question.commented or key
+        run = status.last_run
+        return StudentAnswer(
+            id=response_id(status.student, key),
+            student=status.student,
+            score=sheet.scores[key],
+            comment=sheet.comments.get(comment_key, ""),
+            comment_is_earlier=comment_key in sheet.earlier_comments,
+            was_read=run is not None and notebook_name in run.answers,
+            fingerprint=fingerprint,
+            text="\n".join(cell.text for cell in cells),
+        )
 
 
-def reusable_comments(responses: list[Response]) -> list[str]:
-    """The paragraphs already written on this question, the most used first."""
-    paragraphs = (text.strip() for one in responses for text in one.comment.split("\n\n"))
-    return [text for text, _ in Counter(filter(None, paragraphs)).most_common(COMMENTS_OFFERED)]
+def find_answer(answers: list[StudentAnswer], answer_id: str) -> StudentAnswer | None:
+    """Returns the answer with this id, or None if there is none."""
+    for answer in answers:
+        if answer.id == answer_id:
+            return answer
+    return None
+
+
+def pile_around(answers: list[StudentAnswer], answer_id: str, alone: bool) -> IdenticalAnswers:
+    """Returns the answer with this id and, unless `alone`, all that are identical to it.
+
+    The list is empty if there is no such answer.
+    """
+    chosen = find_answer(answers, answer_id)
+    if chosen is None:
+        return []
+    if alone:
+        return [chosen]
+    comparison_key = chosen.comparison_key
+    return [answer for answer in answers if answer.comparison_key == comparison_key]
+
+
+def sets_of_identical_answers(answers: list[StudentAnswer]) -> list[IdenticalAnswers]:
+    """Sorts the answers that could be read into lists of identical ones."""
+    by_comparison_key: dict[object, IdenticalAnswers] = {}
+    for answer in answers:
+        if answer.was_read:
+            by_comparison_key.setdefault(answer.comparison_key, []).append(answer)
+    return list(by_comparison_key.values())
+
+
+def version_of(identical_answers: IdenticalAnswers) -> str:
+    """Returns a digest of these answers and their marks, by which a save notices any change."""
+    return digest((answer.id, answer.comparison_key) for answer in identical_answers)
+
+
+def reusable_comments(answers: list[StudentAnswer]) -> list[str]:
+    """Returns the paragraphs of the comments on these answers, the most used first."""
+    uses: Counter[str] = Counter()
+    for answer in answers:
+        for paragraph in answer.comment.split("\n\n"):
+            if paragraph.strip():
+                uses[paragraph.strip()] += 1
+    return [paragraph for paragraph, _ in uses.most_common(COMMENTS_OFFERED)]

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from course.cli.init import copy_last_term
 from course.cli.release import publish
 from course.exercises.answer_results import results_from
-from course.feedback.freshness import class_report
+from course.feedback.freshness import class_report_path
 from course.grade.batch import grade
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
@@ -18,10 +18,10 @@ from course.model.folder import Course
 from course.model.named_mistakes import released_file
 from course.release.set_up import packed_files
 from course.review import naming
-from course.review.naming import Words
-from course.review.saving import Clash
+from course.review.naming import GroupName
+from course.review.saving import EditConflict
 from course.store.record import ClassRecord
-from course.wrong_answers import Sorter
+from course.wrong_answers import BehaviourSorter
 from tests.classroom import (
     MARKUP,
     assert_sound,
@@ -71,7 +71,7 @@ HALVES = {
     "cy": "def half(n):\n    return int(n / 2)",
     "dee": "def half(n):\n    return n * 2",
 }
-ONE_FEWER = Words("Divides by one fewer", "Count all the values.", 0.5)
+ONE_FEWER = GroupName("Divides by one fewer", "Count all the values.", 0.5)
 
 
 def course_with(root, inputs=INPUTS):
@@ -102,7 +102,7 @@ def tiny(graded_root, tmp_path):
 def groups_of(tiny, key=KEY):
     record = ClassRecord(tiny)
     record.read()
-    return Sorter().groups(record, key)
+    return BehaviourSorter().groups(record, key)
 
 
 def students_in(group):
@@ -116,8 +116,8 @@ def group_with(tiny, student, key=KEY):
 
 def name(tiny, student, words, key=KEY):
     group = group_with(tiny, student, key)
-    version = naming.version_of(group)
-    return naming.save_name(ClassRecord(tiny), Sorter(), key, group.id, version, words)
+    version = naming.group_version(group)
+    return naming.save_name(ClassRecord(tiny), BehaviourSorter(), key, group.id, version, words)
 
 
 def scores(tiny, *students, key=KEY):
@@ -147,7 +147,7 @@ def test_answers_are_grouped_by_their_results_and_crashes_by_their_cause(tiny):
 def test_an_ordinary_test_groups_by_the_line_that_failed(tiny):
     key = ("sums", "test-half")
     assert list(map(students_in, groups_of(tiny, key))) == [["bob", "cy"], ["dee"]]
-    name(tiny, "bob", Words("Rounds down", "Keep the half.", 0.5), key)
+    name(tiny, "bob", GroupName("Rounds down", "Keep the half.", 0.5), key)
     assert scores(tiny, "bob", "cy", "dee", "max", key=key) == [0.5, 0.5, 0, 0]
 
 
@@ -158,13 +158,13 @@ def test_a_name_reaches_grades_reports_and_late_work_until_it_is_withdrawn(tiny)
     assert scores(tiny, "bob", "cy", "dee", "late", "eve") == [2, 2, 2, 2, 0]
     assert in_formgrader(tiny, "late", "test-spread") == 2
     assert "Divides by one fewer Count all the values." in report(tiny, "late")
-    assert "Divides by one fewer4 of 13" in words(class_report(tiny.course, "tiny"))
+    assert "Divides by one fewer4 of 13" in words(class_report_path(tiny.course, "tiny"))
 
-    name(tiny, "bob", Words("One too few", "Count them all.", 0.25))
+    name(tiny, "bob", GroupName("One too few", "Count them all.", 0.25))
     assert scores(tiny, "bob", "late") == [1, 1]
     assert "One too few" in report(tiny, "bob")
-    version = naming.version_of(group_with(tiny, "bob"))
-    naming.withdraw_name(ClassRecord(tiny), Sorter(), KEY, named.id, version)
+    version = naming.group_version(group_with(tiny, "bob"))
+    naming.withdraw_name(ClassRecord(tiny), BehaviourSorter(), KEY, named.id, version)
     assert scores(tiny, "bob", "late") == [0, 0]
     assert "One too few" not in report(tiny, "bob")
 
@@ -183,8 +183,10 @@ def test_a_tas_own_score_wins_and_one_student_can_be_taken_out(tiny):
 def test_the_second_of_two_tas_overwrites_nothing(tiny):
     seen = group_with(tiny, "bob")
     name(tiny, "cy", ONE_FEWER)
-    with pytest.raises(Clash, match="Someone else"):
-        naming.save_name(ClassRecord(tiny), Sorter(), KEY, seen.id, "", Words("B", "b", 0))
+    with pytest.raises(EditConflict, match="Someone else"):
+        naming.save_name(
+            ClassRecord(tiny), BehaviourSorter(), KEY, seen.id, "", GroupName("B", "b", 0)
+        )
     assert scores(tiny, "bob") == [2]
 
 
@@ -192,22 +194,24 @@ def test_after_a_change_of_the_test_a_name_follows_its_members_or_is_listed(tiny
     hand_in(tiny, "nan", {"spread": START + "return abs(max(values)) - abs(min(values))"})
     grade(tiny)
     name(tiny, "bob", ONE_FEWER)
-    name(tiny, "eve", Words("The range", "Use every value.", 0.25))
+    name(tiny, "eve", GroupName("The range", "Use every value.", 0.25))
     assert scores(tiny, "nan") == [1]
     tiny = course_with(tiny.course.root, INPUTS.replace("1.5", "-1.5"))
     grade(tiny)
     assert scores(tiny, "bob", "cy", "eve", "fay", "nan") == [2, 2, None, None, None]
     assert "no longer fits the group 'The range'" in by_student(tiny)["eve"].concerns[0]
-    name(tiny, "eve", Words("Range", "Use every value.", 0.25))
-    (old,) = [group for group in groups_of(tiny) if group.misfits]
-    naming.withdraw_name(ClassRecord(tiny), Sorter(), KEY, old.id, naming.version_of(old))
+    name(tiny, "eve", GroupName("Range", "Use every value.", 0.25))
+    (old,) = [group for group in groups_of(tiny) if group.former_members]
+    naming.withdraw_name(
+        ClassRecord(tiny), BehaviourSorter(), KEY, old.id, naming.group_version(old)
+    )
     assert scores(tiny, "eve", "fay", "nan") == [1, 1, 0]
 
 
 def test_the_next_release_and_the_next_term_teach_it(tiny, tmp_path, capsys):
     name(tiny, "bob", ONE_FEWER)
     for student in ("kim", "ida", "lee", "gus"):
-        name(tiny, student, Words(f"Of {student.upper()}", "Look again.", 0.25))
+        name(tiny, student, GroupName(f"Of {student.upper()}", "Look again.", 0.25))
     publish(tiny)
     said = " ".join(capsys.readouterr().out.split())
     assert "Exercise 1: Spread: 'Divides by one fewer', which earns 50%" in said
@@ -223,7 +227,7 @@ def test_the_next_release_and_the_next_term_teach_it(tiny, tmp_path, capsys):
     assert "Count all the values" in travelled
     assert not any(word in travelled for word in ("Lee says", "ddof", "by Dee", '"bob"'))
 
-    name(tiny, "eve", Words("The range", "Use every value.", 0.25))
+    name(tiny, "eve", GroupName("The range", "Use every value.", 0.25))
     copy_last_term(tmp_path / "next", tiny.course.root)
     later = Assignment.load(Course(tmp_path / "next"), "tiny")
     hand_in(later, "new", {"spread": another})
@@ -235,7 +239,7 @@ def test_the_next_release_and_the_next_term_teach_it(tiny, tmp_path, capsys):
 
 
 def test_a_share_that_the_self_check_promised_is_not_lost_in_silence(tiny):
-    name(tiny, "eve", Words("The range", "Use every value.", 0.25))
+    name(tiny, "eve", GroupName("The range", "Use every value.", 0.25))
     publish(tiny)
     example = json.loads(released_file(tiny).read_text())["mistakes"][0]["example"]
     known = [round(float(parts[0]), 6) for parts in results_from(example["public"]).outcomes]
@@ -248,8 +252,8 @@ def test_a_share_that_the_self_check_promised_is_not_lost_in_silence(tiny):
 
 def test_advice_may_not_quote_a_model_answer(tiny):
     with pytest.raises(CourseError, match="quotes `return sum"):
-        name(tiny, "bob", Words("Almost", f"Write `{MODEL.splitlines()[1]}`.", 0.5))
-    name(tiny, "bob", Words("Almost", "Try `float(np.var(values))`.", 0.5))
+        name(tiny, "bob", GroupName("Almost", f"Write `{MODEL.splitlines()[1]}`.", 0.5))
+    name(tiny, "bob", GroupName("Almost", "Try `float(np.var(values))`.", 0.5))
     path = tiny.notebooks[0].path
     write(path, path.read_text().replace(MODEL.splitlines()[1], "    return float(np.var(values))"))
     with pytest.raises(CourseError, match="The advice for 'Almost' quotes"):
@@ -265,7 +269,7 @@ def test_a_test_whose_groups_have_names_cannot_vanish_unnoticed(tiny):
 
 
 def test_a_name_with_full_marks_is_still_in_the_report(tiny):
-    name(tiny, "bob", Words("The sample variance", "That is right too.", 1))
+    name(tiny, "bob", GroupName("The sample variance", "That is right too.", 1))
     assert "The sample variance. That is right too." in report(tiny, "bob")
     assert scores(tiny, "bob") == [4]
 
@@ -278,7 +282,7 @@ def test_untouched_starter_code_is_in_no_group_and_an_ordinary_name_stays_behind
     hand_in(tiny, "near", {"rate": "rate = 0.38"})
     grade(tiny, jobs=1)
     key = ("sums", "test")
-    name(tiny, "near", Words("Rounded", "Keep every digit.", 0.5), key)
+    name(tiny, "near", GroupName("Rounded", "Keep every digit.", 0.5), key)
     assert scores(tiny, "blank", "near", key=key) == [0, 1]
     copy_last_term(tmp_path / "next", tiny.course.root)
     assert ClassRecord(Assignment.load(Course(tmp_path / "next"), "tiny")).rules.names.all == []
@@ -286,13 +290,13 @@ def test_untouched_starter_code_is_in_no_group_and_an_ordinary_name_stays_behind
 
 @pytest.mark.parametrize(("typed", "share"), [("", None), ("50 %", 0.5), ("12,5", 0.125), ("0", 0)])
 def test_a_share_is_typed_in_per_cent(typed, share):
-    assert naming.parse_words("A", "b", typed).share == share
+    assert naming.parse_group_name("A", "b", typed).share == share
 
 
 @pytest.mark.parametrize("typed", ["0.5", "1", "101", "half", "nan", "-5"])
 def test_any_other_share_is_refused(typed):
     with pytest.raises(CourseError, match="in per cent"):
-        naming.parse_words("A", "b", typed)
+        naming.parse_group_name("A", "b", typed)
 
 
 def fill_in(page, *texts):

@@ -5,7 +5,7 @@ import pytest
 from course.grade.batch import grade
 from course.model.errors import CourseError
 from course.model.status import State
-from course.review.saving import Clash, clear_flag, give_zero, parse_score
+from course.review.saving import EditConflict, clear_flag, give_zero, parse_score
 from course.store.record import student_statuses
 from tests.classroom import (
     edit,
@@ -48,7 +48,7 @@ def test_a_mark_that_differs_on_purpose_stays(tiny):
 def test_a_mark_given_meanwhile_to_any_of_a_pile_is_a_clash(tiny, other):
     save = open_answer(tiny, "bob")
     give(tiny, other, 0)
-    with pytest.raises(Clash):
+    with pytest.raises(EditConflict):
         save(1)
     assert {mark_of(tiny, student).score for student in ("bob", "cy")} == {0, None}
 
@@ -57,7 +57,9 @@ def test_of_many_saves_at_once_exactly_one_stands(tiny):
     saves = {n / 8: open_answer(tiny, "ada") for n in range(8)}
     with ThreadPoolExecutor(8) as pool:
         tries = {score: pool.submit(save, score, str(score)) for score, save in saves.items()}
-    [winner] = [score for score, done in tries.items() if not isinstance(done.exception(), Clash)]
+    [winner] = [
+        score for score, done in tries.items() if not isinstance(done.exception(), EditConflict)
+    ]
     assert mark_of(tiny, "ada").score == winner
     assert sheet_of(tiny, "ada").comments["sums", "why"] == str(winner)
 
@@ -66,7 +68,7 @@ def test_a_mark_never_lands_on_an_answer_that_the_ta_has_not_seen(tiny):
     save = open_answer(tiny, "ada")
     edit(tiny, "ada", lambda by_id, _: by_id["why"].update(source="No idea."))
     grade(tiny)
-    with pytest.raises(Clash):
+    with pytest.raises(EditConflict):
         save(1)
     assert mark_of(tiny, "ada").score is None
 
@@ -74,7 +76,7 @@ def test_a_mark_never_lands_on_an_answer_that_the_ta_has_not_seen(tiny):
 def test_a_mark_saved_while_newer_work_waits_does_not_reach_that_work(tiny):
     save = open_answer(tiny, "ada")
     edit(tiny, "ada", lambda by_id, _: by_id["why"].update(source="No idea."))
-    with pytest.raises(Clash):
+    with pytest.raises(EditConflict):
         save(1)
     grade(tiny)
     assert mark_of(tiny, "ada").score is None
@@ -114,7 +116,7 @@ def test_answers_that_can_be_read_cannot_be_zeroed_unseen(tiny):
 def test_clearing_a_flag_releases_the_grade(tiny):
     stale = open_submission(tiny, "fay")
     give(tiny, "fay", 1)
-    with pytest.raises(Clash):
+    with pytest.raises(EditConflict):
         stale(clear_flag)
     assert status_of(tiny, "fay").state is State.UNMARKED
     open_submission(tiny, "fay")(clear_flag)

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from course.feedback.write import write_feedback
-from course.review.page import alias
+from course.review.page import student_alias
 from tests.classroom import (
     EVE,
     MARKUP,
@@ -139,7 +139,7 @@ def test_only_the_marking_pages_are_served_and_only_after_a_login_on_loopback(ti
     write(tiny.course.root / ".jupyter/jupyter_server_config.json", json.dumps(careless))
     with serving(tiny.course.root, *REVIEW) as (origin, token), offline_page(browser) as page:
         request, question = page.request, f"{origin}/question/sums/why"
-        for path in ("overview", "question/sums/why", f"submission/{alias('ada')}"):
+        for path in ("overview", "question/sums/why", f"submission/{student_alias('ada')}"):
             answer = request.get(f"{origin}/{path}", max_redirects=0)
             assert answer.headers["location"].startswith("/login")
         assert request.post(question).status == 403

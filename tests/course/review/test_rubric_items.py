@@ -15,8 +15,8 @@ from course.model.folder import Course
 from course.model.marks import CellScore, Mark
 from course.model.rubric import RubricItem, rubric_of
 from course.review.answers import pile_around
-from course.review.class_pages import matches
-from course.review.order import MarkingOrder
+from course.review.marking_order import MarkingOrder
+from course.review.overview_page import student_matches_query
 from course.review.replaced import earlier_forms
 from course.review.saving import give_zero, parse_item
 from course.store.gradebook import open_gradebook
@@ -100,7 +100,7 @@ def test_a_changed_item_reaches_every_answer_and_report_that_has_it(tiny):
     open_answer(tiny, "fay")(missed=[1])
     write_feedback(tiny)
     changed = change_item(tiny, 0, RubricItem(0.5, "Signs.", "Square minus two."))
-    assert (len(changed.reached), len(changed.moved)) == (3, 2)
+    assert (len(changed.affected), len(changed.rescored)) == (3, 2)
     assert [mark_of(tiny, s).score for s in ("ada", "bob", "cy", "fay")] == [0.1, 0.5, 0.5, 0.75]
     refresh_reports(tiny)
     assert "Square minus two." in words(tiny.course.feedback("ada", "tiny") / "report.html")
@@ -223,7 +223,7 @@ def test_an_added_item_is_offered_to_earlier_answers_and_no_score_is_negative(ti
     open_answer(tiny, "bob")(missed=[])
     open_answer(tiny, "fay")(0.5)
     added = change_item(tiny, None, parse_item(question_of(tiny), "0,5", "Brief.", "Cut."))
-    assert added.moved == ["bob", "cy"]
+    assert added.rescored == ["bob", "cy"]
     open_answer(tiny, "ada")(missed=[0, 1, 2])
     assert (mark_of(tiny, "ada").score, mark_of(tiny, "bob").score) == (0, None)
     change_item(tiny, 2, None)
@@ -235,7 +235,7 @@ def test_an_added_item_is_offered_to_earlier_answers_and_no_score_is_negative(ti
 def test_a_score_from_the_formgrader_replaces_the_items(tiny):
     open_answer(tiny, "ada")(missed=[0])
     give(tiny, "ada", 1)
-    assert change_item(tiny, 0, RubricItem(0.5, "Signs.", "Try a negative number.")).reached == []
+    assert change_item(tiny, 0, RubricItem(0.5, "Signs.", "Try a negative number.")).affected == []
     assert "Try a negative" not in report(tiny, "ada")
 
 
@@ -276,8 +276,8 @@ def test_earlier_marks_say_which_words_make_answers_alike(tiny):
 
 @pytest.mark.parametrize("query", ["zoe", "MULLER, Zoë", "Müller Zoe", "soren", "o'neil", "s-17"])
 def test_a_name_is_found_as_people_type_it(query):
-    assert matches(query, "s-17", "Zoë Søren O’Neil-Müller")
-    assert not matches(query, "t-2", "Ada Lovelace")
+    assert student_matches_query(query, "s-17", "Zoë Søren O’Neil-Müller")
+    assert not student_matches_query(query, "t-2", "Ada Lovelace")
 
 
 @pytest.mark.parametrize(
