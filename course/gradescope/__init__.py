@@ -1,1 +1,1 @@
-"""An autograder for Gradescope: `build` makes the zip, and `run` is what runs there."""
+"""Makes an autograder for Gradescope. `build.py` writes the zip, and `run.py` grades there."""

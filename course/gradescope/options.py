@@ -1,15 +1,16 @@
-"""What the instructor chose when the autograder was built. It travels in the zip."""
+"""Defines the instructor's choices, which `build.py` puts in the zip and `run.py` reads."""
 
 from enum import StrEnum
 
 from pydantic import BaseModel
 
+# These are paths inside the zip.
 OPTIONS_FILE = "options.json"
 COURSE_FOLDER = "folder"
 
 
 class Visibility(StrEnum):
-    """When students see their results, in Gradescope's words."""
+    """Says when students see their results, in Gradescope's words."""
 
     VISIBLE = "visible"
     AFTER_DUE_DATE = "after_due_date"
@@ -18,7 +19,7 @@ class Visibility(StrEnum):
 
 
 class Options(BaseModel):
-    """The content of `OPTIONS_FILE`."""
+    """Holds the content of `OPTIONS_FILE`."""
 
     assignment: str
     visibility: Visibility = Visibility.VISIBLE

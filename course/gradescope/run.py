@@ -1,4 +1,7 @@
-"""Grading one submission on Gradescope, as a class of one in a copy of the packed course folder."""
+"""Grades one submission on Gradescope. `templates/run_autograder` runs this file as a program.
+
+The submission is put in a copy of the zip's course folder, and graded as a class of one student.
+"""
 
 import json
 import shutil
@@ -17,30 +20,41 @@ from course.records import Note
 from course.store.record import student_statuses
 from course.text.terminal import printable
 
-STUDENT = "student"
+STUDENT_ID = "student"
 
 
-def notes_on_the_files(assignment: Assignment) -> list[Note]:
-    """What reading and repairing found. A note from running the code could carry a hidden input."""
-    # Imported only now that the workers have given back their memory.
+def notes_for_student(assignment: Assignment) -> list[Note]:
+    """Reads the submission again, and returns the notes on files that were missing or repaired.
+
+    The grader's own notes cannot be used, as one from running the code could hold a hidden input.
+    """
+    # These are imported only now that the grader's processes have given back their memory.
     from course.rebuild.submission import read_submission
     from course.release.handout import make_handout
 
-    sys.path.insert(0, str(assignment.course.root))
+    sys.path.insert(0, str(assignment.course.root))  # making a handout imports the course's modules
     handouts = [make_handout(assignment, notebook) for notebook in assignment.notebooks]
-    submission = read_submission(assignment, handouts, STUDENT)
-    rebuilt = [notebook for _, notebook in submission.notebooks.values()]
-    return [*submission.notes, *(note for notebook in rebuilt for note in notebook.notes)]
+    submission = read_submission(assignment, handouts, STUDENT_ID)
+    notes = list(submission.notes)
+    for _, rebuilt_notebook in submission.notebooks.values():
+        notes += rebuilt_notebook.notes
+    return notes
 
 
-def grade_submission(source: Path, submission: Path) -> dict[str, Any]:
-    """results.json, by the zip unpacked in `source`. Raises CourseError after a grader fault."""
-    options = Options.model_validate_json((source / OPTIONS_FILE).read_bytes())
+def grade_submission(unpacked_zip: Path, submission: Path) -> dict[str, Any]:
+    """Grades the files in `submission`, and returns the content of results.json.
+
+    Raises CourseError if the grader itself had a fault.
+    """
+    options = Options.model_validate_json((unpacked_zip / OPTIONS_FILE).read_bytes())
     with TemporaryDirectory() as temporary:
-        course = Course(shutil.copytree(source / COURSE_FOLDER, Path(temporary, COURSE_FOLDER)))
-        folder = course.submitted(STUDENT, options.assignment)
-        hidden = shutil.ignore_patterns(".*")  # which could pass for our own records
-        shutil.copytree(submission, folder, symlinks=True, ignore=hidden)
+        root = Path(temporary, COURSE_FOLDER)
+        shutil.copytree(unpacked_zip / COURSE_FOLDER, root)
+        course = Course(root)
+        submitted = course.submitted(STUDENT_ID, options.assignment)
+        hidden_files = shutil.ignore_patterns(".*")  # which could pass for our own records
+        shutil.copytree(submission, submitted, symlinks=True, ignore=hidden_files)
+
         assignment = Assignment.load(course, options.assignment)
         grade(assignment, jobs=1)
         (status,) = student_statuses(assignment)
@@ -50,14 +64,19 @@ def grade_submission(source: Path, submission: Path) -> dict[str, Any]:
             print(printable(f"{note.kind}: {note.text}"))
         if result.noted("fault"):
             raise CourseError("The grader had a problem of its own, so there is no score.")
-        from course.gradescope.results import results_of
 
-        notes = notes_on_the_files(assignment)
-        return results_of(assignment, status.sheet, result, notes, options.visibility)
+        # This too is imported only now that the grader's processes have given back their memory.
+        from course.gradescope.results import gradescope_results
+
+        notes = notes_for_student(assignment)
+        return gradescope_results(assignment, status.sheet, result, notes, options.visibility)
 
 
-def main(autograder: Path) -> None:
-    """Grades in Gradescope's layout. Any result has a score, so after a fault none is written."""
+def grade_and_write_results(autograder: Path) -> None:
+    """Grades the submission in Gradescope's `autograder` folder, and writes the results there.
+
+    Gradescope takes any results for a score, so after a fault none are written.
+    """
     target = autograder / "results/results.json"
     target.unlink(missing_ok=True)
     try:
@@ -68,4 +87,4 @@ def main(autograder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    grade_and_write_results(Path(sys.argv[1]))

@@ -12,8 +12,9 @@ import pytest
 from pydantic import BaseModel, ConfigDict
 
 from course.cli.simulate import filled_in
-from course.gradescope.build import build_autograder, folder_files, limits_within, requirement_files
+from course.gradescope.build import build_autograder, course_folder_files, limits_within
 from course.gradescope.options import Visibility
+from course.gradescope.requirements import requirement_files
 from course.gradescope.results import FLAGGED
 from course.model.errors import CourseError
 from course.model.limits import Limits
@@ -103,7 +104,7 @@ def submit(tiny, built, tmp_path):
 
 
 def test_the_folder_holds_one_assignment_and_nothing_about_students(tiny):
-    files = folder_files(tiny, limits_within(tiny, 768, confine=True))
+    files = course_folder_files(tiny, limits_within(tiny, 768, confine=True))
     assert set(files) == {
         *(
             "course.toml",
