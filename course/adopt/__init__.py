@@ -1,1 +1,1 @@
-"""Taking over a course that nbgrader has run so far."""
+"""Takes over a course that nbgrader has run so far. This is the work of `course adopt`."""

@@ -1,138 +1,245 @@
-"""Which automatic scores would differ from nbgrader's, and why."""
+"""Finds the automatic scores that would differ from nbgrader's, and explains each difference.
+
+`course adopt` shows these before it changes anything. `rehearsal.py` supplies both sides: what
+nbgrader's gradebook held, and each student's status after we have graded a copy of the course.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from course.model.assignment import Assignment
 from course.model.handed_in import as_text, plain
 from course.model.notebook import Cell, Json, Notebook, Role
 from course.model.status import StudentStatus
-from course.records import NotebookResult, Result
+from course.records import Note, NotebookResult, Result
 from course.store.formats import TableValues, nbgraders_cells
 from course.store.tables import UNSCORED
 
-ABOUT_THE_FILE = ("missing", "unreadable", "fault")
+# Notes of these kinds say why a whole notebook has no score.
+UNGRADED_NOTE_KINDS = ("missing", "unreadable", "fault")
 
 
 @dataclass(frozen=True)
-class Difference:
-    """One cell's automatic score for one student. None means that there is no score."""
+class ScoreDifference:
+    """Describes one automatic score of one student that would change. None means no score."""
 
     student: str
-    cell: str  # with its notebook
-    theirs: float | None
+    cell: str  # with the name of its notebook
+    theirs: float | None  # nbgrader's score
     ours: float | None
     why: str
 
 
-def their_reason(raw: Json) -> str:
-    """A sentence on how a test cell ended under nbgrader; empty if it plainly passed."""
-    outputs = raw.get("outputs", [])
-    if errors := [output["ename"] for output in outputs if output["output_type"] == "error"]:
-        return f"Under nbgrader the test ended with {errors[0]}."
-    if any(output.get("name") == "stderr" for output in outputs):
-        return "nbgrader gave nothing because of a warning, which costs nothing here."
-    if any(as_text(output.get("data", {}).get("text/plain")) == "False" for output in outputs):
-        return "The test's last line gives False, which nbgrader counts as a pass."
+class NbgraderGrade(NamedTuple):
+    """Holds what nbgrader's gradebook has for one cell of one student."""
+
+    auto_score: float | None
+    manual_score: float | None
+    extra_credit: float | None
+    needs_manual_grade: bool
+
+
+def nbgrader_grade(rows: TableValues, notebook_name: str, cell_name: str) -> NbgraderGrade:
+    """Returns a cell's grade from the student's rows in nbgrader's gradebook."""
+    values = rows.grades.get(f"{notebook_name}/{cell_name}", UNSCORED)
+    return NbgraderGrade(*values)
+
+
+def describe_outcome_under_nbgrader(test_cell: Json) -> str:
+    """Returns a sentence on how a test cell ended under nbgrader, or "" if it plainly passed."""
+    outputs = test_cell.get("outputs", [])
+    for output in outputs:
+        if output["output_type"] == "error":
+            return f"Under nbgrader the test ended with {output['ename']}."
+    for output in outputs:
+        if output.get("name") == "stderr":
+            return "nbgrader gave nothing because of a warning, which costs nothing here."
+    for output in outputs:
+        value_shown = as_text(output.get("data", {}).get("text/plain"))
+        if value_shown == "False":
+            return "The test's last line gives False, which nbgrader counts as a pass."
     return ""
 
 
-def changes_since(
-    assignment: Assignment,
-    cell: Cell,
-    graded: NotebookResult,
-    theirs: dict[str, Json],
-    of: Notebook,
-) -> str:
-    """A sentence if the test or the answer changed after nbgrader graded it."""
-
-    written_out = assignment.settings.autotest_marker in cell.source
-
-    def differs(name: str, text: str) -> bool:
-        return name in theirs and plain(as_text(theirs[name]["source"])) != plain(text)
-
-    if cell.role is Role.TEST and not written_out and differs(cell.name, cell.source):
-        return "The test in source/ is not the one that nbgrader ran."
-    tested = [c for c in of.cells if c.role is Role.ANSWER and c.exercise == cell.exercise]
-    answers = [cell] if cell.is_answer else tested
-    if any(differs(c.name, graded.answers[c.name].source) for c in answers):
-        return "The answer found in submitted/ is not the one that nbgrader graded."
-    return ""
-
-
-def explanation(
-    assignment: Assignment, notebook: Notebook, cell: Cell, result: Result, theirs: dict[str, Json]
-) -> str:
-    """All that is known of why the cell's score differs, in a few sentences."""
-    notes = [note for note in result.notes if note.notebook in ("", notebook.name)]
-    graded = result.notebooks.get(notebook.name)
-    if graded is None:
-        causes = [note.text for note in notes if note.kind in ABOUT_THE_FILE]
-        return " ".join([*causes, "Here that is no score, where nbgrader gives 0."])
-    reasons = [changes_since(assignment, cell, graded, theirs, notebook)]
+def describe_outcome_here(cell: Cell, notebook_result: NotebookResult) -> str:
+    """Returns a sentence or two on what our grader made of a cell."""
     if cell.role is Role.TEST:
-        reasons.append(their_reason(theirs.get(cell.name, {})))
-        mistake = graded.verdicts[cell.name].mistake
-        reasons.append(f"Here: {mistake.name}. {mistake.advice}" if mistake else "Here it passes.")
-    elif cell.role is Role.WRITTEN and not graded.answers[cell.name].attempted:
-        reasons.append("The answer is blank.")
-    else:
-        reasons.append("It is left for a TA to mark.")
-    if not theirs:
-        reasons.append(f"nbgrader graded no file named {notebook.path.name}.")
-    elif cell.name not in theirs:
-        reasons.insert(0, "The notebook that nbgrader graded has no such cell.")
-    near = {"", *(c.name for c in notebook.cells if c.exercise == cell.exercise)}
-    given = {c.name for c in notebook.cells if c.role is Role.GIVEN}
-    for note in notes:
-        if note.cell in near or (note.cell in given and note.original):
-            reasons.append(note.text)
-    return " ".join(dict.fromkeys(reason.strip() for reason in reasons if reason))
+        mistake = notebook_result.verdicts[cell.name].mistake
+        if mistake:
+            return f"Here: {mistake.name}. {mistake.advice}"
+        return "Here it passes."
+    if cell.role is Role.WRITTEN and not notebook_result.answers[cell.name].attempted:
+        return "The answer is blank."
+    return "It is left for a TA to mark."
 
 
-def differences(
+def nbgrader_had_other_text(nbgrader_cells: dict[str, Json], cell_name: str, text: str) -> bool:
+    """Returns whether nbgrader graded this cell with another text, apart from white space."""
+    if cell_name not in nbgrader_cells:
+        return False
+    graded_text = as_text(nbgrader_cells[cell_name]["source"])
+    return plain(graded_text) != plain(text)
+
+
+def describe_change_since_nbgrader(
     assignment: Assignment,
-    before: dict[str, TableValues],
-    after: dict[str, StudentStatus],
-    autograded: Path,
-) -> Iterator[Difference]:
-    """`assignment` has been graded by us, and `autograded` is the folder that nbgrader wrote."""
-    for student, rows in sorted(before.items()):
-        result = after[student].result if student in after else None
-        if result is None:
-            total = sum(grade[0] or 0 for grade in rows.grades.values())
-            why = "Nothing is in submitted/. The scores stay, but the work counts as missing."
-            yield Difference(student, "all", total, None, why)
+    notebook: Notebook,
+    cell: Cell,
+    notebook_result: NotebookResult,
+    nbgrader_cells: dict[str, Json],
+) -> str:
+    """Returns a sentence if the test or the answer has changed since nbgrader graded it."""
+    # nbgrader expands an AUTOTEST line into code, so such a test never equals its source.
+    has_autotests = assignment.settings.autotest_marker in cell.source
+    is_comparable_test = cell.role is Role.TEST and not has_autotests
+    if is_comparable_test and nbgrader_had_other_text(nbgrader_cells, cell.name, cell.source):
+        return "The test in source/ is not the one that nbgrader ran."
+
+    if cell.is_answer:
+        answer_cells = [cell]
+    else:
+        same_exercise = [other for other in notebook.cells if other.exercise == cell.exercise]
+        answer_cells = [other for other in same_exercise if other.role is Role.ANSWER]
+    for answer_cell in answer_cells:
+        answer = notebook_result.answers[answer_cell.name]
+        if nbgrader_had_other_text(nbgrader_cells, answer_cell.name, answer.source):
+            return "The answer found in submitted/ is not the one that nbgrader graded."
+    return ""
+
+
+def notes_bearing_on(cell: Cell, notebook: Notebook, notes: list[Note]) -> list[Note]:
+    """Returns those of our grader's notes on a notebook that could explain this cell's score.
+
+    They are about no cell in particular, about a cell of the same exercise, or about one of the
+    instructor's cells that the student had changed.
+    """
+    same_exercise = {other.name for other in notebook.cells if other.exercise == cell.exercise}
+    given_cells = {other.name for other in notebook.cells if other.role is Role.GIVEN}
+    relevant = []
+    for note in notes:
+        is_about_changed_given_cell = note.cell in given_cells and bool(note.original)
+        if not note.cell or note.cell in same_exercise or is_about_changed_given_cell:
+            relevant.append(note)
+    return relevant
+
+
+def explain_difference(
+    assignment: Assignment,
+    notebook: Notebook,
+    cell: Cell,
+    result: Result,
+    nbgrader_cells: dict[str, Json],
+) -> str:
+    """Returns a few sentences with all that is known of why a cell's score differs.
+
+    `result` is our grader's, and `nbgrader_cells` are those of the notebook that nbgrader graded.
+    """
+    notes = [note for note in result.notes if note.notebook in ("", notebook.name)]
+    notebook_result = result.notebooks.get(notebook.name)
+    if notebook_result is None:
+        causes = [note.text for note in notes if note.kind in UNGRADED_NOTE_KINDS]
+        return " ".join([*causes, "Here that is no score, where nbgrader gives 0."])
+
+    reasons = []
+    if nbgrader_cells and cell.name not in nbgrader_cells:
+        reasons.append("The notebook that nbgrader graded has no such cell.")
+    reasons.append(
+        describe_change_since_nbgrader(assignment, notebook, cell, notebook_result, nbgrader_cells)
+    )
+    if cell.role is Role.TEST:
+        reasons.append(describe_outcome_under_nbgrader(nbgrader_cells.get(cell.name, {})))
+    reasons.append(describe_outcome_here(cell, notebook_result))
+    if not nbgrader_cells:
+        reasons.append(f"nbgrader graded no file named {notebook.path.name}.")
+    reasons += [note.text for note in notes_bearing_on(cell, notebook, notes)]
+
+    distinct_reasons = dict.fromkeys(reason.strip() for reason in reasons if reason)
+    return " ".join(distinct_reasons)
+
+
+def cells_with_another_score(
+    notebook: Notebook, rows: TableValues, status: StudentStatus
+) -> list[Cell]:
+    """Returns the notebook's cells in which our automatic score is not the one in `rows`."""
+    cells = []
+    for cell in notebook.cells:
+        if not cell.is_graded:
             continue
-        for notebook in assignment.notebooks:
-            theirs = None
-            for cell in notebook.cells:
-                if not cell.is_graded:
-                    continue
-                was = rows.grades.get(f"{notebook.name}/{cell.name}", UNSCORED)[0]
-                new = after[student].sheet.scores[notebook.name, cell.name]
-                is_marked = cell.role is not Role.TEST and new.manual is not None
-                if was == new.auto or is_marked:
-                    continue
-                if theirs is None:  # most notebooks have no difference, and need not be read
-                    path = autograded / student / assignment.name / notebook.path.name
-                    theirs = nbgraders_cells(path)
-                why = explanation(assignment, notebook, cell, result, theirs)
-                if new.manual is not None:
-                    why += f" A TA's {new.manual:g} stands, and is flagged for another look."
-                yield Difference(student, f"{notebook.name}: {cell.name}", was, new.auto, why)
+        ours = status.sheet.scores[notebook.name, cell.name]
+        if cell.role is not Role.TEST and ours.manual is not None:
+            continue  # a TA has marked this answer, so its automatic score counts for nothing
+        if ours.auto != nbgrader_grade(rows, notebook.name, cell.name).auto_score:
+            cells.append(cell)
+    return cells
 
 
-def marks_to_confirm(
-    before: dict[str, TableValues], after: dict[str, StudentStatus]
+def differences_for_student(
+    assignment: Assignment,
+    rows: TableValues,
+    status: StudentStatus,
+    result: Result,
+    nbgrader_folder: Path,
+) -> Iterator[ScoreDifference]:
+    """Yields one student's differences. nbgrader's copies of their notebooks are in the folder."""
+    for notebook in assignment.notebooks:
+        cells = cells_with_another_score(notebook, rows, status)
+        if not cells:  # most notebooks have no difference, and need not be read
+            continue
+        nbgrader_cells = nbgraders_cells(nbgrader_folder / notebook.path.name)
+        for cell in cells:
+            ours = status.sheet.scores[notebook.name, cell.name]
+            why = explain_difference(assignment, notebook, cell, result, nbgrader_cells)
+            if ours.manual is not None:
+                why += f" A TA's {ours.manual:g} stands, and is flagged for another look."
+            yield ScoreDifference(
+                student=status.student,
+                cell=f"{notebook.name}: {cell.name}",
+                theirs=nbgrader_grade(rows, notebook.name, cell.name).auto_score,
+                ours=ours.auto,
+                why=why,
+            )
+
+
+def find_score_differences(
+    assignment: Assignment,
+    nbgrader_rows: dict[str, TableValues],
+    statuses: dict[str, StudentStatus],
+    autograded: Path,
+) -> Iterator[ScoreDifference]:
+    """Yields every difference in the class, student by student.
+
+    Both dictionaries go by student. `autograded` is the folder of that name that nbgrader wrote.
+    """
+    for student, rows in sorted(nbgrader_rows.items()):
+        status = statuses.get(student)
+        result = status.result if status else None
+        if status is None or result is None:
+            grades = [NbgraderGrade(*values) for values in rows.grades.values()]
+            total = sum(grade.auto_score or 0 for grade in grades)
+            why = "Nothing is in submitted/. The scores stay, but the work counts as missing."
+            yield ScoreDifference(student, "all", total, None, why)
+        else:
+            folder = autograded / student / assignment.name
+            yield from differences_for_student(assignment, rows, status, result, folder)
+
+
+def describe_marks_to_confirm(
+    nbgrader_rows: dict[str, TableValues], statuses: dict[str, StudentStatus]
 ) -> Iterator[str]:
-    """A sentence for each mark that grading would send back to a TA."""
-    for student, rows in sorted(before.items()):
-        for (notebook, cell), new in after[student].sheet.scores.items():
-            _, manual, _, needed_ta = rows.grades.get(f"{notebook}/{cell}", UNSCORED)
-            if manual is not None and not needed_ta and new.recheck and after[student].handed_in:
+    """Yields a sentence for each mark that stands in nbgrader, and would go back to a TA here."""
+    for student, rows in sorted(nbgrader_rows.items()):
+        status = statuses[student]
+        if not status.handed_in:
+            continue
+        for (notebook_name, cell_name), ours in status.sheet.scores.items():
+            theirs = nbgrader_grade(rows, notebook_name, cell_name)
+            if theirs.manual_score is None or theirs.needs_manual_grade:
+                continue
+            if ours.recheck:
                 yield (
-                    f"{student}, {notebook}: {cell}: the answer or its points are not those that "
-                    f"a TA gave {manual:g} for, so it will be shown to a TA again."
+                    f"{student}, {notebook_name}: {cell_name}: the answer or its points are not "
+                    f"those that a TA gave {theirs.manual_score:g} for, so it will be shown to a "
+                    "TA again."
                 )
