@@ -1,1 +1,5 @@
-"""What every stage shares: the course folder, an assignment, deadlines and a student's status."""
+"""Defines what every stage shares: the course folder, an assignment, and the rules for grades.
+
+Nothing here opens the gradebook. `course.store` reads the facts, and `status.student_status` works
+out a student's state and grade from them.
+"""

@@ -1,4 +1,4 @@
-"""An assignment as its source notebooks and the course's settings define it."""
+"""Loads an assignment from its folder in `source/`. Every stage starts from an `Assignment`."""
 
 import re
 import shlex
@@ -20,9 +20,19 @@ from course.model.notebook import Cell, Notebook, read_source
 from course.model.regions import SOLUTION
 
 
+def _header_or_footer_path(course: Course, setting: str) -> Path | None:
+    """Returns the file that the setting names, if any. Raises CourseError if it is not there."""
+    if not setting:
+        return None
+    path = course.root / setting
+    if not path.is_file():
+        raise CourseError(f"{CONFIG_FILE} names {path} as a header or footer. It is gone.")
+    return path
+
+
 @dataclass(frozen=True)
 class Assignment:
-    """One folder of `source/`."""
+    """Holds the notebooks of one folder of `source/`, and the settings that apply to them."""
 
     course: Course
     name: str
@@ -33,80 +43,109 @@ class Assignment:
     def load(
         cls, course: Course, name: str, settings: NbgraderSettings | None = None
     ) -> "Assignment":
-        """Reads it, and the course's settings unless they are given. Raises CourseError."""
+        """Reads the assignment, and nbgrader's settings unless they are given.
+
+        Raises CourseError if there is no such assignment, or if it cannot be read.
+        """
         name = Path(name).name  # the shell completes `source/name/`
         if name not in course.assignments():
             known = ", ".join(course.assignments()) or "none"
             raise CourseError(f"There is no assignment '{name}' in source/. There is: {known}.")
-        settings = settings or read_settings(course.root)
-        ends = [course.root / end if end else None for end in (settings.header, settings.footer)]
-        if lost := [end for end in ends if end and not end.is_file()]:
-            raise CourseError(f"{CONFIG_FILE} names {lost[0]} as a header or footer. It is gone.")
+        if settings is None:
+            settings = read_settings(course.root)
+        header = _header_or_footer_path(course, settings.header)
+        footer = _header_or_footer_path(course, settings.footer)
         paths = sorted(course.source(name).glob("[!.]*.ipynb"))
-        notebooks = tuple(read_source(path, settings.markers, *ends) for path in paths)
+        notebooks = tuple(read_source(path, settings.markers, header, footer) for path in paths)
         as_written = cls(course, name, notebooks, settings)
-        if not any(map(may_declare_exercises, notebooks)):
+        if not any(may_declare_exercises(notebook) for notebook in notebooks):
             return as_written
-        found = [with_exercises_found(notebook, as_written.side_files) for notebook in notebooks]
-        return replace(as_written, notebooks=tuple(map(with_student_cells, found)))
+
+        # An exercise that is declared in a notebook needs cells that its author did not write.
+        side_files = as_written.side_files
+        with_exercises = [with_exercises_found(notebook, side_files) for notebook in notebooks]
+        completed = tuple(with_student_cells(notebook) for notebook in with_exercises)
+        return replace(as_written, notebooks=completed)
 
     @property
     def graded_cells(self) -> list[tuple[Notebook, Cell]]:
-        """Each cell that has a score, with its notebook."""
-        return [(nb, cell) for nb in self.notebooks for cell in nb.cells if cell.is_graded]
+        """Returns each cell that has a score, with its notebook."""
+        graded = []
+        for notebook in self.notebooks:
+            for cell in notebook.cells:
+                if cell.is_graded:
+                    graded.append((notebook, cell))
+        return graded
 
     @property
     def points(self) -> float:
-        """What the whole assignment is worth."""
+        """Returns what the whole assignment is worth."""
         return sum(cell.points for _, cell in self.graded_cells)
 
     @property
     def limits(self) -> Limits:
-        """The limits of course.toml. nbgrader's timeout, where one is set, replaces `seconds`."""
-        seconds = self.settings.seconds
-        return self.course.grading.model_copy(update={"seconds": seconds} if seconds else {})
+        """Returns the limits in `course.toml`. nbgrader's timeout, if set, replaces `seconds`."""
+        limits = self.course.grading
+        if self.settings.seconds:
+            return limits.model_copy(update={"seconds": self.settings.seconds})
+        return limits
 
     @property
     def side_files(self) -> dict[str, Path]:
-        """The data and modules beside the notebooks, by relative path. They may hold solutions."""
-        files = files_in(self.course.source(self.name), follow_links=True)
-        return {n: path for n, path in files.items() if path.suffix != ".ipynb" and self.takes(n)}
+        """Returns the files other than notebooks in the assignment's folder, by relative path.
+
+        They are data and modules, and may hold solutions.
+        """
+        side_files = {}
+        for name, path in files_in(self.course.source(self.name), follow_links=True).items():
+            if path.suffix != ".ipynb" and self.includes_file(name):
+                side_files[name] = path
+        return side_files
 
     @property
     def solved_modules(self) -> dict[str, Path]:
-        """The modules with a solution region, by relative path."""
-        begin = self.settings.markers.of(SOLUTION).begin.encode()
-        modules = {name: path for name, path in self.side_files.items() if name.endswith(".py")}
-        return {name: path for name, path in modules.items() if begin in path.read_bytes()}
+        """Returns the Python side files that have a solution region, by relative path."""
+        begin_marker = self.settings.markers.of(SOLUTION).begin.encode()
+        modules = {}
+        for name, path in self.side_files.items():
+            if name.endswith(".py") and begin_marker in path.read_bytes():
+                modules[name] = path
+        return modules
 
     @cached_property
     def edited_by_students(self) -> frozenset[str]:
-        """The files of which the student's copy is graded: nbgrader's `exclude_overwriting`.
+        """Returns the files of which the student's copy is graded, and not the released one.
 
-        A module with a solution region is an exercise, whether or not that setting lists it.
+        nbgrader's `exclude_overwriting` lists them. A module with a solution region is an exercise,
+        whether or not it is listed there.
         """
-        listed = (file for name, file in self.settings.students_edit if name == self.name)
+        listed = self.settings.files_edited_in(self.name)
         return frozenset([*listed, *self.solved_modules])
 
     def command(self, verb: str, *arguments: str) -> str:
-        """The line to type for this `course` command on the assignment, quoted for a shell."""
+        """Returns the line to type for a `course` command on the assignment, quoted for a shell."""
         return shlex.join(["course", verb, self.name, *arguments])
 
-    def takes(self, file: str) -> bool:
-        """Whether nbgrader's `ignore` and `include` let the file with this relative path in."""
-        parts = file.split("/")
-        ignored = any(matches(part, self.settings.ignore) for part in parts)
-        return not ignored and matches(parts[-1], self.settings.include)
+    def includes_file(self, relative_path: str) -> bool:
+        """Says whether nbgrader's `ignore` and `include` settings let this file in."""
+        parts = relative_path.split("/")
+        if any(matches(part, self.settings.ignore) for part in parts):
+            return False
+        return matches(parts[-1], self.settings.include)
 
     def has_autotests(self, notebook: Notebook) -> bool:
-        """Whether a comment in it asks nbgrader to write tests."""
-        request = re.compile(rf"^[ \t]*#.*{re.escape(self.settings.autotest_marker)}", re.M)
-        return any(cell.is_code and request.search(cell.source) for cell in notebook.cells)
+        """Says whether an AUTOTEST comment in the notebook asks nbgrader to write tests."""
+        marker = re.escape(self.settings.autotest_marker)
+        comment = re.compile(rf"^[ \t]*#.*{marker}", re.MULTILINE)
+        return any(cell.is_code and comment.search(cell.source) for cell in notebook.cells)
 
     @property
     def autotest_templates(self) -> Path | None:
-        """The file that AUTOTEST lines are written out from; None if there are no such lines."""
-        if not any(map(self.has_autotests, self.notebooks)):
+        """Returns the file of templates for AUTOTEST comments, or None if there are no such lines.
+
+        Raises CourseError if the file is needed and is not there.
+        """
+        if not any(self.has_autotests(notebook) for notebook in self.notebooks):
             return None
         file = self.settings.autotest_file
         for folder in (self.course.source(self.name), self.course.root):
@@ -119,6 +158,12 @@ class Assignment:
 
     @property
     def course_files(self) -> list[Path]:
-        """The header, footer and AUTOTEST templates that it is made from."""
-        ends = [self.course.root / e for e in (self.settings.header, self.settings.footer) if e]
-        return [*ends, *filter(None, [self.autotest_templates])]
+        """Returns the header, the footer and the AUTOTEST templates, where it has them."""
+        files = []
+        for name in (self.settings.header, self.settings.footer):
+            if name:
+                files.append(self.course.root / name)
+        templates = self.autotest_templates
+        if templates:
+            files.append(templates)
+        return files

@@ -1,4 +1,8 @@
-"""Due dates, extensions and late penalties. They are worked out when read, so need no regrade."""
+"""Works out each student's due date, how late their work is, and what that costs.
+
+`status.py` asks each time that a grade is read, so a changed date or penalty needs no regrade.
+A time "in UTC" here is a datetime with no zone attached, as nbgrader's gradebook holds it.
+"""
 
 import math
 from dataclasses import dataclass
@@ -11,23 +15,24 @@ from course.model.assignment import Assignment
 from course.model.attempts import Attempt
 from course.model.extensions import LmsExtension
 from course.model.folder import TIMESTAMP_FILE
+from course.model.limits import SECONDS_IN_A_DAY
 from course.model.policy import WAIVED, DeadlinePolicy, Extension
 
 WEEKS_LATE = timedelta(weeks=2)
 
 
 class Doubt(Enum):
-    """What has to be known before a late penalty can be."""
+    """Names the fact that is missing when a late penalty cannot be worked out."""
 
-    TIME = auto()  # there is a sign that the work is late, but no time
-    WHETHER_LATE = auto()  # there is no sign either way
+    TIME = auto()  # something suggests that the work is late, but it has no time
+    WHETHER_LATE = auto()  # it has no time, and nothing suggests that it is late or on time
     DUE_DATE = auto()
     EXTENSION = auto()  # the LMS may have given one that covers the work
 
 
 @dataclass(frozen=True)
 class Lateness:
-    """How late some work is, and what that costs."""
+    """Says how late some work is, and what that costs. The defaults describe work on time."""
 
     seconds: float = 0  # 0 within the grace period, and where the time is unknown
     cost: float = 0  # in points, before it is capped at what was earned
@@ -36,63 +41,86 @@ class Lateness:
 
     @property
     def undecided(self) -> bool:
-        """Whether a penalty may be owed that cannot be worked out."""
+        """Says whether a penalty may be owed that cannot be worked out."""
         return self.doubt is not None
 
     @property
     def needs_a_time(self) -> bool:
-        """Whether the time of handing in would settle that."""
+        """Says whether the penalty could be worked out if the time of handing in were known."""
         return self.doubt in (Doubt.TIME, Doubt.WHETHER_LATE)
 
 
 @dataclass(frozen=True)
 class NbgraderTerms:
-    """What one student was given through nbgrader. It holds where `course.toml` is silent."""
+    """Holds the extension and the penalty that one student was given through nbgrader.
+
+    They apply only where `course.toml` sets none.
+    """
 
     extension: timedelta = timedelta()
     penalty: float = 0  # from its late-submission plugin
 
 
 def duration(seconds: float) -> str:
-    """Such as "1 day 2 hours", rounded up to a whole minute."""
+    """Returns words such as "1 day 2 hours", rounded up to a whole minute."""
     hours, minutes = divmod(math.ceil(seconds / 60), 60)
-    parts = {"day": hours // 24, "hour": hours % 24, "minute": minutes}
-    return " ".join(f"{n} {unit}{'s' * (n > 1)}" for unit, n in parts.items() if n)
+    days, hours = divmod(hours, 24)
+    parts = []
+    for count, unit in ((days, "day"), (hours, "hour"), (minutes, "minute")):
+        if count > 1:
+            parts.append(f"{count} {unit}s")
+        elif count:
+            parts.append(f"{count} {unit}")
+    return " ".join(parts)
 
 
-def utc(moment: datetime) -> datetime:
-    """As the gradebook holds it. Differences are then right across a change of clocks."""
+def as_naive_utc(moment: datetime) -> datetime:
+    """Converts to UTC and drops the zone. Differences are then right across a change of clocks."""
     return moment.astimezone(UTC).replace(tzinfo=None)
 
 
+def _in_named_zone(moment: datetime, zone_name: str, course_zone: ZoneInfo) -> datetime:
+    """Attaches the named zone. An abbreviation such as CST is first tried as the course's own."""
+    for fold in (0, 1):  # an hour comes twice when the clocks go back
+        local = moment.replace(tzinfo=course_zone, fold=fold)
+        if local.tzname() == zone_name:
+            return local
+    return moment.replace(tzinfo=ZoneInfo(zone_name))
+
+
 def parse_stamp(stamp: str, zone: ZoneInfo) -> datetime | None:
-    """nbgrader's `2027-03-05 17:00:00.000000 UTC`, as UTC. With no zone it is UTC, as there."""
+    """Parses a timestamp such as `2027-03-05 17:00:00.000000 UTC`, and returns it in UTC.
+
+    One with no zone is in UTC, as it is for nbgrader. Returns None if it cannot be read.
+    """
     try:
         match stamp.split():
-            case [day, clock, name] if name[0].isalpha():
+            case [day, clock, zone_name] if zone_name[0].isalpha():
                 moment = datetime.fromisoformat(f"{day} {clock}")
-                for local in (moment.replace(tzinfo=zone, fold=fold) for fold in (0, 1)):
-                    if local.tzname() == name:
-                        return utc(local)
-                return utc(moment.replace(tzinfo=ZoneInfo(name)))
+                return as_naive_utc(_in_named_zone(moment, zone_name, zone))
         moment = datetime.fromisoformat(stamp)
-        return utc(moment) if moment.tzinfo else moment
+        return as_naive_utc(moment) if moment.tzinfo else moment
     except (ValueError, KeyError, OverflowError, OSError):
         return None
 
 
 def attempt_stamp(attempt: Attempt, zone: ZoneInfo) -> str:
-    """The attempt's time as `timestamp.txt` has it, or nothing if it has none."""
-    if attempt.stamp is not None or attempt.clock is None:
-        return attempt.stamp or ""
-    return f"{attempt.clock:%Y-%m-%d %H:%M:%S.%f} {'UTC' if attempt.clock.tzinfo else zone.key}"
+    """Returns the attempt's time as the text of a `timestamp.txt`, or "" if it has none."""
+    if attempt.stamp is not None:
+        return attempt.stamp
+    if attempt.clock is None:
+        return ""
+    zone_name = "UTC" if attempt.clock.tzinfo else zone.key
+    return f"{attempt.clock:%Y-%m-%d %H:%M:%S.%f} {zone_name}"
 
 
 class Deadlines:
-    """An assignment's deadlines.
+    """Answers questions about one assignment's due dates and late penalties.
 
-    `holders` gives the folder of each member of a group, and `nbgrader_due` is a due date in UTC
-    that was set through nbgrader. `from_lms` has the extensions that the LMS states, by student.
+    A group's work is in one folder of `submitted/`, and `holders` gives that folder for each
+    member. Where a method takes a `student`, a group goes by the name of its folder.
+    `nbgrader_due` is a due date in UTC that was set through nbgrader. `from_lms` has the extensions
+    that the learning management system (LMS) states, by student.
     """
 
     def __init__(
@@ -103,102 +131,153 @@ class Deadlines:
         nbgrader_due: datetime | None,
         from_lms: dict[str, LmsExtension],
     ) -> None:
-        self.policy, self.points = policy, assignment.points
+        self.policy = policy
+        self.points = assignment.points
+        self.lateness_has_cost = bool(policy.percent_per_day and policy.percent_at_most)
+
+        # What `course.toml` sets replaces what was set through nbgrader.
+        listed_extensions = policy.extensions.get(assignment.name, {})
         self.due = policy.due.get(assignment.name)
         self.sets_due = self.due is not None
+        self.sets_penalties = bool(policy.percent_per_day or self.sets_due or listed_extensions)
         if self.due is None and nbgrader_due:
             self.due = nbgrader_due.replace(tzinfo=UTC).astimezone(policy.timezone)
-        self.lateness_costs = bool(policy.percent_per_day and policy.percent_at_most)
-        own = policy.extensions.get(assignment.name, {})
-        self.sets_penalties = bool(policy.percent_per_day or self.sets_due or own)
-        # A group gets the longest of its members' extensions, unless its own id is given one.
-        members = [student for student in own if student in holders]
-        members.sort(key=lambda student: self._due_with(own[student]) or datetime.max)
-        self.extensions = own | {holders[student]: own[student] for student in members}
-        self.extensions |= {name: own[name] for name in own if name not in holders}
+
+        self.extensions = self._with_group_extensions(listed_extensions, holders)
         self.from_lms: dict[str, list[LmsExtension]] = {}  # by the folder that holds the work
         for student, extension in from_lms.items():
-            self.from_lms.setdefault(holders.get(student, student), []).append(extension)
+            folder = holders.get(student, student)
+            self.from_lms.setdefault(folder, []).append(extension)
 
-    def _due_with(self, extension: Extension) -> datetime | None:
+    def _with_group_extensions(
+        self, listed: dict[str, Extension], holders: dict[str, str]
+    ) -> dict[str, Extension]:
+        """Gives each group the longest of its members' extensions, unless its own id is listed."""
+        extensions = dict(listed)
+        members = [student for student in listed if student in holders]
+        members.sort(key=lambda student: self._extended_due(listed[student]) or datetime.max)
+        for member in members:  # the longest comes last, and so it stays
+            extensions[holders[member]] = listed[member]
+        for name, extension in listed.items():
+            if name not in holders:
+                extensions[name] = extension
+        return extensions
+
+    def _in_utc(self, moment: datetime) -> datetime:
+        """Converts a moment to UTC. If it names no zone, it is in the course's."""
+        return as_naive_utc(self.policy.zoned(moment))
+
+    def _extended_due(self, extension: Extension) -> datetime | None:
+        """Returns the due date in UTC under an extension, or None if it is waived or not set."""
         if isinstance(extension, datetime):
-            return utc(self.policy.zoned(extension))
-        if self.due is None or isinstance(extension, str):
-            return None
-        return utc(self.policy.zoned(self.due + extension))
+            return self._in_utc(extension)
+        if isinstance(extension, timedelta) and self.due is not None:
+            return self._in_utc(self.due + extension)
+        return None
 
     def could_shorten(self, extension: Extension, before: Extension) -> bool:
-        """Tells whether an extension may give less time than the one that it would replace."""
-        if extension == WAIVED or before == WAIVED:
-            return extension != WAIVED
+        """Says whether an extension may give less time than the one that it would replace."""
+        if extension == WAIVED:
+            return False
+        if before == WAIVED:
+            return True
         if isinstance(extension, timedelta) and isinstance(before, timedelta):
             return extension < before
-        due = self._due_with(extension)
-        due_before = self._due_with(before)
-        return due is None or due_before is None or due < due_before
+        due = self._extended_due(extension)
+        due_before = self._extended_due(before)
+        if due is None or due_before is None:  # days cannot be compared with a date
+            return True
+        return due < due_before
 
     @cached_property
     def common_due(self) -> datetime | None:
-        """The due date of those who have no extension, in UTC."""
-        return self._due_with(timedelta())
+        """Returns the due date of those who have no extension, in UTC."""
+        return self._extended_due(timedelta())
 
     def due_for(self, student: str, terms: NbgraderTerms) -> datetime | None:
-        """The student's own due date in UTC, or None if they have none."""
+        """Returns the student's own due date in UTC, or None if they have none."""
+        due = self.common_due
         if student in self.extensions:
-            due = self._due_with(self.extensions[student])
-        else:
-            due = self.common_due and self.common_due + terms.extension
-        for stated in self.from_lms.get(student, ()):
-            if due and stated.until:
-                due = max(due, utc(self.policy.zoned(stated.until)))
+            due = self._extended_due(self.extensions[student])
+        elif due is not None:
+            due += terms.extension
+        if due is None:
+            return None
+        for extension in self.from_lms.get(student, ()):
+            if extension.until:
+                due = max(due, self._in_utc(extension.until))
         return due
 
-    def _doubt_about_extension(self, student: str) -> str:
-        """An extension in `course.toml`, even one of 0 days, settles any."""
-        if student in self.extensions:
+    def _why_extension_is_unclear(self, student: str) -> str:
+        """Returns why the LMS may have given the student more time than we know of, or ""."""
+        if student in self.extensions:  # one in `course.toml` settles it, even one of 0 days
             return ""
-        return next((one.doubt for one in self.from_lms.get(student, ()) if one.doubt), "")
+        for extension in self.from_lms.get(student, ()):
+            if extension.doubt:
+                return extension.doubt
+        return ""
 
     def handed_in(self, attempt: Attempt) -> datetime | None:
-        """When the attempt came, in UTC, if that is known."""
+        """Returns when the attempt was handed in, in UTC, or None if that is unknown."""
         if attempt.stamp is not None:
             return parse_stamp(attempt.stamp, self.policy.timezone)
-        return utc(self.policy.zoned(attempt.clock)) if attempt.clock else None
+        if attempt.clock is None:
+            return None
+        return self._in_utc(attempt.clock)
 
     def lateness(self, student: str, attempt: Attempt, terms: NbgraderTerms) -> Lateness:
-        """The lateness of one of the student's attempts."""
+        """Returns how late one of the student's attempts is, and what that costs."""
         if self.extensions.get(student) == WAIVED:
             return Lateness()
-        policy, due, handed_in = self.policy, self.due_for(student, terms), self.handed_in(attempt)
-        is_marked_late = attempt.late or (attempt.by_hand and attempt.time_doubt)
-        if self.lateness_costs and is_marked_late and due is None:
-            return Lateness(remark="marked late, but no due date is set", doubt=Doubt.DUE_DATE)
-        if handed_in is None:
-            return self._untimed(attempt, due if self.lateness_costs else None)
-        seconds = (handed_in - due).total_seconds() if due else 0
-        if seconds <= policy.grace_minutes * 60:
-            return Lateness()
-        if doubt := self._doubt_about_extension(student):
-            return Lateness(remark=doubt, doubt=Doubt.EXTENSION if self.lateness_costs else None)
-        days_begun = math.ceil(seconds / timedelta(days=1).total_seconds())
-        percent = min(days_begun * policy.percent_per_day, policy.percent_at_most)
-        cost = self.points * percent / 100 if self.sets_penalties else terms.penalty
-        return Lateness(seconds, round(cost, 6), f"{duration(seconds)} late")
 
-    def _untimed(self, attempt: Attempt, due: datetime | None) -> Lateness:
-        """`due` is None where lateness is free."""
-        sign = f"{TIMESTAMP_FILE} cannot be read" if attempt.stamp else attempt.why_untimed
-        if sign:
-            return Lateness(remark=sign, doubt=Doubt.TIME if due else None)
-        if due is None or attempt.on_time or attempt.first_seen is None:
+        due = self.due_for(student, terms)
+        is_marked_late = attempt.late or (attempt.by_hand and attempt.time_doubt)
+        if due is None and is_marked_late and self.lateness_has_cost:
+            return Lateness(remark="marked late, but no due date is set", doubt=Doubt.DUE_DATE)
+
+        handed_in = self.handed_in(attempt)
+        if handed_in is None:
+            return self._lateness_without_time(attempt, due)
+        if due is None:
             return Lateness()
-        if utc(attempt.first_seen) <= due + timedelta(minutes=self.policy.grace_minutes):
+        seconds_late = (handed_in - due).total_seconds()
+        if seconds_late <= self.policy.grace_minutes * 60:
             return Lateness()
-        day = due.replace(tzinfo=UTC).astimezone(self.policy.timezone).date()
-        remark = f"no time is known, and it was first seen after the deadline on {day}"
+
+        why_unclear = self._why_extension_is_unclear(student)
+        if why_unclear:
+            doubt = Doubt.EXTENSION if self.lateness_has_cost else None
+            return Lateness(remark=why_unclear, doubt=doubt)
+        cost = self._cost_of(seconds_late) if self.sets_penalties else terms.penalty
+        return Lateness(seconds_late, round(cost, 6), f"{duration(seconds_late)} late")
+
+    def _cost_of(self, seconds_late: float) -> float:
+        """Returns the points that `course.toml` takes off for work that is this late."""
+        days_begun = math.ceil(seconds_late / SECONDS_IN_A_DAY)
+        percent = min(days_begun * self.policy.percent_per_day, self.policy.percent_at_most)
+        return self.points * percent / 100
+
+    def _lateness_without_time(self, attempt: Attempt, due: datetime | None) -> Lateness:
+        """Returns what is known about an attempt that has no time, or an unreadable one."""
+        problem = f"{TIMESTAMP_FILE} cannot be read" if attempt.stamp else attempt.why_untimed
+        if due is None or not self.lateness_has_cost:
+            return Lateness(remark=problem)
+        if problem:
+            return Lateness(remark=problem, doubt=Doubt.TIME)
+        if attempt.on_time or attempt.first_seen is None:
+            return Lateness()
+        end_of_grace = due + timedelta(minutes=self.policy.grace_minutes)
+        if as_naive_utc(attempt.first_seen) <= end_of_grace:
+            return Lateness()
+        due_day = due.replace(tzinfo=UTC).astimezone(self.policy.timezone).date()
+        remark = f"no time is known, and it was first seen after the deadline on {due_day}"
         return Lateness(remark=remark, doubt=Doubt.WHETHER_LATE)
 
     def is_weeks_late(self, attempt: Attempt) -> bool:
-        """Whether it came, or else was first seen, weeks after the due date."""
-        came = self.handed_in(attempt) or (attempt.first_seen and utc(attempt.first_seen))
-        return bool(came and self.common_due and came > self.common_due + WEEKS_LATE)
+        """Says whether the attempt was handed in, or else first seen, weeks after the due date."""
+        arrival = self.handed_in(attempt)
+        if arrival is None and attempt.first_seen:
+            arrival = as_naive_utc(attempt.first_seen)
+        if arrival is None or self.common_due is None:
+            return False
+        return arrival > self.common_due + WEEKS_LATE

@@ -1,4 +1,8 @@
-"""Digests of files and of an assignment's tests, so that a change is judged by content."""
+"""Makes digests of files and of an assignment's tests, so that a change is seen by its content.
+
+Digests are stored, and are taken of the values' `repr`. So changing the type or the order of any
+part, even from a tuple to a named tuple, would make graded work look ungraded.
+"""
 
 import hashlib
 from collections.abc import Iterable
@@ -11,30 +15,34 @@ from course.model.notebook import Role
 from course.model.regions import Markers
 
 NEVER_READ = "never read"
-LARGEST_READ = 200 * 2**20
+MOST_BYTES_READ = 200 * 2**20
 
 
 def digest(parts: Iterable[object]) -> str:
-    """The SHA-256 of plain values, in hexadecimal."""
-    return hashlib.sha256(ascii(list(parts)).encode()).hexdigest()
+    """Returns the SHA-256 of some plain values, in hexadecimal."""
+    text = ascii(list(parts))
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def file_digest(path: Path) -> str:
-    """The SHA-256 of a file's content, in hexadecimal."""
+    """Returns the SHA-256 of a file's content, in hexadecimal."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def handed_in_digest(path: Path) -> str:
-    """As `file_digest`. A link, a special file or a huge one gives NEVER_READ and its size."""
+    """Returns the digest of a student's file.
+
+    A link, a special file or a huge one is not opened, and gives NEVER_READ and its size.
+    """
     size = path.lstat().st_size
-    if is_plain_file(path) and size <= LARGEST_READ:
+    if is_plain_file(path) and size <= MOST_BYTES_READ:
         return file_digest(path)
     return f"{NEVER_READ} {size}"
 
 
 def cells_that_count(assignment: Assignment) -> list[object]:
-    """Returns what bears on a score in the notebooks. Prose and positions do not."""
+    """Returns the parts of the notebooks that can change a score. Prose and positions cannot."""
     parts: list[object] = []
     for notebook in assignment.notebooks:
         for cell in notebook.cells:
@@ -46,23 +54,34 @@ def cells_that_count(assignment: Assignment) -> list[object]:
 
 
 def changed_limits(assignment: Assignment) -> dict[str, object]:
-    """Returns the limits that were changed, so that a new one makes no work look ungraded."""
+    """Returns the limits that differ from their defaults.
+
+    The others are left out so that a version which adds a limit makes no work look ungraded.
+    """
     return assignment.limits.model_dump(exclude_defaults=True, exclude={"confine"})
 
 
+def changed_settings(assignment: Assignment) -> list[object]:
+    """Returns nbgrader's settings that can change a score, where they are not its defaults."""
+    settings = assignment.settings
+    parts: list[object] = []
+    if settings.markers != Markers():
+        parts.append(astuple(settings.markers))
+    templates = assignment.autotest_templates
+    if templates:
+        parts.append(file_digest(templates))
+    parts.extend(settings.files_edited_in(assignment.name))
+    return parts
+
+
 def tests_digest(assignment: Assignment) -> str:
-    """Returns a digest of what the grader is given. What that code reads in turn is in `Reads`."""
+    """Returns a digest of what the grader is given: cells, side files, limits and settings.
+
+    What that code reads in turn is observed while it runs, and is kept as `reads.Reads`.
+    """
     parts = cells_that_count(assignment)
     for name, path in assignment.side_files.items():
         parts.append((name, file_digest(path)))
-    return digest([*parts, changed_limits(assignment), *changed_settings(assignment)])
-
-
-def changed_settings(assignment: Assignment) -> list[object]:
-    """nbgrader's settings that bear on a score. With its defaults there are none."""
-    settings, templates = assignment.settings, assignment.autotest_templates
-    return [
-        *([astuple(settings.markers)] if settings.markers != Markers() else []),
-        *([file_digest(templates)] if templates else []),
-        *(file for name, file in settings.students_edit if name == assignment.name),
-    ]
+    parts.append(changed_limits(assignment))
+    parts.extend(changed_settings(assignment))
+    return digest(parts)

@@ -1,2 +1,5 @@
+"""Defines the error that every command shows as a plain message."""
+
+
 class CourseError(Exception):
-    """Something the user can put right. The message is shown as it is, with no traceback."""
+    """Reports something that the user can put right. Only its message is shown."""

@@ -1,4 +1,8 @@
-"""Who gave the grade that an LMS holds: one of our exports, or a person."""
+"""Works out whether a grade in the LMS came from one of our exports, or from a person.
+
+`course export` reads a gradebook file from the learning management system (LMS), and writes an
+upload for it. It keeps an `ExportHistory` of each grade, so as not to overwrite a person's change.
+"""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,7 +15,7 @@ EXPORTED_DECIMALS = 2
 
 
 class Origin(StrEnum):
-    """Where a grade in the LMS came from, in the words that an export prints."""
+    """Says where a grade in the LMS came from, in the words that an export prints."""
 
     BLANK = "blank"
     CLEARED = "blank after an upload"
@@ -22,7 +26,7 @@ class Origin(StrEnum):
 
 @dataclass(frozen=True)
 class LmsGrade:
-    """One student's grade, as the LMS's gradebook file shows it."""
+    """Holds one student's grade, as the LMS's gradebook file shows it."""
 
     text: str
     value: float | None  # None for a blank, and for a grade in words
@@ -30,14 +34,15 @@ class LmsGrade:
     version: str  # the same in two files only if nobody has changed the grade between them
 
     def shows(self, grade: float) -> bool:
-        """Tells whether this is what the LMS would show for an exported grade."""
-        step = Decimal(10) ** -min(self.decimals, EXPORTED_DECIMALS)
+        """Says whether this is what the LMS would show for an exported grade."""
+        decimals = min(self.decimals, EXPORTED_DECIMALS)
+        step = Decimal(10) ** -decimals
         rounded = Decimal(repr(grade)).quantize(step, ROUND_HALF_UP)
         return float(rounded) == self.value
 
 
 class ExportHistory(BaseModel):
-    """What is known about one student's grade in one column of the LMS's gradebook."""
+    """Holds what is known about one student's grade in one column of the LMS's gradebook."""
 
     # The grade of ours that the LMS last held, and then each one that has been exported since.
     grades: list[float] = []
@@ -49,12 +54,14 @@ class ExportHistory(BaseModel):
     first_read_at: datetime | None = None  # when an export first read that file
 
     def origin_of(self, held: LmsGrade) -> Origin:
-        """Works out who gave the grade that the LMS holds."""
+        """Works out who gave `held`, which is the grade that the LMS has now."""
         if not held.text:
-            return Origin.CLEARED if self.held_version or self.was_uploaded else Origin.BLANK
+            if self.held_version or self.was_uploaded:
+                return Origin.CLEARED
+            return Origin.BLANK
         if held.version == self.held_version:
             return Origin.OURS
-        if not any(map(held.shows, self.grades)):
+        if not any(held.shows(grade) for grade in self.grades):
             return Origin.PERSON
         if held.shows(self.grades[-1]):
             return Origin.OURS
@@ -62,7 +69,7 @@ class ExportHistory(BaseModel):
         return Origin.UNCLEAR
 
     def note_held(self, held: LmsGrade) -> None:
-        """Forgets the grades that the LMS has moved on from."""
+        """Takes note of the grade that the LMS has now, and forgets those that it has replaced."""
         origin = self.origin_of(held)
         if origin is Origin.PERSON:
             self.grades = []
@@ -72,7 +79,7 @@ class ExportHistory(BaseModel):
 
     def note_exported(self, grade: float, held: LmsGrade, time: datetime) -> None:
         """Adds a grade that was written into an upload while the LMS had `held`."""
-        if self.grades[-1:] != [grade]:
+        if not self.grades or self.grades[-1] != grade:
             self.grades = [earlier for earlier in self.grades if earlier != grade]
             self.grades.append(grade)
             self.exported_at = time
@@ -82,10 +89,12 @@ class ExportHistory(BaseModel):
 
     @property
     def export_times(self) -> tuple[datetime | None, datetime | None]:
-        """When the latest grade was first and last exported. Grades of one upload share these."""
+        """Returns when the latest grade was first and last exported. One upload shares these."""
         return self.exported_at, self.last_exported_at
 
     def has_arrived(self, held: LmsGrade) -> bool:
-        """Tells whether the LMS holds the latest exported grade, and no earlier one explains it."""
-        shown = [grade for grade in self.grades if held.shows(grade)]
-        return bool(self.last_exported_at and shown and shown == self.grades[-1:])
+        """Says whether the LMS holds the latest exported grade, and no earlier one explains it."""
+        if self.last_exported_at is None or not self.grades:
+            return False
+        matching = [grade for grade in self.grades if held.shows(grade)]
+        return matching == [self.grades[-1]]

@@ -1,4 +1,7 @@
-"""The extensions that an LMS has stated, as opposed to those in `course.toml`."""
+"""Describes the extensions that a learning management system (LMS) has stated in its files.
+
+`course.store` keeps them, and `deadlines.py` combines them with those in `course.toml`.
+"""
 
 from datetime import datetime
 
@@ -6,23 +9,24 @@ from pydantic import BaseModel
 
 
 class LmsExtension(BaseModel):
-    """What the LMS's files have said about one student's due date. Its times name no zone."""
+    """Holds what the LMS's files have said about one student's due date, in times with no zone."""
 
-    until: datetime | None = None  # by the last file that could be read
-    longest: datetime | None = None  # by any file
+    until: datetime | None = None  # the date in the last file that could be read
+    longest: datetime | None = None  # the latest date in any file
     unread: str = ""  # the LMS's words for a date that could not be read
 
     def after_reading(self, until: datetime | None, unread: str) -> "LmsExtension":
-        """Gives what is known once another file has stated this date, these words or neither."""
+        """Returns what is known once another file has stated this date, these words or neither."""
         if unread:
             return self.model_copy(update={"unread": unread})
         if until is None:
             return self.model_copy(update={"until": None})
-        return LmsExtension(until=until, longest=max(until, self.longest or until))
+        longest = until if self.longest is None else max(until, self.longest)
+        return LmsExtension(until=until, longest=longest)
 
     @property
     def doubt(self) -> str:
-        """Why the student may have longer than `until`; nothing if they do not."""
+        """Returns why the student may have longer than `until`, or "" if they do not."""
         if self.unread:
             return f"Moodle states an extension, but '{self.unread}' cannot be read as a date"
         # Nothing in a worksheet tells whether it is an older one, or the extension was taken back.
@@ -35,6 +39,6 @@ class LmsExtension(BaseModel):
 
 
 class LmsExtensions(BaseModel):
-    """An assignment's extensions from the LMS, by student id."""
+    """Holds an assignment's extensions from the LMS, by student id."""
 
     students: dict[str, LmsExtension] = {}

@@ -1,4 +1,7 @@
-"""A course folder: where things are, and what `course.toml` says."""
+"""Says where things are in a course folder, reads its `course.toml`, and locks it for writing.
+
+Every command starts by finding the `Course` around the working directory.
+"""
 
 import os
 import shutil
@@ -23,8 +26,9 @@ VERSION_FILE = ".course-version.json"
 BACKUPS = ".course-backups"
 SETTINGS_COPY = f"{BACKUPS}/latest/{SETTINGS_FILE}"
 BUSY_FILE = ".course.busy"  # left behind only by a command that was killed
-DRAFTS = ".*.draft"
+DRAFTS = ".*.draft"  # what is being written, before it is renamed into place
 WRITTEN_FOLDERS = ("submitted", "autograded", "feedback", "release", "source", "helpers", "docs")
+FOLDERS_THAT_REACH_STUDENTS = ("source", "release", "site", "submitted", "feedback")
 TIMESTAMP_FILE = "timestamp.txt"
 REPORT_FILE = "report.html"
 EXCHANGE_SECRET = "submission_secret.txt"  # nbgrader's exchange puts one in each submission
@@ -42,7 +46,7 @@ def new_backup_folder(root: Path) -> Path:
 
 @dataclass(frozen=True)
 class Course:
-    """The paths and settings of the course folder at `root`."""
+    """Gives the paths and settings of the course folder at `root`."""
 
     root: Path
 
@@ -52,10 +56,11 @@ class Course:
 
         Raises CourseError if there is none, or if it has lost its settings.
         """
-        for folder in (place.resolve(), *place.resolve().parents):
+        start = place.resolve()
+        for folder in (start, *start.parents):
             if (folder / "nbgrader_config.py").is_file():
                 course = cls(folder)
-                course.check_settings_not_lost()
+                course._check_settings_not_lost()
                 return course
         raise CourseError(
             "This is not a course folder. Change into one, or make one with `course init DIR`."
@@ -63,32 +68,35 @@ class Course:
 
     @property
     def gradebook(self) -> Path:
-        """nbgrader's database, which may not exist yet."""
+        """Returns the path of nbgrader's database, which may not exist yet."""
         return self.root / "gradebook.db"
 
     def source(self, assignment: str) -> Path:
-        """The folder of the instructor's notebooks."""
+        """Returns the folder of the instructor's notebooks."""
         return self.root / "source" / assignment
 
     def release(self, assignment: str) -> Path:
-        """The folder of the notebooks that students get."""
+        """Returns the folder of the notebooks that students get."""
         return self.root / "release" / assignment
 
     def submitted(self, student: str, assignment: str) -> Path:
-        """The folder of what the student handed in."""
+        """Returns the folder of what the student handed in."""
         return self.root / "submitted" / student / assignment
 
     def autograded(self, student: str, assignment: str) -> Path:
-        """The folder of the student's graded notebooks and result."""
+        """Returns the folder of the student's graded notebooks and result."""
         return self.root / "autograded" / student / assignment
 
     def feedback(self, student: str, assignment: str) -> Path:
-        """The folder of the student's report."""
+        """Returns the folder of the student's report."""
         return self.root / "feedback" / student / assignment
 
     def check_private(self, path: Path, holds: str) -> None:
-        """Raises CourseError if a file at `path`, which `holds` something, could reach students."""
-        for folder in ("source", "release", "site", "submitted", "feedback"):
+        """Raises CourseError if a file at `path` could reach students.
+
+        `holds` says what is in the file, for the message.
+        """
+        for folder in FOLDERS_THAT_REACH_STUDENTS:
             if path.resolve().is_relative_to((self.root / folder).resolve()):
                 raise CourseError(
                     f"{path.name} holds {holds}. Write it somewhere outside {folder}/."
@@ -96,40 +104,44 @@ class Course:
 
     def check_tests_can_run(self) -> None:
         """Raises CourseError for a folder of version 0.1.0, whose tests use their own engine."""
-        if (self.root / "helpers/selfcheck.py").exists() and not (
-            self.root / VERSION_FILE
-        ).exists():
+        has_own_engine = (self.root / "helpers/selfcheck.py").exists()
+        if has_own_engine and not (self.root / VERSION_FILE).exists():
             raise CourseError(
                 "This folder's exercises are from version 0.1.0. Run `course update` first. "
                 "It keeps your edits, submissions and marks."
             )
 
     def assignments(self) -> list[str]:
-        """The names of the folders in `source/` that hold a notebook."""
+        """Returns the names of the folders in `source/` that hold a notebook."""
         notebooks = self.root.glob("source/[!.]*/[!.]*.ipynb")
         return sorted({notebook.parent.name for notebook in notebooks})
 
     def submitters(self, assignment: str) -> list[str]:
-        """The ids of the students who have a folder for this assignment in `submitted/`."""
-        folders = self.root.glob("submitted/[!.]*")
-        # Making another Path for each would cost more than looking at it.
-        found = sorted(f.name for f in folders if os.path.isdir(f"{f}/{assignment}"))  # noqa: PTH112
-        if garbled := [name for name in found if valid_text(name) != name]:
-            raise CourseError(f"The name of submitted/{garbled[0]} is not valid text. Rename it.")
-        return found
+        """Returns the ids of the students who have a folder for this assignment in `submitted/`."""
+        students = []
+        for folder in self.root.glob("submitted/[!.]*"):
+            # Making another Path for each would cost more than looking at it.
+            if os.path.isdir(f"{folder}/{assignment}"):  # noqa: PTH112
+                students.append(folder.name)
+        students.sort()
+        for student in students:
+            if valid_text(student) != student:
+                raise CourseError(f"The name of submitted/{student} is not valid text. Rename it.")
+        return students
 
-    def check_settings_not_lost(self) -> None:
+    def _check_settings_not_lost(self) -> None:
         """Raises CourseError if the folder had a `course.toml`, and has none now.
 
-        Only a plain nbgrader folder goes by the defaults. `init` and `adopt` write the file
-        along with the config that names our doors, and any other folder's file gets a copy.
+        Only a plain nbgrader folder goes by the defaults. A folder had the file if there is a
+        backup of it, or if nbgrader's config names `course.doors`: `course init` and
+        `course adopt` write that config and the file together.
         """
         if (self.root / SETTINGS_FILE).exists():
             return
         config = self.root / "nbgrader_config.py"
         copy = self.root / SETTINGS_COPY
-        is_ours = config.is_file() and b"course.doors." in config.read_bytes()
-        if not (is_ours or copy.exists()):
+        config_is_ours = config.is_file() and b"course.doors." in config.read_bytes()
+        if not config_is_ours and not copy.exists():
             return
         lines = [
             f"{SETTINGS_FILE} is missing from {self.root}. Without it, due dates, extensions, "
@@ -146,7 +158,8 @@ class Course:
         ]
         raise CourseError("\n".join(lines))
 
-    def _copy_settings(self) -> None:
+    def _back_up_settings(self) -> None:
+        """Copies `course.toml` to the backups if it has changed, and keeps the earlier copy too."""
         # A full disk or a folder with no settings is no reason for the command to fail.
         with suppress(OSError):
             settings = (self.root / SETTINGS_FILE).read_bytes()
@@ -157,39 +170,43 @@ class Course:
                     return
                 # The new settings may be the defaults, or a file that was cut off.
                 saved_at = datetime.fromtimestamp(copy.stat().st_mtime)
-                write_atomically(copy.with_stem(f"course-{saved_at:%Y-%m-%d-%H%M%S-%f}"), before)
+                dated_copy = copy.with_stem(f"course-{saved_at:%Y-%m-%d-%H%M%S-%f}")
+                write_atomically(dated_copy, before)
             write_atomically(copy.with_name(".gitignore"), "*\n")  # extensions name students
             write_atomically(copy, settings)
 
     def settings(self, section: str, model: type[Section]) -> Section:
-        """One section of `course.toml`, as `model`. Raises CourseError naming a bad setting."""
+        """Returns a section of `course.toml` as a `model`. Raises CourseError for a bad value."""
         path = self.root / SETTINGS_FILE
         if not path.exists():
-            self.check_settings_not_lost()
+            self._check_settings_not_lost()
             return model.model_validate({})
         try:
             table = parse_settings(path.read_text("utf-8-sig"))
-            if unknown := [name for name in table if name not in SETTINGS_SECTIONS]:
+            unknown = [name for name in table if name not in SETTINGS_SECTIONS]
+            if unknown:
                 known = " or ".join(f"[{name}]" for name in SETTINGS_SECTIONS)
                 raise CourseError(f"{SETTINGS_FILE}: `{unknown[0]}` belongs under {known}.")
             return model.model_validate(table.get(section, {}))
         except ValidationError as error:
-            first = error.errors()[0]
-            where = ".".join(map(str, (section, *first["loc"])))
-            raise CourseError(f"{SETTINGS_FILE}: {where}: {first['msg']}") from None
+            first_error = error.errors()[0]
+            setting = ".".join(str(key) for key in (section, *first_error["loc"]))
+            raise CourseError(f"{SETTINGS_FILE}: {setting}: {first_error['msg']}") from None
         except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
             raise CourseError(f"{SETTINGS_FILE} cannot be read: {error}") from None
 
     @property
     def grading(self) -> Limits:
-        """The limits on student code. Raises CourseError for a bad setting."""
+        """Returns the limits on student code. Raises CourseError for a bad setting."""
         return self.settings("grading", Limits)
 
     @contextmanager
     def lock(self, updating: bool = False, wait: bool = True) -> Iterator[None]:
-        """One writing command at a time; a second waits its turn. A kill frees the lock.
+        """Holds the lock that lets one command at a time write to the folder.
 
-        Without `wait`, it raises TimeoutError instead of waiting.
+        It waits for another command to finish, or without `wait`, raises TimeoutError. It can be
+        nested, and a kill frees it. After an interrupted `course update`, it raises CourseError
+        unless the caller is `updating`.
         """
         from filelock import FileLock, Timeout
 
@@ -203,25 +220,27 @@ class Course:
                 raise
             say("Another command is at work in this course folder. Waiting for it to finish.")
             lock.acquire()
-        busy, is_outermost = self.root / BUSY_FILE, lock.lock_counter == 1
+        busy_file = self.root / BUSY_FILE
+        is_outermost = lock.lock_counter == 1
         try:
-            if is_outermost and busy.exists():
+            if is_outermost and busy_file.exists():
                 self._remove_drafts()
-            busy.touch()
+            busy_file.touch()
             if not updating and (self.root / UPDATE_JOURNAL).exists():
                 raise CourseError("An update of this folder was interrupted. Run `course update`.")
             yield
             if is_outermost:
-                self._copy_settings()
+                self._back_up_settings()
         finally:
             if is_outermost:
-                busy.unlink(missing_ok=True)
+                busy_file.unlink(missing_ok=True)
             lock.release()
 
     def _remove_drafts(self) -> None:
+        """Deletes the half-written files and folders that a killed command has left."""
         drafts = list(self.root.glob(DRAFTS))
         for folder in (*WRITTEN_FOLDERS, BACKUPS):
-            drafts += (self.root / folder).rglob(DRAFTS)
+            drafts.extend((self.root / folder).rglob(DRAFTS))
         for draft in drafts:
             if draft.is_dir() and not draft.is_symlink():
                 shutil.rmtree(draft)

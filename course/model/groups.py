@@ -1,10 +1,14 @@
-"""Group work: one folder in `submitted/` is marked once, and each member gets its grade."""
+"""Describes who is in which group. `course.roster` fills it in, and `course.store` keeps it.
+
+A group's work is in one folder of `submitted/`, whose name is called the group's *holder*. That
+work is marked once, and each member gets its grade.
+"""
 
 from pydantic import BaseModel
 
 
 class Member(BaseModel):
-    """A student in a group, and their id in the LMS where that is known."""
+    """Identifies a student in a group, with their ids in the LMS where those are known."""
 
     student: str
     lms: str = ""
@@ -14,36 +18,41 @@ class Member(BaseModel):
 
 
 class Groups(BaseModel):
-    """An assignment's groups, by the folder in `submitted/` that holds each one's work."""
+    """Lists the members of each of an assignment's groups."""
 
-    members: dict[str, list[Member]] = {}
+    members: dict[str, list[Member]] = {}  # by holder
     clashing: list[str] = []  # folders whose number in Moodle is a participant's too
 
+    def _remove_from_every_group(self, students: set[str]) -> None:
+        for group in self.members.values():
+            group[:] = [member for member in group if member.student not in students]
+
     def set_members(self, holder: str, members: list[Member]) -> None:
-        """Make these the members of one group, and of no other."""
-        moved = {member.student for member in members}
-        for team in self.members.values():
-            team[:] = [member for member in team if member.student not in moved]
+        """Makes these the members of one group, and of no other."""
+        self._remove_from_every_group({member.student for member in members})
         self.members[holder] = members
 
     def take_out(self, students: set[str]) -> None:
         """Takes these students out of their groups, and ends any group that their folders hold."""
-        for holder in students & self.members.keys():
-            del self.members[holder]
-        for team in self.members.values():
-            team[:] = [member for member in team if member.student not in students]
+        for student in students:
+            self.members.pop(student, None)
+        self._remove_from_every_group(students)
 
     def idle_folders(self, dropped: set[str]) -> set[str]:
-        """The folders that count for nobody once these students have left the class."""
-        gone = set(dropped)
-        for holder, team in self.members.items():
-            if any(member.student not in dropped for member in team):
-                gone.discard(holder)
-            elif team:
-                gone.add(holder)
-        return gone
+        """Returns the folders that count for nobody once these students have left the class."""
+        idle = set(dropped)
+        for holder, group in self.members.items():
+            if any(member.student not in dropped for member in group):
+                idle.discard(holder)
+            elif group:
+                idle.add(holder)
+        return idle
 
     @property
     def holders(self) -> dict[str, str]:
-        """The folder that holds each member's work."""
-        return {one.student: holder for holder, team in self.members.items() for one in team}
+        """Returns the folder that holds each member's work, by student."""
+        holders = {}
+        for holder, group in self.members.items():
+            for member in group:
+                holders[member.student] = holder
+        return holders

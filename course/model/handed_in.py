@@ -1,6 +1,8 @@
-"""A handed-in file as a list of cells, and which source notebook it is a copy of.
+"""Reads a student's file as a list of cells, and finds the source notebook that it is a copy of.
 
-Its outputs, tags and points are never read.
+`course.collect` uses this to recognise files, and `course.rebuild` to find the answers in them. The
+file may hold anything, so no part of its JSON is assumed to have the right type. Its outputs and
+tags are never read, and its points count for nothing.
 """
 
 import hashlib
@@ -19,9 +21,10 @@ from course.model.notebook import Notebook, Role
 from course.text.syntax import defined_names
 
 MOST_CELLS = 2_000
-LEAST_SHARE = 0.5  # of 3, for a file to be a copy of a notebook
-FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
-EXPORTS = {
+LEAST_COVERAGE = 0.5  # out of 3, for a file to be a copy of a notebook
+CODE_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
+BYTE_ORDER_MARK_AND_SPACES = b"\xef\xbb\xbf \t\r\n"
+OTHER_FORMATS = {  # by the first bytes of a file, in lower case
     b"%pdf": "is a PDF",
     b"<!doctype": "is a web page",
     b"<html": "is a web page",
@@ -30,79 +33,106 @@ EXPORTS = {
 
 
 class Unreadable(Exception):
-    """The message finishes a sentence that starts with the file's name."""
+    """Says why a file cannot be graded, as the end of a sentence that starts with its name."""
 
 
 @dataclass(frozen=True, eq=False)
 class SubmittedCell:
-    """A cell of a student's file. Two are equal only if they are the same cell."""
+    """Holds a cell of a student's file. Two are equal only if they are the same object."""
 
     is_code: bool
     source: str
     labels: tuple[str, ...] = ()  # its grade_id and cell ids, where they survive
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
-    was_split: bool = False
-    as_released: bool = False  # by its own checksum, so possibly on an earlier release
+    was_split: bool = False  # it has been joined from several of the student's cells
+    as_released: bool = False  # its own checksum fits, which may be that of an earlier release
 
     @property
     def as_code(self) -> str:
-        """Its text, without the fences if it is code in a Markdown cell."""
-        return self.source if self.is_code else FENCE.sub("", self.source)
+        """Returns its text, without the fences if it is code in a Markdown cell."""
+        if self.is_code:
+            return self.source
+        return CODE_FENCE.sub("", self.source)
 
 
 @lru_cache(maxsize=1024)
 def plain(text: str) -> str:
-    """Editors differ in the white space they save."""
+    """Turns each run of white space into one space, as editors differ in what they save."""
     return " ".join(text.split())
 
 
 def as_text(value: Any) -> str:
-    """JSON's text, whole or in lines, as one string. Anything else is empty."""
+    """Returns a JSON string, or a list of lines, as one string. Anything else gives ""."""
     if isinstance(value, list):
-        value = "".join([part for part in value if isinstance(part, str)])
-    return valid_text(value) if isinstance(value, str) else ""
+        value = "".join([line for line in value if isinstance(line, str)])
+    if isinstance(value, str):
+        return valid_text(value)
+    return ""
 
 
-def as_dict(value: Any) -> dict[str, Any]:
-    """The value if it is a JSON object, and else an empty one."""
+def _dict_or_empty(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def has_checksum(source: str, marks: dict[str, Any]) -> bool:
-    """nbgrader's, of a locked code cell. It only decides whether restoring it is worth a note."""
-    points = marks.get("points") if marks.get("grade") else None
-    worth = str(float(points)) if isinstance(points, int | float) and abs(points) < 1e9 else ""
-    summed = f"{source}code{bool(worth)}FalseTrue{as_text(marks.get('grade_id'))}{worth}"
-    return hashlib.md5(summed.encode(), usedforsecurity=False).hexdigest() == marks.get("checksum")
+def _matches_own_checksum(source: str, nbgrader_metadata: dict[str, Any]) -> bool:
+    """Says whether a locked code cell still has the checksum that nbgrader would give it.
+
+    A student could forge that. It only decides whether restoring the cell is worth a note.
+    """
+    points = nbgrader_metadata.get("points")
+    has_usable_points = isinstance(points, int | float) and abs(points) < 1e9
+    is_graded = bool(nbgrader_metadata.get("grade")) and has_usable_points
+    grade_id = as_text(nbgrader_metadata.get("grade_id"))
+
+    # These are the parts of `nbgrader.utils.compute_checksum`, which is slow to import.
+    cell_type = "code"
+    is_solution = False
+    is_locked = True
+    text = f"{source}{cell_type}{is_graded}{is_solution}{is_locked}{grade_id}"
+    if is_graded:
+        text += str(float(nbgrader_metadata["points"]))
+    checksum = hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()
+    return checksum == nbgrader_metadata.get("checksum")
+
+
+def _read_attachments(raw: dict[str, Any]) -> dict[str, dict[str, str]]:
+    """Returns the pictures pasted into a cell, by file name and then by media type."""
+    attachments = {}
+    for name, bundle in _dict_or_empty(raw.get("attachments")).items():
+        by_media_type = {}
+        for media_type, data in _dict_or_empty(bundle).items():
+            by_media_type[as_text(media_type)] = as_text(data)
+        attachments[as_text(name)] = by_media_type
+    return attachments
 
 
 def submitted_cell(raw: dict[str, Any]) -> SubmittedCell:
-    """What can be read of a cell's JSON, however malformed."""
-    metadata = as_dict(raw.get("metadata"))
-    marks = as_dict(metadata.get("nbgrader"))
-    labels = map(as_text, (marks.get("grade_id"), raw.get("id"), metadata.get("id")))
-    attachments = {
-        as_text(name): {as_text(kind): as_text(data) for kind, data in as_dict(bundle).items()}
-        for name, bundle in as_dict(raw.get("attachments")).items()
-    }
-    source = as_text(raw.get("source")).replace("\r\n", "\n").replace("\r", "\n")
+    """Returns whatever can be read of a cell's JSON, however malformed it is."""
+    metadata = _dict_or_empty(raw.get("metadata"))
+    nbgrader_metadata = _dict_or_empty(metadata.get("nbgrader"))
+    grade_id = as_text(nbgrader_metadata.get("grade_id"))
+    jupyter_id = as_text(raw.get("id"))
+    colab_id = as_text(metadata.get("id"))
+    labels = [label for label in (grade_id, jupyter_id, colab_id) if label]
+    source = as_text(raw.get("source"))
+    source = source.replace("\r\n", "\n").replace("\r", "\n")
     return SubmittedCell(
         is_code=raw.get("cell_type") == "code",
         source=source,
-        labels=tuple(filter(None, labels)),
-        attachments=attachments,
-        as_released=has_checksum(source, marks),
+        labels=tuple(labels),
+        attachments=_read_attachments(raw),
+        as_released=_matches_own_checksum(source, nbgrader_metadata),
     )
 
 
-def why_not_json(path: Path, content: bytes, error: Exception) -> str:
-    """The end of a sentence on what the file is instead."""
-    start = content[:200].lstrip(b"\xef\xbb\xbf \t\r\n").lower()
+def _why_not_json(path: Path, content: bytes, error: Exception) -> str:
+    """Returns the end of a sentence that says what a file is, given that it is not JSON."""
+    start = content[:200].lstrip(BYTE_ORDER_MARK_AND_SPACES).lower()
     if not start:
         return "is empty"
-    for magic, kind in EXPORTS.items():
-        if start.startswith(magic):
-            return f"{kind}, not a notebook"
+    for first_bytes, description in OTHER_FORMATS.items():
+        if start.startswith(first_bytes):
+            return f"{description}, not a notebook"
     if start.startswith(b"{"):
         # A file cut in the middle of a character fails to decode too, but only at its very end.
         if isinstance(error, UnicodeDecodeError) and error.end < len(error.object):
@@ -114,82 +144,109 @@ def why_not_json(path: Path, content: bytes, error: Exception) -> str:
 
 
 def read_cells(path: Path, limit_mb: int) -> list[SubmittedCell]:
-    """The cells of a notebook file. Raises Unreadable, with the cause, for any other file."""
+    """Returns the cells of a student's notebook file. Raises Unreadable for any other file."""
     if not is_plain_file(path):
         raise Unreadable("is a link or a special file, not a notebook")
     if path.stat().st_size > limit_mb * 2**20:
         raise Unreadable(f"is larger than the limit of {limit_mb} MB")
     try:
         content = path.read_bytes()
-        cells = as_dict(json.loads(content)).get("cells")
+        notebook = json.loads(content)
     except PermissionError:
         raise Unreadable("cannot be opened: permission denied") from None
     except (ValueError, RecursionError) as error:
-        raise Unreadable(why_not_json(path, content, error)) from None
+        raise Unreadable(_why_not_json(path, content, error)) from None
+    cells = _dict_or_empty(notebook).get("cells")
     if not isinstance(cells, list):
         raise Unreadable("is not a notebook in format 4")
     if len(cells) > MOST_CELLS:
         raise Unreadable(f"has more than {MOST_CELLS} cells")
-    return [submitted_cell(as_dict(raw)) for raw in cells]
+    return [submitted_cell(_dict_or_empty(raw)) for raw in cells]
 
 
 def functions_asked_for(notebook: Notebook) -> set[str]:
-    """The functions and classes that the model answers define."""
-    return {name for c in notebook.cells if c.is_answer for name in defined_names(c.source)}
+    """Returns the names of the functions and classes that a notebook's model answers define."""
+    names = set()
+    for cell in notebook.cells:
+        if cell.is_answer:
+            names.update(defined_names(cell.source))
+    return names
 
 
-def functions_found(notebook: Notebook, cells: Sequence[SubmittedCell]) -> set[str]:
-    """Those of the notebook's answers that these cells define."""
+def functions_defined_in(cells: Sequence[SubmittedCell], names: set[str]) -> set[str]:
+    """Returns those of the names that have a `def` in the cells, even in code with an error."""
     code = "\n".join(cell.source for cell in cells if cell.is_code)
-    return {name for name in functions_asked_for(notebook) if f"def {name}(" in code}
+    return {name for name in names if f"def {name}(" in code}
 
 
-class Features(NamedTuple):
-    """What tells one notebook from another."""
+def _share_of_set(part: set[str], whole: set[str]) -> float:
+    """Returns how much of `whole` is in `part`, from 0 to 1. An empty whole gives 0."""
+    if not whole:
+        return 0
+    return len(part & whole) / len(whole)
 
-    given: set[str]  # the texts of cells
-    labels: set[str]  # those of the graded cells
-    functions: set[str]
+
+class NotebookFeatures(NamedTuple):
+    """Holds three sets of things that tell one notebook from another."""
+
+    given_texts: set[str]  # of the cells that students are only meant to read or run
+    labels: set[str]  # the grade_ids of all the other cells
+    functions: set[str]  # the names that the answers define
 
     @classmethod
-    def of(cls, notebook: Notebook) -> "Features":
-        """Returns those of a source notebook."""
-        given = {plain(cell.source) for cell in notebook.cells if cell.role is Role.GIVEN}
+    def of_source(cls, notebook: Notebook) -> "NotebookFeatures":
+        """Returns the features of a source notebook."""
+        given_texts = {plain(cell.source) for cell in notebook.cells if cell.role is Role.GIVEN}
         labels = {cell.name for cell in notebook.cells if cell.role is not Role.GIVEN}
-        return cls(given, labels, functions_asked_for(notebook))
+        return cls(given_texts, labels, functions_asked_for(notebook))
 
     @classmethod
-    def found(cls, cells: Sequence[SubmittedCell], among: Sequence["Features"]) -> "Features":
-        """Returns those features of any of the source notebooks that these cells have."""
+    def of_submitted(
+        cls, cells: Sequence[SubmittedCell], sources: Sequence["NotebookFeatures"]
+    ) -> "NotebookFeatures":
+        """Returns those features of any of the source notebooks that a student's cells have."""
+        known = cls(set(), set(), set())
+        for source in sources:
+            known.given_texts.update(source.given_texts)
+            known.labels.update(source.labels)
+            known.functions.update(source.functions)
         texts = {plain(cell.source) for cell in cells}
-        labels = {label for cell in cells for label in cell.labels}
-        code = "\n".join(cell.source for cell in cells if cell.is_code)
-        found = cls(set(), set(), set())
-        for one in among:
-            found.given.update(one.given & texts)
-            found.labels.update(one.labels & labels)
-            found.functions.update(name for name in one.functions if f"def {name}(" in code)
-        return found
+        labels: set[str] = set()
+        for cell in cells:
+            labels.update(cell.labels)
+        functions = functions_defined_in(cells, known.functions)
+        return cls(texts & known.given_texts, labels & known.labels, functions)
 
-    def share_in(self, found: "Features") -> float:
-        """Returns how much of this notebook is in a file, from 0 to 3."""
-        pairs = zip(self, found, strict=True)
-        return sum(len(ours & theirs) / len(ours) for ours, theirs in pairs if ours)
+    def coverage_by(self, file: "NotebookFeatures") -> float:
+        """Returns how much of this source notebook is in a student's file, from 0 to 3."""
+        texts = _share_of_set(file.given_texts, whole=self.given_texts)
+        labels = _share_of_set(file.labels, whole=self.labels)
+        functions = _share_of_set(file.functions, whole=self.functions)
+        return sum([texts, labels, functions])
 
-    def likeness_to(self, found: "Features") -> float:
-        """Returns a number from 0 to 3, which falls with all that belongs to another notebook.
+    def similarity_to(self, file: "NotebookFeatures") -> float:
+        """Returns a number from 0 to 3, which is lower if the file has parts of another notebook.
 
-        A function that is lacking says nothing, since the student may not have written it.
+        A function that the file lacks says nothing, since the student may not have written it.
         """
-        given = len(self.given & found.given) / (len(self.given | found.given) or 1)
-        labels = len(self.labels & found.labels) / (len(self.labels | found.labels) or 1)
-        functions = len(self.functions & found.functions) / (len(found.functions) or 1)
-        return given + labels + functions
+        shared_texts = self.given_texts & file.given_texts
+        texts = _share_of_set(shared_texts, whole=self.given_texts | file.given_texts)
+        labels = _share_of_set(self.labels & file.labels, whole=self.labels | file.labels)
+        functions = _share_of_set(self.functions, whole=file.functions)
+        return texts + labels + functions
+
+
+class _SourceNotebook(NamedTuple):
+    """Holds a notebook of the course that a student's file may be a copy of."""
+
+    assignment: Assignment
+    notebook: Notebook
+    features: NotebookFeatures
 
 
 @cache
 def other_assignments(assignment: Assignment) -> list[Assignment]:
-    """The course's other assignments, but for those that cannot be read."""
+    """Returns the course's other assignments, without those that cannot be read."""
     others = []
     for name in assignment.course.assignments():
         if name == assignment.name:
@@ -202,23 +259,28 @@ def other_assignments(assignment: Assignment) -> list[Assignment]:
 
 
 def original_of(assignment: Assignment, cells: Sequence[SubmittedCell]) -> Notebook:
-    """The source notebook that the cells are a copy of. Raises Unreadable if there is none."""
-    owners = (assignment, *other_assignments(assignment))
-    sources = [(owner, notebook) for owner in owners for notebook in owner.notebooks]
-    features = [Features.of(notebook) for _, notebook in sources]
-    found = Features.found(cells, features)
-    possible = [place for place, one in enumerate(features) if one.share_in(found) >= LEAST_SHARE]
+    """Returns the assignment's notebook that a student's cells are a copy of.
+
+    Raises Unreadable if they are like none, or more like one of another assignment.
+    """
+    sources = []
+    for owner in (assignment, *other_assignments(assignment)):
+        for notebook in owner.notebooks:
+            sources.append(_SourceNotebook(owner, notebook, NotebookFeatures.of_source(notebook)))
+    file = NotebookFeatures.of_submitted(cells, [source.features for source in sources])
+    possible = [source for source in sources if source.features.coverage_by(file) >= LEAST_COVERAGE]
     if not possible:
         raise Unreadable("is a notebook, but not one of this assignment's")
-    owner, notebook = sources[max(possible, key=lambda place: features[place].likeness_to(found))]
-    if owner is not assignment:
-        raise Unreadable(f"is a notebook of another assignment, '{owner.name}'")
-    return notebook
+    best = max(possible, key=lambda source: source.features.similarity_to(file))
+    if best.assignment is not assignment:
+        raise Unreadable(f"is a notebook of another assignment, '{best.assignment.name}'")
+    return best.notebook
 
 
 def identify(assignment: Assignment, path: Path) -> str | None:
-    """The name of the assignment's notebook that the file is a copy of, if it is one."""
+    """Returns the name of the assignment's notebook that the file is a copy of, if it is one."""
     try:
-        return original_of(assignment, read_cells(path, assignment.course.grading.notebook_mb)).name
+        cells = read_cells(path, assignment.course.grading.notebook_mb)
+        return original_of(assignment, cells).name
     except Unreadable:
         return None

@@ -1,4 +1,4 @@
-"""The `[grading]` section of `course.toml`."""
+"""Defines the `[grading]` section of `course.toml`, and counts the processors to grade with."""
 
 import os
 from typing import Annotated
@@ -10,7 +10,7 @@ Size = Annotated[int, Field(gt=0, le=10**12)]  # so many MB still fit the system
 
 
 class Limits(BaseModel):
-    """The limits on student code. `course.toml` explains each."""
+    """Holds the limits on student code. The comments in `course.toml` explain each."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
@@ -24,5 +24,7 @@ class Limits(BaseModel):
 
 
 def cores() -> int:
-    """How many processors this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Returns how many processors this process may use."""
+    if hasattr(os, "sched_getaffinity"):  # macOS and Windows lack it
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,4 +1,8 @@
-"""Which of the course folder's own Python files a piece of code imports."""
+"""Finds the course folder's own Python modules, and which of them some code imports.
+
+It reads import statements and runs nothing. The release and the grader use it to tell the course's
+modules from libraries.
+"""
 
 import re
 from dataclasses import dataclass
@@ -7,65 +11,84 @@ from pathlib import Path
 from course.model.assignment import Assignment
 from course.text.syntax import imported_modules
 
-PACKAGE = "course"
+PACKAGE = "course"  # the name under which the grader itself is imported
 INSTALLED_IN = Path(__file__).parents[2]
 
 
 @dataclass(frozen=True)
 class Module:
-    """A Python file, and the dotted name by which it is imported."""
+    """Identifies a Python file, and the dotted name by which it is imported."""
 
     name: str
     path: Path
 
     @property
     def package(self) -> str:
-        """Where its relative imports start from."""
-        return self.name if self.path.name == "__init__.py" else self.name.rpartition(".")[0]
+        """Returns the package from which the module's relative imports start."""
+        if self.path.name == "__init__.py":
+            return self.name
+        parent, _, _ = self.name.rpartition(".")
+        return parent
 
     def imports(self) -> tuple[str, ...]:
-        """The dotted names that it imports. A file that is not Python imports none."""
-        return imported_modules(self.path.read_text("utf-8-sig", errors="replace"), self.package)
+        """Returns the dotted names that it imports. A file that cannot be parsed imports none."""
+        source = self.path.read_text("utf-8-sig", errors="replace")
+        return imported_modules(source, self.package)
 
 
 def find_module(root: Path, name: str) -> Module | None:
-    """The module that `import name` would find in the folder `root`, if there is one."""
+    """Returns the module that `import name` would find in the folder `root`, if there is one."""
+    if not name:
+        return None
     stem = root.joinpath(*name.split("."))
-    paths = (stem / "__init__.py", Path(f"{stem}.py"))
-    return next((Module(name, path) for path in paths if name and path.is_file()), None)
+    for path in (stem / "__init__.py", Path(f"{stem}.py")):
+        if path.is_file():
+            return Module(name, path)
+    return None
 
 
 def own_module(root: Path, name: str) -> Module | None:
-    """The module of the course folder, or of this package, that has this name. Not a library."""
-    return find_module(INSTALLED_IN if name.partition(".")[0] == PACKAGE else root, name)
+    """Returns the course folder's or the grader's module of this name, and never a library's."""
+    top_level_name, _, _ = name.partition(".")
+    if top_level_name == PACKAGE:
+        return find_module(INSTALLED_IN, name)
+    return find_module(root, name)
 
 
 def with_parents(name: str) -> list[str]:
-    """`a`, `a.b` and `a.b.c` for `a.b.c`: importing a module runs each package above it."""
+    """Returns `a`, `a.b` and `a.b.c` for `a.b.c`, as an import runs each package above a module."""
     parts = name.split(".")
     return [".".join(parts[:depth]) for depth in range(1, len(parts) + 1)]
 
 
 def local_modules(root: Path, sources: list[str]) -> list[Module]:
-    """The modules in `root` that the `sources` import, directly or not, in order of path."""
-    found: dict[str, Module | None] = {}
-    pending = [name for source in sources for name in imported_modules(source)]
+    """Returns the modules in `root` that the `sources` import, directly or not, sorted by path."""
+    pending: list[str] = []
+    for source in sources:
+        pending.extend(imported_modules(source))
+    seen = set()
+    modules = []
     while pending:
         for name in with_parents(pending.pop()):
-            if name not in found:
-                found[name] = module = find_module(root, name)
-                pending += module.imports() if module else ()
-    return sorted(filter(None, found.values()), key=lambda module: module.path)
+            if name in seen:
+                continue
+            seen.add(name)
+            module = find_module(root, name)
+            if module:
+                modules.append(module)
+                pending.extend(module.imports())
+    return sorted(modules, key=lambda module: module.path)
 
 
 def imported_files(assignment: Assignment) -> list[Module]:
     """Returns the course folder's own modules that the assignment's cells import."""
     root = assignment.course.root
-    own_names = {path.name.removesuffix(".py") for path in root.iterdir()}
+    names_in_root = {path.name.removesuffix(".py") for path in root.iterdir()}
     sources = []
     for notebook in assignment.notebooks:
         for cell in notebook.cells:
-            # Parsing a cell with magics imports IPython, so it has to name something here.
-            if cell.is_code and own_names.intersection(re.findall(r"\w+", cell.source)):
+            # Parsing a cell with magics imports IPython, which is slow. So a cell is parsed only
+            # if it names something in the course folder.
+            if cell.is_code and names_in_root.intersection(re.findall(r"\w+", cell.source)):
                 sources.append(cell.source)
     return local_modules(root, sources)

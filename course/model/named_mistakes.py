@@ -1,4 +1,10 @@
-"""The names that TAs give to groups of wrong answers, and which of them holds for a student."""
+"""Describes the mistakes that teaching assistants (TAs) have named, and finds an answer's one.
+
+A *behaviour* is what a wrong answer did in a test. In `course review`, a TA gives a group of
+answers that behave alike a title, advice and perhaps a share of the points. `marks.py` applies
+those. `course release` copies them to `source/`, and *teaches* them to the *self-check*, which
+students run in their notebooks on public inputs.
+"""
 
 from collections.abc import Collection, Sequence
 from enum import StrEnum
@@ -14,12 +20,13 @@ from course.model.notebook import CellKey
 from course.records import Behaviour
 
 RELEASED_FILE = "source/.{}.mistakes.json"
+# These are two of the reasons why a self-check may not name a mistake.
 ORDINARY_TEST = "an ordinary test has no self-check"
 TOO_PERSONAL = "only one student made it, and its results hold text that may be their own"
 
 
 class Likeness(StrEnum):
-    """How a behaviour compares with that of a named mistake."""
+    """Says how a behaviour compares with that of a named mistake."""
 
     SAME = "same"
     LOOKALIKE = "lookalike"  # only the self-check's inputs give the same results
@@ -27,7 +34,7 @@ class Likeness(StrEnum):
 
 
 class NamedMistake(BaseModel):
-    """A TA's words for every answer that behaves as the `example` does."""
+    """Holds a TA's words for every answer that behaves as the `example` does."""
 
     id: str
     key: CellKey  # of the test
@@ -42,28 +49,32 @@ class NamedMistake(BaseModel):
 
     @property
     def words(self) -> tuple[str, str, float | None]:
-        """All that a TA has entered."""
+        """Returns all that a TA has entered, as a plain tuple of which callers take a digest."""
         return self.title, self.advice, self.share
 
     @property
     def is_of_ordinary_test(self) -> bool:
-        """Whether its members are known only to fail at the same line."""
+        """Says whether its answers are known only to fail at one line of an ordinary test."""
         return self.example.why_not_taught == ORDINARY_TEST
 
     @property
     def is_personal(self) -> bool:
-        """Whether its results could hold something of one student's own, such as their name."""
+        """Says whether its results could hold something of one student's own, such as a name."""
         return self.example.has_text and not self.is_shared
 
     @property
     def why_not_taught(self) -> str:
-        """Why no self-check may name it. It is empty if one may."""
+        """Returns why no self-check may name it, or "" if one may."""
         if self.share == 1:
             return "it earns full marks"
-        return self.example.why_not_taught or (TOO_PERSONAL if self.is_personal else "")
+        if self.example.why_not_taught:
+            return self.example.why_not_taught
+        if self.is_personal:
+            return TOO_PERSONAL
+        return ""
 
     def without_students(self) -> "NamedMistake":
-        """Returns what may leave the gradebook: the results, and the TA's words."""
+        """Returns a copy that may leave the gradebook, as it holds nothing of any student."""
         example = self.example.model_copy(update={"evidence": "", "every_input": []})
         if self.is_personal:
             example.hidden = ""
@@ -73,19 +84,19 @@ class NamedMistake(BaseModel):
 
 
 class ReleasedMistakes(BaseModel):
-    """The content of `RELEASED_FILE`."""
+    """Holds the content of `RELEASED_FILE`."""
 
     format: Literal[1] = 1
     mistakes: list[NamedMistake]
 
 
 def released_file(assignment: Assignment) -> Path:
-    """Returns the file that has the names as they were at the last release."""
+    """Returns the file that has the named mistakes as they were at the last release."""
     return assignment.course.root / RELEASED_FILE.format(assignment.name)
 
 
 def released_mistakes(assignment: Assignment) -> list[NamedMistake]:
-    """Returns the names as they were at the last release. Raises CourseError."""
+    """Returns the named mistakes of the last release. Raises CourseError for a damaged file."""
     path = released_file(assignment)
     if not path.exists():
         return []
@@ -97,7 +108,7 @@ def released_mistakes(assignment: Assignment) -> list[NamedMistake]:
 
 
 def released_text(mistakes: Sequence[NamedMistake]) -> str:
-    """Returns the content of `RELEASED_FILE` for these names.
+    """Returns the content of `RELEASED_FILE` for these named mistakes.
 
     A line of an ordinary test can fail for any reason, so its name holds only for one class.
     """
@@ -106,7 +117,7 @@ def released_text(mistakes: Sequence[NamedMistake]) -> str:
 
 
 def record_as_released(assignment: Assignment, mistakes: Sequence[NamedMistake]) -> None:
-    """Writes the file from which the next release takes the names."""
+    """Writes the file from which the next release takes the named mistakes."""
     if mistakes:
         write_atomically(released_file(assignment), released_text(mistakes))
     else:
@@ -114,55 +125,81 @@ def record_as_released(assignment: Assignment, mistakes: Sequence[NamedMistake])
 
 
 class MistakeNames(NamedTuple):
-    """The names that are in force for one assignment."""
+    """Holds the named mistakes that are in force for one assignment."""
 
     by_test: dict[CellKey, list[NamedMistake]]
     taught: frozenset[str]  # the ids of those that a released self-check may name
 
     @classmethod
     def of(cls, released: list[NamedMistake], stored: list[NamedMistake]) -> "MistakeNames":
-        """Puts what is in the gradebook over what was released, perhaps in an earlier term."""
+        """Combines those that were released, perhaps in an earlier term, with the gradebook's.
+
+        Where both have the same mistake, the gradebook's is used.
+        """
         latest = {mistake.id: mistake for mistake in released + stored}
         by_test: dict[CellKey, list[NamedMistake]] = {}
         for mistake in latest.values():
             if not mistake.is_withdrawn:
                 by_test.setdefault(mistake.key, []).append(mistake)
-        return cls(by_test, frozenset(one.id for one in released if not one.why_not_taught))
+        taught = frozenset(mistake.id for mistake in released if not mistake.why_not_taught)
+        return cls(by_test, taught)
 
     @property
     def all(self) -> list[NamedMistake]:
-        """The names of all the tests, in an order that does not change."""
-        return sorted((one for own in self.by_test.values() for one in own), key=lambda m: m.id)
+        """Returns the named mistakes of all the tests, in an order that does not change."""
+        mistakes = []
+        for of_one_test in self.by_test.values():
+            mistakes.extend(of_one_test)
+        return sorted(mistakes, key=lambda mistake: mistake.id)
 
 
-class Naming(NamedTuple):
-    """The name that holds for one answer, or what keeps it from being known."""
+class NamedMistakeMatch(NamedTuple):
+    """Holds the named mistake that an answer makes, or why that is unknown, or neither."""
 
     mistake: NamedMistake | None = None
     problem: str = ""
-    holds_score: bool = False  # the problem may bear on the points
+    may_change_score: bool = False  # settling the problem may change the answer's points
 
 
-def naming_of(
-    names: MistakeNames, key: CellKey, files: str, behaviour: str, taken_out: Collection[str]
-) -> Naming:
-    """Returns the name for a wrong answer, given the digest of its submission."""
-    candidates = [one for one in names.by_test.get(key, ()) if one.id not in taken_out]
-    for one in candidates:
-        if files in one.members and one.likeness.get(behaviour) is Likeness.SAME:
-            return Naming(one)
-    for one in candidates:
-        if behaviour not in one.likeness:
+def find_named_mistake(
+    names: MistakeNames,
+    test: CellKey,
+    submission_digest: str,
+    behaviour_id: str,
+    excluded_ids: Collection[str],
+) -> NamedMistakeMatch:
+    """Finds the named mistake that a wrong answer makes in a test.
+
+    `excluded_ids` are the mistakes that a TA has said this student did not make.
+    """
+    mistakes = names.by_test.get(test, ())
+    candidates = [mistake for mistake in mistakes if mistake.id not in excluded_ids]
+
+    # A mistake that the submission was found to make before comes first, if it still fits.
+    for mistake in candidates:
+        fits = mistake.likeness.get(behaviour_id) is Likeness.SAME
+        if fits and submission_digest in mistake.members:
+            return NamedMistakeMatch(mistake)
+
+    # Nothing is guessed while a comparison is missing, or an earlier one no longer holds.
+    for mistake in candidates:
+        has_own_score = mistake.share is not None
+        if behaviour_id not in mistake.likeness:
             problem = "it has not been compared with the named groups: run `course grade`"
-            return Naming(problem=problem, holds_score=one.share is not None)
-        if files in one.members and one.likeness[behaviour] is not Likeness.SAME:
-            problem = f"since the test changed, it no longer fits the group '{one.title}'"
-            return Naming(problem=problem, holds_score=one.share is not None)
-    for one in candidates:
-        if one.likeness[behaviour] is Likeness.SAME:
-            return Naming(one)
-    for one in candidates:
-        if one.share and one.id in names.taught and one.likeness[behaviour] is Likeness.LOOKALIKE:
-            problem = f"the self-check may have called it '{one.title}', but other inputs disagree"
-            return Naming(problem=problem, holds_score=True)
-    return Naming()
+            return NamedMistakeMatch(problem=problem, may_change_score=has_own_score)
+        if submission_digest in mistake.members:
+            problem = f"since the test changed, it no longer fits the group '{mistake.title}'"
+            return NamedMistakeMatch(problem=problem, may_change_score=has_own_score)
+
+    for mistake in candidates:
+        if mistake.likeness[behaviour_id] is Likeness.SAME:
+            return NamedMistakeMatch(mistake)
+
+    # The student may have been told of a mistake that earns points, which they did not make.
+    for mistake in candidates:
+        is_lookalike = mistake.likeness[behaviour_id] is Likeness.LOOKALIKE
+        if is_lookalike and mistake.share and mistake.id in names.taught:
+            title = mistake.title
+            problem = f"the self-check may have called it '{title}', but other inputs disagree"
+            return NamedMistakeMatch(problem=problem, may_change_score=True)
+    return NamedMistakeMatch()

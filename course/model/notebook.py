@@ -18,7 +18,7 @@ from course.model.regions import (
     Line,
     Markers,
     marked_lines,
-    without,
+    texts_outside,
 )
 
 HEADING = re.compile(r"^#{1,6} +(.+?)[ #]*$", re.MULTILINE)
@@ -97,7 +97,7 @@ class Cell:
     @property
     def model_answer(self) -> str:
         """The cell as a student who got it right would hand it in."""
-        return "\n".join(without(MARK_SCHEME, self.lines)).strip()
+        return "\n".join(texts_outside(MARK_SCHEME, self.lines)).strip()
 
     @property
     def rubric(self) -> str:

@@ -1,4 +1,4 @@
-"""The `[deadlines]` section of `course.toml`."""
+"""Reads and checks the `[deadlines]` section of `course.toml`, which `deadlines.py` applies."""
 
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
@@ -11,31 +11,38 @@ from course.model.errors import CourseError
 from course.model.folder import SETTINGS_FILE, Course
 
 WAIVED: Literal["waived"] = "waived"
-MOST_DAYS = 10_000  # of an extension
+MOST_EXTENSION_DAYS = 10_000
+END_OF_DAY = time(23, 59, 59)
 
 
 def _as_moment(value: object) -> datetime:
-    """A date alone means the end of that day."""
+    """Reads a date with a time, or a date alone as the end of that day. Raises ValueError."""
     if isinstance(value, str):
-        kind = date if len(value) <= len("2027-03-05") else datetime
-        with suppress(ValueError):
-            value = kind.fromisoformat(value)
+        is_date_alone = len(value) <= len("2027-03-05")
+        with suppress(ValueError):  # it then stays a string, which is refused below
+            value = date.fromisoformat(value) if is_date_alone else datetime.fromisoformat(value)
     if not isinstance(value, date) or not 1970 < value.year < 9000:
         raise ValueError("write a date such as 2027-03-05 or 2027-03-05 17:00:00")
-    return value if isinstance(value, datetime) else datetime.combine(value, time(23, 59, 59))
+    if isinstance(value, datetime):
+        return value
+    return datetime.combine(value, END_OF_DAY)
 
 
 def as_extension(value: Any) -> "Extension":
-    """Reads an extension as the settings give it. Raises ValueError for anything else."""
-    if type(value) in (int, float) and 0 <= value < MOST_DAYS:
+    """Reads a number of days, a new due date or "waived". Raises ValueError for anything else."""
+    is_number = type(value) in (int, float)  # `isinstance` would let True pass as one day
+    if is_number and 0 <= value < MOST_EXTENSION_DAYS:
         return timedelta(days=value)
+    if value == WAIVED:
+        return WAIVED
     try:
-        return WAIVED if value == WAIVED else _as_moment(value)
+        return _as_moment(value)
     except ValueError:
         raise ValueError(f'write a number of days, a new due date or "{WAIVED}"') from None
 
 
 def _as_zone(name: object) -> ZoneInfo:
+    """Returns the time zone of this name. Raises ValueError if there is none."""
     try:
         return ZoneInfo(str(name))
     except (KeyError, ValueError, OSError):
@@ -47,7 +54,7 @@ Extension = Annotated[timedelta | datetime | Literal["waived"], BeforeValidator(
 
 
 class DeadlinePolicy(BaseModel):
-    """The `[deadlines]` section; `course.toml` explains each setting."""
+    """Holds the `[deadlines]` section. The comments in `course.toml` explain each setting."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
@@ -56,23 +63,25 @@ class DeadlinePolicy(BaseModel):
     percent_per_day: float = Field(0, ge=0, le=100)
     percent_at_most: float = Field(100, ge=0, le=100)
     attempt: Literal["latest", "best"] = "latest"
-    due: dict[str, Moment] = {}
-    extensions: dict[str, dict[str, Extension]] = {}
+    due: dict[str, Moment] = {}  # by assignment
+    extensions: dict[str, dict[str, Extension]] = {}  # by assignment, and then by student
 
     @classmethod
     def load(cls, course: Course) -> "DeadlinePolicy":
-        """The course's policy. Raises CourseError for a bad setting or an unknown assignment."""
+        """Reads the section. Raises CourseError for a bad setting or an unknown assignment."""
         policy = course.settings("deadlines", cls)
-        if unknown := sorted({*policy.due, *policy.extensions} - {*course.assignments()}):
+        named = policy.due.keys() | policy.extensions.keys()
+        unknown = sorted(named.difference(course.assignments()))
+        if unknown:
             raise CourseError(
                 f"{SETTINGS_FILE}: [deadlines] names '{unknown[0]}', which is not in source/."
             )
         return policy
 
     def local(self, moment: datetime) -> datetime:
-        """Gives the moment as the course's clocks show it, with no zone."""
+        """Returns the moment as the course's clocks show it, with no zone."""
         return self.zoned(moment).astimezone(self.timezone).replace(tzinfo=None)
 
     def zoned(self, moment: datetime) -> datetime:
-        """The moment, in the course's time zone if it names none."""
+        """Returns the moment with the course's time zone attached, unless it has a zone already."""
         return moment if moment.tzinfo else moment.replace(tzinfo=self.timezone)

@@ -1,4 +1,8 @@
-"""The record of what a result was made from, and whether any of that has changed since."""
+"""Records which files and libraries a result was made from, and tells whether any has changed.
+
+`recorder.py` observes what code reads while it runs. This module turns that into `Reads`, which is
+stored with a run of the grader or a cached result, so that those are made again when needed.
+"""
 
 import json
 import posixpath
@@ -15,151 +19,187 @@ from pydantic import BaseModel
 from course.model.digests import digest, file_digest
 from course.model.files import matches, write_atomically
 from course.model.modules import PACKAGE, own_module
-from course.model.origins import GRADER
-from course.model.recorder import ABSENT, Observed, circumstances_of, content_of
+from course.model.origins import GRADER_FOLDER
+from course.model.recorder import ABSENT, Observed, content_digest, describe_redirection
 
 # Grading changes these, so a result that depended on them would never be current.
-OWN_RECORDS = ("submitted", "autograded", "feedback", "gradebook.db*")
+WRITTEN_BY_GRADING = ("submitted", "autograded", "feedback", "gradebook.db*")
 MOST_NOT_FOUND = 20
+TOO_LONG_FOR_A_MODULE_NAME = 100
 
 
 class Reads(BaseModel):
-    """The files and libraries that code read while it made a result, as they were then."""
+    """Lists the files and libraries that code read while it made a result, as they were then."""
 
-    files: dict[str, str] = {}  # `state_of` each, by a path that starts at the course folder
+    # The `recorder.file_state` of each. The path is relative for a file in the course folder.
+    files: dict[str, str] = {}
     libraries: dict[str, str] = {}  # their versions, with Python's and the grader's own
-    not_found: list[str] = []  # the modules that were looked for in vain
-    place: str = ""  # of the course folder, if the code may have found a file by way of it
+    not_found: list[str] = []  # the modules that the code tried to import, and could not
+    place: str = ""  # the course folder's path, if moving it could change what the code finds
 
     @property
     def are_recorded(self) -> bool:
-        """False for a run from before version 0.4, which has only some of the libraries."""
+        """Says whether this lists all that was read. A run from before version 0.4 does not."""
         return PACKAGE in self.libraries
 
 
 @cache
 def grader_version() -> str:
     """Returns the version of the scoring rules. As a digest of their code, it cannot lag behind."""
-    return digest(map(file_digest, sorted(Path(GRADER).rglob("*.py"))))[:12]
+    paths = sorted(Path(GRADER_FOLDER).rglob("*.py"))
+    return digest(file_digest(path) for path in paths)[:12]
 
 
-def library_name(name: str) -> str:
-    """Returns the one spelling of a library's name."""
+def _normalised_library_name(name: str) -> str:
+    """Returns one spelling for names such as `scikit_learn` and `Scikit-Learn`."""
     return re.sub(r"[-_.]+", "-", name).lower()
 
 
 @lru_cache(maxsize=4096)
-def remembered_content(path: Path, signature: tuple[int, ...]) -> str:
-    """Returns `content_of` a file, which is read again only when its size or a time changes."""
-    return content_of(path)
+def _cached_content_digest(path: Path, signature: tuple[int, ...]) -> str:
+    """Returns a file's digest. It reads the file again only when `signature` is another one."""
+    return content_digest(path)
 
 
-def installed_providers() -> dict[str, list[str]]:
-    """Returns the libraries behind each top-level name."""
+def _libraries_by_package() -> dict[str, list[str]]:
+    """Returns the installed libraries that provide each top-level package, such as `sklearn`."""
     from importlib.metadata import packages_distributions  # it is slow to import
 
     providers = {}
     for package, libraries in packages_distributions().items():
         if package != PACKAGE:
-            providers[package] = [library_name(name) for name in libraries if name]
+            providers[package] = [_normalised_library_name(name) for name in libraries if name]
     return providers
 
 
+def _is_module_name(text: str) -> bool:
+    if len(text) >= TOO_LONG_FOR_A_MODULE_NAME:
+        return False
+    return all(part.isidentifier() for part in text.split("."))
+
+
 class Surroundings:
-    """The files and libraries of a course folder, each as it is when it is first asked about."""
+    """Looks up the present state of a course folder's files and of the installed libraries.
+
+    It remembers each state from the first time that it is asked for, so that a whole class costs
+    one look at each file.
+    """
 
     def __init__(self, root: Path) -> None:
         self.root = root.absolute()
         self.real_root = root.resolve()
-        self.states: dict[str, str] = {}
-        self.providers: dict[str, list[str]] = {}  # the libraries behind each top-level name
+        self.file_states: dict[str, str] = {}  # in the form of `Reads.files`
+        self.providers: dict[str, list[str]] = {}  # the libraries, by top-level package
 
     @cached_property
     def versions(self) -> dict[str, str]:
-        """The version of everything that is installed."""
-        versions = {"Python": "{}.{}".format(*sys.version_info), PACKAGE: grader_version()}
-        # The folders' names tell in a millisecond what importlib.metadata takes a hundred for.
-        for place in sys.path:
-            for folder in Path(place).glob("*-*.*-info"):
+        """Returns the versions of Python, of the grader and of every installed library."""
+        python = f"{sys.version_info.major}.{sys.version_info.minor}"
+        versions = {"Python": python, PACKAGE: grader_version()}
+        # Folders such as `numpy-2.1.0.dist-info` tell in a millisecond what importlib.metadata
+        # takes a hundred for.
+        for entry in sys.path:
+            for folder in Path(entry).glob("*-*.*-info"):
                 name, _, version = folder.stem.partition("-")
-                versions.setdefault(library_name(name), version)
+                versions.setdefault(_normalised_library_name(name), version)
         return versions
 
     def find_providers(self) -> None:
         """Fills `providers`. That takes a while, so call this while waiting for something else."""
         if self.providers:
             return
-        # It changes only with what is installed, and working it out reads every library's files.
-        installed = [sys.prefix, sorted((self.versions | {PACKAGE: ""}).items())]
-        kept = user_cache_path(PACKAGE) / f"providers-{digest(installed)[:16]}.json"
+        # Working it out reads every library's files, so it is kept until a library changes.
+        versions_without_grader = self.versions | {PACKAGE: ""}
+        key = digest([sys.prefix, sorted(versions_without_grader.items())])[:16]
+        cache_file = user_cache_path(PACKAGE) / f"providers-{key}.json"
         try:
-            self.providers = json.loads(kept.read_bytes())
+            self.providers = json.loads(cache_file.read_bytes())
         except (OSError, ValueError):
-            self.providers = installed_providers()
+            self.providers = _libraries_by_package()
             with suppress(OSError):  # the cache may not be writable
-                write_atomically(kept, json.dumps(self.providers))
+                write_atomically(cache_file, json.dumps(self.providers))
 
     def state(self, name: str) -> str:
-        """Returns `state_of` the file that has this name in a `Reads`."""
-        if name not in self.states:
+        """Returns the `recorder.file_state` of the file that has this name in a `Reads`."""
+        if name not in self.file_states:
             path = self.root / name
             try:
-                found = path.stat()
-                signature = found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
-                content = remembered_content(path, signature)
+                stat = path.stat()
+                signature = (stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+                content = _cached_content_digest(path, signature)
             except OSError:
                 content = ABSENT
-            self.states[name] = content + circumstances_of(path)
-        return self.states[name]
+            self.file_states[name] = content + describe_redirection(path)
+        return self.file_states[name]
 
-    def can_import(self, module: str) -> bool:
+    def _can_import(self, module: str) -> bool:
         """Says whether the course folder has this module, or a library has its package."""
-        package = module.partition(".")[0]
+        package, _, _ = module.partition(".")
         if (self.root / package).is_dir() or own_module(self.root, package):
             return own_module(self.root, module) is not None
         return package in sys.stdlib_module_names or PathFinder.find_spec(package) is not None
 
-    def name_of(self, path: Path) -> str | None:
-        """Returns the name of a file in a `Reads`, which holds if the course folder is moved."""
+    def _name_in_reads(self, path: Path) -> str | None:
+        """Returns the name of a file in a `Reads`, or None for one that is not recorded.
+
+        A file in the course folder gets a relative name, which holds if the folder is moved.
+        """
         for root in (self.root, self.real_root):
             if path.is_relative_to(root):
                 name = path.relative_to(root).as_posix()
-                top = posixpath.normpath(name).partition("/")[0]
-                return None if matches(top, OWN_RECORDS) else name
+                first_part, _, _ = posixpath.normpath(name).partition("/")
+                if matches(first_part, WRITTEN_BY_GRADING):
+                    return None
+                return name
         return str(path)
 
-    def reads_of(self, observed: Observed) -> Reads:
-        """Returns the record of what was observed."""
-        reads = Reads()
-        for path, state in sorted(observed.files.items()):
-            if name := self.name_of(Path(path)):
-                reads.files[name] = state
-        if any(Path(name).is_absolute() or not name.endswith(".py") for name in reads.files):
-            reads.place = str(self.real_root)
+    def _library_versions(self, packages: set[str]) -> dict[str, str]:
+        """Returns the versions of Python, of the grader and of these packages' libraries."""
         self.find_providers()
         libraries = {"Python", PACKAGE}
-        for package in observed.packages | observed.looked_for:
+        for package in packages:
             libraries.update(self.providers.get(package, ()))
-        for library in sorted(libraries & self.versions.keys()):
-            reads.libraries[library] = self.versions[library]
-        for module in sorted(observed.looked_for):
-            is_name = all(part.isidentifier() for part in module.split(".")) and len(module) < 100
-            if is_name and len(reads.not_found) < MOST_NOT_FOUND and not self.can_import(module):
-                reads.not_found.append(module)
+        installed = sorted(libraries & self.versions.keys())
+        return {library: self.versions[library] for library in installed}
+
+    def _missing_modules(self, modules: set[str]) -> list[str]:
+        """Returns those of the modules that cannot be imported, up to MOST_NOT_FOUND of them."""
+        missing: list[str] = []
+        for module in sorted(modules):
+            if len(missing) == MOST_NOT_FOUND:
+                break
+            if _is_module_name(module) and not self._can_import(module):
+                missing.append(module)
+        return missing
+
+    def reads_of(self, observed: Observed) -> Reads:
+        """Turns what the recorder observed into the record that is stored."""
+        reads = Reads()
+        for path, state in sorted(observed.files.items()):
+            name = self._name_in_reads(Path(path))
+            if name:
+                reads.files[name] = state
+        # The course's own modules are found wherever the folder is. Any other file may not be.
+        if any(Path(name).is_absolute() or not name.endswith(".py") for name in reads.files):
+            reads.place = str(self.real_root)
+        reads.libraries = self._library_versions(observed.packages | observed.looked_for)
+        reads.not_found = self._missing_modules(observed.looked_for)
         return reads
 
     def changed_files(self, reads: Reads) -> list[str]:
         """Returns the names of the files that are no longer as they were read."""
-        if reads.files.items() <= self.states.items():  # as for all but a class's first student
+        # One comparison of sets settles it for all but the first student of a class.
+        if reads.files.items() <= self.file_states.items():
             return []
         return [name for name, state in reads.files.items() if self.state(name) != state]
 
     def changed_course_file(self, reads: Reads) -> str:
-        """Returns the name of a file in the course folder that has changed, if there is one."""
+        """Returns the name of a file in the course folder that has changed, or "" if none has."""
         for name in self.changed_files(reads):
-            plain_name = posixpath.normpath(name)
-            if not (plain_name.startswith("../") or Path(name).is_absolute()):
-                return plain_name
+            normalised = posixpath.normpath(name)
+            is_outside_course = normalised.startswith("../") or Path(name).is_absolute()
+            if not is_outside_course:
+                return normalised
         return ""
 
     def changes(self, reads: Reads) -> list[str]:
@@ -169,11 +209,12 @@ class Surroundings:
             changes.append("the place of the course folder")
         if reads.libraries.get(PACKAGE) != self.versions[PACKAGE]:
             changes.append("the grader")
-        for library, version in sorted(reads.libraries.items() - self.versions.items()):
+        no_longer_installed = reads.libraries.items() - self.versions.items()
+        for library, version in sorted(no_longer_installed):
             now = self.versions.get(library, "none")
             if now != version and library != PACKAGE:
                 changes.append(f"{library} from {version} to {now}")
         for module in reads.not_found:
-            if self.can_import(module):
+            if self._can_import(module):
                 changes.append(f"{module} can now be imported")
         return changes

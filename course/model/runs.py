@@ -1,52 +1,94 @@
-"""A run of the grader, reduced to what grades are worked out from."""
+"""Reduces the grader's `Result` to a `Run`, which holds only what grades are worked out from.
+
+A run is one grading of one student's files. `course.store` keeps it, and `marks.py` combines it
+with what staff have given. The digests that are made here are stored, so their parts must keep
+their types and their order.
+"""
 
 from course.model.digests import digest
 from course.model.reads import Reads
-from course.records import Answer, Note, NoteKind, Result
+from course.records import Answer, Note, NotebookResult, NoteKind, Result
+
+DIGEST_LENGTH = 20
 
 
 class Run(Reads):
-    """The scores of some files under some tests. The answers themselves are in its `Result`."""
+    """Holds the scores of some files under some tests. The answers themselves are in its `Result`.
+
+    A *doubt* is a note that asks a person to confirm how something was graded.
+    """
 
     submission_digest: str = ""
     tests_digest: str = ""
-    answers: dict[str, dict[str, str]] = {}  # digests, by notebook that was read and grade_id
-    scores: dict[str, dict[str, float]] = {}  # the automatic ones, likewise
-    behaviours: dict[str, dict[str, str]] = {}  # the ids of those of wrong answers, likewise
-    doubts: dict[str, str] = {}  # a digest of them, by notebook
-    unreadable: list[str] = []  # notebooks
+    # The next three are by notebook, and then by grade_id. They lack a notebook that was not read.
+    answers: dict[str, dict[str, str]] = {}  # a digest of each
+    scores: dict[str, dict[str, float]] = {}  # the automatic ones
+    behaviours: dict[str, dict[str, str]] = {}  # the id of each wrong answer's `Behaviour`
+    doubts: dict[str, str] = {}  # one digest for each notebook that has any
+    unreadable: list[str] = []  # the names of notebooks
     notes: list[Note] = []
-    verdicts: str = ""  # their digest
-    result_bytes: int = 0
+    verdicts: str = ""  # one digest of them all
+    result_bytes: int = 0  # the size of the stored `Result`
 
     def behaviour_in(self, key: tuple[str, str]) -> str | None:
-        """Returns the id of what the answer did in a notebook's test, if that was wrong."""
+        """Returns the id of what the answer did in a notebook's test, if the answer was wrong."""
         notebook, cell = key
         return self.behaviours.get(notebook, {}).get(cell)
 
     def noted(self, *kinds: NoteKind) -> list[Note]:
-        """The notes of these kinds."""
+        """Returns the notes of these kinds."""
         return [note for note in self.notes if note.kind in kinds]
 
 
 def found_elsewhere(result: Result, notebook: str, cell: str) -> list[str]:
-    """For an answer cell left blank, the student's other cells that may have been meant for it."""
-    read = result.notebooks.get(notebook)
-    if not read or cell not in read.answers or read.answers[cell].attempted:
+    """Returns the texts of the student's other cells that may be meant for a blank answer cell."""
+    if notebook not in result.notebooks:
         return []
-    doubts = (n for n in result.noted("doubt") if (n.notebook, n.cell) == (notebook, cell))
-    return [text for note in doubts for text in note.original]
+    answer = result.notebooks[notebook].answers.get(cell)
+    if answer is None or answer.attempted:
+        return []
+    texts = []
+    for note in result.noted("doubt"):
+        if note.notebook == notebook and note.cell == cell:
+            texts.extend(note.original)
+    return texts
 
 
 def answer_digest(answer: Answer, elsewhere: list[str]) -> str:
-    """Empty lines, and spaces at the end of a line, make no difference."""
+    """Returns a digest of an answer, or for a blank one, of the texts found `elsewhere`.
+
+    Empty lines, and spaces at the end of a line, make no difference.
+    """
     text = answer.source if answer.attempted else "\n".join(elsewhere)
     lines = [line.rstrip() for line in text.strip().splitlines() if line.strip()]
-    return digest([lines, answer.attachments])[:20]
+    return digest([lines, answer.attachments])[:DIGEST_LENGTH]
+
+
+def _automatic_scores(notebook: NotebookResult, doubts: list[Note]) -> dict[str, float]:
+    """Returns the tests' scores, and a 0 for each blank answer that no doubt is about."""
+    doubted_cells = {note.cell for note in doubts}
+    scores = {}
+    for cell, answer in notebook.answers.items():
+        if not answer.attempted and cell not in doubted_cells:
+            scores[cell] = 0.0
+    for cell, verdict in notebook.verdicts.items():
+        scores[cell] = verdict.score
+    return scores
+
+
+def _doubts_digest(doubts: list[Note], answer_digests: dict[str, str]) -> str:
+    """Returns a digest that changes with the doubts, and with the answers that they are about."""
+    parts = []
+    for note in doubts:
+        # A doubt that names no answer cell is about all the answers.
+        subject = answer_digests.get(note.cell, answer_digests)
+        content = (note.cell, note.text, note.original)
+        parts.append((content, subject))
+    return digest(parts)[:DIGEST_LENGTH]
 
 
 def run_of(result: Result, reads: Reads) -> Run:
-    """The run that gave this result. A blank answer scores 0 unless there is a doubt about it."""
+    """Returns the `Run` for a result, given what the code read while it was graded."""
     run = Run(
         submission_digest=result.submission_digest,
         tests_digest=result.tests_digest,
@@ -58,19 +100,17 @@ def run_of(result: Result, reads: Reads) -> Run:
         notes=[note.model_copy(update={"original": []}) for note in result.notes],
         verdicts=digest(notebook.verdicts for notebook in result.notebooks.values()),
     )
-    for name, read in result.notebooks.items():
-        doubts = [(n.cell, n.text, n.original) for n in result.noted("doubt") if n.notebook == name]
-        doubted = {cell for cell, _, _ in doubts}
-        answers = run.answers[name] = {}
-        scores = run.scores[name] = {}
-        for cell, answer in read.answers.items():
-            answers[cell] = answer_digest(answer, found_elsewhere(result, name, cell))
-            if not answer.attempted and cell not in doubted:
-                scores[cell] = 0.0
-        for cell, verdict in read.verdicts.items():
-            scores[cell] = verdict.score
-        if read.behaviours:
-            run.behaviours[name] = {cell: one.id for cell, one in read.behaviours.items()}
-        if doubts:  # one that names no cell is about all the answers
-            run.doubts[name] = digest((d, answers.get(d[0], answers)) for d in doubts)[:20]
+    for name, notebook in result.notebooks.items():
+        answer_digests = {}
+        for cell, answer in notebook.answers.items():
+            answer_digests[cell] = answer_digest(answer, found_elsewhere(result, name, cell))
+        run.answers[name] = answer_digests
+
+        doubts = [note for note in result.noted("doubt") if note.notebook == name]
+        run.scores[name] = _automatic_scores(notebook, doubts)
+        if doubts:
+            run.doubts[name] = _doubts_digest(doubts, answer_digests)
+        if notebook.behaviours:
+            behaviours = notebook.behaviours.items()
+            run.behaviours[name] = {cell: behaviour.id for cell, behaviour in behaviours}
     return run

@@ -1,4 +1,9 @@
-"""Which attempt counts, and each student's state and grade: one pure function of the facts."""
+"""Works out which attempt counts, and each student's state and grade, from the stored facts.
+
+`course.store` gathers the facts and calls `student_status`, which stores nothing. Every command and
+page goes by its result. A *version* is the whole of a student's work after one of their attempts,
+and a *run* is one grading of a version.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -23,7 +28,7 @@ GONE = "The work that was graded is no longer in submitted/. Its marks are kept.
 
 
 class State(StrEnum):
-    """Only GRADED has a grade."""
+    """Says whether a student has a grade, or why not. Only GRADED has one."""
 
     GRADED = "graded"
     UNMARKED = "not yet marked"
@@ -34,7 +39,7 @@ class State(StrEnum):
 
 @dataclass(frozen=True)
 class GradingRules:
-    """What is the same for the whole class."""
+    """Holds what is the same for the whole class."""
 
     assignment: Assignment
     change_since: Callable[[Run], str]  # a sentence if the tests, or what they read, have changed
@@ -47,7 +52,7 @@ class GradingRules:
 
 @dataclass
 class StudentFacts:
-    """All that is on record for one student in one assignment."""
+    """Holds all that is on record for one student in one assignment."""
 
     student: str
     name: str
@@ -56,28 +61,29 @@ class StudentFacts:
     runs: dict[str, Run]  # by the digest of the files that were graded
     decisions: Decisions
     terms: NbgraderTerms
-    read_result: Callable[[Run], Result]  # the answers and verdicts, which no grade needs
-    damaged_attempt: str = ""  # a sentence that names a stored file which cannot be read
+    read_result: Callable[[Run], Result]  # loads the answers and verdicts, which no grade needs
+    # Each of these is a sentence that names a stored file which cannot be read, if there is one.
+    damaged_attempt: str = ""
     damaged_run: str = ""
 
 
 @dataclass(frozen=True)
 class VersionGrade:
-    """What one version of a student's work is worth after its penalty, or at most can be."""
+    """Says what one version of a student's work is worth, or at most can be."""
 
     version: WorkVersion
     last_run: Run | None  # under any tests
     run: Run | None  # under the tests as they are
     sheet: ScoreSheet
     lateness: Lateness
-    ceiling: float
-    is_final: bool  # whether `ceiling` is its grade
+    ceiling: float  # the most that it can come to, after its late penalty
+    is_final: bool  # `ceiling` is its grade
     is_complete: bool  # False while a notebook that is missing or unreadable has no score
 
 
 @dataclass
 class StudentStatus:
-    """One student in one assignment."""
+    """Holds one student's state and grade in one assignment, and what they follow from."""
 
     rules: GradingRules = field(repr=False, compare=False)
     facts: StudentFacts = field(repr=False, compare=False)
@@ -89,243 +95,378 @@ class StudentStatus:
     sheet: ScoreSheet = field(default_factory=ScoreSheet)
     lateness: Lateness = Lateness()
     versions: list[VersionGrade] = field(default_factory=list)  # the latest last
-    counted: VersionGrade | None = None
-    is_chosen: bool = False  # staff chose the version that counts
+    counted: VersionGrade | None = None  # the version that counts
+    is_chosen: bool = False  # staff chose that version
     time_problem: str = ""  # the concern about a time or date that withholds the grade
 
-    def withhold(self, state: State, reason: str, *concerns: str) -> None:
+    def withhold_grade(self, state: State, reason: str, is_concern: bool = True) -> None:
         """Gives the student no grade. Of several reasons, the first is the one that is shown."""
         if self.state is State.GRADED:
-            self.state, self.reason = state, reason
-        self.concerns += concerns
+            self.state = state
+            self.reason = reason
+        if is_concern:
+            self.concerns.append(reason)
 
     @property
     def handed_in(self) -> bool:
-        """Whether they have a folder in `submitted/`."""
+        """Says whether the student has a folder in `submitted/`."""
         return bool(self.counted or self.facts.damaged_attempt)
 
     @property
     def run(self) -> Run | None:
-        """The run of the work that counts, under the tests as they are."""
+        """Returns the run of the work that counts, if it was made under the tests as they are."""
         return self.counted.run if self.counted else None
 
     @property
     def last_run(self) -> Run | None:
-        """The run that `sheet` is from, even if the tests have changed since."""
+        """Returns the run that `sheet` is from, even if the tests have changed since."""
         return self.counted.last_run if self.counted else None
 
     @property
     def result(self) -> Result | None:
-        """`last_run` in full. It is read from its file each time."""
+        """Returns the answers and verdicts of `last_run`. It reads their file each time."""
         return self.facts.read_result(self.last_run) if self.last_run else None
 
     @property
     def outdated(self) -> bool:
-        """Whether the work or the tests have changed since grading."""
-        return bool(self.counted) and self.run is None
+        """Says whether the work or the tests have changed since grading."""
+        return self.counted is not None and self.run is None
 
     @property
     def tests_changed(self) -> str:
-        """A sentence if only the tests have, or a file that they read."""
+        """Returns a sentence if the tests, or a file that they read, changed after `last_run`."""
         return self.rules.change_since(self.last_run) if self.last_run else ""
 
     @property
     def waits_for_grader(self) -> bool:
-        """Whether `course grade` is the next step for this work."""
+        """Says whether `course grade` is the next step for this work."""
         return self.outdated or self.state is State.FAULT
 
     @property
     def notes(self) -> list[Note]:
-        """What the grader noted about the current work."""
+        """Returns what the grader noted about the current work."""
         return self.run.notes if self.run else []
 
     @property
     def points_so_far(self) -> float:
-        """The sum of the scores that stand."""
-        return round(sum([cell.score or 0 for cell in self.sheet.scores.values()]), 6)
+        """Returns the sum of the scores that there are, before any late penalty."""
+        scores = [cell.score or 0 for cell in self.sheet.scores.values()]
+        return round(sum(scores), 6)
 
     @property
     def penalty(self) -> float:
-        """The points that `grade` has lost for lateness, never more than were earned."""
-        return max(0.0, min(self.lateness.cost, self.points_so_far)) if self.lateness.cost else 0.0
+        """Returns the points that are lost for lateness, which are never more than were earned."""
+        if not self.lateness.cost:
+            return 0.0
+        return max(0.0, min(self.lateness.cost, self.points_so_far))
 
     @property
     def grade(self) -> float | None:
-        """The final grade. Only graded work has one, so a 0 was earned."""
-        return round(self.points_so_far - self.penalty, 6) if self.state is State.GRADED else None
+        """Returns the final grade. Only graded work has one, so a 0 was earned."""
+        if self.state is not State.GRADED:
+            return None
+        return round(self.points_so_far - self.penalty, 6)
 
     @property
     def unmarked(self) -> list[CellKey]:
-        """The cells that a TA can mark now and has not."""
-        read = self.run.answers if self.run else {}
-        return [k for k, cell in self.sheet.scores.items() if k[0] in read and cell.score is None]
+        """Returns the cells that staff can mark now and have not."""
+        run = self.run
+        if run is None:
+            return []
+        keys = []
+        for (notebook, name), cell in self.sheet.scores.items():
+            if notebook in run.answers and cell.score is None:
+                keys.append((notebook, name))
+        return keys
 
 
-def version_grade(rules: GradingRules, facts: StudentFacts, version: WorkVersion) -> VersionGrade:
-    """Whatever is still to be graded, marked or settled counts in full."""
+def student_status(rules: GradingRules, facts: StudentFacts) -> StudentStatus:
+    """Returns the student's state, and their grade or the reason why they have none."""
+    status = StudentStatus(rules, facts, facts.student, facts.name)
+    if facts.damaged_attempt:
+        status.withhold_grade(State.UNREADABLE, facts.damaged_attempt)
+        return status
+    if not facts.versions:
+        _score_absent_work(status)
+        return status
+
+    status.versions = [_grade_version(rules, facts, version) for version in facts.versions]
+    chosen = _version_chosen_by_staff(status)
+    counted = chosen or _version_by_policy(status)
+    status.is_chosen = chosen is not None
+    status.counted = counted
+    status.sheet = counted.sheet
+    status.lateness = counted.lateness
+
+    _withhold_for_missing_scores(status)
+    status.time_problem = _find_time_problem(status, counted)
+    if status.time_problem:
+        status.withhold_grade(State.UNMARKED, status.time_problem)
+    _note_better_attempt(status, counted)
+    return status
+
+
+def _sheet_for_run(rules: GradingRules, facts: StudentFacts, run: Run) -> ScoreSheet:
+    return score_sheet(rules.questions, rules.rubrics, rules.names, run, facts.decisions)
+
+
+def _score_absent_work(status: StudentStatus) -> None:
+    """Fills in the status of a student with no work, who has a grade only if a person gave one."""
+    facts = status.facts
+    empty_run = run_of_nothing(status.rules.assignment, list(facts.runs))
+    status.sheet = _sheet_for_run(status.rules, facts, empty_run)
+    scores = [cell.score for cell in status.sheet.scores.values()]
+    if not scores or None in scores:
+        reason = GONE if facts.runs else NOTHING_HANDED_IN
+        status.withhold_grade(State.MISSING, reason)
+
+
+# Which version counts
+
+
+def _grade_version(rules: GradingRules, facts: StudentFacts, version: WorkVersion) -> VersionGrade:
+    """Returns the most that a version can be worth. What is not yet settled counts in full."""
     last_run = facts.runs.get(version.digest)
-    run = last_run if last_run and not rules.change_since(last_run) else None
+    run = None
+    if last_run and not rules.change_since(last_run):
+        run = last_run
     lateness = rules.deadlines.lateness(facts.student, version.timed, facts.terms)
     sheet = ScoreSheet()
     if last_run and not last_run.noted("fault"):
-        sheet = score_sheet(rules.questions, rules.rubrics, rules.names, last_run, facts.decisions)
-    points, is_final, is_complete = rules.deadlines.points, False, True
-    if run and not run.noted("fault"):
-        points, is_final = 0.0, not (sheet.flagged or lateness.undecided)
+        sheet = _sheet_for_run(rules, facts, last_run)
+
+    is_complete = True
+    if run is None or run.noted("fault"):
+        points = rules.deadlines.points
+        is_final = False
+    else:
+        points = 0.0
+        is_final = not sheet.flagged and not lateness.undecided
         for key, cell in sheet.scores.items():
+            notebook, _ = key
             score = cell.score
-            if score is not None and key[0] not in sheet.flagged:
+            if score is not None and notebook not in sheet.flagged:
                 points += score
-            elif key[0] in run.answers:
-                points, is_final = points + rules.questions[key].cell.points, False
-            else:
-                is_final = is_complete = False
+            elif notebook in run.answers:  # a person has still to mark or confirm it
+                points += rules.questions[key].cell.points
+                is_final = False
+            else:  # its notebook is missing or unreadable
+                is_final = False
+                is_complete = False
     ceiling = max(0, round(points - lateness.cost, 6))
     return VersionGrade(version, last_run, run, sheet, lateness, ceiling, is_final, is_complete)
 
 
-def student_status(rules: GradingRules, facts: StudentFacts) -> StudentStatus:
-    """Where the student stands. Every command and page goes by this."""
-    status = StudentStatus(rules, facts, facts.student, facts.name)
-    if facts.damaged_attempt:
-        status.withhold(State.UNREADABLE, facts.damaged_attempt, facts.damaged_attempt)
-        return status
-    if not facts.versions:
-        nothing = run_of_nothing(rules.assignment, list(facts.runs))
-        status.sheet = score_sheet(
-            rules.questions, rules.rubrics, rules.names, nothing, facts.decisions
-        )
-        scores = [cell.score for cell in status.sheet.scores.values()]
-        if None in scores or not scores:  # only a person gives a grade for nothing
-            reason = GONE if facts.runs else NOTHING_HANDED_IN
-            status.withhold(State.MISSING, reason, reason)
-        return status
-
-    status.versions = [version_grade(rules, facts, version) for version in facts.versions]
-    counted = status.versions[-1]
-    if rules.deadlines.policy.attempt == "best":
-        # The one that could still score highest, so that nobody marks an attempt that cannot win.
-        counted = max(
-            reversed(status.versions), key=lambda one: (one.is_complete, one.ceiling, one.is_final)
-        )
-    for one in status.versions:
-        if any(attempt.chosen_among == len(facts.attempts) for attempt in one.version.attempts):
-            counted, status.is_chosen = one, True
-    status.counted, status.sheet, status.lateness = counted, counted.sheet, counted.lateness
-    _check_scores(status)
-    _check_times(status, counted)
-    if len(status.versions) > 1 and not (status.is_chosen or _is_latest_disputed(status)):
-        _compare_attempts(status, counted)
-    return status
+def _version_chosen_by_staff(status: StudentStatus) -> VersionGrade | None:
+    """Returns the version that staff chose to count, unless another attempt has come since."""
+    attempt_count = len(status.facts.attempts)
+    for graded in reversed(status.versions):
+        for attempt in graded.version.attempts:
+            if attempt.chosen_among == attempt_count:
+                return graded
+    return None
 
 
-def _check_scores(status: StudentStatus) -> None:
-    run, sheet = status.run, status.sheet
+def _version_by_policy(status: StudentStatus) -> VersionGrade:
+    """Returns the latest version or the best one, as `course.toml` asks."""
+    if status.rules.deadlines.policy.attempt == "latest":
+        return status.versions[-1]
+    # The best is the one that could still score highest, so that nobody marks an attempt that
+    # cannot win. Of two that tie, the later counts.
+    return max(
+        reversed(status.versions),
+        key=lambda graded: (graded.is_complete, graded.ceiling, graded.is_final),
+    )
+
+
+# Why a grade is withheld
+
+
+def _withhold_for_missing_scores(status: StudentStatus) -> None:
+    """Withholds the grade unless the work is graded, every cell has a score and no flag is set."""
+    run = status.run
     if run is None:
         reason = status.tests_changed or status.facts.damaged_run or OUTDATED
-        status.withhold(State.UNMARKED, reason, reason)
+        status.withhold_grade(State.UNMARKED, reason)
         return
-    if faults := run.noted("fault"):
-        status.withhold(State.FAULT, faults[0].text, faults[0].text)
+    faults = run.noted("fault")
+    if faults:
+        status.withhold_grade(State.FAULT, faults[0].text)
         return
-    unscored = {key: cell for key, cell in sheet.scores.items() if cell.score is None}
-    if unread := {notebook for notebook, _ in unscored} - run.answers.keys():
-        notes = [note for note in run.noted("unreadable", "missing") if note.notebook in unread]
-        reason = " ".join(dict.fromkeys(note.text for note in notes))
-        is_unreadable = any(note.kind == "unreadable" for note in notes)
-        status.withhold(State.UNREADABLE if is_unreadable else State.MISSING, reason, reason)
+
+    sheet = status.sheet
+    unscored = [key for key, cell in sheet.scores.items() if cell.score is None]
+    unread_notebooks = {notebook for notebook, _ in unscored if notebook not in run.answers}
+    if unread_notebooks:
+        _withhold_for_unread_notebooks(status, run, unread_notebooks)
     if sheet.flagged:
-        status.withhold(State.UNMARKED, " ".join(["Flagged.", *sheet.concerns]))
+        reason = " ".join(["Flagged.", *sheet.concerns])
+        status.withhold_grade(State.UNMARKED, reason, is_concern=False)
     if unscored:
-        sentences = [f"{len(unscored)} to mark."]
-        for key, cell in unscored.items():
-            if cell.recheck and not cell.is_earlier:
-                sentences.append(f"{status.rules.questions[key].cell.exercise}: {cell.recheck}.")
-        status.withhold(State.UNMARKED, " ".join(sentences))
-    status.concerns += sheet.concerns
+        reason = _describe_unscored(status, unscored)
+        status.withhold_grade(State.UNMARKED, reason, is_concern=False)
+    status.concerns.extend(sheet.concerns)
+
+
+def _withhold_for_unread_notebooks(status: StudentStatus, run: Run, notebooks: set[str]) -> None:
+    """Withholds the grade, with the grader's words on why it could not read these notebooks."""
+    notes = [note for note in run.noted("unreadable", "missing") if note.notebook in notebooks]
+    distinct_sentences = dict.fromkeys(note.text for note in notes)
+    is_unreadable = any(note.kind == "unreadable" for note in notes)
+    state = State.UNREADABLE if is_unreadable else State.MISSING
+    status.withhold_grade(state, " ".join(distinct_sentences))
+
+
+def _describe_unscored(status: StudentStatus, unscored: list[CellKey]) -> str:
+    """Returns sentences on how many cells are left to mark, and why any has to be marked again."""
+    sentences = [f"{len(unscored)} to mark."]
+    for key in unscored:
+        score = status.sheet.scores[key]
+        if score.recheck and not score.is_earlier:  # a changed answer is among the concerns
+            exercise = status.rules.questions[key].cell.exercise
+            sentences.append(f"{exercise}: {score.recheck}.")
+    return " ".join(sentences)
+
+
+def _order_decides(status: StudentStatus) -> bool:
+    """Says whether the order of the attempts decides which of several versions counts."""
+    if len(status.versions) < 2 or status.is_chosen:
+        return False
+    return status.rules.deadlines.policy.attempt == "latest"
 
 
 def _is_latest_disputed(status: StudentStatus) -> bool:
-    if status.is_chosen or status.rules.deadlines.policy.attempt != "latest":
+    """Says whether the latest attempt counts, and Moodle's worksheets leave open which that is."""
+    if not _order_decides(status):
         return False
-    return len(status.versions) > 1 and any(one.is_disputed for one in status.facts.attempts)
+    return any(attempt.is_disputed for attempt in status.facts.attempts)
 
 
-def _check_times(status: StudentStatus, counted: VersionGrade) -> None:
-    assignment, deadlines = status.rules.assignment, status.rules.deadlines
-    lateness = status.lateness
-    is_unordered = len(status.versions) > 1 and any(
-        one.version.timed.order_unknown for one in status.versions
-    )
-    goes_by_order = deadlines.policy.attempt == "latest" and not status.is_chosen
-    give_times = f"Give times with `{assignment.command('deadlines', 'FILE')}`"
-    unknown = f"The late penalty is unknown: {lateness.remark}."
+def _is_order_unknown(status: StudentStatus) -> bool:
+    """Says whether the latest attempt counts, and an unreadable time leaves open which that is."""
+    if not _order_decides(status):
+        return False
+    return any(graded.version.timed.order_unknown for graded in status.versions)
+
+
+def _may_be_last_terms_due_date(status: StudentStatus, counted: VersionGrade) -> bool:
+    """Says whether the student would lose points to a date that the whole class missed by weeks."""
+    deadlines = status.rules.deadlines
+    if not deadlines.lateness_has_cost or not status.lateness.cost:
+        return False
+    if status.student in deadlines.extensions:
+        return False
+    return deadlines.is_weeks_late(counted.version.timed) and status.rules.is_class_weeks_late()
+
+
+def _advice_to_give_times(assignment: Assignment) -> str:
+    return f"Give times with `{assignment.command('deadlines', 'FILE')}`"
+
+
+def _find_time_problem(status: StudentStatus, counted: VersionGrade) -> str:
+    """Returns why a time or a date keeps the grade from being known, and what to do, or ""."""
+    assignment = status.rules.assignment
     if _is_latest_disputed(status):
-        reason = (
+        return (
             "The worksheet does not show which attempt is the latest. Collect a fresh download "
             "with a fresh worksheet. If that does not settle it, choose with "
             f"`{assignment.command('attempts', status.student)}`."
         )
-    elif (
-        deadlines.lateness_costs
-        and lateness.cost
-        and status.student not in deadlines.extensions
-        and deadlines.is_weeks_late(counted.version.timed)
-        and status.rules.is_class_weeks_late()
-    ):
-        reason = (
-            f"The whole class is weeks late, so the due date, {deadlines.due:%Y-%m-%d}, may be "
+    if _may_be_last_terms_due_date(status, counted):
+        due = status.rules.deadlines.due
+        return (
+            f"The whole class is weeks late, so the due date, {due:%Y-%m-%d}, may be "
             "last term's. Change it in course.toml. If it is right, give an extension of 0 days."
         )
-    elif lateness.doubt is Doubt.DUE_DATE:
-        reason = f"{unknown} Set one in course.toml, or waive the deadline there."
-    elif lateness.doubt is Doubt.EXTENSION:
+    if status.lateness.undecided:
+        advice = _advice_on_unknown_penalty(status)
+        return f"The late penalty is unknown: {status.lateness.remark}. {advice}"
+    if _is_order_unknown(status):
+        choose = assignment.command("attempts", status.student)
+        return (
+            "Which attempt is the latest is unknown, because a time cannot be read. "
+            f"{_advice_to_give_times(assignment)}, or choose with `{choose}`."
+        )
+    return ""
+
+
+def _advice_on_unknown_penalty(status: StudentStatus) -> str:
+    """Returns a sentence on how staff can supply the fact that the late penalty depends on."""
+    assignment = status.rules.assignment
+    doubt = status.lateness.doubt
+    if doubt is Doubt.DUE_DATE:
+        return "Set one in course.toml, or waive the deadline there."
+    if doubt is Doubt.EXTENSION:
         line = extension_line(assignment.name, status.student, "DATE")
-        reason = (
-            f"{unknown} Write `{line}` under [deadlines.extensions] in course.toml, with their "
+        return (
+            f"Write `{line}` under [deadlines.extensions] in course.toml, with their "
             "due date, or with 0 for no extension."
         )
-    elif lateness.doubt is Doubt.WHETHER_LATE:
-        settle = assignment.command("deadlines", "--on-time")
-        reason = f"{unknown} {give_times}, or count all such work as on time with `{settle}`."
-    elif lateness.doubt is Doubt.TIME:
-        reason = f"{unknown} {give_times}, or waive the deadline in course.toml."
-    elif is_unordered and goes_by_order:
-        reason = (
-            "Which attempt is the latest is unknown, because a time cannot be read. "
-            f"{give_times}, or choose with `{assignment.command('attempts', status.student)}`."
-        )
-    else:
+    give_times = _advice_to_give_times(assignment)
+    if doubt is Doubt.WHETHER_LATE:
+        command = assignment.command("deadlines", "--on-time")
+        return f"{give_times}, or count all such work as on time with `{command}`."
+    return f"{give_times}, or waive the deadline in course.toml."
+
+
+# What staff are told about the versions that do not count
+
+
+def _note_better_attempt(status: StudentStatus, counted: VersionGrade) -> None:
+    """Tells staff if they might prefer another version to the one that counts. The grade stays."""
+    if len(status.versions) < 2 or status.is_chosen or _is_latest_disputed(status):
         return
-    status.time_problem = reason
-    status.withhold(State.UNMARKED, reason, reason)
-
-
-def _compare_attempts(status: StudentStatus, counted: VersionGrade) -> None:
-    """Tells staff where the rule for attempts may not give what they would. The grade stands."""
+    others = [graded for graded in status.versions if graded is not counted]
+    best_other = max(others, key=lambda graded: (graded.ceiling, graded.is_final))
     command = status.rules.assignment.command("attempts", status.student)
-    others = [one for one in status.versions if one is not counted]
-    rival = max(others, key=lambda other: (other.ceiling, other.is_final))
-    number, grade, most = rival.version.number, status.grade, f"{rival.ceiling:g}"
-    could_be_better = grade is not None and rival.ceiling > grade
-    notice = ""
     if status.rules.deadlines.policy.attempt == "best":
-        latest = status.versions[-1]
-        copies = [copy for copies in latest.version.notebooks.values() for copy in copies]
-        if latest is not counted and not all(copy.content.notebook for copy in copies):
-            notice = "The latest attempt cannot be read, so an earlier one counts."
-        elif could_be_better:
-            notice = f"Attempt {number} could be worth {most}, but it lacks a notebook."
+        notice = _notice_if_best_counts(status, counted, best_other)
         advice = f"See `{command}`."
-    elif counted.lateness.remark:
-        is_late = counted.lateness.seconds or counted.version.timed.late
-        attempt = "A late attempt" if is_late else "The latest attempt"
-        if grade is None and rival.is_final:
-            notice = f"{attempt} withdrew the grade of {most}."
-        elif could_be_better and rival.is_final:
-            notice = f"{attempt} lowered the grade from {most} to {grade:g}."
-        elif could_be_better:
-            notice = f"{attempt} replaced attempt {number}, which could be worth {most}."
-        advice = f"To go back: `{command} --use {number}`"
+    else:
+        notice = _notice_if_latest_counts(status, counted, best_other)
+        advice = f"To go back: `{command} --use {best_other.version.number}`"
     if notice:
         status.concerns.append(f"{notice} {advice}")
+
+
+def _has_damaged_notebook(version: WorkVersion) -> bool:
+    """Says whether one of the version's notebooks could be recognised only by its file's name."""
+    for copies in version.notebooks.values():
+        for copy in copies:
+            if not copy.content.notebook:
+                return True
+    return False
+
+
+def _notice_if_best_counts(
+    status: StudentStatus, counted: VersionGrade, best_other: VersionGrade
+) -> str:
+    """Returns a sentence if a version was passed over for a damaged or missing notebook, or ""."""
+    latest = status.versions[-1]
+    if latest is not counted and _has_damaged_notebook(latest.version):
+        return "The latest attempt cannot be read, so an earlier one counts."
+    grade = status.grade
+    if grade is not None and best_other.ceiling > grade:
+        number = best_other.version.number
+        return f"Attempt {number} could be worth {best_other.ceiling:g}, but it lacks a notebook."
+    return ""
+
+
+def _notice_if_latest_counts(
+    status: StudentStatus, counted: VersionGrade, best_other: VersionGrade
+) -> str:
+    """Returns a sentence if work that may be late has cost the student a better grade, or ""."""
+    if not counted.lateness.remark:
+        return ""
+    is_late = counted.lateness.seconds or counted.version.timed.late
+    subject = "A late attempt" if is_late else "The latest attempt"
+    other_points = f"{best_other.ceiling:g}"
+    grade = status.grade
+    if grade is None:
+        return f"{subject} withdrew the grade of {other_points}." if best_other.is_final else ""
+    if best_other.ceiling <= grade:
+        return ""
+    if best_other.is_final:
+        return f"{subject} lowered the grade from {other_points} to {grade:g}."
+    number = best_other.version.number
+    return f"{subject} replaced attempt {number}, which could be worth {other_points}."

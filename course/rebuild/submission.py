@@ -14,7 +14,8 @@ from course.model.folder import TIMESTAMP_FILE
 from course.model.handed_in import (
     SubmittedCell,
     Unreadable,
-    functions_found,
+    functions_asked_for,
+    functions_defined_in,
     original_of,
     plain,
     read_cells,
@@ -78,7 +79,8 @@ def is_guest(notebook: Notebook, host: Notebook, cells: Sequence[SubmittedCell])
     Where the two notebooks have a function in common, its name proves nothing.
     """
     hosts_own = [SubmittedCell(cell.is_code, cell.source) for cell in host.cells]
-    return bool(functions_found(notebook, cells)) and not functions_found(notebook, hosts_own)
+    asked = functions_asked_for(notebook)
+    return bool(functions_defined_in(cells, asked)) and not functions_defined_in(hosts_own, asked)
 
 
 def share_of(
@@ -174,7 +176,7 @@ def own_files(
         if name.lower().endswith(".ipynb") or not PurePosixPath(name).is_relative_to(folder):
             continue
         file = str(PurePosixPath(name).relative_to(folder))
-        if file in given or not assignment.takes(file):
+        if file in given or not assignment.includes_file(file):
             continue
         if cause := why_left_out(assignment, file, path, room):
             problems.append(f"{name} {cause}, so the notebook ran without it.")
