@@ -1,108 +1,184 @@
-"""Signs that a low score may be the rebuild's doing and not the student's."""
+"""Finds the cases in which a low score may be the rebuild's doing, and not the student's.
+
+This step of a rebuild follows `answers.py`. Each case becomes a *doubt*, which is a note that
+holds the grade back until a person has confirmed it. "Our" cells are those that we released.
+"""
 
 import ast
 import re
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from course.model.handed_in import SubmittedCell, plain
 from course.model.notebook import SET_UP, Cell, Role
-from course.rebuild.code import by_bound_name, gist, is_stub, part_binding
+from course.rebuild.code import (
+    FEWEST_WORDS,
+    SourcesByName,
+    code_that_binds,
+    group_by_bound_name,
+    is_stub,
+    normalised_lines,
+)
 from course.rebuild.matching import CellMatching
 from course.records import Answer, Note
 from course.text.syntax import BUILT_IN, bound_names, defined_names, needed_names, parse
 
 COMMENT = re.compile(r"#(.*)")
-FEWEST_WORDS = 4  # for comments and strings to be taken for an answer
-Binders = Mapping[str, list[str]]  # name -> the cells that bind it
 
 
-def doubt(cell: Cell, text: str, original: list[str]) -> Note:
-    """A note that asks a person to confirm how this cell was graded."""
-    return Note(kind="doubt", text=f"{cell.exercise}: {text}", cell=cell.name, original=original)
+def doubt_about(cell: Cell, text: str, quoted: list[str]) -> Note:
+    """Returns a note that asks a person to confirm how a cell was graded, and quotes some text."""
+    return Note(kind="doubt", text=f"{cell.exercise}: {text}", cell=cell.name, original=quoted)
 
 
-def passages(submitted: SubmittedCell) -> list[str]:
-    """The lines of a cell that are prose."""
-    found = submitted.source.split("\n")
+def _prose_in(submitted: SubmittedCell) -> list[str]:
+    """Returns the lines of a Markdown cell, or the longer comments and strings of a code cell."""
+    passages = submitted.source.split("\n")
     if not submitted.is_code:
-        return found
-    if tree := parse(submitted.source):
-        strings = [n.value for n in ast.walk(tree) if isinstance(n, ast.Constant)]
-        found = [*COMMENT.findall(submitted.source), *(s for s in strings if isinstance(s, str))]
-    return [passage for passage in found if len(passage.split()) >= FEWEST_WORDS]
+        return passages
+    tree = parse(submitted.source)
+    if tree:  # otherwise any of its lines may be a sentence
+        passages = COMMENT.findall(submitted.source)
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                passages.append(node.value)
+    return [passage for passage in passages if len(passage.split()) >= FEWEST_WORDS]
 
 
-def misplaced_writing(matching: CellMatching, answers: Mapping[str, Answer]) -> Iterator[Note]:
-    """A blank is an automatic 0, so words of the student's that may belong there go to a TA."""
-    handout, above = matching.handout, {submitted: cell for cell, submitted in matching.added()}
+def _may_hold_written_answer(
+    matching: CellMatching, blank: Cell, submitted: SubmittedCell, follows: Cell | None
+) -> bool:
+    """Says whether a student's cell has words of their own that may be meant for a blank answer.
 
-    def may_answer(cell: Cell, submitted: SubmittedCell) -> bool:
-        if submitted.as_released or matching.is_released_prose(submitted):
-            return False
-        owner = matching.owners.get(submitted)
-        place = owner or above.get(submitted)
-        nearby = place is not None and place.exercise == cell.exercise
-        if owner and (not nearby or owner.role is Role.WRITTEN or SET_UP in owner.tags):
-            return False
-        if submitted.is_code and not nearby and parse(submitted.source):
-            return False
-        given = plain(
-            " ".join([handout.texts[owner.name] if owner else "", cell.markers.text_stub])
-        )
-        return any(plain(passage) not in given for passage in passages(submitted))
-
-    for cell in handout.cells:
-        blank = cell.role is Role.WRITTEN and not cell.is_code and not answers[cell.name].attempted
-        if blank and (found := [h.source for h in matching.cells if may_answer(cell, h)]):
-            yield doubt(cell, "no written answer, but the student wrote text elsewhere.", found)
-
-
-def contested_names(
-    source: str, ours: Binders, models: Binders, theirs: Binders
-) -> dict[str, list[str]]:
-    """The names that `source` rests on and the student gave a second meaning, with each meaning.
-
-    A name may have as many as the given cells and the model answers give it.
+    If the student added that cell, `follows` is the last cell of ours before it.
     """
-    contested, seen, waiting = {}, set(), sorted(needed_names(source))
-    while waiting:
-        if (name := waiting.pop()) in seen:
+    if submitted.as_released or matching.is_released_prose(submitted):
+        return False
+    original = matching.originals.get(submitted)
+    location = original or follows
+    is_in_same_exercise = location is not None and location.exercise == blank.exercise
+
+    given_text = ""
+    if original:
+        if not is_in_same_exercise:
+            return False
+        if original.role is Role.WRITTEN or SET_UP in original.tags:
+            return False
+        given_text = matching.handout.texts[original.name]
+    elif submitted.is_code and not is_in_same_exercise and parse(submitted.source):
+        return False  # the comments in working code are about that code
+
+    given = plain(f"{given_text} {blank.markers.text_stub}")
+    return any(plain(passage) not in given for passage in _prose_in(submitted))
+
+
+def doubts_about_blank_answers(
+    matching: CellMatching, answers: Mapping[str, Answer]
+) -> Iterator[Note]:
+    """Yields a doubt for each blank written answer whose text may be in another cell.
+
+    Without a doubt, a blank would get 0 and nobody would look at it.
+    """
+    follows = {added.submitted: added.follows for added in matching.added_cells()}
+    for cell in matching.handout.cells:
+        is_written_in_markdown = cell.role is Role.WRITTEN and not cell.is_code
+        if not is_written_in_markdown or answers[cell.name].attempted:
+            continue
+        found = []
+        for submitted in matching.cells:
+            if _may_hold_written_answer(matching, cell, submitted, follows.get(submitted)):
+                found.append(submitted.source)
+        if found:
+            text = "no written answer, but the student wrote text elsewhere."
+            yield doubt_about(cell, text, found)
+
+
+class _NameSources(NamedTuple):
+    """Holds the code cells that assign, import or define each name, by who wrote them."""
+
+    given: SourcesByName
+    model_answers: SourcesByName
+    student: SourcesByName
+
+
+def _collect_name_sources(matching: CellMatching) -> _NameSources:
+    """Sorts the code of our notebook and of the student's by its author and by what it binds."""
+    our_code = [cell for cell in matching.handout.cells if cell.is_code]
+    given = [
+        cell.source for cell in our_code if cell.role is Role.GIVEN and SET_UP not in cell.tags
+    ]
+    model_answers = [cell.source for cell in our_code if cell.is_answer]
+    released = set(matching.handout.texts.values())
+    student = [
+        cell.source for cell in matching.cells if cell.is_code and cell.source not in released
+    ]
+    return _NameSources(
+        given=group_by_bound_name(given),
+        model_answers=group_by_bound_name(model_answers),
+        student=group_by_bound_name(student),
+    )
+
+
+def _definitions_of(name: str, sources: SourcesByName) -> list[str]:
+    """Returns the code that binds a name, from each of the cells that do."""
+    return [code_that_binds(source, [name]) for source in sources.get(name, ())]
+
+
+def _count_different(definitions: list[str]) -> int:
+    return len({normalised_lines(code) for code in definitions})
+
+
+def _redefined_names(answer: str, sources: _NameSources) -> dict[str, list[str]]:
+    """Returns the definitions of each name that the answer depends on and the student redefined.
+
+    The answer depends on the names that it uses, and on those that their definitions use. A name
+    may have one definition, or as many as our given cells and model answers give it.
+    """
+    redefined = {}
+    seen = set()
+    pending = sorted(needed_names(answer))
+    while pending:
+        name = pending.pop()
+        if name in seen:
             continue
         seen.add(name)
-        given = [part_binding(text, [name]) for text in ours.get(name, ())]
-        own = [part_binding(text, [name]) for text in theirs.get(name, ())]
-        own = [part for part in own if not is_stub(part, "")]
-        waiting += sorted({needed for part in given + own for needed in needed_names(part)})
-        if own:
-            meanings = {gist(part) for part in given + own}
-            allowed = len({gist(part) for part in given}) + len(models.get(name, ()))
-            if name in BUILT_IN or len(meanings) > max(1, allowed):
-                contested[name] = given + own
-    return contested
+        given = _definitions_of(name, sources.given)
+        students = [
+            code for code in _definitions_of(name, sources.student) if not is_stub(code, "")
+        ]
+        definitions = given + students
+
+        used_in_turn: set[str] = set()
+        for code in definitions:
+            used_in_turn.update(needed_names(code))
+        pending.extend(sorted(used_in_turn))
+
+        if not students:
+            continue
+        expected_count = _count_different(given) + len(sources.model_answers.get(name, ()))
+        if name in BUILT_IN or _count_different(definitions) > max(1, expected_count):
+            redefined[name] = definitions
+    return redefined
 
 
-def ambiguous_code(matching: CellMatching, answers: Mapping[str, Answer]) -> Iterator[Note]:
-    """Doubts about code answers, which matter only where the exercise loses points."""
+def doubts_about_code_answers(
+    matching: CellMatching, answers: Mapping[str, Answer]
+) -> Iterator[Note]:
+    """Yields doubts about code answers, which matter only if the exercise loses points."""
     handout = matching.handout
-    given = [
-        c for c in handout.cells if c.is_code and c.role is Role.GIVEN and SET_UP not in c.tags
-    ]
-    ours, released = by_bound_name(cell.source for cell in given), set(handout.texts.values())
-    models = by_bound_name(cell.source for cell in handout.cells if cell.is_code and cell.is_answer)
-    theirs = by_bound_name(
-        h.source for h in matching.cells if h.is_code and h.source not in released
-    )
+    sources = _collect_name_sources(matching)
     for cell in handout.cells:
         if cell.role is not Role.ANSWER or not answers[cell.name].attempted:
             continue
-        source = answers[cell.name].source
-        # A function that only the model answer has is its own helper.
+        answer = answers[cell.name].source
+        # If the text that students get defines functions, any other that the model answer defines
+        # is only its helper.
         asked_for = defined_names(handout.texts[cell.name]) or defined_names(cell.source)
-        if not parse(source):
-            yield doubt(cell, "a syntax error keeps the whole cell from running.", [source])
-        elif lacking := sorted(asked_for - bound_names(source)):
-            yield doubt(cell, f"the answer does not define `{lacking[0]}`.", [source])
-        for name, meanings in contested_names(source, ours, models, theirs).items():
-            yield doubt(
-                cell, f"the answer rests on `{name}`, which the student redefined.", meanings
-            )
+        missing = sorted(asked_for - bound_names(answer))
+        if not parse(answer):
+            yield doubt_about(cell, "a syntax error keeps the whole cell from running.", [answer])
+        elif missing:
+            yield doubt_about(cell, f"the answer does not define `{missing[0]}`.", [answer])
+        for name, definitions in _redefined_names(answer, sources).items():
+            text = f"the answer rests on `{name}`, which the student redefined."
+            yield doubt_about(cell, text, definitions)

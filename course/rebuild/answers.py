@@ -1,174 +1,273 @@
-"""Finding each answer, wherever in the notebook the student left it."""
+"""Finds each answer, wherever in the notebook the student left it.
+
+This step of a rebuild follows `matching.py`, which has paired the student's cells with ours. A
+*stub* is what students are given in an answer cell. A *repair* is a note that tells staff how an
+answer was found, and a *doubt* is a note that asks a person to confirm it.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from course.model.handed_in import SubmittedCell, plain
 from course.model.notebook import Cell, Role
-from course.rebuild.code import gist, is_prose, is_stub, names_asked_for, part_binding
+from course.rebuild.code import (
+    code_that_binds,
+    is_prose,
+    is_stub,
+    names_asked_for,
+    normalised_lines,
+)
 from course.rebuild.matching import CellMatching
 from course.records import Answer, Note, NoteKind
-from course.text.syntax import (
-    bound_names,
-    defined_names,
-    parse,
-)
+from course.text.syntax import bound_names, defined_names, parse
 
 
-def distinct(texts: Sequence[str]) -> list[str]:
-    """The texts, without those that repeat another but for white space."""
-    return list({plain(text): text for text in texts}.values())
+def _without_repeats(texts: Sequence[str]) -> list[str]:
+    """Returns the texts, with only one of those that differ in nothing but white space."""
+    by_plain_text = {plain(text): text for text in texts}
+    return list(by_plain_text.values())
 
 
 @dataclass
 class AnswerFinder:
-    """Cells taken as an answer become that answer cell's copies in `matching`."""
+    """Finds the answers in one notebook, and collects notes on how it found them.
+
+    It changes `matching`: a cell that it takes for an answer becomes a copy of that answer cell.
+    """
 
     matching: CellMatching
     notes: list[Note] = field(default_factory=list)
 
-    def note(self, kind: NoteKind, cell: Cell, text: str, cells: Sequence[SubmittedCell]) -> None:
-        """Adds a note on `cell`, which quotes the student's `cells`."""
-        original = [submitted.source for submitted in cells]
+    def find_all(self) -> dict[str, Answer]:
+        """Returns an answer for each answer cell, by its name. One left blank holds the stub."""
+        answer_cells = [cell for cell in self.matching.handout.cells if cell.is_answer]
+        self._unmatch_copies_with_other_answers(answer_cells)
+        # Code comes first, so that no cell with a code answer is taken for a written answer.
+        answers = {}
+        for cell in answer_cells:
+            if cell.is_code:
+                answers[cell.name] = self._find_code_answer(cell)
+        for cell in answer_cells:
+            if not cell.is_code:
+                answers[cell.name] = self._find_written_answer(cell)
+        return answers
+
+    def _add_note(
+        self, kind: NoteKind, cell: Cell, text: str, quoted: Sequence[SubmittedCell]
+    ) -> None:
+        """Adds a note on our `cell`, which quotes some of the student's cells."""
+        original = [submitted.source for submitted in quoted]
         text = f"{cell.exercise}: {text}"
         self.notes.append(Note(kind=kind, text=text, cell=cell.name, original=original))
 
-    def find_all(self) -> dict[str, Answer]:
-        """An answer, if only the stub, for each answer cell, by the cell's name."""
-        slots = [cell for cell in self.matching.handout.cells if cell.is_answer]
-        for cell in slots:
-            self.release_overwritten_copies(cell)
-        answers = {cell.name: self.code(cell) for cell in slots if cell.is_code}
-        return answers | {cell.name: self.prose(cell) for cell in slots if not cell.is_code}
+    def _stub_of(self, cell: Cell) -> str:
+        return self.matching.handout.texts[cell.name]
 
-    def release_overwritten_copies(self, cell: Cell) -> None:
-        """A copy of one answer cell, rewritten as another exercise's answer, belongs there."""
-        own = names_asked_for(cell)
-        asked = {n for c in self.matching.handout.cells if c.is_answer for n in names_asked_for(c)}
-        for submitted in self.matching.copies(cell):
-            defined = defined_names(submitted.source)
-            if defined & asked and not defined & own:
-                del self.matching.owners[submitted]
+    def _take_as_copies(self, cell: Cell, cells: Sequence[SubmittedCell]) -> None:
+        for submitted in cells:
+            self.matching.originals[submitted] = cell
 
-    def added_beside(self, cell: Cell) -> list[SubmittedCell]:
-        """Added cells just below `cell`, or below the question that precedes it."""
-        ours = self.matching.handout.cells
-        place = ours.index(cell)
-        question = ours[place - 1] if place and not ours[place - 1].is_answer else cell
-        return [h for above, h in self.matching.added() if above is cell or above is question]
+    def _unmatch_copies_with_other_answers(self, answer_cells: list[Cell]) -> None:
+        """Frees each copy of an answer cell that was rewritten as another exercise's answer."""
+        all_names: set[str] = set()
+        for cell in answer_cells:
+            all_names.update(names_asked_for(cell))
+        for cell in answer_cells:
+            own_names = names_asked_for(cell)
+            for copy in self.matching.copies_of(cell):
+                defined = defined_names(copy.source)
+                if defined & all_names and not defined & own_names:
+                    del self.matching.originals[copy]
 
-    def adopt(self, cell: Cell, cells: Sequence[SubmittedCell]) -> None:
-        """Takes the student's `cells` as copies of `cell`."""
-        self.matching.owners |= dict.fromkeys(cells, cell)
+    def _cells_added_next_to(self, cell: Cell) -> list[SubmittedCell]:
+        """Returns the cells that were added just below an answer cell, or below its question."""
+        our_cells = self.matching.handout.cells
+        position = our_cells.index(cell)
+        question = cell
+        if position > 0 and not our_cells[position - 1].is_answer:
+            question = our_cells[position - 1]
+        found = []
+        for added in self.matching.added_cells():
+            if added.follows is cell or added.follows is question:
+                found.append(added.submitted)
+        return found
 
-    def joined_code(self, cell: Cell, stub: str) -> str:
-        """The cell's copies as one, without leftover stubs."""
-        versions = [submitted.as_code for submitted in self.copies(cell)]
-        if cell.role is Role.WRITTEN:  # a TA reads the comments too
-            return "\n".join(v for v in distinct(versions) if plain(v) not in ("", plain(stub)))
-        attempts = [version for version in distinct(versions) if not is_stub(version, stub)]
-        if parse("\n".join(attempts)):
-            return "\n".join(attempts)
-        if len(attempts) > 1:
-            self.note("doubt", cell, "a copy of the answer does not parse.", self.copies(cell))
-        return "\n".join([attempt for attempt in attempts if parse(attempt)] or attempts)
-
-    def copies(self, cell: Cell) -> list[SubmittedCell]:
-        """The student's cells that stand for `cell`, with those adopted so far."""
-        return self.matching.copies(cell)
-
-    def elsewhere(self, cell: Cell, stub: str) -> list[SubmittedCell]:
-        """Other cells that give what this one asks for; the likeliest comes last."""
-        names = names_asked_for(cell)
-
-        def answers_it(submitted: SubmittedCell) -> bool:
-            owner = self.matching.owners.get(submitted)
-            if owner and (owner is cell or not owner.is_code or names & bound_names(owner.source)):
-                return False
-            if not owner and not parse(submitted.as_code):
-                return submitted.is_code and any(
-                    f"def {name}(" in submitted.source for name in names
-                )
-            part = part_binding(submitted.as_code, names)
-            return bool(part) and not is_stub(part, part_binding(stub, names))
-
-        beside = set(self.added_beside(cell))
-        return sorted(
-            filter(answers_it, self.matching.cells),
-            key=lambda h: (bool(parse(h.as_code)), h in beside),
-        )
-
-    def code(self, cell: Cell) -> Answer:
-        """The answer to a code cell."""
-        stub, names = self.matching.handout.texts[cell.name], names_asked_for(cell)
-        # Run as an added cell, a stub that lost its id would undo the answer.
-        named = [h for _, h in self.matching.added() if names & bound_names(h.as_code)]
-        self.adopt(cell, [submitted for submitted in named if is_stub(submitted.as_code, stub)])
-        source, others = self.joined_code(cell, stub), self.elsewhere(cell, stub)
-        rivals = self.copies(cell) + others
-        if not source and others and others[-1] in self.matching.owners:
-            source = part_binding(others[-1].source, names)
-            self.note("repair", cell, "the answer was found inside another cell.", others[-1:])
-        elif not source:
-            # Beside a stub, code that does not define the answer is scratch work.
-            if others:
-                self.adopt(cell, others[-1:])
-            elif not self.copies(cell) or cell.role is Role.WRITTEN:
-                self.adopt(cell, [added for added in self.added_beside(cell) if added.is_code])
-            source = self.joined_code(cell, stub)
-        if defined_names(cell.source):
-            parts = [part_binding(submitted.as_code, names) for submitted in rivals]
-            blank = part_binding(stub, names)
-            if len({gist(part) for part in parts if not is_stub(part, blank)}) > 1:
-                self.note("doubt", cell, "there are different versions of the answer.", rivals)
-        self.note_repairs(cell, bool(source))
-        copies = self.copies(cell)
-        untouched = copies[0].as_code if len(copies) == 1 else stub
-        return Answer(source=source or untouched, attempted=bool(source))
-
-    def says_more(self, submitted: SubmittedCell, cell: Cell) -> bool:
-        """Whether the student's cell holds more than the stub of `cell`."""
-        stubs = ("", self.matching.handout.texts[cell.name], cell.markers.text_stub)
-        return plain(submitted.source) not in map(plain, stubs)
-
-    def prose(self, cell: Cell) -> Answer:
-        """The answer to a Markdown cell."""
-        stub = self.matching.handout.texts[cell.name]
-        beside = self.added_beside(cell)
-        new = [submitted for submitted in beside if not submitted.is_code]
-        if not any(self.says_more(submitted, cell) for submitted in self.copies(cell) + new):
-            # The handiest button adds a code cell, and students write in that too.
-            new += [h for h in beside if h.is_code and is_prose(h.source)]
-        self.adopt(cell, new)
-        parts = [submitted for submitted in self.copies(cell) if self.says_more(submitted, cell)]
-        source = "\n\n".join(distinct([p.source for p in parts])) or self.inside_question(cell)
-        if source and new and self.matching.reordered:
-            self.note("doubt", cell, "the answer was placed among cells out of order.", parts)
-        self.note_repairs(cell, bool(parts))
-        pictures = {name: data for part in parts for name, data in part.attachments.items()}
-        return Answer(source=source or stub, attempted=bool(source), attachments=pictures)
-
-    def inside_question(self, cell: Cell) -> str:
-        """The lines that the student added to the question's own cell, if any."""
-        for submitted, owner in self.matching.owners.items():
-            is_question = owner.source == cell.question and not owner.is_code
-            if is_question and not self.matching.is_released_prose(submitted):
-                asked = set(map(plain, ["", cell.markers.text_stub, *cell.question.split("\n")]))
-                lines = submitted.source.split("\n")
-                extra = [line for line in lines if plain(line) not in asked]
-                if extra and plain(cell.question) in plain(submitted.source):
-                    self.note("repair", cell, "the answer was in the question's cell.", [submitted])
-                    return "\n".join(extra)
-        return ""
-
-    def note_repairs(self, cell: Cell, answered: bool) -> None:
-        """Notes how the answer was found, unless it was simply in its cell."""
-        copies = self.copies(cell)
-        if not answered:
+    def _note_how_found(self, cell: Cell) -> None:
+        """Notes how an answer was found, unless it was simply in its own cell."""
+        copies = self.matching.copies_of(cell)
+        our_labels = {cell.name, cell.id}
+        if any(our_labels.isdisjoint(copy.labels) for copy in copies):
+            text = "the answer was found in a new or unlabelled cell."
+        elif len(copies) > 1 or any(copy.was_split for copy in copies):
+            text = "the answer cell was copied or split."
+        elif any(copy.is_code != cell.is_code for copy in copies):
+            text = "the answer cell's type was changed."
+        else:
             return
-        if any(not {cell.name, cell.id} & set(submitted.labels) for submitted in copies):
-            self.note("repair", cell, "the answer was found in a new or unlabelled cell.", copies)
-        elif len(copies) > 1 or any(submitted.was_split for submitted in copies):
-            self.note("repair", cell, "the answer cell was copied or split.", copies)
-        elif copies and copies[0].is_code != cell.is_code:
-            self.note("repair", cell, "the answer cell's type was changed.", copies)
+        self._add_note("repair", cell, text, copies)
+
+    # Answers in code
+
+    def _find_code_answer(self, cell: Cell) -> Answer:
+        """Returns the answer to a code cell, from its copies or else from the likeliest other."""
+        self._take_unlabelled_stubs(cell)
+        source = self._join_copies(cell)
+        other_cells = self._other_cells_with_answer(cell)
+        all_versions = self.matching.copies_of(cell) + other_cells
+        if not source:
+            source = self._take_code_from_other_cells(cell, other_cells)
+        if defined_names(cell.source):
+            self._note_different_versions(cell, all_versions)
+        if source:
+            self._note_how_found(cell)
+            return Answer(source=source, attempted=True)
+
+        # The student's own stub is kept, as it may be that of an earlier release.
+        copies = self.matching.copies_of(cell)
+        if len(copies) == 1:
+            return Answer(source=copies[0].as_code, attempted=False)
+        return Answer(source=self._stub_of(cell), attempted=False)
+
+    def _take_unlabelled_stubs(self, cell: Cell) -> None:
+        """Matches each stub that has lost its id. As an added cell, it would undo the answer."""
+        names = names_asked_for(cell)
+        stubs = []
+        for added in self.matching.added_cells():
+            code = added.submitted.as_code
+            if names & bound_names(code) and is_stub(code, self._stub_of(cell)):
+                stubs.append(added.submitted)
+        self._take_as_copies(cell, stubs)
+
+    def _join_copies(self, cell: Cell) -> str:
+        """Returns the code in the copies of an answer cell as one text, without leftover stubs."""
+        stub = self._stub_of(cell)
+        copies = self.matching.copies_of(cell)
+        texts = _without_repeats([copy.as_code for copy in copies])
+        if cell.role is Role.WRITTEN:  # a person marks it, so comments alone are an answer too
+            blanks = ("", plain(stub))
+            return "\n".join(text for text in texts if plain(text) not in blanks)
+
+        attempts = [text for text in texts if not is_stub(text, stub)]
+        joined = "\n".join(attempts)
+        if parse(joined):
+            return joined
+        if len(attempts) > 1:
+            self._add_note("doubt", cell, "a copy of the answer does not parse.", copies)
+        valid_attempts = [text for text in attempts if parse(text)]
+        if valid_attempts:
+            return "\n".join(valid_attempts)
+        return joined
+
+    def _holds_answer_to(self, cell: Cell, names: frozenset[str], submitted: SubmittedCell) -> bool:
+        """Says whether a cell that is no copy of `cell` sets one of the `names` it asks for."""
+        original = self.matching.originals.get(submitted)
+        if original:
+            if original is cell or not original.is_code:
+                return False
+            if names & bound_names(original.source):  # we set the name there ourselves
+                return False
+        elif not parse(submitted.as_code):  # an answer with a syntax error is still an answer
+            has_def = any(f"def {name}(" in submitted.source for name in names)
+            return submitted.is_code and has_def
+        code = code_that_binds(submitted.as_code, names)
+        if not code:
+            return False
+        return not is_stub(code, code_that_binds(self._stub_of(cell), names))
+
+    def _other_cells_with_answer(self, cell: Cell) -> list[SubmittedCell]:
+        """Returns the other cells that define what this one asks for. The likeliest comes last."""
+        names = names_asked_for(cell)
+        nearby = set(self._cells_added_next_to(cell))
+
+        def likelihood(submitted: SubmittedCell) -> tuple[bool, bool]:
+            is_valid = parse(submitted.as_code) is not None
+            return (is_valid, submitted in nearby)
+
+        found = []
+        for submitted in self.matching.cells:
+            if self._holds_answer_to(cell, names, submitted):
+                found.append(submitted)
+        return sorted(found, key=likelihood)
+
+    def _take_code_from_other_cells(self, cell: Cell, other_cells: list[SubmittedCell]) -> str:
+        """Returns the answer to a cell that is blank or gone, or "" if there is none anywhere."""
+        if other_cells:
+            likeliest = other_cells[-1]
+            if likeliest in self.matching.originals:  # it has a job of its own, which it keeps
+                text = "the answer was found inside another cell."
+                self._add_note("repair", cell, text, [likeliest])
+                return code_that_binds(likeliest.source, names_asked_for(cell))
+            self._take_as_copies(cell, [likeliest])
+        elif cell.role is Role.WRITTEN or not self.matching.copies_of(cell):
+            # Next to the stub of a tested answer, code that does not define it is scratch work.
+            nearby = self._cells_added_next_to(cell)
+            self._take_as_copies(cell, [submitted for submitted in nearby if submitted.is_code])
+        return self._join_copies(cell)
+
+    def _note_different_versions(self, cell: Cell, versions: list[SubmittedCell]) -> None:
+        """Adds a doubt if these cells define the answer in more than one way."""
+        names = names_asked_for(cell)
+        stub = code_that_binds(self._stub_of(cell), names)
+        definitions = set()
+        for submitted in versions:
+            code = code_that_binds(submitted.as_code, names)
+            if not is_stub(code, stub):
+                definitions.add(normalised_lines(code))
+        if len(definitions) > 1:
+            self._add_note("doubt", cell, "there are different versions of the answer.", versions)
+
+    # Answers in Markdown
+
+    def _find_written_answer(self, cell: Cell) -> Answer:
+        """Returns the answer to a Markdown cell, from its copies and the text added next to it."""
+        added = self._text_added_next_to(cell)
+        self._take_as_copies(cell, added)
+        parts = [copy for copy in self.matching.copies_of(cell) if self._has_writing(copy, cell)]
+        source = "\n\n".join(_without_repeats([part.source for part in parts]))
+        if not source:
+            source = self._lines_added_to_question(cell)
+        if not source:
+            return Answer(source=self._stub_of(cell), attempted=False)
+
+        if added and self.matching.is_reordered:
+            self._add_note("doubt", cell, "the answer was placed among cells out of order.", parts)
+        if parts:
+            self._note_how_found(cell)
+        attachments = {}
+        for part in parts:
+            attachments.update(part.attachments)
+        return Answer(source=source, attempted=True, attachments=attachments)
+
+    def _has_writing(self, submitted: SubmittedCell, cell: Cell) -> bool:
+        """Says whether the student's cell holds more than the stub of our `cell`."""
+        blanks = ("", plain(self._stub_of(cell)), plain(cell.markers.text_stub))
+        return plain(submitted.source) not in blanks
+
+    def _text_added_next_to(self, cell: Cell) -> list[SubmittedCell]:
+        """Returns the added cells that are part of a written answer."""
+        nearby = self._cells_added_next_to(cell)
+        markdown = [submitted for submitted in nearby if not submitted.is_code]
+        candidates = self.matching.copies_of(cell) + markdown
+        if any(self._has_writing(submitted, cell) for submitted in candidates):
+            return markdown
+        # The handiest button adds a code cell, and students write in that too.
+        code = [submitted for submitted in nearby if submitted.is_code]
+        return markdown + [submitted for submitted in code if is_prose(submitted.source)]
+
+    def _lines_added_to_question(self, cell: Cell) -> str:
+        """Returns the lines that the student added to the question's own cell, if any."""
+        for submitted, original in self.matching.originals.items():
+            is_question = original.source == cell.question and not original.is_code
+            if not is_question or self.matching.is_released_prose(submitted):
+                continue
+            given_lines = ["", cell.markers.text_stub, *cell.question.split("\n")]
+            given = {plain(line) for line in given_lines}
+            added_lines = [
+                line for line in submitted.source.split("\n") if plain(line) not in given
+            ]
+            question_is_intact = plain(cell.question) in plain(submitted.source)
+            if added_lines and question_is_intact:
+                text = "the answer was in the question's cell."
+                self._add_note("repair", cell, text, [submitted])
+                return "\n".join(added_lines)
+        return ""

@@ -1,4 +1,8 @@
-"""What a code cell does, as far as its text tells."""
+"""Reads what a code cell does from its text alone, for the other modules of the rebuild.
+
+Code *binds* a name if it assigns, imports or defines it. A *stub* is what students are given in an
+answer cell, such as a function whose body is `raise NotImplementedError()`.
+"""
 
 import ast
 import re
@@ -17,42 +21,61 @@ from course.text.syntax import (
     text_of,
 )
 
-EMPTY_LINE = re.compile(r"def .*:|raise NotImplementedError(\(.*\))?|pass|\.\.\.|#.*")
+STUB_LINE = re.compile(r"def .*:|raise NotImplementedError(\(.*\))?|pass|\.\.\.|#.*")
+DOCSTRING = re.compile(r'""".*?"""', re.DOTALL)
+FEWEST_WORDS = 4  # for text in a code cell to be taken for a written answer
+
+SourcesByName = dict[str, list[str]]  # for each name, the texts of the cells that bind it
 
 
 @lru_cache(maxsize=REMEMBERED)
-def gist(source: str) -> tuple[str, ...]:
-    """The lines that do something: no comments, docstrings or layout."""
+def normalised_lines(source: str) -> tuple[str, ...]:
+    """Returns the code's lines in one standard layout, without comments and docstrings.
+
+    Code that cannot be parsed keeps its layout and its comments.
+    """
     try:
-        code = ast.unparse(tree) if (tree := parse(source)) else source
+        tree = parse(source)
+        code = ast.unparse(tree) if tree else source
     except RecursionError:
         code = source
-    return tuple(filter(str.strip, re.sub(r'(?s)""".*?"""', "", code).split("\n")))
+    lines = DOCSTRING.sub("", code).split("\n")
+    return tuple(line for line in lines if line.strip())
 
 
 def is_stub(source: str, stub: str) -> bool:
-    """Also true of an earlier release's stub."""
-    lines = gist(source)
-    return lines == gist(stub) or all(EMPTY_LINE.fullmatch(line.strip()) for line in lines)
+    """Says whether the code is the given stub, or does nothing, as an earlier release's stub."""
+    lines = normalised_lines(source)
+    if lines == normalised_lines(stub):
+        return True
+    return all(STUB_LINE.fullmatch(line.strip()) for line in lines)
 
 
 def names_asked_for(cell: Cell) -> frozenset[str]:
-    """The functions and classes that the model answer defines, or else its variables."""
-    variables = (s for s in statements(cell.source) if isinstance(s, ast.Assign | ast.AnnAssign))
-    return frozenset(defined_names(cell.source) or bindings(variables))
+    """Returns the functions and classes that a model answer defines, or else its variables."""
+    definitions = defined_names(cell.source)
+    if definitions:
+        return frozenset(definitions)
+    assignments = []
+    for statement in statements(cell.source):
+        if isinstance(statement, ast.Assign | ast.AnnAssign):
+            assignments.append(statement)
+    return frozenset(bindings(assignments))
 
 
-def part_binding(source: str, names: Iterable[str]) -> str:
-    """The statements of a cell that bind any of the names, in their order."""
-    by_name = binding_statements(source)
-    found = {statement for name in names for statement in by_name.get(name, ())}
-    in_order = sorted(found, key=lambda statement: (statement.lineno, statement.col_offset))
-    return "\n".join(text_of(statement, source) for statement in in_order)
+def code_that_binds(source: str, names: Iterable[str]) -> str:
+    """Returns the text of a cell's statements that bind any of the names, in their order."""
+    statements_by_name = binding_statements(source)
+    found: set[ast.stmt] = set()
+    for name in names:
+        found.update(statements_by_name.get(name, ()))
+    ordered = sorted(found, key=lambda statement: (statement.lineno, statement.col_offset))
+    return "\n".join(text_of(statement, source) for statement in ordered)
 
 
-def by_bound_name(sources: Iterable[str]) -> dict[str, list[str]]:
-    """For each name, the cells that bind it, in their order."""
-    found: dict[str, list[str]] = {}
+def group_by_bound_name(sources: Iterable[str]) -> SourcesByName:
+    """Returns, for each name, the texts of the cells that bind it, in their order."""
+    found: SourcesByName = {}
     for source in sources:
         for name in bound_names(source):
             found.setdefault(name, []).append(source)
@@ -60,5 +83,5 @@ def by_bound_name(sources: Iterable[str]) -> dict[str, list[str]]:
 
 
 def is_prose(code: str) -> bool:
-    """Whether a code cell holds words, as comments or bare, and no code."""
-    return not statements(code) and len(code.split()) > 3
+    """Says whether a code cell holds several words, as comments or bare, and no valid code."""
+    return not statements(code) and len(code.split()) >= FEWEST_WORDS
