@@ -307,6 +307,8 @@ class _SheetBuilder:
         score = self.sheet.scores[test.key]
         if score.manual is None or mark.automatic is None:
             return
+        if score.without_mark is None:  # an earlier attempt was graded before the test was added
+            return
         if mark.automatic in (score.auto, score.of_group):
             return
         # A cleared flag is stored under this reason, so another answer or score raises a new one.
