@@ -231,7 +231,9 @@ class Deadlines:
             return Lateness()
 
         due = self.due_for(student, terms)
-        is_marked_late = attempt.late or (attempt.by_hand and attempt.time_doubt)
+        # Work that was copied into `submitted/` carries its late mark as a `time_doubt`.
+        was_copied_with_mark = attempt.by_hand and attempt.time_doubt
+        is_marked_late = attempt.late or was_copied_with_mark
         if due is None and is_marked_late and self.lateness_has_cost:
             return Lateness(remark="marked late, but no due date is set", doubt=Doubt.DUE_DATE)
 

@@ -39,13 +39,20 @@ def matches(name: str, patterns: Iterable[str]) -> bool:
     return any(fnmatch(name, pattern) for pattern in patterns)
 
 
+def _is_folder_to_enter(path: Path, follow_links: bool) -> bool:
+    """Says whether the path is a folder, or a link to one that may be followed."""
+    if not path.is_dir():
+        return False
+    return follow_links or not path.is_symlink()
+
+
 def files_in(folder: Path, follow_links: bool = False) -> dict[str, Path]:
     """Returns the files and links at any depth in a folder, by relative path, without CLUTTER."""
     found: dict[str, Path] = {}
     for path in sorted(folder.iterdir()):
         if matches(path.name, CLUTTER):
             continue
-        if path.is_dir() and (follow_links or not path.is_symlink()):
+        if _is_folder_to_enter(path, follow_links):
             for name, file in files_in(path, follow_links).items():
                 found[f"{path.name}/{name}"] = file
         else:

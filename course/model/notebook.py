@@ -1,10 +1,14 @@
-"""A source notebook and its cells."""
+"""Reads a notebook in `source/` into the `Notebook` and `Cell` records that every stage uses.
+
+A source notebook is the instructor's, with its solutions and hidden tests. `handed_in.py` reads
+students' files.
+"""
 
 import json
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -23,48 +27,51 @@ from course.model.regions import (
 
 HEADING = re.compile(r"^#{1,6} +(.+?)[ #]*$", re.MULTILINE)
 FENCED_CODE = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
-USUAL_MARKERS = Markers()
+DEFAULT_MARKERS = Markers()
+
+# These are the tags that authors give to cells. docs/authors.md and docs/site.md explain them.
 SET_UP = "set-up"
 SHOW_ONLY = "show-only"
 SELF_CHECK = "self-check"
 SPOILER = "spoiler"
 PUBLIC_ANSWER = "public-answer"
 BESIDE_STUDENT = "run-beside-student"
+
 Json = dict[str, Any]
 CellKey = tuple[str, str]  # notebook name, grade_id
 
 
 class Role(Enum):
-    """What a cell is for, by its nbgrader type."""
+    """Says what a cell is for, by its nbgrader type. The names are part of a stored digest."""
 
-    GIVEN = auto()
+    GIVEN = auto()  # students only read it or run it
     ANSWER = auto()  # scored by the tests that follow
     TEST = auto()
-    WRITTEN = auto()  # an answer, in prose or code, that a TA marks
-    TASK = auto()  # a TA marks it, but it has no answer cell
+    WRITTEN = auto()  # an answer, in prose or code, that a person marks
+    TASK = auto()  # a person marks it, but it has no answer cell
 
 
 @dataclass(frozen=True)
-class Declares:
-    """What a notebook says of the exercise that one of its test cells declares."""
+class DeclaredExercise:
+    """Names the exercise that a test cell declares by calling `Exercise.here`."""
 
-    name: str  # of the answer
-    key: str  # as in "Exercise 2.5a"
-    heading: str
+    name: str  # of the function or variable that students are asked for
+    key: str  # what messages call the exercise, such as "2.5a"
+    heading: str  # the nearest one above, if there is any
 
 
 @dataclass(frozen=True)
 class NotebookCode:
-    """All that it takes to run a notebook as its author wrote it."""
+    """Holds all that it takes to run a notebook as its author wrote it."""
 
     file: str
     cells: tuple["Cell", ...]
-    side_files: tuple[tuple[str, Path], ...]
+    side_files: tuple[tuple[str, Path], ...]  # the items of `Assignment.side_files`
 
 
 @dataclass(frozen=True)
 class Cell:
-    """A cell as its author wrote it, with its solutions and hidden tests."""
+    """Holds a cell as its author wrote it, with its solutions and hidden tests."""
 
     name: str  # the grade_id where there is one
     role: Role
@@ -72,43 +79,44 @@ class Cell:
     source: str
     points: float
     tags: frozenset[str]
-    exercise: str  # the nearest heading above
+    exercise: str  # the nearest heading above, or else the cell's name
     question: str  # the nearest given prose above
     id: str = ""  # Jupyter's, where the notebook has them
-    markers: Markers = field(default=USUAL_MARKERS, compare=False, repr=False)
-    declares: Declares | None = None  # set if it calls `Exercise.here`, as is the next
+    markers: Markers = field(default=DEFAULT_MARKERS, compare=False, repr=False)
+    # `declared_cells.py` sets these two in a cell that calls `Exercise.here`.
+    declares: DeclaredExercise | None = None
     notebook_code: NotebookCode | None = field(default=None, hash=False, repr=False)
 
     @property
     def is_answer(self) -> bool:
-        """Whether the student writes in it."""
+        """Says whether the student writes in it."""
         return self.role in (Role.ANSWER, Role.WRITTEN)
 
     @property
     def is_graded(self) -> bool:
-        """Whether it has a score."""
+        """Says whether it has a score."""
         return self.role in (Role.TEST, Role.WRITTEN, Role.TASK)
 
     @property
     def lines(self) -> list[Line]:
-        """Its lines, each with the regions around it. Raises CourseError for a stray marker."""
+        """Returns its lines, each with its regions. Raises CourseError for a stray marker."""
         return marked_lines(self.source, self.markers, f"Cell '{self.name}'")
 
     @property
     def model_answer(self) -> str:
-        """The cell as a student who got it right would hand it in."""
+        """Returns the cell as a student who got it right would hand it in."""
         return "\n".join(texts_outside(MARK_SCHEME, self.lines)).strip()
 
     @property
     def rubric(self) -> str:
-        """The lines of its mark scheme, as written."""
+        """Returns the lines of its mark scheme, as written."""
         inside = (line for line in self.lines if MARK_SCHEME in line.kinds and not line.opens)
         return "\n".join(line.text for line in inside).strip()
 
 
 @dataclass(frozen=True)
 class Notebook:
-    """A source notebook. `content` is its JSON, with one entry for each of `cells`."""
+    """Holds a source notebook. `content` is its JSON, with one entry for each of `cells`."""
 
     name: str
     path: Path
@@ -117,29 +125,12 @@ class Notebook:
 
 
 def headings(markdown: str) -> list[str]:
-    """The text of each heading, in order."""
+    """Returns the text of each heading, in order."""
     return HEADING.findall(FENCED_CODE.sub("", markdown))
 
 
-def role_of(raw: Json, source: str, markers: Markers) -> Role:
-    """The role of the cell with this JSON and text."""
-    marks = raw["metadata"].get("nbgrader", {})
-    if marks.get("task"):
-        return Role.TASK
-    if marks.get("solution"):
-        return Role.WRITTEN if marks.get("grade") else Role.ANSWER
-    if marks.get("grade"):
-        return Role.TEST
-    # Where a course allows regions in unmarked code, students' work there has to be kept.
-    for kind, role in ((SOLUTION, Role.ANSWER), (HIDDEN_TESTS, Role.TEST)):
-        marked = markers.of(kind)
-        if raw["cell_type"] == "code" and marked.any_cell and marked.begin in source:
-            return role
-    return Role.GIVEN
-
-
 def read_json(path: Path) -> Json:
-    """A notebook's JSON. Raises CourseError if the file is not a notebook."""
+    """Returns a notebook's JSON. Raises CourseError if the file is not a notebook."""
     try:
         content = json.loads(path.read_bytes())
     except UnicodeDecodeError:
@@ -151,50 +142,130 @@ def read_json(path: Path) -> Json:
     return content
 
 
-def cells_of(raws: dict[str, Json], markers: Markers) -> Iterator[Cell]:
-    """`raws` are keyed by the name that a cell gets if it has none of its own."""
-    heading = question = ""
-    marks = {place: raw["metadata"].get("nbgrader", {}) for place, raw in raws.items()}
-    names = {place: marks[place].get("grade_id") or raws[place].get("id") for place in raws}
-    uses = Counter(names.values())
-    for place, raw in raws.items():
+def repeated_name(cells: Iterable[Cell]) -> str | None:
+    """Returns the first name that several of the cells have, if there is one."""
+    uses = Counter(cell.name for cell in cells)
+    for name, count in uses.items():
+        if count > 1:
+            return name
+    return None
+
+
+def _nbgrader_metadata(raw: Json) -> Json:
+    return raw["metadata"].get("nbgrader", {})
+
+
+def _role_of(raw: Json, source: str, markers: Markers) -> Role:
+    """Returns the role of the cell with this JSON and text."""
+    metadata = _nbgrader_metadata(raw)
+    if metadata.get("task"):
+        return Role.TASK
+    if metadata.get("solution"):
+        return Role.WRITTEN if metadata.get("grade") else Role.ANSWER
+    if metadata.get("grade"):
+        return Role.TEST
+    # Where a course allows regions in unmarked code, students' work there has to be kept.
+    for kind, role in ((SOLUTION, Role.ANSWER), (HIDDEN_TESTS, Role.TEST)):
+        delimiters = markers.of(kind)
+        if raw["cell_type"] == "code" and delimiters.any_cell and delimiters.begin in source:
+            return role
+    return Role.GIVEN
+
+
+def _choose_cell_names(raw_cells: dict[str, Json]) -> dict[str, str]:
+    """Returns each cell's grade_id, or else its id, or else its position, by that position."""
+    ids = {}
+    for position, raw in raw_cells.items():
+        ids[position] = _nbgrader_metadata(raw).get("grade_id") or raw.get("id")
+    uses = Counter(ids.values())
+
+    names = {}
+    for position, raw in raw_cells.items():
+        name = ids[position] or position
+        metadata = _nbgrader_metadata(raw)
+        is_given = not any(metadata.get(kind) for kind in ("grade", "solution", "task"))
+        if is_given and uses[name] > 1:  # the author has pasted a copy of it
+            name = position
+        names[position] = name
+    return names
+
+
+def _question_text(name: str, role: Role, source: str, markers: Markers) -> str:
+    """Returns the text of a given Markdown cell or a task, without the regions that it marks."""
+    regions_are_allowed_anywhere = any(delimiters.any_cell for delimiters in markers.delimiters)
+    if role is not Role.TASK and not regions_are_allowed_anywhere:
+        return source
+    lines = marked_lines(source, markers, f"Cell '{name}'")
+    return "\n".join(line.text for line in lines if not line.kinds)
+
+
+def _points_of(name: str, raw: Json) -> float:
+    """Returns what a cell is worth. Raises CourseError if that is negative or not finite."""
+    points = float(_nbgrader_metadata(raw).get("points") or 0)  # old metadata holds text, even ""
+    if not 0 <= points < math.inf:
+        raise CourseError(f"Cell '{name}' cannot be worth {points:g} points.")
+    return points
+
+
+def _parse_cells(raw_cells: dict[str, Json], markers: Markers) -> tuple[Cell, ...]:
+    """Makes a `Cell` from the JSON of each cell, which is keyed by a position such as `cell-3`."""
+    names = _choose_cell_names(raw_cells)
+    heading = ""
+    question = ""
+    cells = []
+    for position, raw in raw_cells.items():
+        name = names[position]
         source = "".join(raw["source"])
-        role, name = role_of(raw, source, markers), names[place] or place
-        if uses[name] > 1 and not any(map(marks[place].get, ("grade", "solution", "task"))):
-            name = place  # a pasted copy of a given cell
+        role = _role_of(raw, source, markers)
         if raw["cell_type"] == "markdown" and role in (Role.GIVEN, Role.TASK):
-            question = source
-            if role is Role.TASK or any(marked.any_cell for marked in markers.delimiters):
-                lines = marked_lines(source, markers, f"Cell '{name}'")
-                question = "\n".join(line.text for line in lines if not line.kinds)
-            heading = [heading, *headings(question)][-1]
-        points = float(marks[place].get("points") or 0)  # old metadata holds text, even ""
-        if not 0 <= points < math.inf:
-            raise CourseError(f"Cell '{name}' cannot be worth {points:g} points.")
-        tags = frozenset(raw["metadata"].get("tags", ()))
-        setting = heading or name, question, raw.get("id", ""), markers
-        yield Cell(name, role, raw["cell_type"] == "code", source, points, tags, *setting)
+            question = _question_text(name, role, source, markers)
+            own_headings = headings(question)
+            if own_headings:
+                heading = own_headings[-1]
+        cell = Cell(
+            name=name,
+            role=role,
+            is_code=raw["cell_type"] == "code",
+            source=source,
+            points=_points_of(name, raw),
+            tags=frozenset(raw["metadata"].get("tags", ())),
+            exercise=heading or name,
+            question=question,
+            id=raw.get("id", ""),
+            markers=markers,
+        )
+        cells.append(cell)
+    return tuple(cells)
+
+
+def _by_position(prefix: str, notebook: Json) -> dict[str, Json]:
+    """Returns the JSON of a notebook's cells, keyed by `prefix-1`, `prefix-2` and so on."""
+    return {f"{prefix}-{number}": raw for number, raw in enumerate(notebook["cells"], start=1)}
 
 
 def read_source(
     path: Path,
-    markers: Markers = USUAL_MARKERS,
+    markers: Markers = DEFAULT_MARKERS,
     header: Path | None = None,
     footer: Path | None = None,
 ) -> Notebook:
-    """The notebook, between the cells of a header and a footer. Raises CourseError."""
+    """Reads a source notebook, and puts the cells of a header and a footer around its own.
+
+    Raises CourseError if one of the files cannot be read, or if two cells have the same id.
+    """
     content = read_json(path)
-    parts = {
-        "header-cell": read_json(header)["cells"] if header else [],
-        "cell": content["cells"],
-        "footer-cell": read_json(footer)["cells"] if footer else [],
-    }
-    raws = {f"{part}-{n}": raw for part in parts for n, raw in enumerate(parts[part], start=1)}
+    raw_cells: dict[str, Json] = {}
+    if header:
+        raw_cells.update(_by_position("header-cell", read_json(header)))
+    raw_cells.update(_by_position("cell", content))
+    if footer:
+        raw_cells.update(_by_position("footer-cell", read_json(footer)))
     try:
-        cells = tuple(cells_of(raws, markers))
+        cells = _parse_cells(raw_cells, markers)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise CourseError(f"{path} is not a readable notebook: {error!r}") from None
-    if repeated := [name for name, uses in Counter(c.name for c in cells).items() if uses > 1]:
-        raise CourseError(f"{path.name}: two cells have the id '{repeated[0]}'.")
-    content = {"metadata": {}, **content, "cells": list(raws.values())}
+    repeated = repeated_name(cells)
+    if repeated is not None:
+        raise CourseError(f"{path.name}: two cells have the id '{repeated}'.")
+    content = {"metadata": {}, **content, "cells": list(raw_cells.values())}
     return Notebook(path.stem, path, cells, content)

@@ -73,6 +73,7 @@ def _libraries_by_package() -> dict[str, list[str]]:
 
 
 def _is_module_name(text: str) -> bool:
+    """Says whether this is a short dotted name. A student's code may try to import any text."""
     if len(text) >= TOO_LONG_FOR_A_MODULE_NAME:
         return False
     return all(part.isidentifier() for part in text.split("."))

@@ -248,6 +248,7 @@ class Recorder:
         real_readlink = os.readlink
 
         def watched_readlink(path: Any, **options: Any) -> Any:
+            """Calls the real `os.readlink`, and notes the link."""
             target = real_readlink(path, **options)
             self._call_handler(self._note_if_read_by_course, (path,))
             return target
@@ -259,6 +260,7 @@ class Recorder:
         real_stat = os.stat
 
         def watched_stat(path: Any, **options: Any) -> os.stat_result:
+            """Calls the real `os.stat`, and notes the path if it is a file or is not there."""
             is_file_or_absent = True
             try:
                 result = real_stat(path, **options)

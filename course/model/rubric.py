@@ -128,6 +128,7 @@ class _Similarity(NamedTuple):
 
 
 def _item_similarity(old: RubricItem, new: RubricItem) -> _Similarity:
+    """Compares the criteria of two items, and their advice."""
     of_criteria = _share_of_common_words(old.criterion, new.criterion)
     of_advice = _share_of_common_words(old.advice, new.advice)
     return _Similarity(max(of_criteria, of_advice), min(of_criteria, of_advice))

@@ -26,7 +26,7 @@ from course.text.syntax import BUILT_IN, bound_names, defined_names, needed_name
 COMMENT = re.compile(r"#(.*)")
 
 
-def doubt_about(cell: Cell, text: str, quoted: list[str]) -> Note:
+def doubt_note(cell: Cell, text: str, quoted: list[str]) -> Note:
     """Returns a note that asks a person to confirm how a cell was graded, and quotes some text."""
     return Note(kind="doubt", text=f"{cell.exercise}: {text}", cell=cell.name, original=quoted)
 
@@ -90,7 +90,7 @@ def doubts_about_blank_answers(
                 found.append(submitted.source)
         if found:
             text = "no written answer, but the student wrote text elsewhere."
-            yield doubt_about(cell, text, found)
+            yield doubt_note(cell, text, found)
 
 
 class _NameSources(NamedTuple):
@@ -176,9 +176,9 @@ def doubts_about_code_answers(
         asked_for = defined_names(handout.texts[cell.name]) or defined_names(cell.source)
         missing = sorted(asked_for - bound_names(answer))
         if not parse(answer):
-            yield doubt_about(cell, "a syntax error keeps the whole cell from running.", [answer])
+            yield doubt_note(cell, "a syntax error keeps the whole cell from running.", [answer])
         elif missing:
-            yield doubt_about(cell, f"the answer does not define `{missing[0]}`.", [answer])
+            yield doubt_note(cell, f"the answer does not define `{missing[0]}`.", [answer])
         for name, definitions in _redefined_names(answer, sources).items():
             text = f"the answer rests on `{name}`, which the student redefined."
-            yield doubt_about(cell, text, definitions)
+            yield doubt_note(cell, text, definitions)

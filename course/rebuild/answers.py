@@ -180,6 +180,7 @@ class AnswerFinder:
         nearby = set(self._cells_added_next_to(cell))
 
         def likelihood(submitted: SubmittedCell) -> tuple[bool, bool]:
+            """Ranks code that parses highest, and then a cell next to the answer's own."""
             is_valid = parse(submitted.as_code) is not None
             return (is_valid, submitted in nearby)
 

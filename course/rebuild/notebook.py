@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from course.model.handed_in import SubmittedCell
 from course.model.notebook import SET_UP, SHOW_ONLY, Cell, Role
 from course.rebuild.ambiguities import (
-    doubt_about,
+    doubt_note,
     doubts_about_blank_answers,
     doubts_about_code_answers,
 )
@@ -160,7 +160,7 @@ def _with_missing_definitions(rebuilt: Rebuilt, discarded_code: list[str]) -> Re
             text = "Code from a later or a given cell was run early, for a cell that uses it."
             notes.append(Note(kind="repair", text=text, original=definitions))
             if step.cell and step.cell.role is Role.ANSWER:
-                doubt = doubt_about(step.cell, "it uses code from elsewhere.", definitions)
+                doubt = doubt_note(step.cell, "it uses code from elsewhere.", definitions)
                 suspicions.append(doubt)
         steps.append(step)
     return Rebuilt(steps, rebuilt.answers, notes, suspicions)
