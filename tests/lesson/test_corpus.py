@@ -61,7 +61,7 @@ def test_no_hint_or_advice_holds_a_line_of_the_model_answer(task):
 @pytest.mark.parametrize(
     ("cell_id", "code", "said", "unsaid"),
     [
-        ("ex-2-1", "return train, model", "is a LogisticRegression model", "in place of"),
+        ("ex-2-1", "train = model.fit(", "is a LogisticRegression model", "in place of"),
         ("ex-2-4", "keepdims=True", "Each value that `polynomial_errors` returns is an", "tuple"),
         ("ex-2-5a", ") ^ -1 @", "not a power or an inverse", "do not go together"),
         ("ex-2-5c", "    return ax\n    ax.plot", "never run", "missing"),

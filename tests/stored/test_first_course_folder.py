@@ -32,7 +32,8 @@ def folder(tmp_path):
     return tmp_path / "course"
 
 
-def update(folder, dry_run=False, conflicts=None):
+def update(folder, dry_run=False, conflicts="mine"):
+    """The sample's instructor added to a paragraph that the lesson has since rewritten."""
     run_update(folder, True, dry_run, conflicts)
 
 
@@ -93,9 +94,9 @@ def test_an_update_keeps_the_instructors_work_and_takes_the_rest(folder, capsys)
     own |= {"source/errors/errors.ipynb", EDITED, "course.toml"}
     assert {path for path in after if after[path] != lesson.get(path)} == own
     assert {Path(path).suffix for path in lesson.keys() - after.keys()} <= {".png"}  # not stored
-    edit = " We saw this in Tuesday's lecture."
-    assert edit in after[EDITED]
-    assert json.loads(after[EDITED].replace(edit, "")) == json.loads(lesson[EDITED])
+    cells = zip(*(json.loads(files[EDITED])["cells"] for files in (after, lesson)), strict=True)
+    (edited,) = [cell for cell, ours in cells if cell != ours]
+    assert "We saw this in Tuesday's lecture." in "".join(edited["source"])
     assert "from course.exercises import" in after["helpers/exercises/errors.py"]
     assert "regularization.simulated-slips = 2" in after["course.toml"]
     assert read_files(folder, STORED) == stored and not (folder / "helpers/checking").exists()
@@ -105,7 +106,7 @@ def test_an_update_keeps_the_instructors_work_and_takes_the_rest(folder, capsys)
 
 @pytest.mark.slow
 def test_after_an_update_it_releases_and_the_marks_still_count(folder):
-    succeeds(folder, "course", "update")
+    succeeds(folder, "course", "update", "--conflicts", "mine")
     succeeds(folder, "course", "release")
     for name, (right, slips) in GRADES.items():
         succeeds(folder, "course", "grade", name)
@@ -121,7 +122,7 @@ def test_a_conflict_changes_nothing_until_it_is_settled(folder, capsys):
     engine.write_text(engine.read_text("utf-8") + "MINE = 1\n", "utf-8")
     before = read_files(folder)
     with pytest.raises(CourseError, match="--conflicts"):
-        update(folder)
+        update(folder, conflicts=None)
     assert "Conflict in helpers/selfcheck.py" in capsys.readouterr().out
     assert read_files(folder) == before
     update(folder, conflicts="new")
@@ -186,6 +187,6 @@ def test_a_version_record_in_format_1_tells_our_files_from_the_instructors(tmp_p
 @pytest.mark.slow
 def test_an_untouched_notebook_of_that_version_needs_nobody_after_an_update(folder):
     shutil.copytree(folder / "release/regularization", folder / "submitted/idle/regularization")
-    for command in (["update"], ["release"], ["grade", "regularization"]):
+    for command in (["update", "--conflicts", "mine"], ["release"], ["grade", "regularization"]):
         succeeds(folder, "course", *command)
     assert by_student(Assignment.load(Course(folder), "regularization"))["idle"].grade == 0
