@@ -11,6 +11,7 @@ import pytest
 
 from course.model.assignment import Assignment
 from course.model.folder import Course
+from course.update.template import GITIGNORE_TEMPLATE
 from tests.courses import ROOT, by_student, hand_in
 
 pytestmark = pytest.mark.slow
@@ -59,6 +60,7 @@ def course(home, *arguments, cwd=None, **identity):
 def check_demo(home, **identity):
     said = course(home, "demo", "demo", **identity)
     assert "cannot confine" not in said
+    assert (home / "demo/.gitignore").read_bytes() == GITIGNORE_TEMPLATE.read_bytes()
     rows = (home / "demo/upload.csv").read_text("utf-8-sig").splitlines()[1:]
     grades = {row.split(",")[0].strip('"'): float(row.split(",")[-1]) for row in rows}
     assert 0 < grades.pop("Slips") < 100

@@ -12,6 +12,7 @@ from course.model.nbgrader_settings import CONFIG_FILE
 from course.release.prose_record import RECORD
 from course.text.terminal import say
 from course.update.template import (
+    GITIGNORE,
     MERGED_PARTS,
     Baseline,
     Files,
@@ -51,7 +52,7 @@ def command(
 
 def copy_template(folder: Path) -> None:
     """Makes `folder` a course. Raises CourseError rather than overwrite anything."""
-    lesson = read_files(lesson_root())
+    lesson = template_files(with_lesson=True)
     prose = map(RECORD.format, Course(lesson_root()).assignments())
     released = read_files(lesson_root(), ("release", *prose))
     _write(folder, lesson | released | {VERSION_FILE: Baseline.of_lesson(lesson).as_text()})
@@ -80,7 +81,9 @@ def copy_last_term(folder: Path, old: Path) -> list[str]:
         raise CourseError(f"Make the new folder outside {old}.")
     files = next_term_files(Course(old.resolve()))
     if (old / "course/cli").is_dir():  # a clone, whose lesson git kept up to date
-        files[VERSION_FILE] = Baseline.of_lesson(read_files(lesson_root())).as_text()
+        lesson = template_files(with_lesson=True)
+        files[GITIGNORE] = lesson[GITIGNORE]
+        files[VERSION_FILE] = Baseline.of_lesson(lesson).as_text()
     _write(folder, files)
     carried = {path.partition("/")[0] for path in files}
     return sorted(path.name for path in old.glob("[!._]*") if path.name not in carried)

@@ -14,6 +14,9 @@ from course.model.files import files_in, write_atomically
 from course.model.folder import SETTINGS_FILE, VERSION_FILE
 
 FIRST_VERSION = Path(__file__).with_name("baseline-0.1.0.json.bz2")
+GITIGNORE = ".gitignore"
+# A course folder's .gitignore lets only the lesson in, so it is not the repository's own.
+GITIGNORE_TEMPLATE = Path(__file__).with_name("course-folder.gitignore")
 # release/ is not among them, because `course release` makes it.
 MERGED_PARTS = (
     *("source", "helpers", "docs", "autograded/README.md"),
@@ -56,6 +59,7 @@ def read_files(root: Path, parts: tuple[str, ...] = MERGED_PARTS) -> Files:
 def template_files(with_lesson: bool) -> Files:
     """Returns the files that this package gives a course folder, and later updates there."""
     files = read_files(lesson_root())
+    files[GITIGNORE] = read_text(GITIGNORE_TEMPLATE)
     if with_lesson:
         return files
     files = {name: text for name, text in files.items() if not name.startswith(OF_THE_LESSON)}

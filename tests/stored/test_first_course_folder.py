@@ -17,7 +17,7 @@ from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import BACKUPS, VERSION_FILE, Course
 from course.update import journal
-from course.update.template import Baseline, read_files
+from course.update.template import Baseline, read_files, template_files
 from tests.courses import ROOT, by_student, run, write
 
 GRADES = {"regularization": [21, 11.5], "ridge-in-practice": [30, 19], "errors": [2, 0]}
@@ -88,7 +88,7 @@ def test_an_update_keeps_the_instructors_work_and_takes_the_rest(folder, capsys)
     update(folder, dry_run=True)
     assert EDITED in capsys.readouterr().out and read_files(folder) == before
     update(folder)
-    after, lesson = read_files(folder), read_files(ROOT)
+    after, lesson = read_files(folder), template_files(with_lesson=True)
     own = {"helpers/exercises/__init__.py", "helpers/exercises/errors.py"}
     own |= {"source/errors/errors.ipynb", EDITED, "course.toml"}
     assert {path for path in after if after[path] != lesson.get(path)} == own

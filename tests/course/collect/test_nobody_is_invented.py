@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from course.model.errors import CourseError
+from course.update.template import GITIGNORE_TEMPLATE
 from tests.courses import ROOT, by_student, write
 from tests.downloads import SYSTEMS, command, entries, set_deadlines, take, work, zip_of
 
@@ -229,7 +230,7 @@ def test_a_moodle_group_and_a_member_with_its_number_stay_two(tiny, tmp_path):
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_git_stages_nothing_about_a_student(tiny):
     root = tiny.course.root
-    shutil.copy(ROOT / ".gitignore", root)
+    shutil.copy(GITIGNORE_TEMPLATE, root / ".gitignore")
     download = zip_of(root / "submissions.zip", entries("Moodle", 104, {"a.ipynb": FIRST}))
     for folder in ("submissions", "Week 1-77"):
         shutil.unpack_archive(download, root / folder)
