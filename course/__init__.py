@@ -1,3 +1,6 @@
-"""The instructor's tooling: one sub-package for each stage of a notebook's way."""
+"""Releases, grades and returns notebook assignments, on top of nbgrader.
+
+Each stage that a notebook goes through has a sub-package. docs/architecture.md lists them.
+"""
 
 __version__ = "0.3.0"

@@ -1,3 +1,5 @@
+"""Lets `python -m course` do what the `course` command does."""
+
 from course.cli import main
 
 if __name__ == "__main__":

@@ -1,1 +1,1 @@
-"""Markdown, Python source and terminal output."""
+"""Handles text for all other packages: Markdown, LaTeX, Python source and terminal output."""

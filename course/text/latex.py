@@ -1,7 +1,12 @@
-"""LaTeX that Jupyter's MathJax accepts, respelt where Temml knows it by another name."""
+"""Translates the LaTeX that Jupyter accepts into the LaTeX that our typesetter accepts.
+
+Authors and students write formulas for MathJax, which Jupyter uses. `maths.py` typesets them with
+the library Temml, which lacks some of MathJax's commands and knows others by another name.
+"""
 
 import re
 
+# Temml is given these as definitions of the commands that it lacks.
 MACROS = {
     r"\mbox": r"\text{#1}",
     r"\mspace": r"\mkern#1",
@@ -11,7 +16,8 @@ MACROS = {
     r"\eqalign": r"\begin{aligned}#1\end{aligned}",
     r"\displaylines": r"\begin{gathered}#1\end{gathered}",
 }
-RESPELLINGS = {
+# Each regular expression is replaced in the formula's text, in this order.
+REPLACEMENTS = {
     r"\\require\{\w+\}": "",
     r"\\root\b(.*?)\\of\b": r"\\sqrt[\1]",
     r"\\buildrel\b(.*?)\\over\b": r"\\stackrel{\1}",
@@ -37,41 +43,65 @@ NEW_COMMAND = re.compile(r"\\(?:re)?newcommand\s*\{?(?P<name>\\\w+)\}?\s*(?:\[(?
 DEFINITION = re.compile(r"\\(gdef|global)\b")
 # Jupyter displays these on a line of their own even between single dollars.
 DISPLAY_ONLY = re.compile(r"\\tag\b|\\begin\{(equation|align|alignat|gather|multline|split)\*?\}")
+# A tag is the number that is shown beside an equation. A label is the name that references use.
 TAG_OR_LABEL = re.compile(r"\\tag\*?\{(?P<tag>[^{}]*)\}|\\label\{(?P<label>[^{}]*)\}")
-PLAIN_TEXT = re.compile(r"\\(text[a-z]{0,2}|[hm]box)\{[^{}$]*\}")
-UNESCAPED_SIGN = re.compile(r"(?<!\\)[_&%]")  # Colab shows these in text as they are
+TEXT_COMMAND = re.compile(r"\\(text[a-z]{0,2}|[hm]box)\{[^{}$]*\}")
+UNESCAPED_SYMBOL = re.compile(r"(?<!\\)[_&%]")  # Colab shows these in text as they are
 LABEL = re.compile(r"\\label\{[^{}]*\}")
 REFERENCE = re.compile(r"\\(?P<bracketed>eq)?ref\{(?P<label>[^{}]*)\}")
 
 
-def as_definition(command: re.Match[str]) -> str:
-    """Returns the start of a definition that, as in Jupyter, may replace an earlier one."""
-    count = int(command["count"] or 0)
-    parameters = "".join(f"#{number}" for number in range(1, count + 1))
-    return rf"\gdef{command['name']}{parameters}"
+def translate_for_temml(latex: str, tags: dict[str, str]) -> str:
+    """Returns the formula in commands that Temml knows.
+
+    `tags` has the tag of each label that the document has defined so far. A reference shows its
+    label's tag, or else the label itself.
+    """
+    latex = LABEL.sub("", latex)
+    latex = REFERENCE.sub(lambda reference: _reference_as_text(reference, tags), latex)
+    latex = TEXT_COMMAND.sub(_escape_symbols, latex)
+    for pattern, replacement in REPLACEMENTS.items():
+        latex = re.sub(pattern, replacement, latex)
+    return NEW_COMMAND.sub(_new_command_as_gdef, latex)
 
 
 def tags_by_label(latex: str) -> dict[str, str]:
     """Returns the tag of each row of the formula that has both a tag and a label."""
-    tags = {}
+    # A single tag belongs to the whole formula, whichever row the label is in.
     rows = latex.split(r"\\") if latex.count(r"\tag") > 1 else [latex]
+    tags = {}
     for row in rows:
-        found = {part.lastgroup: part[part.lastgroup or 0] for part in TAG_OR_LABEL.finditer(row)}
-        if len(found) == 2:
-            tags[found["label"]] = found["tag"]
+        tag = None
+        label = None
+        for match in TAG_OR_LABEL.finditer(row):
+            if match["tag"] is not None:
+                tag = match["tag"]
+            else:
+                label = match["label"]
+        if tag is not None and label is not None:
+            tags[label] = tag
     return tags
 
 
-def respelt(latex: str, tags: dict[str, str]) -> str:
-    """Returns the formula for Temml. A reference shows its label's tag, or else the label."""
+def _reference_as_text(reference: re.Match[str], tags: dict[str, str]) -> str:
+    """Returns the LaTeX that shows what a match of `REFERENCE` refers to."""
+    label = reference["label"]
+    shown = tags.get(label, label.replace("_", r"\_"))
+    if reference["bracketed"]:
+        shown = f"({shown})"
+    return rf"\text{{{shown}}}"
 
-    def as_text(reference: re.Match[str]) -> str:
-        label = reference["label"]
-        shown = tags.get(label, label.replace("_", r"\_"))
-        return rf"\text{{({shown})}}" if reference["bracketed"] else rf"\text{{{shown}}}"
 
-    latex = REFERENCE.sub(as_text, LABEL.sub("", latex))
-    latex = PLAIN_TEXT.sub(lambda text: UNESCAPED_SIGN.sub(r"\\\g<0>", text[0]), latex)
-    for pattern, spelling in RESPELLINGS.items():
-        latex = re.sub(pattern, spelling, latex)
-    return NEW_COMMAND.sub(as_definition, latex)
+def _escape_symbols(text_command: re.Match[str]) -> str:
+    """Returns a match of `TEXT_COMMAND` with a backslash before each `_`, `&` and `%`."""
+    return UNESCAPED_SYMBOL.sub(r"\\\g<0>", text_command[0])
+
+
+def _new_command_as_gdef(command: re.Match[str]) -> str:
+    r"""Turns `\newcommand{\f}[2]` into `\gdef\f#1#2`.
+
+    That may replace an earlier definition and holds for later formulas, as it does in Jupyter.
+    """
+    count = int(command["count"] or 0)
+    parameters = "".join(f"#{number}" for number in range(1, count + 1))
+    return rf"\gdef{command['name']}{parameters}"

@@ -1,35 +1,63 @@
-"""IPython's own syntax, such as `%time` and `!ls`, as Python. IPython is slow to import."""
+"""Translates IPython's own syntax, such as `%time` and `!ls`, into plain Python.
+
+IPython is slow to import, so `syntax.py` imports this file only for a cell that needs it.
+"""
 
 from tokenize import TokenInfo
 from typing import Any
 
 from IPython.core.inputtransformer2 import HelpEnd, TransformerManager
 
-RUN_THEIR_BODY = ("%%time", "%%capture", "%%prun")  # as Python, in the notebook's namespace
+# These cell magics run the rest of their cell as Python, in the notebook's namespace.
+MAGICS_THAT_RUN_THEIR_BODY = ("%%time", "%%capture", "%%prun")
 
 
-class LoneHelp(HelpEnd):
-    """`np.mean?` asks for help. A sentence that ends in a question mark is not code."""
+class HelpOnItsOwnLine(HelpEnd):
+    """Translates a request for help, such as `np.mean?`, only if it is a line to itself.
+
+    IPython's own rule would also take a sentence that ends in a question mark for code.
+    """
 
     @classmethod
     def find(cls, tokens_by_line: list[list[TokenInfo]]) -> Any:
-        """The first request for help that is a line to itself, or None."""
-        lone = [
-            line for line in tokens_by_line if len(line) > 2 and " " not in line[-2].line.strip()
-        ]
-        return super().find(lone)
+        """Returns the first such request for help, or None."""
+        single_word_lines = []
+        for tokens in tokens_by_line:
+            # A request has at least a name, a question mark and the end of the line.
+            if len(tokens) < 3:
+                continue
+            last_visible_token = tokens[-2]
+            if " " not in last_visible_token.line.strip():
+                single_word_lines.append(tokens)
+        return super().find(single_word_lines)
 
 
-TRANSFORMER: Any = TransformerManager()
-TRANSFORMER.cleanup_transforms = []  # they would move lines, and take a fragment for a whole cell
-TRANSFORMER.token_transformers = [
-    LoneHelp if step is HelpEnd else step for step in TRANSFORMER.token_transformers
-]
+def _make_transformer() -> Any:
+    """Returns IPython's translator, set up to keep each line at its number."""
+    transformer: Any = TransformerManager()
+    # These would move lines, and take a fragment for a whole cell.
+    transformer.cleanup_transforms = []
+    steps = transformer.token_transformers
+    steps[steps.index(HelpEnd)] = HelpOnItsOwnLine
+    return transformer
+
+
+TRANSFORMER = _make_transformer()
 
 
 def without_magics(source: str) -> str:
-    """The cell as IPython would run it, except that the body of `%%time` stays in view."""
-    lines, start = source.split("\n"), 0
-    while start < len(lines) and (lines[start].split() or [""])[0] in ("", *RUN_THEIR_BODY):
-        start += 1
-    return "\n" * start + TRANSFORMER.transform_cell("\n".join(lines[start:])).removesuffix("\n")
+    """Returns the Python that IPython would run for a cell.
+
+    IPython would turn the body of a `%%time` cell into a string. Here it stays code, and the
+    magic's line becomes an empty one.
+    """
+    lines = source.split("\n")
+    body_start = 0
+    for line in lines:
+        words = line.split()
+        if words and words[0] not in MAGICS_THAT_RUN_THEIR_BODY:
+            break
+        body_start += 1
+    body = "\n".join(lines[body_start:])
+    python = TRANSFORMER.transform_cell(body).removesuffix("\n")
+    return "\n" * body_start + python

@@ -1,24 +1,29 @@
-"""Terminal output in which users' text stays text: no markup, no escape codes."""
+"""Prints lines, tables and progress bars for all of the commands.
+
+Much of what is printed comes from students, such as their names and their files' names. So no
+text is read as markup, and no escape code reaches the terminal.
+"""
 
 import io
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import TypeVar
 
 from rich.console import Console
 from rich.table import Table
 
-SECONDS_BETWEEN_LINES = 3
-FEW = 100
+SECONDS_BETWEEN_LOG_LINES = 3
+MOST_ITEMS_WITHOUT_PROGRESS = 100
 Item = TypeVar("Item")
 console = Console(markup=False, highlight=False, emoji=False)
 
 
 def printable(text: object) -> str:
-    """The text, with a `?` for each character that the terminal would obey or cannot show."""
-    plain = "".join(c if c.isprintable() or c == "\n" else "?" for c in str(text))
-    return plain.encode(console.encoding, "replace").decode(console.encoding)
+    """Returns the text, with a `?` for each character that a terminal would obey or cannot show."""
+    characters = [char if char.isprintable() or char == "\n" else "?" for char in str(text)]
+    encoded = "".join(characters).encode(console.encoding, "replace")
+    return encoded.decode(console.encoding)
 
 
 def say(text: object = "") -> None:
@@ -40,47 +45,68 @@ def show_table(title: str, headers: Sequence[str], rows: Iterable[Sequence[objec
 
 @contextmanager
 def showing_progress(title: str) -> Iterator[Callable[[int, int], None]]:
-    """Gives a function to call with how many are done, of how many. A log gets a few lines."""
+    """Shows a progress bar while the block runs.
+
+    It yields a function, which the block calls with how many items are done and how many there
+    are. If the output is a log and no terminal, a line is printed every few seconds instead.
+    """
     from rich import progress  # only long commands need it
 
-    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
-    is_log, last_line = not console.is_terminal, time.monotonic()
+    is_log = not console.is_terminal
+    last_line_time = time.monotonic()
     bar = progress.Progress(
-        title, *columns, "left", console=console, disable=is_log, transient=True
+        title,
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+        "left",
+        console=console,
+        disable=is_log,
+        transient=True,
     )
     task = bar.add_task("", visible=False)
 
     def advance(done: int, total: int) -> None:
-        nonlocal last_line
+        nonlocal last_line_time
         bar.update(task, completed=done, total=total, visible=True)
-        left = bar.tasks[0].time_remaining
-        if is_log and left and time.monotonic() - last_line > SECONDS_BETWEEN_LINES:
-            say(f"{title}: {done} of {total}, about {left:.0f} s left")
-            last_line = time.monotonic()
+        seconds_left = bar.tasks[0].time_remaining
+        line_is_due = time.monotonic() - last_line_time > SECONDS_BETWEEN_LOG_LINES
+        if is_log and seconds_left and line_is_due:
+            say(f"{title}: {done} of {total}, about {seconds_left:.0f} s left")
+            last_line_time = time.monotonic()
 
-    with nullcontext() if is_log else bar:
+    if is_log:
         yield advance
+    else:
+        with bar:
+            yield advance
 
 
 def with_progress(title: str, items: Sequence[Item]) -> Iterator[Item]:
-    """The items, with their progress shown if they are many."""
-    with showing_progress(title) if len(items) > FEW else nullcontext() as advance:
+    """Yields the items, and shows a progress bar if they are many."""
+    if len(items) <= MOST_ITEMS_WITHOUT_PROGRESS:
+        yield from items
+        return
+    with showing_progress(title) as advance:
         for done, item in enumerate(items):
-            if advance:
-                advance(done, len(items))
+            advance(done, len(items))
             yield item
 
 
 @contextmanager
-def redirected(log: Callable[[str], None]) -> Iterator[None]:
-    """Away from a terminal, as under the formgrader, what is said goes to `log` instead."""
+def output_sent_to_log(log: Callable[[str], None]) -> Iterator[None]:
+    """Collects what the block prints, and passes it to `log` at the end.
+
+    That is how the formgrader gets to show it. At a terminal, the block prints as usual.
+    """
     if console.is_terminal:
         yield
         return
-    console.file = said = io.StringIO()
+    output = io.StringIO()
+    console.file = output
     try:
         yield
     finally:
         console.file = None  # type: ignore[assignment]
-        if said.getvalue():
-            log(said.getvalue().rstrip())
+        if output.getvalue():
+            log(output.getvalue().rstrip())
