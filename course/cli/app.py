@@ -1,4 +1,7 @@
-"""The list of commands. Each is the function `command` in the file of its name."""
+"""Lists the subcommands of `course`, and loads the one that is asked for.
+
+Each subcommand is the function `command` in the file of its name. Its help text is in `COMMANDS`.
+"""
 
 from importlib import import_module
 from typing import Annotated, Any
@@ -28,17 +31,25 @@ COMMANDS = {
     "drop": "Take students off the class's lists, or back. Their work is kept.",
     "gradescope": "Build an autograder to upload to Gradescope.",
 }
-PLAIN: dict[str, Any] = {"add_completion": False, "rich_markup_mode": None}
+TYPER_OPTIONS: dict[str, Any] = {"add_completion": False, "rich_markup_mode": None}
 
 
 class LazyCommands(TyperGroup):
     """Imports only the command that is run, so that each starts quickly."""
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
-        name, _, arguments = super().resolve_command(ctx, args)
-        chosen = typer.Typer(**PLAIN)
-        chosen.command(help=COMMANDS[str(name)])(import_module(f"course.cli.{name}").command)
-        return name, typer.main.get_command(chosen), arguments
+        """Returns the name, the real command and the arguments for this command line."""
+        name, _placeholder, arguments = super().resolve_command(ctx, args)
+        module = import_module(f"course.cli.{name}")
+        # Typer makes a command of a function only by way of an app.
+        single_command_app = typer.Typer(**TYPER_OPTIONS)
+        register = single_command_app.command(help=COMMANDS[str(name)])
+        register(module.command)
+        return name, typer.main.get_command(single_command_app), arguments
+
+
+def placeholder_command() -> None:
+    """Does nothing. It lets `course --help` list a command whose file is not imported."""
 
 
 app = typer.Typer(
@@ -46,10 +57,10 @@ app = typer.Typer(
     help="Release, grade and return notebook assignments.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
-    **PLAIN,
+    **TYPER_OPTIONS,
 )
 for name, summary in COMMANDS.items():
-    app.command(name, short_help=summary)(lambda: None)  # stands in for it in the help
+    app.command(name, short_help=summary)(placeholder_command)
 
 
 def show_version(asked: bool) -> None:
@@ -60,9 +71,9 @@ def show_version(asked: bool) -> None:
 
 
 @app.callback()
-def options(
+def global_options(
     version: Annotated[
         bool, typer.Option("--version", callback=show_version, help="Show the version and stop.")
     ] = False,
 ) -> None:
-    """Options that come before a command's name."""
+    """Declares the options that come before a command's name."""

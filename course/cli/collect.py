@@ -1,11 +1,14 @@
-"""`course collect`."""
+"""Implements `course collect`, which files the work in a download under submitted/.
+
+The download comes from a learning management system (LMS), such as Canvas or Moodle.
+"""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from course.cli.arguments import Drafts, GroupsFile, load
+from course.cli.arguments import DraftsOption, GroupsOption, load_assignment
 from course.collect import batch
 from course.text.terminal import say, show_table
 
@@ -17,13 +20,14 @@ def command(
         Path | None,
         typer.Option(help="The LMS's gradebook file: it adds Canvas's names and Moodle's times."),
     ] = None,
-    groups: GroupsFile = None,
+    groups: GroupsOption = None,
     lms: Annotated[
         str | None, typer.Option(help="Which LMS it is from, if the command cannot tell.")
     ] = None,
-    drafts: Drafts = False,
+    drafts: DraftsOption = False,
 ) -> None:
-    loaded = load(assignment)
+    """Collects the download, and prints what was new and what a person should look at."""
+    loaded = load_assignment(assignment)
     outcome = batch.collect(loaded, download, roster, groups, lms, drafts)
     say(
         f"{outcome.lms.title}: {len(outcome.changed)} new or changed, "
@@ -33,8 +37,10 @@ def command(
     for problem, students in outcome.held.items():
         say(f"\nNo grade yet for {', '.join(students)}.\n{problem}")
     if outcome.untimed:
-        count, advice = len(outcome.untimed), outcome.lms.untimed_advice
+        count = len(outcome.untimed)
+        advice = outcome.lms.untimed_advice
         say(f"\nNo time is known for {count}, who count as on time. {advice}".rstrip())
     for advice in outcome.advice:
         say(f"\n{advice}")
-    say(f"\nNext: {loaded.command('grade' if outcome.changed else 'status')}")
+    next_command = "grade" if outcome.changed else "status"
+    say(f"\nNext: {loaded.command(next_command)}")

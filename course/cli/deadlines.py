@@ -1,11 +1,11 @@
-"""`course deadlines`."""
+"""Implements `course deadlines`, which gives times of handing in or extensions to many students."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from course.cli.arguments import load
+from course.cli.arguments import load_assignment
 from course.collect.dates import count_as_on_time, import_dates
 from course.feedback.refresh import refresh_reports
 from course.model.errors import CourseError
@@ -22,9 +22,10 @@ def command(
         bool, typer.Option("--on-time", help="Count all work that has no time as on time.")
     ] = False,
 ) -> None:
+    """Stores the file's times and extensions, or counts work that has no time as on time."""
     if not (file or on_time):
         raise CourseError("Give a file of times or extensions, or --on-time.")
-    loaded = load(assignment)
+    loaded = load_assignment(assignment)
     if file:
         outcome = import_dates(loaded, file)
         say(f"Times set: {outcome.times}. Extensions written to course.toml: {outcome.extensions}.")

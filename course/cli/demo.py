@@ -1,4 +1,8 @@
-"""`course demo`: a simulated class, from an LMS download to the LMS's gradebook."""
+"""Implements `course demo`, which takes a simulated class through every stage of grading.
+
+It makes a course folder, and writes the download and the gradebook that Canvas, a learning
+management system, would give for the class in `CLASS_FILE`. The real commands do the rest.
+"""
 
 import csv
 import json
@@ -38,23 +42,24 @@ FIRST_CANVAS_ID = 101
 def command(
     folder: Annotated[Path | None, typer.Argument(help="By default, a new temporary one.")] = None,
 ) -> None:
+    """Runs the demo in the folder."""
     run_demo(folder)
 
 
 class SimulatedStudent(BaseModel):
-    """One entry of the class file, which explains the fields."""
+    """Describes what one student of the class file hands in, and how it is marked."""
 
     name: str
-    file_name: str = "{}.ipynb"
-    edits: dict[str, tuple[str, str]] = {}
-    mark: float | None = None
-    blank: bool = False
-    cut_off: bool = False
-    absent: bool = False
+    file_name: str = "{}.ipynb"  # the braces stand for the notebook's own name
+    edits: dict[str, tuple[str, str]] = {}  # by answer cell, a text and what replaces it
+    mark: float | None = None  # the share of the rubric items earned; None leaves them unmarked
+    blank: bool = False  # hands the notebooks in untouched
+    cut_off: bool = False  # hands in only the first half of each file
+    absent: bool = False  # hands in nothing
 
 
 class SimulatedClass(BaseModel):
-    """The class file: who hands in what, and the written answers that they share."""
+    """Holds the class file: who hands in what, and the written answers that they all give."""
 
     assignment: str
     students: list[SimulatedStudent]
@@ -62,88 +67,124 @@ class SimulatedClass(BaseModel):
 
     @property
     def by_canvas_id(self) -> dict[int, SimulatedStudent]:
-        """The students, numbered in their order in the file."""
+        """Returns the students by their ids, which follow their order in the file."""
         return dict(enumerate(self.students, start=FIRST_CANVAS_ID))
 
 
-def write_download(assignment: Assignment, simulated: SimulatedClass, path: Path) -> None:
+def simulated_answers(
+    assignment: Assignment, simulated: SimulatedClass, student: SimulatedStudent
+) -> dict[str, str]:
+    """Returns the student's answers by cell: the right ones, with the student's own edits."""
+    answers = {}
+    if not student.blank:
+        answers = model_answers(assignment) | simulated.written
+    for cell_name, (old, new) in student.edits.items():
+        answers[cell_name] = answers[cell_name].replace(old, new)
+    return answers
+
+
+def write_canvas_download(assignment: Assignment, simulated: SimulatedClass, path: Path) -> None:
     """Writes the class's work to `path`, as a zip that Canvas would give."""
     with ZipFile(path, "w") as archive:
-        for number, student in simulated.by_canvas_id.items():
-            answers = {} if student.blank else model_answers(assignment) | simulated.written
-            answers |= {name: answers[name].replace(*edit) for name, edit in student.edits.items()}
-            for place, notebook in enumerate(() if student.absent else assignment.notebooks):
+        for canvas_id, student in simulated.by_canvas_id.items():
+            if student.absent:
+                continue
+            answers = simulated_answers(assignment, simulated, student)
+            # Canvas names a file like this: limaana_1042_5001_work.ipynb.
+            surname_first = "".join(reversed(student.name.lower().split()))
+            for index, notebook in enumerate(assignment.notebooks):
                 content = json.dumps(filled_in(assignment, notebook, answers))
-                owner = "".join(reversed(student.name.lower().split()))
-                archive.writestr(
-                    f"{owner}_{number}_{number}{place}_{student.file_name.format(notebook.name)}",
-                    content[: len(content) // 2] if student.cut_off else content,
-                )
+                if student.cut_off:
+                    content = content[: len(content) // 2]
+                file_id = f"{canvas_id}{index}"
+                file_name = student.file_name.format(notebook.name)
+                archive.writestr(f"{surname_first}_{canvas_id}_{file_id}_{file_name}", content)
 
 
-def write_lms_gradebook(assignment: Assignment, simulated: SimulatedClass, path: Path) -> None:
+def write_canvas_gradebook(assignment: Assignment, simulated: SimulatedClass, path: Path) -> None:
     """Writes the class's empty Canvas gradebook to `path`."""
     with path.open("w", newline="", encoding="utf-8") as file:
-        rows = csv.writer(file)
-        identity = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
-        rows.writerow([*identity, f"{assignment.name} (7)"])
-        rows.writerow(["    Points Possible", "", "", "", "", "100"])
-        for number, student in simulated.by_canvas_id.items():
-            rows.writerow([", ".join(reversed(student.name.split())), number, "", "", "A", ""])
+        writer = csv.writer(file)
+        student_columns = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
+        writer.writerow([*student_columns, f"{assignment.name} (7)"])  # with its id in Canvas
+        writer.writerow(["    Points Possible", "", "", "", "", "100"])
+        for canvas_id, student in simulated.by_canvas_id.items():
+            surname_first = ", ".join(reversed(student.name.split()))
+            writer.writerow([surname_first, canvas_id, "", "", "A", ""])
 
 
-def mark_as_a_ta(assignment: Assignment, simulated: SimulatedClass) -> None:
-    """Gives each student their share of the rubric items of every written answer."""
-    written = [(nb, cell) for nb, cell in assignment.graded_cells if cell.role is Role.WRITTEN]
+def mark_written_answers(assignment: Assignment, simulated: SimulatedClass) -> None:
+    """Marks every written answer as a teaching assistant would, by the items of its rubric.
+
+    A student earns the first items, up to the share that their `mark` says, and misses the rest.
+    """
     record = ClassRecord(assignment)
-    with record.deciding(None) as rows:
-        for number, student in simulated.by_canvas_id.items():
+    with record.deciding(None) as rows_to_store:
+        for canvas_id, student in simulated.by_canvas_id.items():
             if student.mark is None:
                 continue
-            status = record.statuses[f"{Canvas.prefix}{number}"]
-            for notebook, cell in written:
-                key = notebook.name, cell.name
+            status = record.statuses[f"{Canvas.prefix}{canvas_id}"]
+            for notebook, cell in assignment.graded_cells:
+                if cell.role is not Role.WRITTEN:
+                    continue
+                key = (notebook.name, cell.name)
                 items = record.rules.rubrics[key]
-                seen = [item.id for item in items]
-                missed = seen[round(student.mark * len(items)) :]
+                item_ids = [item.id for item in items]
+                earned_count = round(student.mark * len(items))
+                missed = item_ids[earned_count:]
                 score = score_for(cell, items, missed)
-                mark = Mark(score, cell.points, seen=seen, missed=missed, is_free=False)
-                rows.append(mark_row(status.student, key, status.sheet.answers[key], mark))
+                mark = Mark(score, cell.points, seen=item_ids, missed=missed, is_free=False)
+                rows_to_store.append(mark_row(status.student, key, status.sheet.answers[key], mark))
+
+
+def turn_confinement_off(folder: Path) -> None:
+    """Lets the course in `folder` run student code unconfined."""
+    path = folder / SETTINGS_FILE
+    settings = path.read_bytes()
+    path.write_bytes(settings.replace(b"confine = true", b"confine = false"))
 
 
 def run_demo(folder: Path | None) -> None:
     """Runs every stage in `folder`, which must be empty, or else in a new temporary one."""
-    folder = (folder or Path(mkdtemp(prefix="course-demo-"))).resolve()
+    if folder is None:
+        folder = Path(mkdtemp(prefix="course-demo-"))
+    folder = folder.resolve()
     if folder.is_dir() and any(folder.iterdir()):
         raise CourseError(f"{folder} is not empty. The demo needs a folder of its own.")
     copy_template(folder)
-    simulated = SimulatedClass(**tomllib.loads((folder / CLASS_FILE).read_text("utf-8")))
+    class_text = (folder / CLASS_FILE).read_text("utf-8")
+    simulated = SimulatedClass(**tomllib.loads(class_text))
     assignment = Assignment.load(Course(folder), simulated.assignment)
-    download, blank, filled = (folder / n for n in ("canvas.zip", "canvas.csv", "upload.csv"))
+    download = folder / "canvas.zip"
+    canvas_gradebook = folder / "canvas.csv"
+    upload = folder / "upload.csv"
 
     say(f"1. Release, in {folder}")
-    if not publish(assignment):
+    ran_confined = publish(assignment)
+    if not ran_confined:
         say("This system cannot confine code. The simulated class, which is ours, runs without.")
-        settings = folder / SETTINGS_FILE
-        settings.write_bytes(settings.read_bytes().replace(b"confine = true", b"confine = false"))
+        turn_confinement_off(folder)
 
     say("\n2. Collect a simulated Canvas download")
-    write_download(assignment, simulated, download)
-    write_lms_gradebook(assignment, simulated, blank)
-    say(f"{len(collect(assignment, download, blank).changed)} submissions.")
+    write_canvas_download(assignment, simulated, download)
+    write_canvas_gradebook(assignment, simulated, canvas_gradebook)
+    collected = collect(assignment, download, canvas_gradebook)
+    say(f"{len(collected.changed)} submissions.")
 
     say("\n3. nbgrader autograde")
-    command = [sys.executable, "-m", "nbgrader", "autograde", assignment.name]
-    if subprocess.run(command, cwd=folder).returncode:
+    autograde = [sys.executable, "-m", "nbgrader", "autograde", assignment.name]
+    finished = subprocess.run(autograde, cwd=folder)
+    if finished.returncode != 0:
         raise CourseError("Grading failed: see above.")
 
     say("\n4. A simulated TA marks most of the written answers")
-    mark_as_a_ta(assignment, simulated)
+    mark_written_answers(assignment, simulated)
     show_status(assignment, with_every_row=True)
 
     say("\n5. Feedback and export")
     *reports, class_report = write_feedback(assignment)
-    say(f"{export(assignment, filled, blank).written} grades for the LMS: {filled}")
+    exported = export(assignment, upload, canvas_gradebook)
+    say(f"{exported.written} grades for the LMS: {upload}")
     say(f"To mark the rest, in that folder: {assignment.command('review')}")
     say("\nOpen these in a browser. The class report, then each student's:")
     for page in (class_report, *reports):

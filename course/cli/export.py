@@ -1,11 +1,20 @@
-"""`course export`."""
+"""Implements `course export`, which writes grades to a file.
+
+The file is a plain table, or one that a learning management system (LMS) imports.
+"""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from course.cli.arguments import AnyAssignment, Drafts, GroupsFile, load, this_course
+from course.cli.arguments import (
+    DraftsOption,
+    GroupsOption,
+    OptionalAssignmentArgument,
+    current_course,
+    load_assignment,
+)
 from course.export import batch
 from course.export.reports import pack_feedback
 from course.export.summary import ExportSummary
@@ -17,7 +26,7 @@ from course.text.terminal import say, show_table
 
 def command(
     to: Annotated[Path, typer.Option(help="The file to write.")],
-    assignment: AnyAssignment = None,
+    assignment: OptionalAssignmentArgument = None,
     students: Annotated[
         list[str] | None, typer.Argument(help="Whose grades --overwrite replaces.")
     ] = None,
@@ -31,11 +40,11 @@ def command(
         list[str] | None,
         typer.Option(metavar="ID=ID_IN_THE_FILE", help="Whose row is whose. It is remembered."),
     ] = None,
-    groups: GroupsFile = None,
+    groups: GroupsOption = None,
     feedback: Annotated[
         Path | None, typer.Option(help="Also pack the students' reports into this zip.")
     ] = None,
-    drafts: Drafts = False,
+    drafts: DraftsOption = False,
     overwrite: Annotated[
         bool,
         typer.Option(
@@ -45,34 +54,43 @@ def command(
         ),
     ] = False,
 ) -> None:
-    course = this_course()
-    if assignment is None and (into or column or groups or feedback):
+    """Exports one assignment's grades, or the whole term's if no assignment is named."""
+    course = current_course()
+    needs_assignment = into or column or groups or feedback
+    if assignment is None and needs_assignment:
         raise CourseError("--into, --column, --groups and --feedback need an assignment's name.")
-    loaded = None if assignment is None else load(assignment)
+    loaded = None if assignment is None else load_assignment(assignment)
     for pair in match or ():
         remember_match(course, pair)
     if loaded is None:
-        _show_export(batch.export_term(course, to), f"Totals written to {to}")
+        summary = batch.export_term(course, to)
+        _show_export(summary, f"Totals written to {to}")
         return
-    outcome = batch.export(loaded, to, into, column, groups, drafts, overwrite, students or ())
-    where = f", in the column '{outcome.column}'" if outcome.column else ""
-    _show_export(outcome, f"Grades written to {to}{where}")
+
+    summary = batch.export(loaded, to, into, column, groups, drafts, overwrite, students or ())
+    headline = f"Grades written to {to}"
+    if summary.column:
+        headline += f", in the column '{summary.column}'"
+    _show_export(summary, headline)
     if feedback:
-        say(f"\nReports packed into {feedback}: {pack_feedback(loaded, feedback)}.")
-    steps = lms_named(outcome.lms).upload_steps
-    if steps and (into or feedback):
+        report_count = pack_feedback(loaded, feedback)
+        say(f"\nReports packed into {feedback}: {report_count}.")
+    upload_steps = lms_named(summary.lms).upload_steps
+    if upload_steps and (into or feedback):
+        grades = to if into else "the grades"
         say()
-        say(steps.format(grades=to if into else "the grades", feedback=feedback or "any feedback"))
+        say(upload_steps.format(grades=grades, feedback=feedback or "any feedback"))
 
 
-def _show_export(outcome: ExportSummary, headline: str) -> None:
-    say(f"{headline}: {outcome.written}.")
+def _show_export(summary: ExportSummary, headline: str) -> None:
+    """Prints how many grades were written, and a table for each kind of exception."""
+    say(f"{headline}: {summary.written}.")
     headings = ["Student", "In the LMS", "New", "The LMS's grade was"]
-    show_table("The upload replaces these grades", headings, outcome.replaced)
-    show_table("No grade written", ["Student", "State", "Why"], outcome.blank)
-    show_table("Handed in, but not matched to a row", ["Id", "Name", "Why"], outcome.unmatched)
-    if outcome.unmatched:
+    show_table("The upload replaces these grades", headings, summary.replaced)
+    show_table("No grade written", ["Student", "State", "Why"], summary.blank)
+    show_table("Handed in, but not matched to a row", ["Id", "Name", "Why"], summary.unmatched)
+    if summary.unmatched:
         say("\nTo say which row is theirs, add: --match ID=ID_IN_THE_FILE")
-    show_table("Needs a person", ["Student", "Why"], outcome.concerns)
-    for remark in outcome.remarks:
+    show_table("Needs a person", ["Student", "Why"], summary.concerns)
+    for remark in summary.remarks:
         say(f"\n{remark}")

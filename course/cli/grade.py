@@ -1,17 +1,19 @@
-"""`course grade`: the grade stage, with progress before it and the reports after it."""
+"""Implements `course grade`, which grades the class, updates the reports and prints a summary.
 
-from collections.abc import Collection, Sequence
+`nbgrader autograde` comes here too, through `doors.GradeDoor`.
+"""
+
+from collections.abc import Collection
 from typing import Annotated
 
 import typer
 
-from course.cli.arguments import load
-from course.cli.status import show_what_is_left, who
+from course.cli.arguments import load_assignment
+from course.cli.status import name_and_id, show_remaining_work
 from course.feedback.refresh import refresh_reports
 from course.grade.batch import GradingSummary, grade
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
-from course.model.status import StudentStatus
 from course.text.terminal import say, show_table, showing_progress
 
 
@@ -20,34 +22,18 @@ def command(
     jobs: Annotated[int | None, typer.Option(min=1, help="By default, one for each core.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Grade unchanged work too.")] = False,
 ) -> None:
-    grade_and_report(load(assignment), None, jobs, force)
-
-
-def show_outcome(
-    assignment: Assignment, outcome: GradingSummary, everyone: Sequence[StudentStatus]
-) -> None:
-    """What a run of the grader did, and what is left."""
-    checked, unchanged = len(outcome.graded), len(outcome.unchanged)
-    say(f"{assignment.name}: {checked} checked now, {unchanged} unchanged.")
-    for old, new in outcome.renamed.items():
-        say(f"The work of '{old}' is now in submitted/{new}. Its marks have moved with it.")
-    moved = [(who(s), *outcome.moved[s.student]) for s in everyone if s.student in outcome.moved]
-    rows = [(name, f"{before:g}", f"{after:g}") for name, before, after in moved]
-    show_table("Automatic scores that moved", ["Student", "Before", "Now"], rows)
-    graded = set(outcome.graded)
-    notes = [(who(s), note) for s in everyone if s.student in graded for note in s.notes]
-    stopped = [(name, note.text) for name, note in notes if note.kind == "limit"]
-    show_table("Stopped by a limit", ["Student", "Why"], stopped)
-    if repaired := len({name for name, note in notes if note.kind == "repair"}):
-        report = f"`{assignment.command('feedback')}` writes a class report that lists the repairs."
-        say(f"Repaired on the way: {repaired}. {report}")
-    show_what_is_left(assignment, everyone)
+    """Grades the assignment for the whole class."""
+    grade_and_report(load_assignment(assignment), students=None, jobs=jobs, force=force)
 
 
 def grade_and_report(
     assignment: Assignment, students: Collection[str] | None, jobs: int | None, force: bool
 ) -> None:
-    """Takes what `grade` takes, and says what came of it. Raises CourseError after a fault."""
+    """Grades the students, or everyone if `students` is None, and prints what came of it.
+
+    `jobs` is how many are graded at once, and `force` grades unchanged work too. Raises
+    CourseError at the end if the grader itself failed on anyone's work.
+    """
     for line in assignment.settings.not_honoured:
         say(line)
     if not assignment.limits.confine:
@@ -56,9 +42,49 @@ def grade_and_report(
             "It can read the answers and change your files."
         )
     with showing_progress("Grading") as advance:
-        outcome = grade(assignment, students, jobs, force, advance)
-    everyone = outcome.statuses
-    refresh_reports(assignment, everyone)
-    show_outcome(assignment, outcome, everyone)
-    if outcome.faults:
-        raise CourseError(f"The grader failed on {len(outcome.faults)}; the next run tries again.")
+        summary = grade(assignment, students, jobs, force, advance)
+    refresh_reports(assignment, summary.statuses)
+    _show_grading_summary(assignment, summary)
+    if summary.faults:
+        raise CourseError(f"The grader failed on {len(summary.faults)}; the next run tries again.")
+
+
+def _show_grading_summary(assignment: Assignment, summary: GradingSummary) -> None:
+    """Prints what a run of the grader did, and what is left to do."""
+    checked = len(summary.graded)
+    unchanged = len(summary.unchanged)
+    say(f"{assignment.name}: {checked} checked now, {unchanged} unchanged.")
+    for old, new in summary.renamed.items():
+        say(f"The work of '{old}' is now in submitted/{new}. Its marks have moved with it.")
+    _show_moved_scores(summary)
+    _show_limits_and_repairs(assignment, summary)
+    show_remaining_work(assignment, summary.statuses)
+
+
+def _show_moved_scores(summary: GradingSummary) -> None:
+    """Prints a table of the students whose automatic score this run changed."""
+    rows = []
+    for status in summary.statuses:
+        if status.student in summary.moved:
+            before, after = summary.moved[status.student]
+            rows.append([name_and_id(status), f"{before:g}", f"{after:g}"])
+    show_table("Automatic scores that moved", ["Student", "Before", "Now"], rows)
+
+
+def _show_limits_and_repairs(assignment: Assignment, summary: GradingSummary) -> None:
+    """Prints whose code met a limit in this run, and how many students' files needed repair."""
+    graded_now = set(summary.graded)
+    stopped_rows = []
+    repaired_students = set()
+    for status in summary.statuses:
+        if status.student not in graded_now:
+            continue
+        for note in status.notes:
+            if note.kind == "limit":
+                stopped_rows.append([name_and_id(status), note.text])
+            elif note.kind == "repair":
+                repaired_students.add(status.student)
+    show_table("Stopped by a limit", ["Student", "Why"], stopped_rows)
+    if repaired_students:
+        advice = f"`{assignment.command('feedback')}` writes a class report that lists the repairs."
+        say(f"Repaired on the way: {len(repaired_students)}. {advice}")

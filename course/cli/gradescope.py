@@ -1,11 +1,11 @@
-"""`course gradescope`."""
+"""Implements `course gradescope`, which packs an assignment's grader as a zip for Gradescope."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from course.cli.arguments import load
+from course.cli.arguments import load_assignment
 from course.gradescope.build import build_autograder, limits_within, tested_points
 from course.gradescope.options import Visibility
 from course.text.terminal import say
@@ -24,14 +24,16 @@ def command(
         bool, typer.Option(help="Unconfined code can read the answers and set its own score.")
     ] = True,
 ) -> None:
-    loaded = load(assignment)
+    """Writes the zip, and prints the settings that it needs on Gradescope."""
+    loaded = load_assignment(assignment)
     limits = limits_within(loaded, container_mb, confine)
     build_autograder(loaded, to, limits, visibility)
     points = tested_points(loaded)
     say(f"Wrote {to}. It holds the answers, so keep it from students.")
     say(f"On Gradescope, give the autograder {points:g} points, and upload the zip.")
-    if by_hand := round(loaded.points - points, 6):
-        say(f"Turn on manual grading for the other {by_hand:g}, which a person marks.")
+    manual_points = round(loaded.points - points, 6)
+    if manual_points:
+        say(f"Turn on manual grading for the other {manual_points:g}, which a person marks.")
     if limits.memory_mb < loaded.course.grading.memory_mb:
         say(
             f"Student code gets {limits.memory_mb} MB there, to fit a container of {container_mb} "

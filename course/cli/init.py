@@ -1,4 +1,9 @@
-"""`course init`."""
+"""Implements `course init`, which makes a new course folder.
+
+The folder holds our lesson, or no lesson, or what the instructor had last term. It also gets a
+*baseline*, a record of the files that it was given, by which `course update` later tells the
+instructor's own edits from ours.
+"""
 
 import re
 from pathlib import Path
@@ -16,6 +21,7 @@ from course.update.template import (
     MERGED_PARTS,
     Baseline,
     Files,
+    is_clone,
     lesson_root,
     read_files,
     template_files,
@@ -31,6 +37,7 @@ def command(
     ] = None,
     empty: Annotated[bool, typer.Option("--empty", help="Leave our lesson out.")] = False,
 ) -> None:
+    """Makes the kind of folder that the options ask for, and prints the next step."""
     if empty and old:
         raise CourseError("Give either `--empty` or `--from`.")
     if empty:
@@ -51,11 +58,15 @@ def command(
 
 
 def copy_template(folder: Path) -> None:
-    """Makes `folder` a course. Raises CourseError rather than overwrite anything."""
+    """Makes `folder` a course with our lesson. Raises CourseError rather than overwrite."""
     lesson = template_files(with_lesson=True)
-    prose = map(RECORD.format, Course(lesson_root()).assignments())
-    released = read_files(lesson_root(), ("release", *prose))
-    _write(folder, lesson | released | {VERSION_FILE: Baseline.of_lesson(lesson).as_text()})
+    # Beside the notebooks, a release has a hidden record of each wording that students have had.
+    assignments = Course(lesson_root()).assignments()
+    prose_records = [RECORD.format(name) for name in assignments]
+    released = read_files(lesson_root(), ("release", *prose_records))
+    files = lesson | released
+    files[VERSION_FILE] = Baseline.of_lesson(lesson).as_text()
+    _write_new_course(folder, files)
 
 
 def make_empty_course(folder: Path) -> None:
@@ -67,29 +78,35 @@ def make_empty_course(folder: Path) -> None:
     files[SETTINGS_FILE] = with_own_site(template[SETTINGS_FILE], title=name)
     files[CONFIG_FILE] = template[CONFIG_FILE].replace('"regularization"', f'"{course_id}"')
     files[VERSION_FILE] = Baseline.of_lesson(template, has_lesson=False).as_text()
-    _write(folder, files)
+    _write_new_course(folder, files)
     (folder / "source").mkdir()
 
 
 def copy_last_term(folder: Path, old: Path) -> list[str]:
-    """Makes `folder` the next term of the course in `old`. Gives the names that stayed behind."""
-    from course.update.next_term import next_term_files
+    """Makes `folder` the next term of the course in `old`. Raises CourseError.
+
+    Returns the names of the files and folders at the top of `old` that were not copied.
+    """
+    from course.update.next_term import next_term_files  # it is slow to import
 
     if not (old / CONFIG_FILE).is_file():
         raise CourseError(f"{old} is not a course folder: it has no nbgrader_config.py.")
     if folder.resolve().is_relative_to(old.resolve()):
         raise CourseError(f"Make the new folder outside {old}.")
     files = next_term_files(Course(old.resolve()))
-    if (old / "course/cli").is_dir():  # a clone, whose lesson git kept up to date
+    if is_clone(old):
+        # Git kept its lesson up to date, so it has no baseline. Its .gitignore is the repository's.
         lesson = template_files(with_lesson=True)
         files[GITIGNORE] = lesson[GITIGNORE]
         files[VERSION_FILE] = Baseline.of_lesson(lesson).as_text()
-    _write(folder, files)
-    carried = {path.partition("/")[0] for path in files}
-    return sorted(path.name for path in old.glob("[!._]*") if path.name not in carried)
+    _write_new_course(folder, files)
+    copied_names = {path.partition("/")[0] for path in files}
+    visible_names = [path.name for path in old.glob("[!._]*")]
+    return sorted(name for name in visible_names if name not in copied_names)
 
 
-def _write(folder: Path, files: Files) -> None:
+def _write_new_course(folder: Path, files: Files) -> None:
+    """Writes the files, or raises CourseError if `folder` already has any part of a course."""
     for part in (*MERGED_PARTS, "release", *files):
         if (folder / part).exists():
             raise CourseError(f"{folder} already has {part}. Nothing was changed.")

@@ -1,10 +1,15 @@
-"""`course release`: build the student notebooks, prove them with the grader, then write them."""
+"""Implements `course release`, which builds the students' notebooks and writes them to release/.
+
+Nothing is written without a *proof*: a run of the grader which shows that the model answers pass
+every test and that an untouched notebook earns nothing. `nbgrader generate_assignment` comes here
+too, through `doors.ReleaseDoor`.
+"""
 
 from typing import Annotated
 
 import typer
 
-from course.cli.arguments import RunAgain, load, this_course
+from course.cli.arguments import ForceOption, current_course, load_assignment
 from course.grade.proof import proof_cache, proof_of
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
@@ -20,28 +25,35 @@ def command(
     drop_marks: Annotated[
         bool, typer.Option("--drop-marks", help="Give up TAs' marks on cells that were removed.")
     ] = False,
-    force: RunAgain = False,
+    force: ForceOption = False,
 ) -> None:
-    for name in [assignment] if assignment else this_course().assignments():
-        loaded = load(name)
+    """Releases the assignment, or every assignment if none is named."""
+    names = [assignment] if assignment else current_course().assignments()
+    for name in names:
+        loaded = load_assignment(name)
         if force:
             proof_cache(loaded).clear()
         publish(loaded, drop_marks)
 
 
-def refuse_for(assignment: Assignment, faults: list[str]) -> None:
-    """Raises CourseError if there is any fault."""
+def _refuse_if_faulty(assignment: Assignment, faults: list[str]) -> None:
+    """Raises a CourseError that lists the faults, if there are any."""
     if faults:
-        kept = f"'{assignment.name}' was not released; release/ is as it was."
-        raise CourseError("\n".join([kept, *faults]))
+        headline = f"'{assignment.name}' was not released; release/ is as it was."
+        raise CourseError("\n".join([headline, *faults]))
 
 
-def show_named_mistakes(record: ClassRecord, named: list[NamedMistake], taught: list[str]) -> None:
-    """Lists which of the TAs' names the self-checks have got, and why any other was left out."""
+def _show_named_mistakes(record: ClassRecord, named: list[NamedMistake], taught: list[str]) -> None:
+    """Prints which named mistakes the self-checks now know, and why any other was left out.
+
+    A named mistake is a kind of wrong answer that a teaching assistant (TA) described while
+    marking. `taught` has the ids of those that went into the students' self-checks.
+    """
     added = []
     left_out = []
     for mistake in sorted(named, key=lambda mistake: (mistake.key, mistake.title)):
-        line = f"  {record.questions[mistake.key].cell.exercise}: '{mistake.title}'"
+        exercise = record.questions[mistake.key].cell.exercise
+        line = f"  {exercise}: '{mistake.title}'"
         if mistake.id not in taught:
             reason = mistake.why_not_taught or "its test has changed since anyone made it"
             left_out.append(f"{line}, because {reason}.")
@@ -56,25 +68,29 @@ def show_named_mistakes(record: ClassRecord, named: list[NamedMistake], taught: 
 
 
 def publish(assignment: Assignment, drop_marks: bool = False) -> bool:
-    """Returns whether the proof ran confined, as grading will. Raises CourseError for a fault."""
+    """Proves the assignment, writes its folder in release/, and prints what was done.
+
+    Returns whether the proof ran confined, as grading will. Raises CourseError for a fault, or
+    if marks would be lost with a removed cell and `drop_marks` is not set.
+    """
     course = assignment.course
     for line in assignment.settings.not_honoured:
         say(line)
     course.check_tests_can_run()  # before an older folder's gradebook is migrated
     with course.lock():
         record = ClassRecord(assignment)
-        named = [one for one in record.rules.names.all if one.key in record.questions]
-        refuse_for(assignment, leaks_in_advice(assignment, named))
+        named = [mistake for mistake in record.rules.names.all if mistake.key in record.questions]
+        _refuse_if_faulty(assignment, leaks_in_advice(assignment, named))
         record_as_released(assignment, named)
         proof = proof_of(assignment, try_faults_again=True)
         handouts = proof.handouts(assignment)
         faults, warnings = proof.findings(assignment, handouts)
-        refuse_for(assignment, faults)
+        _refuse_if_faulty(assignment, faults)
         files = release_files(assignment, handouts)
         record.sync()
         record.check_marked_cells(drop_marks)
         backup = write_release(assignment, files)
-    notebooks = {notebook.path.name for notebook in assignment.notebooks}
+
     released = f"Released '{assignment.name}' ({assignment.points:g} points)."
     if warnings:
         say("\n  ".join([f"{released} Check that you meant the following.", *warnings]))
@@ -83,9 +99,11 @@ def publish(assignment: Assignment, drop_marks: bool = False) -> bool:
             f"{released} The model answers pass every test, an untouched notebook earns nothing, "
             f"and no answer is in release/{assignment.name}/."
         )
-    show_named_mistakes(record, named, proof.taught)
-    if beside := [name for name in files if name not in notebooks]:
-        say(f"Students also get these files: {', '.join(beside)}")
+    _show_named_mistakes(record, named, proof.taught)
+    notebooks = {notebook.path.name for notebook in assignment.notebooks}
+    other_files = [name for name in files if name not in notebooks]
+    if other_files:
+        say(f"Students also get these files: {', '.join(other_files)}")
     if backup:
         say(f"Other files were in release/{assignment.name}/. They are now in {backup}")
     return proof.confined

@@ -32,6 +32,11 @@ def lesson_root() -> Path:
     return package / "lesson" if (package / "lesson").is_dir() else package.parent
 
 
+def is_clone(root: Path) -> bool:
+    """Returns whether the course folder is a clone of this project's repository."""
+    return (root / "course/cli").is_dir()
+
+
 def read_text(path: Path) -> str:
     """Any file as text, from which `write_text` gives the same bytes back."""
     return path.read_bytes().decode(errors="surrogateescape")

@@ -37,8 +37,9 @@ def test_seeing_that_nothing_changed_imports_neither_ipython_nor_nbgrader(tmp_pa
     make_course(tmp_path, [*tiny_cells(), cell("plots", "%matplotlib inline\nimport math")])
     create(tmp_path / "gradebook.db")
     code = (
-        "import sys; from course.cli.arguments import load; from course.grade.batch import grade\n"
-        "grade(load('tiny')); print({'IPython', 'nbgrader'} & sys.modules.keys())"
+        "import sys; from course.cli.arguments import load_assignment\n"
+        "from course.grade.batch import grade\n"
+        "grade(load_assignment('tiny')); print({'IPython', 'nbgrader'} & sys.modules.keys())"
     )
     env = {"PYTHONPATH": str(ROOT)}
     said = run([sys.executable, "-c", code], cwd=tmp_path, env=env, capture_output=True, text=True)
