@@ -1,40 +1,51 @@
-"""Collecting a whole download."""
+"""Collects a whole download of students' work, which is what `course collect` does.
+
+It reads the download, gives each sender a student id, stores their files as attempts, and then
+stores what the download and the instructor's other files say about groups and extensions.
+"""
 
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from course.collect.attempts import add_uploads
-from course.collect.unpack import Remarks
-from course.lms.archive import open_download
-from course.lms.base import Expected, Lms, Sender
+from course.collect.attempts import store_uploads
+from course.lms.archive import DownloadedFile, open_download
+from course.lms.base import CollectRemark, DownloadContext, Lms
+from course.lms.download import Download, read_download
 from course.lms.groups import read_groups_file
-from course.lms.systems import Download, apply_roster, lms_named, read_download, read_sheet
+from course.lms.roster_option import apply_roster
+from course.lms.sheet import Sheet
+from course.lms.systems import lms_named, read_sheet
+from course.lms.tables import CsvTable
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.handed_in import identify, other_assignments
 from course.model.policy import DeadlinePolicy
-from course.namesakes import learn_who_is_who
-from course.roster import enrol, known_people, learn_from_sheet, store_groups, store_teams
+from course.namesakes import separate_namesakes_in_sheet
+from course.roster.groups import store_groups_from_file, store_groups_from_lms
+from course.roster.sheets import store_groups_and_extensions
+from course.roster.students import enrol, known_people
 from course.store.attempts import StudentFolder, Submissions
 from course.store.groups import load_groups
 from course.store.record import ClassRecord
 from course.text.terminal import with_progress
 
-SAMPLES = 10  # notebooks, to tell which assignment a download is for
+MOST_SAMPLES = 10  # notebooks that are read to tell which assignment a download is for
 
 
 @dataclass
 class Collected:
-    """What came of a download. Students are given by their ids."""
+    """Sums up what came of a download. Students are given by their ids."""
 
     lms: Lms
-    remarks: Remarks
+    remarks: list[CollectRemark]
     changed: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
-    untimed: list[str] = field(default_factory=list)  # with no time, and no sign either way
-    held: dict[str, list[str]] = field(default_factory=dict)  # by the problem with their time
+    # These have no time, and no sign of being either late or on time.
+    untimed: list[str] = field(default_factory=list)
+    # These get no grade until a problem with their time is solved. The key states the problem.
+    held: dict[str, list[str]] = field(default_factory=dict)
     advice: list[str] = field(default_factory=list)
 
 
@@ -46,51 +57,40 @@ def collect(
     lms: str | None = None,
     drafts: bool = False,
 ) -> Collected:
-    """Put the work in the zip or folder at `path` into `submitted/`.
+    """Puts the work in the zip or folder at `path` into `submitted/`.
 
-    `roster` is the LMS's gradebook file, and `groups` a CSV of who is in which group.
-    Raises CourseError if any of the three cannot be used; a single bad file is only listed.
+    `roster` is the LMS's gradebook file, and `groups` a CSV of who is in which group. `lms` names
+    the LMS where the download does not show it. With `drafts`, work that was uploaded but not
+    handed in counts too.
+
+    Raises CourseError if one of the three files cannot be used. Bad work is only listed.
     """
-    course, submitted = assignment.course, assignment.course.root / "submitted"
-    place = path.resolve()
-    if submitted.resolve().is_relative_to(place) or place.is_relative_to(submitted):
-        raise CourseError("Name the download itself, and keep it outside submitted/.")
+    course = assignment.course
+    _check_outside_submitted(path, course.root / "submitted")
     DeadlinePolicy.load(course)  # a bad setting stops the run before it changes anything
     groups_table = read_groups_file(groups) if groups else None
     sheet = read_sheet(roster, course) if roster else None
+
     with open_download(path) as files, course.lock():
-        students = set(known_people(assignment))
-        if sheet:
-            prefix = lms_named(sheet.lms).prefix
-            students |= {prefix + listed.lms_id for listed in sheet.people.values()}
-        download = read_download(files, Expected(path, assignment.name, students), lms)
-        _check_assignment(assignment, download)
+        context = DownloadContext(path, assignment.name, _expected_students(assignment, sheet))
+        download = read_download(files, context, lms)
+        _check_is_for_assignment(assignment, download)
         outcome = Collected(download.lms, download.remarks)
-        if sheet and not apply_roster(download, sheet, drafts):
-            outcome.advice.append(f"No name or id in {sheet.path.name} is in the download.")
-        if sheet:  # for work that was collected without it, before anyone else gets an id
-            learn_who_is_who(assignment, sheet)
-        if groups_table and download.lms.files_groups_under_member:
-            store_groups(assignment, groups_table, download.lms)
-        people = [sender.person for sender in download.senders.values()]
-        ids = enrol(assignment, download.lms, people + download.absent, rename=bool(sheet))
-        for lms_id, student in ids.items():
-            if lms_id != student and lms_id.casefold() == student.casefold():
-                remark = f"Collected for {student}, whose id differs only in case."
-                outcome.remarks.append((lms_id, remark))
-        if download.lms.files_groups_under_member:  # and perhaps under another than last time
-            holders = load_groups(course, assignment.name).holders
-            ids = {lms_id: holders.get(student, student) for lms_id, student in ids.items()}
-        senders = [(ids[lms_id], sender) for lms_id, sender in download.senders.items()]
+        if sheet:
+            if not apply_roster(download, sheet, drafts):
+                outcome.advice.append(f"No name or id in {sheet.path.name} is in the download.")
+            # Work that was collected without the sheet gets its ids before anyone else does.
+            separate_namesakes_in_sheet(assignment, sheet)
+        if groups_table and download.lms.puts_group_work_under_member:
+            # The groups decide whose folder the new work goes into.
+            store_groups_from_file(assignment, groups_table, download.lms)
+        students = _enrol_senders(assignment, download, outcome, rename=sheet is not None)
         try:
-            is_changed = _keep_uploads(assignment, senders, outcome.remarks)
-            teams = {student: sender.members for student, sender in senders if sender.members}
-            store_teams(assignment, download.lms, teams)
-            if groups_table and not store_groups(assignment, groups_table, download.lms):
-                outcome.advice.append(f"No group in {groups_table.path.name} has any work.")
+            has_changed = _store_all_uploads(assignment, download, students, outcome)
+            _store_groups(assignment, download, students, groups_table, outcome)
             if sheet:
-                learn_who_is_who(assignment, sheet)
-                outcome.advice += learn_from_sheet(assignment, sheet)
+                separate_namesakes_in_sheet(assignment, sheet)
+                outcome.advice += store_groups_and_extensions(assignment, sheet)
             record = ClassRecord(assignment)
             record.sync()
         except OSError as error:
@@ -98,54 +98,134 @@ def collect(
                 f"Collecting stopped: {error}. Put that right and run it again."
             ) from None
     outcome.advice += record.ids_alike()
-    _sum_up(record, is_changed, outcome)
+    _list_students_by_result(record, has_changed, outcome)
     return outcome
 
 
-def _keep_uploads(
-    assignment: Assignment, senders: list[tuple[str, Sender]], remarks: Remarks
-) -> dict[str, bool]:
-    """Gives whether anything is new, for each student."""
-    submissions = Submissions(assignment)
-    is_changed: dict[str, bool] = {}
-    for student, sender in with_progress("Collecting", senders):
-        is_new = add_uploads(StudentFolder(submissions, student), sender.uploads.values(), remarks)
-        is_changed[student] = is_changed.get(student, False) or is_new
-    return is_changed
+def _check_outside_submitted(download: Path, submitted: Path) -> None:
+    """Raises CourseError if the download holds `submitted/`, or lies in it."""
+    download = download.resolve()
+    if submitted.resolve().is_relative_to(download) or download.is_relative_to(submitted):
+        raise CourseError("Name the download itself, and keep it outside submitted/.")
 
 
-def _sum_up(record: ClassRecord, is_changed: dict[str, bool], outcome: Collected) -> None:
-    statuses = record.statuses
-    for student, changed in is_changed.items():
-        status = statuses.get(student)
-        if student in record.left_out:
-            outcome.remarks.append((student, "Kept, but not counted: they have been dropped."))
-        elif not (status and status.counted):
-            outcome.remarks.append((student, "No file of theirs could be collected."))
-        else:
-            (outcome.changed if changed else outcome.unchanged).append(student)
-            timed = status.counted.version.timed
-            if status.time_problem:
-                outcome.held.setdefault(status.time_problem, []).append(student)
-            elif not (timed.clock or timed.stamp or timed.on_time or timed.why_untimed):
-                outcome.untimed.append(student)
+def _expected_students(assignment: Assignment, sheet: Sheet | None) -> set[str]:
+    """Returns the ids of the course's students, and those that the sheet's students would get."""
+    students = set(known_people(assignment))
+    if sheet:
+        prefix = lms_named(sheet.lms).prefix
+        students.update(prefix + listed.lms_id for listed in sheet.people.values())
+    return students
 
 
-def _check_assignment(assignment: Assignment, download: Download) -> None:
-    """Stops last week's download before it becomes everyone's latest attempt."""
-    notebooks = {}
-    for lms_id, sender in download.senders.items():
-        for upload in sender.uploads.values():
-            for name, file in upload.files:
-                if name.endswith(".ipynb"):
-                    notebooks[lms_id] = file
+def _check_is_for_assignment(assignment: Assignment, download: Download) -> None:
+    """Raises CourseError if a sample of the notebooks are all copies of another assignment's.
+
+    This stops last week's download before it becomes everyone's latest attempt.
+    """
+    notebooks = _one_notebook_per_sender(download)
     with TemporaryDirectory() as folder:
-        for number, file in enumerate(list(notebooks.values())[:SAMPLES]):
+        for number, notebook in enumerate(notebooks[:MOST_SAMPLES]):
             with suppress(CourseError):
-                Path(folder, f"{number}.ipynb").write_bytes(file.read())
+                Path(folder, f"{number}.ipynb").write_bytes(notebook.read())
         samples = list(Path(folder).iterdir())
+        # One student alone may simply have handed in the wrong file.
         if len(samples) < 2 or any(identify(assignment, path) for path in samples):
             return
         for other in other_assignments(assignment):
             if all(identify(other, path) for path in samples):
                 raise CourseError(f"This is work for '{other.name}', not for '{assignment.name}'.")
+
+
+def _one_notebook_per_sender(download: Download) -> list[DownloadedFile]:
+    """Returns the last notebook of each sender who has any."""
+    notebooks = {}
+    for lms_id, sender in download.senders.items():
+        for upload in sender.uploads.values():
+            for uploaded in upload.files:
+                if uploaded.original_name.endswith(".ipynb"):
+                    notebooks[lms_id] = uploaded.file
+    return list(notebooks.values())
+
+
+def _enrol_senders(
+    assignment: Assignment, download: Download, outcome: Collected, rename: bool
+) -> dict[str, str]:
+    """Enrols the download's people, and maps each LMS id to the student whose folder gets the work.
+
+    With `rename`, their names replace those on record.
+    """
+    senders = [sender.person for sender in download.senders.values()]
+    students = enrol(assignment, download.lms, senders + download.absent, rename=rename)
+    for lms_id, student in students.items():
+        if lms_id != student and lms_id.casefold() == student.casefold():
+            remark = f"Collected for {student}, whose id differs only in case."
+            outcome.remarks.append(CollectRemark(lms_id, remark))
+    if not download.lms.puts_group_work_under_member:
+        return students
+    # The LMS may have picked another member than last time, but a group's work stays in one folder.
+    holders = load_groups(assignment.course, assignment.name).holders
+    return {lms_id: holders.get(student, student) for lms_id, student in students.items()}
+
+
+def _store_all_uploads(
+    assignment: Assignment, download: Download, students: dict[str, str], outcome: Collected
+) -> dict[str, bool]:
+    """Stores every sender's uploads, and returns for each student whether anything was new.
+
+    `students` maps each sender's LMS id to the student whose folder gets the work.
+    """
+    submissions = Submissions(assignment)
+    has_changed: dict[str, bool] = {}
+    for lms_id, sender in with_progress("Collecting", list(download.senders.items())):
+        student = students[lms_id]
+        folder = StudentFolder(submissions, student)
+        is_new = store_uploads(folder, sender.uploads.values(), outcome.remarks)
+        # Several members of a group can share one folder.
+        has_changed[student] = has_changed.get(student, False) or is_new
+    return has_changed
+
+
+def _store_groups(
+    assignment: Assignment,
+    download: Download,
+    students: dict[str, str],
+    groups_table: CsvTable | None,
+    outcome: Collected,
+) -> None:
+    """Stores the groups that the download names, and then those of the instructor's file."""
+    members = {}
+    for lms_id, sender in download.senders.items():
+        if sender.members:
+            members[students[lms_id]] = sender.members
+    store_groups_from_lms(assignment, download.lms, members)
+    if groups_table and not store_groups_from_file(assignment, groups_table, download.lms):
+        outcome.advice.append(f"No group in {groups_table.path.name} has any work.")
+
+
+def _list_students_by_result(
+    record: ClassRecord, has_changed: dict[str, bool], outcome: Collected
+) -> None:
+    """Puts each student of the download on those of the outcome's lists that apply to them."""
+    statuses = record.statuses
+    for student, is_changed in has_changed.items():
+        if student in record.left_out:
+            remark = "Kept, but not counted: they have been dropped."
+            outcome.remarks.append(CollectRemark(student, remark))
+            continue
+        status = statuses.get(student)
+        if not status or not status.counted:
+            outcome.remarks.append(CollectRemark(student, "No file of theirs could be collected."))
+            continue
+
+        if is_changed:
+            outcome.changed.append(student)
+        else:
+            outcome.unchanged.append(student)
+        attempt = status.counted.version.timed
+        has_time = attempt.clock or attempt.stamp
+        has_sign_of_time = attempt.on_time or attempt.why_untimed
+        if status.time_problem:
+            outcome.held.setdefault(status.time_problem, []).append(student)
+        elif not has_time and not has_sign_of_time:
+            outcome.untimed.append(student)

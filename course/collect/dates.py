@@ -1,136 +1,148 @@
-"""Times of handing in, and extensions, for many students from one CSV file."""
+"""Sets times of handing in, and extensions, for many students at once: `course deadlines`.
+
+They come from a CSV file with a row for each student. A time is stored with an attempt, and an
+extension is written into `course.toml`.
+"""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 from zoneinfo import ZoneInfo
 
-from course.collect.unpack import Remarks
+from course.lms.base import CollectRemark
 from course.lms.dates import day_comes_first, read_clock
 from course.lms.moodle_sheet import SUBMISSION_TIME
 from course.lms.people import STUDENT_HEADINGS, Directory
-from course.lms.systems import as_sheet
-from course.lms.tables import Table, plain, plain_id, read_table
+from course.lms.systems import recognise_sheet
+from course.lms.tables import CsvTable, normalize_id, normalize_words, read_table
 from course.model.assignment import Assignment
+from course.model.attempts import Attempt
 from course.model.deadlines import Doubt
 from course.model.errors import CourseError
 from course.model.folder import SETTINGS_FILE
 from course.model.policy import WAIVED, DeadlinePolicy, as_extension
 from course.model.settings_text import TomlExtension, write_extensions
-from course.namesakes import learn_who_is_who
-from course.roster import known_people, learn_from_sheet
+from course.namesakes import separate_namesakes_in_sheet
+from course.roster.sheets import store_groups_and_extensions
+from course.roster.students import known_people
 from course.store.attempts import StudentFolder
 from course.store.groups import load_groups
 from course.store.record import ClassRecord
 
 TIME_HEADINGS = (
-    *("submitted", "submitted at", "submission time", "submission date", "date submitted"),
-    *("handed in", "time", "timestamp", SUBMISSION_TIME),
-)
+    "submitted", "submitted at", "submission time", "submission date", "date submitted",
+    "handed in", "time", "timestamp", SUBMISSION_TIME,
+)  # fmt: skip
 EXTENSION_HEADINGS = ("extension", "extension days", "extension (days)", "days", "new due date")
-# Not "attempt": an LMS's report has such a column, and counts attempts that we never saw.
+# It is not "attempt", because an LMS's report has such a column, and counts attempts we never saw.
 ATTEMPT_HEADING = "collected attempt"
-DAYS = re.compile(r"\+?(\d{1,4}(?:[.,]\d\d?)?)(?: ?days?)?")
+NUMBER_OF_DAYS = re.compile(r"\+?(?P<days>\d{1,4}(?:[.,]\d\d?)?)(?: ?days?)?")
 Value = TypeVar("Value")
 
 
 @dataclass
 class DatesSummary:
-    """What a file of times and extensions has set."""
+    """Counts the times and extensions that a file has set, and lists the rows passed over."""
 
     times: int = 0
     extensions: int = 0
-    remarks: Remarks = field(default_factory=list)  # rows that were passed over
+    remarks: list[CollectRemark] = field(default_factory=list)
+
+
+class _RowSubject(NamedTuple):
+    """Says whom, and which of their attempts, a row's value is for."""
+
+    student: str
+    attempt_number: str = ""  # as the file has it; "" for the latest attempt, or an extension
 
 
 def import_dates(assignment: Assignment, path: Path) -> DatesSummary:
-    """Give attempts their times, and write extensions into `course.toml`.
+    """Gives attempts the times in the file, and writes its extensions into `course.toml`.
 
     Raises CourseError, and changes nothing, if the file or one of its values cannot be read.
     """
-    wanted = "'student', and 'submitted' or 'extension'"
-    table = read_table(path, wanted, STUDENT_HEADINGS, TIME_HEADINGS + EXTENSION_HEADINGS)
-    zone, summary = DeadlinePolicy.load(assignment.course).timezone, DatesSummary()
-    time_column, extension_column = map(table.column_among, (TIME_HEADINGS, EXTENSION_HEADINGS))
-    cells = (table.cell(row, c) for row in table.body for c in (time_column, extension_column))
-    day_first = day_comes_first(cells)
-    sheet = as_sheet(table, assignment.course)
+    description = "'student', and 'submitted' or 'extension'"
+    table = read_table(path, description, STUDENT_HEADINGS, TIME_HEADINGS + EXTENSION_HEADINGS)
+    zone = DeadlinePolicy.load(assignment.course).timezone
+    time_heading = table.first_heading_among(TIME_HEADINGS)
+    extension_heading = table.first_heading_among(EXTENSION_HEADINGS)
+    texts = []
+    filled_rows = []
+    for row in table.data_rows:
+        texts += [table.cell(row, time_heading), table.cell(row, extension_heading)]
+        if _has_value(table, row, time_heading) or _has_value(table, row, extension_heading):
+            filled_rows.append(row)
+    day_first = day_comes_first(texts)
+    read_time = partial(read_clock, zone=zone, day_first=day_first)
+    read_extension = partial(_parse_extension, zone=zone, day_first=day_first)
+    sheet = recognise_sheet(table, assignment.course)
+
+    summary = DatesSummary()
     with assignment.course.lock():
-        rows = [row for row in table.body if _filled(table, row, time_column, extension_column)]
-        students = _students(assignment, table, rows, summary.remarks)
+        students = _students_by_row(assignment, table, filled_rows, summary)
         # A time is the group's. An extension stays the member's, and the longest of them holds.
-        holders, attempts = load_groups(assignment.course, assignment.name).holders, {}
-        for row, student in students.items():
-            attempts[row] = (
-                holders.get(student, student),
-                plain_id(table.cell(row, ATTEMPT_HEADING)),
-            )
-        times = _values(
-            table, time_column, attempts, lambda text: read_clock(text, zone, day_first)
-        )
-        extensions = _values(
-            table,
-            extension_column,
-            {row: (student, "") for row, student in students.items()},
-            lambda text: _read_extension(text, zone, day_first),
-        )
-        by_student = {student: value for (student, _), value in extensions.items()}
-        for student in _with_longer_extensions(assignment, by_student):
-            why = f"Their extension in {SETTINGS_FILE} stays. To shorten it, change it there."
-            summary.remarks.append((student, why))
-            del by_student[student]
-        if by_student:
-            write_extensions(assignment.course.root / SETTINGS_FILE, assignment.name, by_student)
-        summary.extensions = len(by_student)
-        record = ClassRecord(assignment)
-        for (student, number), clock in times.items():
-            try:
-                _record_time(record.open_folder(student), number, clock)
-                summary.times += 1
-            except CourseError as why_not:
-                summary.remarks.append((student, str(why_not)))
+        attempts = _attempts_by_row(assignment, table, students)
+        members = {row: _RowSubject(student) for row, student in students.items()}
+        times = _read_column(table, time_heading, attempts, read_time)
+        extensions = _read_column(table, extension_heading, members, read_extension)
+
+        _store_extensions(assignment, extensions, summary)
+        _store_times(assignment, times, summary)
         if sheet and sheet.states_extensions:
-            learn_who_is_who(assignment, sheet)
-            learn_from_sheet(assignment, sheet)
+            separate_namesakes_in_sheet(assignment, sheet)
+            store_groups_and_extensions(assignment, sheet)
         ClassRecord(assignment).sync()
     return summary
 
 
 def count_as_on_time(assignment: Assignment) -> int:
-    """Settle all work that is held only because it has no time. Gives how many students'."""
+    """Declares on time all work that has no grade only because it has no time.
+
+    Returns the number of students who had such work.
+    """
+    students = set()
     with assignment.course.lock():
-        record, settled = ClassRecord(assignment), set()
+        record = ClassRecord(assignment)
         for status in record.sync():
             folder = record.students[status.student].submitted
-            for one in status.versions:
-                if one.lateness.doubt is Doubt.WHETHER_LATE and folder.is_ours:
-                    one.version.timed.on_time = True
-                    folder.amend(one.version.timed)
-                    settled.add(status.student)
+            for assessed in status.versions:
+                if assessed.lateness.doubt is Doubt.WHETHER_LATE and folder.is_ours:
+                    attempt = assessed.version.timed
+                    attempt.on_time = True
+                    folder.amend(attempt)
+                    students.add(status.student)
         record.sync()
-    return len(settled)
+    return len(students)
 
 
-def _filled(table: Table, row: int, *columns: str | None) -> bool:
-    return any(table.cell(row, column).strip("-") for column in columns)
+def _has_value(table: CsvTable, row: int, heading: str | None) -> bool:
+    """Tells whether a cell holds more than dashes."""
+    return bool(table.cell(row, heading).strip("-"))
 
 
-def _students(
-    assignment: Assignment, table: Table, rows: list[int], remarks: Remarks
+def _students_by_row(
+    assignment: Assignment, table: CsvTable, rows: list[int], summary: DatesSummary
 ) -> dict[int, str]:
-    """The student whom each row is about."""
-    directory, students = Directory(known_people(assignment).values()), {}
-    column = directory.student_column(table)
+    """Maps each of the rows to its student, and adds a remark on each that fits none or several.
+
+    Raises CourseError if no row is left.
+    """
+    directory = Directory(known_people(assignment).values())
+    heading = directory.best_student_heading(table)
+    students = {}
     for row in rows:
-        found = [person.student for person in directory.in_cell(table, row, column)]
+        found = [person.student for person in directory.find_by_cell(table, row, heading)]
         if len(found) == 1:
             students[row] = found[0]
-        else:
-            why = f"It could be {' or '.join(found)}." if found else "No student is known by that."
-            remarks.append((f"{table.cell(row, column)} (row {row + 1})", why))
+            continue
+        reason = "No student is known by that."
+        if found:
+            reason = f"It could be {' or '.join(found)}."
+        summary.remarks.append(CollectRemark(f"{table.cell(row, heading)} (row {row + 1})", reason))
     if not students:
         raise CourseError(
             f"No row of {table.path.name} has both a value and a known student. Collect the work "
@@ -139,26 +151,53 @@ def _students(
     return students
 
 
-def _values(
-    table: Table, column: str | None, keys: dict[int, tuple[str, str]], read: Callable[[str], Value]
-) -> dict[tuple[str, str], Value]:
-    values: dict[tuple[str, str], Value] = {}
-    for row, key in keys.items():
-        if _filled(table, row, column):
-            try:
-                value = read(table.cell(row, column))
-            except CourseError as error:
-                raise CourseError(f"{table.where(row)}: {error}") from None
-            if values.setdefault(key, value) != value:
-                raise CourseError(f"{table.where(row)} gives {key[0]} a second, different value.")
+def _attempts_by_row(
+    assignment: Assignment, table: CsvTable, students: dict[int, str]
+) -> dict[int, _RowSubject]:
+    """Maps each row to the attempt that its time is for, which may be in a group's folder."""
+    holders = load_groups(assignment.course, assignment.name).holders
+    attempts = {}
+    for row, student in students.items():
+        attempt_number = normalize_id(table.cell(row, ATTEMPT_HEADING))
+        attempts[row] = _RowSubject(holders.get(student, student), attempt_number)
+    return attempts
+
+
+def _read_column(
+    table: CsvTable,
+    heading: str | None,
+    subjects: dict[int, _RowSubject],
+    read_value: Callable[[str], Value],
+) -> dict[_RowSubject, Value]:
+    """Returns the column's value for the subject of each row that has one.
+
+    Raises CourseError if a value cannot be read, or two rows disagree about one subject.
+    """
+    values: dict[_RowSubject, Value] = {}
+    for row, subject in subjects.items():
+        if not _has_value(table, row, heading):
+            continue
+        try:
+            value = read_value(table.cell(row, heading))
+        except CourseError as error:
+            raise CourseError(f"{table.describe_row(row)}: {error}") from None
+        if subject not in values:
+            values[subject] = value
+        elif values[subject] != value:
+            raise CourseError(
+                f"{table.describe_row(row)} gives {subject.student} a second, different value."
+            )
     return values
 
 
-def _read_extension(text: str, zone: ZoneInfo, day_first: bool | None) -> TomlExtension:
-    if days := DAYS.fullmatch(plain(text)):
-        number = float(days[1].replace(",", "."))
-        return int(number) if number.is_integer() else number
-    if plain(text) == WAIVED:
+def _parse_extension(text: str, zone: ZoneInfo, day_first: bool | None) -> TomlExtension:
+    """Reads a number of days, the word "waived" or a new due date, or raises CourseError."""
+    words = normalize_words(text)
+    match = NUMBER_OF_DAYS.fullmatch(words)
+    if match:
+        days = float(match["days"].replace(",", "."))
+        return int(days) if days.is_integer() else days
+    if words == WAIVED:
         return WAIVED
     try:
         return read_clock(text, zone, day_first, whole_day=True)
@@ -166,28 +205,59 @@ def _read_extension(text: str, zone: ZoneInfo, day_first: bool | None) -> TomlEx
         raise CourseError(f"{error} A number of days or '{WAIVED}' will also do.") from None
 
 
-def _with_longer_extensions(assignment: Assignment, given: dict[str, TomlExtension]) -> list[str]:
-    """Gives the students to whom the settings may allow more time than the given extension."""
+def _store_extensions(
+    assignment: Assignment, extensions: dict[_RowSubject, TomlExtension], summary: DatesSummary
+) -> None:
+    """Writes the extensions into `course.toml`, except any that could shorten one in there."""
     deadlines = ClassRecord(assignment).rules.deadlines
     stored = deadlines.policy.extensions.get(assignment.name, {})
-    students = []
-    for student, value in given.items():
-        if student in stored and deadlines.could_shorten(as_extension(value), stored[student]):
-            students.append(student)
-    return students
+    to_write = {}
+    for subject, extension in extensions.items():
+        student = subject.student
+        if student in stored and deadlines.could_shorten(as_extension(extension), stored[student]):
+            remark = f"Their extension in {SETTINGS_FILE} stays. To shorten it, change it there."
+            summary.remarks.append(CollectRemark(student, remark))
+        else:
+            to_write[student] = extension
+    if to_write:
+        write_extensions(assignment.course.root / SETTINGS_FILE, assignment.name, to_write)
+    summary.extensions = len(to_write)
 
 
-def _record_time(folder: StudentFolder, number: str, clock: datetime) -> None:
-    """For the attempt of this number, or else the latest. Raises CourseError if it is in doubt."""
-    chosen = [attempt for attempt in folder.attempts if str(attempt.number) == number]
-    if number and not chosen:
+def _store_times(
+    assignment: Assignment, times: dict[_RowSubject, datetime], summary: DatesSummary
+) -> None:
+    """Gives each attempt its time, or adds a remark on why it cannot be done."""
+    record = ClassRecord(assignment)
+    for subject, time in times.items():
+        try:
+            folder = record.open_folder(subject.student)
+            attempt = _find_attempt_to_time(folder, subject.attempt_number, time)
+            folder.set_time(attempt, time)
+        except CourseError as error:
+            summary.remarks.append(CollectRemark(subject.student, str(error)))
+        else:
+            summary.times += 1
+
+
+def _find_attempt_to_time(folder: StudentFolder, number: str, time: datetime) -> Attempt:
+    """Returns the attempt of this number, or the latest if `number` is "".
+
+    Raises CourseError if there is no such attempt, or if `time` may not be the latest one's.
+    """
+    if number:
+        for attempt in reversed(folder.attempts):
+            if str(attempt.number) == number:
+                return attempt
         raise CourseError(f"They have no attempt {number}.")
-    attempt = (chosen or folder.attempts)[-1]
-    if not number and folder.versions[1:] and any(v.timed.order_unknown for v in folder.versions):
+
+    latest = folder.attempts[-1]
+    is_order_unknown = any(version.timed.order_unknown for version in folder.versions)
+    if len(folder.versions) > 1 and is_order_unknown:
         raise CourseError(f"They have several attempts. Say which in a column '{ATTEMPT_HEADING}'.")
-    earlier = [
-        one.clock for one in folder.attempts if one.name not in (attempt.name, attempt.time_of)
-    ]
-    if not number and clock in earlier and attempt.clock != clock:
+    # An attempt that mends another by hand shares that one's time.
+    sharing_its_time = (latest.name, latest.time_of)
+    other_times = [one.clock for one in folder.attempts if one.name not in sharing_its_time]
+    if time in other_times and time != latest.clock:
         raise CourseError("That is the time of an earlier attempt. The file may be out of date.")
-    folder.set_time(attempt, clock)
+    return latest

@@ -1,14 +1,18 @@
-"""Which of a student's downloads is the latest, where the times come from a separate worksheet.
+"""Works out which of a student's attempts is the latest, where the times come from a worksheet.
 
-Either the download or the worksheet may be an old one. So a time proves something only for the
-first files that are collected with it, and other files that come with it are disputed.
+Moodle's download has the files but no times. Its worksheet, a separate file, has the time of each
+student's last change. Either of the two may be older than one that was collected before. So a time
+proves something only for the first files that are collected with it. Other files that come with
+the same time are *disputed*: they may or may not be the latest, and a person is asked.
+
+A time here is text, as in `Attempt.lms_time`: in ISO format, or in words that could not be read.
 """
 
 from course.model.attempts import Attempt, clock_in
 
 
-def is_after(time: str, other: str) -> bool:
-    """Tells whether one of the LMS's times is known to be later than the other."""
+def is_known_to_be_after(time: str, other: str) -> bool:
+    """Tells whether both of the LMS's times can be read, and the first is the later."""
     clock = clock_in(time)
     other_clock = clock_in(other)
     if clock is None or other_clock is None:
@@ -16,67 +20,104 @@ def is_after(time: str, other: str) -> bool:
     return clock.replace(tzinfo=None) > other_clock.replace(tzinfo=None)
 
 
-class Listing:
-    """A download's files with a worksheet's time, weighed against what was collected before.
+class WorksheetEvidence:
+    """Weighs one student's incoming files and worksheet time against what was collected before.
 
-    `new` has the time, if there is one. `known` is the attempt that has the same files, if any.
+    `incoming` has the worksheet's time, if there is one. `attempts` are the student's stored
+    attempts, the latest last, and `same_files` is the one of them that has the same files, if any.
     """
 
-    def __init__(self, new: Attempt, known: Attempt | None, attempts: list[Attempt]) -> None:
-        self.time = new.lms_time
-        self.known = known
-        self.had_time = bool(known and known.lms_time)
-        self.is_chosen = any(one.chosen_among == len(attempts) for one in attempts)
-        self.peers = []  # what came from the same LMS, the latest last
-        if not (new.order or new.order_unknown):  # else the download has its own times
-            self.peers = [one for one in attempts if one.lms == new.lms and not one.by_hand]
-        listed = [one for one in self.peers if one.listed_time and not one.is_disputed]
-        self.newest = listed[-1] if listed else None
-        self.is_new_time = bool(self.time) and not any(map(self._has_seen_time, self.peers))
-        self.is_latest = self._is_latest()
+    def __init__(
+        self, incoming: Attempt, same_files: Attempt | None, attempts: list[Attempt]
+    ) -> None:
+        self.time = incoming.lms_time
+        self.same_files = same_files
+        self.same_files_had_time = bool(same_files and same_files.lms_time)
+        self.staff_have_chosen = any(one.chosen_among == len(attempts) for one in attempts)
 
-    def _has_seen_time(self, attempt: Attempt) -> bool:
-        is_same = self.time in (attempt.lms_time, attempt.listed_time)
-        return is_same or is_after(attempt.listed_time, self.time)
+        # These came from the same LMS, the latest last. They matter only where the download
+        # itself does not give the order.
+        self.comparable: list[Attempt] = []
+        download_gives_order = incoming.order or incoming.order_unknown
+        if not download_gives_order:
+            self.comparable = [
+                one for one in attempts if one.lms == incoming.lms and not one.by_hand
+            ]
+        # This is the last of those that has a worksheet's time and is not disputed.
+        self.last_confirmed: Attempt | None = None
+        for attempt in self.comparable:
+            if attempt.listed_time and not attempt.is_disputed:
+                self.last_confirmed = attempt
 
-    def _is_latest(self) -> bool:
-        if self.is_new_time and (self.known is None or self.known in self.peers[-1:]):
-            return True
-        if self.newest is None:
-            return False
-        if self.is_new_time:  # the student has gone back to earlier files
-            return is_after(self.time, self.newest.listed_time)
-        # Collecting the download that first had this time again answers the question.
-        is_asked = any(one.is_disputed for one in self.peers) and not self.is_chosen
-        return is_asked and self.known is self.newest and self.time == self.newest.listed_time
+        is_time_used = any(self._has_this_time_or_later(attempt) for attempt in self.comparable)
+        self.is_new_time = bool(self.time) and not is_time_used
+        self.proves_latest = self._proves_latest()
 
-    @property
-    def is_sent_again(self) -> bool:
-        """Whether files that were collected before have to go after the work that followed them."""
-        if not self.is_latest or self.known is None or self.known is self.peers[-1]:
-            return False
-        # If nothing has been collected since, the time that they had may be from an old worksheet.
-        return any(one.number > self.known.number for one in self.peers)
+    def _has_this_time_or_later(self, attempt: Attempt) -> bool:
+        """Tells whether the attempt has been collected with the incoming time, or a later one."""
+        has_this_time = self.time in (attempt.lms_time, attempt.listed_time)
+        return has_this_time or is_known_to_be_after(attempt.listed_time, self.time)
 
-    @property
-    def is_stale(self) -> bool:
-        """Whether the time is that of other files, so that the worksheet may be an older one."""
-        others = [one for one in self.peers if one is not self.known]
-        times = {one.lms_time for one in others}
-        times.update(one.clock.isoformat() for one in others if one.clock)
-        return bool(self.time) and self.time in times and not self.is_latest
-
-    def disputes(self, attempt: Attempt) -> bool:
-        """Tells whether the attempt with these files may or may not be the latest."""
-        if self.is_latest or attempt.timed_by_staff:
+    def _proves_latest(self) -> bool:
+        """Tells whether the incoming files are shown to be the student's latest."""
+        if self.is_new_time:
+            is_last_already = bool(self.comparable) and self.same_files == self.comparable[-1]
+            if self.same_files is None or is_last_already:
+                return True
+        if self.last_confirmed is None:
             return False
         if self.is_new_time:
-            return bool(self.peers)
-        if self.newest is None or self.newest is attempt:
+            # The student has gone back to earlier files.
+            return is_known_to_be_after(self.time, self.last_confirmed.listed_time)
+        # The instructor can settle a dispute by collecting once more the download that first
+        # came with this time.
+        has_dispute = any(attempt.is_disputed for attempt in self.comparable)
+        if not has_dispute or self.staff_have_chosen:
+            return False
+        has_confirmed_files = self.same_files is self.last_confirmed
+        return has_confirmed_files and self.time == self.last_confirmed.listed_time
+
+    @property
+    def is_return_to_earlier_files(self) -> bool:
+        """Tells whether files collected before now have to go after the work that followed."""
+        if not self.proves_latest or self.same_files is None:
+            return False
+        if self.same_files is self.comparable[-1]:
+            return False
+        # If nothing has been collected since, the time that they had may be from an old worksheet.
+        return any(attempt.number > self.same_files.number for attempt in self.comparable)
+
+    @property
+    def is_time_stale(self) -> bool:
+        """Tells whether the time is that of other files, so the worksheet may be an old one."""
+        if not self.time or self.proves_latest:
+            return False
+        for attempt in self.comparable:
+            if attempt is self.same_files:
+                continue
+            if self.time == attempt.lms_time:
+                return True
+            # The clock differs from the LMS's time if staff have set it.
+            if attempt.clock and self.time == attempt.clock.isoformat():
+                return True
+        return False
+
+    def leaves_disputed(self, attempt: Attempt) -> bool:
+        """Tells whether the attempt that has the incoming files may or may not be the latest."""
+        if self.proves_latest or attempt.timed_by_staff:
+            return False
+        if self.is_new_time:
+            return bool(self.comparable)
+        confirmed = self.last_confirmed
+        if confirmed is None or confirmed is attempt:
             return attempt.is_disputed
-        first = next(one for one in self.peers if one.digests == self.newest.digests)
-        if self.time == self.newest.listed_time and self.time != first.lms_time:
-            return True  # both sets of files are older than this time
-        if self.had_time or (self.known and not self.time):
+
+        # This is the attempt in which the confirmed files first came.
+        original = next(one for one in self.comparable if one.digests == confirmed.digests)
+        if self.time == confirmed.listed_time and self.time != original.lms_time:
+            # Both sets of files are older than this time.
+            return True
+        tells_nothing_new = self.same_files is not None and not self.time
+        if self.same_files_had_time or tells_nothing_new:
             return attempt.is_disputed
-        return not is_after(first.lms_time, attempt.lms_time)
+        return not is_known_to_be_after(original.lms_time, attempt.lms_time)

@@ -1,10 +1,13 @@
-"""Who gets a grade: each student who worked alone, and each member of a group."""
+"""Lists who gets a grade: each student who worked alone, and each member of a group.
+
+Work is graded once for each folder in `submitted/`, but every export has a row for each person.
+"""
 
 from dataclasses import dataclass, replace
 
 from course.lms.people import Person
 from course.model.status import StudentStatus
-from course.roster import known_people
+from course.roster.students import known_people
 from course.store.gradebook import StudentRecord, open_gradebook, read_records
 from course.store.groups import team_ids
 from course.store.record import ClassRecord
@@ -12,35 +15,40 @@ from course.store.record import ClassRecord
 
 @dataclass(frozen=True)
 class Recipient:
-    """A person's state in one assignment, and what identifies them."""
+    """Holds a person's state in one assignment, and what identifies them."""
 
-    status: StudentStatus
+    status: StudentStatus  # their own or their group's, under their own id and name
     person: Person
-    record: StudentRecord
+    record: StudentRecord  # their row in nbgrader's table of students
 
     @property
     def has_work(self) -> bool:
-        """Whether they or their group handed something in, or they have a grade all the same."""
+        """Tells whether they or their group handed something in, or they have a grade anyway."""
         return self.status.handed_in or self.status.grade is not None
 
 
 def recipients(record: ClassRecord) -> list[Recipient]:
-    """Everyone in the class, in order of id. A group is replaced by its members."""
+    """Returns everyone in the class, in order of id. A group is replaced by its members."""
     if not record.students:
         record.read()
-    statuses, teams = record.statuses, team_ids(record.course)
+    statuses = record.statuses
+    group_ids = team_ids(record.course)
     with open_gradebook(record.course) as db:
-        rows = read_records(db)
-    found = []
+        student_records = read_records(db)
+
+    everyone = []
     for student, person in known_people(record.assignment).items():
         status = statuses.get(student)
         # Work of their own, handed in since the groups were given, comes before their group's.
-        works_alone = status and status.handed_in and student not in record.groups.members
-        if not works_alone and student in record.holders:
-            status = statuses.get(record.holders[student])
-        elif not works_alone and student in teams:
-            continue
+        has_own_work = status and status.handed_in and student not in record.groups.members
+        if not has_own_work:
+            if student in record.holders:
+                # They are a member, and `holders` names the folder that has their group's work.
+                status = statuses.get(record.holders[student])
+            elif student in group_ids:
+                continue
         if status and student not in record.dropped:
             status = replace(status, student=student, name=person.name)
-            found.append(Recipient(status, person, rows.get(student, StudentRecord())))
-    return found
+            student_record = student_records.get(student, StudentRecord())
+            everyone.append(Recipient(status, person, student_record))
+    return everyone

@@ -1,40 +1,50 @@
-"""Packing the students' reports into a zip for the LMS."""
+"""Packs the students' feedback reports into a zip for the LMS: `course export --feedback`."""
 
 import io
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from course.export.saving import check_target, save
+from course.export.saving import check_export_path, write_export
 from course.model.assignment import Assignment
 from course.model.folder import REPORT_FILE
-from course.roster import dropped_students
+from course.roster.students import dropped_students
 from course.store.attempts import receipts_of
 from course.store.groups import load_groups
 from course.text.terminal import say
 
 
 def pack_feedback(assignment: Assignment, to: Path) -> int:
-    """Zip each report under the name by which the LMS knows its student. Gives how many."""
+    """Brings the reports up to date and zips them into the file `to`. Returns how many it holds."""
     from course.feedback.write import write_feedback  # slow to import
 
-    check_target(assignment.course, to, ".zip")
-    course, packed = assignment.course, io.BytesIO()
-    with course.lock(), ZipFile(packed, "w", ZIP_DEFLATED) as archive:
+    check_export_path(assignment.course, to, [".zip"])
+    packed = io.BytesIO()
+    with assignment.course.lock(), ZipFile(packed, "w", ZIP_DEFLATED) as archive:
         write_feedback(assignment)
-        groups = load_groups(course, assignment.name)
-        left_out = groups.idle_folders(dropped_students(course))
-        for student, receipt in receipts_of(assignment).items():
-            if student in left_out:
-                continue
-            report = course.feedback(student, assignment.name) / REPORT_FILE
-            if student in groups.clashing:
-                say(
-                    f"Upload {report.relative_to(course.root)} by hand. From the zip, an older "
-                    f"Moodle would give it to Participant {receipt.lms_id}."
-                )
-            elif report.exists() and groups.members.get(student) != []:  # a group's earlier work
-                name = f"{receipt.label or f'{student}_'}feedback.html"
-                archive.writestr(name, report.read_bytes())
+        _add_reports(archive, assignment)
         count = len(archive.namelist())
-    save(to, packed.getvalue())
+    write_export(to, packed.getvalue())
     return count
+
+
+def _add_reports(archive: ZipFile, assignment: Assignment) -> None:
+    """Adds each report to the zip, under a name from which the LMS can tell whose it is."""
+    course = assignment.course
+    groups = load_groups(course, assignment.name)
+    folders_of_dropped = groups.idle_folders(dropped_students(course))
+    for student, receipt in receipts_of(assignment).items():
+        if student in folders_of_dropped:
+            continue
+        report = course.feedback(student, assignment.name) / REPORT_FILE
+        if student in groups.clashing:
+            # This is a group whose number in Moodle is a participant's too.
+            say(
+                f"Upload {report.relative_to(course.root)} by hand. From the zip, an older "
+                f"Moodle would give it to Participant {receipt.lms_id}."
+            )
+            continue
+        is_groups_earlier_work = groups.members.get(student) == []
+        if report.exists() and not is_groups_earlier_work:
+            # The label is what the names of the student's files began with in the download.
+            label = receipt.label or f"{student}_"
+            archive.writestr(f"{label}feedback.html", report.read_bytes())

@@ -1,12 +1,17 @@
-"""Every assignment side by side, with one row for each person."""
+"""Puts the grades of every assignment side by side, with one row for each person.
+
+`course export` and `course status` show this when they are given no assignment. One person may
+have handed in under several student ids, and two namesakes may have shared one.
+"""
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from course.export.people import recipients
+from course.export.people import Recipient, recipients
 from course.lms.people import name_key
 from course.lms.systems import lms_named
-from course.lms.tables import as_csv, plain_id
+from course.lms.tables import CsvCell, format_csv, normalize_id
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
@@ -16,107 +21,158 @@ from course.store.record import ClassRecord
 
 @dataclass
 class TermRow:
-    """One person, who may have handed in under several ids."""
+    """Holds one person's work in every assignment."""
 
-    ids: list[str]
+    ids: list[str]  # the student ids under which they have handed in
     name: str
-    known_as: set[str]  # e-mail addresses and ids that are theirs alone
+    identifiers: set[str]  # e-mail addresses and ids that are theirs alone
     work: dict[str, StudentStatus] = field(default_factory=dict)  # by assignment
 
     def grade(self, assignment: str) -> float | None:
-        """Their final grade in the assignment, if they have one."""
-        return self.work[assignment].grade if assignment in self.work else None
+        """Returns their final grade in the assignment, or None if they have none."""
+        if assignment not in self.work:
+            return None
+        return self.work[assignment].grade
 
     def state(self, assignment: str) -> State:
-        """Their state in the assignment."""
-        return self.work[assignment].state if assignment in self.work else State.MISSING
+        """Returns their state in the assignment."""
+        if assignment not in self.work:
+            return State.MISSING
+        return self.work[assignment].state
+
+    def absorb(self, other: "TermRow") -> None:
+        """Takes over the ids and work of another row of the same person."""
+        has_only_id_for_name = self.name in self.ids
+        if has_only_id_for_name:
+            self.name = other.name
+        self.ids += [student for student in other.ids if student not in self.ids]
+        self.work.update(other.work)
 
 
 @dataclass(frozen=True)
 class Term:
-    """The grades of a whole course."""
+    """Holds the grades of a whole course."""
 
-    points: dict[str, float]  # of each assignment that has been taught
-    untaught: list[str]  # nobody has handed these in
+    points: dict[str, float]  # the full marks of each assignment that has been taught
+    untaught: list[str]  # the assignments that nobody has handed in
     rows: list[TermRow]
 
     def total(self, row: TermRow) -> float | None:
-        """None while any assignment has no grade."""
-        grades = [row.grade(name) for name in self.points]
-        if None in grades or not grades:
+        """Returns the sum of a person's grades, or None while any assignment has no grade."""
+        if not self.points:
             return None
-        return round(sum(filter(None, grades)), 6)
+        grades = []
+        for assignment in self.points:
+            grade = row.grade(assignment)
+            if grade is None:
+                return None
+            grades.append(grade)
+        return round(sum(grades), 6)
 
-    def note(self, row: TermRow) -> str:
-        """Why the total is blank."""
-        return ", ".join(f"{n}: {row.state(n)}" for n in self.points if row.grade(n) is None)
+    def why_no_total(self, row: TermRow) -> str:
+        """Names each assignment in which the person has no grade, with their state in it."""
+        ungraded = [name for name in self.points if row.grade(name) is None]
+        return ", ".join(f"{name}: {row.state(name)}" for name in ungraded)
 
     def remarks(self) -> list[str]:
-        """What is left out, and each name whose rows could be one person's."""
+        """Returns a sentence on each assignment left out, and on rows that may be one person's."""
         remarks = [f"Left out, because nobody has handed it in: {name}." for name in self.untaught]
-        namesakes: dict[tuple[str, ...], list[TermRow]] = {}
+        rows_by_name: dict[tuple[str, ...], list[TermRow]] = {}
         for row in self.rows:
             if row.work:
-                namesakes.setdefault(name_key(row.name), []).append(row)
-        for rows in namesakes.values():
-            in_one_assignment = Counter(name for row in rows for name in row.work)
-            if len(rows) > max(in_one_assignment.values()):
+                rows_by_name.setdefault(name_key(row.name), []).append(row)
+        for rows in rows_by_name.values():
+            if not _all_share_an_assignment(rows):
+                ids = ", ".join(row.ids[0] for row in rows)
                 remarks.append(
-                    f"{rows[0].name} has several rows: {', '.join(row.ids[0] for row in rows)}. "
-                    "To join two that are one person's, give `course export` the option "
-                    "--match ID=OTHER_ID."
+                    f"{rows[0].name} has several rows: {ids}. To join two that are one person's, "
+                    "give `course export` the option --match ID=OTHER_ID."
                 )
         return remarks
 
-    def as_csv(self) -> str:
-        """A column for each assignment, and the total."""
-        table: list[list[str | float | None]] = [
-            ["student", "name", *self.points, "total", "out of", "note"]
-        ]
+    def to_csv(self) -> str:
+        """Returns CSV text with a column for each assignment, and one for the total."""
+        table: list[list[CsvCell]] = [["student", "name", *self.points, "total", "out of", "note"]]
+        full_marks = sum(self.points.values())
         for row in self.rows:
-            grades = [*map(row.grade, self.points), self.total(row), sum(self.points.values())]
-            table.append([row.ids[0], row.name, *grades, self.note(row)])
-        return as_csv(table)
+            cells: list[CsvCell] = [row.ids[0], row.name]
+            cells += [row.grade(assignment) for assignment in self.points]
+            cells += [self.total(row), full_marks, self.why_no_total(row)]
+            table.append(cells)
+        return format_csv(table)
+
+
+def _all_share_an_assignment(rows: list[TermRow]) -> bool:
+    """Tells whether one assignment has work from every row, so that no two are one person's."""
+    rows_with_work: Counter[str] = Counter()  # by assignment
+    for row in rows:
+        rows_with_work.update(row.work.keys())
+    return max(rows_with_work.values()) == len(rows)
+
+
+class _PersonKey(NamedTuple):
+    """Tells people apart. Two Moodle students of one name can share an id, but not an address."""
+
+    student: str
+    email: str
 
 
 def read_term(course: Course) -> Term:
-    """The state of everyone in every assignment. Raises CourseError if there is no assignment."""
+    """Reads everyone's state in every assignment. Raises CourseError if there is no assignment."""
     assignments = [Assignment.load(course, name) for name in course.assignments()]
     if not assignments:
         raise CourseError("There is no assignment in source/.")
-    rows: dict[tuple[str, str], TermRow] = {}
+    rows: dict[_PersonKey, TermRow] = {}
     points = {}
     for assignment in assignments:
-        for one in recipients(ClassRecord(assignment)):
-            person, email = one.person, one.person.email.casefold()
-            known_as = {email}
-            # Two Moodle students of one name can share an id, in different assignments.
-            if email == (one.record.email or "").casefold():
-                lms_id = person.student.removeprefix(lms_named(person.lms).prefix)
-                known_as.update(map(plain_id, (person.student, lms_id, person.matched)))
-            row = TermRow([person.student], person.name, known_as - {""})
-            row = rows.setdefault((person.student, email), row)
-            if one.has_work:
-                row.work[assignment.name] = one.status
+        for recipient in recipients(ClassRecord(assignment)):
+            person = recipient.person
+            key = _PersonKey(person.student, person.email.casefold())
+            if key not in rows:
+                rows[key] = TermRow([person.student], person.name, _identifiers_of(recipient))
+            if recipient.has_work:
+                rows[key].work[assignment.name] = recipient.status
                 points[assignment.name] = assignment.points
-    untaught = [one.name for one in assignments if one.name not in points]
-    return Term(points, untaught, _joined(rows))
+    untaught = [assignment.name for assignment in assignments if assignment.name not in points]
+    rows_in_order = [rows[key] for key in sorted(rows)]
+    return Term(points, untaught, _join_rows_of_one_person(rows_in_order))
 
 
-def _joined(rows: dict[tuple[str, str], TermRow]) -> list[TermRow]:
-    """Rows that share an address or id become one, unless both have work in one assignment."""
-    joined: list[TermRow] = []
-    by_key: dict[str, TermRow] = {}
-    for _, row in sorted(rows.items(), key=lambda item: item[0]):
-        same = (by_key[key] for key in sorted(row.known_as) if key in by_key)
-        first = next((other for other in same if not other.work.keys() & row.work), None)
-        if first is None:
-            joined.append(first := row)
+def _identifiers_of(recipient: Recipient) -> set[str]:
+    """Returns the e-mail address and the ids that are this person's alone."""
+    person = recipient.person
+    email = person.email.casefold()
+    identifiers = {email}
+    # If another address is on record, the student id is a namesake's from another assignment.
+    email_on_record = recipient.record.email or ""
+    if email == email_on_record.casefold():
+        lms_id = person.student.removeprefix(lms_named(person.lms).prefix)
+        for known_id in (person.student, lms_id, person.matched_id):
+            identifiers.add(normalize_id(known_id))
+    identifiers.discard("")
+    return identifiers
+
+
+def _join_rows_of_one_person(rows: list[TermRow]) -> list[TermRow]:
+    """Joins the rows that share an address or id, unless both have work in one assignment."""
+    joined = []
+    row_by_identifier: dict[str, TermRow] = {}
+    for row in rows:
+        target = _find_row_to_join(row, row_by_identifier)
+        if target is None:
+            target = row
+            joined.append(row)
         else:
-            if first.name in first.ids:
-                first.name = row.name
-            first.ids += [student for student in row.ids if student not in first.ids]
-            first.work |= row.work
-        for key in row.known_as:
-            by_key.setdefault(key, first)
+            target.absorb(row)
+        for identifier in row.identifiers:
+            row_by_identifier.setdefault(identifier, target)
     return joined
+
+
+def _find_row_to_join(row: TermRow, row_by_identifier: dict[str, TermRow]) -> TermRow | None:
+    """Returns an earlier row that shares an identifier with this one, but no assignment."""
+    for identifier in sorted(row.identifiers):
+        other = row_by_identifier.get(identifier)
+        if other is not None and other.work.keys().isdisjoint(row.work):
+            return other
+    return None

@@ -1,40 +1,48 @@
-"""Which rows of the LMS's gradebook file get a grade."""
+"""Decides which rows of the LMS's gradebook file get a grade, for `course export --into`.
+
+That file is the *sheet*, and the file that we make from it for the LMS to import is the *upload*.
+An upload must not undo a grade that a person gave in the LMS. So each student has an
+`ExportHistory` of the grades that we exported, which tells whether the LMS's grade is one of ours.
+"""
 
 import shlex
 from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from course.export.newer_work import lms_has_newer_work
 from course.export.people import Recipient
-from course.export.saving import save
-from course.export.summary import ExportSummary, LeftOut, Replaced
-from course.lms.archive import tidy
-from course.lms.dates import read_clock
+from course.export.saving import write_export
+from course.export.summary import ExportSummary, ReplacedGrade, UngradedStudent, UnmatchedStudent
+from course.lms.archive import clean_lms_text
+from course.lms.matching import match_rows
 from course.lms.sheet import Sheet
-from course.lms.tables import number, plain
-from course.model.attempts import clock_in
+from course.lms.tables import format_decimal, normalize_words
 from course.model.errors import CourseError
-from course.model.exports import EXPORTED_DECIMALS, ExportHistory, LmsGrade, Origin
+from course.model.exports import EXPORTED_DECIMALS, ExportHistory, Origin
 from course.model.status import State, StudentStatus
-from course.roster import known_people
+from course.roster.students import known_people
 from course.store.exports import read_histories, save_histories
 from course.store.gradebook import open_gradebook, transaction
 from course.store.record import ClassRecord
 
-EXCUSED = ("ex", "excused", "exempt")
-ONE_SITTING = timedelta(hours=1)  # for so long, an export can be made again from the same download
+EXCUSED_WORDS = ("ex", "excused", "exempt")
+# For so long after an export first read a sheet, another export may use the same one.
+SHEET_REUSE_PERIOD = timedelta(hours=1)
 
 
 def now() -> datetime:
-    """Gives the present time."""
+    """Returns the present time. Tests replace this function."""
     return datetime.now(UTC)
 
 
 class GradeUpload:
-    """The file for the LMS to import, with the grades in the column `wanted` or the assignment's.
+    """Works out the upload's grades, and a summary for the instructor.
 
-    `overwrite` has the students whose grade in the LMS is replaced whoever gave it.
-    Making one stores nothing. It raises CourseError if the LMS's file cannot be used.
+    The grades go into the column `wanted_column`, or else the assignment's. `to_overwrite` has the
+    students whose grade in the LMS is replaced whoever gave it.
+
+    Nothing is stored until `write` is called. Raises CourseError if the sheet cannot be used.
     """
 
     def __init__(
@@ -42,72 +50,86 @@ class GradeUpload:
         sheet: Sheet,
         record: ClassRecord,
         everyone: list[Recipient],
-        wanted: str | None,
+        wanted_column: str | None,
         with_drafts: bool,
-        overwrite: Collection[str],
+        to_overwrite: Collection[str],
     ) -> None:
         self.sheet = sheet
         self.record = record
         self.with_drafts = with_drafts
-        self.overwrite = overwrite
-        self.time = now()
-        self.column = sheet.grade_column(record.assignment.name, wanted)
-        self.title = sheet.title_of(self.column)
-        self.points = sheet.points(self.column)
+        self.to_overwrite = to_overwrite
+        self.started_at = now()
+
+        self.column = sheet.grade_column(record.assignment.name, wanted_column)
+        self.column_title = sheet.column_title(self.column)
+        self.lms_max_points = sheet.max_points(self.column)
         self.statuses = {one.person.student: one.status for one in everyone}
-        self.people = {one.person.student: one.person for one in everyone if one.has_work}
-        self.matching = sheet.match(self.people)
-        self.held = sheet.grades(self.column)  # by row
+        self.people_with_work = {one.person.student: one.person for one in everyone if one.has_work}
+        self.matching = match_rows(sheet, self.people_with_work)
+        self.lms_grades = sheet.grades(self.column)  # by row
+        self.histories = self._load_histories()  # by student
+
+        # The steps below fill these in.
         self.summary = ExportSummary(lms=sheet.lms, column=sheet.headings[self.column])
-        self.grades: dict[int, float] = {}  # by row
-        self.unclear: list[str] = []  # students whose grade in the LMS may or may not be ours
-        self.already_shown = 0
-        self.unread_words: list[str] = []
-        with open_gradebook(record.course) as db:
-            stored = read_histories(db, record.assignment.name, self.title)
-        owners = self.matching.owners.values()
-        self.histories = {student: stored.get(student, ExportHistory()) for student in owners}
-        self._note_matching()
-        self._note_download()
-        self._note_uploads()
+        self.new_grades: dict[int, float] = {}  # by row
+        self.unclear_students: list[str] = []  # whose grade in the LMS may or may not be ours
+        self.already_shown_count = 0  # of the grades that the LMS has, but rounded
+        self.unknown_words: list[str] = []
+
+        self._remark_on_points_and_matching()
+        self._check_sheet_is_recent()
+        self._mark_uploaded_exports()
         self._fill_rows()
-        self._note_open_questions()
+        self._remark_on_rows_left_out()
 
     def write(self, to: Path) -> None:
-        """Writes the file and notes its grades as exported, or raises CourseError."""
-        content = self.sheet.upload(self.column, self.grades)
+        """Writes the upload and stores its grades as exported, or raises CourseError."""
+        content = self.sheet.make_upload(self.column, self.new_grades)
+        # If the file cannot be written, the transaction takes the histories back.
         with open_gradebook(self.record.course) as db, transaction(db):
-            save_histories(db, self.record.assignment.name, self.title, self.histories)
-            save(to, content)
+            save_histories(db, self.record.assignment.name, self.column_title, self.histories)
+            write_export(to, content)
 
-    def _note_matching(self) -> None:
+    def _load_histories(self) -> dict[str, ExportHistory]:
+        """Returns what has been exported to this column for each student who has a row."""
+        with open_gradebook(self.record.course) as db:
+            stored = read_histories(db, self.record.assignment.name, self.column_title)
+        students = self.matching.owners.values()
+        return {student: stored.get(student, ExportHistory()) for student in students}
+
+    def _remark_on_points_and_matching(self) -> None:
+        """Adds to the summary how the grades are scaled, and who has no row."""
         remarks = self.summary.remarks
-        total = number(self.record.assignment.points)
-        if self.points is None:
-            remarks.append(f"The file gives no points, so the grades are out of {total}.")
-        elif self.points != self.record.assignment.points:
-            remarks.append(f"Scaled from {total} points to {number(self.points)}.")
+        our_points = format_decimal(self.record.assignment.points)
+        if self.lms_max_points is None:
+            remarks.append(f"The file gives no points, so the grades are out of {our_points}.")
+        elif self.lms_max_points != self.record.assignment.points:
+            lms_points = format_decimal(self.lms_max_points)
+            remarks.append(f"Scaled from {our_points} points to {lms_points}.")
         for student, why in self.matching.unmatched.items():
-            self.summary.unmatched.append((student, self.people[student].name, why))
+            name = self.people_with_work[student].name
+            self.summary.unmatched.append(UnmatchedStudent(student, name, why))
         has_names = any(listed.name for listed in self.sheet.people.values())
-        if not (self.matching.owners or has_names):
+        if not self.matching.owners and not has_names:
             remarks.append("The file has no names to match by. Export it with them.")
 
-    def _note_download(self) -> None:
-        """Refuses a file that is too old to show what people have changed since an upload."""
+    def _check_sheet_is_recent(self) -> None:
+        """Raises CourseError if the sheet is too old to show what has changed since an upload.
+
+        A sheet that is newer than any before it has its time noted in each student's history.
+        """
         name = self.sheet.path.name
         downloaded_at = self.sheet.downloaded_at
         was_read_before = False
         for history in self.histories.values():
-            last = history.downloaded_at
+            previous = history.downloaded_at  # of the sheet that the last export read
             # A time that is still to come is from a wrong clock, and must not bar every file.
-            if last is None or last < downloaded_at or last > self.time:
+            if previous is None or previous < downloaded_at or previous > self.started_at:
                 history.downloaded_at = downloaded_at
-                history.first_read_at = self.time
-                continue
-            was_read_before = True
-            is_recent = history.first_read_at and self.time - history.first_read_at < ONE_SITTING
-            if downloaded_at < last or not is_recent:
+                history.first_read_at = self.started_at
+            elif downloaded_at == previous and self._is_within_reuse_period(history):
+                was_read_before = True
+            else:
                 raise CourseError(
                     f"{name} is from before an earlier export, so it cannot show which grades "
                     f"have been changed in {self.sheet.lms} since. Download it again."
@@ -118,159 +140,183 @@ class GradeUpload:
                 f"{self.sheet.lms} since, download it again and repeat this export."
             )
 
-    def _note_uploads(self) -> None:
-        """Notes whose grades have been uploaded, going by the others that were in the same file."""
-        uploaded = set()
+    def _is_within_reuse_period(self, history: ExportHistory) -> bool:
+        """Tells whether the sheet that the last export read may still be used."""
+        if history.first_read_at is None:
+            return False
+        return self.started_at - history.first_read_at < SHEET_REUSE_PERIOD
+
+    def _mark_uploaded_exports(self) -> None:
+        """Notes in each history whether its last export is known to have reached the LMS.
+
+        If the LMS has one student's grade from a file, then all of that file was uploaded.
+        """
+        uploaded_exports = set()  # each is known by the times at which it was made
         for row, student in self.matching.owners.items():
             history = self.histories[student]
-            if history.has_arrived(self.held[row]):
-                uploaded.add(history.export_times)
+            if history.has_arrived(self.lms_grades[row]):
+                uploaded_exports.add(history.export_times)
         for history in self.histories.values():
-            if history.export_times in uploaded:
+            if history.export_times in uploaded_exports:
                 history.was_uploaded = True
 
     def _fill_rows(self) -> None:
-        passed_over = self._rows_of_dropped() - self.matching.doubtful
-        for row, held in self.held.items():
-            if row in passed_over:
-                continue
-            student = self.matching.owners.get(row, "")
-            status = self.statuses.get(student)
-            if status:
-                self.histories[student].note_held(held)
-            if status is None and row in self.matching.doubtful:
-                self._leave_out(row, "not matched", "Whose row this is, is not certain.")
-            elif self.sheet.is_draft(row) and not self.with_drafts:
-                self._leave_out(row, "draft", "It was not handed in. To count it, add --drafts.")
-            elif status is None:
-                self._leave_out(row, State.MISSING, "No work was found for this row.")
-            elif status.grade is None or plain(held.text) in EXCUSED:
-                self._leave_out(row, status.state, status.reason)
-            elif unread := self._unread_words(row):
-                self.unread_words += unread
-                words = " or ".join(f"'{word}'" for word in unread)
-                self._leave_out(row, "not understood", f"It is not known what {words} means.")
-            elif self.sheet.is_locked(row):
-                why = f"{self.sheet.lms} would pass over a new grade. Unlock it there."
-                self._leave_out(row, "locked", why)
-            elif self._has_newer_work(row, status):
-                why = (
-                    f"{self.sheet.lms} has work from {self.sheet.time(row)}. Download the work "
-                    "again, and collect it with --roster."
-                )
-                self._leave_out(row, "not collected", why)
-            else:
-                self._offer(row, status, self._scaled(row, status.grade), held)
-        self.summary.written = len(self.grades)
+        """Gives each row its grade or a reason for having none, except dropped students' rows."""
+        rows_to_skip = self._rows_of_dropped_students() - self.matching.candidate_rows
+        for row in self.lms_grades:
+            if row not in rows_to_skip:
+                self._fill_row(row)
+        self.summary.written = len(self.new_grades)
 
-    def _unread_words(self, row: int) -> list[str]:
-        words = [self.sheet.unread_lock(row)]
+    def _rows_of_dropped_students(self) -> set[int]:
+        """Returns the rows of those who have left the class."""
+        if not self.record.dropped:
+            return set()
+        owners = match_rows(self.sheet, known_people(self.record.assignment)).owners
+        return {row for row, student in owners.items() if student in self.record.dropped}
+
+    def _fill_row(self, row: int) -> None:
+        """Gives the row its grade, or else lists it with the first reason against that."""
+        lms_grade = self.lms_grades[row]
+        status = None
+        if row in self.matching.owners:
+            student = self.matching.owners[row]
+            status = self.statuses[student]
+            self.histories[student].note_held(lms_grade)
+        unknown_words = self._unknown_words_in_row(row)
+
+        if status is None and row in self.matching.candidate_rows:
+            self._leave_out(row, "not matched", "Whose row this is, is not certain.")
+        elif self.sheet.is_draft(row) and not self.with_drafts:
+            self._leave_out(row, "draft", "It was not handed in. To count it, add --drafts.")
+        elif status is None:
+            self._leave_out(row, State.MISSING, "No work was found for this row.")
+        elif status.grade is None or normalize_words(lms_grade.text) in EXCUSED_WORDS:
+            self._leave_out(row, status.state, status.reason)
+        elif unknown_words:
+            self.unknown_words += unknown_words
+            quoted = " or ".join(f"'{word}'" for word in unknown_words)
+            self._leave_out(row, "not understood", f"It is not known what {quoted} means.")
+        elif self.sheet.is_locked(row):
+            why = f"{self.sheet.lms} would pass over a new grade. Unlock it there."
+            self._leave_out(row, "locked", why)
+        elif self._has_uncollected_work(row, status):
+            why = (
+                f"{self.sheet.lms} has work from {self.sheet.submission_time(row)}. Download the "
+                "work again, and collect it with --roster."
+            )
+            self._leave_out(row, "not collected", why)
+        else:
+            grade = self._scale_to_lms(row, status.grade)
+            self._send_if_safe(row, status.student, grade)
+
+    def _unknown_words_in_row(self, row: int) -> list[str]:
+        """Returns the row's words that may mean that its work is a draft, or its grade locked."""
+        words = []
         if not self.with_drafts:
-            words.insert(0, self.sheet.unread_status(row))
+            words.append(self.sheet.unknown_status_word(row))
+        words.append(self.sheet.unknown_lock_word(row))
         return [word for word in words if word is not None]
 
-    def _has_newer_work(self, row: int, status: StudentStatus) -> bool:
+    def _has_uncollected_work(self, row: int, status: StudentStatus) -> bool:
         """Tells whether the row's time shows that work came after all that has been collected."""
-        text = tidy(self.sheet.time(row)) if self.sheet.has_times else ""
-        if not text:
+        if not self.sheet.has_submission_times:
             return False
-        attempts = [one for one in status.facts.attempts if not one.time_of]
-        if not attempts:
-            return True
-        zoned = self.record.policy.zoned
-        try:
-            changed_at = zoned(read_clock(text))
-        except CourseError:  # words can be compared only with words
-            times = {one.listed_time for one in attempts if one.listed_time}
-            words = {time for time in times if clock_in(time) is None}
-            return bool(words) and text not in words
-        listed = [clock for one in attempts if (clock := clock_in(one.listed_time))]
-        if any(zoned(clock) >= changed_at for clock in listed):
+        time = clean_lms_text(self.sheet.submission_time(row))
+        if not time:
             return False
-        # Work with no time came before it was first seen. That cannot be compared with a time
-        # that is still to come, which is from a wrong clock.
-        seen = [one.first_seen for one in attempts if clock_in(one.listed_time) is None]
-        if changed_at > self.time or None in seen:
-            return bool(listed)
-        return all(time < changed_at for time in seen if time)
+        return lms_has_newer_work(time, status.facts.attempts, self.record.policy, self.started_at)
 
-    def _scaled(self, row: int, grade: float) -> float:
-        total = self.record.assignment.points
-        if self.points and total:
-            grade = grade * self.points / total
+    def _scale_to_lms(self, row: int, grade: float) -> float:
+        """Returns the grade out of the LMS's points, rounded, and no higher than it accepts."""
+        our_points = self.record.assignment.points
+        lms_points = self.lms_max_points
+        if lms_points and our_points:
+            grade = grade * lms_points / our_points
         grade = round(grade, EXPORTED_DECIMALS)
-        if self.sheet.caps_grades and self.points and grade > self.points:
+        if self.sheet.skips_grades_above_maximum and lms_points and grade > lms_points:
             self.summary.remarks.append(
-                f"{self._name(row)} gets {number(self.points)}: {self.sheet.lms} skips anything "
-                "above."
+                f"{self._name_in_row(row)} gets {format_decimal(lms_points)}: {self.sheet.lms} "
+                "skips anything above."
             )
-            return self.points
+            return lms_points
         return grade
 
-    def _offer(self, row: int, status: StudentStatus, grade: float, held: LmsGrade) -> None:
+    def _send_if_safe(self, row: int, student: str, grade: float) -> None:
         """Puts the grade into the upload, unless that could undo what a person has done."""
-        history = self.histories[status.student]
-        origin = history.origin_of(held)
-        may_hold_another = any(held.shows(other) for other in history.grades if other != grade)
-        is_unchanged = held.value == grade and origin is Origin.OURS
-        if status.student in self.overwrite or is_unchanged:
-            self._send(row, history, grade, held)
-        elif held.value == grade:
-            # It changes nothing, and it is not noted: a person's grade stays theirs.
-            self.grades[row] = grade
-        elif held.shows(grade) and not may_hold_another:
+        lms_grade = self.lms_grades[row]
+        history = self.histories[student]
+        origin = history.origin_of(lms_grade)
+        is_ours_already = lms_grade.value == grade and origin is Origin.OURS
+        other_grades = [other for other in history.grades if other != grade]
+        may_be_other_of_ours = any(lms_grade.shows(other) for other in other_grades)
+
+        if student in self.to_overwrite or is_ours_already:
+            self._send(row, history, grade)
+        elif lms_grade.value == grade:
+            # It changes nothing. It is not noted as exported, so a person's grade stays theirs.
+            self.new_grades[row] = grade
+        elif lms_grade.shows(grade) and not may_be_other_of_ours:
             # Our 6.67 and a person's 7 can look the same. Neither needs replacing.
-            self.already_shown += 1
+            self.already_shown_count += 1
         elif origin in (Origin.BLANK, Origin.OURS):
-            self._send(row, history, grade, held)
+            self._send(row, history, grade)
         else:
-            option = shlex.join(["--overwrite", status.student])
-            why = f"To send {number(grade)} instead, add {option}"
+            option = shlex.join(["--overwrite", student])
+            why = f"To send {format_decimal(grade)} instead, add {option}"
             if origin is Origin.UNCLEAR:
-                why = f"It is from before we exported {number(history.grades[-1])}. {why}"
-                self.unclear.append(status.student)
+                why = f"It is from before we exported {format_decimal(history.grades[-1])}. {why}"
+                self.unclear_students.append(student)
             elif origin is Origin.CLEARED:
                 why = f"Someone may have cleared it. {why}"
             self._leave_out(row, origin, why)
 
-    def _send(self, row: int, history: ExportHistory, grade: float, held: LmsGrade) -> None:
-        origin = history.origin_of(held)
-        if origin is not Origin.BLANK and held.value != grade:
-            replaced = Replaced(self._name(row), held.text or "-", number(grade), origin)
+    def _send(self, row: int, history: ExportHistory, grade: float) -> None:
+        """Puts the grade into the upload and the history, and lists any grade that it replaces."""
+        lms_grade = self.lms_grades[row]
+        origin = history.origin_of(lms_grade)
+        if origin is not Origin.BLANK and lms_grade.value != grade:
+            replaced = ReplacedGrade(
+                name=self._name_in_row(row),
+                old=lms_grade.text or "-",
+                new=format_decimal(grade),
+                origin=origin,
+            )
             self.summary.replaced.append(replaced)
-        self.grades[row] = grade
-        history.note_exported(grade, held, self.time)
+        self.new_grades[row] = grade
+        history.note_exported(grade, lms_grade, self.started_at)
 
     def _leave_out(self, row: int, state: str, why: str) -> None:
-        if old := self.sheet.grade(row, self.column):
-            why = f"The LMS's '{old}' stays. {why}".strip()
-        self.summary.blank.append(LeftOut(self._name(row), state, why))
+        """Lists the row among those that get no grade, with any grade that the LMS keeps."""
+        kept_grade = self.lms_grades[row].text
+        if kept_grade:
+            why = f"The LMS's '{kept_grade}' stays. {why}".strip()
+        self.summary.blank.append(UngradedStudent(self._name_in_row(row), state, why))
 
-    def _name(self, row: int) -> str:
+    def _name_in_row(self, row: int) -> str:
+        """Returns the row's name, or else one of its ids."""
         listed = self.sheet.people[row]
+        # Some of the other ids may be "", and `max` takes one that is not.
         return listed.name or listed.lms_id or max(listed.other_ids)
 
-    def _note_open_questions(self) -> None:
+    def _remark_on_rows_left_out(self) -> None:
+        """Adds the remarks that concern several of the rows that got no grade."""
         remarks = self.summary.remarks
-        if self.already_shown:
+        if self.already_shown_count:
             remarks.append(
                 f"Left out, because {self.sheet.lms} already shows the grade, rounded: "
-                f"{self.already_shown}."
+                f"{self.already_shown_count}."
             )
-        if self.unread_words:
-            remarks.append(self.sheet.question_about(self.unread_words))
-        by_export: dict[datetime | None, list[str]] = {}
-        for student in dict.fromkeys(self.unclear):
-            by_export.setdefault(self.histories[student].exported_at, []).append(student)
-        for time, students in by_export.items():
-            export = "the last export that had their grades"
-            if time:
-                export = f"the export of {time.astimezone():%Y-%m-%d %H:%M}"
-            option = shlex.join(["--overwrite", *students])
-            remarks.append(f"If {export} was never uploaded, add: {option}")
+        if self.unknown_words:
+            remarks.append(self.sheet.ask_about_words(self.unknown_words))
 
-    def _rows_of_dropped(self) -> set[int]:
-        if not self.record.dropped:
-            return set()
-        owners = self.sheet.match(known_people(self.record.assignment)).owners
-        return {row for row, student in owners.items() if student in self.record.dropped}
+        students_by_export: dict[datetime | None, list[str]] = {}
+        for student in dict.fromkeys(self.unclear_students):  # a student may have several rows
+            exported_at = self.histories[student].exported_at
+            students_by_export.setdefault(exported_at, []).append(student)
+        for exported_at, students in students_by_export.items():
+            which_export = "the last export that had their grades"
+            if exported_at:
+                which_export = f"the export of {exported_at.astimezone():%Y-%m-%d %H:%M}"
+            option = shlex.join(["--overwrite", *students])
+            remarks.append(f"If {which_export} was never uploaded, add: {option}")

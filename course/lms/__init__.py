@@ -1,5 +1,8 @@
-"""What learning management systems (LMSs) write and read. Nothing here knows what is stored.
+"""Reads and writes the files of learning management systems (LMSs), and knows nothing of storage.
 
-Each LMS is one file, with a subclass of `base.Lms` for its download and, if it imports grades,
-one of `sheet.Sheet` for its gradebook file. `systems.SYSTEMS` lists them.
+An LMS gives the instructor two kinds of file. A *download* is a zip or folder of the students'
+work. A *sheet* is the LMS's gradebook as a CSV file, from which we make the *upload* of grades.
+
+Each LMS has one module, with a subclass of `base.Lms` for its download and, if it imports grades,
+a subclass of `sheet.Sheet`. `systems.SYSTEMS` lists them.
 """

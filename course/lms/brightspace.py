@@ -1,49 +1,66 @@
-"""Brightspace. A folder is named like `1042-77 - Ana Lima - Mar 5, 2027 120 PM`."""
+"""Reads Brightspace's download of students' work, and its gradebook file.
+
+A folder of the download is named like `1042-77 - Ana Lima - Mar 5, 2027 120 PM`. That is the
+student's number, the assignment's number, the student's name and the time.
+"""
 
 from functools import cached_property
 
-from course.lms.base import Expected, Lms, NamedFile
+from course.lms.base import DownloadContext, Lms, ParsedFile
 from course.lms.people import Person
 from course.lms.sheet import Sheet
 
-# In any language: a year with a few words around it, then the minutes and perhaps a PM.
-ANY_TIME = r"((?!- )[^/_]){0,30}?(?<!\d)20\d\d(?!\d)((?! - )[^/_]){1,30}?\d(_\d\d)?[^\d/_]{0,8}?"
+TIME_IN_ANY_LANGUAGE = (
+    r"((?!- )[^/_]){0,30}?"  # perhaps the day and month
+    r"(?<!\d)20\d\d(?!\d)"  # the year
+    r"((?! - )[^/_]){1,30}?\d(_\d\d)?"  # anything up to the last digit of the minutes
+    r"[^\d/_]{0,8}?"  # perhaps a word such as PM
+)
 
 
 class BrightspaceSheet(Sheet):
-    """The export of grades. It lacks the number that the download gives."""
+    """Reads Brightspace's export of grades, which lacks the number that the download gives."""
 
     lms = "Brightspace"
-    known_by = "End-of-Line Indicator"
-    signs = ("orgdefinedid|username", "end.of.line indicator")
+    required_headings = ("orgdefinedid|username", "end.of.line indicator")
+    required_headings_in_words = "End-of-Line Indicator"
     other_id_headings = ("username", "orgdefinedid", "email")
+    # A heading is like "Week 1 Points Grade <Numeric MaxPoints:10>".
     grade_heading = r"(?P<title>.+) points grade( <numeric maxpoints:(?P<points>[\d.,]+).*>)?"
-    kept_headings = "orgdefinedid|username|end.of.line indicator"
+    upload_headings = "orgdefinedid|username|end.of.line indicator"
 
-    def person(self, row: int) -> Person | None:
-        """Brightspace starts each id and ends each row with #. A row such as a total has none."""
-        if self.has_hash_signs and not any(text.startswith("#") for text in self.rows[row]):
+    def person_in_row(self, row: int) -> Person | None:
+        """Returns the row's student, or None for a row that someone added, such as a total."""
+        # Brightspace starts each id with #, and ends each of its own rows with one.
+        if self._rows_end_in_hash and not any(text.startswith("#") for text in self.rows[row]):
             return None
-        return super().person(row)
+        return super().person_in_row(row)
 
     @cached_property
-    def has_hash_signs(self) -> bool:
-        """Whether the rows have kept the # at their end."""
-        end = self.column_among(("end-of-line indicator", "end of line indicator"))
-        return any(self.cell(row, end) == "#" for row in self.body)
+    def _rows_end_in_hash(self) -> bool:
+        """Tells whether the rows have kept the # at their end."""
+        last_heading = self.first_heading_among(("end-of-line indicator", "end of line indicator"))
+        return any(self.cell(row, last_heading) == "#" for row in self.data_rows)
 
 
 class Brightspace(Lms):
-    """The zip of an assignment's submissions. Some sites put a login before the name."""
+    """Reads the zip of an assignment's submissions."""
 
     name = "Brightspace"
     pattern = (
-        r"index\.html|(?P<label>(?P<lms_id>\d+)-\d+ - ((?P<login>[^\s/_]*\d[^\s/_]*)( - |_))?"
-        rf"(?P<name>[^/]+?)( ?- |_)(?P<time>{ANY_TIME})(/| - |_))(?P<own_name>.+)"
+        r"index\.html|"  # Brightspace's own list of the files
+        r"(?P<label>"
+        r"(?P<lms_id>\d+)-\d+ - "
+        r"((?P<login>[^\s/_]*\d[^\s/_]*)( - |_))?"  # only some sites have this
+        r"(?P<name>[^/]+?)( ?- |_)"
+        rf"(?P<time>{TIME_IN_ANY_LANGUAGE})(/| - |_)"
+        r")"
+        r"(?P<original_name>.+)"
     )
     prefix = "brightspace-"
-    sheet = BrightspaceSheet
+    sheet_class = BrightspaceSheet
 
-    def complete(self, named: list[NamedFile], expected: Expected) -> None:
-        for one in named:
-            one.name = one.name.replace("_", " ")
+    def finish_parsing(self, parsed_files: list[ParsedFile], context: DownloadContext) -> None:
+        """Puts back the spaces in names, which some sites turn into underscores."""
+        for parsed in parsed_files:
+            parsed.name = parsed.name.replace("_", " ")

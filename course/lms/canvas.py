@@ -1,136 +1,207 @@
-"""Canvas. A file is named like `limaana_LATE_1042_5001_work.ipynb`: user 1042's upload 5001."""
+"""Reads Canvas's download of students' work, its gradebook file and its file of groups.
+
+A file of the download is named like `limaana_LATE_1042_5001_work.ipynb`, which is upload number
+5001, by user 1042. A group's work has the group's name and the user number of one member.
+"""
 
 import re
 from pathlib import Path
 
-from course.lms.base import Expected, Lms, NamedFile
-from course.lms.people import Person, comparable, squashed
+from course.lms.base import DownloadContext, Lms, ParsedFile
+from course.lms.people import Person, comparable_names, letters_without_accents
 from course.lms.sheet import Sheet
-from course.lms.tables import Table, plain, plain_id
+from course.lms.tables import CsvTable, normalize_id, normalize_words
 from course.model.errors import CourseError
 
-DATE = r"20\d\d_[01]?\d_[0-3]?\d(?!\d)"
-AFTER_UPLOAD = re.compile(r"(?P<number>\d+)_(?P<rest>.+)|(text|link)\.html")
+DATE_IN_FILE_NAME = r"20\d\d_[01]?\d_[0-3]?\d(?!\d)"
+# The user's number is followed by the upload's number and a file's name. Text or a link that was
+# typed into Canvas has no upload number.
+AFTER_USER_NUMBER = re.compile(r"(?P<upload_number>\d+)_(?P<original_name>.+)|(text|link)\.html")
+ORDER_DIGITS = 30  # upload numbers are padded to this length, so that they sort as text
 
 
 class CanvasSheet(Sheet):
-    """The gradebook's export."""
+    """Reads the export of Canvas's gradebook."""
 
     lms = "Canvas"
-    known_by = "Student, ID and Section"
-    signs = ("student|lastname", "id", "section")
+    required_headings = ("student|lastname", "id", "section")
+    required_headings_in_words = "Student, ID and Section"
     id_heading = "id"
     other_id_headings = ("sis user id", "sis login id")
+    # A heading is like "Week 1 (1234)".
     grade_heading = r"(?P<title>.+) \(\d+\)"
-    kept_headings = (
+    upload_headings = (
         "student|lastname|firstname|id|sis (user|login) id|integration id|root account|section"
     )
-    lists_class = True
+    lists_whole_class = True
 
-    def person(self, row: int) -> Person | None:
-        person = super().person(row)
+    def person_in_row(self, row: int) -> Person | None:
+        """Returns the row's student, unless it is the one that Canvas's Student View makes up."""
+        person = super().person_in_row(row)
         if person and not self.cell(row, "sis user id"):
-            # Student View makes up a student, whose name is translated and whose login is a hash.
+            # The made-up student's name may be translated, but the login is always a hash.
             login = self.cell(row, "sis login id")
             if person.name == "Test Student" or re.fullmatch(r"[0-9a-f]{40}", login):
                 return None
         return person
 
-    def points_text(self, column: int) -> str:
+    def max_points_text(self, column: int) -> str:
+        """Returns the column's cell in the row "Points Possible", or "" if there is no such row."""
         for row, cells in enumerate(self.rows):
-            if row not in self.people and "points possible" in map(plain, cells):
+            if row in self.people:
+                continue
+            if any(normalize_words(text) == "points possible" for text in cells):
+                # The word goes into the message that refuses the column.
                 return self.cell(row, column) or "nothing"
         return ""
 
-    def separators(self, column: int) -> tuple[str, str]:
-        if self.delimiter == "\t":  # which the importer does not read
-            return ",", "."
-        return super().separators(column)
+    def upload_delimiter(self) -> str:
+        """Returns this file's delimiter, unless that is a tab, which Canvas does not import."""
+        if self.delimiter == "\t":
+            return ","
+        return self.delimiter
 
-    def advice(self, people: list[Person]) -> list[str]:
-        """A group's work has the group's name and one member's id."""
-        names = {listed.lms_id: listed.name for listed in self.people.values()}
-        strangers = []
-        for one in people:
-            if one.lms == self.lms and one.sent_as and one.lms_id in names:
-                ours, theirs = comparable(one.sent_as, names[one.lms_id])
-                if sorted(squashed(ours)) != sorted(squashed(theirs)):
-                    strangers.append(f"'{ours}', which came under the id of {names[one.lms_id]}")
-        if not strangers:
+    def upload_decimal_mark(self, column: int) -> str:
+        """Returns this file's decimal mark, or a point where commas have replaced its tabs."""
+        if self.delimiter == "\t":
+            return "."
+        return super().upload_decimal_mark(column)
+
+    def advice_about_senders(self, senders: list[Person]) -> list[str]:
+        """Asks for a file of groups if some work is not named after the user whose id it has."""
+        listed_names = {listed.lms_id: listed.name for listed in self.people.values()}
+        misnamed = []
+        for sender in senders:
+            is_listed = sender.lms == self.lms and sender.lms_id in listed_names
+            if not is_listed or not sender.name_on_files:
+                continue
+            listed_name = listed_names[sender.lms_id]
+            on_files, in_sheet = comparable_names(sender.name_on_files, listed_name)
+            if not _have_same_letters(on_files, in_sheet):
+                misnamed.append(f"'{on_files}', which came under the id of {listed_name}")
+        if not misnamed:
             return []
         return [
-            f"Uploads not named after their student: {len(strangers)}, such as {strangers[0]}. "
+            f"Uploads not named after their student: {len(misnamed)}, such as {misnamed[0]}. "
             "If this is group work, only one member of each group gets the grade. Add --groups "
             "with the CSV of the group set, which has the columns canvas_user_id and group_name."
         ]
 
 
+def _have_same_letters(name: str, other: str) -> bool:
+    """Tells whether two names have the same letters, as "limaana" and "Ana Lima" do."""
+    return sorted(letters_without_accents(name)) == sorted(letters_without_accents(other))
+
+
 class Canvas(Lms):
-    """The zip from Download Submissions."""
+    """Reads the zip from Download Submissions."""
 
     name = "Canvas"
     pattern = (
-        rf"(?P<label>((?P<name>[^/\s]*?)_)??(?P<late>LATE_)?(?!{DATE})(?<!20\d\d_(?=\d\d?_\d\d?\D))"
-        r"(?P<lms_id>\d+|anon_[A-Za-z0-9]+)_((?P<order>\d+)_|(?=(text|link)\.html$)))"
-        r"(?P<own_name>[^/]+)"
+        r"(?P<label>"
+        r"((?P<name>[^/\s]*?)_)??"  # anonymous marking leaves the name out
+        r"(?P<late>LATE_)?"
+        # A student's own `ridge_2027_03_05.ipynb` is neither from user 2027 nor from user 03.
+        rf"(?!{DATE_IN_FILE_NAME})(?<!20\d\d_(?=\d\d?_\d\d?\D))"
+        r"(?P<lms_id>\d+|anon_[A-Za-z0-9]+)_"
+        r"((?P<order>\d+)_|(?=(text|link)\.html$))"  # the upload's number, if it has one
+        r")"
+        r"(?P<original_name>[^/]+)"
     )
     prefix = "canvas-"
-    sheet = CanvasSheet
-    is_distinctive = False
+    sheet_class = CanvasSheet
+    has_distinctive_names = False
     marks_all_late_work = True
-    files_groups_under_member = True
+    puts_group_work_under_member = True
 
-    def complete(self, named: list[NamedFile], expected: Expected) -> None:
-        numbers: dict[str, set[str]] = {}
-        for one in named:
-            numbers.setdefault(one.name, set()).add(one.lms_id)
-        for one in named:
-            after = AFTER_UPLOAD.fullmatch(one.own_name)
-            if after and one.order and self._is_numbered_group(one, numbers[one.name], expected):
-                one.name = f"{one.name}_{one.lms_id}"
-                one.lms_id, one.order = one.order, after["number"] or ""
-                if one.order:
-                    one.label += f"{one.order}_"
-                    one.own_name = after["rest"]
-            if one.order:  # Canvas numbers uploads as they arrive
-                one.order = one.order.zfill(30)
+    def finish_parsing(self, parsed_files: list[ParsedFile], context: DownloadContext) -> None:
+        """Corrects the files whose sender's name ends in a number, and pads the upload numbers.
 
-    def _is_numbered_group(self, one: NamedFile, namesakes: set[str], expected: Expected) -> bool:
-        """Of three numbers in a row, either the first ends a name or the third begins a file's."""
-        first, second, third = one.lms_id, one.order, one.own_name.partition("_")[0]
-        if one.late or not (one.name and first.isdecimal()):
+        In `team_1_101_5001_a.ipynb`, the pattern takes the 1 of "Team 1" for the user's number.
+        """
+        ids_by_name: dict[str, set[str]] = {}
+        for parsed in parsed_files:
+            ids_by_name.setdefault(parsed.name, set()).add(parsed.lms_id)
+        for parsed in parsed_files:
+            rest = AFTER_USER_NUMBER.fullmatch(parsed.original_name)
+            if rest and parsed.order:
+                is_name_shared = len(ids_by_name[parsed.name]) > 1
+                if self._name_ends_in_number(parsed, is_name_shared, context):
+                    _move_number_into_name(parsed, rest)
+            if parsed.order:
+                # Canvas numbers uploads as they arrive.
+                parsed.order = parsed.order.zfill(ORDER_DIGITS)
+
+    def _name_ends_in_number(
+        self, parsed: ParsedFile, is_name_shared: bool, context: DownloadContext
+    ) -> bool:
+        """Tells whether the first of three numbers in a row is the end of a group's name.
+
+        If it is not, the third begins the student's own name for the file. `is_name_shared` says
+        that the same name stands before other first numbers too. Raises CourseError if it is in
+        doubt.
+        """
+        first = parsed.lms_id
+        second = parsed.order
+        third = parsed.original_name.partition("_")[0]
+        if parsed.late or not parsed.name or not first.isdecimal():
             return False
-        is_user = [self.prefix + number in expected.students for number in (first, second)]
-        if is_user[0] != is_user[1]:
-            return is_user[1]
+        first_is_student = self.prefix + first in context.students
+        second_is_student = self.prefix + second in context.students
+        if first_is_student != second_is_student:
+            return second_is_student
+
         # Groups have small numbers, and a site has more uploads than users.
-        is_small = len(first) <= 2
-        could_be_upload = not third.isdecimal() or int(third) > int(second)
-        if is_small and could_be_upload:
+        first_is_small = len(first) <= 2
+        third_could_be_upload = not third.isdecimal() or int(third) > int(second)
+        if first_is_small and third_could_be_upload:
             return True
-        if not is_small and not (could_be_upload and len(namesakes) > 1):
+        could_be_numbered_groups = third_could_be_upload and is_name_shared
+        if not first_is_small and not could_be_numbered_groups:
             return False
         raise CourseError(
-            f"In {one.file.path}, either {first} or {second} could be the student's id. Add "
+            f"In {parsed.file.path}, either {first} or {second} could be the student's id. Add "
             "--roster with Canvas's gradebook file."
         )
 
-    def name_in_label(self, label: str, lms_id: str) -> str:
-        return label.rpartition(f"_{lms_id}_")[0].removesuffix("_LATE")
+    def sender_name_in_label(self, label: str, lms_id: str) -> str:
+        """Returns the `limaana` of a label such as `limaana_LATE_1042_5001_`."""
+        before_id = label.rpartition(f"_{lms_id}_")[0]
+        return before_id.removesuffix("_LATE")
 
-    def restore_names(self, folder: Path, names: list[str]) -> None:
-        """A second `utils.py` becomes `utils-1.py`, where the notebook would not find it."""
-        for path in map(folder.joinpath, names):
+    def restore_file_names(self, folder: Path, names: list[str]) -> None:
+        """Renames `utils-1.py` to `utils.py` if the notebooks look for it under that name.
+
+        Canvas adds such a number when a student uploads a file of the same name again.
+        """
+        for name in names:
+            path = folder / name
             stem = re.sub(r"(?<=.)-\d+$", "", path.stem)
             if path.suffix == ".ipynb" or path.with_stem(stem).exists():
                 continue
             code = b"".join(notebook.read_bytes() for notebook in folder.glob("*.ipynb"))
-            if stem.encode() in code and f"{stem}-".encode() not in code:
+            uses_plain_name = stem.encode() in code
+            uses_numbered_name = f"{stem}-".encode() in code
+            if uses_plain_name and not uses_numbered_name:
                 path.rename(path.with_stem(stem))
 
-    def group_member(self, table: Table, row: int) -> Person:
-        column = table.column_among(("canvas user id", "id", "student"))
-        lms_id = plain_id(table.cell(row, column)).removeprefix(self.prefix)
+    def group_member(self, table: CsvTable, row: int) -> Person:
+        """Returns the student in a row of a group set's CSV file, or raises CourseError."""
+        heading = table.first_heading_among(("canvas user id", "id", "student"))
+        lms_id = normalize_id(table.cell(row, heading)).removeprefix(self.prefix)
         if not lms_id.isdecimal():
-            raise CourseError(f"{table.where(row)} needs the number in canvas_user_id.")
+            raise CourseError(f"{table.describe_row(row)} needs the number in canvas_user_id.")
         return Person(lms=self.name, lms_id=lms_id, student=self.prefix + lms_id)
+
+
+def _move_number_into_name(parsed: ParsedFile, rest: re.Match[str]) -> None:
+    """Adds the number that was taken for the user's to the name, and moves the later parts up.
+
+    `rest` is the match of `AFTER_USER_NUMBER` on what was taken for the file's original name.
+    """
+    parsed.name = f"{parsed.name}_{parsed.lms_id}"
+    parsed.lms_id = parsed.order
+    parsed.order = rest["upload_number"] or ""
+    if parsed.order:
+        parsed.label += f"{parsed.order}_"
+        parsed.original_name = rest["original_name"]

@@ -1,72 +1,92 @@
-"""Gradescope. A folder is named like `submission_5001`, and one file says whose each is."""
+"""Reads Gradescope's download of students' work.
+
+A folder of the download is named like `submission_5001`. One YAML file says whose each folder is.
+"""
 
 import re
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from course.lms.archive import DownloadedFile, tidy
-from course.lms.base import Expected, Lms, NamedFile
+from course.lms.archive import DownloadedFile, clean_lms_text
+from course.lms.base import DownloadContext, Lms, ParsedFile
 from course.lms.people import Person
 from course.model.errors import CourseError
 
-METADATA = "submission_metadata.yml"
+METADATA_FILE = "submission_metadata.yml"
 
 
-class Submitter(BaseModel):
-    """A student, as the metadata has them."""
+class SubmitterMetadata(BaseModel):
+    """Holds what the metadata file says about one student."""
 
     name: str = Field(default="", alias=":name")
-    sid: str = Field(default="", alias=":sid")
+    sid: str = Field(default="", alias=":sid")  # their id at the university
     email: str = Field(default="", alias=":email")
 
 
-class Described(BaseModel):
-    """A folder, as the metadata has it."""
+class FolderMetadata(BaseModel):
+    """Holds what the metadata file says about one folder."""
 
-    submitters: list[Submitter] = Field(default=[], alias=":submitters")
+    submitters: list[SubmitterMetadata] = Field(default=[], alias=":submitters")
     created_at: str = Field(default="", alias=":created_at")
 
 
 class Gradescope(Lms):
-    """The zip from Export Submissions."""
+    """Reads the zip from Export Submissions."""
 
     name = "Gradescope"
-    pattern = rf"{re.escape(METADATA)}|(?P<lms_id>submission_\d+)/(?P<own_name>.+)"
+    # Until `finish_parsing` has run, `lms_id` is the folder's name. The metadata file has none.
+    pattern = rf"{re.escape(METADATA_FILE)}|(?P<lms_id>submission_\d+)/(?P<original_name>.+)"
 
-    def complete(self, named: list[NamedFile], expected: Expected) -> None:
-        metadata = [one.file for one in named if not one.lms_id]
-        if not metadata:
+    def finish_parsing(self, parsed_files: list[ParsedFile], context: DownloadContext) -> None:
+        """Gives each file its sender and time from the metadata file, or raises CourseError."""
+        metadata_files = [parsed.file for parsed in parsed_files if not parsed.lms_id]
+        if not metadata_files:
             raise CourseError(
-                f"This looks like Gradescope's export, but it lacks {METADATA}, which names the "
-                "students. If the folders' names are the students' ids, add --lms plain."
+                f"This looks like Gradescope's export, but it lacks {METADATA_FILE}, which names "
+                "the students. If the folders' names are the students' ids, add --lms plain."
             )
-        folders = _read_metadata(metadata[0])
-        for one in named:
-            if not one.lms_id:
-                continue
-            folder = folders.get(one.lms_id, Described())
-            people = []
-            for sent in folder.submitters:
-                if lms_id := tidy(sent.email.lower() or sent.sid):
-                    people.append(Person(tidy(sent.name), self.name, lms_id, sent.sid, sent.email))
-            if not people:
-                one.lms_id, one.remark = "", f"Left out. {METADATA} names nobody for it."
-                continue
-            # A group has no name of its own, so its work is filed under one member.
-            first = min(people, key=lambda person: person.lms_id)
-            one.name, one.lms_id = first.name, first.lms_id
-            one.login, one.email, one.time = first.login, first.email, folder.created_at
-            one.members = people
+        folders = _read_folder_metadata(metadata_files[0])
+        for parsed in parsed_files:
+            if parsed.lms_id:
+                self._apply_metadata(parsed, folders.get(parsed.lms_id, FolderMetadata()))
+
+    def _apply_metadata(self, parsed: ParsedFile, folder: FolderMetadata) -> None:
+        """Gives the file its folder's sender and time, or makes it nobody's if there is none."""
+        members = self._submitters_of(folder)
+        if not members:
+            parsed.lms_id = ""
+            parsed.remark = f"Left out. {METADATA_FILE} names nobody for it."
+            return
+        # A group has no name of its own, so its work is filed under one member.
+        sender = min(members, key=lambda member: member.lms_id)
+        parsed.name = sender.name
+        parsed.lms_id = sender.lms_id
+        parsed.login = sender.login
+        parsed.email = sender.email
+        parsed.time = folder.created_at
+        parsed.members = members
+
+    def _submitters_of(self, folder: FolderMetadata) -> list[Person]:
+        """Returns those of the folder's submitters who have an e-mail address or an id."""
+        people = []
+        for submitter in folder.submitters:
+            lms_id = clean_lms_text(submitter.email.lower() or submitter.sid)
+            if lms_id:
+                name = clean_lms_text(submitter.name)
+                person = Person(name, self.name, lms_id, login=submitter.sid, email=submitter.email)
+                people.append(person)
+        return people
 
 
-def _read_metadata(file: DownloadedFile) -> dict[str, Described]:
-    import yaml
+def _read_folder_metadata(file: DownloadedFile) -> dict[str, FolderMetadata]:
+    """Returns what the metadata file says, by the folder's name, or raises CourseError."""
+    import yaml  # slow to import, and needed for Gradescope alone
 
     # Gradescope may end one YAML document and begin another between two submissions.
-    text = re.sub(rb"(?m)^(\.\.\.|---)\s*$", b"", file.read())
+    one_document = re.sub(rb"(?m)^(\.\.\.|---)\s*$", b"", file.read())
     try:
         # This loader builds nothing but text, lists and mappings, so an id keeps its zeros.
-        found = yaml.load(text, yaml.CBaseLoader)
-        return TypeAdapter(dict[str, Described]).validate_python(found)
+        loaded = yaml.load(one_document, yaml.CBaseLoader)
+        return TypeAdapter(dict[str, FolderMetadata]).validate_python(loaded)
     except (yaml.YAMLError, ValidationError):
-        raise CourseError(f"{METADATA} is damaged. Export the submissions again.") from None
+        raise CourseError(f"{METADATA_FILE} is damaged. Export the submissions again.") from None

@@ -1,71 +1,101 @@
-"""ILIAS. A folder is named like `Lima_Ana_alima_1042`, and may lie in one like `Team 12`."""
+"""Reads ILIAS's download of students' work.
+
+A student's folder is named like `Lima_Ana_alima_1042`. That is their last name, first name, login
+and number. In group work, it lies in a folder that is named like `Team 12`.
+"""
 
 import re
 from dataclasses import replace
 from itertools import combinations
 
 from course.lms.archive import DownloadedFile
-from course.lms.base import Expected, Lms, NamedFile
-from course.lms.folders import is_work
+from course.lms.base import DownloadContext, Lms, ParsedFile
+from course.lms.folders import may_hold_notebook
 from course.lms.people import Person
 
-LONGEST_NAME = 255  # of a folder
+LONGEST_FOLDER_NAME = 255
 
 
 class Ilias(Lms):
-    """The zip of all submissions. Its words are known in English and German."""
+    """Reads the zip of all submissions, in English or German."""
 
     name = "ILIAS"
+    # Until `finish_parsing` has run, `name` is the team's, and `lms_id` is the student's folder.
     pattern = (
-        r"((.*/)?(Submissions|Abgaben)/)?((?P<name>Team[ _]\d+)/)?"
-        r"(?P<lms_id>(?=([^/_]*_){3})[^/]+_\d+)/"
-        r"(?P<late>(?i:Late[ _]Submission|Versp[^/ ]{1,2}tete[ _]Abgabe)[ _]-[ _])?(?P<own_name>.*)"
+        r"((.*/)?(Submissions|Abgaben)/)?"
+        r"((?P<name>Team[ _]\d+)/)?"
+        r"(?P<lms_id>(?=([^/_]*_){3})[^/]+_\d+)/"  # it has at least three underscores
+        r"(?P<late>(?i:Late[ _]Submission|Versp[^/ ]{1,2}tete[ _]Abgabe)[ _]-[ _])?"
+        r"(?P<original_name>.*)"  # this is empty for the student's folder itself
     )
-    is_distinctive = False
+    has_distinctive_names = False
     lists_only_uploaders = True
 
-    def read_names(self, files: dict[str, DownloadedFile]) -> list[NamedFile]:
-        """A few such names among other folders are chance, unless they have a late mark or team."""
-        named = super().read_names(files)
-        theirs = {one.file.path for one in named}
-        work = [file.path for path, file in files.items() if "/" in path and is_work(path)]
-        is_usual = sum(path in theirs for path in work) * 2 > len(work) or not work
-        return named if is_usual or any(one.late or one.name for one in named) else []
+    def parse_paths(self, files: dict[str, DownloadedFile]) -> list[ParsedFile]:
+        """Parses the paths that match `pattern`, unless they may do so by chance.
 
-    def complete(self, named: list[NamedFile], expected: Expected) -> None:
-        people = {folder: self._person(folder) for folder in {one.lms_id for one in named}}
-        for one in named:
-            person = people[one.lms_id]
-            if one.name:
-                one.members = [person]
-                one.lms_id = re.sub("[ _]", "-", one.name.lower())
+        It is no chance if one has a late mark or a team, or if most notebooks and zips match.
+        """
+        parsed_files = super().parse_paths(files)
+        if any(parsed.late or parsed.name for parsed in parsed_files):
+            return parsed_files
+        work_in_folders = []
+        for path, file in files.items():
+            if "/" in path and may_hold_notebook(path):
+                work_in_folders.append(file.path)
+        parsed_paths = {parsed.file.path for parsed in parsed_files}
+        matching_work = [path for path in work_in_folders if path in parsed_paths]
+        if not work_in_folders or len(matching_work) * 2 > len(work_in_folders):
+            return parsed_files
+        return []
+
+    def finish_parsing(self, parsed_files: list[ParsedFile], context: DownloadContext) -> None:
+        """Makes each file's sender its team, or else the student whose folder it is in."""
+        folders = {parsed.lms_id for parsed in parsed_files}
+        people = {folder: self._person_of_folder(folder) for folder in folders}
+        for parsed in parsed_files:
+            person = people[parsed.lms_id]
+            team = parsed.name
+            if team:
+                parsed.members = [person]
+                parsed.lms_id = re.sub("[ _]", "-", team.lower())
             else:
-                one.name = person.name
-                one.login = person.login
-            if one.late:  # the files that came in time stay beside it, as an earlier upload
-                one.order = "late"
+                parsed.name = person.name
+                parsed.login = person.login
+            if parsed.late:
+                # The files that came in time have no order, and so sort as an earlier upload.
+                parsed.order = "late"
         # An empty folder tells who is in a team, but is no submission.
-        senders = {one.lms_id for one in named if one.own_name}
-        named[:] = [one for one in named if one.lms_id in senders]
+        senders = {parsed.lms_id for parsed in parsed_files if parsed.original_name}
+        parsed_files[:] = [parsed for parsed in parsed_files if parsed.lms_id in senders]
 
-    def _person(self, folder: str) -> Person:
-        """Reads `Last_First_login_1042`. A login that could begin at two places is left out."""
+    def _person_of_folder(self, folder: str) -> Person:
+        """Reads the name and login in `Last_First_login_1042`, any of which may hold underscores.
+
+        A login that could begin at two places is left out.
+        """
         text = folder.rpartition("_")[0]
-        separators = [place for place, letter in enumerate(text[:LONGEST_NAME]) if letter == "_"]
-        readings = []
-        for after_last, after_first in combinations(separators, 2):
-            last = text[:after_last]
-            first = text[after_last + 1 : after_first]
-            login = text[after_first + 1 :]
-            if _is_name(last) and _is_name(first) and login and not login.startswith("_"):
-                readings.append(Person(f"{first} {last}", self.name, folder, login))
-        if not readings:
+        underscores = [found.start() for found in re.finditer("_", text[:LONGEST_FOLDER_NAME])]
+        candidates = []
+        for end_of_last, end_of_first in combinations(underscores, 2):
+            last = text[:end_of_last]
+            first = text[end_of_last + 1 : end_of_first]
+            login = text[end_of_first + 1 :]
+            could_be_login = bool(login) and not login.startswith("_")
+            if _could_be_name(last) and _could_be_name(first) and could_be_login:
+                candidates.append(Person(f"{first} {last}", self.name, folder, login))
+        if not candidates:
             return Person(text, self.name, folder)
-        if any(one.login != readings[-1].login for one in readings):
-            return replace(readings[-1], login="")
-        return readings[-1]
+        person = candidates[-1]
+        if any(other.login != person.login for other in candidates):
+            return replace(person, login="")
+        return person
 
 
-def _is_name(text: str) -> bool:
-    """ILIAS writes `_` for each byte of a letter that it cannot spell, so never just one."""
-    return bool(text) and not re.search(r"(?<!_)_(?!_)", text)
+def _could_be_name(text: str) -> bool:
+    """Tells whether ILIAS could have written this for one first or last name.
+
+    It writes `_` for each byte of a letter that it cannot spell, so never just one in a row.
+    """
+    has_single_underscore = re.search(r"(?<!_)_(?!_)", text)
+    return bool(text) and not has_single_underscore

@@ -1,278 +1,344 @@
-"""An LMS's own gradebook file: whose each row is, and the upload that is made from it."""
+"""Defines `Sheet`, the base class for each LMS's gradebook file.
+
+A sheet is a CSV file with a row for each student. `course collect --roster` takes names and times
+from it. `course export --into` reads its grades, and makes from it the *upload*, which is the file
+that the LMS imports. `matching.py` works out whose each row is.
+"""
 
 import csv
 import io
 import re
-from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
 
-from course.lms.people import Directory, Person, first_name_first, words_of
-from course.lms.tables import BOM, Table, as_text, encoding_of, number, plain, plain_id
+from course.lms.people import Person, first_name_first, words_of
+from course.lms.tables import (
+    BYTE_ORDER_MARK,
+    CsvTable,
+    encoding_of,
+    escape_formulas,
+    format_decimal,
+    normalize_id,
+    normalize_words,
+)
 from course.model.errors import CourseError
 from course.model.exports import EXPORTED_DECIMALS, LmsGrade
 from course.model.folder import Course
 
 NAME_HEADINGS = ("full name", "first name", "firstname", "last name", "lastname")
-FREE_TEXT = ("student", "section", *NAME_HEADINGS)
-NO_ROW = "No row is theirs."
+# People type what is in these columns, so it could look like a formula.
+FREE_TEXT_HEADINGS = ("student", "section", *NAME_HEADINGS)
+SHEET_NUMBER = re.compile(
+    r"(?P<whole>\d+|\d{1,3}(?:[., ]\d{3})+)"  # perhaps with separators between the thousands
+    r"(?:[.,](?P<fraction>\d+))?"
+    r"(?P<exponent>e[+-]?\d\d?)?"
+)
+AMBIGUOUS_NUMBER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # 1.000 is either one or a thousand
+NUMBER_WITH_DECIMALS = re.compile(r"[\d.,]+(?P<decimal_mark>[.,])\d\d?")
 
 
-@dataclass
-class RowMatching:
-    """The rows of a gradebook file, and whose they are. People are given by the caller's keys."""
+class Sheet(CsvTable):
+    """Reads an LMS's gradebook file, and makes the upload from it.
 
-    owners: dict[int, str] = field(default_factory=dict)
-    doubtful: set[int] = field(default_factory=set)  # rows that could be somebody's
-    unmatched: dict[str, str] = field(default_factory=dict)  # who has no certain row, and why
+    Each LMS has a subclass, which gives its headings as `normalize_words` spells them.
+    """
 
-
-class Sheet(Table):
-    """A gradebook file. A subclass gives its headings in `plain` spelling."""
-
+    # This is the LMS's name.
     lms: str
-    known_by: str  # those headings that tell its file, for a person
-    signs: tuple[str, ...]  # regular expressions, each of which some heading matches
-    id_heading = ""  # of the id that the download gives
+    # A file is this LMS's if each of these patterns matches one of its headings.
+    required_headings: tuple[str, ...]
+    # This names those headings in a message.
+    required_headings_in_words: str
+    # This column has the same id as the download of students' work gives. There may be none.
+    id_heading = ""
     other_id_headings: tuple[str, ...]
-    grade_heading: str  # a pattern with the column's `title`, and its `points` if it has them
-    kept_headings: str  # a pattern for the columns that an upload needs beside the grade
-    lists_class = False  # whether those who handed nothing in are enrolled from it
-    caps_grades = False  # whether the LMS skips a grade above the maximum
+    # This pattern matches the heading of a column of grades. It has the group `title`, and the
+    # group `points` if the heading holds the maximum.
+    grade_heading: str
+    # This pattern matches the headings of the columns that an upload needs besides the grades.
+    upload_headings: str
+    # True means that the students who handed nothing in are enrolled from this file.
+    lists_whole_class = False
+    # True means that the LMS skips a grade that is above the maximum.
+    skips_grades_above_maximum = False
     states_extensions = False
-    quotes_all = False
+    quotes_every_cell = False
 
-    def fits(self) -> bool:
-        """Whether the file is this LMS's."""
-        return all(any(re.fullmatch(sign, name) for name in self.columns) for sign in self.signs)
+    # Recognising the file
+
+    def has_required_headings(self) -> bool:
+        """Tells whether the file is this LMS's."""
+        for pattern in self.required_headings:
+            if not any(re.fullmatch(pattern, heading) for heading in self.columns):
+                return False
+        return True
 
     def use_settings(self, course: Course) -> None:
-        """Takes what `course.toml` says about this LMS's files. Raises CourseError."""
+        """Takes in what `course.toml` says about this LMS's files. Raises CourseError."""
 
-    def check_order(self) -> None:
+    def check_column_order(self) -> None:
         """Raises CourseError if the columns are known by their order, and it has been changed."""
-
-    def person(self, row: int) -> Person | None:
-        """Whose row it is. None for one that is not a student's."""
-        lms_id = plain_id(self.cell(row, self.id_heading)) if self.id_heading else ""
-        other_ids = tuple(plain_id(self.cell(row, heading)) for heading in self.other_id_headings)
-        if not (lms_id or any(other_ids)):
-            return None
-        parts = [first_name_first(self.cell(row, "student"))]
-        parts += [self.cell(row, heading) for heading in NAME_HEADINGS]
-        name = " ".join(" ".join(parts).split())
-        lms = self.lms if self.id_heading else ""
-        return Person(name, lms, lms_id, email=self.cell(row, "email address"), other_ids=other_ids)
-
-    @cached_property
-    def people(self) -> dict[int, Person]:
-        """The students, by row. An LMS may list one twice."""
-        return {row: person for row in self.body if (person := self.person(row))}
-
-    def grade(self, row: int, column: int) -> str:
-        """The grade that the LMS has; nothing if it has none."""
-        text = self.cell(row, column)
-        return "" if text == "-" else text
-
-    def grades(self, column: int) -> dict[int, LmsGrade]:
-        """Reads the grade that the LMS has in each student's row."""
-        decimals = self.decimals(column)
-        grades = {}
-        for row in self.people:
-            text = self.grade(row, column)
-            version = f"{text} at {self.grade_time(row) or self.downloaded_at}"
-            grades[row] = LmsGrade(text, read_number(text), decimals, version)
-        return grades
-
-    def decimals(self, column: int) -> int:
-        """Gives the number of decimals to which the LMS has rounded the column's grades."""
-        return EXPORTED_DECIMALS
-
-    def grade_time(self, row: int) -> str:
-        """Gives the LMS's words for when the row's grade was last changed, if the file has them."""
-        return ""
 
     @cached_property
     def downloaded_at(self) -> datetime:
-        """When the file was saved. A time in the future would make every later file look old."""
+        """Returns when the file was saved, or the present if that time is still to come."""
         saved_at = datetime.fromtimestamp(self.path.stat().st_mtime, UTC)
+        # A time in the future would make every later file look old.
         return min(saved_at, datetime.now(UTC))
 
+    # The students
+
+    @cached_property
+    def people(self) -> dict[int, Person]:
+        """Maps each row that is a student's to that student. An LMS may list one twice."""
+        people = {}
+        for row in self.data_rows:
+            person = self.person_in_row(row)
+            if person:
+                people[row] = person
+        return people
+
+    def person_in_row(self, row: int) -> Person | None:
+        """Returns the student whom the row describes, or None if it has no id of any kind."""
+        lms = ""
+        lms_id = ""
+        if self.id_heading:
+            lms = self.lms
+            lms_id = normalize_id(self.cell(row, self.id_heading))
+        other_ids = [normalize_id(self.cell(row, heading)) for heading in self.other_id_headings]
+        if not lms_id and not any(other_ids):
+            return None
+        words = first_name_first(self.cell(row, "student")).split()
+        for heading in NAME_HEADINGS:
+            words += self.cell(row, heading).split()
+        email = self.cell(row, "email address")
+        return Person(" ".join(words), lms, lms_id, email=email, other_ids=tuple(other_ids))
+
+    def group_rows(self, senders: dict[str, Person]) -> dict[str, list[int]]:
+        """Returns the members' rows for each sender of work that the file shows to be a group.
+
+        The result has the same keys as `senders`.
+        """
+        return {}
+
+    def reason_to_doubt_row(self, row: int, person: Person) -> str:
+        """Returns why the row that has a person's id may not be theirs, or "" if it is."""
+        return ""
+
+    def advice_about_senders(self, senders: list[Person]) -> list[str]:
+        """Returns what to tell the instructor about these senders, who are in no known group."""
+        return []
+
+    # The state of each student's work, which only some LMSs give
+
     @property
-    def has_times(self) -> bool:
-        """Whether the file says when work was handed in."""
+    def has_submission_times(self) -> bool:
+        """Tells whether the file says when work was handed in."""
         return False
 
-    def time(self, row: int) -> str:
-        """When the row's work was handed in, if the file says."""
+    def submission_time(self, row: int) -> str:
+        """Returns the LMS's words for when the row's work was handed in, or ""."""
+        return ""
+
+    def extension(self, row: int) -> str:
+        """Returns the LMS's words for the student's own due date, or "" if they have none."""
         return ""
 
     def is_draft(self, row: int) -> bool:
-        """Whether the student has uploaded files, but not handed them in."""
+        """Tells whether the student has uploaded files, but not handed them in."""
         return False
 
     def is_locked(self, row: int) -> bool:
-        """Whether the LMS would pass over a new grade."""
+        """Tells whether the LMS would pass over a new grade in this row."""
         return False
 
-    def unread_status(self, row: int) -> str | None:
-        """Gives the row's status, if it does not tell us whether the work is a draft."""
+    def unknown_status_word(self, row: int) -> str | None:
+        """Returns the row's status if we cannot tell from it whether the work is a draft."""
         return None
 
-    def unread_lock(self, row: int) -> str | None:
-        """Gives the row's word for whether the grade is locked, if we do not know it."""
+    def unknown_lock_word(self, row: int) -> str | None:
+        """Returns the row's word for whether the grade is locked, if we do not know that word."""
         return None
 
-    def question_about(self, words: list[str]) -> str:
-        """Asks the instructor about words from `unread_status` and `unread_lock`."""
+    def ask_about_words(self, words: list[str]) -> str:
+        """Returns a message that asks the instructor what these unknown words mean."""
         raise NotImplementedError
 
-    def extension(self, row: int) -> str:
-        """Gives the LMS's words for the student's own due date, if they have one."""
-        return ""
-
-    def teams(self, people: dict[str, Person]) -> dict[str, list[int]]:
-        """The members' rows, for each of the senders that the file shows to be a group."""
-        return {}
-
-    def doubt(self, row: int, person: Person) -> str:
-        """Any reason why the row that has a person's id may not be theirs."""
-        return ""
-
-    def advice(self, people: list[Person]) -> list[str]:
-        """What to tell the instructor about these senders, who are in no known group."""
-        return []
-
-    def match(self, people: dict[str, Person]) -> RowMatching:
-        """Give each person their row, where it is certain and nobody else fits it."""
-        if not (self.id_heading and any(one.lms == self.lms for one in people.values())):
-            self.check_names()
-        directory = Directory(self.people.values())
-        rows: dict[Person, list[int]] = {}
-        for row, listed in self.people.items():
-            rows.setdefault(listed, []).append(row)
-        has_logins = any(directory.find(Person(login=one.login)) for one in people.values())
-        matching = RowMatching()
-        claims: dict[Person, list[str]] = {}
-        for key, person in people.items():
-            # Someone whose id should be in the file, and is not, must not get a namesake's row.
-            if person.matched or (person.login and has_logins):
-                person = replace(person, name="")
-            found = directory.find(Person(lms_id=person.matched))
-            doubt = ""
-            if not found:
-                found = directory.find(person)
-                doubt = self.doubt(rows[found[0]][0], person) if found else NO_ROW
-            if len(found) > 1:
-                doubt = "Someone else has the same name or id."
-            if doubt:
-                matching.unmatched[key] = doubt
-            else:
-                claims.setdefault(found[0], []).append(key)
-            for listed in found:
-                matching.doubtful.update(rows[listed])
-        for listed, keys in claims.items():
-            if len(keys) == 1:
-                matching.owners |= dict.fromkeys(rows[listed], keys[0])
-            else:
-                matching.unmatched |= dict.fromkeys(keys, f"{' and '.join(keys)} fit the same row.")
-        return matching
+    # The columns of grades
 
     def grade_column(self, assignment: str, wanted: str | None) -> int:
-        """The column `wanted`, or else the assignment's. Raises CourseError if it is unclear."""
+        """Returns the column named `wanted`, or else the one named after the assignment.
+
+        Raises CourseError unless there is exactly one, and it takes points.
+        """
         column = self.column_named(wanted or assignment)
-        if not self.as_grade_heading(column):
+        if not self.parse_grade_heading(column):
             raise CourseError(f"The column '{self.headings[column]}' does not take points.")
         return column
 
-    def as_grade_heading(self, column: int) -> re.Match[str] | None:
-        """The parts of the column's heading, if it takes points."""
-        return re.fullmatch(self.grade_heading, plain(self.headings[column]))
+    def parse_grade_heading(self, column: int) -> re.Match[str] | None:
+        """Returns the parts of the column's heading, or None if the column takes no points."""
+        return re.fullmatch(self.grade_heading, normalize_words(self.headings[column]))
 
-    def title_of(self, column: int) -> str:
-        """Gives the name of a column of grades, without the points that its heading may hold."""
-        parts = self.as_grade_heading(column)
-        return parts["title"] if parts else "grade"  # which Moodle may have translated
+    def column_title(self, column: int) -> str:
+        """Returns the name of a column of grades, without the points that its heading may hold."""
+        parts = self.parse_grade_heading(column)
+        if parts:
+            return parts["title"]
+        # Only Moodle's column "Grade" fits no pattern, when it is translated.
+        return "grade"
 
     def column_named(self, name: str) -> int:
-        """By its whole heading or by its title. A near miss could overwrite other grades."""
-        by_heading, by_title, for_grades = [], [], []
+        """Returns the one column that has this name as its whole heading, or else as its title.
+
+        Raises CourseError, with the choices, if there is none or several. A near miss is not
+        accepted, because it could overwrite other grades.
+        """
+        name_as_heading = normalize_words(name)
+        with_that_heading = []
+        with_that_title = []
+        grade_columns = []
         for column, heading in enumerate(self.headings):
-            if plain(heading) == plain(name):
-                by_heading.append(column)
-            if parts := self.as_grade_heading(column):
-                for_grades.append(column)
-                if words_of(parts["title"]) == words_of(plain(name)):
-                    by_title.append(column)
-        found = by_heading or by_title
+            if normalize_words(heading) == name_as_heading:
+                with_that_heading.append(column)
+            parts = self.parse_grade_heading(column)
+            if parts:
+                grade_columns.append(column)
+                if words_of(parts["title"]) == words_of(name_as_heading):
+                    with_that_title.append(column)
+        found = with_that_heading or with_that_title
         if len(found) == 1:
             return found[0]
-        shown = found or for_grades or range(len(self.headings))
-        choices = "".join(f"\n  {self.headings[column]}" for column in shown)
-        problem = "several columns" if found else "no grade column"
+
+        if found:
+            problem = "several columns"
+            choices = found
+        else:
+            problem = "no grade column"
+            choices = grade_columns or list(range(len(self.headings)))
+        lines = "".join(f"\n  {self.headings[column]}" for column in choices)
         raise CourseError(
-            f"{self.path.name} has {problem} named '{name}'. Choose with --column:{choices}"
+            f"{self.path.name} has {problem} named '{name}'. Choose with --column:{lines}"
         )
 
-    def points_text(self, column: int) -> str:
-        """The column's full marks as the file spells them; nothing if it has no place for them."""
-        parts = self.as_grade_heading(column)
-        return (parts and parts["points"]) or ""
+    def max_points_text(self, column: int) -> str:
+        """Returns the column's full marks as the file spells them, or "" if it never gives any."""
+        parts = self.parse_grade_heading(column)
+        if not parts:
+            return ""
+        return parts["points"] or ""
 
-    def points(self, column: int) -> float | None:
-        """The column's full marks, if the file has them. Raises CourseError if they are unclear."""
-        text = plain(self.points_text(column))
+    def max_points(self, column: int) -> float | None:
+        """Returns the column's full marks, if any. Raises CourseError if they are unclear."""
+        text = normalize_words(self.max_points_text(column))
         if not text:
             return None
-        where = f"{self.path.name} gives '{text}' as the points of '{self.headings[column]}'"
-        if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
+        finding = f"{self.path.name} gives '{text}' as the points of '{self.headings[column]}'"
+        if AMBIGUOUS_NUMBER.fullmatch(text):
             raise CourseError(
-                f"{where}, which can be read in two ways. Write it with no separator."
+                f"{finding}, which can be read in two ways. Write it with no separator."
             )
-        points = read_number(text)
+        points = parse_sheet_number(text)
         if not points:
-            raise CourseError(f"{where}. Set it to a number above 0 in the LMS, and export again.")
+            raise CourseError(
+                f"{finding}. Set it to a number above 0 in the LMS, and export again."
+            )
         return points
 
-    def separators(self, column: int) -> tuple[str, str]:
-        """The upload's separator and decimal mark: by default, those of this file."""
-        for cells in [[self.points_text(column)], *self.rows]:
-            for text in cells:
-                if found := re.fullmatch(r"[\d.,]+([.,])\d\d?", text.strip()):
-                    return self.delimiter, found[1]
-        return self.delimiter, "," if self.delimiter == ";" else "."
+    def grades(self, column: int) -> dict[int, LmsGrade]:
+        """Reads the grade that the LMS has in each student's row."""
+        decimals = self.grade_decimals(column)
+        grades = {}
+        for row in self.people:
+            text = self.grade_text(row, column)
+            # Two files give the same version only if nobody has changed the grade between them.
+            time = self.grade_time(row) or self.downloaded_at
+            version = f"{text} at {time}"
+            grades[row] = LmsGrade(text, parse_sheet_number(text), decimals, version)
+        return grades
 
-    def upload(self, column: int, grades: dict[int, float]) -> bytes:
-        """A file for the LMS to import, which can change nothing but these rows' grades.
+    def grade_text(self, row: int, column: int) -> str:
+        """Returns the grade that the LMS has as the file spells it, or "" if it has none."""
+        text = self.cell(row, column)
+        if text == "-":
+            return ""
+        return text
 
-        An importer takes a stale or blank cell for a change, so every other grade is left out.
+    def grade_decimals(self, column: int) -> int:
+        """Returns the number of decimals to which the LMS has rounded the column's grades."""
+        return EXPORTED_DECIMALS
+
+    def grade_time(self, row: int) -> str:
+        """Returns the LMS's words for when the row's grade was last changed, or ""."""
+        return ""
+
+    # The upload
+
+    def make_upload(self, grade_column: int, grades: dict[int, float]) -> bytes:
+        """Returns a file for the LMS to import, which sets the grades of the given rows.
+
+        An importer takes a stale or blank cell for a change. So the file has no other row, and no
+        other column of grades.
         """
-        delimiter, decimal_mark = self.separators(column)
-        kept = {column: ""}
-        for heading, index in self.columns.items():
-            if re.fullmatch(self.kept_headings, heading):
-                kept[index] = heading
-        out = io.StringIO(newline="")
-        if self.text.startswith(BOM):
-            out.write(BOM)
+        delimiter = self.upload_delimiter()
+        decimal_mark = self.upload_decimal_mark(grade_column)
+        columns = self._upload_columns(grade_column)
+
+        output = io.StringIO(newline="")
+        if self.text.startswith(BYTE_ORDER_MARK):
+            output.write(BYTE_ORDER_MARK)
         line_end = "\r\n" if "\r" in self.text else "\n"
-        dialect = "unix" if self.quotes_all and delimiter == "," else "excel"
-        writer = csv.writer(out, dialect, delimiter=delimiter, lineterminator=line_end)
-        writer.writerow(self.cell(self.top, index) for index in sorted(kept))
+        dialect = "excel"  # quotes a cell only where it has to
+        if self.quotes_every_cell and delimiter == ",":
+            dialect = "unix"
+        writer = csv.writer(output, dialect, delimiter=delimiter, lineterminator=line_end)
+
+        writer.writerow([self.cell(self.heading_row, column) for column in columns])
         for row, grade in grades.items():
-            cells = {}
-            for index, heading in sorted(kept.items()):
-                text = self.cell(row, index)
-                cells[index] = as_text(text) if heading in FREE_TEXT else text
-            cells[column] = number(grade, EXPORTED_DECIMALS).replace(".", decimal_mark)
-            writer.writerow(cells.values())
-        return out.getvalue().encode(encoding_of(self.path), "surrogateescape")
+            cells = []
+            for column, heading in columns.items():
+                if column == grade_column:
+                    text = format_decimal(grade, EXPORTED_DECIMALS).replace(".", decimal_mark)
+                elif heading in FREE_TEXT_HEADINGS:
+                    text = escape_formulas(self.cell(row, column))
+                else:
+                    text = self.cell(row, column)
+                cells.append(text)
+            writer.writerow(cells)
+        return output.getvalue().encode(encoding_of(self.path), "surrogateescape")
+
+    def _upload_columns(self, grade_column: int) -> dict[int, str]:
+        """Maps the number of each column that the upload needs, in order, to its heading."""
+        headings = {grade_column: ""}
+        for heading, column in self.columns.items():
+            if re.fullmatch(self.upload_headings, heading):
+                headings[column] = heading
+        return dict(sorted(headings.items()))
+
+    def upload_delimiter(self) -> str:
+        """Returns the character that separates the upload's cells."""
+        return self.delimiter
+
+    def upload_decimal_mark(self, column: int) -> str:
+        """Returns the upload's decimal mark, which is the one that this file uses."""
+        # The column's full marks are looked at first, since they are surely a number.
+        for cells in [[self.max_points_text(column)], *self.rows]:
+            for text in cells:
+                number = NUMBER_WITH_DECIMALS.fullmatch(text.strip())
+                if number:
+                    return number["decimal_mark"]
+        # A spreadsheet separates cells by semicolons in the countries that have a decimal comma.
+        if self.delimiter == ";":
+            return ","
+        return "."
 
 
-def read_number(text: str) -> float | None:
-    """A number with either decimal mark, such as 7,5 or 1.000,00. None for any other text."""
-    parts = re.fullmatch(r"(\d+|\d{1,3}(?:[., ]\d{3})+)(?:[.,](\d+))?(e[+-]?\d\d?)?", plain(text))
-    if not parts:
+def parse_sheet_number(text: str) -> float | None:
+    """Reads a number with either decimal mark, such as 7,5 or 1.000,00. Other text gives None."""
+    match = SHEET_NUMBER.fullmatch(normalize_words(text))
+    if not match:
         return None
-    whole, fraction, exponent = parts.groups("")
-    return float(f"{re.sub('[., ]', '', whole)}.{fraction}{exponent}")
+    whole = re.sub("[., ]", "", match["whole"])
+    fraction = match["fraction"] or ""
+    exponent = match["exponent"] or ""
+    return float(f"{whole}.{fraction}{exponent}")

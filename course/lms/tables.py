@@ -1,4 +1,8 @@
-"""CSV files. They are read as people save them, and written so that text stays text."""
+"""Reads CSV files however people have saved them, and writes CSV files that hold no formulas.
+
+Every table that the course takes in comes through here: an LMS's gradebook file, a file of groups
+and a file of dates.
+"""
 
 import csv
 import io
@@ -12,145 +16,199 @@ from pathlib import Path
 
 from course.model.errors import CourseError
 
-TABLE_MB = 20
-MOST_TITLE_ROWS = 50
-BOM = "\ufeff"
-RESAVE = "Export it again, or save it as 'CSV UTF-8'."
+LARGEST_TABLE_MB = 20
+MOST_TITLE_ROWS = 50  # how far down a file the headings are looked for
+BYTE_ORDER_MARK = "\ufeff"
+RESAVE_ADVICE = "Export it again, or save it as 'CSV UTF-8'."
+# Decoding with "surrogateescape" turns each byte that is not UTF-8 into one of these characters.
 NOT_UTF8 = re.compile("[\udc80-\udcff]")
 # A spreadsheet that splits at semicolons or tabs starts a new cell there too.
-FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
+FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
+
+CsvCell = str | float | None
 
 
-def plain(heading: str) -> str:
-    """One spelling for a heading, whatever its case, spaces and underscores."""
-    heading = unicodedata.normalize("NFKC", heading)
-    return " ".join(heading.replace("_", " ").casefold().split())
+def normalize_words(text: str) -> str:
+    """Returns the text in lower case, with one space for each run of spaces or underscores."""
+    text = unicodedata.normalize("NFKC", text)
+    words = text.replace("_", " ").casefold().split()
+    return " ".join(words)
 
 
-def plain_id(text: str) -> str:
-    """Brightspace starts an id with #, and a spreadsheet drops a number's leading zeros."""
-    text = unicodedata.normalize("NFKC", text).strip().casefold().removeprefix("#")
+def normalize_id(text: str) -> str:
+    """Returns a student's id in a form that is the same whichever file it came from."""
+    text = unicodedata.normalize("NFKC", text).strip().casefold()
+    # Brightspace starts each id with #.
+    text = text.removeprefix("#")
+    # A spreadsheet may have turned 0101 into 101 or 101.0.
     return re.sub(r"^0*(\d+)([.,]0+)?$", r"\1", text)
 
 
 def encoding_of(path: Path) -> str:
-    """Blackboard's .xls is text. Elsewhere, bytes that are not UTF-8 pass through unchanged."""
-    return "utf-16" if path.suffix.lower() == ".xls" else "utf-8"
+    """Returns the encoding in which a table with this file name is read and written."""
+    if path.suffix.lower() == ".xls":
+        # What Blackboard calls an .xls file is text, and no workbook.
+        return "utf-16"
+    return "utf-8"
 
 
 @dataclass
-class Table:
-    """The rows of a file. Rows and columns are counted from 0."""
+class CsvTable:
+    """Holds the cells of a CSV file. Rows and columns are counted from 0.
+
+    A column is asked for by its number, or by its heading as `normalize_words` spells it.
+    """
 
     path: Path
-    text: str
+    text: str  # the whole file
     delimiter: str
     rows: list[list[str]]
-    top: int  # the row of headings
+    heading_row: int
 
     @property
     def headings(self) -> list[str]:
-        """As the file spells them."""
-        return self.rows[self.top]
+        """Returns the headings as the file spells them."""
+        return self.rows[self.heading_row]
 
     @cached_property
     def columns(self) -> dict[str, int]:
-        """The first column under each heading, by its `plain` spelling."""
+        """Maps each normalized heading to the number of the first column that has it."""
         columns: dict[str, int] = {}
-        for index, heading in enumerate(self.headings):
-            columns.setdefault(plain(heading), index)
+        for column, heading in enumerate(self.headings):
+            columns.setdefault(normalize_words(heading), column)
         return columns
 
     @cached_property
-    def body(self) -> list[int]:
-        """The rows below the headings that hold something else than the headings again."""
-        below = range(self.top + 1, len(self.rows))
-        return [i for i in below if "".join(self.rows[i]).strip() and self.rows[i] != self.headings]
+    def data_rows(self) -> list[int]:
+        """Lists the rows below the headings, except blank ones and repeats of the headings."""
+        data_rows = []
+        for row in range(self.heading_row + 1, len(self.rows)):
+            cells = self.rows[row]
+            if "".join(cells).strip() and cells != self.headings:
+                data_rows.append(row)
+        return data_rows
 
     def cell(self, row: int, column: str | int | None) -> str:
-        """The text under a `plain` heading or in a numbered column; nothing if there is none."""
-        index = self.columns.get(column) if isinstance(column, str) else column
-        if index is None or index >= len(self.rows[row]):
+        """Returns a cell's text without the spaces around it, or "" if there is no such cell."""
+        if isinstance(column, str):
+            column = self.columns.get(column)
+        if column is None or column >= len(self.rows[row]):
             return ""
-        return self.rows[row][index].strip()
+        return self.rows[row][column].strip()
 
-    def column_among(self, headings: Collection[str]) -> str | None:
-        """The first of these `plain` headings that the file has."""
-        return next((heading for heading in headings if heading in self.columns), None)
+    def first_heading_among(self, headings: Collection[str]) -> str | None:
+        """Returns the first of these normalized headings that the file has, if it has any."""
+        for heading in headings:
+            if heading in self.columns:
+                return heading
+        return None
 
-    def where(self, row: int) -> str:
-        """The row's place, for a message."""
+    def describe_row(self, row: int) -> str:
+        """Returns the file's name and the row's number as a spreadsheet shows it, for a message."""
         return f"{self.path.name}, row {row + 1}"
 
-    def check_widths(self, rows: Iterable[int]) -> None:
-        """Raise CourseError if one of the rows was split where it should not have been."""
+    def check_row_lengths(self, rows: Iterable[int]) -> None:
+        """Raises CourseError if one of the rows has text beyond the last heading."""
         for row in rows:
-            if any(map(str.strip, self.rows[row][len(self.headings) :])):
-                raise CourseError(f"{self.where(row)}, has more cells than headings. {RESAVE}")
+            extra_cells = self.rows[row][len(self.headings) :]
+            if "".join(extra_cells).strip():
+                raise CourseError(
+                    f"{self.describe_row(row)}, has more cells than headings. {RESAVE_ADVICE}"
+                )
 
-    def check_names(self) -> None:
-        """Raise CourseError if the file's accents are lost."""
+    def check_is_utf8(self) -> None:
+        """Raises CourseError if the file is not UTF-8, so that the accents in names are lost."""
         if NOT_UTF8.search(self.text):
             raise CourseError(
-                f"{self.path.name} is not UTF-8, so names cannot be matched. {RESAVE}"
+                f"{self.path.name} is not UTF-8, so names cannot be matched. {RESAVE_ADVICE}"
             )
 
 
-def readings(path: Path) -> Iterator[Table]:
-    """The file with each usual separator, and each row that could hold the headings."""
+def read_table(path: Path, description: str, *heading_sets: Collection[str]) -> CsvTable:
+    """Reads the table under the first row that has a heading from each of the `heading_sets`.
+
+    Raises CourseError if the file cannot be read or has no such row. `description` names the
+    wanted columns in that message.
+    """
+    for table in candidate_tables(path):
+        if all(table.first_heading_among(headings) for headings in heading_sets):
+            table.check_is_utf8()
+            table.check_row_lengths(table.data_rows)
+            return table
+    raise CourseError(f"{path.name} has no row of headings with {description}.")
+
+
+def candidate_tables(path: Path) -> Iterator[CsvTable]:
+    """Yields the file as a table for each usual delimiter and each row that could be the headings.
+
+    The caller takes the first whose headings it knows. Raises CourseError if the file is no CSV.
+    """
+    text = _read_table_text(path)
+    for delimiter in ",;\t":
+        rows = _split_into_rows(path, text, delimiter)
+        wide_rows = (row for row, cells in enumerate(rows) if _count_filled(cells) > 1)
+        for heading_row in islice(wide_rows, MOST_TITLE_ROWS):
+            yield CsvTable(path, text, delimiter, rows, heading_row)
+
+
+def _read_table_text(path: Path) -> str:
+    """Returns the file's text. Bytes that are not UTF-8 are kept, and can be written back."""
     try:
-        if path.stat().st_size > TABLE_MB * 2**20:
-            raise CourseError(f"{path.name} is larger than the limit of {TABLE_MB} MB.")
+        if path.stat().st_size > LARGEST_TABLE_MB * 2**20:
+            raise CourseError(f"{path.name} is larger than the limit of {LARGEST_TABLE_MB} MB.")
         text = path.read_bytes().decode(encoding_of(path), "surrogateescape")
     except OSError as error:
         raise CourseError(f"{path} cannot be read: {error.strerror}.") from None
     except UnicodeError:
-        raise CourseError(f"{path.name} is not the text that Blackboard writes. {RESAVE}") from None
+        raise CourseError(
+            f"{path.name} is not the text that Blackboard writes. {RESAVE_ADVICE}"
+        ) from None
     if "\0" in text:
-        raise CourseError(f"{path.name} is a zip, a workbook or UTF-16 text. {RESAVE}")
-    for delimiter in ",;\t":
-        lines = io.StringIO(text.removeprefix(BOM), newline="")
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        try:
-            rows = list(reader)
-        except csv.Error as error:
-            raise CourseError(f"{path.name}, line {reader.line_num}: {error}. {RESAVE}") from None
-        filled = (index for index, row in enumerate(rows) if sum(map(bool, row)) > 1)
-        for top in islice(filled, MOST_TITLE_ROWS):
-            yield Table(path, text, delimiter, rows, top)
+        raise CourseError(f"{path.name} is a zip, a workbook or UTF-16 text. {RESAVE_ADVICE}")
+    return text
 
 
-def read_table(path: Path, wanted: str, *choices: Collection[str]) -> Table:
-    """The table under the first row that has a `plain` heading from each of the `choices`.
-
-    Raises CourseError if the file cannot be read, or says that it lacks the columns `wanted`.
-    """
-    for table in readings(path):
-        if all(map(table.column_among, choices)):
-            table.check_names()
-            table.check_widths(table.body)
-            return table
-    raise CourseError(f"{path.name} has no row of headings with {wanted}.")
-
-
-def number(value: float, places: int = 6) -> str:
-    """Rounded, with no zeros at the end."""
-    return f"{value:.{places}f}".rstrip("0").rstrip(".")
+def _split_into_rows(path: Path, text: str, delimiter: str) -> list[list[str]]:
+    """Splits the text of the file at `path` into rows of cells, or raises CourseError."""
+    lines = io.StringIO(text.removeprefix(BYTE_ORDER_MARK), newline="")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    try:
+        return list(reader)
+    except csv.Error as error:
+        raise CourseError(
+            f"{path.name}, line {reader.line_num}: {error}. {RESAVE_ADVICE}"
+        ) from None
 
 
-def as_text(value: str) -> str:
-    """With a `'` wherever a spreadsheet could start a formula."""
-    return FORMULA.sub(r"\1'", value)
+def _count_filled(cells: list[str]) -> int:
+    """Counts the cells that are not empty."""
+    return len(cells) - cells.count("")
 
 
-def as_csv(rows: Iterable[Sequence[str | float | None]]) -> str:
-    """Text stays text, and None is a blank cell."""
+def format_decimal(value: float, places: int = 6) -> str:
+    """Returns the number rounded to so many decimal places, with no zeros at the end."""
+    rounded = f"{value:.{places}f}"
+    return rounded.rstrip("0").rstrip(".")
 
-    def cell(value: str | float | None) -> str:
-        if isinstance(value, str):
-            return as_text(value)
-        return "" if value is None else number(value)
 
-    out = io.StringIO(newline="")
-    csv.writer(out).writerows(map(cell, row) for row in rows)
-    return out.getvalue()
+def escape_formulas(text: str) -> str:
+    """Puts a `'` into the text wherever a spreadsheet could take it for the start of a formula."""
+    return FORMULA_START.sub(r"\1'", text)
+
+
+def format_csv(rows: Iterable[Sequence[CsvCell]]) -> str:
+    """Returns the rows as the text of a CSV file. None becomes a blank cell."""
+    output = io.StringIO(newline="")
+    writer = csv.writer(output)
+    for row in rows:
+        writer.writerow([_format_csv_cell(value) for value in row])
+    return output.getvalue()
+
+
+def _format_csv_cell(value: CsvCell) -> str:
+    """Returns the text that a value gets in a CSV file."""
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        return escape_formulas(value)
+    return format_decimal(value)

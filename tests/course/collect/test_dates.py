@@ -18,7 +18,7 @@ def late(tiny):
     """Canvas marks two students late, and has a third with the name of one of them."""
     set_deadlines(tiny, POLICY)
     download = (entries("Canvas", n, {"a.ipynb": work()}, late=True) for n in (101, 103))
-    take(tiny, *download, roster=ROOT / "tests/course/export/samples/canvas.csv")
+    take(tiny, *download, roster=ROOT / "tests/course/lms/samples/canvas.csv")
     return tiny
 
 

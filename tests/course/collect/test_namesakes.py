@@ -2,11 +2,8 @@
 
 import pytest
 
-from course.collect.batch import collect
 from course.grade.batch import grade
 from course.model.assignment import Assignment
-from course.model.errors import CourseError
-from course.roster import known_people
 from course.store.attempts import remember_email
 from tests.classroom import open_answer
 from tests.courses import by_student, notebook, tiny_cells, write
@@ -153,40 +150,6 @@ def test_a_folder_that_is_taken_for_an_id_in_another_case_is_pointed_out(tiny):
 
 
 @pytest.mark.parametrize(
-    ("folder", "name", "login"),
-    [
-        ("Y__ld__z_Ali_ayildiz_13", "Ali Y__ld__z", "ayildiz"),
-        ("__ahin_Ay__e_a_sahin_13", "Ay__e __ahin", "a_sahin"),
-        ("Yaz__c___Ali_ayazici_13", "Ali Yaz__c__", "ayazici"),
-        ("___________wli_13", "______ ___", "wli"),
-        ("Nguy___n_An_nan_13", "An Nguy___n", ""),  # the login could be An_nan
-        ("Sukarno__sukarno_13", "Sukarno__sukarno", ""),
-    ],
-)
-@pytest.mark.parametrize("team", ["", "Team 5/"])
-def test_a_name_that_ilias_cannot_spell_costs_nobody_anything(tiny, folder, name, login, team):
-    files = {
-        f"{team}{folder}/a.ipynb": FIRST,
-        f"{team.replace('5', '6')}Wu_Mei_mwu_8/Late Submission - a.ipynb": FIRST,
-    }
-    outcome = take(tiny, {f"Sheet 1/Submissions/{path}": text for path, text in files.items()})
-    assert (outcome.lms.name, outcome.remarks) == ("ILIAS", [])
-    assert "marked late" in by_student(tiny)["team-6" if team else "Wu_Mei_mwu_8"].lateness.remark
-    [person] = [one for one in known_people(tiny).values() if one.lms_id == folder]
-    assert person.login == login
-    assert sorted(person.name.replace("_", " ").split()) == sorted(name.replace("_", " ").split())
-
-
-def test_a_folder_that_is_not_ilias_s_does_not_wipe_out_the_late_marks(tiny):
-    files = {"Wu_Mei_mwu_8/Late Submission - a.ipynb": FIRST, "by e-mail/a.ipynb": FIRST}
-    with pytest.raises(CourseError, match="--lms ilias"):
-        take(tiny, files)
-    outcome = take(tiny, files, lms="ilias")
-    assert [path for path, _ in outcome.remarks] == ["by e-mail/a.ipynb"]
-    assert "marked late" in by_student(tiny)["Wu_Mei_mwu_8"].lateness.remark
-
-
-@pytest.mark.parametrize(
     ("name", "student"),
     [("Jose Diaz", "jose-diaz-22"), ("JOSÉ DÍAZ", "jose-diaz"), ("Jose\u0301 Díaz", "jose-diaz")],
 )
@@ -206,29 +169,3 @@ def test_a_folder_named_with_another_spelling_of_an_id_is_not_the_students_name(
     take(tiny, {"alima/a.ipynb": FIRST, "Mei Wu/a.ipynb": FIRST})
     take(tiny, {"ALima/a.ipynb": SECOND})
     assert [one.name for one in by_student(tiny).values()] == ["alima", "Mei Wu"]
-
-
-@pytest.mark.parametrize(
-    ("usual", "dotted"),
-    [
-        ("Wu_Mei_mwu_8/", "._Sukarno_sukarno_18/"),
-        ("Wu_Mei_mwu_8/", ".._Sukarno_sukarno_18/"),
-        ("Mei Wu_8_assignsubmission_file/", ". Sukarno_18_assignsubmission_file/"),
-        ("Mei Wu_8_assignsubmission_file_", ". Sukarno_18_assignsubmission_file_"),
-    ],
-)
-@pytest.mark.parametrize("is_zipped", [True, False])
-def test_a_name_that_begins_with_a_dot_is_not_clutter(tiny, tmp_path, usual, dotted, is_zipped):
-    files = {f"{usual}a.ipynb": FIRST, f"{dotted}a.ipynb": SECOND}
-    clutter = [f"._{usual.rstrip('/')}", f"__MACOSX/{dotted}a.ipynb", ".ipynb_checkpoints/a.ipynb"]
-    files |= dict.fromkeys(clutter, b"x")
-    if is_zipped:
-        outcome = take(tiny, files)
-    else:
-        for name, content in files.items():
-            write(tmp_path / "download" / name, content)
-        outcome = collect(tiny, tmp_path / "download")
-    assert outcome.remarks == []
-    [student] = [student for student in outcome.changed if "sukarno" in student]
-    assert (tiny.course.submitted(student, "tiny") / "sums.ipynb").read_bytes() == SECOND
-    assert len(outcome.changed) == 2

@@ -3,7 +3,6 @@ import io
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -12,7 +11,6 @@ from course.collect.batch import collect
 from course.export.batch import export
 from course.export.reports import pack_feedback
 from course.grade.batch import grade
-from course.lms.tables import as_csv
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
@@ -21,10 +19,10 @@ from course.roster import remember_match
 from course.store.gradebook import open_gradebook
 from course.store.record import ClassRecord
 from tests.classroom import replace_run
-from tests.courses import by_student, make_course, write
+from tests.courses import ROOT, by_student, make_course, write
 from tests.downloads import SYSTEMS, command, entries, set_deadlines, work, zip_of
 
-SAMPLES = Path(__file__).with_name("samples")
+SAMPLES = ROOT / "tests/course/lms/samples"
 WRONG = {"square": "def square(x):\n    return 0", "mean": "def mean(values):\n    return 0"}
 WORK = {
     101: {"a.ipynb": work()},
@@ -128,13 +126,6 @@ def test_the_plain_csv_has_each_exercise_and_each_state(course_from, tmp_path):
         ["mwu", "Mei Wu", "unreadable", "", "6", "", ""],
     ]
     assert [state for _, state, _ in outcome.blank] == ["not yet marked", "missing", "unreadable"]
-
-
-@pytest.mark.parametrize("text", ["=1", "+1", "-1", "@A", " =1", "\t=1", "\r=1", "a;=1", "a\n=1"])
-@pytest.mark.parametrize("delimiter", ",;\t")
-def test_text_is_no_formula_however_a_spreadsheet_splits_it(text, delimiter):
-    (*rows,) = cells(as_csv([["x", text]]), delimiter)
-    assert not any(cell.lstrip().startswith(tuple("=+-@")) for row in rows for cell in row)
 
 
 def test_work_that_changed_since_grading_has_no_scores(course_from, tmp_path):

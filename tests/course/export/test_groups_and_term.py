@@ -3,7 +3,6 @@
 import csv
 import io
 import shutil
-from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -17,10 +16,10 @@ from course.model.errors import CourseError
 from course.model.folder import Course
 from course.roster import remember_match
 from course.store.groups import load_groups
-from tests.courses import by_student, make_course, notebook, tiny_cells, write
+from tests.courses import ROOT, by_student, make_course, notebook, tiny_cells, write
 from tests.downloads import command, entries, set_deadlines, take, work
 
-SAMPLES = Path(__file__).with_name("samples")
+SAMPLES = ROOT / "tests/course/lms/samples"
 CELLS = [cell for cell in tiny_cells() if cell["id"] != "why"]  # 5 points, and nothing to mark
 FULL, PART = work(CELLS), work(CELLS, mean="def mean(values):\n    return 0")
 WORKSHEET = """\

@@ -10,7 +10,7 @@ from course.model.errors import CourseError
 from tests.courses import ROOT, by_student, write
 from tests.downloads import SYSTEMS, command, entries, set_deadlines, take, work, zip_of
 
-SAMPLES = ROOT / "tests/course/export/samples"
+SAMPLES = ROOT / "tests/course/lms/samples"
 FIRST, SECOND = work(why="First thoughts."), work(why="Second thoughts.")
 WORKSHEET = (SAMPLES / "moodle.csv").read_text("utf-8")
 METADATA = """---

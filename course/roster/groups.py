@@ -1,0 +1,156 @@
+"""Stores who is in which group, as an LMS or the instructor's own file says.
+
+A group's work is in one folder of `submitted/`. The student id that names that folder is the
+group's *holder*: either an id made for the group, or one member's. `Groups.members` maps each
+holder to the members. A holder with no members has earlier work, which no longer counts.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from course.lms.base import Lms
+from course.lms.groups import members_by_group, students_in_no_group
+from course.lms.people import Directory, Person, letters_without_accents
+from course.lms.systems import lms_named
+from course.lms.tables import CsvTable
+from course.model.assignment import Assignment
+from course.model.attempts import Receipt
+from course.model.errors import CourseError
+from course.model.groups import Groups, Member
+from course.roster.students import add_people, enrol, known_people
+from course.store.attempts import receipts_of
+from course.store.groups import load_groups, save_groups
+from course.text.terminal import say
+
+
+def store_groups_from_lms(
+    assignment: Assignment, lms: Lms, members_by_holder: dict[str, list[Person]]
+) -> None:
+    """Stores groups that the LMS itself names, and enrols their members."""
+    if not members_by_holder:
+        return
+    everyone = _all_members(members_by_holder)
+    student_ids = enrol(assignment, lms, everyone, rename=True, as_members=True)
+    submitters = assignment.course.submitters(assignment.name)
+    groups = load_groups(assignment.course, assignment.name)
+    for holder, people in members_by_holder.items():
+        enrolled = [replace(person, student=student_ids[person.lms_id]) for person in people]
+        students = {person.student for person in enrolled}
+        members = _as_members(enrolled)
+        if lms.lists_only_uploaders:
+            # The members who uploaded nothing may be known from elsewhere, and they stay.
+            stored = groups.members.get(holder, [])
+            members += [member for member in stored if member.student not in students]
+        groups.set_members(holder, members)
+        if students == {holder}:
+            # One student who works alone is no group.
+            del groups.members[holder]
+        elif holder in students:
+            # The group's work replaces what the other members handed in before.
+            for student in students.intersection(submitters) - {holder}:
+                groups.members[student] = []
+    save_groups(assignment.course, assignment.name, groups)
+
+
+def store_groups_from_file(assignment: Assignment, table: CsvTable, lms: Lms) -> bool:
+    """Stores the groups of a `--groups` file, and keeps those that it does not mention.
+
+    Returns False, and stores nothing, if the file bears on nobody's work. Raises CourseError if a
+    row or a group's work is in doubt.
+    """
+    people = known_people(assignment)
+    receipts = receipts_of(assignment)
+    directory = Directory(people.values())
+    members_by_name = members_by_group(table, lms, directory)
+    everyone = _all_members(members_by_name)
+    new_groups = _groups_with_work(table, members_by_name, people, receipts)
+
+    stored = load_groups(assignment.course, assignment.name)
+    ungrouped = students_in_no_group(table, lms, directory)
+    takes_someone_out = not ungrouped.isdisjoint(stored.holders)
+    if not new_groups.members and not takes_someone_out:
+        return False
+    add_people(assignment.course, everyone, rename=True)
+    students_in_file = ungrouped | {member.student for member in everyone}
+    _merge_groups(stored, new_groups, students_in_file, lms)
+    save_groups(assignment.course, assignment.name, stored)
+    return True
+
+
+def _groups_with_work(
+    table: CsvTable,
+    members_by_name: dict[str, list[Person]],
+    people: dict[str, Person],
+    receipts: dict[str, Receipt],
+) -> Groups:
+    """Finds the holder of each of the table's groups, and leaves out those that have no work.
+
+    A group's work is in a member's folder, or in one that is named after the group. `receipts` has
+    an entry for each folder. Raises CourseError if it is in doubt whose a folder is.
+    """
+    members_of_any = {member.student for member in _all_members(members_by_name)}
+    other_folders = _folders_by_name(receipts.keys() - members_of_any, people)
+    groups = Groups()
+    for name, members in members_by_name.items():
+        letters = letters_without_accents(name)
+        folders = {member.student for member in members} & receipts.keys()
+        folders |= other_folders.get(letters, set())
+        if not folders:
+            continue
+        *earlier, holder = sorted(folders, key=lambda folder: (receipts[folder].order, folder))
+        if earlier:
+            # An LMS may file a group's work under another member from one download to the next.
+            # But then all of it has the group's name.
+            names = {letters_without_accents(people[folder].name_on_files) for folder in folders}
+            if names != {letters}:
+                raise CourseError(
+                    f"Both {earlier[0]} and {holder} handed in work for the group '{name}'. Take "
+                    "the group out of the file to give each their own grade, or remove one's "
+                    "folder."
+                )
+        if holder in groups.members:
+            raise CourseError(f"{table.path.name}: the folder {holder} fits two groups' names.")
+        for folder in earlier:
+            groups.members[folder] = []
+        groups.members[holder] = _as_members(members)
+    return groups
+
+
+def _folders_by_name(folders: Iterable[str], people: dict[str, Person]) -> dict[str, set[str]]:
+    """Sorts the folders that could be a group's own by the letters of the name they came under."""
+    by_name: dict[str, set[str]] = {}
+    for folder in folders:
+        sender = people[folder]
+        if not lms_named(sender.lms).puts_group_work_under_member:
+            letters = letters_without_accents(sender.name_on_files or sender.lms_id)
+            by_name.setdefault(letters, set()).add(folder)
+    return by_name
+
+
+def _merge_groups(stored: Groups, new_groups: Groups, students_in_file: set[str], lms: Lms) -> None:
+    """Changes the stored groups that a file is about, and announces each student left in none."""
+    were_members = set(stored.holders)
+    stored.take_out(students_in_file)
+    for holder, members in new_groups.members.items():
+        if lms.lists_only_uploaders:
+            # The file may list only the members whom the download does not.
+            members = members + stored.members.get(holder, [])
+        stored.members[holder] = members
+    for student in sorted(were_members - stored.holders.keys()):
+        if stored.members.get(student) == []:
+            # Their own work counts again.
+            del stored.members[student]
+        say(f"{student} is no longer in a group.")
+
+
+def _all_members(groups: dict[str, list[Person]]) -> list[Person]:
+    """Returns the members of all of the groups in one list."""
+    everyone = []
+    for members in groups.values():
+        everyone += members
+    return everyone
+
+
+def _as_members(people: Iterable[Person]) -> list[Member]:
+    """Returns the records that are stored for these members of a group."""
+    return [Member(**vars(person)) for person in people]

@@ -1,0 +1,98 @@
+"""Stores the groups and extensions that a *sheet*, which is an LMS's gradebook file, states.
+
+Every command that is given a sheet calls this, so that a newer one always takes effect.
+"""
+
+from course.lms.archive import clean_lms_text
+from course.lms.dates import read_clock
+from course.lms.matching import match_rows
+from course.lms.people import Person
+from course.lms.sheet import Sheet
+from course.lms.systems import lms_named
+from course.model.assignment import Assignment
+from course.model.errors import CourseError
+from course.model.extensions import LmsExtension
+from course.model.groups import Groups, Member
+from course.model.policy import DeadlinePolicy
+from course.roster.groups import store_groups_from_lms
+from course.roster.students import enrol, known_people
+from course.store.extensions import load_extensions, save_extensions
+from course.store.groups import load_groups, save_groups, team_ids
+from course.text.terminal import say
+
+
+def store_groups_and_extensions(assignment: Assignment, sheet: Sheet) -> list[str]:
+    """Stores the groups and extensions that the sheet states. Returns advice for the instructor."""
+    senders = {}
+    for student, person in known_people(assignment).items():
+        if person.name_on_files and person.lms == sheet.lms:
+            senders[student] = person
+    groups = load_groups(assignment.course, assignment.name)
+    _store_sheet_groups(assignment, sheet, senders, groups)
+    if sheet.states_extensions:
+        _store_sheet_extensions(assignment, sheet)
+    individuals = [person for student, person in senders.items() if student not in groups.members]
+    return sheet.advice_about_senders(individuals)
+
+
+def _store_sheet_groups(
+    assignment: Assignment, sheet: Sheet, senders: dict[str, Person], groups: Groups
+) -> None:
+    """Adds to `groups` the senders of work that the sheet shows to be groups, and stores them."""
+    group_rows = sheet.group_rows(senders)
+    if not group_rows:
+        return
+    # A group's number can be a participant's too. So it is first stored that these are groups, and
+    # only then is the class enrolled.
+    participant_numbers = {listed.lms_id for listed in sheet.people.values()}
+    clashing = {group for group in group_rows if senders[group].lms_id in participant_numbers}
+    groups.clashing = sorted(clashing.union(groups.clashing))
+    without_members: dict[str, list[Member]] = {group: [] for group in group_rows}
+    groups.members = without_members | groups.members
+    save_groups(assignment.course, assignment.name, groups)
+
+    lms = lms_named(sheet.lms)
+    enrol(assignment, lms, list(sheet.people.values()), rename=True, as_members=True)
+    members = {}
+    for group, rows in group_rows.items():
+        members[group] = [sheet.people[row] for row in rows]
+    store_groups_from_lms(assignment, lms, members)
+
+
+def _store_sheet_extensions(assignment: Assignment, sheet: Sheet) -> None:
+    """Stores the extensions that the sheet states or no longer states, and announces new ones."""
+    course = assignment.course
+    extensions = load_extensions(course, assignment.name)
+    if not extensions and not any(sheet.extension(row) for row in sheet.people):
+        return
+    students_by_row = _match_individuals(assignment, sheet)
+    policy = DeadlinePolicy.load(course)
+    for row, student in students_by_row.items():
+        text = clean_lms_text(sheet.extension(row))
+        if not text and student not in extensions:
+            continue
+        until = None
+        unreadable_text = ""
+        if text:
+            try:
+                until = policy.local(read_clock(text))
+            except CourseError:
+                unreadable_text = text
+        before = extensions.get(student, LmsExtension())
+        extensions[student] = before.after_reading(until, unreadable_text)
+        if until and until != before.until:
+            say(f"{sheet.lms} gives an extension to {student}, until {until:%Y-%m-%d %H:%M}.")
+    save_extensions(course, assignment.name, extensions)
+
+
+def _match_individuals(assignment: Assignment, sheet: Sheet) -> dict[int, str]:
+    """Maps the sheet's rows to the course's students, whether or not they have handed in work."""
+    group_ids = team_ids(assignment.course)
+    everyone = known_people(assignment)
+    people = {student: person for student, person in everyone.items() if student not in group_ids}
+    students_by_row = match_rows(sheet, people).owners
+    # Those whose number the LMS gave keep their rows, even if a namesake fits them too.
+    numbered = {student: person for student, person in people.items() if person.lms == sheet.lms}
+    if numbered:
+        students_by_row.update(match_rows(sheet, numbered).owners)
+    return students_by_row
