@@ -1,19 +1,24 @@
-"""What grading leaves behind for the later stages, kept as `result.json` beside the notebooks."""
+"""Defines `Result` and its parts, which hold all that came of grading one submission.
+
+The grader fills these in, and feedback, review and export read them. A result is stored as
+`result.json` next to the graded notebooks, so the names of the fields must not change.
+"""
 
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
+from course.format_numbers import RESULT_FORMAT
+
 RESULT_FILE = "result.json"
-RESULT_FORMAT = 1
 NOT_ATTEMPTED = "Not attempted"
-ADDED_CELLS = "(added cells)"
-Point = tuple[float, float]
+ADDED_CELLS = "(added cells)"  # stands for all the cells that a student added, as one cell's name
+Point = tuple[float, float]  # x and y
 
 
 class CheckResult(BaseModel):
-    """One line of a verdict."""
+    """Holds the points that an answer earned in one check of a test cell."""
 
     title: str
     earned: float
@@ -23,28 +28,28 @@ class CheckResult(BaseModel):
 
 
 class MistakeFound(BaseModel):
-    """What went wrong, what to try, and the section that teaches it."""
+    """Tells a student what went wrong, what to try, and which section teaches it."""
 
     name: str
     advice: str = ""
-    reread: str = ""
-    line: str = ""  # the student's own, where it failed
-    evidence: str = ""  # preformatted
+    reread: str = ""  # the section of the lesson
+    line: str = ""  # the line of the student's code that failed
+    evidence: str = ""  # what was seen, as preformatted text
 
 
 class Comparison(BaseModel):
-    """The student's curve beside the right one."""
+    """Holds a chart that shows the student's curve together with the right one."""
 
     title: str
     x_label: str
     y_label: str
-    points: list[Point]
-    theirs: list[Point]
-    right: list[Point]
+    points: list[Point]  # the data, drawn as dots
+    theirs: list[Point]  # the student's curve
+    right: list[Point]  # the model answer's curve
 
 
 class Verdict(BaseModel):
-    """The outcome of one test cell. A student may read all of it."""
+    """Holds the outcome of one test cell. A student may read all of it."""
 
     checks: list[CheckResult]
     mistake: MistakeFound | None = None
@@ -53,25 +58,28 @@ class Verdict(BaseModel):
 
     @property
     def score(self) -> float:
-        """The points that the checks earned together."""
+        """Returns the points that the checks earned together."""
         return round(sum(check.earned for check in self.checks), 6)
 
 
 class Behaviour(BaseModel):
-    """What a wrong answer did in one test. It can hold hidden inputs, so it is for staff alone."""
+    """Describes what a wrong answer did in one test, so that like answers can be grouped.
 
-    id: str  # two answers with the same one did exactly the same
+    It can hold the test's hidden inputs, so only staff may see it.
+    """
+
+    id: str  # two answers with the same id did exactly the same
     cause: str  # a digest of all but the wrong results, which need only be near each other
     evidence: str = ""  # the smallest input that fails, or the line of an ordinary test
-    every_input: list[str] = []  # a short line for each, with those that fail first
+    every_input: list[str] = []  # a short line for each input, those that fail first
     hidden: str = ""  # the encoded `AnswerResults` for the grader's inputs
-    public: str = ""  # those for the self-check's inputs
-    has_text: bool = False  # in a wrong result, where a student could have written anything
-    why_not_taught: str = ""  # if a self-check must not recognise it
+    public: str = ""  # the encoded `AnswerResults` for the self-check's inputs
+    has_text: bool = False  # a wrong result holds text, which may be the student's own words
+    why_not_taught: str = ""  # the reason, if no self-check may recognise this behaviour
 
 
 class Output(BaseModel):
-    """What a cell showed, in a run that no hidden test had touched. All of it is untrusted."""
+    """Holds what a cell showed in a run without hidden tests. None of it can be trusted."""
 
     text: str = ""
     error: str = ""
@@ -79,7 +87,7 @@ class Output(BaseModel):
 
 
 class Answer(BaseModel):
-    """An answer cell as it was graded."""
+    """Holds an answer cell as it was graded."""
 
     source: str
     attempted: bool
@@ -88,7 +96,7 @@ class Answer(BaseModel):
 
 
 class AddedCell(Answer):
-    """A cell that the student added."""
+    """Holds a cell that the student added to the notebook."""
 
     is_code: bool
 
@@ -98,14 +106,14 @@ NoteKind = Literal[
     "doubt",  # mended, but a person should confirm it
     "limit",  # code hung, crashed or outgrew a limit
     "recheck",  # only in files from before version 0.3
-    "missing",
-    "unreadable",
-    "fault",  # the grader's own
+    "missing",  # a notebook was not handed in
+    "unreadable",  # a file cannot be read as a notebook
+    "fault",  # the grader itself failed
 ]
 
 
 class Note(BaseModel):
-    """Something staff should know about a submission."""
+    """Tells staff something that they should know about a submission."""
 
     kind: NoteKind
     text: str
@@ -115,35 +123,35 @@ class Note(BaseModel):
 
 
 class NotebookResult(BaseModel):
-    """One notebook that could be read and graded."""
+    """Holds the answers and verdicts of one notebook that could be read and graded."""
 
     file: str  # relative to the submission's folder
     answers: dict[str, Answer]  # by grade_id, as are the verdicts
     verdicts: dict[str, Verdict]
-    # Those of the attempted answers that lost points. They are kept out of `result.json`.
+    # Only attempted answers that lost points have a behaviour. It is kept out of `result.json`.
     behaviours: dict[str, Behaviour] = Field(default={}, exclude=True)
     seconds: dict[str, float] = {}  # processor time, by cell name or ADDED_CELLS
     task_work: dict[str, list[AddedCell]] = {}  # by the task's grade_id
 
 
 class Result(BaseModel):
-    """One run of the grader on one submission."""
+    """Holds all that came of one run of the grader on one submission."""
 
     format: int = RESULT_FORMAT
-    submission_digest: str
-    tests_digest: str
+    submission_digest: str  # identifies the files that were graded
+    tests_digest: str  # identifies the tests that they were graded with
     notebooks: dict[str, NotebookResult] = {}  # only those that could be graded
     notes: list[Note] = []
 
     def noted(self, *kinds: NoteKind) -> list[Note]:
-        """The notes of these kinds."""
+        """Returns the notes of these kinds."""
         return [note for note in self.notes if note.kind in kinds]
 
     @classmethod
     def load(cls, folder: Path) -> "Result | None":
-        """The result in a folder of `autograded/`; None if there is no whole one.
+        """Reads the result in a student's folder of `autograded/`.
 
-        Raises ValueError if it is of a later format.
+        Returns None if it is missing or damaged. Raises ValueError if it is of a later format.
         """
         try:
             result = cls.model_validate_json((folder / RESULT_FILE).read_bytes())

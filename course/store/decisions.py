@@ -1,4 +1,9 @@
-"""What people decided, as rows of `course_decision`: marks, rubrics, exports and who has left."""
+"""Stores what staff have decided, as rows of the table `course_decision` in `gradebook.db`.
+
+A decision is a mark, a comment, a flag, a question's rubric, a name for a group of wrong answers,
+or the dropping of a student. A mark or comment is kept under the digest of the answer that it was
+given for, so it counts whenever that answer does.
+"""
 
 import json
 from collections.abc import Sequence
@@ -13,104 +18,125 @@ from course.model.rubric import MarkingItem, RubricItem
 
 EVERYONE = ""  # in place of a student
 WHOLE_COURSE = ""  # in place of an assignment
-# A mark or comment that a later one takes the place of is kept under a kind of its own. Its `about`
-# begins with a number that is the same for all that were replaced together, and grows with time.
+
+# This copies a mark or comment to the kind "replaced mark" or "replaced comment". The copy's
+# `about` begins with a number that is the same for all that one save replaces, and grows with time.
 KEEP_REPLACED = """
     INSERT OR IGNORE INTO course_decision
     SELECT NULL, assignment, student, 'replaced ' || kind, notebook, cell, ? || ' ' || about, value
     FROM course_decision
     WHERE (assignment, student, kind, notebook, cell, about) = (?, ?, ?, ?, ?, ?)
 """
+SAVE_DECISION = "REPLACE INTO course_decision VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
+
+DecisionKind = Literal[
+    "mark",
+    "comment",
+    "flag",
+    "taken out",  # of a named mistake's group
+    "rubric",
+    "named mistake",
+    "export history",
+    "dropped",
+]
 
 
 class DecisionRow(NamedTuple):
-    """One decision. A later one with the same first five fields takes its place."""
+    """Holds one decision. A later one that differs only in its value takes its place."""
 
     student: str
-    kind: Literal[
-        "mark",
-        "comment",
-        "flag",
-        "taken out",
-        "rubric",
-        "named mistake",
-        "export history",
-        "dropped",
-    ]
-    notebook: str
-    cell: str
-    about: str  # the digest of the answer, the reason for a flag, or the id of a named mistake
-    value: Any  # plain data
+    kind: DecisionKind
+    notebook: str = ""
+    cell: str = ""
+    about: str = ""  # the digest of the answer, the reason for a flag, or the id of a named mistake
+    value: Any = None  # anything that JSON can hold
 
     def add_to(self, decisions: Decisions) -> None:
-        """Enters it among the student's decisions, as the latest."""
-        key = self.notebook, self.cell
+        """Enters this decision among one student's decisions, as the latest."""
+        key = (self.notebook, self.cell)
         if self.kind == "flag":
             decisions.flags[self.notebook, self.about] = self.value
         elif self.kind == "taken out":
-            decisions.taken_out_of.discard(self.about)
             if self.value:
                 decisions.taken_out_of.add(self.about)
+            else:
+                decisions.taken_out_of.discard(self.about)
         elif self.kind == "comment":
             comments = decisions.comments.setdefault(key, {})
-            comments.pop(self.about, None)
+            comments.pop(self.about, None)  # so that the new one goes last
             comments[self.about] = self.value
         else:
             marks = decisions.marks.setdefault(key, {})
-            marks.pop(self.about, None)
-            marks[self.about] = stored_mark(self.value)
+            marks.pop(self.about, None)  # so that the new one goes last
+            marks[self.about] = mark_from_json(self.value)
 
 
-def stored_mark(value: dict[str, Any]) -> Mark:
-    """Returns the mark that a row holds."""
-    items: dict[str, Any] = {name: tuple(value[name]) for name in ("seen", "missed")}
-    return Mark(**value | items)
+def mark_from_json(value: dict[str, Any]) -> Mark:
+    """Returns the mark that a row's value holds."""
+    fields = dict(value)
+    fields["seen"] = tuple(value["seen"])
+    fields["missed"] = tuple(value["missed"])
+    return Mark(**fields)
 
 
 def mark_row(student: str, key: CellKey, answer: str, mark: Mark) -> DecisionRow:
-    """A mark on the answer with this digest."""
-    return DecisionRow(student, "mark", *key, answer, mark._asdict())
+    """Returns the row for a mark on the answer with this digest."""
+    return DecisionRow(student, "mark", *key, about=answer, value=mark._asdict())
 
 
 def comment_row(student: str, key: CellKey, answer: str, text: str) -> DecisionRow:
-    """A comment on the answer with this digest. An empty one takes a comment back."""
-    return DecisionRow(student, "comment", *key, answer, text)
+    """Returns the row for a comment on the answer with this digest. No text takes one back."""
+    return DecisionRow(student, "comment", *key, about=answer, value=text)
 
 
 def flag_row(student: str, notebook: str, reason: str, is_set: bool) -> DecisionRow:
-    """Sets or clears the flag for one reason."""
-    return DecisionRow(student, "flag", notebook, "", reason, is_set)
+    """Returns the row that sets or clears a notebook's flag for one reason."""
+    return DecisionRow(student, "flag", notebook, about=reason, value=is_set)
 
 
 def rubric_row(key: CellKey, items: Sequence[MarkingItem]) -> DecisionRow:
-    """All the items of a question."""
-    return DecisionRow(EVERYONE, "rubric", *key, "", [asdict(item) for item in items])
+    """Returns the row that holds all the rubric items of a question."""
+    return DecisionRow(EVERYONE, "rubric", *key, value=[asdict(item) for item in items])
 
 
 def named_mistake_row(mistake: NamedMistake) -> DecisionRow:
-    """Returns the row that holds a name, as it is now."""
+    """Returns the row that holds a TA's name and words for a group of wrong answers."""
     value = mistake.model_dump(mode="json")
-    return DecisionRow(EVERYONE, "named mistake", *mistake.key, mistake.id, value)
+    return DecisionRow(EVERYONE, "named mistake", *mistake.key, about=mistake.id, value=value)
 
 
 def taken_out_row(student: str, mistake: NamedMistake, is_taken_out: bool) -> DecisionRow:
-    """Returns the row that takes a student out of a named group, or puts them back."""
-    return DecisionRow(student, "taken out", *mistake.key, mistake.id, is_taken_out)
+    """Returns the row that takes a student out of a named mistake's group, or puts them back."""
+    return DecisionRow(student, "taken out", *mistake.key, about=mistake.id, value=is_taken_out)
+
+
+def dropped_row(student: str, is_dropped: bool) -> DecisionRow:
+    """Returns the row that drops a student, or brings them back. Save it for the WHOLE_COURSE."""
+    return DecisionRow(student, "dropped", value=is_dropped)
 
 
 def save_decisions(db: Database, assignment: str, rows: Sequence[DecisionRow]) -> None:
-    """Stores them, and keeps the marks and comments that they replace.
+    """Stores the decisions, and keeps a copy of the marks and comments that they replace.
 
     The caller holds the transaction.
     """
-    moment = latest_decision(db)
-    places = [(moment, assignment, *row[:-1]) for row in rows if row.kind in ("mark", "comment")]
-    db.executemany(KEEP_REPLACED, places)
-    values = [(assignment, *row[:-1], json.dumps(row.value)) for row in rows]
-    db.executemany("REPLACE INTO course_decision VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values)
+    save_number = latest_decision(db)
+    replaced = []
+    saved = []
+    for row in rows:
+        identity = (assignment, row.student, row.kind, row.notebook, row.cell, row.about)
+        if row.kind in ("mark", "comment"):
+            replaced.append((save_number, *identity))
+        saved.append((*identity, json.dumps(row.value)))
+    db.executemany(KEEP_REPLACED, replaced)
+    db.executemany(SAVE_DECISION, saved)
 
 
-def _rows(db: Database, assignment: str, student: str | None) -> list[DecisionRow]:
+def _read_rows(db: Database, assignment: str, student: str | None) -> list[DecisionRow]:
+    """Returns the rows about one student, or with None about any student, the latest last.
+
+    The kinds that are left out have readers of their own.
+    """
     whose = "student != ''" if student is None else "student = :student"
     found = db.execute(
         "SELECT student, kind, notebook, cell, about, value FROM course_decision"
@@ -119,30 +145,37 @@ def _rows(db: Database, assignment: str, student: str | None) -> list[DecisionRo
         " AND kind NOT IN ('exported', 'export history', 'named mistake') ORDER BY id",
         {"assignment": assignment, "student": student},
     )
-    return [DecisionRow._make([*row[:-1], json.loads(row[-1])]) for row in found]
+    rows = []
+    for who, kind, notebook, cell, about, value in found:
+        rows.append(DecisionRow(who, kind, notebook, cell, about, json.loads(value)))
+    return rows
 
 
 def read_decisions(db: Database, assignment: str, student: str | None) -> dict[str, Decisions]:
-    """By student: everyone's, or only this one's."""
+    """Returns the decisions by student: only this student's, or with None everyone's."""
     decisions: dict[str, Decisions] = {}
-    for row in _rows(db, assignment, student):
-        row.add_to(decisions.setdefault(row.student, Decisions()))
+    for row in _read_rows(db, assignment, student):
+        if row.student not in decisions:
+            decisions[row.student] = Decisions()
+        row.add_to(decisions[row.student])
     return decisions
 
 
 def read_rubrics(db: Database, assignment: str) -> dict[CellKey, list[MarkingItem]]:
-    """The items of each question, as they were last stored."""
-    rubrics: dict[CellKey, list[MarkingItem]] = {}
-    for row in _rows(db, assignment, EVERYONE):
-        items = rubrics[row.notebook, row.cell] = []
-        for item in row.value:
-            as_written = item.pop("as_written")
-            items.append(MarkingItem(**item, as_written=as_written and RubricItem(**as_written)))
+    """Returns the rubric items of each question, as they were last stored."""
+    rubrics = {}
+    for row in _read_rows(db, assignment, EVERYONE):
+        items = []
+        for fields in row.value:
+            if fields["as_written"]:  # an item that a TA added has no wording in source/
+                fields["as_written"] = RubricItem(**fields["as_written"])
+            items.append(MarkingItem(**fields))
+        rubrics[row.notebook, row.cell] = items
     return rubrics
 
 
 def read_named_mistakes(db: Database, assignment: str) -> list[NamedMistake]:
-    """Returns the names that TAs have given, those that were withdrawn included."""
+    """Returns the mistakes that TAs have named, including those that were withdrawn."""
     found = db.execute(
         "SELECT value FROM course_decision"
         " WHERE assignment = ? AND student = '' AND kind = 'named mistake' ORDER BY about",
@@ -151,32 +184,30 @@ def read_named_mistakes(db: Database, assignment: str) -> list[NamedMistake]:
     return [NamedMistake.model_validate_json(value) for (value,) in found]
 
 
-def dropped_row(student: str, is_dropped: bool) -> DecisionRow:
-    """A student leaves the `WHOLE_COURSE`, or comes back."""
-    return DecisionRow(student, "dropped", "", "", "", is_dropped)
-
-
 def read_dropped(db: Database) -> set[str]:
-    """The students who have left the class."""
-    return {row.student for row in _rows(db, WHOLE_COURSE, None) if row.value}
+    """Returns the students who have left the class."""
+    return {row.student for row in _read_rows(db, WHOLE_COURSE, None) if row.value}
 
 
 def latest_decision(db: Database) -> int:
-    """The number of the latest decision. Each gets a higher one than any before it."""
-    return db.execute("SELECT coalesce(max(id), 0) FROM course_decision").fetchone()[0]
+    """Returns the number of the latest decision, which is higher than that of any before it."""
+    (number,) = db.execute("SELECT coalesce(max(id), 0) FROM course_decision").fetchone()
+    return number
 
 
 def decided_since(db: Database, assignment: str, last: int) -> set[str]:
-    """Whom the decisions after the one numbered `last` are about."""
+    """Returns the students whom the decisions after number `last` are about."""
     # With the +, SQLite goes by the few new ids and not through all of the assignment's rows.
     query = "SELECT student FROM course_decision WHERE id > ? AND +assignment = ?"
     return {student for (student,) in db.execute(query, (last, assignment))}
 
 
 def move_decisions(db: Database, assignment: str, old: str, new: str) -> None:
-    """Gives one student's decisions to another."""
-    statement = "UPDATE OR REPLACE course_decision SET student = ? WHERE assignment = ?"
-    db.execute(f"{statement} AND student = ?", (new, assignment, old))
+    """Gives the decisions about the student `old` to the student `new`."""
+    db.execute(
+        "UPDATE OR REPLACE course_decision SET student = ? WHERE assignment = ? AND student = ?",
+        (new, assignment, old),
+    )
 
 
 def drop_decisions(db: Database, assignment: str, key: CellKey) -> None:

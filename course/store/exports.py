@@ -1,10 +1,14 @@
-"""What was exported to the LMS and what it last held, as rows of `course_decision`."""
+"""Stores each student's export history, as a row of the table `course_decision`.
+
+A history has the grade of ours that a column of the LMS last held, and those exported since. With
+it, an export can tell a grade that we sent from one that somebody typed into the LMS.
+"""
 
 from course.model.exports import ExportHistory
 from course.store.decisions import DecisionRow, save_decisions
 from course.store.gradebook import Database
 
-ROWS = """
+SELECT_HISTORIES = """
     SELECT student, value FROM course_decision
     WHERE assignment = ? AND kind = ? AND cell = ? ORDER BY id
 """
@@ -14,10 +18,10 @@ def read_histories(db: Database, assignment: str, column: str) -> dict[str, Expo
     """Reads each student's history in the LMS's column that has this title."""
     histories: dict[str, ExportHistory] = {}
     # Format 2 has a row for each grade that was ever exported to any column, the latest last.
-    for student, grade in db.execute(ROWS, (assignment, "exported", "")):
+    for student, grade in db.execute(SELECT_HISTORIES, (assignment, "exported", "")):
         history = histories.setdefault(student, ExportHistory())
         history.grades.append(float(grade))
-    for student, value in db.execute(ROWS, (assignment, "export history", column)):
+    for student, value in db.execute(SELECT_HISTORIES, (assignment, "export history", column)):
         histories[student] = ExportHistory.model_validate_json(value)
     return histories
 
@@ -29,5 +33,5 @@ def save_histories(
     rows = []
     for student, history in histories.items():
         value = history.model_dump(mode="json", exclude_defaults=True)
-        rows.append(DecisionRow(student, "export history", "", column, "", value))
+        rows.append(DecisionRow(student, "export history", cell=column, value=value))
     save_decisions(db, assignment, rows)

@@ -1,4 +1,7 @@
-"""Reads the marks and comments that later ones have replaced, so that they can be put back."""
+"""Reads the marks and comments that later ones have replaced, so that a TA can put them back.
+
+`decisions.save_decisions` keeps them, as rows of the kinds "replaced mark" and "replaced comment".
+"""
 
 import json
 from collections.abc import Mapping
@@ -6,38 +9,57 @@ from sqlite3 import Connection as Database
 from typing import Any, NamedTuple
 
 from course.model.marks import Mark, Question, ScoreSheet
-from course.store.decisions import stored_mark
+from course.model.notebook import CellKey
+from course.store.decisions import mark_from_json
 
-REPLACED = """
+SELECT_REPLACED = """
     SELECT student, about, value FROM course_decision
     WHERE assignment = ? AND student IN (SELECT value FROM json_each(?))
     AND kind = ? AND notebook = ? AND cell = ?
 """
 
 
-class Replaced(NamedTuple):
-    """What one save took the place of. A part is None if that save did not replace it."""
+class ReplacedMarking(NamedTuple):
+    """Holds what one save took the place of. A part is None if that save did not replace it."""
 
     mark: Mark | None
     comment: str | None
 
 
+class SaveId(NamedTuple):
+    """Identifies one save of one student's mark or comment. A later save sorts later."""
+
+    number: int
+    student: str
+
+
 def read_replaced(
     db: Database, assignment: str, question: Question, sheets: Mapping[str, ScoreSheet]
-) -> list[Replaced]:
-    """Returns what was replaced on the answers in these students' sheets, the latest first."""
-    students = json.dumps(list(sheets))
-    saves: dict[tuple[int, str], dict[str, Any]] = {}  # by moment and student, and then by kind
-    for kind, key in (("mark", question.key), ("comment", question.commented)):
-        if key is None:
-            continue
-        rows = db.execute(REPLACED, (assignment, students, f"replaced {kind}", *key))
-        for student, about, value in rows:
-            moment, _, answer = about.partition(" ")
-            if answer == sheets[student].answers[key]:
-                saves.setdefault((int(moment), student), {})[kind] = json.loads(value)
+) -> list[ReplacedMarking]:
+    """Returns what was replaced on these students' present answers, the latest first.
+
+    `sheets` has each student's scores, which say what their present answers are.
+    """
+    marks = _read_values(db, assignment, "replaced mark", question.key, sheets)
+    comments = {}
+    if question.commented is not None:
+        comments = _read_values(db, assignment, "replaced comment", question.commented, sheets)
+
     found = []
-    for _, values in sorted(saves.items(), reverse=True):
-        mark = stored_mark(values["mark"]) if "mark" in values else None
-        found.append(Replaced(mark, values.get("comment")))
+    for save in sorted(marks.keys() | comments.keys(), reverse=True):
+        mark = mark_from_json(marks[save]) if save in marks else None
+        found.append(ReplacedMarking(mark, comments.get(save)))
     return found
+
+
+def _read_values(
+    db: Database, assignment: str, kind: str, key: CellKey, sheets: Mapping[str, ScoreSheet]
+) -> dict[SaveId, Any]:
+    """Returns the values of one kind that go with the students' present answers to a cell."""
+    students = json.dumps(list(sheets))
+    values = {}
+    for student, about, value in db.execute(SELECT_REPLACED, (assignment, students, kind, *key)):
+        save_number, _, answer = about.partition(" ")
+        if answer == sheets[student].answers[key]:
+            values[SaveId(int(save_number), student)] = json.loads(value)
+    return values

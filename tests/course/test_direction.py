@@ -7,7 +7,7 @@ import pytest
 
 from tests.courses import ROOT
 
-STORAGE = ["text", "encoding", "records", "model", "store"]
+STORAGE = ["format_numbers", "text", "encoding", "records", "model", "store"]
 SHARED = ["exercises", "explorers", "lms", "roster", "namesakes", "wrong_answers"]
 STAGES = [
     *("release", "site", "collect", "rebuild", "run"),
