@@ -32,7 +32,7 @@ def names_bound(*nodes: ast.AST) -> list[str]:
             elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                 names.append(node.id)
             elif isinstance(node, ast.alias):
-                names.append(node.asname or node.name)
+                names.append(node.asname or node.name.partition(".")[0])
     return list(dict.fromkeys(names))
 
 
