@@ -1,8 +1,11 @@
 """Turns values into JSON and back. Every value that leaves a process goes this way.
 
 *Plain data* is numbers, text, dates, built-in containers, NumPy arrays and pandas tables. Decoding
-it runs no code of the sender's, so it may come from a student. For anything else the sender gives
-a *reference*, and the receiver decides what a reference may stand for.
+it runs no code of the sender's, so it may come from a student. For anything else the sender gives a
+*reference*, and the receiver decides what a reference may stand for.
+
+None, truth values, numbers and text are written as they are. Every other value is a list that
+starts with a *tag* for its type, such as `["complex", 1.0, 2.0]`.
 """
 
 import base64
@@ -23,7 +26,8 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
-ARRAY_KINDS = "biufcSUmM"
+ARRAY_KINDS = "biufcSUmM"  # NumPy's letters for truth values, numbers, text and times
+REAL_KINDS = "biuf"  # its letters for truth values, integers and floats
 LONGEST_AXIS = 10**8  # an empty array can claim any length
 COLLECTIONS: dict[str, type] = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
 NOTEBOOK = "__main__"  # the module of whatever a cell defines
@@ -31,16 +35,16 @@ PICKLE_PROTOCOL = 2  # later ones hand out buffers
 
 
 class CannotEncode(TypeError):
-    """A value is not plain data, and no reference can stand for it."""
+    """Is raised for a value that is not plain data, if no reference can stand for it."""
 
 
 def refuse_value(value: Any) -> Any:
-    """Gives no reference, for a sender of plain data alone."""
+    """Raises CannotEncode. It is the `refer` of an encoder that sends only plain data."""
     raise CannotEncode(f"a {type(value).__name__} is not plain data")
 
 
 def refuse_reference(reference: Any) -> Any:
-    """Accepts no reference, for a receiver of plain data alone."""
+    """Raises ValueError. It is the `resolve` of a decoder that accepts only plain data."""
     raise ValueError("not plain data")
 
 
@@ -71,24 +75,26 @@ class Encoder:
             return [kind.__name__, sorted(members, key=json.dumps)]  # the same on every run
         if kind is dict and "__builtins__" not in value:  # a namespace is too large to copy
             return ["dict", self.encode(list(value)), self.encode(list(value.values()))]
-        is_numpys = kind is np.ndarray or isinstance(value, np.generic)
-        if is_numpys and value.dtype.kind in f"{ARRAY_KINDS}O":
-            return self._array(value)
-        if tagged := standard_fields(value) or pandas_fields(value):
-            tag, *fields = tagged
+        is_from_numpy = kind is np.ndarray or isinstance(value, np.generic)
+        if is_from_numpy and value.dtype.kind in ARRAY_KINDS + "O":  # "O" is for any objects
+            return self._encode_array(value)
+        tag_and_fields = standard_tag_and_fields(value) or pandas_tag_and_fields(value)
+        if tag_and_fields:
+            tag, *fields = tag_and_fields
             return [tag, *map(self.encode, fields)]
         return self.encode_reference(self.refer(value))
 
     def encode_reference(self, reference: Any) -> Any:
-        """Returns the form of a value that this reference stands for."""
+        """Returns the encoded form of the value that this reference stands for."""
         return ["object", self.encode(reference)]
 
-    def _array(self, value: Any) -> list[Any]:
+    def _encode_array(self, value: Any) -> list[Any]:
+        """Returns the form of a NumPy array or scalar."""
         array = np.asarray(value)
         if array.dtype.kind == "O":
             return ["objects", array.shape, [self.encode(item) for item in array.flat]]
         content: Any
-        if self.as_digits and array.dtype.kind in "biuf" and array.itemsize <= 8:
+        if self.as_digits and array.dtype.kind in REAL_KINDS and array.itemsize <= 8:
             content = array.ravel().tolist()
         else:
             content = base64.b64encode(array.tobytes()).decode()
@@ -96,7 +102,7 @@ class Encoder:
         return [tag, array.dtype.str, array.shape, content]
 
 
-def standard_fields(value: Any) -> tuple | None:
+def standard_tag_and_fields(value: Any) -> tuple | None:
     """Returns a tag and the fields of a plain value of Python's own that JSON has no form for."""
     kind = type(value)
     if kind is complex:
@@ -118,7 +124,7 @@ def standard_fields(value: Any) -> tuple | None:
     return None
 
 
-def pandas_fields(value: Any) -> tuple | None:
+def pandas_tag_and_fields(value: Any) -> tuple | None:
     """Returns a tag and the fields of a value of pandas', in terms that every version reads."""
     pd = sys.modules.get("pandas")
     if pd is None:
@@ -143,7 +149,8 @@ def pandas_fields(value: Any) -> tuple | None:
         entries = [None if pd.isna(entry) is True else entry for entry in value.astype(object)]
         return "pandas", "array", entries, str(value.dtype)
     if kind is pd.Timestamp:
-        return "pandas", "timestamp", value.asm8, value.tz and str(value.tz)
+        zone = str(value.tz) if value.tz else None
+        return "pandas", "timestamp", value.asm8, zone
     if kind is pd.Timedelta:
         return "pandas", "timedelta", value.asm8
     if kind is pd.Period:
@@ -174,7 +181,7 @@ class Decoder:
             return data
         match data:
             case ["array" | "scalar" as tag, str(dtype), list(shape), content]:
-                return decoded_array(np.dtype(dtype), shape, content, tag == "scalar")
+                return decode_array(np.dtype(dtype), shape, content, is_scalar=tag == "scalar")
             case [str(name), list(items)] if name in COLLECTIONS:
                 return COLLECTIONS[name]([self.decode(item) for item in items])
             case ["dict", keys, values]:
@@ -184,15 +191,15 @@ class Decoder:
             case ["object", reference]:
                 return self.resolve(self.decode(reference))
             case ["pandas", *fields]:
-                return pandas_value([self.decode(item) for item in fields])
-        return standard_value([self.decode(item) for item in data])
+                return pandas_value_from([self.decode(item) for item in fields])
+        return standard_value_from([self.decode(item) for item in data])
 
 
-def decoded_array(dtype: np.dtype, shape: list[int], content: Any, is_scalar: bool) -> Any:
+def decode_array(dtype: np.dtype, shape: list[int], content: Any, is_scalar: bool) -> Any:
     """Returns the array, or the NumPy scalar, whose content is these digits or these bytes."""
     if dtype.kind not in ARRAY_KINDS or max(shape, default=0) > LONGEST_AXIS:
         raise ValueError("not plain data")
-    if isinstance(content, list) and dtype.kind in "biuf":
+    if isinstance(content, list) and dtype.kind in REAL_KINDS:
         array = np.array(content, dtype)
     elif content:
         array = np.frombuffer(bytearray(base64.b64decode(content)), dtype)
@@ -201,8 +208,8 @@ def decoded_array(dtype: np.dtype, shape: list[int], content: Any, is_scalar: bo
     return array[0] if is_scalar else array.reshape(shape)
 
 
-def standard_value(fields: list[Any]) -> Any:
-    """Undoes `standard_fields`."""
+def standard_value_from(fields: list[Any]) -> Any:
+    """Returns the value of Python's own that a tag and its fields describe. Raises ValueError."""
     match fields:
         case ["int", str(digits)]:
             return int(digits, 16)
@@ -231,8 +238,8 @@ def standard_value(fields: list[Any]) -> Any:
     raise ValueError("not plain data")
 
 
-def pandas_value(fields: list[Any]) -> Any:
-    """Undoes `pandas_fields`."""
+def pandas_value_from(fields: list[Any]) -> Any:
+    """Returns the pandas value that a tag and its fields describe. Raises ValueError."""
     import pandas as pd
 
     match fields:
@@ -276,24 +283,24 @@ class ByName:
     """Refers to a function or class by its name, and to an object by how pickle would rebuild it.
 
     Following such a reference imports and calls what it names, so it is only for what the grader or
-    a release sends to a student. `modules` collects the modules that the receiver needs.
+    a release sends to a student.
     """
 
-    modules: set[str] = field(default_factory=set)
-    notebook_names: set[str] = field(default_factory=set)  # which its notebook has to define
+    modules: set[str] = field(default_factory=set)  # collects those that the receiver must have
+    notebook_names: set[str] = field(default_factory=set)  # and what its notebook must define
 
     def refer(self, value: Any) -> Any:
         """Returns the reference. Raises CannotEncode for a lambda, an open file and the like."""
         if name := importable_name(value):
-            module, _, inner = name.partition(":")
+            module, _, dotted_name = name.partition(":")
             if module == NOTEBOOK:
-                self.notebook_names.add(inner.partition(".")[0])
+                self.notebook_names.add(dotted_name.partition(".")[0])
             else:
                 self.modules.add(module)
             return name
         reduce = copyreg.dispatch_table.get(type(value))
         try:
-            return reduce(value) if reduce else with_items_listed(value)
+            return reduce(value) if reduce else pickle_recipe(value)
         except (TypeError, pickle.PicklingError):
             name = getattr(value, "__qualname__", f"a {type(value).__name__}")
             raise CannotEncode(f"{name} cannot be found by name in a module") from None
@@ -305,7 +312,8 @@ def importable_name(value: Any) -> str:
     if not callable(value) or not isinstance(name, str):
         return ""
     module = getattr(value, "__module__", None) or type(value).__module__  # a ufunc may have none
-    if module == NOTEBOOK and "<" not in name:  # the name may have been used again since
+    is_top_level = "<" not in name  # unlike `<lambda>` and `f.<locals>.g`
+    if module == NOTEBOOK and is_top_level:  # a later cell may have used the name again
         return f"{module}:{name}"
     found = sys.modules.get(module)
     for part in name.split("."):
@@ -313,14 +321,18 @@ def importable_name(value: Any) -> str:
     return f"{module}:{name}" if found is value else ""
 
 
-def with_items_listed(value: Any) -> tuple:
-    """Returns what `__reduce_ex__` gives, with lists in place of its two iterators of items."""
+def pickle_recipe(value: Any) -> tuple:
+    """Returns the arguments from which `rebuild_object` makes a copy of this object.
+
+    They are what its `__reduce_ex__` gives pickle, with lists in place of the two iterators.
+    """
     recipe = value.__reduce_ex__(PICKLE_PROTOCOL)
     if isinstance(recipe, str):
         raise TypeError("only a name")
-    make, arguments, state = (*recipe, None)[:3]
-    items = [list(iterator or ()) for iterator in recipe[3:5]]
-    return make, arguments, without_cached_properties(state, type(value)), *items
+    make, arguments = recipe[:2]
+    state = recipe[2] if len(recipe) > 2 else None
+    items_and_pairs = [list(iterator or ()) for iterator in recipe[3:5]]
+    return make, arguments, without_cached_properties(state, type(value)), *items_and_pairs
 
 
 def without_cached_properties(state: Any, kind: type) -> Any:
@@ -342,10 +354,10 @@ def resolve_by_name(reference: Any) -> Any:
             raise NameError(f"`{name}` is not defined yet. Run the cells above this one first.")
         return pkgutil.resolve_name(reference)
     with warnings.catch_warnings(action="ignore"):  # a model tells of its library's other version
-        return rebuilt(*reference)
+        return rebuild_object(*reference)
 
 
-def rebuilt(
+def rebuild_object(
     make: Any, arguments: tuple, state: Any = None, items: Any = (), pairs: Any = ()
 ) -> Any:
     """Returns the object that these results of `__reduce_ex__` describe."""
@@ -353,8 +365,11 @@ def rebuilt(
     if state is not None and hasattr(made, "__setstate__"):
         made.__setstate__(state)
     elif state is not None:
-        attributes, slots = state if isinstance(state, tuple) else (state, {})
-        for name, value in {**(attributes or {}), **slots}.items():
+        attributes = state
+        if isinstance(state, tuple):  # the class has `__slots__`
+            in_dict, in_slots = state
+            attributes = {**(in_dict or {}), **in_slots}
+        for name, value in (attributes or {}).items():
             object.__setattr__(made, name, value)  # the class may be frozen
     for item in items:
         made.append(item)
@@ -369,5 +384,5 @@ def trusted_text(value: Any) -> str:
 
 
 def from_trusted_text(text: str) -> Any:
-    """Undoes `trusted_text`. It must never be given anything that student code has written."""
+    """Returns the value that `trusted_text` wrote. Never give it text from student code."""
     return Decoder(resolve_by_name).decode(json.loads(text))

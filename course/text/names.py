@@ -1,4 +1,9 @@
-"""Finds the names that syntax trees read, bind and depend on. The set-up cell carries it."""
+"""Finds the names that syntax trees read, bind and depend on.
+
+To *bind* a name is to assign, import or define it. This is the one place that knows which nodes
+read or bind a name. `syntax` applies it to the text of a cell. A released notebook carries this
+module in its set-up cell, so it imports only the standard library.
+"""
 
 import ast
 from collections.abc import Iterable, Iterator
@@ -10,30 +15,65 @@ IMPORTS = (ast.Import, ast.ImportFrom)
 OWN_SCOPE = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
-def names_read(*nodes: ast.AST) -> list[str]:
+def name_read_by(node: ast.AST) -> str | None:
+    """Returns the name that this very node reads, if any. `total += 1` reads `total`."""
+    if isinstance(node, ast.Name):
+        return node.id if isinstance(node.ctx, ast.Load) else None
+    if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
+        return node.target.id
+    return None
+
+
+def name_bound_by(node: ast.AST) -> str | None:
+    """Returns the name that this very node assigns, imports, defines or takes as a parameter."""
+    if isinstance(node, ast.Name):
+        return node.id if isinstance(node.ctx, ast.Store) else None
+    if isinstance(node, DEFINITIONS):
+        return node.name
+    if isinstance(node, ast.arg):
+        return node.arg
+    if isinstance(node, ast.alias):
+        return node.asname or node.name.partition(".")[0]  # `import os.path` binds `os`
+    return None
+
+
+def names_read(*trees: ast.AST) -> list[str]:
     """Returns the variables that this code reads in any scope, once each."""
     names = []
-    for outer in nodes:
-        for node in ast.walk(outer):
-            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-                names.append(node.id)
-            elif isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
-                names.append(node.target.id)
+    for tree in trees:
+        for node in ast.walk(tree):
+            if name := name_read_by(node):
+                names.append(name)
     return list(dict.fromkeys(names))
 
 
-def names_bound(*nodes: ast.AST) -> list[str]:
-    """Returns the parameters and variables that this code makes in any scope, once each."""
+def variables_bound(*trees: ast.AST) -> list[str]:
+    """Returns the parameters, variables and imports that this code binds in any scope, once each.
+
+    The names of the functions and classes that it defines are not among them.
+    """
     names = []
-    for outer in nodes:
-        for node in ast.walk(outer):
-            if isinstance(node, ast.arg):
-                names.append(node.arg)
-            elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-                names.append(node.id)
-            elif isinstance(node, ast.alias):
-                names.append(node.asname or node.name.partition(".")[0])
+    for tree in trees:
+        for node in ast.walk(tree):
+            name = name_bound_by(node)
+            if name and not isinstance(node, DEFINITIONS):
+                names.append(name)
     return list(dict.fromkeys(names))
+
+
+def names_never_bound(nodes: Iterable[ast.AST]) -> set[str]:
+    """Returns the names that one of these nodes reads and none binds, whatever their scopes.
+
+    It does not look inside the nodes, so give it all the nodes of a tree.
+    """
+    read = set()
+    bound = set()
+    for node in nodes:
+        if name := name_read_by(node):
+            read.add(name)
+        elif name := name_bound_by(node):
+            bound.add(name)
+    return read - bound
 
 
 def nodes_in_scope(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
@@ -49,26 +89,26 @@ def nodes_in_scope(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
 def bindings(nodes: Iterable[ast.AST]) -> Iterator[str]:
     """Yields the names that these nodes assign, import or define in their own scope."""
     for node in nodes_in_scope(nodes):
-        if isinstance(node, DEFINITIONS):
-            yield node.name
-        elif isinstance(node, ast.alias):
-            yield node.asname or node.name.partition(".")[0]
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            yield node.id
+        if name := name_bound_by(node):
+            yield name
+
+
+def object_altered_by(node: ast.AST) -> ast.expr | None:
+    """Returns the `a` of `a.b = 1`, of `a[0] = 1` or of a statement such as `a.sort()`."""
+    if isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.ctx, ast.Store):
+        return node.value
+    match node:
+        case ast.Expr(value=ast.Call(func=ast.Attribute(value=owner))):
+            return owner
+    return None
 
 
 def names_altered(statement: ast.stmt) -> set[str]:
     """Returns the variables that a statement changes in place, as `a[0] = 1` and `a.sort()` do."""
     names = set()
     for node in nodes_in_scope([statement]):
-        match node:
-            case ast.Attribute(target, ctx=ast.Store()) | ast.Subscript(target, ctx=ast.Store()):
-                pass
-            case ast.Expr(ast.Call(ast.Attribute(target))):
-                pass
-            case _:
-                continue
-        while isinstance(target, ast.Attribute | ast.Subscript):
+        target = object_altered_by(node)
+        while isinstance(target, ast.Attribute | ast.Subscript):  # `a.b[0].sort()` changes `a`
             target = target.value
         if isinstance(target, ast.Name):
             names.add(target.id)
@@ -78,15 +118,20 @@ def names_altered(statement: ast.stmt) -> set[str]:
 def globals_read(node: ast.AST) -> set[str]:
     """Returns the notebook's names that a top-level statement reads, now or when it is called."""
     if isinstance(node, ast.ClassDef):  # each method has variables of its own
-        return set().union(*map(globals_read, ast.iter_child_nodes(node)))
+        names = set()
+        for child in ast.iter_child_nodes(node):
+            names |= globals_read(child)
+        return names
     if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-        outside = names_read(node.args, *node.decorator_list)  # as in `def f(mean=mean)`
-        return set(names_read(node)) - set(names_bound(node)) | set(outside)
+        not_local = set(names_read(node)) - set(variables_bound(node))
+        # Defaults and decorators are read outside the function, as in `def f(mean=mean)`.
+        read_by_header = names_read(node.args, *node.decorator_list)
+        return not_local.union(read_by_header)
     return set(names_read(node))
 
 
 class NameUse(NamedTuple):
-    """The notebook's names that one top-level statement reads, binds and changes in place."""
+    """Holds the notebook's names that one top-level statement reads, binds and changes in place."""
 
     read: frozenset[str]
     bound: frozenset[str]
@@ -104,10 +149,11 @@ def name_use(statement: ast.stmt) -> NameUse:
 
 
 class Dependencies:
-    """Knows which names each name of a notebook rests on, after these statements have run."""
+    """Knows what each name of a notebook depends on, after these statements have run."""
 
     def __init__(self, statements: Iterable[ast.stmt]) -> None:
-        # A value rests on what it was made from. A function looks its names up when it is called.
+        # A value depends on what it was made from, as that was at the time. A function or class
+        # looks its names up when it is called, so it depends on their latest values.
         self._made_from: dict[str, set[str]] = {}
         self._looks_up: dict[str, frozenset[str]] = {}
         self.imported: set[str] = set()
@@ -115,6 +161,7 @@ class Dependencies:
             self._add(statement)
 
     def _add(self, statement: ast.stmt) -> None:
+        """Records the effect of running one more statement."""
         use = name_use(statement)
         sources = self.behind(use.read)
         for name in use.bound:
@@ -131,7 +178,7 @@ class Dependencies:
             self._made_from.setdefault(name, set()).update(sources)
 
     def behind(self, names: Iterable[str]) -> set[str]:
-        """Returns these names, and all that they rest on."""
+        """Returns these names, and all that they depend on, directly or not."""
         visited: set[str] = set()
         sources: set[str] = set()
         pending = list(names)

@@ -1,12 +1,17 @@
-"""Which names a piece of notebook code binds and uses. Nothing here runs it."""
+"""Parses the text of a notebook's cell, and says what it binds, needs and imports.
+
+Nothing here runs the code. To *bind* a name is to assign, import or define it, and `names` has the
+rules for that. Results are cached by the text, since most cells are the same for a whole class.
+"""
 
 import ast
 import builtins
 import warnings
 from functools import lru_cache
 from importlib.util import resolve_name
+from typing import NamedTuple
 
-from course.text.names import DEFINITIONS, bindings
+from course.text.names import DEFINITIONS, bindings, names_never_bound
 
 BUILT_IN = frozenset([*vars(builtins), "get_ipython"])
 LONGEST_CELL = 500_000
@@ -15,7 +20,7 @@ REMEMBERED = 4096  # cells: more than one notebook may have
 
 
 def python_tree(text: str) -> ast.Module | None:
-    """None if it is not plain Python."""
+    """Returns the syntax tree of plain Python, or None if the text is anything else."""
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(text)
@@ -23,68 +28,93 @@ def python_tree(text: str) -> ast.Module | None:
         return None
 
 
+class ParsedCell(NamedTuple):
+    """Holds a cell's syntax tree, which is None if the cell is not Python."""
+
+    tree: ast.Module | None
+    lines: list[str]  # the text that the tree's line numbers refer to
+
+
 @lru_cache(maxsize=REMEMBERED)
-def as_python(source: str) -> tuple[ast.Module | None, list[str]]:
-    """The cell's tree, or None, and the lines that the tree's line numbers refer to."""
+def parse_cell(source: str) -> ParsedCell:
+    """Parses a cell, which may have IPython's magics and shell lines in it."""
     if len(source) > LONGEST_CELL:
-        return None, []
-    tree, lines = python_tree(source), source.split("\n")
+        return ParsedCell(None, [])
+    tree = python_tree(source)
+    lines = source.split("\n")
     if tree:
-        return tree, lines
-    marked = [line for line in lines if "%" in line or "!" in line or "?" in line]
-    if not marked or len(marked) * len(source) > MOST_TRANSFORMED:
-        return None, lines
-    from course.text.magics import without_magics
+        return ParsedCell(tree, lines)
+
+    possible_magics = [line for line in lines if "%" in line or "!" in line or "?" in line]
+    if not possible_magics or len(possible_magics) * len(source) > MOST_TRANSFORMED:
+        return ParsedCell(None, lines)
+    from course.text.magics import without_magics  # only the rare cell needs it
 
     try:
         python = without_magics(source)
     except Exception:  # IPython raises what it likes on text that is not code
-        return None, []
-    changed = python.split("\n")
-    return python_tree(python), lines if len(lines) == len(changed) else changed
+        return ParsedCell(None, [])
+    python_lines = python.split("\n")
+    if len(python_lines) != len(lines):  # the line numbers no longer fit the text as written
+        lines = python_lines
+    return ParsedCell(python_tree(python), lines)
 
 
 def parse(source: str) -> ast.Module | None:
-    """None if it is not Python. Magics and shell lines read as the calls that IPython makes."""
-    return as_python(source)[0]
+    """Returns a cell's syntax tree, or None if it is not Python.
+
+    Magics and shell lines appear as the calls that IPython makes for them.
+    """
+    return parse_cell(source).tree
 
 
 def statements(source: str) -> list[ast.stmt]:
-    """A cell's top-level statements; none if it is not Python."""
+    """Returns a cell's top-level statements. There are none if it is not Python."""
     tree = parse(source)
     return tree.body if tree else []
 
 
 @lru_cache(maxsize=REMEMBERED)
 def nodes_of(source: str) -> tuple[ast.AST, ...]:
-    """Every node of the code's syntax tree."""
-    return tuple(node for statement in statements(source) for node in ast.walk(statement))
+    """Returns every node of every statement of a cell."""
+    nodes: list[ast.AST] = []
+    for statement in statements(source):
+        nodes.extend(ast.walk(statement))
+    return tuple(nodes)
 
 
 def text_of(statement: ast.stmt, source: str) -> str:
-    """A top-level statement as it was written, decorators included."""
+    """Returns a top-level statement of this cell as it was written, decorators included."""
     decorators = getattr(statement, "decorator_list", [])
-    first = min(node.lineno for node in (statement, *decorators))
-    return "\n".join(as_python(source)[1][first - 1 : statement.end_lineno])
+    first_line = min(node.lineno for node in (statement, *decorators))
+    lines = parse_cell(source).lines
+    return "\n".join(lines[first_line - 1 : statement.end_lineno])
 
 
 def final_expression(body: list[ast.stmt], source: str) -> ast.expr | None:
-    """The expression whose value Jupyter shows: a cell's last, unless a semicolon follows it."""
-    if not body or not isinstance(last := body[-1], ast.Expr):
+    """Returns the expression whose value Jupyter would show for a cell with these statements.
+
+    That is the last statement, if it is an expression and no semicolon follows it.
+    """
+    last = body[-1] if body else None
+    if not isinstance(last, ast.Expr):
         return None
-    rest = source.split("\n")[(last.end_lineno or 0) - 1].encode()[last.end_col_offset :]
-    return None if rest.lstrip().startswith(b";") else last.value
+    last_line = source.split("\n")[(last.end_lineno or 0) - 1]
+    rest_of_line = last_line.encode()[last.end_col_offset :]  # the offset counts bytes
+    if rest_of_line.lstrip().startswith(b";"):
+        return None
+    return last.value
 
 
 @lru_cache(maxsize=REMEMBERED)
 def bound_names(source: str) -> frozenset[str]:
-    """The names that a cell assigns, imports or defines."""
+    """Returns the names that a cell assigns, imports or defines in the notebook's own scope."""
     return frozenset(bindings(statements(source)))
 
 
 @lru_cache(maxsize=REMEMBERED)
 def binding_statements(source: str) -> dict[str, list[ast.stmt]]:
-    """For each of the `bound_names`, the top-level statements that bind it."""
+    """Returns, for each of the `bound_names`, the top-level statements that bind it."""
     found: dict[str, list[ast.stmt]] = {}
     for statement in statements(source):
         for name in set(bindings([statement])):
@@ -93,22 +123,18 @@ def binding_statements(source: str) -> dict[str, list[ast.stmt]]:
 
 
 def defined_names(source: str) -> set[str]:
-    """The functions and classes among the bound names."""
+    """Returns the names of the functions and classes that a cell defines at its top level."""
     return {node.name for node in statements(source) if isinstance(node, DEFINITIONS)}
 
 
 @lru_cache(maxsize=REMEMBERED)
 def needed_names(source: str) -> frozenset[str]:
-    """The names that the code reads and does not itself provide, built-in ones included."""
-    nodes = list(nodes_of(source))
-    read = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
-    parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
-    own = bindings(n for n in nodes if isinstance(n, (ast.Name, ast.alias, *DEFINITIONS)))
-    return frozenset(read - parameters - set(own))
+    """Returns the names that a cell reads and binds nowhere, built-in ones included."""
+    return frozenset(names_never_bound(nodes_of(source)))
 
 
 def import_targets(node: ast.AST, package: str = "") -> list[str]:
-    """The dotted names that an import statement may load; none for any other node.
+    """Returns the dotted names that an import statement may load. Any other node gives none.
 
     `from a import b` gives `a` and `a.b`. A relative import starts from `package`.
     """
@@ -116,21 +142,24 @@ def import_targets(node: ast.AST, package: str = "") -> list[str]:
         return [alias.name for alias in node.names]
     if not isinstance(node, ast.ImportFrom):
         return []
+    leading_dots = "." * node.level
     try:
-        module = resolve_name("." * node.level + (node.module or ""), package)
+        module = resolve_name(leading_dots + (node.module or ""), package)
     except ImportError:  # it leads out of every package
         return []
-    return [module, *(f"{module}.{alias.name}" for alias in node.names if alias.name != "*")]
+    members = [f"{module}.{alias.name}" for alias in node.names if alias.name != "*"]
+    return [module, *members]
 
 
 @lru_cache(maxsize=REMEMBERED)
 def imported_modules(source: str, package: str = "") -> tuple[str, ...]:
-    """The `import_targets` of every import in the code, those inside functions included."""
+    """Returns the `import_targets` of all the code's imports in order, even those in functions."""
     found: list[str] = []
     pending: list[ast.AST] = list(reversed(statements(source)))
-    while pending:  # expressions are most of a tree, and hold no import
+    while pending:
         node = pending.pop()
         found += import_targets(node, package)
+        # Expressions are most of a tree, and hold no import.
         children = [n for n in ast.iter_child_nodes(node) if not isinstance(n, ast.expr)]
         pending += reversed(children)
     return tuple(found)

@@ -17,7 +17,7 @@ from course.exercises.nearness import as_floats
 from course.exercises.reading import arrays_in, read_value
 from course.exercises.source import always_returns, called_name
 from course.exercises.wording import counted, listed
-from course.text.names import names_bound, names_read
+from course.text.names import names_read, variables_bound
 
 Loop = ast.For | ast.While
 # These give a new value and change nothing, whether they are NumPy's, pandas' or Python's.
@@ -73,12 +73,12 @@ def loop_faults(loop: Loop, function: ast.FunctionDef) -> Iterator[tuple[str, st
             case ast.If(ast.Compare(left, [ast.Lt() | ast.Gt() | ast.LtE() | ast.GtE()], [right])):
                 compared = {side.id for side in (left, right) if isinstance(side, ast.Name)}
                 for name in sorted(compared & set(bests_so_far(function))):
-                    if name not in names_bound(loop):
+                    if name not in variables_bound(loop):
                         advice = f"Every round compares with `{name}`, but none ever updates it."
                         yield "Best so far never updated", advice, statement.lineno
             case ast.For() | ast.While():
                 others = [other for other in loop.body if other is not statement]
-                kept = set(names_read(*loop.body[place + 1 :])) - set(names_bound(*others))
+                kept = set(names_read(*loop.body[place + 1 :])) - set(variables_bound(*others))
                 kept -= {node.id for node in later} | {n for o in others for n in grown_in(o)}
                 for name in sorted(kept & set(grown_in(statement))):
                     if not is_set_in(statement, name) and name not in used_as_index(statement):
@@ -95,7 +95,7 @@ def carried_over(function: ast.FunctionDef) -> Iterator[tuple[str, str, int]]:
     for first, second in itertools.pairwise(loops):
         one, *between, other = function.body[first : second + 1]
         shared = set(grown_in(one)) & set(grown_in(other)) & set(names_read(*between))
-        for name in sorted(shared - set(names_bound(*between))):
+        for name in sorted(shared - set(variables_bound(*between))):
             if not is_set_in(other, name):
                 advice = f"`{name}` is not set back before the loop in line {other.lineno}, so it "
                 advice += f"still holds what the loop in line {one.lineno} added."
@@ -115,7 +115,7 @@ def bests_so_far(function: ast.FunctionDef) -> Iterator[str]:
 def is_set_in(node: ast.AST, name: str) -> bool:
     """Whether the code gives the variable a value that does not build on its old one."""
     assignments = (inner for inner in ast.walk(node) if isinstance(inner, ast.Assign))
-    return any(name in names_bound(a) and name not in names_read(a.value) for a in assignments)
+    return any(name in variables_bound(a) and name not in names_read(a.value) for a in assignments)
 
 
 def used_as_index(node: ast.AST) -> list[str]:
@@ -145,8 +145,10 @@ def statement_fault(node: ast.stmt, exam: Examination) -> tuple[str, str] | None
             return "One list many times", "repeats one and the same inner list, not copies of it"
         case ast.Assign(_, value) if exam.code.function and node in exam.code.function.body:
             before = exam.code.function.body[: exam.code.function.body.index(node)]
-            lost = set(names_bound(node)) & set(exam.parameters) - set(names_read(*before, value))
-            if lost and not set(names_read(value)) & {*exam.parameters, *names_bound(*before)}:
+            lost = set(variables_bound(node)) & set(exam.parameters) - set(
+                names_read(*before, value)
+            )
+            if lost and not set(names_read(value)) & {*exam.parameters, *variables_bound(*before)}:
                 names = listed([f"`{name}`" for name in exam.parameters if name in lost])
                 return "Argument overwritten", f"replaces what was passed in as {names}"
     return None
@@ -162,7 +164,7 @@ def notebook_data(exam: Examination) -> list[str]:
             value = exam.code.notebook.get(name)
             is_data = value is not None and not callable(value) and type(value) is not ModuleType
             is_constant = name.isupper() and len(name) > 1
-            if is_data and not is_constant and name not in names_bound(definition):
+            if is_data and not is_constant and name not in variables_bound(definition):
                 names.append(name)
     return list(dict.fromkeys(names))
 
@@ -255,7 +257,7 @@ def shared_lists(exam: Examination) -> Iterator[Finding]:
     made_once: list[tuple[str, ast.expr]] = []
     for owner in exam.code.nodes(ast.ClassDef):
         for node in (node for node in owner.body if isinstance(node, ast.Assign)):
-            made_once += [(name, node.value) for name in set(names_bound(node)) - renewed]
+            made_once += [(name, node.value) for name in set(variables_bound(node)) - renewed]
     methods = [node for owner in exam.code.nodes(ast.ClassDef) for node in owner.body]
     functions = [n for n in [*exam.code.definitions, *methods] if isinstance(n, ast.FunctionDef)]
     for signature in (function.args for function in functions):

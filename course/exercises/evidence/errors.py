@@ -19,7 +19,7 @@ from course.exercises.examination import Examination
 from course.exercises.finding import Finding
 from course.exercises.source import called_name
 from course.exercises.wording import kind_of, listed
-from course.text.names import names_bound, names_read
+from course.text.names import names_read, variables_bound
 
 LONGEST_MESSAGE = 300
 MOST_VALUES = 4
@@ -187,7 +187,7 @@ class Failure:
 
     def values(self) -> dict[str, Any]:
         """The variables of the failing step. Nothing is worked out again: that could do harm."""
-        names = set(names_read(self.step)) - set(names_bound(self.step)) if self.step else set()
+        names = set(names_read(self.step)) - set(variables_bound(self.step)) if self.step else set()
         known = {name: self.variables[name] for name in sorted(names & self.variables.keys())}
         return {n: v for n, v in known.items() if not callable(v) and type(v) is not ModuleType}
 
@@ -247,7 +247,7 @@ def undefined_name(failure: Failure, name: str) -> Finding:
         return Finding("self left out", advice)
     if home := home_of(name, failure):
         return Finding("Missing import", f"{missing} {home}")
-    own = names_bound(*failure.exam.code.definitions)
+    own = variables_bound(*failure.exam.code.definitions)
     is_called = any(ast.unparse(c.func) == name for c in failure.exam.code.nodes(ast.Call))
     others = [*failure.variables, *(dir(builtins) if is_called else ())]
     offer = similar(name, own) or similar(name, others)
@@ -289,7 +289,9 @@ def none_in_the_way(failure: Failure) -> Finding | None:
     for name, value in failure.values().items():
         if value is None:
             advice = f"`{name}` is `None` here."
-            settings = [n for n in failure.exam.code.nodes(ast.Assign) if name in names_bound(n)]
+            settings = [
+                n for n in failure.exam.code.nodes(ast.Assign) if name in variables_bound(n)
+            ]
             last = max(settings, key=lambda n: n.lineno * (n.lineno <= failure.line), default=None)
             if last and isinstance(last.value, ast.Call):
                 advice += (
@@ -305,7 +307,9 @@ def position_in_table(failure: Failure) -> Finding | None:
         return None
     index: ast.expr = failure.node.slice
     if isinstance(index, ast.Name):
-        settings = [n for n in failure.exam.code.nodes(ast.Assign) if index.id in names_bound(n)]
+        settings = [
+            n for n in failure.exam.code.nodes(ast.Assign) if index.id in variables_bound(n)
+        ]
         index = settings[0].value if len(settings) == 1 else index
     match index:
         case ast.Call(ast.Attribute(_, "argmin" | "argmax" as call), [ast.Name(name)], []):
