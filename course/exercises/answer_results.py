@@ -1,4 +1,7 @@
-"""Stores what a wrong answer gave, and says whether another gave the same. Staff only."""
+"""Stores what a wrong answer gave, and says whether another gave the same. Staff only.
+
+The review pages use this to put the wrong answers of a class into groups.
+"""
 
 import json
 from dataclasses import asdict, dataclass
@@ -7,18 +10,18 @@ from functools import lru_cache
 from course.encoding import Decoder, Encoder, trusted_text
 from course.exercises.remote import refer_to_record, resolve_record
 from course.exercises.spec import Outcomes, Spec, Tolerance
-from course.exercises.wrong_answers import same_parts
+from course.exercises.wrong_answers import are_same_parts
 from course.model.digests import digest
 
 
 def inputs_digest(spec: Spec) -> str:
-    """Returns what changes whenever the spec's inputs do."""
+    """Returns a digest that changes whenever the inputs of the spec do."""
     return digest([trusted_text(spec.cases)])[:16]
 
 
 @dataclass(frozen=True)
 class AnswerResults:
-    """What an answer gave for some inputs. Each list has an entry for each case."""
+    """Holds what an answer gave for some inputs. Each list has an entry for each input."""
 
     inputs: str  # their digest
     tolerance: Tolerance
@@ -26,7 +29,7 @@ class AnswerResults:
     error_names: list[str]
 
     def as_text(self) -> str:
-        """Returns what `results_from` reads."""
+        """Returns the results as the JSON text that `results_from` reads."""
         fields = [self.inputs, asdict(self.tolerance), self.outcomes, self.error_names]
         return json.dumps(Encoder(refer_to_record).encode(fields), separators=(",", ":"))
 
@@ -35,12 +38,12 @@ class AnswerResults:
         if (self.inputs, self.error_names) != (other.inputs, other.error_names):
             return False
         pairs = zip(self.outcomes, other.outcomes, strict=True)
-        return all(same_parts(mine, theirs, self.tolerance) for mine, theirs in pairs)
+        return all(are_same_parts(mine, theirs, self.tolerance) for mine, theirs in pairs)
 
 
 @lru_cache(maxsize=4096)
 def results_from(text: str) -> AnswerResults:
-    """Undoes `AnswerResults.as_text`."""
+    """Returns the results that `AnswerResults.as_text` wrote."""
     inputs, tolerance, outcomes, error_names = Decoder(resolve_record).decode(json.loads(text))
     return AnswerResults(inputs, Tolerance(**tolerance), outcomes, error_names)
 

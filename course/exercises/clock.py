@@ -1,4 +1,4 @@
-"""A limit on processor time, which a busy machine does not bring any nearer."""
+"""Limits the processor time of student code, so that a busy machine costs nobody points."""
 
 import contextlib
 import ctypes
@@ -12,27 +12,31 @@ from typing import Any, Self
 
 WATCH_INTERVAL = 0.02
 SLEEP_FACTOR = 10  # code that sleeps uses no processor, so the wall clock has a limit too
-POLITE_TRIES = 5
+TRIES_BEFORE_TRACING = 5
 
 
 class OutOfTime(BaseException):
-    """Not an Exception, so that a student's `except Exception` does not swallow it."""
+    """Stops code that has run too long. A student's `except Exception` does not catch it."""
 
 
 class StillOutOfTime(OutOfTime):
-    """For code whose bare `except` swallows that too: its very next line raises again."""
+    """Stops code that keeps catching OutOfTime, as a loop with a bare `except` does.
+
+    Python makes the exception in the thread that is being stopped. Making it sets a trace function
+    on the student's frames, so that their very next line raises again, even in the `except` block.
+    """
 
     def __init__(self) -> None:
-        def stop(frame: FrameType, event: str, _: Any) -> Any:
+        def raise_at_next_line(frame: FrameType, event: str, _: Any) -> Any:
             if event == "line":
                 raise OutOfTime
-            return stop
+            return raise_at_next_line
 
         for frame, _ in traceback.walk_stack(sys._getframe(1)):
             if frame.f_globals.get("__name__", "").startswith("course."):
-                break
-            frame.f_trace = stop
-            sys.settrace(lambda *_: None)
+                break  # the frames from here up are ours
+            frame.f_trace = raise_at_next_line
+            sys.settrace(lambda *_: None)  # a frame is traced only while its thread is
 
 
 class Clock:
@@ -42,17 +46,20 @@ class Clock:
     """
 
     def __init__(self) -> None:
-        self.deadline: float | None = None
-        self._thread, self._tracer = threading.get_ident(), sys.gettrace()
-        self._finished, self._lock = threading.Event(), threading.RLock()
-        self._started = time.process_time(), time.monotonic()
-        self._tries = 0
+        self.deadline: float | None = None  # in terms of `seconds_used`
+        self._thread_id = threading.get_ident()
+        self._original_tracer = sys.gettrace()
+        self._finished = threading.Event()
+        self._lock = threading.RLock()
+        self._processor_start = time.process_time()
+        self._wall_start = time.monotonic()
+        self._times_raised = 0
 
     @property
     def seconds_used(self) -> float:
-        """Processor time so far. Several threads at work together count as one."""
-        processor = time.process_time() - self._started[0]
-        wall = time.monotonic() - self._started[1]
+        """Returns the processor time so far. Several threads at work together count as one."""
+        processor = time.process_time() - self._processor_start
+        wall = time.monotonic() - self._wall_start
         return max(min(processor, wall), wall / SLEEP_FACTOR)
 
     def disarm(self) -> None:
@@ -62,9 +69,9 @@ class Clock:
         """
         with self._lock:
             self.deadline = None
-        if self._tries:
-            self._tries = 0
-            sys.settrace(self._tracer)
+        if self._times_raised:
+            self._times_raised = 0
+            sys.settrace(self._original_tracer)
 
     @contextlib.contextmanager
     def limited_to(self, seconds: float) -> Iterator[None]:
@@ -86,8 +93,8 @@ class Clock:
         self._finished.set()
 
     def _is_importing(self) -> bool:
-        """A library can take seconds to load, and is broken if that is cut short."""
-        for frame, _ in traceback.walk_stack(sys._current_frames()[self._thread]):
+        """Says whether the timed code is loading a library, which breaks if that is cut short."""
+        for frame, _ in traceback.walk_stack(sys._current_frames()[self._thread_id]):
             if frame.f_globals.get("__name__", "").startswith("course."):
                 break
             if frame.f_code.co_name == "<module>" and "-packages" in frame.f_code.co_filename:
@@ -95,6 +102,7 @@ class Clock:
         return False
 
     def _watch(self) -> None:
+        """Runs in the watching thread, and interrupts the timed one whenever it is overdue."""
         while not self._finished.wait(WATCH_INTERVAL):
             with self._lock:
                 if self.deadline is None or self.seconds_used <= self.deadline:
@@ -102,7 +110,8 @@ class Clock:
                 if self._is_importing():
                     self.deadline = self.seconds_used + 1
                     continue
-                self._tries += 1
-                kind = OutOfTime if self._tries <= POLITE_TRIES else StillOutOfTime
-                thread = ctypes.c_ulong(self._thread)
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(kind))
+                self._times_raised += 1
+                keeps_catching = self._times_raised > TRIES_BEFORE_TRACING
+                exception = StillOutOfTime if keeps_catching else OutOfTime
+                thread_id = ctypes.c_ulong(self._thread_id)
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread_id, ctypes.py_object(exception))

@@ -1,10 +1,15 @@
-"""Declare an exercise once; its self-check and its hidden test both follow from that."""
+"""Holds what an author declares about an exercise: its checks and its mistakes. Staff only.
 
+The self-check and the hidden test both follow from one `Declaration`. This module also notes which
+modules have answers in them, so that a release can keep those from students.
+"""
+
+import contextlib
 import sys
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, get_args
 
 import numpy as np
@@ -12,7 +17,9 @@ import numpy as np
 from course.exercises.spec import Order
 
 Solver = Callable[..., Any]
+"""A function or class that answers an exercise, rightly or wrongly."""
 Family = Callable[[np.random.RandomState], Sequence[tuple]]
+"""A function that draws a list of inputs from a random generator."""
 
 
 modules_with_answers: set[str] = set()
@@ -21,7 +28,7 @@ code of one. None of them may reach a student."""
 
 
 class DeclarationError(ValueError):
-    """An exercise cannot be checked as it is declared. The message says what to do."""
+    """Is raised if an exercise cannot be checked as declared. The message says what to do."""
 
 
 def in_authors_words(error: BaseException) -> str:
@@ -55,19 +62,36 @@ def note_modules_with_answers(*solvers: Any) -> None:
 
 
 def no_arguments(rng: np.random.RandomState) -> list[tuple]:
-    """The inputs of a variable, or of a function that takes none."""
+    """Returns the one input of a variable, or of a function that takes no arguments."""
     return [()]
+
+
+@dataclass(eq=False)
+class PastedAnswer:
+    """Holds a wrong function, class or value that an author has pasted into a notebook."""
+
+    answer: Any
+    name: str = ""  # what its own code calls it
+    notebook: dict[str, Any] = field(default_factory=dict, repr=False)  # its global variables
+
+    @contextlib.contextmanager
+    def in_place(self) -> Iterator[Any]:
+        """Gives the wrong answer its name for a while, so that a call of itself reaches itself."""
+        from unittest import mock  # it loads asyncio, which most commands do not need
+
+        with mock.patch.dict(self.notebook, {self.name: self.answer}):
+            yield self.answer
 
 
 @dataclass
 class Mistake:
-    """A wrong answer that we can name."""
+    """Declares a wrong answer that the self-check can recognise and name."""
 
     name: str
     advice: str
     made_by: Any = ()
     """An `edit` of the reference, a function that makes the mistake, a variable's wrong value, or a
-    list of such ways."""
+    list of these."""
     _: KW_ONLY
     earns: float | None = None
     """The share of the points for an answer that gives just what `made_by` gives."""
@@ -84,12 +108,12 @@ class Mistake:
     shows: Mapping[str, float | None] | None = None
     """Parts of the result, with the value that gives the mistake away; None for any wrong one."""
     mentions: Sequence[str] = ()
-    """The code must use one of these names. As the only sign, it is the last to be tried."""
+    """The code must use one of these names. As the only evidence, it is tried last."""
     calls: Sequence[str] = ()
     """Library names, bare or dotted, that do the exercise for the student. One earns nothing."""
 
     def __post_init__(self) -> None:
-        note_modules_with_answers(*self.ways)
+        note_modules_with_answers(*self.variants)
         if self.earns is not None and not 0 <= self.earns < 1:
             raise DeclarationError(
                 f"The mistake '{self.name}' has earns={self.earns}. Give a share of the points, "
@@ -97,14 +121,14 @@ class Mistake:
             )
 
     @property
-    def ways(self) -> list[Any]:
-        """Each edit, function or value that makes the mistake."""
+    def variants(self) -> list[Any]:
+        """Returns each edit, function or value that makes the mistake."""
         return list(self.made_by) if isinstance(self.made_by, list | tuple) else [self.made_by]
 
 
 @dataclass
 class Check:
-    """One line of the student's report: the answer is right on all of these inputs."""
+    """Declares one line of a student's report: that the answer is right on all these inputs."""
 
     title: str
     points: float
@@ -124,7 +148,7 @@ class Check:
 
 @dataclass(kw_only=True, eq=False)
 class Declaration:
-    """What an author says of an `Exercise`. docs/exercise-reference.md has the details."""
+    """Holds all that an author says of an `Exercise`. See docs/exercise-reference.md."""
 
     key: str
     reference: Any
@@ -180,8 +204,8 @@ class Declaration:
     def __post_init__(self) -> None:
         note_modules_with_answers(self.reference)
         title = f"Exercise {self.key}"
-        is_drawn = all(callable(check.inputs) for check in self.checks)
-        if not self.examples and (self.comparison or not is_drawn):
+        has_fixed_inputs = any(not callable(check.inputs) for check in self.checks)
+        if not self.examples and (self.comparison or has_fixed_inputs):
             raise DeclarationError(f"{title} needs `examples`, for the self-check to try.")
         if not callable(self.reference) and not self.variable:
             raise DeclarationError(f"{title} needs `variable`, since its reference is a value.")

@@ -1,4 +1,9 @@
-"""Name the mistakes in a wrong answer from each kind of evidence, the gravest fault first."""
+"""Works out what to tell a student about a wrong answer.
+
+Each module of `evidence` looks at the answer in its own way, and gives *findings*. This module
+decides which of them to report and in what order, and adds the input on which the answer fails. Its
+`exam` is always the `Examination` that has run the answer on the self-check's inputs.
+"""
 
 import contextlib
 from collections.abc import Sequence
@@ -24,144 +29,192 @@ from course.exercises.finding import (
     Finding,
     crash,
     doubt_for_student,
-    together,
+    merge_findings,
 )
 from course.exercises.reading import Model, Record, Table, Unknown, pieces_of
 from course.exercises.spec import Parts, Spec
-from course.exercises.wording import assignment, counted, digits_to_tell_apart, written
+from course.exercises.wording import assignment_text, counted, digits_to_tell_apart, written
 
 USUAL_DIGITS = 5
 
 
 def diagnose(exam: Examination) -> Finding | None:
-    """What to tell the student. None exactly when every check is passed."""
+    """Returns what to tell the student. It is None exactly when every check is passed."""
     if exam.passed:
         return None
     finding = Finding(UNRECOGNISED, f"`{exam.name}` does not pass every check.")
     # A student's objects can raise on being looked at. The points stand, whatever happens here.
     with contextlib.suppress(Exception, OutOfTime):
-        if blank := unfinished.unfinished(exam):
-            return blank
-        finding = stopped(exam) or declared.by_ban(exam) or explain(exam)
+        if not_finished := unfinished.missing_or_unfinished(exam):
+            return not_finished
+        finding = (
+            could_not_finish(exam)
+            or declared.mistake_by_banned_name(exam)
+            or explain_wrong_answer(exam)
+        )
     return replace(finding, reread=finding.reread or exam.spec.reread)
 
 
-def stopped(exam: Examination) -> Finding | None:
-    """For an answer that could not be run to its end."""
+def could_not_finish(exam: Examination) -> Finding | None:
+    """Returns a finding if a call ran out of time or memory, or tried to end Python."""
     for case, trial in enumerate(exam.trials):
         if not isinstance(trial.error, SystemExit | MemoryError | OutOfTime):
             continue
-        failure = errors.Failure.of(exam, trial.error)
-        finding, line = crash(exam.name), failure.line
+        line = errors.RaisedError.of(exam, trial.error).line
         if isinstance(trial.error, OutOfTime):
-            waited = counted(
-                round(min(exam.runner.seconds_a_call, exam.spec.calling.seconds), 1), "second"
-            )
             line = code.loop_around(exam, line)
-            finding = Finding(
-                TOO_LONG,
-                f"`{exam.name}` was still running, and was stopped. A call may take {waited} here.",
+            limit = min(exam.runner.seconds_per_call, exam.spec.calling.seconds)
+            seconds = counted(round(limit, 1), "second")
+            advice = (
+                f"`{exam.name}` was still running, and was stopped. A call may take {seconds} here."
             )
+            finding = Finding(TOO_LONG, advice)
+        else:
+            finding = crash(exam.name)
         evidence = "\n".join(called_with(exam.spec, exam.parameters, case))
         return replace(finding, line=exam.code.quote(line), evidence=evidence)
     return None
 
 
-def explain(exam: Examination) -> Finding:
-    """The best-founded findings, with the evidence that lets the student see them too."""
+def explain_wrong_answer(exam: Examination) -> Finding:
+    """Returns the best-founded findings as one, with evidence that the student can see too."""
     exam.add_examples()
-    if found := stopped(exam):
+    if found := could_not_finish(exam):
         return found
+
     altering = results.changed_inputs(exam)
-    if not exam.wrong:
+    if not exam.wrong_cases:
         failed = next(score.title for score in exam.scores if score.earned < score.points)
         return altering or Finding(UNRECOGNISED, f"This check fails: {failed}.")
+
     if exam.doubt and exam.may_be_right:
-        seen = results.first_difference(exam) or Finding("", "")
-        advice = f"{seen.advice}\n\n{doubt_for_student(exam.doubt)}".strip()
+        advice = doubt_for_student(exam.doubt)
+        if seen := results.first_difference(exam):
+            advice = f"{seen.advice}\n\n{advice}".strip()
         return Finding(UNDECIDED, advice, evidence=evidence_for(exam))
-    cause = together(causes(exam)) or Finding("", "")
+
+    cause = merge_findings(causes(exam)) or Finding("", "")
     # The wrong result heads the message, even if its cause has no name.
     cause = replace(cause, name=cause.name or UNRECOGNISED)
-    return replace(together([cause, altering]) or cause, evidence=evidence_for(exam))
+    finding = merge_findings([cause, altering]) or cause
+    return replace(finding, evidence=evidence_for(exam))
 
 
 def causes(exam: Examination) -> list[Finding | None]:
-    """What the evidence shows. A finding with no name only says what was seen.
+    """Returns what the evidence shows, most important first. An entry is None if it shows nothing.
 
-    The first of these that applies speaks: one of the known wrong answers, code that never runs,
-    no result, an explanation of all the numbers, an error, and then whatever else was found.
+    The first of these that applies decides: one of the author's wrong answers, code that never
+    runs, no result, an explanation of all the numbers, an error, and then whatever else was found.
     """
-    error = exam.trials[exam.shown].error
-    unreachable = unreached.never_runs(exam)
-    if made := declared.by_wrong_answer(exam):
-        return [unreachable, made]
+    error = exam.trials[exam.shown_case].error
+    unreachable = unreached.unreachable_code(exam)
+    if known_wrong_answer := declared.mistake_by_wrong_answer(exam):
+        return [unreachable, known_wrong_answer]
+
     if unreachable and not error:
         # What seems to be missing may be in those lines. Only the numbers can show a mistake too.
-        return [unreachable, *(() if exam.spec.calling.reader else results.explained_whole(exam))]
-    faults = [*filter(None, [unreachable]), *code.faults(exam)]
-    if nothing := results.nothing_returned(exam):
-        return [nothing, *faults]
-    seen = list(declared.by_watching(exam))
-    whole = results.explained_whole(exam)
-    if len(whole) != 1 and (placeholder := unfinished.placeholder(exam)):
+        if exam.spec.calling.reader:
+            return [unreachable]
+        return [unreachable, *results.explain_whole_result(exam)]
+
+    in_code = list(code.faults(exam))
+    if unreachable:
+        in_code.insert(0, unreachable)
+    if nothing_returned := results.nothing_returned(exam):
+        return [nothing_returned, *in_code]
+
+    in_calls = list(declared.mistakes_by_calls(exam))
+    in_numbers = results.explain_whole_result(exam)
+    placeholder = unfinished.placeholder(exam)
+    if placeholder and len(in_numbers) != 1:
         return [placeholder]
-    if whole:  # nothing is left to explain, so the rest can only say where it comes from
-        names = [finding.name for finding in whole]
-        same = [finding for finding in seen if finding.name in names]
-        places = [replace(f, name="") for f in faults if f.line and f.name not in names]
-        return [*same, *whole, *places[:1]]
+    if in_numbers:
+        return with_origins(in_numbers, in_calls, in_code)
+
     if error:
-        return causes_of_error(errors.Failure.of(exam, error), [*seen, *faults])
-    if unreadable := declared.by_error(exam, ""):
-        return [unreadable, *seen, *faults]
-    found: list[Finding | None] = [*seen, *faults, *results.explained_parts(exam)]
-    found += declared.by_what_shows(exam)
-    if not any(found):
-        found = [declared.by_failing_inputs(exam), declared.by_mention(exam)]
+        return causes_of_error(errors.RaisedError.of(exam, error), [*in_calls, *in_code])
+    if unreadable_result := declared.mistake_by_error(exam, call=""):
+        return [unreadable_result, *in_calls, *in_code]
+    return partial_causes(exam, [*in_calls, *in_code])
+
+
+def with_origins(
+    in_numbers: list[Finding], in_calls: list[Finding], in_code: list[Finding]
+) -> list[Finding | None]:
+    """Returns mistakes that explain all the numbers, with what shows where they come from.
+
+    Nothing is left to explain, so what was found in the calls and the code adds no further name.
+    """
+    names = [finding.name for finding in in_numbers]
+    confirming = [finding for finding in in_calls if finding.name in names]
+    for fault in in_code:
+        if fault.line and fault.name not in names:
+            return [*confirming, *in_numbers, replace(fault, name="")]
+    return [*confirming, *in_numbers]
+
+
+def partial_causes(exam: Examination, so_far: list[Finding]) -> list[Finding | None]:
+    """Returns the findings `so_far`, and more, for a result that nothing explains in full."""
+    found: list[Finding | None] = list(so_far)
+    found += results.explain_parts(exam)
+    found += declared.mistakes_by_parts(exam)
+    if not any(found):  # these are the weakest evidence
+        found = [declared.mistake_by_failing_inputs(exam), declared.mistake_by_mention(exam)]
     difference = results.first_difference(exam)
     if not any(found):
         return [difference, *code.remarks(exam)]
-    return [form.wrong_kinds(exam), *found, difference if difference and difference.name else None]
+    found.insert(0, form.wrong_kinds(exam))
+    if difference and difference.name:
+        found.append(difference)
+    return found
 
 
-def causes_of_error(failure: errors.Failure, others: list[Finding]) -> list[Finding | None]:
+def causes_of_error(raised: errors.RaisedError, others: list[Finding]) -> list[Finding | None]:
     """Returns what an error means, and the `others` that were found. Those may be its cause."""
-    exam = failure.exam
-    known = caret.cause_of(failure) or declared.by_error(exam, failure.call)
-    known = known or errors.plain_cause(failure)
-    symptom = known or errors.explain_error(failure)
-    symptom = replace(symptom, line=exam.code.quote(failure.line))
-    if known or not others:
-        return [symptom, *others, *code.remarks(exam)]
-    return [*others, replace(symptom, name="")]
+    exam = raised.exam
+    cause = (
+        caret.cause_of(raised)
+        or declared.mistake_by_error(exam, raised.call)
+        or errors.direct_cause(raised)
+    )
+    meaning = cause or errors.explain_error(raised)
+    meaning = replace(meaning, line=exam.code.quote(raised.line))
+    if cause or not others:
+        return [meaning, *others, *code.remarks(exam)]
+    return [*others, replace(meaning, name="")]  # the error is then only a symptom
 
 
 def called_with(spec: Spec, parameters: Sequence[str], case: int) -> list[str]:
-    """Lines that show one input."""
+    """Returns the lines that show the input at the position `case`. Without arguments, none do."""
     arguments = spec.cases[case]
+    if not arguments:
+        return []
     call = spec.calling.call
-    title = "Tried with" if call else "Called with"
-    if call and call.__module__ == NOTEBOOK:  # so the student can read it, and call it
+    if call is None:
+        title = "Called with"
+    elif call.__module__ == NOTEBOOK:  # so the student can read it, and call it
         title = f"Tried through {call.__name__}(), with"
-    return [title, *map(assignment, parameters, arguments)] if arguments else []
+    else:
+        title = "Tried with"
+    return [title, *map(assignment_text, parameters, arguments)]
 
 
-def is_object(reading: object) -> bool:
-    """Says whether a reading is or holds an object other than a table."""
-    return any(isinstance(piece, Record | Model | Unknown) for piece in pieces_of(reading))
+def holds_object(parts: Parts) -> bool:
+    """Says whether a result is or holds an object other than a table, such as a plot or a model."""
+    return any(isinstance(piece, Record | Model | Unknown) for piece in pieces_of(parts))
 
 
 def listing_of(parts: Parts, spec: Spec, digits: int) -> list[str]:
-    """Lines that show one result, with its parts' names if it has several."""
+    """Returns the lines that show one result, with its parts' names if it has several."""
     lines = []
     for name, value in zip(spec.calling.parts, parts, strict=True):
         if isinstance(value, Table):  # a line for each column
-            lines.append(assignment("index", value.rows))
+            lines.append(assignment_text("index", value.rows))
             for column, entries in zip(value.columns, value.values, strict=True):
-                lines.append(assignment("values" if value.is_series else str(column), entries))
+                title = "values" if value.is_series else str(column)
+                lines.append(assignment_text(title, entries))
         elif len(parts) > 1 or spec.calling.reader:
-            lines.append(assignment(name, value, digits))
+            lines.append(assignment_text(name, value, digits))
         else:
             lines.append(f"  {written(value, digits, indent=2)}")
     return lines
@@ -169,34 +222,47 @@ def listing_of(parts: Parts, spec: Spec, digits: int) -> list[str]:
 
 def digits_for(parts: Parts | None, right: Parts) -> int:
     """Returns how many digits to list of a wrong result, so that it does not look right."""
-    return digits_to_tell_apart(parts, right) if written(parts) == written(right) else USUAL_DIGITS
+    if written(parts) == written(right):
+        return digits_to_tell_apart(parts, right)
+    return USUAL_DIGITS
+
+
+def lines_for_result(exam: Examination, digits: int) -> list[str]:
+    """Returns the lines that show what the answer gave for the input in the message."""
+    spec = exam.spec
+    trial = exam.trials[exam.shown_case]
+    title = "Its value is" if spec.calling.is_variable else "It gave"
+    if spec.calling.reader and not spec.show_expected:
+        return []
+    if not spec.calling.reader and trial.parts:
+        is_unwanted_tuple = len(spec.calling.parts) == 1 and isinstance(trial.result, tuple)
+        # The reading of any of these would hide what was really returned.
+        if not (is_unwanted_tuple or form.is_one_value(exam) or holds_object(trial.parts)):
+            return [title, *listing_of(trial.parts, spec, digits)]
+    lines = [title, f"  {written(trial.result, indent=2)}"]
+    if spec.calling.reader and trial.parts:
+        lines += ["Which is read as", *listing_of(trial.parts, spec, digits)]
+    return lines
 
 
 def evidence_for(exam: Examination) -> str:
-    """The smallest input that fails, what came back, and what was expected."""
-    spec, trial = exam.spec, exam.trials[exam.shown]
-    lines = called_with(spec, exam.parameters, exam.shown)
-    is_tuple = len(spec.calling.parts) == 1 and isinstance(trial.result, tuple)
-    gave = "Its value is" if spec.calling.is_variable else "It gave"
-    right = spec.right[exam.shown]
-    digits = digits_for(trial.parts, right) if exam.shown in exam.wrong else USUAL_DIGITS
+    """Returns text that shows the smallest input that fails, its result, and the right result."""
+    spec = exam.spec
+    case = exam.shown_case
+    trial = exam.trials[case]
+    right = spec.right[case]
+    digits = digits_for(trial.parts, right) if case in exam.wrong_cases else USUAL_DIGITS
+
+    lines = []
     if trial.error:
-        lines.insert(0, errors.Failure.of(exam, trial.error).text)
-    elif spec.calling.reader:
-        if isinstance(trial.reading_error, ValueError):
-            lines.insert(0, str(trial.reading_error)[:300])
-        if spec.show_expected:
-            lines += [gave, f"  {written(trial.result, indent=2)}"]
-        if spec.show_expected and trial.parts:
-            lines += ["Which is read as", *listing_of(trial.parts, spec, digits)]
-    elif trial.parts and not (
-        is_tuple or form.is_one_value(exam) or any(map(is_object, trial.parts))
-    ):
-        lines += [gave, *listing_of(trial.parts, spec, digits)]
-    else:
-        lines += [gave, f"  {written(trial.result, indent=2)}"]
+        lines.append(errors.RaisedError.of(exam, trial.error).text)
+    elif spec.calling.reader and isinstance(trial.reading_error, ValueError):
+        lines.append(str(trial.reading_error)[:300])  # the reader says why it refuses the result
+    lines += called_with(spec, exam.parameters, case)
+    if not trial.error:
+        lines += lines_for_result(exam, digits)
     # Of an object or a plot, the first difference says more than a listing could.
-    if spec.show_expected and not any(map(is_object, right)):
+    if spec.show_expected and not holds_object(right):
         lines += ["Expected", *listing_of(right, spec, digits)]
     if trial.printed:
         lines += ["It printed", trial.printed.rstrip()]

@@ -1,12 +1,15 @@
-"""Describes where a result differs from the right one, and whether that is surely a mistake."""
+"""Describes where a result differs from the right one, and whether that is surely a mistake.
+
+`comparing` and `comparing_plots` make these records.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
 
-class Doubt(StrEnum):
-    """Why a difference need not be a mistake. Each completes a sentence about "the result"."""
+class ResultDoubt(StrEnum):
+    """Says why a difference need not be a mistake, in words that follow "The result"."""
 
     ROUNDING = "differs only in numbers so small that the difference may be rounding"
     PRECISION = "is very near the right one, but perhaps not as exact as was asked for"
@@ -18,13 +21,13 @@ class Doubt(StrEnum):
 
 
 @dataclass(frozen=True)
-class Difference:
-    """A place where a result is not the right one. `what` completes a sentence about it."""
+class ResultDifference:
+    """Describes one place where a result is not the right one."""
 
-    name: str
-    place: str
-    what: str
-    doubt: Doubt | None = None
+    name: str  # a headline such as "Wrong shape"; empty if a value is simply wrong
+    place: str  # as a student would index the result, such as "[2]['a']"; empty for the whole
+    what: str  # completes a sentence about that place, as in "is `3`, and should be `4`"
+    doubt: ResultDoubt | None = None  # None if it is certainly a mistake
 
 
-Differences = Iterator[Difference]
+Differences = Iterator[ResultDifference]

@@ -6,9 +6,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from course.exercises.declaration import Check, DeclarationError, Family, Mistake
+from course.exercises.declaration import Check, DeclarationError, Family, Mistake, PastedAnswer
 from course.exercises.grading import RecordedExercise
-from course.exercises.pasted import Pasted
 from course.exercises.preview import show_after_cell
 from course.exercises.setting import Setting, current_setting
 
@@ -133,16 +132,16 @@ class Exercise(RecordedExercise):
         mistake = Mistake(name, advice, **options)
         self.mistakes = [*self.mistakes, mistake]
         if value is not NOT_GIVEN:
-            mistake.made_by = Pasted(value)
+            mistake.made_by = PastedAnswer(value)
             return None  # or Jupyter would show the decorator
 
         def paste(wrong: Any) -> Any:
             notebook = sys._getframe(1).f_globals
             own_name = wrong.__name__
             if self.variable and inspect.isfunction(wrong):
-                mistake.made_by = Pasted(wrong())
+                mistake.made_by = PastedAnswer(wrong())
             else:
-                mistake.made_by = Pasted(wrong, own_name, notebook)
+                mistake.made_by = PastedAnswer(wrong, own_name, notebook)
             if inspect.isclass(wrong):  # a result is compared by the name of its class too
                 wrong.__name__ = self.reference.__name__
             # A wrong answer may have the right one's name, and must not take its place.

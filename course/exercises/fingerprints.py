@@ -1,4 +1,11 @@
-"""Reduces results to a few numbers, which is all that reaches a notebook of a known mistake."""
+"""Reduces a result to two numbers, its *fingerprint*.
+
+A released notebook holds only the fingerprints of what most declared mistakes give, which keeps it
+small. The self-check names a mistake if the student's results have nearly the same ones. So results
+that differ by rounding have to get fingerprints that are close, which no hash would give.
+
+A *reading* is a result in the standard form of `reading`, and a *frozen* one can be hashed.
+"""
 
 import zlib
 from typing import Any
@@ -6,20 +13,29 @@ from typing import Any
 import numpy as np
 
 from course.exercises.nearness import as_floats
-from course.exercises.ordering import has_row_labels, in_order, rows_of, sort_key
+from course.exercises.ordering import (
+    frozen_rows,
+    has_row_labels,
+    is_numbered_table,
+    reordered,
+    sort_key,
+)
 from course.exercises.reading import Model, Record, Table
 from course.exercises.spec import Outcomes, Parts, Tolerance
 
 STEPS = 10_000  # a fingerprint tells numbers apart that differ by one part in this many
-NOT_FINITE = 97
+NOT_FINITE = 97  # stands for NaN and infinity
+LAST_DIGITS_MODULUS = 97
 LARGEST_TOLD_APART = 1000  # of two whole numbers in a row, by their size alone
 
 
 def text_number(value: Any) -> float:
     """Returns a number that stands for this text or label, the same in every process."""
     if isinstance(value, float):
-        value = int(value) if value.is_integer() and abs(value) < 1e6 else float(f"{value:.6g}")
-    return 1 + zlib.crc32(repr(value).encode(errors="replace")) % 100_000 / 1000
+        is_whole = value.is_integer() and abs(value) < 1e6
+        value = int(value) if is_whole else float(f"{value:.6g}")
+    checksum = zlib.crc32(repr(value).encode(errors="replace"))
+    return 1 + checksum % 100_000 / 1000
 
 
 def label_numbers(label: Any) -> list[float]:
@@ -27,13 +43,18 @@ def label_numbers(label: Any) -> list[float]:
     if isinstance(label, frozenset):
         label = tuple(sorted(label, key=sort_key))
     if isinstance(label, tuple):
-        return [number for item in label for number in label_numbers(item)]
+        numbers = []
+        for item in label:
+            numbers += label_numbers(item)
+        return numbers
     return [text_number(label)]
 
 
 def array_numbers(array: np.ndarray, right: Any, unit: float) -> list[float]:
-    """Returns the entries, of which those above `unit` are on a log scale so that none hides
-    another, and then the shape."""
+    """Returns numbers that stand for an array: its entries, and then its shape.
+
+    Entries above `unit` are put on a log scale, so that a large one does not hide the others.
+    """
     right_kind = right.dtype.kind if isinstance(right, np.ndarray) else ""
     entries = as_floats(array).ravel()
     with np.errstate(all="ignore"):
@@ -41,7 +62,8 @@ def array_numbers(array: np.ndarray, right: Any, unit: float) -> list[float]:
         if right_kind == "c" or entries.imag.any():
             numbers = np.concatenate([numbers, np.arcsinh(entries.imag / unit)])
         elif right_kind == "i":
-            last_digits = np.round(entries.real) % NOT_FINITE
+            # On a log scale, large whole numbers that differ by 1 would look alike.
+            last_digits = np.round(entries.real) % LAST_DIGITS_MODULUS
             numbers += np.where(abs(entries) > LARGEST_TOLD_APART, last_digits, 0)
     numbers = np.nan_to_num(numbers, nan=NOT_FINITE, posinf=NOT_FINITE, neginf=NOT_FINITE)
     return [*numbers.tolist(), *array.shape]
@@ -57,9 +79,8 @@ def numbers_for(reading: Any, right: Any, unit: float) -> list[float]:
         labels = label_numbers((reading.kind, *reading.rows, *reading.columns))
         return labels + numbers_for(reading.values, getattr(right, "values", None), unit)
     if isinstance(reading, Model):
-        telling = [reading.outputs, reading.new_outputs] if reading.outputs else [reading.learned]
         settings = {} if reading.is_fitted else reading.settings
-        return numbers_for([reading.kind, settings, *telling], None, unit)
+        return numbers_for([reading.kind, settings, *reading.behaviour], None, unit)
     if isinstance(reading, Record):
         # As in a comparison, an object's own further attributes do not count.
         known = right.fields if isinstance(right, Record) else reading.fields
@@ -72,29 +93,33 @@ def numbers_for(reading: Any, right: Any, unit: float) -> list[float]:
             numbers += label_numbers(key) + numbers_for(reading[key], wanted, unit)
         return numbers
     if isinstance(reading, list):
-        is_like = isinstance(right, list) and len(right) == len(reading)
+        has_same_length = isinstance(right, list) and len(right) == len(reading)
         numbers = [len(reading)]
         for position, item in enumerate(reading):
-            numbers += numbers_for(item, right[position] if is_like else None, unit)
+            wanted = right[position] if has_same_length else None
+            numbers += numbers_for(item, wanted, unit)
         return numbers
     return [text_number(reading)]
 
 
 def sorted_rows(reading: Any) -> Any:
     """Returns a sequence or a table in one fixed order, and anything else as it is."""
-    rows = rows_of(reading, has_row_labels(reading))
+    rows = frozen_rows(reading, has_row_labels(reading))
     if rows is None:
         return reading
     positions = sorted(range(len(rows)), key=lambda position: sort_key(rows[position]))
-    arranged = in_order(reading, positions)
-    if isinstance(reading, Table) and reading.is_numbered:
+    arranged = reordered(reading, positions)
+    if is_numbered_table(reading):
         arranged.rows = reading.rows
     return arranged
 
 
 def fingerprints_of(outcomes: Outcomes, right: list[Parts], tolerance: Tolerance) -> np.ndarray:
-    """Returns two numbers for each case and part, which stand for its value. They are NaN where
-    there is none."""
+    """Returns the fingerprint of each part of the result for each case.
+
+    The array has the shape (cases, parts, 2), and holds NaN where a case has no result.
+    """
+    # Below this size, numbers are told apart by their difference and not by their ratio.
     unit = min((tolerance.absolute + tolerance.at_zero) * STEPS, 0.01) or 1e-300
     fingerprints = np.full((len(outcomes), len(right[0]), 2), np.nan)
     for case, parts in enumerate(outcomes):
@@ -102,6 +127,8 @@ def fingerprints_of(outcomes: Outcomes, right: list[Parts], tolerance: Tolerance
             if tolerance.order == "any":
                 reading = sorted_rows(reading)
             numbers = np.array(numbers_for(reading, right[case][part], unit), float)
-            angles = (np.arange(len(numbers)) + 1.0) * 0.7548 + case * 2.39
-            fingerprints[case, part] = numbers @ np.cos(angles**2), numbers @ np.sin(angles**2)
+            # Two weighted sums. The weights are arbitrary, and differ by position and by case.
+            angles = ((np.arange(len(numbers)) + 1.0) * 0.7548 + case * 2.39) ** 2
+            fingerprints[case, part, 0] = numbers @ np.cos(angles)
+            fingerprints[case, part, 1] = numbers @ np.sin(angles)
     return fingerprints * STEPS

@@ -1,4 +1,9 @@
-"""An exercise and its hidden test: points from the hidden inputs, and words from the self-check."""
+"""Grades an answer: the points come from hidden inputs, and the words from the self-check.
+
+Staff only. A *spec* holds a set of inputs, the *cases*, with their right results. The grader has
+the student's process call the answer on the hidden cases, and scores here what comes back. Nothing
+that was made from a hidden input is ever quoted to a student.
+"""
 
 import contextlib
 from dataclasses import dataclass, replace
@@ -8,18 +13,18 @@ from typing import Any
 import numpy as np
 
 from course.exercises import remote
-from course.exercises.comparing import agree
+from course.exercises.comparing import readings_agree
 from course.exercises.declaration import Declaration, note_modules_with_answers
-from course.exercises.differences import Doubt
-from course.exercises.evidence.declared import by_numbers
-from course.exercises.evidence.results import rule_for
-from course.exercises.finding import UNRECOGNISED, Finding, remark_on_altering, together
+from course.exercises.differences import ResultDoubt
+from course.exercises.evidence.declared import mistakes_by_results
+from course.exercises.evidence.results import relation_finding
+from course.exercises.finding import UNRECOGNISED, Finding, merge_findings, remark_on_altering
 from course.exercises.recording import Recording, for_students, record
 from course.exercises.remote import CallResult, CallResults
-from course.exercises.scoring import CheckScore, all_passed, doubt_about, score, total
+from course.exercises.scoring import CheckScore, all_passed, doubt_about_scores, score_trials, total
 from course.exercises.spec import Outcomes, Parts, Spec
 from course.exercises.trial import Trial, altered_arguments
-from course.exercises.ways import with_mistakes
+from course.exercises.variants import with_mistakes
 from course.exercises.wrong_answers import wrong_answer_made
 
 # An answer that is only just inside the tolerance on one set of inputs may be just outside it on
@@ -31,31 +36,31 @@ CUT_SHORT = "cut short"
 
 @dataclass(repr=False)
 class Report:
-    """The value that a hidden test ends with."""
+    """Holds the grade of one exercise. It is the value that a hidden test ends with."""
 
     checks: list[CheckScore]
     mistake: Finding | None = None
     comparison: dict[str, Any] | None = None
     remark: str = ""  # on something that cost no points
-    doubt: Doubt | None = None  # why a person has to confirm the points that were lost
+    doubt: ResultDoubt | None = None  # why a person has to confirm the points that were lost
     calls: "Calls | None" = None  # those that the points are for
 
     @property
     def earned(self) -> float:
-        """The points of all the checks together."""
+        """Returns the points of all the checks together."""
         return total(self.checks)
 
     def __repr__(self) -> str:
-        """Just the points, which is how nbgrader reads partial credit."""
+        """Returns just the points, which is how nbgrader reads partial credit."""
         return repr(self.earned)
 
 
 class RecordedExercise(Declaration):
-    """A declaration, with what its reference and its mistakes give."""
+    """Adds to a declaration what its right answer and its mistakes give, on first use."""
 
     @cached_property
     def recording(self) -> Recording:
-        """What the reference gives on all inputs."""
+        """Returns what the right answer gives on all inputs, public and hidden."""
         try:
             return record(self)
         except Exception as error:  # it has run the author's own functions
@@ -64,7 +69,7 @@ class RecordedExercise(Declaration):
 
     @cached_property
     def spec(self) -> Spec:
-        """The self-check: public cases, and what the right answer and each mistake give."""
+        """Returns the self-check's cases, with what the right answer and each mistake give."""
         public = self.recording.public
         try:
             return for_students(self, with_mistakes(self, public, in_pairs=True))
@@ -74,12 +79,12 @@ class RecordedExercise(Declaration):
 
     @property
     def hidden(self) -> Spec:
-        """The grader's cases, and what the right answer gives."""
+        """Returns the grader's cases, with what the right answer gives."""
         return self.recording.hidden
 
     @cached_property
     def hidden_with_mistakes(self) -> Spec:
-        """The same with what each mistake gives, for an answer that only the grader finds wrong."""
+        """Returns `hidden` with what each mistake gives. Only a rare answer needs that."""
         return with_mistakes(self, self.hidden, in_pairs=False)
 
     def grade(self, answer: Any) -> Report:
@@ -95,7 +100,7 @@ def self_checks(*exercises: RecordedExercise) -> dict[str, Spec]:
 
 @dataclass
 class Calls:
-    """The calls of an answer on a spec's cases, as the grader knows them."""
+    """Holds the calls of an answer on a spec's cases, as the grader knows them, and scores them."""
 
     spec: Spec
     results: CallResults
@@ -103,50 +108,61 @@ class Calls:
 
     @classmethod
     def of(cls, spec: Spec, results: CallResults) -> "Calls":
-        """Raises ValueError if the results are not one for each case, with the spec's parts."""
+        """Returns the calls that a student's process has reported, which it may have forged.
+
+        Raises ValueError unless there is one for each case, with as many parts as the spec has.
+        """
         trials = []
         for case, call in zip(spec.cases, results.calls, strict=True):
             spare = call.spare[:MOST_SPARE_READINGS]
-            for parts in spare if call.parts is None else [call.parts, *spare]:
-                if len(parts) != len(spec.calling.parts):
-                    raise ValueError("the wrong number of parts")
-            trial = Trial(case, parts=call.parts, spare=spare, changed=call.changed)
-            trial.error_name = call.error_name
+            readings = spare if call.parts is None else [call.parts, *spare]
+            if any(len(parts) != len(spec.calling.parts) for parts in readings):
+                raise ValueError("the wrong number of parts")
+            trial = Trial(
+                case,
+                parts=call.parts,
+                spare=spare,
+                changed=call.changed,
+                error_name=call.error_name,
+            )
             trials.append(trial)
         return cls(spec, results, trials)
 
     @classmethod
     def cut_short(cls, spec: Spec) -> "Calls":
-        """Stands for the calls of an answer that ended its process."""
+        """Returns calls without results, for an answer that ended its process."""
         nothing = [CallResult(error_name=CUT_SHORT) for _ in spec.cases]
         return cls.of(spec, CallResults(nothing, was_stopped=True))
 
     @property
     def outcomes(self) -> Outcomes:
-        """The result for each case."""
+        """Returns the result for each case, or None where there is none."""
         return [trial.parts for trial in self.trials]
 
     @property
     def any_raised(self) -> bool:
-        """Whether a call ended with an error."""
+        """Says whether a call ended with an error."""
         return any(call.error_name for call in self.results.calls)
 
     def scores(self, leeway: float = 1) -> list[CheckScore]:
         """Returns the points, with the tolerance multiplied by `leeway`."""
-        return score(self.trials, self.spec, self.results.is_banned, leeway)
+        return score_trials(self.trials, self.spec, self.results.is_banned, leeway)
 
     @cached_property
     def strict_scores(self) -> list[CheckScore]:
-        """The points at the inner edge of the tolerance."""
+        """Returns the points under a tolerance that is `BORDERLINE` times tighter."""
         return self.scores(1 / BORDERLINE)
 
     @property
     def is_clearly_right(self) -> bool:
-        """Whether they earn full marks whatever the self-check says."""
+        """Says whether the calls earn full marks, whatever the self-check says."""
         return all_passed(self.strict_scores)
 
     def settled_scores(self, earned_in_public: list[float] | None) -> list[CheckScore]:
-        """Returns the points. At the edge of the tolerance, those of the self-check decide."""
+        """Returns the points. At the edge of the tolerance, those of the self-check decide.
+
+        `earned_in_public` has the self-check's points for each check, or is None if it has not run.
+        """
         if self.is_clearly_right:
             return self.strict_scores
         scores = self.scores()
@@ -163,7 +179,9 @@ class Calls:
     def report(self, earned_in_public: list[float] | None = None) -> Report:
         """Returns the grade, with no mistake named yet."""
         scores = self.settled_scores(earned_in_public)
-        report = Report(scores, doubt=doubt_about(self.trials, scores, self.spec), calls=self)
+        report = Report(
+            scores, doubt=doubt_about_scores(self.trials, scores, self.spec), calls=self
+        )
         if not self.spec.forbids_changes:
             altered = altered_arguments(self.trials, self.spec.parameters)
             report.remark = remark_on_altering(self.spec.name, altered)
@@ -171,15 +189,17 @@ class Calls:
 
 
 def named_by_numbers(calls: Calls, spec: Spec) -> Finding | None:
-    """Names a mistake in the author's words or ours, which quote nothing of these results."""
+    """Returns the mistake that these results show, in words that quote nothing of them."""
     outcomes = calls.outcomes
     with contextlib.suppress(Exception), np.errstate(all="ignore"):  # the results may be forged
         if made := wrong_answer_made(calls.trials, spec):
             return Finding(made.name, made.advice, made.reread)
-        if declared := together(by_numbers(outcomes, spec, words=())):
+        if declared := merge_findings(mistakes_by_results(outcomes, spec, words=())):
             return declared
-        if len(spec.calling.parts) == 1 and (rule := rule_for(spec, spec.parameters, outcomes, 0)):
-            return Finding(rule.name, "")
+        if len(spec.calling.parts) == 1:
+            relation = relation_finding(spec, spec.parameters, outcomes, part=0)
+            if relation:
+                return Finding(relation.name, "")  # its advice may hold a number from the results
     return None
 
 
@@ -206,7 +226,7 @@ def comparison_for(
     if not isinstance(theirs, np.ndarray) or theirs.dtype.kind not in "if":
         return None
     can_be_drawn = theirs.shape == right.shape and (abs(theirs) < 1e100).all()
-    if not can_be_drawn or agree(theirs, right, spec.tolerance):
+    if not can_be_drawn or readings_agree(theirs, right, spec.tolerance):
         return None
     return exercise.comparison(theirs.astype(float), right.astype(float), *exercise.examples[0])
 
@@ -222,7 +242,8 @@ def explained_report(
         return replace(report, mistake=wrong_only_in_grading(exercise, hidden))
     mistake = public.finding or wrong_only_in_grading(exercise, hidden)
     made = wrong_answer_made(hidden.trials, hidden.spec)
-    if made and made.earns is not None and made.name not in mistake.name:  # it explains the points
+    # A mistake that has decided the points has to be named, or they would make no sense.
+    if made and made.earns is not None and made.name not in mistake.name:
         mistake = Finding(made.name, made.advice, made.reread or exercise.reread)
     comparison = comparison_for(exercise, public.first_example)
     return replace(report, mistake=mistake, comparison=comparison)

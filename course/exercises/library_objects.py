@@ -1,6 +1,7 @@
 """Takes from the objects of pandas, SciPy, Matplotlib and scikit-learn what tells them apart.
 
-No library is loaded for the purpose: one that made a result has been loaded already.
+`reading` uses this to put results into a standard form. No library is loaded for the purpose: one
+that made a result has been loaded already.
 """
 
 import contextlib
@@ -26,8 +27,8 @@ WEIGHT_WITHIN = 0.371  # it is irregular, so that no new row lies just halfway b
 WEIGHT_BEYOND = -0.171
 
 
-def is_a(value: Any, module: str, name: str) -> bool:
-    """Says whether the value is of this class of a library."""
+def is_library_instance(value: Any, module: str, name: str) -> bool:
+    """Says whether the value is of the class `module.name`, without importing that module."""
     return isinstance(value, getattr(sys.modules.get(module), name, ()))
 
 
@@ -36,26 +37,30 @@ def simplified(value: Any) -> Any:
     pandas = sys.modules.get("pandas")
     if pandas and (value is pandas.NA or value is pandas.NaT):
         return np.nan
-    if is_a(value, "pandas", "Timestamp"):
+    if is_library_instance(value, "pandas", "Timestamp"):
         return value.to_pydatetime(warn=False)
-    if is_a(value, "pandas", "Timedelta"):
+    if is_library_instance(value, "pandas", "Timedelta"):
         return value.to_pytimedelta()
-    if is_a(value, "pandas", "Period"):
+    if is_library_instance(value, "pandas", "Period"):
         return str(value)
-    if is_a(value, "pandas", "Interval"):
+    if is_library_instance(value, "pandas", "Interval"):
         return value.left, value.right, value.closed
-    if is_a(value, "pandas", "Index") or is_a(value, "pandas.api.extensions", "ExtensionArray"):
+    if is_library_instance(value, "pandas", "Index"):
         return list(value)
-    if is_a(value, "scipy.sparse", "sparray") or is_a(value, "scipy.sparse", "spmatrix"):
+    if is_library_instance(value, "pandas.api.extensions", "ExtensionArray"):
+        return list(value)
+    if is_library_instance(value, "scipy.sparse", "sparray"):
         return value.toarray()
-    if is_a(value, "matplotlib.figure", "Figure"):
+    if is_library_instance(value, "scipy.sparse", "spmatrix"):
+        return value.toarray()
+    if is_library_instance(value, "matplotlib.figure", "Figure"):
         return value.axes[0] if len(value.axes) == 1 else value.axes
     return value
 
 
 def is_model(value: Any) -> bool:
     """Says whether the value is a scikit-learn estimator."""
-    return is_a(value, "sklearn.base", "BaseEstimator")
+    return is_library_instance(value, "sklearn.base", "BaseEstimator")
 
 
 def is_fitted(model: Any) -> bool:
@@ -69,15 +74,21 @@ def is_fitted(model: Any) -> bool:
 
 def models_among(value: Any) -> list[Any]:
     """Returns the models in one of a model's settings, such as a Pipeline's steps."""
+    if is_model(value):
+        return [value]
+    models = []
     if isinstance(value, list | tuple):
-        return [model for item in value for model in models_among(item)]
-    return [value] if is_model(value) else []
+        for item in value:
+            models += models_among(item)
+    return models
 
 
 def inner_models(model: Any) -> list[Any]:
     """Returns the models that this one is built from. Only in a Pipeline does their order count."""
     inner = models_among(list(model.get_params(deep=False).values()))
-    return inner if is_a(model, "sklearn.pipeline", "Pipeline") else sorted(inner, key=model_kind)
+    if is_library_instance(model, "sklearn.pipeline", "Pipeline"):
+        return inner
+    return sorted(inner, key=model_kind)
 
 
 def model_kind(model: Any) -> str:
@@ -87,23 +98,34 @@ def model_kind(model: Any) -> str:
 
 
 def with_inner_models(model: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Yields the model and each one inside it, after a prefix for the names of its attributes."""
+    """Yields the model and each one inside it, each with a prefix for its attributes' names."""
     yield prefix, model
     for position, inner in enumerate(inner_models(model)):
         yield from with_inner_models(inner, f"{prefix}{type(inner).__name__}[{position}].")
 
 
-def changed_settings(model: Any) -> dict[str, Any]:
+def columns_by_step(transformers: list[tuple]) -> dict[str, set]:
+    """Returns which columns each kind of step of a ColumnTransformer gets, as settings."""
+    settings: dict[str, set] = {}
+    for _, step, columns in transformers:
+        kind = model_kind(step) if is_model(step) else step  # or a word such as "drop"
+        known = settings.setdefault(f"columns of {kind}", set())
+        if isinstance(columns, str):
+            known.add(columns)
+        elif isinstance(columns, list):
+            known.update(columns)
+        else:  # such as a slice, or a function that picks them
+            known.add(str(setting_of(columns)))
+    return settings
+
+
+def non_default_settings(model: Any) -> dict[str, Any]:
     """Returns the settings that differ from the defaults, which depend on the library's version."""
     defaults = inspect.signature(type(model).__init__).parameters
     settings: dict[str, Any] = {}
     for name, value in model.get_params(deep=False).items():
-        if name == "transformers":  # which columns each of a ColumnTransformer's models gets
-            for _, step, columns in value:
-                kind = model_kind(step) if is_model(step) else step
-                names = [columns] if isinstance(columns, str) else columns
-                known = settings.setdefault(f"columns of {kind}", set())
-                known.update(names if isinstance(names, list) else [str(setting_of(names))])
+        if name == "transformers":
+            settings |= columns_by_step(value)
         if name in NO_EFFECT or models_among(value):
             continue
         default = defaults[name].default if name in defaults else None
@@ -154,11 +176,12 @@ def new_rows(table: Any, weight: float) -> Any:
     def new_column(column: Any) -> np.ndarray:
         values = np.asarray(column)
         one, other = values[generator.randint(len(values), size=(2, MOST_NEW_ROWS))]
-        if values.dtype.kind != "f" or (values == values.round()).all():  # perhaps categories
+        may_be_categories = values.dtype.kind != "f" or (values == values.round()).all()
+        if may_be_categories:
             return one
         return weight * one + (1 - weight) * other
 
-    if is_a(table, "pandas", "DataFrame"):
+    if is_library_instance(table, "pandas", "DataFrame"):
         return type(table)({name: new_column(column) for name, column in table.items()})
     if np.ndim(table) == 2:
         return np.column_stack([new_column(column) for column in np.transpose(table)])
@@ -173,19 +196,38 @@ def new_outputs_for(model: Any, table: Any) -> dict[str, Any]:
     return outputs
 
 
+def with_fitted_columns(model: Any, table: Any) -> Any:
+    """Returns just the columns that the model was fitted on, if this DataFrame has them all."""
+    features = list(getattr(model, "feature_names_in_", ()))
+    if not features or not is_library_instance(table, "pandas", "DataFrame"):
+        return table
+    return table[features] if set(features) <= set(table.columns) else table
+
+
 def model_fields(model: Any, arguments: tuple) -> dict[str, dict[str, Any]]:
-    """Returns the changed `settings` of a model and of those inside it, what they have `learned`,
-    its `outputs` for the first argument that it accepts, and its `new_outputs` for `new_rows`."""
-    fields: dict[str, dict[str, Any]] = {"settings": {}, "learned": {}}
+    """Returns what a model is compared by, as the fields of a `reading.Model`.
+
+    The model is tried on the first of the `arguments` that it accepts as a table of features.
+    """
+    settings = {}
+    learned = {}
     for prefix, part in with_inner_models(model):
-        for name, value in changed_settings(part).items():
-            fields["settings"][prefix + name] = value
+        for name, value in non_default_settings(part).items():
+            settings[prefix + name] = value
         for name, value in learned_values(part).items():
-            fields["learned"][prefix + name] = value
-    for table in arguments:
-        features = list(getattr(model, "feature_names_in_", ()))
-        if features and is_a(table, "pandas", "DataFrame") and set(features) <= set(table.columns):
-            table = table[features]
-        if outputs := outputs_for(model, table):
-            return fields | {"outputs": outputs, "new_outputs": new_outputs_for(model, table)}
-    return fields | {"outputs": {}, "new_outputs": {}}
+            learned[prefix + name] = value
+
+    outputs: dict[str, Any] = {}
+    new_outputs: dict[str, Any] = {}
+    for argument in arguments:
+        table = with_fitted_columns(model, argument)
+        outputs = outputs_for(model, table)
+        if outputs:
+            new_outputs = new_outputs_for(model, table)
+            break
+    return {
+        "settings": settings,
+        "learned": learned,
+        "outputs": outputs,
+        "new_outputs": new_outputs,
+    }

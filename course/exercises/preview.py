@@ -3,12 +3,12 @@
 import sys
 from typing import Any
 
-from course.exercises.declaration import in_authors_words
+from course.exercises.declaration import PastedAnswer, in_authors_words
 from course.exercises.grading import RecordedExercise
-from course.exercises.output import BLANK, RIGHT, WRONG, Shown, box, paragraph, stacked
-from course.exercises.pasted import Pasted
-from course.exercises.proving import Rehearsal, problems_of
-from course.exercises.selfcheck import SelfCheck, display, message_for
+from course.exercises.judgement import message_for
+from course.exercises.output import GREEN, GREY, ORANGE, Output, box, paragraph, stacked
+from course.exercises.proving import CheckedAnswer, problems_of
+from course.exercises.selfcheck import SelfCheck, display
 from course.exercises.setting import Setting
 from course.exercises.wording import counted
 
@@ -16,30 +16,30 @@ check = SelfCheck({})
 """Stands for the students' `check` in a source notebook, and knows each exercise that has run."""
 
 
-def as_sentence(text: str) -> Shown:
+def as_sentence(text: str) -> Output:
     """Returns a paragraph that begins with a capital."""
     return paragraph(text[0].upper() + text[1:])
 
 
-def preview_of(exercise: RecordedExercise, setting: Setting) -> Shown:
+def preview_of(exercise: RecordedExercise, setting: Setting) -> Output:
     """Returns what the release would say of the exercise, and the message for each mistake."""
     spec = exercise.spec.worth(setting.points)
     check.add(spec)
     problems = list(problems_of(exercise))
     remarks = [problem.text for problem in problems] + exercise.recording.notices
-    colour = BLANK if remarks else RIGHT
+    colour = GREY if remarks else GREEN
     state = "is ready"
     if any(problem.is_fault for problem in problems):
-        colour = WRONG
+        colour = ORANGE
         state = "cannot be released yet"
     inputs = counted(len(spec.cases), "input")
     headline = f"The exercise on `{spec.name}` {state}"
     pieces = [paragraph("" if spec.calling.is_variable else f"The self-check tries {inputs}.")]
     shown = [box(colour, headline, [*pieces, *map(as_sentence, remarks)])]
     for mistake in exercise.mistakes:
-        for way in mistake.ways:
-            if isinstance(way, Pasted):
-                judgement = Rehearsal.of(way, spec, exercise.hidden).judgement
+        for way in mistake.variants:
+            if isinstance(way, PastedAnswer):
+                judgement = CheckedAnswer.of(way, spec, exercise.hidden).judgement
                 shown.append(paragraph(f"For your mistake “{mistake.name}”, a student sees:"))
                 shown.append(message_for(judgement, spec))
     return stacked(shown)
@@ -57,6 +57,6 @@ def show_after_cell(exercise: RecordedExercise, setting: Setting) -> None:
             display(preview_of(exercise, setting))
         except Exception as error:  # it has run the author's own functions
             headline = f"The exercise on `{setting.name}` cannot be released yet"
-            display(box(WRONG, headline, [paragraph(in_authors_words(error))]))
+            display(box(ORANGE, headline, [paragraph(in_authors_words(error))]))
 
     events.register("post_run_cell", show)

@@ -1,4 +1,4 @@
-"""Run a student's code without its text, warnings and figures reaching the notebook."""
+"""Runs a student's code without its text, warnings and figures reaching the notebook."""
 
 import builtins
 import contextlib
@@ -8,6 +8,8 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
+
+from course.exercises.running_notebook import running_shell
 
 PRINTED_CHARACTERS = 400
 
@@ -25,19 +27,15 @@ def ignore(*_: object, **__: object) -> None:
 
 
 def refuse_input(*_: object) -> str:
-    """Stands in for `input`, and raises EOFError as it does in the grader."""
+    """Stands in for `input`, and raises EOFError as that does in the grader."""
     raise EOFError("nobody can type an answer to input() while a function is being checked")
 
 
-@contextlib.contextmanager
-def replaced(owner: Any, name: str, value: Any) -> Iterator[None]:
+def replaced(owner: Any, name: str, value: Any) -> contextlib.AbstractContextManager:
     """Gives `owner.name` this value for the length of a `with` block."""
-    before = getattr(owner, name)
-    setattr(owner, name, value)
-    try:
-        yield
-    finally:
-        setattr(owner, name, before)
+    from unittest import mock  # it loads asyncio, which most commands do not need
+
+    return mock.patch.object(owner, name, value)
 
 
 @contextlib.contextmanager
@@ -58,7 +56,7 @@ def closing_new_figures() -> Iterator[None]:
 
 @contextlib.contextmanager
 def silence() -> Iterator[None]:
-    """Inside this block nothing is printed or displayed. Figures opened in it are closed."""
+    """Keeps a `with` block from printing or displaying anything, and closes its figures."""
     with contextlib.ExitStack() as stack:
         stack.enter_context(contextlib.redirect_stdout(ShortTranscript()))
         stack.enter_context(contextlib.redirect_stderr(ShortTranscript()))
@@ -67,13 +65,13 @@ def silence() -> Iterator[None]:
         stack.enter_context(replaced(builtins, "input", refuse_input))
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             stack.enter_context(replaced(pyplot, "show", ignore))
-        if shell := "IPython" in sys.modules and sys.modules["IPython"].get_ipython():
+        if shell := running_shell():
             stack.enter_context(replaced(shell.display_pub, "publish", ignore))
         yield
 
 
 def quiet(function: Callable[..., Any]) -> Callable[..., Any]:
-    """The same function, with every call made in `silence`."""
+    """Returns a function that calls this one in `silence`."""
 
     @functools.wraps(function)
     def call(*arguments: Any, **keywords: Any) -> Any:

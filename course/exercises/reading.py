@@ -1,7 +1,8 @@
-"""Turns whatever an answer returned into a *reading*, in which all valid answers look the same.
+"""Turns what an answer returned into a *reading*, in which all valid answers look the same.
 
 A reading is None, text, bytes, a date or time, an array of numbers, a list, set or dict of
-readings, or one of the four records below. Keys, members of sets and tables' labels are `frozen`.
+readings, or one of the four records below. Keys, members of sets and tables' labels are *frozen*:
+`freeze` has made them hashable. Readings are what is compared, and what leaves a student's process.
 """
 
 import array
@@ -21,8 +22,8 @@ from typing import Any
 import numpy as np
 
 from course.exercises.library_objects import (
-    is_a,
     is_fitted,
+    is_library_instance,
     is_model,
     model_fields,
     model_kind,
@@ -42,7 +43,7 @@ LARGEST_WHOLE_FLOAT = 10**13  # a larger whole number would not stay exact besid
 
 @dataclass
 class Table:
-    """A pandas DataFrame or Series. `values` has a reading for each column."""
+    """Is the reading of a pandas DataFrame or Series. `values` has a reading for each column."""
 
     rows: list[Any]
     columns: list[Any]
@@ -52,50 +53,59 @@ class Table:
 
     @property
     def kind(self) -> str:
-        """The name of its type."""
+        """Returns the name of the table's type in pandas."""
         return "Series" if self.is_series else "DataFrame"
 
 
 @dataclass
 class Record:
-    """A plot, or an object of a class from the notebook. `fields` has its public attributes."""
+    """Is the reading of a plot, or of an object whose class is from the notebook."""
 
-    kind: str
-    fields: dict[str, Any]
+    kind: str  # PLOT, or the name of the class
+    fields: dict[str, Any]  # what the plot shows, or the object's public attributes
 
 
 @dataclass
 class Model:
-    """A scikit-learn estimator. `library_objects.model_fields` explains the fields."""
+    """Is the reading of a scikit-learn estimator, with any that it is built from."""
 
-    kind: str
+    kind: str  # as in "Pipeline(StandardScaler, Ridge)"
     is_fitted: bool
-    settings: dict[str, Any]
-    learned: dict[str, Any]
-    outputs: dict[str, Any]
-    new_outputs: dict[str, Any]
+    settings: dict[str, Any]  # those that are not the defaults
+    learned: dict[str, Any]  # the numbers that fitting has left in it
+    outputs: dict[str, Any]  # what its methods give for an argument of the answer's
+    new_outputs: dict[str, Any]  # the same for rows that are not in that argument
 
     @property
     def has_weights(self) -> bool:
-        """Whether `learned` holds what its last step has learned. That of a tree does not."""
-        last_step = self.kind.rstrip(")").rpartition(" ")[2] if "(" in self.kind else ""
+        """Says whether `learned` holds what the last step has learned. For a tree it does not."""
+        last_step = ""
+        if "(" in self.kind:
+            last_step = self.kind.rstrip(")").rpartition(" ")[2]
         names = [name for name in self.learned if name.startswith(last_step)]
         return any(not name.endswith(("classes_", "rows")) for name in names)
+
+    @property
+    def behaviour(self) -> list[dict[str, Any]]:
+        """Returns the fields that show what the model does: its outputs, or else its weights."""
+        if self.outputs:
+            return [self.outputs, self.new_outputs]
+        return [self.learned]
 
 
 @dataclass(frozen=True)
 class Unknown:
-    """Something that we cannot compare. A function or a module is certainly no result."""
+    """Is the reading of something that cannot be compared."""
 
     kind: str
-    may_be_right: bool = True
+    may_be_right: bool = True  # False for a function or a module, which is certainly no result
 
 
 RECORDS = (Table, Record, Model, Unknown)
 
 
 class TooLarge(Exception):
-    """A result has too many items, or is nested too deeply, to be compared."""
+    """Is raised if a result has too many items, or is nested too deeply, to be compared."""
 
 
 def as_numbers(value: Any) -> np.ndarray:
@@ -116,7 +126,8 @@ def number_reading(number: Any) -> np.ndarray:
     if isinstance(number, bool):
         return np.array(number)
     if isinstance(number, Integral):
-        return np.array(int(number), np.int64 if abs(int(number)) < 2**63 else object)
+        fits_numpy = abs(int(number)) < 2**63
+        return np.array(int(number), np.int64 if fits_numpy else object)
     if isinstance(number, Rational):
         return np.array(Fraction(int(number.numerator), int(number.denominator)), object)
     if isinstance(number, Decimal) and number.is_finite() and abs(number.adjusted()) < 10_000:
@@ -126,8 +137,18 @@ def number_reading(number: Any) -> np.ndarray:
     return np.array(complex(number))
 
 
-def joined(items: list[Any]) -> Any:
-    """Returns these readings as one array, if they are numbers of one shape and nothing is lost."""
+def would_lose_digits_as_float(array: np.ndarray) -> bool:
+    """Says whether an array has exact numbers that would not stay exact beside floats."""
+    if array.dtype.kind == "O":
+        return True
+    return array.dtype.kind == "i" and bool((abs(array) >= LARGEST_WHOLE_FLOAT).any())
+
+
+def as_one_array(items: list[Any]) -> Any:
+    """Returns these readings as one array, if they are numbers of one shape and nothing is lost.
+
+    Otherwise it returns the list as it is.
+    """
     if not items:
         return np.zeros(0)
     if not all(isinstance(item, np.ndarray) and item.shape == items[0].shape for item in items):
@@ -135,33 +156,37 @@ def joined(items: list[Any]) -> Any:
     kinds = {item.dtype.kind for item in items}
     if "b" in kinds and len(kinds) > 1:  # a message would show True as 1
         return items
-    if kinds & set("fc") and kinds & set("iO"):
-        for item in items:
-            if item.dtype.kind == "O":
-                return items
-            if item.dtype.kind == "i" and (abs(item) >= LARGEST_WHOLE_FLOAT).any():
-                return items
+    mixes_floats_and_exact = kinds & {"f", "c"} and kinds & {"i", "O"}
+    if mixes_floats_and_exact and any(map(would_lose_digits_as_float, items)):
+        return items
     return np.stack(items)
 
 
-def frozen(reading: Any) -> Any:
+def freeze(reading: Any) -> Any:
     """Returns a reading in a form that can be hashed, with None for every missing number."""
     if isinstance(reading, np.ndarray):
         reading = reading.tolist()
     if isinstance(reading, list):
-        return tuple(frozen(item) for item in reading)
+        return tuple(freeze(item) for item in reading)
     if isinstance(reading, set):
         return frozenset(reading)
     if isinstance(reading, dict):
-        pairs = sorted(reading.items(), key=lambda pair: repr(pair[0]))
-        return tuple((key, frozen(item)) for key, item in pairs)
+        return tuple((key, freeze(reading[key])) for key in sorted(reading, key=repr))
     if isinstance(reading, Record):
-        return reading.kind, *frozen(reading.fields)
+        return reading.kind, *freeze(reading.fields)
     if isinstance(reading, Table | Model):
-        return reading.kind, *frozen(vars(reading))
+        return reading.kind, *freeze(vars(reading))
     if isinstance(reading, datetime) and reading.tzinfo:  # its zone counts too
         return reading.isoformat(" ")
-    return reading if reading == reading else None
+    is_nan = reading != reading
+    return None if is_nan else reading
+
+
+def is_code_object(value: Any) -> bool:
+    """Says whether a value is a function, a class or a module."""
+    if isinstance(value, type | ModuleType | np.ufunc) or hasattr(value, "__code__"):
+        return True
+    return "function" in type(value).__name__.lower()
 
 
 class ResultReader:
@@ -190,15 +215,16 @@ class ResultReader:
 
     def label(self, value: Any) -> Any:
         """Returns a key, a member of a set or a table's label, frozen."""
-        return value if type(value) in (str, int) else frozen(self.read(value))
+        return value if type(value) in (str, int) else freeze(self.read(value))
 
     def _read(self, value: Any) -> Any:
+        """Returns the reading of a value, in the way that its type calls for."""
         if isinstance(value, np.ndarray | np.generic):
             return self._array(value)
         if isinstance(value, Complex | Decimal):
             return number_reading(value)
         if isinstance(value, str):
-            return str.__str__(value)
+            return str.__str__(value)  # plain text, whatever a subclass has overridden
         if isinstance(value, bytes | bytearray):
             return bytes(value)
         if isinstance(value, list | tuple):
@@ -216,6 +242,7 @@ class ResultReader:
         return self._object(value)
 
     def _array(self, value: Any) -> Any:
+        """Reads a NumPy array or scalar. Masked entries become NaN."""
         if isinstance(value, np.ma.MaskedArray) and value.mask.any():
             value = np.where(value.mask, np.nan, value.data.astype(object))
         numbers = np.asarray(value)
@@ -231,22 +258,24 @@ class ResultReader:
         return self.read(numbers.tolist())
 
     def _sequence(self, items: Sequence[Any]) -> Any:
+        """Reads a list or a tuple, which becomes an array if it is all numbers."""
         if len(items) > MOST_ITEMS:
             raise TooLarge
         types = set(map(type, items))
         if types in ({float}, {np.float64}, {bool}, {int}):  # the usual case, and far quicker
             with contextlib.suppress(OverflowError):
                 return np.array(items, np.int64 if types == {int} else None)
-        return joined([self.read(item) for item in items])
+        return as_one_array([self.read(item) for item in items])
 
     def _library_value(self, value: Any) -> Any:
         """Reads an object of one of Python's classes, or of an installed library's."""
-        if is_a(value, "pandas", "DataFrame") or is_a(value, "pandas", "Series"):
+        is_frame = is_library_instance(value, "pandas", "DataFrame")
+        if is_frame or is_library_instance(value, "pandas", "Series"):
             return self._table(value)
         simpler = simplified(value)
         if simpler is not value:
             return self.read(simpler)
-        if is_a(value, "matplotlib.axes", "Axes"):
+        if is_library_instance(value, "matplotlib.axes", "Axes"):
             return Record(PLOT, self.read(plot_fields(value)))
         if isinstance(value, datetime | time | timedelta):
             return value
@@ -258,22 +287,25 @@ class ResultReader:
             return self._object(value)
         if isinstance(value, Sequence | ValuesView | Iterator | array.array):
             return self._sequence(list(itertools.islice(value, MOST_ITEMS + 1)))
-        is_code = isinstance(value, type | ModuleType) or hasattr(value, "__code__")
-        is_code |= "function" in type(value).__name__.lower() or isinstance(value, np.ufunc)
-        if hasattr(type(value), "__array__") and not is_code:
+        if is_code_object(value):
+            return Unknown(type(value).__name__, may_be_right=False)
+        if hasattr(type(value), "__array__"):
             return self._array(np.asarray(value))
-        return Unknown(type(value).__name__, may_be_right=not is_code)
+        return Unknown(type(value).__name__)
 
     def _table(self, table: Any) -> Table:
+        """Reads a DataFrame or a Series."""
         rows = [self.label(row) for row in table.index]
         is_unnamed = table.index.name is None
         if table.ndim == 1:  # whose whole numbers may well be what it counts
-            is_numbered = is_unnamed and is_a(table.index, "pandas", "RangeIndex")
-            return Table(rows, [None], [self._column(table)], True, is_numbered)
+            is_numbered = is_unnamed and is_library_instance(table.index, "pandas", "RangeIndex")
+            return Table(
+                rows, [None], [self._column(table)], is_series=True, is_numbered=is_numbered
+            )
         columns = [self.label(name) for name in table.columns]
         values = [self._column(column) for _, column in table.items()]
         is_numbered = is_unnamed and table.index.dtype.kind in "iu"
-        return Table(rows, columns, values, False, is_numbered)
+        return Table(rows, columns, values, is_series=False, is_numbered=is_numbered)
 
     def _column(self, series: Any) -> Any:
         """Reads a Series' values, with NaN for every kind of missing one."""
@@ -282,11 +314,13 @@ class ResultReader:
         return self.read(series.astype(object).where(series.notna(), np.nan).tolist())
 
     def _model(self, model: Any) -> Model:
+        """Reads a scikit-learn estimator."""
         fields = model_fields(model, self.arguments)
         read = {name: self.read(value) for name, value in fields.items()}
         return Model(model_kind(model), is_fitted(model), **read)
 
     def _object(self, value: Any) -> Record:
+        """Reads the public attributes of an object, other than its methods."""
         attributes = {}
         for name in dir(value):
             if name.startswith("_"):
@@ -318,7 +352,7 @@ def pieces_of(reading: Any) -> Iterator[Any]:
     elif isinstance(reading, Record):
         inner = [reading.fields]
     elif isinstance(reading, Model):
-        inner = [reading.outputs, reading.new_outputs] if reading.outputs else [reading.learned]
+        inner = reading.behaviour
     for item in inner:
         yield from pieces_of(item)
 
@@ -340,15 +374,22 @@ def read_result(result: Any, arguments: tuple, calling: Calling) -> Parts:
     return [read_value(item, arguments) for item in result]
 
 
-def spare_readings(result: Any, arguments: tuple, calling: Calling) -> list[Parts]:
-    """Reads a tuple that has a value or two more than was asked for, leaving those out each way."""
-    wanted = 1 if calling.reader else len(calling.parts)
-    if not isinstance(result, tuple) or not wanted <= len(result) <= wanted + MOST_SPARE_VALUES:
+def readings_without_extra_values(result: Any, arguments: tuple, calling: Calling) -> list[Parts]:
+    """Reads a tuple that has a value or two more than was asked for, once for each choice of them.
+
+    An answer that returns such extra values earns some of the points if one choice is right.
+    """
+    if not isinstance(result, tuple):
         return []
-    if len(result) == wanted > 1:
+    wanted = 1 if calling.reader else len(calling.parts)
+    extra = len(result) - wanted
+    if not 0 <= extra <= MOST_SPARE_VALUES:
+        return []
+    if extra == 0 and wanted > 1:  # whereas a single value in a tuple still has to be unwrapped
         return []
     readings = []
     for items in itertools.combinations(result, wanted):
+        chosen = items if wanted > 1 else items[0]
         with contextlib.suppress(Exception):  # a reader refuses the wrong item
-            readings.append(read_result(items if wanted > 1 else items[0], arguments, calling))
+            readings.append(read_result(chosen, arguments, calling))
     return readings

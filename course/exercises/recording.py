@@ -1,194 +1,43 @@
-"""Turns a declared exercise into specs, by recording what its reference gives. Staff only."""
+"""Turns a declared exercise into specs, by recording what its right answer gives. Staff only.
 
-import contextlib
+The right answer is called the *reference*. A *spec* holds a set of inputs, the *cases*, with the
+reference's results in place of its code. `record` makes a public spec for the self-check and a
+hidden one for the grader, and `for_students` prepares the public one for a released notebook.
+"""
+
 import copy
 import inspect
+import itertools
 import math
-import zlib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from course.encoding import CannotEncode, trusted_text
-from course.exercises.clock import Clock, OutOfTime
-from course.exercises.comparing import parts_agree
+from course.exercises.cases import Cases, hidden_cases, public_cases
+from course.exercises.clock import Clock
 from course.exercises.declaration import Check, Declaration, DeclarationError
-from course.exercises.edits import Edit, edited, parameters_read
-from course.exercises.pasted import Pasted
+from course.exercises.edits import parameters_read
 from course.exercises.quiet import silence
-from course.exercises.reading import Model, arrays_in, pieces_of, read_result, read_value
+from course.exercises.reading import Model, arrays_in, pieces_of
 from course.exercises.rounding import clear_residues
 from course.exercises.scoring import property_of
-from course.exercises.spec import Calling, CheckSpec, Outcomes, Parts, Spec, Tolerance, WrongAnswer
-from course.exercises.tolerances import comparing_for, obstacle_in
-from course.exercises.trial import result_of, running
-from course.exercises.wording import general_kind_of, written
+from course.exercises.solvers import run_solver, solve, wrong_answers_for
+from course.exercises.spec import Calling, CheckSpec, Parts, Spec, Tolerance
+from course.exercises.tolerances import comparison_rules_for, why_not_comparable
+from course.exercises.trial import result_of
+from course.exercises.wording import describe_type, written
 
-SECONDS_A_WAY = 2  # an edit can make a loop endless
 ALL_DIGITS = 17
-
-
-def solve(solver: Any, arguments: tuple, calling: Calling) -> Parts:
-    """Returns the parts of our own solver's result, which may be the dict that a reader gives."""
-    result = result_of(solver, copy.deepcopy(arguments), calling)
-    if not calling.reader:
-        return read_result(result, arguments, calling)
-    is_read = isinstance(result, dict) and result.keys() >= set(calling.parts)
-    found = result if is_read else calling.reader(result, *arguments)
-    if not found.keys() >= set(calling.parts):
-        raise DeclarationError(f"`parts` is {calling.parts}, but the result has {list(found)}")
-    return [read_value(found[part], arguments) for part in calling.parts]
-
-
-@dataclass
-class Results:
-    """What a wrong solver gives for each case, and what it raises."""
-
-    outcomes: Outcomes
-    errors: list[BaseException | None]
-
-
-def results_of(solver: Any, spec: Spec, clock: Clock) -> Results:
-    """Runs a wrong solver on the spec's cases. It may raise, or never end."""
-    results = Results([None] * len(spec.cases), [OutOfTime()] * len(spec.cases))
-    with contextlib.suppress(OutOfTime), clock.limited_to(SECONDS_A_WAY):
-        for case, arguments in enumerate(spec.cases):
-            try:
-                results.outcomes[case] = solve(solver, arguments, spec.calling)
-                results.errors[case] = None
-            except Exception as error:
-                results.errors[case] = error
-    return results
-
-
-def outcomes_of(solver: Any, spec: Spec, clock: Clock) -> Outcomes:
-    """Returns what a wrong solver gives."""
-    return results_of(solver, spec, clock).outcomes
-
-
-@contextlib.contextmanager
-def solver_for(exercise: Declaration, way: Any) -> Iterator[Any]:
-    """Gives the wrong function, class or value that one of a mistake's ways stands for."""
-    if isinstance(way, Pasted):
-        with way.in_place() as answer:
-            yield answer
-    elif isinstance(way, Edit):
-        yield edited(exercise.reference, [way])
-    else:
-        yield way() if exercise.variable and callable(way) else way
-
-
-def results_of_way(exercise: Declaration, way: Any, spec: Spec) -> Results:
-    """Runs one of a mistake's ways on the spec's cases."""
-    with silence(), np.errstate(all="ignore"), Clock() as clock, solver_for(exercise, way) as wrong:
-        return results_of(wrong, spec, clock)
-
-
-def wrong_answers_for(exercise: Declaration, spec: Spec) -> Iterator[WrongAnswer]:
-    """Yields in full what each way gives that was pasted in, or that earns a share.
-
-    Of the others, which are combined by the hundred, `ways` keeps only fingerprints.
-    """
-    for mistake in exercise.mistakes:
-        for way in mistake.ways:
-            if mistake.earns is None and not isinstance(way, Pasted):
-                continue
-            with solver_for(exercise, way) as solver, running(solver, spec.calling) as runner:
-                runner.seconds_a_call = SECONDS_A_WAY
-                trials = runner.run_all(spec.cases)
-            outcomes = [trial.parts for trial in trials]
-            pairs = zip(outcomes, spec.right, strict=True)
-            # One that only raises says too little, since any slip may do that.
-            if any(outcomes) and not all(parts_agree(*pair, spec.tolerance) for pair in pairs):
-                error_names = [trial.error_name for trial in trials]
-                words = mistake.name, mistake.advice, mistake.reread or ""
-                yield WrongAnswer(*words, mistake.earns, outcomes, error_names)
-
-
-class Draws(np.random.RandomState):
-    """Unlike `default_rng`, it gives the same numbers in every version of NumPy."""
-
-    def integers(self, low: Any, high: Any = None, size: Any = None) -> Any:
-        """Is `randint`, under the name that it has in `default_rng`."""
-        return self.randint(low, high, size)
-
-
-def drawn_inputs(exercise: Declaration, audience: str) -> list[Sequence[tuple] | None]:
-    """The inputs of each check, drawn for this audience. None for a check with a fixed list."""
-    # Every family gets the same seed, so that two checks can share an input and its call.
-    # In a notebook the key comes from a heading, and a change of prose must not change the inputs.
-    seed = zlib.crc32(f"{exercise.name or exercise.key} {audience}".encode())
-    families = {check.inputs for check in exercise.checks if callable(check.inputs)}
-    drawn = {family: family(Draws(seed)) for family in families}
-    return [drawn[check.inputs] if callable(check.inputs) else None for check in exercise.checks]
-
-
-@dataclass
-class Cases:
-    """The distinct inputs for one audience, and which of them each check has."""
-
-    arguments: list[tuple] = field(default_factory=list)
-    of_checks: list[list[int]] = field(default_factory=list)
-    of_examples: list[int] = field(default_factory=list)
-    checked: int = 0  # the cases after these count for no points
-    positions: dict[str, int] = field(default_factory=dict)  # by their encoded text
-
-    @classmethod
-    def of(cls, inputs: list[Sequence[tuple]], examples: Sequence[tuple]) -> "Cases":
-        """Gathers the inputs of each check, and then the examples."""
-        cases = cls()
-        for own in inputs:
-            cases.of_checks.append([cases.position_of(case) for case in own])
-        cases.checked = len(cases.arguments)
-        cases.of_examples = [cases.position_of(case) for case in examples]
-        return cases
-
-    def position_of(self, case: tuple) -> int:
-        """Returns the case's position, and adds the case if it is new."""
-        if not isinstance(case, tuple | list):
-            raise DeclarationError(f"Each input has to be a tuple of arguments. {case!r} is not.")
-        try:
-            text = trusted_text(tuple(case))
-        except RecursionError:
-            raise DeclarationError(
-                "An input cannot reach students, because it holds itself or is nested too deeply. "
-                "Give plain data, and a `call` that builds the object from that."
-            ) from None
-        except CannotEncode as error:
-            advice = (
-                "A function or class in one has to be defined with `def` or `class`, at the top of "
-                "a cell or a module that students get."
-            )
-            raise DeclarationError(f"An input cannot reach students: {error}. {advice}") from None
-        if text not in self.positions:
-            self.positions[text] = len(self.arguments)
-            self.arguments.append(tuple(case))
-        return self.positions[text]
-
-
-def public_cases(exercise: Declaration) -> Cases:
-    """Returns the self-check's inputs."""
-    inputs = [drawn or exercise.examples for drawn in drawn_inputs(exercise, "public")]
-    examples = list(exercise.examples)
-    # "It fails only on these" has to hold on more than one draw.
-    if any(mistake.only_on and not mistake.error for mistake in exercise.mistakes):
-        for drawn in drawn_inputs(exercise, "second"):
-            examples += drawn or ()
-    return Cases.of(inputs, examples)
-
-
-def hidden_cases(exercise: Declaration) -> Cases:
-    """Returns the grader's inputs."""
-    pairs = zip(drawn_inputs(exercise, "hidden"), exercise.checks, strict=True)
-    inputs: list[Any] = [check.inputs if drawn is None else drawn for drawn, check in pairs]
-    return Cases.of(inputs, ())
 
 
 def calling_of(exercise: Declaration) -> Calling:
     """Returns how an answer to the exercise is called."""
+    banned: list[str] = []
+    for mistake in exercise.mistakes:
+        banned += mistake.calls
     return Calling(
         name=exercise.name or exercise.variable or exercise.reference.__name__,
         parts=list(exercise.parts),
@@ -196,7 +45,7 @@ def calling_of(exercise: Declaration) -> Calling:
         call=exercise.call,
         reader=exercise.reader,
         compatibility=exercise.compatibility,
-        banned=[name for mistake in exercise.mistakes for name in mistake.calls],
+        banned=banned,
     )
 
 
@@ -211,33 +60,40 @@ def parameters_of(exercise: Declaration) -> list[str]:
 
 def refuse_what_cannot_be_compared(calling: Calling, results: list[Parts]) -> None:
     """Raises DeclarationError if comparing with these right results would be a guess."""
-    if obstacle := obstacle_in(results):
+    if obstacle := why_not_comparable(results):
         advice = "Give the exercise a `reader` or a `call` that turns it into numbers or text."
         raise DeclarationError(f"The result of `{calling.name}` {obstacle}. {advice}")
-    if all(part is None for parts in results for part in parts):
+    if all(part is None for part in itertools.chain.from_iterable(results)):
         advice = "If it works on its argument, give the exercise a `call` that returns that."
         raise DeclarationError(f"The result of `{calling.name}` is always None. {advice}")
 
 
 def check_spec(check: Check, cases: list[int], spec: Spec) -> CheckSpec:
-    """One check, as a spec holds it."""
-    parts = [spec.calling.parts.index(part) for part in check.parts] or None
-    is_drawn = callable(check.inputs)
-    found = CheckSpec(check.title, check.points, cases, is_drawn, parts, check.holds)
-    found.follows = check.follows
-    if check.holds and is_drawn:
-        measure = property_of(found, [spec.right[case] for case in cases])
-        found.measure = float(f"{measure:.8g}") if isinstance(measure, float) else None
-    return found
+    """Returns a check as a spec holds it. `cases` has the positions of its inputs."""
+    parts = [spec.calling.parts.index(part) for part in check.parts]
+    recorded = CheckSpec(
+        title=check.title,
+        points=check.points,
+        cases=cases,
+        drawn=callable(check.inputs),
+        parts=parts or None,
+        holds=check.holds,
+        follows=check.follows,
+    )
+    if check.holds and recorded.drawn:
+        measure = property_of(recorded, [spec.right[case] for case in cases])
+        if isinstance(measure, float):
+            recorded.measure = float(f"{measure:.8g}")
+    return recorded
 
 
-def what_it_returns(exercise: Declaration, cases: Cases) -> str:
+def describe_results(exercise: Declaration, cases: Cases) -> str:
     """Completes "It should return ..." from the kinds of result that the reference gives."""
     kinds = []
     with silence():
         for case in cases.arguments:
             result = result_of(exercise.reference, copy.deepcopy(case), calling_of(exercise))
-            kinds.append(general_kind_of(result))
+            kinds.append(describe_type(result))
     return " or ".join(dict.fromkeys(kinds))
 
 
@@ -247,7 +103,7 @@ def spec_for(exercise: Declaration, cases: Cases, right: list[Parts], tolerance:
         key=exercise.key,
         calling=calling_of(exercise),
         parameters=parameters_of(exercise),
-        returns=exercise.returns or what_it_returns(exercise, cases),
+        returns=exercise.returns or describe_results(exercise, cases),
         reread=exercise.reread,
         tolerance=tolerance,
         cases=cases.arguments,
@@ -260,12 +116,12 @@ def spec_for(exercise: Declaration, cases: Cases, right: list[Parts], tolerance:
     )
     if exercise.comparison and cases.of_examples:
         spec.first_example = cases.of_examples[0]
-    for check, own in zip(exercise.checks, cases.of_checks, strict=True):
-        spec.checks.append(check_spec(check, own, spec))
+    for check, positions in zip(exercise.checks, cases.of_checks, strict=True):
+        spec.checks.append(check_spec(check, positions, spec))
     spec.wrong_answers = list(wrong_answers_for(exercise, spec))
     if exercise.starter is not None:
         with silence(), Clock() as clock:
-            spec.starter = outcomes_of(exercise.starter, spec, clock)
+            spec.starter = run_solver(exercise.starter, spec, clock).outcomes
     return spec
 
 
@@ -285,9 +141,9 @@ def notices_of_fixed_arguments(exercise: Declaration, hidden: Cases) -> Iterator
 
 @dataclass(frozen=True)
 class Recording:
-    """An exercise on the self-check's inputs and on the grader's, and what its author should know.
+    """Holds an exercise's two specs, and the `notices` that its author should read.
 
-    Both have one tolerance, so that they give the same points.
+    Both specs have one tolerance, so that they give the same points.
     """
 
     public: Spec
@@ -306,44 +162,47 @@ def record(exercise: Declaration) -> Recording:
         results = [solve_rightly(case) for case in all_cases]
         refuse_what_cannot_be_compared(calling, results)
         residues = clear_residues(all_cases, results, solve_rightly)
-    comparing = comparing_for(exercise, results, residues)
+    rules = comparison_rules_for(exercise, results, residues)
     count = len(public.arguments)
     return Recording(
-        public=spec_for(exercise, public, results[:count], comparing.tolerance),
-        hidden=spec_for(exercise, hidden, results[count:], comparing.tolerance),
-        notices=[*comparing.notices, *notices_of_fixed_arguments(exercise, hidden)],
+        public=spec_for(exercise, public, results[:count], rules.tolerance),
+        hidden=spec_for(exercise, hidden, results[count:], rules.tolerance),
+        notices=[*rules.notices, *notices_of_fixed_arguments(exercise, hidden)],
     )
 
 
-def shortened(number: float, digits: int, places: int) -> float:
+def round_number(number: float, digits: int, places: int) -> float:
     """Rounds to so many decimal places and significant digits, but keeps three places at least."""
     if 1 <= abs(number) < math.inf:
         digits = min(ALL_DIGITS, max(digits, int(math.log10(abs(number))) + 4))
-    return float(f"{round(number, places):.{digits}g}") + 0.0
+    return float(f"{round(number, places):.{digits}g}") + 0.0  # the sum turns -0.0 into 0.0
 
 
-def shorten(results: Any, tolerance: Tolerance) -> None:
+def round_in_place(results: Any, tolerance: Tolerance) -> None:
     """Drops the digits that no check needs: the rest is compact, and the same on every machine."""
     digits = 8 if tolerance.relative >= 1e-6 else 15
-    places = max(10, 2 - math.floor(math.log10(tolerance.absolute or 1e-320)))
+    places_of_tolerance = -math.floor(math.log10(tolerance.absolute or 1e-320))
+    places = max(10, places_of_tolerance + 2)
     learned = [piece.learned for piece in pieces_of(results) if isinstance(piece, Model)]
     for array in arrays_in([results, learned]):
         if array.dtype == float:
-            short = [shortened(number, digits, places) for number in array.ravel().tolist()]
-            array[...] = np.reshape(short, array.shape)
+            rounded = [round_number(number, digits, places) for number in array.ravel().tolist()]
+            array[...] = np.reshape(rounded, array.shape)
 
 
 def for_students(exercise: Declaration, spec: Spec) -> Spec:
     """Returns the public spec as students get it."""
     checks = []
     for check in spec.checks:
-        # For a fixed list of inputs, all that can be done in public is to compare on the examples.
-        plain = CheckSpec(check.title, check.points, check.cases, drawn=False)
-        checks.append(check if check.drawn else plain)
+        if check.drawn:
+            checks.append(check)
+        else:  # its inputs stay hidden, so all that can be done is to compare on the examples
+            checks.append(CheckSpec(check.title, check.points, check.cases, drawn=False))
     right = copy.deepcopy(spec.right)
     starter = copy.deepcopy(spec.starter)
     wrong_answers = copy.deepcopy(spec.wrong_answers)
-    shorten([right, starter, [wrong.outcomes for wrong in wrong_answers]], spec.tolerance)
+    wrong_results = [wrong.outcomes for wrong in wrong_answers]
+    round_in_place([right, starter, wrong_results], spec.tolerance)
     is_plain_function = not (exercise.variable or exercise.call or exercise.reader)
     return replace(
         spec,

@@ -11,9 +11,9 @@ from course.exercises.diagnosis import diagnose
 from course.exercises.evidence.unfinished import is_attempted
 from course.exercises.examination import examining
 from course.exercises.finding import Finding
+from course.exercises.judgement import picture_of
 from course.exercises.reach import banned_name_used
 from course.exercises.reading import RECORDS
-from course.exercises.selfcheck import picture_of
 from course.exercises.spec import Calling, Parts, Spec
 from course.exercises.trial import running
 
@@ -22,7 +22,7 @@ LONGEST_TEXT = 200
 
 @dataclass
 class CallResult:
-    """What one call gave. The fields are those of a `Trial`."""
+    """Holds what one call gave. The fields are those of a `Trial` that may leave the process."""
 
     parts: Parts | None = None
     spare: list[Parts] = field(default_factory=list)
@@ -32,22 +32,22 @@ class CallResult:
 
 @dataclass
 class CallResults:
-    """What an answer gave for each case."""
+    """Holds what an answer gave for each input."""
 
     calls: list[CallResult]
-    is_banned: bool = False
-    was_stopped: bool = False
+    is_banned: bool = False  # it has a library do the work
+    was_stopped: bool = False  # it ran out of time or memory
 
 
 @dataclass
 class SelfCheckResult:
-    """What the notebook's self-check finds."""
+    """Holds what the notebook's self-check finds."""
 
     earned: list[float]  # by each check
     finding: Finding | None
     is_attempted: bool
-    first_example: Parts | None
-    missing_module: str
+    first_example: Parts | None  # the result that the report's figure shows
+    missing_module: str  # one that the answer could not import
     calls: list[CallResult]
     error_texts: list[str]
     printed: str  # the start of it
@@ -64,7 +64,7 @@ def refer_to_record(record: Any) -> tuple[str, dict[str, Any]]:
 
 
 def resolve_record(reference: Any) -> Any:
-    """Undoes `refer_to_record`. It can make nothing but one of the `REPLY_TYPES`."""
+    """Returns the record that `refer_to_record` referred to. It makes only `REPLY_TYPES`."""
     name, fields = reference
     return REPLY_TYPES[name](**fields)
 
@@ -93,11 +93,13 @@ def error_text(error: BaseException, longest: int) -> str:
 
 
 def self_check(answer: Any, spec: Spec) -> SelfCheckResult:
-    """Runs the self-check on the answer."""
+    """Runs the self-check on the answer, and returns what it finds without showing it."""
     with examining(answer, spec, share=1) as exam:
         finding = diagnose(exam)
-        if finding and finding.evidence and (picture := picture_of(exam)):
-            finding = replace(finding, evidence=f"{picture.text}\n\n{finding.evidence}")
+        if finding and finding.evidence:
+            picture = picture_of(exam)
+            if picture:
+                finding = replace(finding, evidence=f"{picture.text}\n\n{finding.evidence}")
     first_example = None
     if spec.first_example is not None and spec.first_example < len(exam.trials):
         first_example = exam.trials[spec.first_example].parts

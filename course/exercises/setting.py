@@ -3,7 +3,6 @@
 A release says so itself. In Jupyter, the cell that is running is looked up in the saved notebook.
 """
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from course.exercises.declaration import DeclarationError
+from course.exercises.running_notebook import running_shell
 
 if TYPE_CHECKING:
     from course.model.notebook import Cell
@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 
 @dataclass
 class Setting:
-    """What the notebook says of an exercise. Each one that is declared there joins `declared`."""
+    """Holds what a notebook says about the exercise that one of its test cells declares."""
 
     name: str  # of the answer
     key: str
     heading: str
     points: float
-    is_in_jupyter: bool = False
-    declared: list[Any] = field(default_factory=list)
+    is_in_jupyter: bool = False  # and not in a release
+    declared: list[Any] = field(default_factory=list)  # `Exercise.here` adds each exercise to it
 
     @classmethod
     def of(cls, cell: "Cell") -> "Setting":
@@ -39,7 +39,7 @@ open_settings: list[Setting] = []
 
 @contextmanager
 def standing_in(setting: Setting) -> Iterator[None]:
-    """Inside this block, `Exercise.here` means this place."""
+    """Makes `Exercise.here` mean this setting for the length of a `with` block."""
     open_settings.append(setting)
     try:
         yield
@@ -60,7 +60,8 @@ def saved_setting(source: str, cell_id: str | None) -> Setting | None:
     for path in sorted(Path().glob("*.ipynb")):
         with suppress(CourseError):
             for cell in with_exercises_found(read_source(path)).cells:
-                if cell.declares and (cell.id == cell_id or cell.source.strip() == source.strip()):
+                is_running = cell.id == cell_id or cell.source.strip() == source.strip()
+                if cell.declares and is_running:
                     return Setting.of(cell)
     return None
 
@@ -71,12 +72,13 @@ def setting_in_jupyter(shell: Any) -> Setting:
     from course.model.errors import CourseError
     from course.model.regions import SOLUTION
 
-    *earlier, source = shell.history_manager.input_hist_raw
+    *earlier_cells, source = shell.history_manager.input_hist_raw
     request = getattr(shell, "parent_header", {})
     setting = saved_setting(source, request.get("metadata", {}).get("cellId"))
     name = named_answer(source)
+    # If the cell has not been saved, or names another answer since, its heading is not known.
     if setting is None or name not in (None, setting.name):
-        answers = [text for text in earlier if f"BEGIN {SOLUTION}" in text]
+        answers = [text for text in earlier_cells if f"BEGIN {SOLUTION}" in text]
         if not (name or answers):
             raise DeclarationError("Run the answer cell, save the notebook, and run this again.")
         try:
@@ -92,7 +94,7 @@ def current_setting() -> Setting:
     """Returns the place of the code that is running. Raises DeclarationError outside a notebook."""
     if open_settings:
         return open_settings[-1]
-    shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
+    shell = running_shell()
     if not shell:
         raise DeclarationError("`Exercise.here` works only in a notebook's test cell.")
     return setting_in_jupyter(shell)

@@ -1,4 +1,9 @@
-"""An exercise as checking and diagnosis see it: numbers, words and public functions."""
+"""Holds an exercise as checking sees it: numbers, words and public functions.
+
+Such a record is called a *spec*. It has the inputs, or *cases*, and what the right answer gives for
+each, but none of that answer's code. So a released notebook can carry it. `recording` makes one for
+the self-check, and another with hidden inputs for the grader.
+"""
 
 import math
 from collections.abc import Callable
@@ -13,12 +18,12 @@ Parts = list[Any]
 Outcomes = list[Parts | None]
 """A result for each case, or None where there is none that can be read."""
 Order = Literal["exact", "any"]
-NO_MISTAKE = -1
+NO_MISTAKE = -1  # stands in for the second mistake of a variant that makes only one
 
 
 @dataclass(frozen=True)
 class Tolerance:
-    """How a result may differ from the right one. `tolerances` works it out for an exercise."""
+    """Says how a result may differ from the right one. `tolerances` works it out."""
 
     relative: float  # a share of the right number
     absolute: float  # added to that
@@ -32,7 +37,7 @@ class Tolerance:
     ties_are_free: bool = False  # otherwise a person decides about another order of them
 
     def times(self, factor: float) -> "Tolerance":
-        """Returns a looser or a tighter one."""
+        """Returns this tolerance with its margins multiplied by a factor."""
         return replace(
             self,
             relative=self.relative * factor,
@@ -43,26 +48,27 @@ class Tolerance:
 
 @dataclass
 class Calling:
-    """How an answer is called and its result read. It is all that goes with the hidden inputs."""
+    """Says how an answer is called and its result read. Only this goes with the hidden inputs."""
 
-    name: str
-    parts: list[str]
+    name: str  # of the answer
+    parts: list[str]  # the names of the values in its result
     is_variable: bool = False
+    # `declaration.Declaration` explains these three.
     call: Callable[..., Any] | None = None
     reader: Callable[..., dict[str, Any]] | None = None
     compatibility: Callable[[], AbstractContextManager] | None = None
-    banned: list[str] = field(default_factory=list)
+    banned: list[str] = field(default_factory=list)  # library names that would do the work
     seconds: float = 10.0  # release and the grader put in the course's own limit
 
 
 @dataclass
 class CheckSpec:
-    """A `Check`, with its inputs as positions among the cases."""
+    """Holds a `declaration.Check`, with its inputs as positions among the spec's cases."""
 
     title: str
     points: float
     cases: list[int]
-    drawn: bool  # otherwise the grader has inputs of another kind
+    drawn: bool  # at random, as the grader's are; otherwise the grader has a fixed, hidden list
     parts: list[int] | None = None
     holds: Callable[..., Any] | None = None
     measure: float | None = None  # what `holds` gives for the right results, if a number
@@ -71,7 +77,7 @@ class CheckSpec:
 
 @dataclass
 class MistakeSpec:
-    """A `Mistake`, less the code that makes it."""
+    """Holds a `declaration.Mistake`, less the code that makes it."""
 
     name: str
     advice: str
@@ -83,13 +89,13 @@ class MistakeSpec:
     mentions: list[str] = field(default_factory=list)
     calls: list[str] = field(default_factory=list)
     seen: Callable[..., str | None] | None = None
-    has_ways: bool = False
-    is_general: bool = False  # the engine's own, which gives way to the author's
+    has_ways: bool = False  # whether it has variants, and so is known by its results
+    is_general: bool = False  # it is one of ours, and the author's mistakes come first
 
 
 @dataclass
 class WrongAnswer:
-    """All that one of the author's wrong answers gives. Each list has an entry for each case."""
+    """Holds all that one of the author's wrong answers gives, with an entry for each case."""
 
     name: str
     advice: str
@@ -100,39 +106,43 @@ class WrongAnswer:
 
 
 @dataclass
-class Ways:
-    """What comes out when one or two mistakes are made. Each array has a row for each way."""
+class VariantResults:
+    """Holds what one or two mistakes give. Each array has a row for each variant.
+
+    A *variant* is one edit or function that makes a mistake, or two edits together. Its results are
+    reduced to the few numbers that `fingerprints` explains.
+    """
 
     mistakes: np.ndarray  # the positions of two mistakes, of which the second may be NO_MISTAKE
     gives_result: np.ndarray  # for each case
     fingerprints: np.ndarray  # two numbers for each part, summed over the cases that give a result
 
-    def mistakes_of(self, way: int) -> list[int]:
-        """Returns the positions of the mistakes that this way makes."""
-        return [number for number in self.mistakes[way].tolist() if number != NO_MISTAKE]
+    def mistakes_of(self, variant: int) -> list[int]:
+        """Returns the positions of the mistakes that the variant in this row makes."""
+        return [number for number in self.mistakes[variant].tolist() if number != NO_MISTAKE]
 
 
 @dataclass
 class Spec:
-    """An exercise with one set of inputs: the self-check's, or the grader's."""
+    """Holds an exercise with one set of inputs: the self-check's, or the grader's."""
 
     key: str
     calling: Calling
     parameters: list[str]
-    returns: str
-    reread: str
+    returns: str  # completes "It should return ..."
+    reread: str  # the heading of the notebook's section on this
     tolerance: Tolerance
-    cases: list[tuple]
+    cases: list[tuple]  # the arguments of each call
     checked: int  # the cases after these only help to explain a wrong answer
-    right: list[Parts]
+    right: list[Parts]  # the right result for each case
     checks: list[CheckSpec]
-    starter: Outcomes = field(default_factory=list)
+    starter: Outcomes = field(default_factory=list)  # what the untouched cell gives, if it runs
     show_expected: bool = True
-    strict: bool = False
+    strict: bool = False  # a mistake in an earlier answer costs points here too
     forbids_changes: bool = False  # to the arguments
     needed: list[int] = field(default_factory=list)  # the arguments that the right answer reads
     mistakes: list[MistakeSpec] = field(default_factory=list)
-    ways: Ways | None = None
+    ways: VariantResults | None = None
     wrong_answers: list[WrongAnswer] = field(default_factory=list)
     watch: list[str] = field(default_factory=list)
     picture: Callable[..., Any] | None = None
@@ -146,12 +156,12 @@ class Spec:
 
     @property
     def name(self) -> str:
-        """What the student's function, class or variable is called."""
+        """Returns what the student's function, class or variable is called."""
         return self.calling.name
 
     @property
     def points(self) -> float:
-        """The points of all the checks together."""
+        """Returns the points of all the checks together."""
         return round(sum(check.points for check in self.checks), 6)
 
     def worth(self, points: float) -> "Spec":
@@ -163,7 +173,7 @@ class Spec:
 
 @dataclass(frozen=True)
 class StoredSpec:
-    """A spec as text. It may name a function of the notebook, so it is read only when needed."""
+    """Holds a spec as text. That may name a function of the notebook, so it is decoded late."""
 
     name: str
     position: int

@@ -1,4 +1,7 @@
-"""Call a student's answer, survive whatever it does, and record what happened."""
+"""Calls a student's answer, survives whatever it does, and records what happened.
+
+The record of one call is a *trial*. `running` is the way in, for the self-check and the grader.
+"""
 
 import contextlib
 import copy
@@ -6,6 +9,7 @@ import math
 import random
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,8 +18,8 @@ import numpy as np
 from course.encoding import NOTEBOOK
 from course.exercises.clock import Clock, OutOfTime
 from course.exercises.quiet import ShortTranscript, closing_new_figures, silence
-from course.exercises.reach import data_put_back
-from course.exercises.reading import read_result, spare_readings
+from course.exercises.reach import restoring_notebook_data
+from course.exercises.reading import read_result, readings_without_extra_values
 from course.exercises.spec import Calling, Parts
 
 BUDGET_SHARE = 0.9  # of `seconds`: a function is stopped just before the grader would end Python
@@ -23,32 +27,37 @@ BUDGET_SHARE = 0.9  # of `seconds`: a function is stopped just before the grader
 
 @dataclass
 class Trial:
-    """One call of a student's answer."""
+    """Records one call of a student's answer."""
 
     arguments: tuple
     result: Any = None
-    parts: Parts | None = None  # None unless the result could be read
-    spare: list[Parts] = field(default_factory=list)  # see `spare_readings`
+    parts: Parts | None = None  # the result in standard form, or None if it cannot be read
+    spare: list[Parts] = field(default_factory=list)  # the same without any extra values
     error: BaseException | None = None
     error_name: str = ""  # of its class, which is all that the grader is told of it
-    reading_error: Exception | None = None
+    reading_error: Exception | None = None  # why the result cannot be read
     printed: str = ""
     changed: list[int] = field(default_factory=list)  # the arguments that the call altered
 
     @property
     def stopped(self) -> bool:
-        """Whether calling the function again would only waste time."""
+        """Says whether the call ran out of time or memory, so that another would be wasted."""
         return isinstance(self.error, OutOfTime | MemoryError)
 
 
 def altered_arguments(trials: Sequence[Trial], parameters: Sequence[str]) -> list[str]:
     """Returns those of the parameters whose argument any of these calls has changed."""
-    positions = {position for trial in trials for position in trial.changed}
+    positions: set[int] = set()
+    for trial in trials:
+        positions.update(trial.changed)
     return [name for position, name in enumerate(parameters) if position in positions]
 
 
 def is_unchanged(before: Any, after: Any) -> bool:
-    """Whether a copy of an argument still equals the original. A model may well be fitted."""
+    """Says whether the copy that an answer was given still equals the original argument.
+
+    Only data is compared. Any other object counts as unchanged, since a model may well be fitted.
+    """
     if type(before) is not type(after):
         return False
     if isinstance(before, dict):
@@ -73,7 +82,7 @@ def names_called(calling: Calling) -> list[str]:
 
 
 def result_of(answer: Any, arguments: tuple, calling: Calling) -> Any:
-    """What a function, a class or a variable gives for these arguments."""
+    """Returns what a function, a class or a variable gives for these arguments."""
     if calling.call:
         return calling.call(answer, *arguments)
     return answer if calling.is_variable else answer(*arguments)
@@ -86,31 +95,35 @@ class Runner:
     answer: Any
     calling: Calling
     clock: Clock
-    seconds_a_call: float
+    seconds_per_call: float
 
-    def run(self, arguments: tuple, around: Any = None) -> Trial:
-        """Calls the answer on a copy of the arguments, inside the context `around` if one is
-        given. Ctrl-C is not caught."""
-        trial, given, transcript = Trial(arguments), copy.deepcopy(arguments), ShortTranscript()
+    def run(self, arguments: tuple, around: AbstractContextManager | None = None) -> Trial:
+        """Calls the answer on a copy of the arguments, inside the context `around` if there is one.
+
+        Whatever the answer raises is recorded, but Ctrl-C is not caught.
+        """
+        trial = Trial(arguments)
+        copies = copy.deepcopy(arguments)
+        transcript = ShortTranscript()
         np.random.seed(0)  # so that an answer that shuffles gets the same verdict every time
         random.seed(0)
         try:
             with contextlib.redirect_stdout(transcript), closing_new_figures(), self._timed():
                 with around or contextlib.nullcontext():
-                    trial.result = result_of(self.answer, given, self.calling)
+                    trial.result = result_of(self.answer, copies, self.calling)
                 self._read(trial)
         except (Exception, SystemExit, OutOfTime) as error:
             trial.error = error
             trial.error_name = type(error).__name__
             trial.parts = None
-        for place, pair in enumerate(zip(arguments, given, strict=True)):
-            if not is_unchanged(*pair):
-                trial.changed.append(place)
+        for position, original in enumerate(arguments):
+            if not is_unchanged(original, copies[position]):
+                trial.changed.append(position)
         trial.printed = transcript.getvalue()
         return trial
 
     def run_all(self, cases: Sequence[tuple]) -> list[Trial]:
-        """One trial for each case. A hang or a crash stands for all the cases after it."""
+        """Returns a trial for each tuple of arguments. A hang stands for all those after it too."""
         trials: list[Trial] = []
         for arguments in cases:
             if trials and trials[-1].stopped:
@@ -121,26 +134,29 @@ class Runner:
         return trials
 
     def _timed(self) -> contextlib.AbstractContextManager:
+        """Limits a `with` block to the time for one call, or to what is left of the budget."""
         seconds_left = BUDGET_SHARE * self.calling.seconds - self.clock.seconds_used
-        return self.clock.limited_to(min(seconds_left, self.seconds_a_call))
+        return self.clock.limited_to(min(seconds_left, self.seconds_per_call))
 
     def _read(self, trial: Trial) -> None:
+        """Puts the trial's result into standard form, or notes why that cannot be done."""
         try:
             trial.parts = read_result(trial.result, trial.arguments, self.calling)
         except Exception as error:
             trial.reading_error = error
         if trial.parts is None or not self.calling.reader:
-            trial.spare = spare_readings(trial.result, trial.arguments, self.calling)
+            trial.spare = readings_without_extra_values(trial.result, trial.arguments, self.calling)
 
 
 @contextlib.contextmanager
-def running(answer: Any, calling: Calling, seconds_a_call: float = math.inf) -> Iterator[Runner]:
-    """A runner whose calls leave no text, figure, changed data or random state behind."""
-    numpy_state, python_state = np.random.get_state(), random.getstate()
+def running(answer: Any, calling: Calling, seconds_per_call: float = math.inf) -> Iterator[Runner]:
+    """Gives a runner whose calls leave no text, figure, changed data or random state behind."""
+    numpy_state = np.random.get_state()
+    python_state = random.getstate()
     compatibility = calling.compatibility or contextlib.nullcontext
     try:
-        with compatibility(), silence(), data_put_back(answer), Clock() as clock:
-            yield Runner(answer, calling, clock, seconds_a_call)
+        with compatibility(), silence(), restoring_notebook_data(answer), Clock() as clock:
+            yield Runner(answer, calling, clock, seconds_per_call)
     finally:
         np.random.set_state(numpy_state)
         random.setstate(python_state)

@@ -1,4 +1,4 @@
-"""Watch the calls that an answer makes, without changing anything that it does.
+"""Watches the calls that an answer makes, without changing anything that it does.
 
 An author's `seen` and `picture` functions get a `Watched`, and may use the rest of this module.
 """
@@ -18,7 +18,7 @@ MOST_CALLS = 500
 
 @dataclass
 class Call:
-    """One call of a watched function or method, with its arrays as they were at that moment."""
+    """Records one call of a watched function or method, with its arrays as they were then."""
 
     name: str
     arguments: dict[str, Any]  # by the callee's own parameter names, defaults included
@@ -28,71 +28,76 @@ class Call:
     result: Any = None
 
     def __getitem__(self, position: int) -> Any:
-        """An argument by its position, not counting `self`. None if there is no such one."""
+        """Returns an argument by its position, not counting `self`, or None if there is none."""
         values = list(self.arguments.values())
         return values[position] if position < len(values) else None
 
 
 @dataclass
 class Watched:
-    """One run of an answer. A watched call inside another is not listed."""
+    """Records one run of an answer. A watched call inside another is not listed."""
 
     all_calls: list[Call] = field(default_factory=list)
     result: Any = None
     error: BaseException | None = None
 
     def calls(self, *names: str) -> list[Call]:
-        """The calls with these names, in the order in which they were made."""
+        """Returns the calls with these names, in the order in which they were made."""
         return [call for call in self.all_calls if call.name in names]
 
 
 @dataclass
 class Grid:
-    """A picture of symbols: a line of them for each label, and what each symbol means."""
+    """Describes a picture that is made of symbols, such as which rows each fold holds."""
 
-    lines: list[tuple[str, str]]
+    lines: list[tuple[str, str]]  # each has a title, and a symbol for each column
     columns: str  # what the columns stand for; they are numbered from 0
-    meanings: dict[str, str]
+    meanings: dict[str, str]  # by symbol
     description: str  # for a reader who cannot see it
 
 
 def rows_of(part: Any, whole: np.ndarray) -> list[int] | None:
-    """The positions in `whole` of the rows or entries of `part`. None if one is not from there,
-    or is there twice."""
+    """Returns the positions in `whole` of the rows or entries of `part`.
+
+    It returns None if one of them is not in `whole`, or is there twice.
+    """
     try:
         rows = [row.tobytes() for row in np.asarray(whole, float)]
-        places = {row: place for place, row in enumerate(rows) if rows.count(row) == 1}
-        return [places[row.tobytes()] for row in np.asarray(part, float)]
+        positions = {row: position for position, row in enumerate(rows) if rows.count(row) == 1}
+        return [positions[row.tobytes()] for row in np.asarray(part, float)]
     except (KeyError, TypeError, ValueError):
         return None
 
 
 def call_in(frame: FrameType) -> Call:
-    """The call that has just entered this frame."""
-    names, starred, _ = inspect.getargs(frame.f_code)
-    arguments = {name: frame.f_locals.get(name) for name in names}
+    """Returns the record of the call that has just entered this frame."""
+    parameters = inspect.getargs(frame.f_code)
+    arguments = {name: frame.f_locals.get(name) for name in parameters.args}
     owner = arguments.pop("self", None)
     for name, value in arguments.items():
         if isinstance(value, np.ndarray | list):
-            arguments[name] = value.copy()
-    settings: dict[str, Any] = {}
-    with contextlib.suppress(Exception):  # most owners have no settings
-        settings = owner.get_params() if owner is not None else {}
-    return Call(
-        frame.f_code.co_name, arguments, frame.f_locals.get(starred or "", ()), owner, settings
-    )
+            arguments[name] = value.copy()  # the answer may change it later
+    call = Call(frame.f_code.co_name, arguments, owner=owner)
+    if parameters.varargs:
+        call.more = frame.f_locals.get(parameters.varargs, ())
+    if owner is not None:
+        with contextlib.suppress(Exception):  # most owners have no settings
+            call.settings = owner.get_params()
+    return call
 
 
 @contextlib.contextmanager
 def watching(names: Collection[str], watched: Watched) -> Iterator[None]:
     """Adds to `watched` each call of a Python function or method that has one of these names."""
-    inside = False
+    inside = False  # whether a watched call is under way
 
+    # These two are trace functions, as `sys.settrace` describes them.
     def on_call(frame: FrameType, *_: Any) -> Any:
         nonlocal inside
         if inside or frame.f_code.co_name not in names or len(watched.all_calls) >= MOST_CALLS:
             return None
-        inside, frame.f_trace_lines = True, False
+        inside = True
+        frame.f_trace_lines = False  # only its return is of interest
         watched.all_calls.append(call_in(frame))
         return on_return
 

@@ -1,18 +1,22 @@
-"""Recognises an answer that does just what one of the author's wrong answers does."""
+"""Recognises an answer that does just what one of the author's wrong answers does.
+
+A *trial* is the record of one call of the student's answer. The *spec* holds what each wrong answer
+gave for the same inputs. `leeway` multiplies the spec's tolerance.
+"""
 
 from collections.abc import Sequence
 
-from course.exercises.comparing import agree
+from course.exercises.comparing import readings_agree
 from course.exercises.spec import Parts, Spec, Tolerance, WrongAnswer
 from course.exercises.trial import Trial
 
 
-def same_parts(theirs: Parts | None, wrong: Parts | None, tolerance: Tolerance) -> bool:
+def are_same_parts(theirs: Parts | None, wrong: Parts | None, tolerance: Tolerance) -> bool:
     """Says whether two results are the same. A table is here not taken for an array."""
     if theirs is None or wrong is None:
         return theirs is wrong
     for one, other in zip(theirs, wrong, strict=True):
-        if type(one) is not type(other) or not agree(one, other, tolerance):
+        if type(one) is not type(other) or not readings_agree(one, other, tolerance):
             return False
     return True
 
@@ -22,7 +26,7 @@ def behaves_as(wrong: WrongAnswer, trials: Sequence[Trial], tolerance: Tolerance
     for case, trial in enumerate(trials):
         if trial.error_name != wrong.error_names[case]:
             return False
-        if not same_parts(trial.parts, wrong.outcomes[case], tolerance):
+        if not are_same_parts(trial.parts, wrong.outcomes[case], tolerance):
             return False
     return True
 
@@ -34,9 +38,10 @@ def wrong_answers_like(trials: Sequence[Trial], spec: Spec, leeway: float = 1) -
 
 
 def wrong_answer_made(trials: Sequence[Trial], spec: Spec) -> WrongAnswer | None:
-    """Returns the wrong answer that these calls show. Evidence for two rivals names neither."""
+    """Returns the wrong answer that these calls show, unless they fit two mistakes alike."""
     alike = wrong_answers_like(trials, spec)
-    return alike[0] if len({wrong.name for wrong in alike}) == 1 else None
+    names = {wrong.name for wrong in alike}
+    return alike[0] if len(names) == 1 else None
 
 
 def share_earned(trials: Sequence[Trial], spec: Spec, leeway: float) -> float | None:

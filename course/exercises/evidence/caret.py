@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from course.exercises.evidence.errors import Failure
+from course.exercises.evidence.errors import RaisedError
 from course.exercises.examination import Examination
 from course.exercises.finding import Finding
 
@@ -101,7 +101,7 @@ def remarks(exam: Examination) -> Iterator[Finding]:
         yield Finding("", advice)
 
 
-def cause_of(failure: Failure) -> Finding | None:
+def cause_of(failure: RaisedError) -> Finding | None:
     """Returns the slip that raised the error, at the `^` or in what was taken for its exponent."""
     step = failure.node
     if step is None:

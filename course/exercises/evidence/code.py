@@ -8,7 +8,7 @@ from types import ModuleType
 
 import numpy as np
 
-from course.exercises.comparing import agree
+from course.exercises.comparing import readings_agree
 from course.exercises.evidence import caret
 from course.exercises.evidence.results import argument_sizes, decimal_places, largest_of
 from course.exercises.examination import Examination
@@ -204,12 +204,12 @@ def typed_sizes(exam: Examination) -> Iterator[tuple[int, int]]:
 
 def fixed_size(exam: Examination) -> Iterator[Finding]:
     """For a typed number, if the answer is right on just those inputs that have that size."""
-    is_right = np.array([case not in exam.wrong for case in range(len(exam.trials))])
+    is_right = np.array([case not in exam.wrong_cases for case in range(len(exam.trials))])
     for count, line in typed_sizes(exam):
         for size, n in argument_sizes(exam.spec, exam.parameters).items():
             if is_right.any() and np.array_equal(is_right, n == count):
                 advice = f"Line {line} has the number {count} typed in. For the input below, "
-                advice += f"{size} is {n[exam.shown]}. Take every size from the arguments."
+                advice += f"{size} is {n[exam.shown_case]}. Take every size from the arguments."
                 yield Finding("Fixed size", advice, line=exam.code.quote(line))
 
 
@@ -230,7 +230,9 @@ def decimals_kept(exam: Examination, part: int) -> int | None:
         # Nor do the places say how precise numbers in larger units are, such as percentages.
         if largest_of(numbers) > 10 * largest_of(wanted):
             continue
-        if not all(agree(np.asarray(r.round(places)), r, exam.spec.tolerance) for r in wanted):
+        if not all(
+            readings_agree(np.asarray(r.round(places)), r, exam.spec.tolerance) for r in wanted
+        ):
             return places
     return None
 
@@ -292,7 +294,7 @@ def faults(exam: Examination) -> Iterator[Finding]:
     """The faults that can be read off the code."""
     code = exam.code
     # A loop that is at fault spoils more than the odd input.
-    is_often_wrong = len(exam.wrong) > len(exam.trials) / 3
+    is_often_wrong = len(exam.wrong_cases) > len(exam.trials) / 3
     for function in code.nodes(ast.FunctionDef) if is_often_wrong else ():
         found = list(carried_over(function))
         for loop in (node for node in ast.walk(function) if isinstance(node, Loop)):

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from course.exercises.comparing import agree, parts_agree
+from course.exercises.comparing import parts_agree, readings_agree
 from course.exercises.examination import Examination
 from course.exercises.finding import Finding
 from course.exercises.fingerprints import fingerprints_of
@@ -30,7 +30,9 @@ def is_possible(mistake: MistakeSpec, words: Collection[str]) -> bool:
 
 def candidates(exam: Examination) -> list[MistakeSpec]:
     """The mistakes whose `mentions` do not rule them out."""
-    return [mistake for mistake in exam.spec.mistakes if is_possible(mistake, exam.code.words)]
+    return [
+        mistake for mistake in exam.spec.mistakes if is_possible(mistake, exam.code.identifiers)
+    ]
 
 
 def common_to(explanations: Sequence[list[MistakeSpec]]) -> list[Finding]:
@@ -48,13 +50,13 @@ def common_to(explanations: Sequence[list[MistakeSpec]]) -> list[Finding]:
     return [finding_for(mistake) for mistake in simplest[0] if mistake.name in shared]
 
 
-def by_wrong_answer(exam: Examination) -> Finding | None:
+def mistake_by_wrong_answer(exam: Examination) -> Finding | None:
     """Returns the mistake whose wrong answer does just what this one does."""
     made = wrong_answer_made(exam.trials, exam.spec)
     return Finding(made.name, made.advice, made.reread) if made else None
 
 
-def by_numbers(
+def mistakes_by_results(
     outcomes: Outcomes, spec: Spec, words: Collection[str], parts: list[int] | None = None
 ) -> list[Finding]:
     """Returns the mistakes that give these very results, or these `parts` of them."""
@@ -92,23 +94,23 @@ def explanations_of(
     return explanations
 
 
-def by_watching(exam: Examination) -> Iterator[Finding]:
+def mistakes_by_calls(exam: Examination) -> Iterator[Finding]:
     """The mistakes that show in the calls which the answer makes, each with what was seen."""
     for mistake in candidates(exam):
         sentence = None
         if mistake.seen:
             with contextlib.suppress(Exception):  # the calls may have been given anything
-                sentence = mistake.seen(exam.watched, *exam.spec.cases[exam.shown])
+                sentence = mistake.seen(exam.watched, *exam.spec.cases[exam.shown_case])
         if sentence:
             yield replace(finding_for(mistake), advice=f"{sentence} {mistake.advice}".strip())
 
 
-def by_what_shows(exam: Examination) -> Iterator[Finding]:
+def mistakes_by_parts(exam: Examination) -> Iterator[Finding]:
     """The mistakes that a part of the result shows, by its value or else just by being wrong."""
 
     def shows(mistake: MistakeSpec, theirs: list, right: list) -> bool:
         for part, value in mistake.shows.items():
-            if agree(theirs[part], right[part], exam.spec.tolerance):
+            if readings_agree(theirs[part], right[part], exam.spec.tolerance):
                 return False
             if value is not None and not np.array_equal(theirs[part], value):
                 return False
@@ -123,14 +125,16 @@ def by_what_shows(exam: Examination) -> Iterator[Finding]:
             yield finding_for(mistake)
 
 
-def by_error(exam: Examination, call: str) -> Finding | None:
+def mistake_by_error(exam: Examination, call: str) -> Finding | None:
     """The mistake that raises the error shown. `call` names what the failing step called."""
-    trial = exam.trials[exam.shown]
+    trial = exam.trials[exam.shown_case]
     error = trial.error or trial.reading_error
     for mistake in candidates(exam) if error else ():
         if not (mistake.error and re.search(mistake.error, f"{type(error).__name__}: {error}")):
             continue
-        raising = [c for c in exam.wrong if exam.trials[c].error or exam.trials[c].reading_error]
+        raising = [
+            c for c in exam.wrong_cases if exam.trials[c].error or exam.trials[c].reading_error
+        ]
         is_confined = not mistake.only_on or all(mistake.only_on[case] for case in raising)
         if is_confined and mistake.in_call in (None, call):
             return finding_for(mistake)
@@ -142,13 +146,13 @@ def sole(mistakes: list[MistakeSpec]) -> Finding | None:
     return finding_for(mistakes[0]) if len(mistakes) == 1 else None
 
 
-def by_failing_inputs(exam: Examination) -> Finding | None:
+def mistake_by_failing_inputs(exam: Examination) -> Finding | None:
     """The mistake that fails on exactly these inputs, which include a second draw of them."""
-    failing = [case in exam.wrong for case in range(len(exam.trials))]
+    failing = [case in exam.wrong_cases for case in range(len(exam.trials))]
     return sole([m for m in candidates(exam) if m.only_on == failing and not m.error])
 
 
-def by_mention(exam: Examination) -> Finding | None:
+def mistake_by_mention(exam: Examination) -> Finding | None:
     """A mistake whose only sign is a name in the code of an answer that is wrong."""
     mentioned = []
     for mistake in candidates(exam):
@@ -158,6 +162,6 @@ def by_mention(exam: Examination) -> Finding | None:
     return sole(mentioned)
 
 
-def by_ban(exam: Examination) -> Finding | None:
+def mistake_by_banned_name(exam: Examination) -> Finding | None:
     """For an answer that has a library do the work."""
     return sole([mistake for mistake in exam.spec.mistakes if exam.banned in mistake.calls][:1])

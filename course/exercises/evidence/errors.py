@@ -18,7 +18,7 @@ import numpy as np
 from course.exercises.examination import Examination
 from course.exercises.finding import Finding
 from course.exercises.source import called_name
-from course.exercises.wording import kind_of, listed
+from course.exercises.wording import describe_value, listed
 from course.text.names import names_read, variables_bound
 
 LONGEST_MESSAGE = 300
@@ -145,7 +145,7 @@ KINDS = [
 
 
 @dataclass
-class Failure:
+class RaisedError:
     """`node` is the smallest piece of the student's code that holds the failing step."""
 
     exam: Examination
@@ -155,7 +155,7 @@ class Failure:
     variables: dict[str, Any] = field(default_factory=dict)  # those that the step could see
 
     @classmethod
-    def of(cls, exam: Examination, error: BaseException) -> "Failure":
+    def of(cls, exam: Examination, error: BaseException) -> "RaisedError":
         """Follows the error's traceback to its last step in the student's cell."""
         failure, step = cls(exam, error), error.__traceback__
         while step:
@@ -197,7 +197,7 @@ def smallest_around(
 ) -> ast.AST | None:
     """The innermost node that covers this stretch of the source."""
     found = None
-    for node in (node for top in exam.code.top.values() for node in ast.walk(top)):
+    for node in (node for top in exam.code.cell_definitions.values() for node in ast.walk(top)):
         if not isinstance(node, ast.expr | ast.stmt) or (node.lineno, node.col_offset) > (
             line,
             start,
@@ -215,7 +215,7 @@ def similar(name: str, known: Iterable[str]) -> str:
     return f" Did you mean `{by_lower[close[0]]}`?" if close else ""
 
 
-def home_of(name: str, failure: Failure) -> str:
+def home_of(name: str, failure: RaisedError) -> str:
     """A sentence on the library that has this function or module, or nothing."""
     code = failure.exam.code
     is_owner = any(ast.unparse(node.value) == name for node in code.nodes(ast.Attribute))
@@ -236,7 +236,7 @@ def home_of(name: str, failure: Failure) -> str:
     return ""
 
 
-def undefined_name(failure: Failure, name: str) -> Finding:
+def undefined_name(failure: RaisedError, name: str) -> Finding:
     """For a NameError: the import that is missing, or the name that was probably meant."""
     if isinstance(failure.error, UnboundLocalError):
         advice = f"`{name}` has no value yet when this line runs: no line that sets it has run."
@@ -254,7 +254,7 @@ def undefined_name(failure: Failure, name: str) -> Finding:
     return Finding("Undefined name", missing + offer)
 
 
-def missing_attribute(failure: Failure, error: AttributeError) -> Finding | None:
+def missing_attribute(failure: RaisedError, error: AttributeError) -> Finding | None:
     """For an AttributeError in the student's own line; None for one inside a library."""
     owner, name = error.obj, error.name or ""
     if isinstance(owner, ModuleType):
@@ -270,11 +270,11 @@ def missing_attribute(failure: Failure, error: AttributeError) -> Finding | None
         return Finding("No such attribute", advice + similar(name, dir(owner)))
     if not (isinstance(node, ast.Attribute) and node.attr == name):
         return None
-    advice = f"`{ast.unparse(node.value)[:80]}` is {kind_of(owner)}, which has no `{name}`."
+    advice = f"`{ast.unparse(node.value)[:80]}` is {describe_value(owner)}, which has no `{name}`."
     return Finding("No such attribute", advice + similar(name, dir(owner)))
 
 
-def wrong_keyword(failure: Failure, keyword: str) -> Finding:
+def wrong_keyword(failure: RaisedError, keyword: str) -> Finding:
     """For a call with a keyword that the function does not have."""
     advice = f"The function that this line calls has no argument called `{keyword}`."
     try:
@@ -284,7 +284,7 @@ def wrong_keyword(failure: Failure, keyword: str) -> Finding:
     return Finding("Wrong keyword", advice + similar(keyword, known))
 
 
-def none_in_the_way(failure: Failure) -> Finding | None:
+def none_in_the_way(failure: RaisedError) -> Finding | None:
     """For a step that got None, with the line that the None came from."""
     for name, value in failure.values().items():
         if value is None:
@@ -301,7 +301,7 @@ def none_in_the_way(failure: Failure) -> Finding | None:
     return None
 
 
-def position_in_table(failure: Failure) -> Finding | None:
+def position_in_table(failure: RaisedError) -> Finding | None:
     """For an index that `argmin` or `argmax` found by counting through the whole of a table."""
     if not isinstance(failure.error, IndexError) or not isinstance(failure.node, ast.Subscript):
         return None
@@ -321,11 +321,12 @@ def position_in_table(failure: Failure) -> Finding | None:
     rows = table if isinstance(table, list | np.ndarray) and np.iterable(table) else []
     if not any(isinstance(row, list | np.ndarray) and np.size(row) > 1 for row in rows[:1]):
         return None
-    advice = f"`{name}` is {kind_of(table)}, with several numbers at each position. `{call}` counts"
+    kind = describe_value(table)
+    advice = f"`{name}` is {kind}, with several numbers at each position. `{call}` counts"
     return Finding("Several numbers where one is needed", f"{advice} through all of them.")
 
 
-def class_used(failure: Failure) -> Finding | None:
+def class_used(failure: RaisedError) -> Finding | None:
     """For a method that is called on its class, with something else in the place of the object."""
     match failure.node:
         case ast.Call(ast.Attribute(ast.Name(name), method), [ast.Name(first), *_]):
@@ -340,7 +341,7 @@ def class_used(failure: Failure) -> Finding | None:
     return Finding("Class in place of an object", advice)
 
 
-def plain_cause(failure: Failure) -> Finding | None:
+def direct_cause(failure: RaisedError) -> Finding | None:
     """The explanation of an error that is its own cause, so that there is no need to look on."""
     error, exam = failure.error, failure.exam
     if not failure.line and re.search(MISCALLED, failure.text) and not exam.spec.calling.call:
@@ -362,7 +363,7 @@ def plain_cause(failure: Failure) -> Finding | None:
     return missing_attribute(failure, error) if isinstance(error, AttributeError) else None
 
 
-def explain_error(failure: Failure) -> Finding:
+def explain_error(failure: RaisedError) -> Finding:
     """What the error means. Its cause may lie in an earlier line."""
     if position := position_in_table(failure):
         return position
@@ -370,7 +371,7 @@ def explain_error(failure: Failure) -> Finding:
     values = []
     for name, value in failure.values().items():
         if not culprit or culprit[1].rpartition(".")[2] == type(value).__name__:
-            values.append(f"`{name}` is {kind_of(value)}")
+            values.append(f"`{name}` is {describe_value(value)}")
     here = f" Here {listed(values[:MOST_VALUES])}." if values else ""
     if failure.step and failure.line:
         where = "the loop over " if isinstance(failure.node, ast.For) else ""

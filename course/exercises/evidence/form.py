@@ -4,12 +4,12 @@ import itertools
 
 import numpy as np
 
-from course.exercises.comparing import WRONG_KIND, agree, difference
+from course.exercises.comparing import WRONG_KIND, find_difference, readings_agree
 from course.exercises.examination import Examination
 from course.exercises.finding import Finding
 from course.exercises.scoring import EXACTLY, is_constant
 from course.exercises.trial import Trial
-from course.exercises.wording import counted, kind_of, listed, ordinal
+from course.exercises.wording import counted, describe_value, listed, ordinal
 
 WRONG_COUNT = "Wrong number of values"
 WRONG_SHAPE = "Wrong shape"
@@ -26,7 +26,7 @@ def misshapen_parts(exam: Examination, case: int, fault: str) -> list[int]:
     positions = []
     pairs = zip(exam.outcomes[case] or (), exam.spec.right[case], strict=False)
     for position, (theirs, right) in enumerate(pairs):
-        found = difference(theirs, right, exam.spec.tolerance)
+        found = find_difference(theirs, right, exam.spec.tolerance)
         if found and found.name == fault and not (found.place or found.doubt):
             positions.append(position)
     return positions
@@ -34,7 +34,7 @@ def misshapen_parts(exam: Examination, case: int, fault: str) -> list[int]:
 
 def values_returned(exam: Examination, trial: Trial, positions: list[int]) -> str:
     """Returns a sentence on what the values at these positions of a result are."""
-    kinds = [kind_of(trial.result[position]) for position in positions]
+    kinds = [describe_value(trial.result[position]) for position in positions]
     if len(kinds) == len(trial.result) and len(set(kinds)) == 1:
         return f"Each value that `{exam.name}` returns is {kinds[0]}."
     clauses = [f"The {ordinal(positions[0])} value that `{exam.name}` returns is {kinds[0]}"]
@@ -48,23 +48,23 @@ def is_one_value(exam: Examination) -> bool:
 
     That happens when its length is by chance the number of values wanted.
     """
-    trial = exam.trials[exam.shown]
+    trial = exam.trials[exam.shown_case]
     if not has_several_values(exam) or not isinstance(trial.result, np.ndarray | list):
         return False
     alike = [other for other in exam.trials if type(other.result) is type(trial.result)]
     if any(other.parts is None for other in alike):
         return True
     is_array = isinstance(trial.result, np.ndarray)
-    return is_array and bool(misshapen_parts(exam, exam.shown, WRONG_SHAPE))
+    return is_array and bool(misshapen_parts(exam, exam.shown_case, WRONG_SHAPE))
 
 
 def wrong_count(exam: Examination) -> Finding | None:
     """Returns a finding if the result shown is not as many values as were asked for."""
-    trial = exam.trials[exam.shown]
+    trial = exam.trials[exam.shown_case]
     is_counted = len(exam.spec.calling.parts) > 1 and not exam.spec.calling.reader
     if not is_counted or trial.error or not (trial.parts is None or is_one_value(exam)):
         return None
-    returned = kind_of(trial.result)
+    returned = describe_value(trial.result)
     name = WRONG_COUNT
     if isinstance(trial.result, np.ndarray):
         wanted = counted(len(exam.spec.calling.parts), "value")
@@ -82,9 +82,12 @@ def same_value_twice(exam: Examination) -> Finding | None:
         return None
     results = list(filter(None, exam.outcomes))
     for one, other in itertools.combinations(range(len(exam.spec.calling.parts)), 2):
-        if any(agree(right[one], right[other], exam.spec.tolerance) for right in exam.spec.right):
+        if any(
+            readings_agree(right[one], right[other], exam.spec.tolerance)
+            for right in exam.spec.right
+        ):
             continue
-        if all(agree(parts[one], parts[other], EXACTLY) for parts in results):
+        if all(readings_agree(parts[one], parts[other], EXACTLY) for parts in results):
             advice = f"On every input tried, the {ordinal(one)} and the {ordinal(other)} value "
             advice += f"of `{exam.name}` are the same. It should return {exam.spec.returns}."
             return Finding("Same value twice", advice)
@@ -95,8 +98,8 @@ def wrong_kinds(exam: Examination) -> Finding | None:
     """Returns a finding if some of a function's several values are of another kind."""
     if not has_several_values(exam) or is_one_value(exam):
         return None
-    positions = misshapen_parts(exam, exam.shown, WRONG_KIND)
+    positions = misshapen_parts(exam, exam.shown_case, WRONG_KIND)
     if not positions:
         return None
-    seen = values_returned(exam, exam.trials[exam.shown], positions)
+    seen = values_returned(exam, exam.trials[exam.shown_case], positions)
     return Finding(WRONG_KIND, f"{seen} It should return {exam.spec.returns}.")

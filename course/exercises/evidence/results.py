@@ -9,16 +9,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from course.exercises.comparing import WRONG_KIND, WRONG_LENGTH, agree, difference, parts_agree
+from course.exercises.comparing import (
+    WRONG_KIND,
+    WRONG_LENGTH,
+    find_difference,
+    parts_agree,
+    readings_agree,
+)
 from course.exercises.evidence import form
-from course.exercises.evidence.declared import by_numbers
+from course.exercises.evidence.declared import mistakes_by_results
 from course.exercises.examination import Examination
-from course.exercises.finding import Finding, alters
-from course.exercises.nearness import as_floats, sizes_of
-from course.exercises.scoring import Slip, Tidied, is_constant, tidyings
+from course.exercises.finding import Finding, sentence_on_altering
+from course.exercises.nearness import as_floats, magnitudes_of
+from course.exercises.scoring import CorrectedResults, FormFault, form_corrections, is_constant
 from course.exercises.source import always_returns
 from course.exercises.spec import Outcomes, Spec, Tolerance
-from course.exercises.wording import kind_of, written
+from course.exercises.wording import describe_value, written
 
 ENOUGH_TO_FIT = 4  # different right numbers, before a factor fitted to one of them is believed
 SMALLEST_FITTED = 1e-3  # as a share of the largest right number
@@ -108,7 +114,7 @@ def decimal_places(arrays: list[np.ndarray]) -> int | None:
 
 def largest_of(arrays: list[np.ndarray]) -> float:
     """Returns the size of the largest of these numbers."""
-    return max(float(sizes_of(numbers).max(initial=0)) for numbers in arrays)
+    return max(float(magnitudes_of(numbers).max(initial=0)) for numbers in arrays)
 
 
 def rounding_rules(theirs: list[np.ndarray]) -> Iterator[Rule]:
@@ -169,7 +175,9 @@ def as_computable(numbers: np.ndarray) -> np.ndarray:
     return numbers if numbers.dtype == bool else as_floats(numbers)
 
 
-def rule_for(spec: Spec, parameters: list[str], outcomes: Outcomes, part: int) -> Finding | None:
+def relation_finding(
+    spec: Spec, parameters: list[str], outcomes: Outcomes, part: int
+) -> Finding | None:
     """Finds the rule that turns the right values of one part into the student's, on every case."""
     theirs: list[Any] = [parts and parts[part] for parts in outcomes]
     right = [parts[part] for parts in spec.right]
@@ -182,9 +190,9 @@ def rule_for(spec: Spec, parameters: list[str], outcomes: Outcomes, part: int) -
     largest = largest_of(theirs)
     absolute = min(spec.tolerance.absolute, 1e-8 * min(1, largest))
     close = Tolerance(relative, absolute, spec.tolerance.at_zero)
-    if all(agree(one, theirs[0], close) for one in theirs):
+    if all(readings_agree(one, theirs[0], close) for one in theirs):
         return None  # results that are all alike fit some rule by chance
-    if all(agree(*pair, close) for pair in zip(theirs, right, strict=True)):
+    if all(readings_agree(*pair, close) for pair in zip(theirs, right, strict=True)):
         return None  # and so do large whole numbers that are wrong only in their last digits
     close = replace(close, exact=spec.tolerance.exact)
 
@@ -193,9 +201,9 @@ def rule_for(spec: Spec, parameters: list[str], outcomes: Outcomes, part: int) -
         try:
             for case in cases:
                 changed = np.asarray(rule.change(before[case], case))
-                if not agree(changed, after[case], close):
+                if not readings_agree(changed, after[case], close):
                     return False
-                changes_something |= not agree(changed, before[case], close)
+                changes_something |= not readings_agree(changed, before[case], close)
         except (IndexError, ValueError, TypeError):  # the rule is for another shape
             return False
         return changes_something
@@ -209,7 +217,9 @@ def rule_for(spec: Spec, parameters: list[str], outcomes: Outcomes, part: int) -
     found = [rule for rule in rules if holds(rule, right, theirs, every)]
     if any(t.size > r.size for t, r in zip(theirs, right, strict=True)):
         found += [rule for rule in SURPLUS_RULES if holds(rule, theirs, right, every)]
-    failing = [case for case in every if not agree(theirs[case], right[case], spec.tolerance)]
+    failing = [
+        case for case in every if not readings_agree(theirs[case], right[case], spec.tolerance)
+    ]
     if not found and len({n for case in failing for n in theirs[case].flat}) >= ENOUGH_TO_FIT:
         when = "On each input tried that it gets wrong"
         found = [rule for rule in RULES if holds(rule, right, theirs, failing)]
@@ -219,14 +229,18 @@ def rule_for(spec: Spec, parameters: list[str], outcomes: Outcomes, part: int) -
     return Finding(found[0].name, f"{when}, your {subject} {found[0].says}.")
 
 
-def slip_in(exam: Examination, tidied: Tidied) -> list[Finding]:
+def slip_in(exam: Examination, tidied: CorrectedResults) -> list[Finding]:
     """The slip of form that had to be undone, if there was one."""
-    for case in [exam.shown, *exam.wrong]:
-        if slip := tidied.slips[case]:
+    for case in [exam.shown_case, *exam.wrong_cases]:
+        if slip := tidied.faults[case]:
             trial = exam.trials[case]
-            how = "its values in the wrong order" if slip is Slip.SWAPPED else kind_of(trial.result)
+            how = (
+                "its values in the wrong order"
+                if slip is FormFault.SWAPPED
+                else describe_value(trial.result)
+            )
             seen = f"`{exam.name}` returns {how}."
-            if slip is Slip.EXTRA_AXIS and form.has_several_values(exam):
+            if slip is FormFault.EXTRA_AXIS and form.has_several_values(exam):
                 positions = form.misshapen_parts(exam, case, form.WRONG_SHAPE)
                 seen = form.values_returned(exam, trial, positions)
             return [Finding(slip.value, f"{seen} It should return {exam.spec.returns}.")]
@@ -241,25 +255,27 @@ def undone(outcomes: Outcomes, rule: Rule) -> Outcomes:
     return changed
 
 
-def explained_whole(exam: Examination) -> list[Finding]:
+def explain_whole_result(exam: Examination) -> list[Finding]:
     """The mistakes that together account for all of every result; empty if none do."""
-    spec, words = exam.spec, exam.code.words
-    if found := by_numbers(exam.outcomes, spec, words):
+    spec, words = exam.spec, exam.code.identifiers
+    if found := mistakes_by_results(exam.outcomes, spec, words):
         return found
-    readings = list(tidyings(exam.trials, spec))
+    readings = list(form_corrections(exam.trials, spec))
     for tidied in readings:
         if not exam.wrong_parts(tidied.outcomes):
             return slip_in(exam, tidied)
     for tidied in readings:
-        if any(tidied.slips) and (found := by_numbers(tidied.outcomes, spec, words)):
+        if any(tidied.faults) and (found := mistakes_by_results(tidied.outcomes, spec, words)):
             return [*found, *slip_in(exam, tidied)]
     for tidied in readings:
         wrong_parts = exam.wrong_parts(tidied.outcomes)
-        rules = [rule_for(spec, exam.parameters, tidied.outcomes, part) for part in wrong_parts]
+        rules = [
+            relation_finding(spec, exam.parameters, tidied.outcomes, part) for part in wrong_parts
+        ]
         if all(rules):
             found = list(filter(None, rules))
-            if Slip.SWAPPED not in tidied.slips:
-                return found + (slip_in(exam, tidied) if tidied.slips[exam.shown] else [])
+            if FormFault.SWAPPED not in tidied.faults:
+                return found + (slip_in(exam, tidied) if tidied.faults[exam.shown_case] else [])
             after = [replace(one, advice=f"{one.advice[:-1]}, once swapped back.") for one in found]
             return [*slip_in(exam, tidied), *after]
     # Two slips can cancel, and so would seem to explain any result that is all but right.
@@ -271,12 +287,12 @@ def explained_whole(exam: Examination) -> list[Finding]:
         return []
     for rule in UNDOINGS:
         with contextlib.suppress(TypeError, AttributeError):
-            if found := by_numbers(undone(exam.outcomes, rule), spec, words):
+            if found := mistakes_by_results(undone(exam.outcomes, rule), spec, words):
                 return [*found, Finding(rule.name, f"Your result {rule.says}.")]
     return []
 
 
-def explained_parts(exam: Examination) -> list[Finding]:
+def explain_parts(exam: Examination) -> list[Finding]:
     """For a result of several parts, the mistakes that account for one part or another."""
     spec, left = exam.spec, []
     if twice := form.same_value_twice(exam):  # then one of the two fits some mistake by chance
@@ -290,16 +306,18 @@ def explained_parts(exam: Examination) -> list[Finding]:
         for parts in itertools.combinations(left, count):
             if not set(parts) <= set(left):
                 continue
-            if known := by_numbers(exam.outcomes, spec, exam.code.words, list(parts)):
+            if known := mistakes_by_results(
+                exam.outcomes, spec, exam.code.identifiers, list(parts)
+            ):
                 found += known
                 left = [part for part in left if part not in parts]
-    rules = [rule_for(spec, exam.parameters, exam.outcomes, part) for part in left]
+    rules = [relation_finding(spec, exam.parameters, exam.outcomes, part) for part in left]
     return found + list(filter(None, rules))
 
 
 def nothing_returned(exam: Examination) -> Finding | None:
     """For a function that gave None, where that is not the right result."""
-    trial, name = exam.trials[exam.shown], exam.name
+    trial, name = exam.trials[exam.shown_case], exam.name
     if trial.error or trial.result is not None or exam.spec.calling.call:
         return None
     should = f"It should return {exam.spec.returns}."
@@ -331,25 +349,27 @@ def changed_inputs(exam: Examination) -> Finding | None:
     altered = exam.altered_arguments
     if not (altered and exam.spec.forbids_changes):
         return None
-    advice = f"{alters(exam.name, altered)} Work on a copy, or make a new value."
+    advice = f"{sentence_on_altering(exam.name, altered)} Work on a copy, or make a new value."
     return Finding("Changes its inputs", advice)
 
 
 def first_difference(exam: Examination) -> Finding | None:
     """Where the result that is shown first differs from the right one."""
-    spec, trial = exam.spec, exam.trials[exam.shown]
+    spec, trial = exam.spec, exam.trials[exam.shown_case]
     names, should = spec.calling.parts, f"It should return {spec.returns}."
     if misshapen := form.wrong_count(exam) or form.wrong_kinds(exam):
         return misshapen
     if trial.parts is None:
-        return Finding(WRONG_KIND, f"`{exam.name}` returns {kind_of(trial.result)}. {should}")
+        return Finding(
+            WRONG_KIND, f"`{exam.name}` returns {describe_value(trial.result)}. {should}"
+        )
     if not spec.calling.reader and is_constant(exam.outcomes, spec):
         advice = (
             f"`{exam.name}` gave the same result for every input tried, but the right one varies."
         )
         return Finding("Always the same result", advice)
-    for name, theirs, right in zip(names, trial.parts, spec.right[exam.shown], strict=True):
-        if not (found := difference(theirs, right, spec.tolerance)):
+    for name, theirs, right in zip(names, trial.parts, spec.right[exam.shown_case], strict=True):
+        if not (found := find_difference(theirs, right, spec.tolerance)):
             continue
         subject = f"the {name}" if len(names) > 1 else "the result"
         if spec.calling.is_variable:
@@ -363,7 +383,7 @@ def first_difference(exam: Examination) -> Finding | None:
         if spec.calling.reader or not is_told:  # a reader's numbers would mean little to a student
             return Finding("", f"{subject[0].upper()}{subject[1:]} is not the right one.")
         in_any_order = replace(spec.tolerance, order="any")
-        if type(theirs) is type(right) is list and agree(theirs, right, in_any_order):
+        if type(theirs) is type(right) is list and readings_agree(theirs, right, in_any_order):
             advice = f"For the input below, {subject} has the right entries in another order."
             return Finding("Wrong order", advice)
         where = f"{subject} at `{found.place}`" if found.place else subject

@@ -10,8 +10,8 @@ from course.exercises.examination import Examination
 from course.exercises.finding import NOT_ATTEMPTED, Finding
 from course.exercises.reach import names_used
 from course.exercises.scoring import acts_as_starter
-from course.exercises.source import StudentCode, definitions_in, gist, without_docstring
-from course.exercises.wording import kind_of
+from course.exercises.source import StudentCode, definitions_in, without_docstring, without_layout
+from course.exercises.wording import describe_value
 
 WORK = (ast.Call, ast.BinOp, ast.Compare, ast.BoolOp, ast.IfExp, ast.comprehension, ast.For)
 LOOKING_UP = (ast.Subscript, ast.Attribute, ast.FormattedValue)
@@ -32,7 +32,7 @@ def is_untouched(exam: Examination) -> bool:
     with contextlib.suppress(SyntaxError):
         original = definitions_in(exam.spec.untouched).get(exam.name)
     if definitions and original:
-        return gist(definitions[0]) == gist(original)
+        return without_layout(definitions[0]) == without_layout(original)
     # The behaviour is all there is to go by.
     is_stub = all(isinstance(trial.error, NotImplementedError) for trial in exam.trials)
     is_bare = not definitions or isinstance(definitions[0].body[-1], ast.Raise)
@@ -52,7 +52,7 @@ def is_attempted(exam: Examination) -> bool:
     return any(map(does_work, exam.code.definitions[0].body))
 
 
-def unfinished(exam: Examination) -> Finding | None:
+def missing_or_unfinished(exam: Examination) -> Finding | None:
     """Says so if there is no answer, no change to it, or the stub's last line in its way."""
     name = exam.name
     if exam.answer is None:
@@ -65,7 +65,8 @@ def unfinished(exam: Examination) -> Finding | None:
     if exam.spec.calling.is_variable:
         return None
     if not callable(exam.answer):
-        advice = f"`{name}` is {kind_of(exam.answer)}, not a function. Its name has been given to "
+        kind = describe_value(exam.answer)
+        advice = f"`{name}` is {kind}, not a function. Its name has been given to "
         return Finding("Not a function", f"{advice}something else. Run its cell again.")
     if is_untouched(exam):
         advice = f"The code of `{name}` is still as you got it. Write your answer there, "
@@ -111,7 +112,12 @@ def did_not_run(answer: object, name: str, cells_run: Sequence[str]) -> Finding 
     code = StudentCode(answer, name)
     is_earlier = "".join(code.lines).strip() in (text.strip() for text in cells_run)
     alive = code.definitions[0] if code.definitions and is_earlier else None
-    if alive and written and alive.name == name and gist(alive) != gist(written):
+    if (
+        alive
+        and written
+        and alive.name == name
+        and without_layout(alive) != without_layout(written)
+    ):
         return finding
     return None
 
@@ -122,7 +128,9 @@ def given_code_changed(exam: Examination) -> Finding | None:
         theirs = StudentCode(exam.code.notebook.get(name), name)
         if not theirs.definitions or theirs.file == exam.code.file:
             continue
-        if gist(theirs.definitions[0]) != gist(definitions_in(exam.spec.given[name])[name]):
+        if without_layout(theirs.definitions[0]) != without_layout(
+            definitions_in(exam.spec.given[name])[name]
+        ):
             advice = f"`{exam.name}` uses `{name}`, which is not as you were given it. Grading "
             advice += (
                 f"uses the given `{name}`, whatever you change in its cell. Put it back as it "

@@ -50,7 +50,7 @@ def given_statements(exam: Examination) -> set[str]:
     return set()
 
 
-def never_runs(exam: Examination) -> Finding | None:
+def unreachable_code(exam: Examination) -> Finding | None:
     """Returns a finding for the first lines of the student's own that cannot be reached."""
     for block in blocks_in(exam):
         end = next((statement for statement in block if why_it_ends(statement)), None)

@@ -13,7 +13,7 @@ from course.exercises import (
     edit_argument,
     edit_call,
     edit_result,
-    ways,
+    variants,
 )
 from course.exercises.declaration import DeclarationError
 from course.exercises.edits import edited, parameters_read
@@ -239,7 +239,7 @@ def test_an_edit_that_cannot_be_made_is_refused(declare, message):
 
 
 def test_the_cache_tells_edits_apart_and_not_comments(tmp_path, monkeypatch):
-    monkeypatch.setattr(ways, "users_cache", lambda: Cache(tmp_path, tmp_path))
+    monkeypatch.setattr(variants, "users_cache", lambda: Cache(tmp_path, tmp_path))
 
     def recorded(source, second):
         exercise = Exercise(

@@ -239,7 +239,7 @@ def test_each_mistake_that_could_never_be_named_is_refused_with_what_to_do(tmp_p
     hidden += mistake("Rare", "return 2 * x + (x not in PUBLIC)")
     hidden += mistake("Constant", "return 7", ", earns=0.5")
     hidden += "exercise.mistake('Bare', 'Look again.')\n"
-    hidden += "from course.exercises.recording import public_cases\n"
+    hidden += "from course.exercises.cases import public_cases\n"
     hidden += "PUBLIC = [x for (x,) in public_cases(exercise).arguments]"
     with pytest.raises(CourseError) as refusal:
         publish(doubling(tmp_path, hidden))

@@ -24,7 +24,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from course.encoding import from_trusted_text, trusted_text
 from course.exercises import Check, Exercise, Mistake
-from course.exercises.differences import Doubt
+from course.exercises.differences import ResultDoubt
 from course.exercises.output import prose_as_html
 from course.exercises.wording import written
 from course.feedback.pages import sentence
@@ -206,7 +206,7 @@ def test_a_right_result_that_cannot_be_compared_is_refused_by_name(reference, wo
 
 def test_a_students_result_that_cannot_be_compared_goes_to_a_person_unless_it_is_code():
     exercise = exercise_giving(lambda X: [1.5, 2])
-    assert verdict(exercise, lambda X: [1.5, stats.norm(2)]) == Doubt.TYPE
+    assert verdict(exercise, lambda X: [1.5, stats.norm(2)]) == ResultDoubt.TYPE
     assert verdict(exercise, lambda X: [7, stats.norm(2)]) == 0
     assert verdict(exercise, lambda X: X.mean) == 0
     assert verdict(exercise, lambda X: (n / 2 for n in (3, 4))) == 1
@@ -277,7 +277,7 @@ def test_what_rounding_leaves_is_zero_and_a_real_number_is_not(reference, cases,
 )
 def test_a_tiny_number_that_may_be_real_is_never_taken_for_zero(reference, other):
     exercise = exercise_giving(reference, [(1.5,), (2.5,)])
-    assert (verdict(exercise, reference), verdict(exercise, other)) == (1, Doubt.ROUNDING)
+    assert (verdict(exercise, reference), verdict(exercise, other)) == (1, ResultDoubt.ROUNDING)
     assert "absolute_tolerance=0" in exercise.recording.notices[0]
     strict = exercise_giving(reference, [(1.5,), (2.5,)], absolute_tolerance=0)
     assert verdict(strict, other) == 0
@@ -290,7 +290,7 @@ def test_numbers_of_very_different_sizes_go_to_a_person_until_the_author_has_sai
         return 6.626e-34 * frequency - 3e-19, 3e8 / frequency
 
     unsaid = exercise_giving(photoelectric, cases)
-    assert verdict(unsaid, negative_below_threshold) == Doubt.ROUNDING
+    assert verdict(unsaid, negative_below_threshold) == ResultDoubt.ROUNDING
     assert "absolute_tolerance=0" in unsaid.recording.notices[0]
     for margin, points in [(0, 0), (1e-12, 1)]:
         said = exercise_giving(photoelectric, cases, absolute_tolerance=margin, tolerance=1e-5)
@@ -322,7 +322,12 @@ def most_common(words):
 )
 @pytest.mark.parametrize(
     ("order", "verdicts"),
-    [(None, [Doubt.TIES, 0, 0]), ("exact", [0, 0, 0]), ("ties", [1, 0, 0]), ("any", [1, 1, 0])],
+    [
+        (None, [ResultDoubt.TIES, 0, 0]),
+        ("exact", [0, 0, 0]),
+        ("ties", [1, 0, 0]),
+        ("any", [1, 1, 0]),
+    ],
 )
 def test_order_is_as_free_as_the_author_says(form, column, order, verdicts):
     options = {"sorted_by": column} if order == "ties" else {"order": order}
@@ -353,7 +358,7 @@ def test_the_same_moment_in_another_zone_goes_to_a_person():
     noon = pd.Timestamp("2027-03-05 12:00", tz="UTC")
     exercise = exercise_giving(lambda X: noon.tz_convert("Asia/Tokyo"))
     assert verdict(exercise, lambda X: noon.tz_convert("Asia/Seoul")) == 1
-    assert verdict(exercise, lambda X: noon) == Doubt.ZONE
+    assert verdict(exercise, lambda X: noon) == ResultDoubt.ZONE
 
 
 def drawn(names=("Ayr", "Rye"), labels=("sin", "cos"), other_way=False):
@@ -456,7 +461,7 @@ def test_a_model_that_is_not_fitted_goes_by_its_settings():
     verdicts = [
         verdict(exercise, lambda X, m=m: make_pipeline(StandardScaler(), m)) for m in answers
     ]
-    assert verdicts == [1, Doubt.MODEL, 0, 0, 0]
+    assert verdicts == [1, ResultDoubt.MODEL, 0, 0, 0]
 
 
 def test_a_property_is_given_tables_and_objects_as_such():
@@ -495,7 +500,7 @@ def test_where_the_author_may_have_meant_more_precision_a_person_is_asked(right,
     def giving(**more):
         return exercise_giving(lambda X: right, **stated, **more)
 
-    assert verdict(giving(), lambda X: near) is Doubt.PRECISION
+    assert verdict(giving(), lambda X: near) is ResultDoubt.PRECISION
     assert "`tolerance=0` to refuse it" in giving().recording.notices[0]
     for tolerance, earned in [(0, 0), (1e-5, 1)]:
         assert verdict(giving(tolerance=tolerance), lambda X: near) == earned
@@ -546,7 +551,7 @@ def pole_zero_plot(zeros=ZEROS, poles=POLES, how="plot", more=lambda axes: None)
         ({"how": "one by one"}, 1),
         ({"more": lambda axes: axes.axhline(0)}, 1),
         ({"more": lambda axes: axes.add_patch(plt.Circle((0, 0), 1))}, 1),
-        ({"more": lambda axes: axes.plot([0, 1], [1, 0])}, Doubt.DRAWING),
+        ({"more": lambda axes: axes.plot([0, 1], [1, 0])}, ResultDoubt.DRAWING),
         ({"zeros": POLES, "poles": ZEROS}, 0),
         ({"zeros": POLES, "poles": ZEROS, "how": "one by one"}, 0),
         ({"zeros": 1 / ZEROS}, 0),
@@ -567,7 +572,7 @@ def test_a_plot_that_may_show_the_same_with_other_shapes_goes_to_a_person():
         return axes
 
     exercise = exercise_giving(lambda X: histogram(Y))
-    assert verdict(exercise, lambda X: histogram(Y, histtype="stepfilled")) is Doubt.DRAWING
+    assert verdict(exercise, lambda X: histogram(Y, histtype="stepfilled")) is ResultDoubt.DRAWING
     assert verdict(exercise, lambda X: histogram(Y, density=True)) == 0
 
 
