@@ -18,6 +18,7 @@ import nbformat
 
 from course.explorers.explorer import Explorer
 from course.explorers.kernel import keep_notebook_quick
+from tests.corpus.notebooks import is_run_before_checking
 
 SOURCE = Path(__file__).parents[1] / "source"
 MEDIAN_TARGET, SLOWEST_TARGET = 50, 200  # milliseconds
@@ -28,8 +29,8 @@ def explorers_in(notebook: Path) -> list[tuple[Explorer, dict[str, Any]]]:
     namespace: dict[str, Any] = {"__name__": "__main__"}
     with mock.patch.object(Explorer, "__call__", autospec=True) as show:
         for cell in nbformat.read(notebook, as_version=4).cells:
-            only_shows = {"show-only", "self-check"} & set(cell.metadata.get("tags", []))
-            if cell.cell_type == "code" and (not only_shows or "explore_" in cell.source):
+            explores = cell.cell_type == "code" and "explore_" in cell.source
+            if explores or is_run_before_checking(cell):
                 exec(cell.source, namespace)
     with mock.patch("course.explorers.kernel.in_notebook", return_value=True):
         keep_notebook_quick()

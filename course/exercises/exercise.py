@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from course.exercises.declaration import Check, DeclarationError, Family, Mistake
+from course.exercises.edits import Edit
 from course.exercises.grading import RecordedExercise
 from course.exercises.pasted import Pasted
 from course.exercises.preview import show_after_cell
@@ -73,6 +74,21 @@ def checks_for(
     return checks
 
 
+def ways_among(edits: Sequence[Any], name: str, reference: Any) -> list[Edit]:
+    """Returns the ways of making the mistake `name` that several calls such as `edit` gave."""
+    if not all(isinstance(ways, list) for ways in edits):
+        raise DeclarationError(
+            f"After its advice, the mistake '{name}' takes only edits, such as `edit('+', '-')`. "
+            "Give anything else by name, as in `earns=0.5`."
+        )
+    if not inspect.isfunction(reference):
+        raise DeclarationError(
+            f"The mistake '{name}' is an edit, and in a notebook only a function can be edited. "
+            "Paste a wrong class below it, or give a wrong `value`."
+        )
+    return [way for ways in edits for way in ways]
+
+
 class Exercise(RecordedExercise):
     """A function, class or variable for students to write."""
 
@@ -122,16 +138,22 @@ class Exercise(RecordedExercise):
             show_after_cell(exercise, setting)
         return exercise
 
-    def mistake(self, name: str, advice: str, *, value: Any = NOT_GIVEN, **options: Any) -> Any:
+    def mistake(
+        self, name: str, advice: str, *edits: list[Edit], value: Any = NOT_GIVEN, **options: Any
+    ) -> Any:
         """Adds a mistake, and returns a decorator for the wrong function or class that makes it.
 
-        A variable's mistake is its wrong `value`. The `options` are the further fields of a
-        `Mistake`, such as the share that it `earns`.
+        The mistake may instead be made by any of these `edits` of the answer, and a variable's by
+        its wrong `value`. The `options` are the further fields of a `Mistake`, such as the share
+        that it `earns`.
         """
         if "recording" in vars(self):
             raise DeclarationError(f"The mistake '{name}' has to be in its exercise's own cell.")
         mistake = Mistake(name, advice, **options)
         self.mistakes = [*self.mistakes, mistake]
+        if edits:
+            mistake.made_by = ways_among(edits, name, self.reference)
+            return None
         if value is not NOT_GIVEN:
             mistake.made_by = Pasted(value)
             return None  # or Jupyter would show the decorator

@@ -4,6 +4,7 @@ import sys
 from typing import Any
 
 from course.exercises.declaration import in_authors_words
+from course.exercises.edits import Edit, edited
 from course.exercises.grading import RecordedExercise
 from course.exercises.output import BLANK, RIGHT, WRONG, Shown, box, paragraph, stacked
 from course.exercises.pasted import Pasted
@@ -37,7 +38,9 @@ def preview_of(exercise: RecordedExercise, setting: Setting) -> Shown:
     pieces = [paragraph("" if spec.calling.is_variable else f"The self-check tries {inputs}.")]
     shown = [box(colour, headline, [*pieces, *map(as_sentence, remarks)])]
     for mistake in exercise.mistakes:
-        for way in mistake.ways:
+        for way in mistake.ways[:1]:
+            if isinstance(way, Edit):
+                way = Pasted(edited(exercise.reference, [way]))
             if isinstance(way, Pasted):
                 judgement = Rehearsal.of(way, spec, exercise.hidden).judgement
                 shown.append(paragraph(f"For your mistake “{mistake.name}”, a student sees:"))

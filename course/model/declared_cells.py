@@ -14,6 +14,8 @@ from pathlib import Path
 
 from course.model.errors import CourseError
 from course.model.notebook import (
+    COLLAPSED,
+    NOTEBOOK_ONLY,
     SELF_CHECK,
     SET_UP,
     SHOW_ONLY,
@@ -30,6 +32,7 @@ from course.text.names import DEFINITIONS, IMPORTS, bindings, nodes_in_scope
 from course.text.syntax import bound_names, needed_names, nodes_of, parse, statements
 
 AUTHORS_PACKAGE = "course.exercises"
+GIVEN_TITLE = "# @title Run this cell too: the self-check needs it. You need not read it."
 DECLARING = re.compile(r"^[^#\n]*\bExercise\.here\(|^\s*@\w+\.mistake\(", re.MULTILINE)
 NUMBER_IN_HEADING = re.compile(r"^(?:[^\W\d]+\.? ?)?(\d+(?:\.\d+)*[a-z]?)\b")
 
@@ -251,11 +254,12 @@ class StudentCells:
         self.keep(replace(cell, question=beside.question, markers=beside.markers), raw, source)
 
     def add_test(self, cell: Cell, raw: Json) -> None:
-        """Adds the test's visible part as a cell of its own, the self-check, and the hints."""
+        """Adds the test's visible part as a folded cell of its own, the self-check, and the hints."""
         assert cell.declares
         # The checks may call a function of that part, so it has to run as a given cell does.
         if given := without_authors_imports(public_text(cell)).strip():
-            self.add(cell, f"{cell.name}-given", given)
+            self.add(cell, f"{cell.name}-given", f"{GIVEN_TITLE}\n{given}", NOTEBOOK_ONLY)
+            self.raws[-1]["metadata"] |= COLLAPSED
         markers = cell.markers.of(HIDDEN_TESTS)
         key = f'"{cell.declares.key}"'
         lines = [f"{self.check}({key})  # Run this cell to check `{cell.declares.name}`."]

@@ -1,6 +1,7 @@
 """Runs a source notebook in this process, to record the exercises that it declares itself."""
 
 import ast
+import linecache
 import random
 import shutil
 import sys
@@ -47,6 +48,11 @@ class NotebookExercise:
 
     exercise: Exercise
     problems: list[Problem]
+
+
+def file_of(cell: Cell) -> str:
+    """Returns the name that a cell's code has in a traceback."""
+    return f"<cell '{cell.name}'>"
 
 
 class NoShell:
@@ -114,12 +120,15 @@ class NotebookRun:
         return f"{place}: {cause}"
 
     def _execute(self, statement: ast.stmt, cell: Cell, names: dict[str, Any]) -> None:
-        exec(compile(ast.Module([statement], []), f"<cell '{cell.name}'>", "exec"), names)
+        exec(compile(ast.Module([statement], []), file_of(cell), "exec"), names)
 
     def _run_cell(self, cell: Cell) -> None:
         if cell.declares:
             self._declare(cell)
         elif cell.is_answer:
+            # An edit is made to the answer's text, which `inspect` looks for here.
+            lines = cell.source.splitlines(keepends=True)
+            linecache.cache[file_of(cell)] = (len(cell.source), None, lines, file_of(cell))
             for statement in statements(cell.source):
                 self._execute(statement, cell, self.names)
             self.given -= bound_names(cell.source)

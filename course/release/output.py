@@ -15,13 +15,12 @@ from course.model.digests import digest
 from course.model.files import write_atomically
 from course.model.folder import new_backup_folder
 from course.model.nbgrader_settings import read_config
-from course.model.notebook import SET_UP, Cell
+from course.model.notebook import COLLAPSED, SET_UP, Cell
 from course.release.handout import Handout
 from course.release.leaks import public_metadata
 from course.release.prose_record import record_prose
 from course.release.side_files import released_side_files
 
-COLLAPSED = {"jupyter": {"source_hidden": True}, "cellView": "form"}  # JupyterLab, Colab
 FIRST_MINOR_WITH_IDS = 5
 
 

@@ -17,7 +17,6 @@ from course.site.prose import Prose
 from course.site.templates import render
 
 QUESTION = "question"  # a tag, as is the next
-NOTEBOOK_ONLY = "notebook-only"
 WIDGET_TYPE = "application/vnd.jupyter.widget-view+json"
 SVG_ID = re.compile(r'(<(?:path|clipPath|pattern) id="|href="#|url\(#)')
 

@@ -11,10 +11,10 @@ from course.model.cache import Cache
 from course.model.digests import file_digest
 from course.model.errors import CourseError
 from course.model.files import files_in
-from course.model.notebook import SELF_CHECK, SET_UP, SHOW_ONLY, Notebook, Role, read_json
+from course.model.notebook import NOTEBOOK_ONLY, SELF_CHECK, SET_UP, SHOW_ONLY, Notebook, Role, read_json
 from course.release.handout import Handout
 from course.release.side_files import released_side_files
-from course.site.cells import NOTEBOOK_ONLY, CellView, cell_view
+from course.site.cells import CellView, cell_view
 from course.site.execute import Outputs, run_cells
 from course.site.prose import Prose, naming
 

@@ -24,6 +24,8 @@ from course.exercises.scoring import total
 from course.exercises.selfcheck import SelfCheck
 from course.model.assignment import Assignment
 from course.model.folder import Course
+from course.model.notebook import Cell
+from course.release.notebook_exercises import exercise_of
 from course.release.self_checks import completed_all
 
 SOURCE = Path(__file__).parents[2] / "source"
@@ -92,7 +94,7 @@ class Task:
         """The points that the self-check promises, and those that the grader gives."""
         function, hidden = (
             namespace.get(self.function_name),
-            self.limited(self.exercise.hidden, seconds),
+            self.limited(self.exercise.hidden.worth(self.points), seconds),
         )
         with examining(function, self.limited(self.spec, seconds)) as exam:
             earned = [score.earned for score in exam.scores]
@@ -101,6 +103,21 @@ class Task:
 
     def grade(self, namespace):
         return self.exercise.grade(namespace.get(self.function_name))
+
+
+@dataclass(frozen=True)
+class NotebookTask(Task):
+    """A task whose exercise is declared in its notebook, by the `test` cell."""
+
+    test: Cell
+
+    @property
+    def function_name(self):
+        return self.test.declares.name
+
+    @cached_property
+    def exercise(self):
+        return exercise_of(self.test).exercise
 
 
 def run_cell(source, namespace):
@@ -127,6 +144,21 @@ def is_answer(cell):
     return cell.cell_type == "code" and cell.metadata.get("nbgrader", {}).get("solution", False)
 
 
+def is_run_before_checking(cell):
+    """Whether this is a code cell that neither is a test nor only shows something."""
+    is_test = cell.metadata.get("nbgrader", {}).get("grade", False)
+    only_shows = "show-only" in cell.metadata.get("tags", [])
+    return cell.cell_type == "code" and not (is_test or only_shows)
+
+
+@cache
+def declaring_cells(notebook):
+    """The test cells that declare their own exercises, by id."""
+    assignment = Assignment.load(Course(SOURCE.parent), notebook.parent.name)
+    (loaded,) = (one for one in assignment.notebooks if one.name == notebook.stem)
+    return {cell.name: cell for cell in loaded.cells if cell.declares}
+
+
 @cache
 def variables_before(notebook):
     """For each answer cell, the variables that the cells above it have made."""
@@ -135,8 +167,7 @@ def variables_before(notebook):
     for cell in cells_of(notebook):
         if is_answer(cell):
             snapshots[cell.id] = dict(namespace)
-        skipped = {"show-only", "self-check"} & set(cell.metadata.get("tags", []))
-        if cell.cell_type == "code" and not skipped:
+        if is_run_before_checking(cell):
             with quietly(), patch("sys.path", list(sys.path)):
                 exec(cell.source, namespace)
     return snapshots
@@ -154,4 +185,7 @@ def tasks():
                 visible, hidden, _ = re.split(r"### (?:BEGIN|END) HIDDEN TESTS", cell.source)
                 points = cell.metadata.nbgrader.points
                 found[answer.id] = Task(notebook, answer.id, answer.source, visible, hidden, points)
+            elif test := declaring_cells(notebook).get(cell.id):
+                texts = answer.id, answer.source, "", cell.source
+                found[answer.id] = NotebookTask(notebook, *texts, test.points, test)
     return found

@@ -10,6 +10,9 @@ import matplotlib.pyplot as plt
 import nbformat
 import pytest
 
+from course.exercises.selfcheck import SelfCheck
+from tests.corpus.notebooks import declaring_cells, is_run_before_checking, tasks
+
 SOURCE = Path(__file__).parents[2] / "source"
 SOLUTION = re.compile(r"( *)### BEGIN SOLUTION.*?### END SOLUTION", re.DOTALL)
 # Students never see a ResourceWarning, which comes when an earlier test's garbage is collected.
@@ -23,11 +26,13 @@ class Reading:
         self.cells = {cell.id: cell for cell in nbformat.read(SOURCE / notebook, 4).cells}
         self.names = {"__name__": "__main__"}
         for cell in self.cells.values():
-            only_shows = {"show-only", "self-check"} & set(cell.metadata.get("tags", []))
-            if cell.cell_type == "code" and not only_shows:
+            if is_run_before_checking(cell):
                 code = SOLUTION.sub(rf"\1{answer}", cell.source) if answer else cell.source
                 exec(code, self.names)
         plt.close("all")
+        if declaring_cells(SOURCE / notebook):  # as the release does
+            own = [task for task in tasks().values() if task.notebook == SOURCE / notebook]
+            self.names["check"] = SelfCheck({task.spec.key: task.spec for task in own})
 
     def __getattr__(self, name):
         return self.names[name]

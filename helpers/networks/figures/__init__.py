@@ -1,0 +1,1 @@
+"""The pictures of "Towards networks". Students get these modules, so they hold no answer."""
