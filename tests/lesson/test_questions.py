@@ -97,10 +97,10 @@ def third():
 
 def test_the_flexible_curve_is_right_on_average_and_the_true_one_still_misses():
     assert exact_error_parts(np.linspace(-1, 1, 10), 9, GRID).bias_squared < 1e-6
-    assert "on the wave" in right("predict-average-fit")
+    assert "to the wave" in right("predict-average-fit")
     x, y = noisy_sine(100_000)
     assert np.mean((y - true_sine(x)) ** 2) == approx(SINE_NOISE**2, rel=0.02)
-    assert right("predict-noise").startswith("More than zero")
+    assert right("predict-noise") == "More than zero with 10, and similar with 10,000"
 
 
 def test_more_data_cures_the_curve_and_not_the_line(first):
@@ -109,7 +109,7 @@ def test_more_data_cures_the_curve_and_not_the_line(first):
 
     assert errors(9) == approx(first.says("predict-more-data", "0.68 to 0.10"), abs=0.005)
     assert errors(1) == approx(first.says("predict-more-data", "0.33 to 0.29"), abs=0.005)
-    assert right("predict-more-data").startswith("Now the curve")
+    assert right("predict-more-data") == "The curve's is clearly lower"
 
 
 def test_the_prior_fades_and_a_narrow_one_pulls_harder(second):
@@ -122,17 +122,19 @@ def test_the_prior_fades_and_a_narrow_one_pulls_harder(second):
 
 
 def test_what_a_penalty_does_to_predictions_and_weights(second):
-    assert set(numbers(second.printed("huge-penalty"))) == {second.y.mean().round(2)}
+    ridge_row, plain_row, _ = second.printed("huge-penalty").splitlines()
+    assert set(numbers(ridge_row)) == {second.y.mean().round(2)} != set(numbers(plain_row))
+    assert second.y.mean() == approx(second.says("predict-huge-penalty", "mean, 1.2"), abs=0.005)
     assert "mean" in right("predict-huge-penalty")
     x, y = noisy_sine(10, SINE_SEED)
     X = np.vander(x, 10)
     errors = [np.mean((y - X @ second.ridge(X, y, 10.0**power)) ** 2) for power in range(-8, 3)]
-    assert np.diff(errors).min() > 0 and "only ever rise" in right("predict-training-error")
-    plain, penalised = (
+    assert np.diff(errors).min() > 0 and "never fall" in right("predict-training-error")
+    plain, penalized = (
         numbers(row)[-2:] for row in second.printed("one-weight-grows").splitlines()
     )
     assert plain == second.says("predict-one-weight", "weights 2 and 0")
-    assert penalised[0] < 2 and penalised[1] > 0 and "positive" in right("predict-one-weight")
+    assert penalized[0] < 2 and penalized[1] > 0 and "positive" in right("predict-one-weight")
     for lam in (0.02, 2):
         assert twin_minima(lam)[0] == approx(twin_minima(lam)[1])
     assert "same weight" in right("predict-twin-columns")
@@ -148,12 +150,11 @@ def test_the_best_penalty_and_the_floor_under_the_variance(third):
     parts = [third.bias_variance(third.simulate(lam, 10), third.sine_truth) for lam in lams]
     bias, variance = np.transpose(parts)
     best = (bias + variance).argmin()
-    assert lams[best] == approx(third.says("predict-best-penalty", "near λ = 0.01"))
-    assert variance[best] / bias[best] == approx(10, rel=0.2)
-    assert best not in (bias.argmin(), variance.argmin(), abs(bias - variance).argmin())
-    assert "not at its lowest" in right("predict-best-penalty")
+    assert lams[[0, best]] == approx(third.says("predict-best-penalty", "from 0.0000001 to 0.01"))
+    assert variance[0] - variance[best] > 10 * (bias[best] - bias[0]) > 0
+    assert right("predict-best-penalty") == "The bias² rises, and the error falls"
     assert variance[-1] == approx(variance[-2], rel=0.02)
-    assert "the same" in right("predict-variance-floor")
+    assert numbers(right("predict-variance-floor")) == [100]
 
 
 def test_units_and_the_test_sets_means(third):
@@ -162,11 +163,12 @@ def test_units_and_the_test_sets_means(third):
     assert right("predict-units") == "Ridge's, but not least squares'"
     means = np.array(numbers(third.printed("scaled-means")))
     assert means.min() < 0 < means.max() and abs(means).max() < 0.3 and means.all()
-    assert right("predict-test-means").startswith("Near 0")
+    assert means[third.diabetes.feature_names.index("s3")] == means[6] < 0
+    assert "negative" in right("predict-test-means")
 
 
 def test_the_luckiest_guesser_flatters_a_test_set_and_cross_validation_alike(third):
-    on_30, _, on_new = numbers(right("predict-test-chooses"))
+    on_30, on_new = numbers(right("predict-test-chooses"))
     printed = re.findall(r"(\d+)%", third.printed("lucky-scores"))
     assert list(map(int, printed)) == approx([on_30, on_new], abs=2)
     folds = np.random.default_rng(0).random((500, 100, 5, 6)) < 0.5
@@ -177,8 +179,9 @@ def test_the_luckiest_guesser_flatters_a_test_set_and_cross_validation_alike(thi
 def test_what_the_lassos_weights_do_not_tell(third):
     assert list(third.lasso_weights(third.by_name, 200)) == ["bmi", "s5"]
     stand_ins = third.lasso_weights(third.other_eight, 200)
-    assert 2 <= len(stand_ins) <= 4 and min(stand_ins.values()) > 0.1
-    assert right("predict-dropped").startswith("A few")
+    assert stand_ins["bp"] > 0.1
+    assert sum(stand_ins.values()) < 0.8 * sum(third.lasso_weights(third.by_name, 200).values())
+    assert right("predict-dropped").startswith("It grows, as bp shares")
     weights = third.lasso_weights(third.by_name | {"visits": third.visits}, 200)
     assert weights.pop("visits") > 5 * max(weights.values())
     assert "largest" in right("predict-cause")
@@ -195,9 +198,11 @@ def test_a_model_fitted_again_beats_those_of_the_folds(third):
         rows, new = np.split(np.random.default_rng(seed).permutation(len(y)), [60])
 
         folds = [(error(rows[a], rows[b]), error(rows[a], new)) for a, b in KFold(5).split(rows)]
-        errors.append([error(rows, new), min(folds)[1], np.mean(folds, axis=0)[1]])
+        # Leaving out the fold with the highest error is fitting to the four easiest.
+        lowest, _, middle, _, highest = (on_new for _, on_new in sorted(folds))
+        errors.append([error(rows, new), lowest, middle, highest])
     assert np.mean(errors, axis=0).argmin() == 0
-    assert right("predict-final-model").startswith("A new one")
+    assert right("predict-final-model").startswith("A new one, fitted to all")
 
 
 def test_the_sums_in_the_quizzes_keys():
