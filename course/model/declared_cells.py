@@ -254,7 +254,7 @@ class StudentCells:
         self.keep(replace(cell, question=beside.question, markers=beside.markers), raw, source)
 
     def add_test(self, cell: Cell, raw: Json) -> None:
-        """Adds the test's visible part as a folded cell of its own, the self-check, and the hints."""
+        """Adds the test's visible part as a folded cell, then the self-check and the hints."""
         assert cell.declares
         # The checks may call a function of that part, so it has to run as a given cell does.
         if given := without_authors_imports(public_text(cell)).strip():

@@ -53,7 +53,7 @@ def draw_network() -> tuple[Figure, str]:
 
 @drawing
 def draw_dropped_units() -> tuple[Figure, str]:
-    """Draws the same network twice, with other units switched off each time."""
+    """Draws the same network twice, with different units switched off each time."""
     figure, (left, right) = new_figure(2, height=3.0, legend=False)
     paint_network(left, dropped={1, 4})
     left.set_title("For one training image")

@@ -61,17 +61,16 @@ def draw_misread(
     wrong = np.flatnonzero(predictions != y_test)
     counts = [int(np.sum(linear_predictions(study, X_test) != y_test)), len(wrong)]
     scores = [f"{1 - count / len(y_test):.1%} right" for count in counts]
-    settings = f"width {network.width:,}, λ = {network.lam:g}"
     captions = [f"{y_test[row]} as {predictions[row]}" for row in wrong[:MOST_SHOWN]]
     figure, (left, right) = new_figure(2, height=3.3, legend=False)
     bars = left.bar(["no hidden layer", "your network"], counts, 0.6, color=[GREY, GREEN])
     left.bar_label(bars, scores, padding=2)
     left.set(xlabel="model", ylabel=f"errors in {len(y_test)} test images")
-    left.set(title=f"You chose {settings}", ylim=(0, 1.15 * max(counts)))
+    left.set(title="The final test", ylim=(0, 1.15 * max(counts)))
     paint_digits(right, X_test[wrong], captions)
     right.set_title("What it misreads" if len(wrong) <= MOST_SHOWN else "Ten that it misreads")
     return figure, (
-        f"Ridge with no hidden layer is {scores[0]} on the test images. Your network, with "
-        f"{settings}, is {scores[1]}. Beside that are the images that it misreads: "
+        f"Ridge with no hidden layer is {scores[0]} on the test images. Your network is "
+        f"{scores[1]}. Beside that are the images that it misreads: "
         f"{', '.join(captions) or 'none'}."
     )
