@@ -19,6 +19,7 @@ from benchmarks import otter
 from benchmarks.plain_assignment import source_notebook
 from benchmarks.simulated_class import (
     LESSON,
+    NETWORKS,
     PLAIN,
     Class,
     Scores,
@@ -38,7 +39,8 @@ from tests import corpus
 from tests.courses import ROOT, write
 
 HANG = "def ridge(X, y, lam):\n    while True:\n        pass"
-STOCK_SAMPLES = {LESSON: 3, PLAIN: 20}  # students; the quicker one needs more to show its cost
+# Students to time. A quick assignment needs more of them to show its cost.
+STOCK_SAMPLES = {LESSON: 3, NETWORKS: 3, PLAIN: 20}
 REPEATS = 3  # of a short command
 
 
@@ -46,6 +48,7 @@ class Part(StrEnum):
     """Each is the method of `Benchmark` with that name."""
 
     LESSON = "lesson"
+    NETWORKS = "networks"
     PLAIN = "plain"
     OTTER = "otter"
     LARGE = "large"
@@ -145,6 +148,12 @@ class Benchmark:
         print(f"  course --help: {timed(root, 'course', '--help').seconds:.2f} s")
         feedback = timed(root, "course", "feedback", LESSON).seconds
         print(f"  course feedback: {feedback / len(students):.3f} s each")
+
+    def networks(self) -> None:
+        """The assignment whose answers train networks, against stock."""
+        students = simulated_class(NETWORKS, self.students)
+        _, cost = self.beside_stock(NETWORKS, students)
+        print(f"  processor time: {cost.processor_seconds / len(students):.3f} s each")
 
     def plain(self) -> None:
         """An assignment with no figures against stock."""

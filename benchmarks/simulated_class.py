@@ -19,7 +19,9 @@ from course.model.notebook import SHOW_ONLY, Role
 from tests import corpus
 from tests.courses import ROOT, hand_in
 
-LESSON, PLAIN = "regularization", "plain"
+LESSON = "regularization"
+NETWORKS = "towards-networks"
+PLAIN = "plain"
 SHARE_RIGHT = 0.7
 ANSWERS = Path(__file__).with_name("answers")  # nothing may be tuned on these
 Class = dict[str, dict[str, corpus.Answer]]
@@ -27,7 +29,7 @@ Scores = dict[str, dict[str, float | None]]
 
 
 def possible_answers(name: str) -> list[corpus.Answer]:
-    """The right and wrong answers to the assignment `LESSON` or `PLAIN`."""
+    """The right and wrong answers to the assignment `LESSON`, `NETWORKS` or `PLAIN`."""
     if name == PLAIN:
         return [
             corpus.Answer(f"ex-{question.name}", kind, "", source)
@@ -36,7 +38,8 @@ def possible_answers(name: str) -> list[corpus.Answer]:
             for source in sources
         ]
     cells = model_answers(Assignment.load(Course(ROOT), name))
-    return [a for a in corpus.answers(ANSWERS) if a.cell_id in cells]
+    untuned = [a for a in corpus.answers(ANSWERS) if a.cell_id in cells]
+    return untuned or [a for a in corpus.answers() if a.cell_id in cells]
 
 
 def simulated_class(name: str, size: int) -> Class:

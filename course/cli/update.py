@@ -12,17 +12,29 @@ from course.cli.arguments import (
     may_go_on,
 )
 from course.model.errors import CourseError
-from course.model.folder import UPDATE_JOURNAL, VERSION_FILE, Course
+from course.model.folder import SETTINGS_FILE, UPDATE_JOURNAL, VERSION_FILE, Course
 from course.text.terminal import say
 from course.update import journal
 from course.update.merge import Conflict, Side
 from course.update.plan import make_plan
-from course.update.template import Baseline, find_files, read_files, read_text, template_files
+from course.update.template import (
+    Baseline,
+    assignments_among,
+    find_files,
+    read_files,
+    read_text,
+    template_files,
+    with_site_as_before,
+)
 
 NEXT = (
     "Marks and submissions were not touched. Next: course release\n"
     "If the tests of a graded assignment changed, its grades wait until you run `course grade`, "
     "which lists every score that moves."
+)
+NEW_ASSIGNMENT = (
+    "\nThe assignment '{}' is new. It stays off your site until you list it under [site] in "
+    "course.toml, and out of the term's totals until somebody hands it in."
 )
 
 
@@ -80,6 +92,8 @@ def update_folder(root: Path, yes: bool, dry_run: bool, conflicts: Side | None) 
         say("This folder does not hold our lesson, so there is nothing to update.")
         return
     lesson = {} if is_clone else template_files(with_lesson=baseline.has_lesson)
+    if not is_clone:
+        lesson[SETTINGS_FILE] = with_site_as_before(lesson[SETTINGS_FILE], baseline.files)
     installed = Baseline.of_lesson(lesson, baseline.has_lesson)
     if as_numbers(baseline.version) > as_numbers(installed.version):
         raise CourseError(
@@ -97,6 +111,8 @@ def update_folder(root: Path, yes: bool, dry_run: bool, conflicts: Side | None) 
         return
     say(f"From version {baseline.version} to {installed.version}.")
     show_changes(plan.actions)
+    for name in sorted(assignments_among(plan.files) - assignments_among(before)):
+        say(NEW_ASSIGNMENT.format(name))
     show_conflicts(plan.conflicts)
     if plan.conflicts and not conflicts:
         raise CourseError(

@@ -73,6 +73,27 @@ def with_own_site(settings: str, title: str) -> str:
     return tomlkit.dumps(document)
 
 
+def with_site_as_before(settings: str, baseline: Files) -> str:
+    """Returns the text of course.toml for a folder that got `baseline`, with no new public page.
+
+    Only the instructor decides when an assignment goes on their site.
+    """
+    document = tomlkit.parse(settings)
+    site: Any = document["site"]
+    earlier = tomlkit.parse(baseline.get(SETTINGS_FILE, "")).unwrap().get("site", {})
+    # The first versions had no list, and showed every assignment that they had.
+    known = [name for name in site["assignments"] if name in assignments_among(baseline)]
+    site["assignments"] = earlier.get("assignments", known)
+    site["summary"] = earlier.get("summary", site["summary"])
+    return tomlkit.dumps(document)
+
+
+def assignments_among(files: Files) -> set[str]:
+    """Returns the names of the assignments that have a file among these."""
+    paths = [path.split("/") for path in files]
+    return {parts[1] for parts in paths if parts[0] == "source" and len(parts) > 2}
+
+
 def comparable(text: str) -> str:
     """Text with one kind of line ending; for a picture or other binary file, its digest."""
     return digest([text]) if "\0" in text else text.removeprefix("\ufeff").replace("\r\n", "\n")

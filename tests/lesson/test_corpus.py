@@ -9,7 +9,7 @@ from tests.corpus.notebooks import SOURCE, cells_of, tasks
 from tests.courses import ROOT, printed_by
 
 QUICK_SAMPLE = 7  # one answer in so many is in `make test`
-SLOW_TO_CALL = ("ex-2-5c", "ex-2-9b", "ex-2-11")
+SLOW_TO_CALL = ("ex-2-5c", "ex-2-9b", "ex-2-11", "ex-2-16")
 every_task = pytest.mark.parametrize("task", tasks().values(), ids=tasks())
 
 

@@ -38,7 +38,7 @@ def test_the_manual_gives_each_exercises_points():
     assert {key: [int(code), int(written)] for key, code, written in rows} == wanted
 
 
-def test_four_meetings_of_ninety_minutes_hold_every_explorer_and_exercise():
+def test_five_meetings_of_ninety_minutes_hold_every_explorer_and_exercise():
     minutes = []
     for cells in NOTEBOOKS.values():
         slides = [slide for cell in cells for slide in cell.metadata.get("slides", [])]
@@ -50,7 +50,7 @@ def test_four_meetings_of_ninety_minutes_hold_every_explorer_and_exercise():
         is_asked = False
         for cell in cells:
             is_asked |= "question" in cell.metadata.get("tags", [])
-            if cell.source.startswith("explore_"):
+            if re.search("^explore_", cell.source, re.MULTILINE):
                 assert is_asked or cell.metadata.slides[0]["ask"].endswith("?"), cell.id
             is_asked &= "slides" not in cell.metadata
-    assert minutes == [90] * 4
+    assert minutes == [90] * 5

@@ -10,8 +10,7 @@ from unittest import mock
 import pytest
 
 from course.explorers.explorer import Explorer
-from course.model.notebook import SELF_CHECK, SET_UP, SPOILER
-from course.site.cells import NOTEBOOK_ONLY
+from course.model.notebook import NOTEBOOK_ONLY, SELF_CHECK, SET_UP, SPOILER
 from helpers import reference
 from helpers.practice.figures.folds import library_cv_curve, sine_cv_curve
 from tests.corpus import answers

@@ -1,6 +1,7 @@
 """The concept questions and the paper quizzes are fair, and what they claim is so.
 
-The claims that need many logistic regressions are with those in test_overfitting_claims.py.
+The claims that need many logistic regressions are with those in test_overfitting_claims.py,
+and those of the fifth meeting are in test_networks_claims.py.
 """
 
 import re
@@ -28,7 +29,7 @@ QUESTIONS = {
     for cell in cells
     if "question" in cell.metadata.get("tags", ())
 }
-QUIZZES = {n: (SOURCE / f"quiz-{n}.md").read_text("utf-8") for n in range(1, 5)}
+QUIZZES = {n: (SOURCE / f"quiz-{n}.md").read_text("utf-8") for n in range(1, 6)}
 GRID = np.linspace(-1, 1, 201)
 
 
@@ -62,7 +63,7 @@ def test_each_meeting_has_five_or_six_questions():
         for slide in cell.metadata.get("slides", []):
             counts += [0] if "meeting" in slide else []
             counts[-1], waiting = counts[-1] + waiting, 0
-    assert counts == [6, 6, 5, 5]
+    assert counts == [6, 6, 5, 5, 5]
 
 
 def test_every_option_has_its_own_reply_and_none_gives_itself_away():
@@ -76,7 +77,7 @@ def test_every_option_has_its_own_reply_and_none_gives_itself_away():
 
 def test_nor_does_an_option_of_a_quiz():
     found = re.findall(r"((?:^- .*\n)+)\n> \*\*([A-C])", "".join(QUIZZES.values()), re.MULTILINE)
-    assert len(found) == 16
+    assert len(found) == 20
     assert_no_giveaway([(texts.splitlines(), "ABC".index(letter)) for texts, letter in found])
 
 

@@ -19,12 +19,14 @@ LESSONS = [
     "notebooks/regularization/1-overfitting.html",
     "notebooks/regularization/2-ridge.html",
     "notebooks/ridge-in-practice/ridge-in-practice.html",
+    "notebooks/towards-networks/towards-networks.html",
 ]
-DECKS = [f"meetings/{number}-slides.html" for number in range(1, 5)]
-PLANS = [f"meetings/{number}-plan.html" for number in range(1, 5)]
+DECKS = [f"meetings/{number}-slides.html" for number in range(1, 6)]
+PLANS = [f"meetings/{number}-plan.html" for number in range(1, 6)]
 STAFF_PAGES = [
     "../staff/ridge-in-practice-solutions.html",
     "../staff/ridge-in-practice-questions.html",
+    "../staff/towards-networks-solutions.html",
     "../staff/quiz-2-key.html",
 ]
 PHONE, LAPTOP = {"width": 390, "height": 844}, {"width": 1280, "height": 720}
@@ -81,7 +83,7 @@ def test_the_first_screen_loads_under_a_megabyte_of_the_sites_own_files(browser,
         assert sum(Path(unquote(url.path)).stat().st_size for url in asked) < 1e6
 
 
-@pytest.mark.parametrize(("name", "count"), list(zip(LESSONS, [2, 5, 2], strict=True)))
+@pytest.mark.parametrize(("name", "count"), list(zip(LESSONS, [2, 5, 2, 2], strict=True)))
 def test_every_control_works_by_keyboard_touch_and_mouse(browser, site, name, count):
     with browser.new_page(viewport=PHONE, has_touch=True) as page:
         page.goto((site / name).as_uri())
@@ -176,6 +178,8 @@ def test_a_deck_prints_each_slide_whole_on_its_own_page(browser, site, name):
         (1, r"MLE 0\.75.*MAP 0\.74"),
         (1, r"L1 \(lasso\): w = \(0\.\d\d, 0\.00\)"),
         (3, r"Lasso.*exactly 0"),
+        (4, r"Training 100%, validation 62%"),
+        (4, r"no penalty"),
     ],
 )
 def test_a_printed_explorer_makes_its_slides_point(site, deck, shown):
@@ -286,7 +290,7 @@ def test_no_control_keeps_a_key_that_does_not_work_it(browser, site):
         assert step_after("ArrowRight") == 1
 
 
-@pytest.mark.parametrize("number", range(1, 5))
+@pytest.mark.parametrize("number", range(1, 6))
 @pytest.mark.parametrize("paper", ["Letter", "A4"])
 def test_each_meetings_quiz_prints_on_one_page(browser, site, number, paper):
     with browser.new_page() as page:

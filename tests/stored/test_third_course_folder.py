@@ -7,7 +7,9 @@ student.
 """
 
 import csv
+import shutil
 import tarfile
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -18,7 +20,7 @@ from course.model.folder import Course
 from course.roster import dropped_students
 from course.store.exports import read_histories
 from course.store.gradebook import open_gradebook
-from course.update.template import read_files
+from course.update.template import Baseline, read_files
 from tests.classroom import words
 from tests.courses import ROOT, automatic, by_student, run, write
 from tests.downloads import command
@@ -80,6 +82,30 @@ def test_its_lesson_is_told_to_update(week, arguments):
     assert finished.returncode == 1
     assert "run `course update`" in finished.stderr
     assert read_files(root, kept) == before
+
+
+@pytest.mark.parametrize("own_note", ["", "# Our own note.\n"], ids=["as given", "edited"])
+def test_an_update_adds_the_new_assignment_but_not_to_the_site(week, own_note):
+    settings = week.course.root / "course.toml"
+    given = Baseline.of_folder(week.course.root).files["course.toml"]
+    write(settings, own_note + given)
+    assert "The assignment 'towards-networks' is new." in command(week, "update", "--yes")
+    assert "towards-networks" in week.course.assignments()
+    assert tomllib.loads(settings.read_text("utf-8"))["site"] == tomllib.loads(given)["site"]
+    assert "up to date" in command(week, "update")
+
+
+def test_an_update_keeps_the_totals_of_the_term(week):
+    root = week.course.root
+    for folder in ("submitted", "autograded"):  # so that only `week-3` has been handed in
+        shutil.rmtree(root / folder / "simulated-right")
+    command(week, "export", "--to", "before.csv")
+    command(week, "update", "--yes")
+    said = command(week, "export", "--to", "after.csv")
+    assert "nobody has handed it in: towards-networks" in said
+    assert (root / "after.csv").read_bytes() == (root / "before.csv").read_bytes()
+    rows = csv.DictReader((root / "after.csv").read_text("utf-8-sig").splitlines())
+    assert {row["student"]: row["total"] for row in rows}["canvas-101"] == "4.5"
 
 
 @pytest.mark.slow

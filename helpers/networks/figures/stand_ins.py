@@ -11,6 +11,7 @@ import numpy as np
 from helpers.networks.figures.shared import Study, as_targets
 
 WAVE_FREQUENCY = 0.4
+SMALLEST_EIGENVALUE = 1e-9  # any smaller one is a zero with a rounding error
 
 
 class Snapshot(NamedTuple):
@@ -28,6 +29,10 @@ def foreseen_snapshots(study: Study, rate: float, lam: float, steps: list[int]) 
     """
     similarities = study.X_train @ study.X_train.T
     eigenvalues, eigenvectors = np.linalg.eigh(similarities)
+    # An eigenvalue of zero moves no weight, and its series would divide by zero.
+    is_used = eigenvalues > SMALLEST_EIGENVALUE
+    eigenvalues = eigenvalues[is_used]
+    eigenvectors = eigenvectors[:, is_used]
     targets = eigenvectors.T @ as_targets(study.y_train)
     to_training = similarities @ eigenvectors
     to_validation = study.X_val @ study.X_train.T @ eigenvectors

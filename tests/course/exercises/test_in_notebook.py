@@ -255,10 +255,36 @@ def test_each_mistake_that_could_never_be_named_is_refused_with_what_to_do(tmp_p
     assert not (tmp_path / "release").exists()
 
 
+def test_two_mistakes_that_are_edits_of_the_answer_are_both_named(tmp_path):
+    hidden = HERE + "from course.exercises import edit\n"
+    hidden += "exercise.mistake('Cubes', 'Look again.', edit('x**2', 'x**3'), earns=0.5)\n"
+    hidden += "exercise.mistake('Subtracts', 'Look again.', edit('+ 1', '- 1'), earns=0.5)"
+    model = answer("f", "def f(x):\n    return x**2 + 1")
+    assignment = make_course(tmp_path, [cell("imports", IMPORTS), model, graded("t", 2, hidden)])
+    publish(assignment)
+    hand_in(assignment, "one", {"f": "def f(x):\n    return 1 + x * x * x"})
+    hand_in(assignment, "two", {"f": "def f(x):\n    return x * x * x - 1"})
+    grade(assignment)
+    statuses = by_student(assignment)
+    one, two = (statuses[name].result.notebooks["sums"].verdicts["t"] for name in ("one", "two"))
+    assert (one.score, one.mistake.name) == (1, "Cubes")
+    assert two.mistake.name == "Cubes; Subtracts"
+
+
+def test_the_visible_part_of_a_test_is_folded_and_stays_off_the_site(tmp_path):
+    hidden = "Exercise.here(call=use, inputs=lambda rng: [2, rng.randint(3, 1000)])"
+    assignment = doubling(tmp_path, hidden, visible="def use(f, x):\n    return f(x)")
+    publish(assignment)
+    (given,) = (one for one in released_cells(assignment) if "def use" in "".join(one["source"]))
+    assert given["metadata"]["jupyter"]["source_hidden"]
+    assert "notebook-only" in given["metadata"]["tags"]
+
+
 @pytest.mark.parametrize(
     ("hidden", "words"),
     [
         ("Exercise.here()", "It needs `inputs`"),
+        (HERE + "exercise.mistake('Half', 'Look again.', 0.5)", "takes only edits"),
         ("Exercise.here(inputs=lambda rng: [(1, 2), None])", "TypeError.*line 3 of cell 'double'"),
         ("Exercise.here(inputs=[1], hint='x')", "unexpected keyword argument 'hint'"),
         ("Exercise.here(inputs=[1], call=lambda f, x: f(x))", "above the line ### BEGIN"),

@@ -47,7 +47,7 @@ def tiny(tmp_path_factory):
         yield assignment, worker
 
 
-@pytest.fixture(scope="module", params=["regularization", "ridge-in-practice"])
+@pytest.fixture(scope="module", params=["regularization", "ridge-in-practice", "towards-networks"])
 def lesson(tmp_path_factory, request):
     root = tmp_path_factory.mktemp("course")
     copy_template(root)

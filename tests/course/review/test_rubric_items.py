@@ -78,7 +78,7 @@ def test_a_mark_scheme_of_comment_lines_is_kept_whole(tmp_path):
     assert (rubric.guidance, len(rubric.items)) == ("1 for a loop  \n1 for a name", 1)
 
 
-@pytest.mark.parametrize("name", ["regularization", "ridge-in-practice"])
+@pytest.mark.parametrize("name", ["regularization", "ridge-in-practice", "towards-networks"])
 def test_every_written_question_of_the_lesson_has_items_worth_its_points(name):
     cells = [c for _, c in Assignment.load(Course(ROOT), name).graded_cells if c.is_answer]
     assert cells
