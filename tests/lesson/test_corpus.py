@@ -10,6 +10,7 @@ from tests.courses import ROOT, printed_by
 
 QUICK_SAMPLE = 7  # one answer in so many is in `make test`
 SLOW_TO_CALL = ("ex-2-5c", "ex-2-9b", "ex-2-11", "ex-2-16")
+WITHOUT_POINTS_OF_THEIR_OWN = ("ex-2-12b", "ex-2-14")  # their one check takes those of its cell
 every_task = pytest.mark.parametrize("task", tasks().values(), ids=tasks())
 
 
@@ -38,8 +39,10 @@ def test_an_answer_gets_its_name_and_its_points(answer):
 def test_the_model_answer_earns_the_points_of_its_cell(task):
     namespace = task.answered(task.model_answer)
     assert task.self_check(namespace) == "right"
-    assert task.grade(namespace).earned == task.points
-    assert sum(check.points for check in task.exercise.checks) == pytest.approx(task.points)
+    assert task.points_on_both_sides(namespace) == (task.points, task.points)
+    if task.cell_id not in WITHOUT_POINTS_OF_THEIR_OWN:
+        assert task.grade(namespace).earned == task.points
+        assert sum(check.points for check in task.exercise.checks) == pytest.approx(task.points)
 
 
 def test_the_corpus_has_the_declared_mistakes_and_a_right_answer_to_each_exercise():

@@ -44,6 +44,27 @@ def tuning(rng):
     return X[:30], y[:30], X[30:], y[30:], [0.1, 10, 40, 1000]
 
 
+def descent_inputs(rng):
+    W, X, Y = rng.normal(size=(3, 4, 4))
+    return W, X, Y, rng.uniform(0.01, 0.05), rng.uniform(0.1, 3)
+
+
+def stopping_inputs(rng):
+    """The weights are the number of their step."""
+    errors = rng.integers(1, 12, 60)
+    return 0, lambda step: step + 1, lambda step: errors[step], int(rng.integers(1, 5))
+
+
+def layer_inputs(rng):
+    return rng.normal(size=(3, 4)), rng.normal(size=(5, 4)), rng.normal(size=(4, 6))
+
+
+def dropout_inputs(rng):
+    return rng.uniform(1, 2, (100, 100)), rng.choice([0.2, 0.7]), np.random.default_rng(0)
+
+
+# The last exercise is open, so most changes to its numbers are right. The corpus tries its slips.
+TASKS = {cell_id: task for cell_id, task in tasks().items() if cell_id != "ex-2-16"}
 INPUTS = {
     "train_and_test": classes,
     "interpolating_degree": lambda rng: (int(rng.integers(1, 30)),),
@@ -62,6 +83,11 @@ INPUTS = {
     ),
     "soft_threshold": lambda rng: (rng.normal(0, 2, rng.choice([1, 9])), rng.uniform(0, 2)),
     "choose_and_test": tuning,
+    "decay_step": descent_inputs,
+    "descend": lambda rng: (*descent_inputs(rng), int(rng.integers(1, 6))),
+    "stop_early": stopping_inputs,
+    "hidden_layer": layer_inputs,
+    "dropout": dropout_inputs,
 }
 
 
@@ -81,11 +107,16 @@ def dealt(folds, n, k):
     return [np.sort(np.concatenate(folds)), len(folds), max(sizes) - min(sizes) <= 1]
 
 
+def dropped(result, H, *_):
+    return [np.mean(result == 0).round(1), np.max(result / H), np.min(result / H)]
+
+
 # Where an exercise has many right answers: what its statement asks of them all.
 WHAT_COUNTS = {
     "regularized_model": lambda model: [0.001 <= model.C <= 1],
     "plot_lines": plotted,
     "k_folds": dealt,
+    "dropout": dropped,
 }
 
 
@@ -133,7 +164,7 @@ def try_mutants(task, sources):
     return wrong, survivors, disputed, differing
 
 
-@pytest.mark.parametrize("task", tasks().values(), ids=tasks())
+@pytest.mark.parametrize("task", TASKS.values(), ids=TASKS)
 def test_a_sample_of_mutants_lose_points_on_both_sides(task):
     sources = mutants(task.model_answer, task.function_name)
     wrong, survivors, disputed, _ = try_mutants(task, sources[:: len(sources) // 3 + 1])
@@ -145,7 +176,7 @@ def test_a_sample_of_mutants_lose_points_on_both_sides(task):
 @pytest.mark.parametrize("make", [mutants, partial(double_mutants, count=60)], ids=["one", "two"])
 def test_every_mutant_gets_the_same_verdict_on_both_sides(make, capsys):
     rows, faults = [], []
-    for task in tasks().values():
+    for task in TASKS.values():
         sources = make(task.model_answer, task.function_name)
         found = try_mutants(task, sources)
         rows.append((task.cell_id, len(sources), *map(len, found)))

@@ -179,7 +179,7 @@ def test_the_numbers_of_double_descent(lesson, ready):
     plain = 100 * assert_double_descent(fits)
     assert plain[AT_100] < lesson.says("width-read", "below 20%")
     assert plain[-1] == approx(lesson.says("width-read", "about 90%"), abs=2.5)
-    assert right("predict-width") == "2,000 units"
+    assert right("predict-width") == "A width of 2,000"
 
 
 def test_the_dip_is_at_as_many_units_as_images_and_a_penalty_removes_it(lesson):
@@ -215,6 +215,13 @@ def test_a_network_fits_shuffled_labels_and_learns_nothing(lesson):
         assert 100 * true.training == 100 * shuffled.training == on_training
         assert 100 * shuffled.validation == approx(on_validation, abs=8)
         assert true.validation > 0.8
+
+
+def test_a_network_fits_labels_of_which_half_are_wrong_as_the_quiz_says(lesson):
+    study, Network = other_seeds(lesson)[0]
+    X, y = study.X_train[:100], study.y_train[:100].copy()
+    y[:50] = (y[:50] + 1) % 10
+    assert Network(lesson.hidden_layer, 1000, 0).fit(X, y).score(X, y) == 1
 
 
 def dropout_curves(study, Network, layer, dropout):

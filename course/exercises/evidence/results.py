@@ -300,7 +300,7 @@ def explained_parts(exam: Examination) -> list[Finding]:
 def nothing_returned(exam: Examination) -> Finding | None:
     """For a function that gave None, where that is not the right result."""
     trial, name = exam.trials[exam.shown], exam.name
-    if trial.error or trial.result is not None or exam.spec.calling.call:
+    if trial.error or trial.result is not None:
         return None
     should = f"It should return {exam.spec.returns}."
     function = exam.code.function
@@ -312,6 +312,8 @@ def nothing_returned(exam: Examination) -> Finding | None:
         return Finding("Prints instead of returning", advice)
     if function and not returns:
         return Finding("No return", f"`{name}` has no `return` with a value. {should}")
+    if exam.spec.calling.call:  # then the None may be that function's own
+        return None
     last = function.body[-1] if function else None
     is_always = all(other.result is None for other in exam.trials)
     if is_always and len(returns) == 1 and last is returns[0] and (value := returns[0].value):

@@ -97,7 +97,7 @@ def dropout(H, p, rng):
 def dropout(H, p, rng):
     return H / (1 - p)
 
-# %% mistake: Nothing is dropped
+# %% mistake: Off by a factor; Nothing is dropped; The factor is not 1 / (1 − p)
 def dropout(H, p, rng):
     return H * rng.random(H.shape) / (1 - p)
 
@@ -167,12 +167,12 @@ def dropout(H, p, rng):
     mask = rng.random(H.shape) > p
     return H * mask / mask.mean()
 
-# %% mistake: Wrong number of values
+# %% mistake: Not one array with the shape of H
 def dropout(H, p, rng):
     mask = rng.random(H.shape) > p
     return H[mask] / (1 - p)
 
-# %% mistake: Wrong number of values
+# %% mistake: Not one array with the shape of H
 def dropout(H, p, rng):
     mask = rng.random(H.shape) > p
     return H * mask / (1 - p), mask

@@ -144,7 +144,7 @@ def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
                 best, top = net, score
     return best, top
 
-# %% mistake: Chooses on the test images
+# %% mistake: Chooses on the test images; Tests more than one network
 def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
     best, top = None, 0
     for width in [200, 600]:
