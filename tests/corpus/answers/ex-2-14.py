@@ -119,7 +119,7 @@ def hidden_layer(X, X_train, V):
     Z = X - X_train.mean(axis=0)
     return np.max(Z @ V, 0) / np.sqrt(V.shape[1])
 
-# %% mistake: An array where one yes or no is needed
+# %% mistake: A whole array is compared at once
 def hidden_layer(X, X_train, V):
     Z = X - X_train.mean(axis=0)
     return max(0, Z @ V) / np.sqrt(V.shape[1])
