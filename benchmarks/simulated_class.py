@@ -39,7 +39,15 @@ def possible_answers(name: str) -> list[corpus.Answer]:
         ]
     cells = model_answers(Assignment.load(Course(ROOT), name))
     untuned = [a for a in corpus.answers(ANSWERS) if a.cell_id in cells]
-    return untuned or [a for a in corpus.answers() if a.cell_id in cells]
+    if untuned:
+        return untuned
+    return [a for a in corpus.answers() if a.cell_id in cells and can_be_built_on(a)]
+
+
+def can_be_built_on(answer: corpus.Answer) -> bool:
+    """Says whether a right answer that uses this one can still earn its points."""
+    is_too_slow = (answer.cell_id, answer.name) == ("ex-2-14", "loops")  # for Exercise 2.16
+    return answer.name != "Not attempted" and not is_too_slow
 
 
 def simulated_class(name: str, size: int) -> Class:
