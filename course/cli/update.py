@@ -12,7 +12,7 @@ import typer
 
 from course.cli.arguments import DryRunOption, YesOption, confirm_changes
 from course.model.errors import CourseError
-from course.model.folder import UPDATE_JOURNAL, VERSION_FILE, Course
+from course.model.folder import SETTINGS_FILE, UPDATE_JOURNAL, VERSION_FILE, Course
 from course.text.terminal import say
 from course.update import journal
 from course.update.merge import Conflict, Side
@@ -20,17 +20,23 @@ from course.update.plan import UpdatePlan, make_plan
 from course.update.template import (
     Baseline,
     Files,
+    assignments_among,
     find_files,
     is_clone,
     read_files,
     read_text,
     template_files,
+    with_site_as_before,
 )
 
 NEXT_STEPS = (
     "Marks and submissions were not touched. Next: course release\n"
     "If the tests of a graded assignment changed, its grades wait until you run `course grade`, "
     "which lists every score that moves."
+)
+NEW_ASSIGNMENT = (
+    "\nThe assignment '{}' is new. It stays off your site until you list it under [site] in "
+    "course.toml, and out of the term's totals until somebody hands it in."
 )
 
 
@@ -72,6 +78,8 @@ def _update_folder(root: Path, yes: bool, dry_run: bool, preferred: Side | None)
         say("This folder does not hold our lesson, so there is nothing to update.")
         return
     lesson = template_files(with_lesson=baseline.has_lesson) if keeps_baseline else {}
+    if keeps_baseline:
+        lesson[SETTINGS_FILE] = with_site_as_before(lesson[SETTINGS_FILE], baseline.files)
     installed = Baseline.of_lesson(lesson, baseline.has_lesson)
     if _version_numbers(baseline.version) > _version_numbers(installed.version):
         raise CourseError(
@@ -86,6 +94,8 @@ def _update_folder(root: Path, yes: bool, dry_run: bool, preferred: Side | None)
         return
     say(f"From version {baseline.version} to {installed.version}.")
     _show_file_changes(plan.actions)
+    for name in sorted(assignments_among(plan.files) - assignments_among(before)):
+        say(NEW_ASSIGNMENT.format(name))
     if plan.conflicts:
         _report_conflicts(plan.conflicts, preferred)
     if not confirm_changes("Make these changes?", yes, dry_run):

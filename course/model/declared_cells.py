@@ -15,7 +15,9 @@ from pathlib import Path
 
 from course.model.errors import CourseError
 from course.model.notebook import (
+    COLLAPSED,
     DEFAULT_MARKERS,
+    NOTEBOOK_ONLY,
     SELF_CHECK,
     SET_UP,
     SHOW_ONLY,
@@ -32,6 +34,7 @@ from course.text.names import DEFINITIONS, IMPORTS, bindings, nodes_in_scope
 from course.text.syntax import bound_names, needed_names, nodes_of, parse, statements
 
 AUTHORS_PACKAGE = "course.exercises"
+GIVEN_TITLE = "# @title Run this cell too: the self-check needs it. You need not read it."
 DECLARING = re.compile(r"^[^#\n]*\bExercise\.here\(|^\s*@\w+\.mistake\(", re.MULTILINE)
 MAKES_SELF_CHECK = re.compile(r"^check *= *SelfCheck\(", re.MULTILINE)
 # This finds "2.5a" at the start of a heading, or after one word, as in "Exercise 2.5a: Means".
@@ -318,12 +321,14 @@ class _CellListBuilder:
         self.add_cell(cell, raw, source)
 
     def add_test(self, cell: Cell, raw: Json) -> None:
-        """Adds the test's visible part as a cell of its own, the self-check, and the hints."""
+        """Adds the test's visible part as a folded cell, then the self-check and the hints."""
         assert cell.declares
         # The checks may call a function of that part, so it has to run as a given cell does.
         given = _without_authors_imports(_text_outside_regions(cell)).strip()
         if given:
-            self.add_generated_cell(cell, f"{cell.name}-given", given)
+            titled = f"{GIVEN_TITLE}\n{given}"
+            self.add_generated_cell(cell, f"{cell.name}-given", titled, NOTEBOOK_ONLY)
+            self.raw_cells[-1]["metadata"] |= COLLAPSED
 
         key = f'"{cell.declares.key}"'
         hidden = cell.markers.of(HIDDEN_TESTS)

@@ -34,6 +34,8 @@ SET_UP = "set-up"
 SHOW_ONLY = "show-only"
 SELF_CHECK = "self-check"
 SPOILER = "spoiler"
+NOTEBOOK_ONLY = "notebook-only"
+COLLAPSED = {"jupyter": {"source_hidden": True}, "cellView": "form"}  # JupyterLab, Colab
 PUBLIC_ANSWER = "public-answer"
 BESIDE_STUDENT = "run-beside-student"
 

@@ -9,15 +9,23 @@ from pygments.lexers import PythonLexer
 
 from course.explorers.explorer import FRAMES_TYPE
 from course.model.digests import digest
-from course.model.notebook import SELF_CHECK, SET_UP, SHOW_ONLY, SPOILER, Cell, Json, Role
+from course.model.notebook import (
+    NOTEBOOK_ONLY,
+    SELF_CHECK,
+    SET_UP,
+    SHOW_ONLY,
+    SPOILER,
+    Cell,
+    Json,
+    Role,
+)
 from course.release.regions import public_text
 from course.site.frames import Frames, with_own_ids
 from course.site.prose import Prose
 from course.site.self_checks import without_self_checks
 from course.site.templates import render
 
-QUESTION = "question"  # a tag, as is the next
-NOTEBOOK_ONLY = "notebook-only"
+QUESTION = "question"  # a tag
 WIDGET_TYPE = "application/vnd.jupyter.widget-view+json"
 
 

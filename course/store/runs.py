@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 
 from course.format_numbers import RESULT_FORMAT, RUN_FORMAT
 from course.model.assignment import Assignment
-from course.model.attempts import KeptFile, WorkVersion
+from course.model.attempts import AttemptFile, WorkVersion
 from course.model.digests import NEVER_READ
 from course.model.files import write_atomically
 from course.model.folder import TIMESTAMP_FILE
@@ -72,7 +72,7 @@ def graded_digests(folder: Path | str) -> list[str]:
     return [name.removesuffix(".jsonl") for name in names if name.endswith(".jsonl")]
 
 
-def find_students_copy(version: WorkVersion, name: str) -> KeptFile | None:
+def find_students_copy(version: WorkVersion, name: str) -> AttemptFile | None:
     """Returns the file that has this name in the student's work, in whichever folder."""
     for path, file in version.files.items():
         if path == name or path.endswith(f"/{name}"):
