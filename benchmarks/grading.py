@@ -19,9 +19,9 @@ from benchmarks import otter
 from benchmarks.plain_assignment import source_notebook
 from benchmarks.simulated_class import (
     LESSON,
+    NETWORKS,
     PLAIN,
     Class,
-    Scores,
     checked_scores,
     first,
     floor,
@@ -38,7 +38,8 @@ from tests import corpus
 from tests.courses import ROOT, write
 
 HANG = "def ridge(X, y, lam):\n    while True:\n        pass"
-STOCK_SAMPLES = {LESSON: 3, PLAIN: 20}  # students; the quicker one needs more to show its cost
+# Students to time. A quick assignment needs more of them to show its cost.
+STOCK_SAMPLES = {LESSON: 3, NETWORKS: 3, PLAIN: 20}
 REPEATS = 3  # of a short command
 
 
@@ -46,6 +47,7 @@ class Part(StrEnum):
     """Each is the method of `Benchmark` with that name."""
 
     LESSON = "lesson"
+    NETWORKS = "networks"
     PLAIN = "plain"
     OTTER = "otter"
     LARGE = "large"
@@ -95,8 +97,8 @@ class Benchmark:
         submit(assignment, students)
         return assignment
 
-    def stock(self, name: str, students: Class) -> tuple[float, Scores]:
-        """The seconds for each student after the first, which leaves start-up out."""
+    def stock(self, name: str, students: Class) -> tuple[float, Assignment]:
+        """Returns the seconds for each student after the first, and the graded assignment."""
         assignment = self.new_course(name, first(students, 1), stock=True)
         command = assignment.course.root, "nbgrader", "autograde", name, "--force"
 
@@ -107,7 +109,7 @@ class Benchmark:
         submit(assignment, students)
         each = (best_of_two() - alone) / (len(students) - 1)
         print(f"{name}, stock: {each:.2f} s for each further student ({len(students) - 1} timed)")
-        return each, checked_scores(assignment, students)
+        return each, assignment
 
     def grade(self, name: str, students: Class, *command: str) -> tuple[Assignment, Cost]:
         """Times a grading command on a new class, and checks the scores."""
@@ -124,9 +126,11 @@ class Benchmark:
     def beside_stock(self, name: str, students: Class) -> tuple[Assignment, Cost]:
         """Times both graders, and asserts that they agree."""
         sample = first(students, STOCK_SAMPLES[name] + 1)
-        stock, scores = self.stock(name, sample)
+        stock, by_stock = self.stock(name, sample)
         assignment, cost = self.grade(name, students, "course", "grade")
-        assert checked_scores(assignment, sample) == scores
+        # Stock runs an exercise that its notebook declares, but has no model answer to compare.
+        if name != NETWORKS:
+            assert checked_scores(assignment, sample) == checked_scores(by_stock, sample)
         print(f"  {stock * len(students) / cost.seconds:.0f} times stock, our start-up included")
         return assignment, cost
 
@@ -145,6 +149,12 @@ class Benchmark:
         print(f"  course --help: {timed(root, 'course', '--help').seconds:.2f} s")
         feedback = timed(root, "course", "feedback", LESSON).seconds
         print(f"  course feedback: {feedback / len(students):.3f} s each")
+
+    def networks(self) -> None:
+        """The assignment whose answers train networks, against stock."""
+        students = simulated_class(NETWORKS, self.students)
+        _, cost = self.beside_stock(NETWORKS, students)
+        print(f"  processor time: {cost.processor_seconds / len(students):.3f} s each")
 
     def plain(self) -> None:
         """An assignment with no figures against stock."""

@@ -14,6 +14,9 @@ from course.model.files import files_in, write_atomically
 from course.model.folder import SETTINGS_FILE, VERSION_FILE
 
 FIRST_VERSION = Path(__file__).with_name("baseline-0.1.0.json.bz2")
+GITIGNORE = ".gitignore"
+# A course folder's .gitignore lets only the lesson in, so it is not the repository's own.
+GITIGNORE_TEMPLATE = Path(__file__).with_name("course-folder.gitignore")
 # release/ is not among them, because `course release` makes it.
 MERGED_PARTS = (
     *("source", "helpers", "docs", "autograded/README.md"),
@@ -27,6 +30,11 @@ def lesson_root() -> Path:
     """A wheel carries the lesson inside the package; in a checkout it lies around it."""
     package = Path(course.__file__).parent
     return package / "lesson" if (package / "lesson").is_dir() else package.parent
+
+
+def is_clone(root: Path) -> bool:
+    """Returns whether the course folder is a clone of this project's repository."""
+    return (root / "course/cli").is_dir()
 
 
 def read_text(path: Path) -> str:
@@ -56,6 +64,7 @@ def read_files(root: Path, parts: tuple[str, ...] = MERGED_PARTS) -> Files:
 def template_files(with_lesson: bool) -> Files:
     """Returns the files that this package gives a course folder, and later updates there."""
     files = read_files(lesson_root())
+    files[GITIGNORE] = read_text(GITIGNORE_TEMPLATE)
     if with_lesson:
         return files
     files = {name: text for name, text in files.items() if not name.startswith(OF_THE_LESSON)}
@@ -71,6 +80,27 @@ def with_own_site(settings: str, title: str) -> str:
     site["title"] = title
     site["summary"] = ""
     return tomlkit.dumps(document)
+
+
+def with_site_as_before(settings: str, baseline: Files) -> str:
+    """Returns the text of course.toml for a folder that got `baseline`, with no new public page.
+
+    Only the instructor decides when an assignment goes on their site.
+    """
+    document = tomlkit.parse(settings)
+    site: Any = document["site"]
+    earlier = tomlkit.parse(baseline.get(SETTINGS_FILE, "")).unwrap().get("site", {})
+    # The first versions had no list, and showed every assignment that they had.
+    known = [name for name in site["assignments"] if name in assignments_among(baseline)]
+    site["assignments"] = earlier.get("assignments", known)
+    site["summary"] = earlier.get("summary", site["summary"])
+    return tomlkit.dumps(document)
+
+
+def assignments_among(files: Files) -> set[str]:
+    """Returns the names of the assignments that have a file among these."""
+    paths = [path.split("/") for path in files]
+    return {parts[1] for parts in paths if parts[0] == "source" and len(parts) > 2}
 
 
 def comparable(text: str) -> str:

@@ -9,7 +9,8 @@ from tests.corpus.notebooks import SOURCE, cells_of, tasks
 from tests.courses import ROOT, printed_by
 
 QUICK_SAMPLE = 7  # one answer in so many is in `make test`
-SLOW_TO_CALL = ("ex-2-5c", "ex-2-9b", "ex-2-11")
+SLOW_TO_CALL = ("ex-2-5c", "ex-2-9b", "ex-2-11", "ex-2-16")
+WITHOUT_POINTS_OF_THEIR_OWN = ("ex-2-12b", "ex-2-14")  # their one check takes those of its cell
 every_task = pytest.mark.parametrize("task", tasks().values(), ids=tasks())
 
 
@@ -38,8 +39,10 @@ def test_an_answer_gets_its_name_and_its_points(answer):
 def test_the_model_answer_earns_the_points_of_its_cell(task):
     namespace = task.answered(task.model_answer)
     assert task.self_check(namespace) == "right"
-    assert task.grade(namespace).earned == task.points
-    assert sum(check.points for check in task.exercise.checks) == pytest.approx(task.points)
+    assert task.points_on_both_sides(namespace) == (task.points, task.points)
+    if task.cell_id not in WITHOUT_POINTS_OF_THEIR_OWN:
+        assert task.grade(namespace).earned == task.points
+        assert sum(check.points for check in task.exercise.checks) == pytest.approx(task.points)
 
 
 def test_the_corpus_has_the_declared_mistakes_and_a_right_answer_to_each_exercise():
@@ -61,7 +64,7 @@ def test_no_hint_or_advice_holds_a_line_of_the_model_answer(task):
 @pytest.mark.parametrize(
     ("cell_id", "code", "said", "unsaid"),
     [
-        ("ex-2-1", "return train, model", "is a LogisticRegression model", "in place of"),
+        ("ex-2-1", "train = model.fit(", "is a LogisticRegression model", "in place of"),
         ("ex-2-4", "keepdims=True", "Each value that `polynomial_errors` returns is an", "tuple"),
         ("ex-2-5a", ") ^ -1 @", "not a power or an inverse", "do not go together"),
         ("ex-2-5c", "    return ax\n    ax.plot", "never run", "missing"),
