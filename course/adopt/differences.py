@@ -7,15 +7,14 @@ nbgrader's gradebook held, and each student's status after we have graded a copy
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from course.model.assignment import Assignment
 from course.model.handed_in import as_text, plain
 from course.model.notebook import Cell, Json, Notebook, Role
 from course.model.status import StudentStatus
 from course.records import Note, NotebookResult, Result
-from course.store.formats import TableValues, nbgraders_cells
-from course.store.tables import UNSCORED
+from course.store.formats import nbgraders_cells
+from course.store.rows import UNSCORED, GradeRow, TableValues, joined_key
 
 # Notes of these kinds say why a whole notebook has no score.
 UNGRADED_NOTE_KINDS = ("missing", "unreadable", "fault")
@@ -32,19 +31,9 @@ class ScoreDifference:
     why: str
 
 
-class NbgraderGrade(NamedTuple):
-    """Holds what nbgrader's gradebook has for one cell of one student."""
-
-    auto_score: float | None
-    manual_score: float | None
-    extra_credit: float | None
-    needs_manual_grade: bool
-
-
-def nbgrader_grade(rows: TableValues, notebook_name: str, cell_name: str) -> NbgraderGrade:
+def nbgrader_grade(rows: TableValues, notebook_name: str, cell_name: str) -> GradeRow:
     """Returns a cell's grade from the student's rows in nbgrader's gradebook."""
-    values = rows.grades.get(f"{notebook_name}/{cell_name}", UNSCORED)
-    return NbgraderGrade(*values)
+    return rows.grades.get(joined_key((notebook_name, cell_name)), UNSCORED)
 
 
 def describe_outcome_under_nbgrader(test_cell: Json) -> str:
@@ -216,8 +205,7 @@ def find_score_differences(
         status = statuses.get(student)
         result = status.result if status else None
         if status is None or result is None:
-            grades = [NbgraderGrade(*values) for values in rows.grades.values()]
-            total = sum(grade.auto_score or 0 for grade in grades)
+            total = sum(grade.auto_score or 0 for grade in rows.grades.values())
             why = "Nothing is in submitted/. The scores stay, but the work counts as missing."
             yield ScoreDifference(student, "all", total, None, why)
         else:

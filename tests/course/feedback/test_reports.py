@@ -222,7 +222,7 @@ def test_the_class_report_shows_alike_answers_and_slow_cells_to_staff_alone(tiny
         replace_run(tiny, student, result)
     text = words(write_feedback(tiny)[-1])
     assert re.search(r"Squares: 2 students Ada Lovelacew0 .* w39 bobw0 ", text)
-    assert re.search(r"Longest mean in sums[\d.]+1000.00", text)
+    assert re.search(r"Longest mean in sums [\d.]+ 1000.00", text)
     assert "bob" not in words(report_path(tiny, "ada"))
 
 
