@@ -9,7 +9,6 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from course.format_numbers import UPDATE_FORMAT as UPDATE_FORMAT
 from course.model.errors import CourseError
 from course.model.notebook import Json
 from course.store.folder_view import RECEIPT_FILE as RECEIPT_FILE

@@ -1,4 +1,4 @@
-"""Where the modules of version 0.1.0 are now, and code rewritten to import them from there."""
+"""Says where the modules of version 0.1.0 are now, and rewrites an instructor's imports of them."""
 
 import ast
 import json
@@ -7,97 +7,175 @@ import re
 from course.text.syntax import import_targets
 from course.update.merge import notebook_text
 
-REGULARIZATION = {
-    "exercises": "overfitting overfitting_mistakes ridge ridge_mistakes",
-    "figures": "accuracy coin gaussian geometry polynomials shrinkage tradeoff valley",
-}
-PRACTICE = {
-    "exercises": "coin cv folds lasso scale variance verdict verdict_mistakes",
-    "figures": "coin folds paths scale shared variance verdict",
-}
-RENAMED = {
-    "cv": "cross_validation",
-    "verdict": "model_selection",
-    "verdict_mistakes": "model_selection_mistakes",
-}
-MOVED_IN_FOLDER = {
+# These modules of the lesson have moved within a course folder.
+MOVED_LESSON_MODULES = {
+    "helpers.exercises.overfitting": "helpers.regularization.exercises.overfitting",
+    "helpers.exercises.overfitting_mistakes": (
+        "helpers.regularization.exercises.overfitting_mistakes"
+    ),
+    "helpers.exercises.ridge": "helpers.regularization.exercises.ridge",
+    "helpers.exercises.ridge_mistakes": "helpers.regularization.exercises.ridge_mistakes",
+    "helpers.figures.accuracy": "helpers.regularization.figures.accuracy",
+    "helpers.figures.coin": "helpers.regularization.figures.coin",
+    "helpers.figures.gaussian": "helpers.regularization.figures.gaussian",
+    "helpers.figures.geometry": "helpers.regularization.figures.geometry",
+    "helpers.figures.polynomials": "helpers.regularization.figures.polynomials",
+    "helpers.figures.shrinkage": "helpers.regularization.figures.shrinkage",
+    "helpers.figures.tradeoff": "helpers.regularization.figures.tradeoff",
+    "helpers.figures.valley": "helpers.regularization.figures.valley",
     "helpers.exercises.practice": "helpers.practice.exercises.self_checks",
-    **{
-        f"helpers.{kind}.{name}": f"helpers.regularization.{kind}.{name}"
-        for kind, names in REGULARIZATION.items()
-        for name in names.split()
-    },
-    **{
-        f"helpers.{kind}.practice_{name}": f"helpers.practice.{kind}.{RENAMED.get(name, name)}"
-        for kind, names in PRACTICE.items()
-        for name in names.split()
-    },
+    "helpers.exercises.practice_coin": "helpers.practice.exercises.coin",
+    "helpers.exercises.practice_cv": "helpers.practice.exercises.cross_validation",
+    "helpers.exercises.practice_folds": "helpers.practice.exercises.folds",
+    "helpers.exercises.practice_lasso": "helpers.practice.exercises.lasso",
+    "helpers.exercises.practice_scale": "helpers.practice.exercises.scale",
+    "helpers.exercises.practice_variance": "helpers.practice.exercises.variance",
+    "helpers.exercises.practice_verdict": "helpers.practice.exercises.model_selection",
+    "helpers.exercises.practice_verdict_mistakes": (
+        "helpers.practice.exercises.model_selection_mistakes"
+    ),
+    "helpers.figures.practice_coin": "helpers.practice.figures.coin",
+    "helpers.figures.practice_folds": "helpers.practice.figures.folds",
+    "helpers.figures.practice_paths": "helpers.practice.figures.paths",
+    "helpers.figures.practice_scale": "helpers.practice.figures.scale",
+    "helpers.figures.practice_shared": "helpers.practice.figures.shared",
+    "helpers.figures.practice_variance": "helpers.practice.figures.variance",
+    "helpers.figures.practice_verdict": "helpers.practice.figures.model_selection",
 }
-MOVED_MODULES = MOVED_IN_FOLDER | {
+# These have left the course folder, and are now part of this package.
+MODULES_MOVED_TO_PACKAGE = {
     "helpers.exercises.framework": "course.exercises",
     "helpers.selfcheck": "course.exercises.selfcheck",
     "helpers.explorer": "course.explorers.explorer",
 }
-MOVED_FILES = {
-    f"{old.replace('.', '/')}.py": f"{new.replace('.', '/')}.py"
-    for old, new in MOVED_IN_FOLDER.items()
-} | {"helpers/simulated_class.toml": "helpers/regularization/simulated_class.toml"}
-READERS = {
+MOVED_MODULES = MOVED_LESSON_MODULES | MODULES_MOVED_TO_PACKAGE
+
+# A reader turns what an answer returns into values that can be compared. These three were all in
+# `helpers.checking.readers`, and each is given with its new module.
+READER_MODULES = {
     "read_model": "helpers.regularization.readers",
     "read_lines": "helpers.regularization.readers",
     "read_folds": "helpers.practice.readers",
 }
-MOVED_NAMES = MOVED_MODULES | {
-    f"helpers.checking.readers.{name}": f"{module}.{name}" for name, module in READERS.items()
+MOVED_READERS = {
+    f"helpers.checking.readers.{name}": f"{module}.{name}"
+    for name, module in READER_MODULES.items()
 }
-DOTTED = re.compile(rf"(?<![\w.])({'|'.join(map(re.escape, MOVED_MODULES))})\b")
-READER_KEY = re.compile(r"""\breader *= *["'](model|lines|folds)["']""")
+MOVED_NAMES = MOVED_MODULES | MOVED_READERS
+
+ANY_MOVED_MODULE = "|".join(re.escape(module) for module in MOVED_MODULES)
+MOVED_MODULE_IN_CODE = re.compile(rf"(?<![\w.])({ANY_MOVED_MODULE})\b")
+READER_GIVEN_AS_STRING = re.compile(r"""\breader *= *["'](model|lines|folds)["']""")
+START_OF_COURSE_IMPORT = re.compile(r"(?m)^(?=(from|import) course\b)")
 
 
-def respelt(node: ast.ImportFrom, package: str) -> str | None:
-    """The import, if it is of a kind in which no dotted name spells the module that moved."""
-    module, *targets = import_targets(node, package) or [""]
-    if not (MOVED_NAMES.keys() & targets or (node.level and module in MOVED_MODULES)):
+def path_of_module(module: str) -> str:
+    """Returns the path of a module's file in a course folder."""
+    return module.replace(".", "/") + ".py"
+
+
+def package_of_file(path: str) -> str:
+    """Returns the dotted name of the package that holds the file with this relative path."""
+    folder, _, _ = path.rpartition("/")
+    return folder.replace("/", ".")
+
+
+MOVED_FILES = {
+    path_of_module(old): path_of_module(new) for old, new in MOVED_LESSON_MODULES.items()
+}
+MOVED_FILES["helpers/simulated_class.toml"] = "helpers/regularization/simulated_class.toml"
+
+
+def rewritten_import(statement: ast.ImportFrom, package: str) -> str | None:
+    """Returns the statement as absolute imports, one a line, or None if it need not be rewritten.
+
+    It has to be if it imports something that has moved without spelling out the old dotted name,
+    as `from helpers import selfcheck` and `from .framework import Check` do.
+    """
+    targets = import_targets(statement, package)
+    if not targets:
         return None
+    module, *imported_names = targets
+    imports_moved_name = any(name in MOVED_NAMES for name in imported_names)
+    is_relative_to_moved_module = statement.level > 0 and module in MOVED_MODULES
+    if not imports_moved_name and not is_relative_to_moved_module:
+        return None
+
     lines = []
-    for alias in node.names:
-        old = f"{module}.{alias.name}"
-        parent, _, name = MOVED_NAMES.get(old, old).rpartition(".")
-        bound = alias.asname or alias.name
-        lines.append(f"from {parent} import {name}" + f" as {bound}" * (bound != name))
-    return f"\n{' ' * node.col_offset}".join(lines)
+    for alias in statement.names:
+        old_name = f"{module}.{alias.name}"
+        new_name = MOVED_NAMES.get(old_name, old_name)
+        new_module, _, name = new_name.rpartition(".")
+        line = f"from {new_module} import {name}"
+        name_in_code = alias.asname or alias.name
+        if name_in_code != name:
+            line += f" as {name_in_code}"
+        lines.append(line)
+    indent = " " * statement.col_offset
+    return f"\n{indent}".join(lines)
+
+
+def with_imports_rewritten(code: str, package: str) -> str:
+    """Returns the code with `rewritten_import` applied. Code that does not parse stays as it is."""
+    try:
+        tree = ast.parse(code)
+    except (SyntaxError, ValueError):
+        return code
+    statements = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
+    # The last comes first, so that a replacement does not shift those that are still to be made.
+    statements.sort(key=lambda node: (node.lineno, node.col_offset), reverse=True)
+
+    lines = code.split("\n")
+    for statement in statements:
+        replacement = rewritten_import(statement, package)
+        if replacement is None:
+            continue
+        first = statement.lineno - 1
+        last = (statement.end_lineno or statement.lineno) - 1
+        text_before = lines[first][: statement.col_offset]
+        text_after = lines[last][statement.end_col_offset :]
+        lines[first : last + 1] = [text_before + replacement + text_after]
+    return "\n".join(lines)
+
+
+def with_readers_imported(code: str) -> str:
+    """Returns the code with `reader="folds"` turned into `reader=read_folds`, and so on."""
+    for kind in sorted(set(READER_GIVEN_AS_STRING.findall(code))):
+        reader = f"read_{kind}"
+        import_line = f"from {READER_MODULES[reader]} import {reader}\n"
+        code = START_OF_COURSE_IMPORT.sub(import_line, code, count=1)
+    return READER_GIVEN_AS_STRING.sub(r"reader=read_\1", code)
 
 
 def updated_code(code: str, package: str = "") -> str:
-    """The code, importing from the new places. Its relative imports start from `package`."""
-    lines = code.split("\n")
+    """Returns the code, importing from the new places. Its relative imports start at `package`."""
+    code = with_imports_rewritten(code, package)
+    code = MOVED_MODULE_IN_CODE.sub(lambda match: MOVED_MODULES[match[0]], code)
+    return with_readers_imported(code)
+
+
+def updated_notebook(text: str) -> str:
+    """Returns a notebook's text with the imports in its code cells updated."""
+    has_changed = False
     try:
-        nodes = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.ImportFrom)]
-    except (SyntaxError, ValueError):
-        nodes = []
-    for node in sorted(nodes, key=lambda node: (node.lineno, node.col_offset), reverse=True):
-        if text := respelt(node, package):
-            before = lines[node.lineno - 1][: node.col_offset]
-            after = lines[(node.end_lineno or 0) - 1][node.end_col_offset :]
-            lines[node.lineno - 1 : node.end_lineno] = [before + text + after]
-    code = DOTTED.sub(lambda name: MOVED_MODULES[name[0]], "\n".join(lines))
-    for name in sorted({f"read_{key}" for key in READER_KEY.findall(code)}):
-        line = f"from {READERS[name]} import {name}\n"
-        code = re.sub(r"(?m)^(?=(from|import) course\b)", line, code, count=1)
-    return READER_KEY.sub(r"reader=read_\1", code)
+        notebook = json.loads(text)
+        for cell in notebook["cells"]:
+            if cell["cell_type"] != "code":
+                continue
+            old_code = "".join(cell["source"])
+            new_code = updated_code(old_code)
+            if new_code != old_code:
+                cell["source"] = new_code.splitlines(keepends=True)
+                has_changed = True
+    except (ValueError, KeyError, TypeError):  # `course release` says what is wrong with it
+        return text
+    return notebook_text(notebook) if has_changed else text
 
 
 def updated_file(path: str, text: str) -> str:
-    """A module or notebook with its imports updated; any other file as it is."""
+    """Returns a module or a notebook with its imports updated, and any other file as it is."""
     if path.endswith(".py"):
-        return updated_code(text, path.rpartition("/")[0].replace("/", "."))
-    if not path.endswith(".ipynb"):
-        return text
-    try:
-        notebook, changed = json.loads(text), False
-        for cell in (cell for cell in notebook["cells"] if cell["cell_type"] == "code"):
-            if (code := updated_code("".join(cell["source"]))) != "".join(cell["source"]):
-                cell["source"], changed = code.splitlines(keepends=True), True
-    except (ValueError, KeyError, TypeError):  # `course release` says what is wrong with it
-        return text
-    return notebook_text(notebook) if changed else text
+        return updated_code(text, package_of_file(path))
+    if path.endswith(".ipynb"):
+        return updated_notebook(text)
+    return text

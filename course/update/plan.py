@@ -1,106 +1,157 @@
-"""Working out what an update would change, without changing anything."""
+"""Works out what an update would change, without changing anything."""
 
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from course.model.errors import CourseError
 from course.model.folder import SETTINGS_FILE
 from course.text.syntax import imported_modules
-from course.update.imports import MOVED_FILES, updated_file
+from course.update.imports import MOVED_FILES, package_of_file, updated_file
 from course.update.merge import Conflict, Merger, Side, merge_settings
 from course.update.template import Files, comparable
 
-GONE = "The new version has no such file."
+NO_SUCH_FILE = "The new version has no such file."
 
 
 @dataclass(frozen=True)
 class UpdatePlan:
-    """The folder's files after the update, and what the instructor is told beforehand."""
+    """Holds the folder's files after the update, and what the instructor is told beforehand."""
 
     files: Files
-    actions: dict[str, str]  # for each file that changes: its path or its move, and how
+    actions: dict[str, str]  # what happens to each file that changes, by "path" or "old -> new"
     edited: set[str]  # the paths, before the update, of files that hold the instructor's work
     conflicts: list[Conflict]
 
 
-def relocated(files: Files) -> Files:
-    """Comparable texts at the paths, and with the imports, of the present layout."""
-    if both := [old for old, new in MOVED_FILES.items() if old in files and new in files]:
-        raise CourseError(f"{both[0]} would move to {MOVED_FILES[both[0]]}. Rename one of them.")
-    return {
-        MOVED_FILES.get(path, path): updated_file(path, comparable(text))
-        for path, text in files.items()
-    }
+class FileOutcome(NamedTuple):
+    """Holds one file's text after the update, and the words for that if the text has changed."""
+
+    text: str | None  # None if the file is removed
+    action: str
+
+
+def in_present_layout(files: Files) -> Files:
+    """Returns the files' comparable texts, with today's paths and imports.
+
+    Raises CourseError if a file would move to a path that is taken.
+    """
+    for old_path, new_path in MOVED_FILES.items():
+        if old_path in files and new_path in files:
+            raise CourseError(f"{old_path} would move to {new_path}. Rename one of them.")
+    moved = {}
+    for path, text in files.items():
+        present_path = MOVED_FILES.get(path, path)
+        moved[present_path] = updated_file(path, comparable(text))
+    return moved
 
 
 def merge_file(
     merger: Merger, path: str, base: str | None, mine: str, new: str | None
 ) -> str | None:
-    """A file that both sides changed. None removes it."""
+    """Returns the text of a file that both sides have changed, or None if it is to be removed."""
     if new is None:
-        merger.clash(path, "You edited this file.", GONE)
-    elif base is None or "\n" not in base:
-        merger.clash(path, "You have a file of your own here.", "So does the new version.")
-    elif path == SETTINGS_FILE:
+        merger.note_conflict(path, "You edited this file.", NO_SUCH_FILE)
+        return merger.choose(mine, new)
+    if base is None or "\n" not in base:  # a binary file is given as a digest, on one line
+        merger.note_conflict(path, "You have a file of your own here.", "So does the new version.")
+        return merger.choose(mine, new)
+
+    if path == SETTINGS_FILE:
         return merge_settings(base, mine, new)
-    elif not path.endswith(".ipynb"):
-        return merger.text(path, base, mine, new)
-    else:
+    if path.endswith(".ipynb"):
         try:
-            return merger.notebook(path, base, mine, new)
+            return merger.merge_notebook(path, base, mine, new)
         except ValueError as error:
             raise CourseError(f"{path} is not a readable notebook: {error}") from None
-    return mine if merger.preferred == "mine" else new
+    return merger.merge_text(path, base, mine, new)
 
 
-def keep_packages(before: Files, after: Files) -> None:
-    """A package that still holds a module keeps its `__init__.py`, which may set `STAFF_ONLY`."""
+def outcome_for_file(
+    merger: Merger, path: str, base: str | None, mine: str | None, new: str | None
+) -> FileOutcome:
+    """Decides what becomes of one file, given its three versions. None means no file."""
+    if mine is None:
+        return FileOutcome(new, "Added")
+    if mine in (base, new):
+        return FileOutcome(new, "Updated")
+    if new == base:  # then only `in_present_layout` can have changed it
+        return FileOutcome(mine, "Imports updated")
+    merged = merge_file(merger, path, base, mine, new)
+    return FileOutcome(merged, "Updated, with your edits kept")
+
+
+def original_of(text: str, originals: list[str | None]) -> str:
+    """Returns the first of the `originals` whose comparable form is `text`, or else `text`.
+
+    So a file keeps its line endings, and a binary file gets its bytes in place of their digest.
+    """
+    for original in originals:
+        if original is not None and comparable(original) == text:
+            return original
+    return text
+
+
+def init_files_still_needed(before: Files, after: Files) -> Files:
+    """Returns each `__init__.py` that would be removed from a package that keeps other files.
+
+    Such a file may set `STAFF_ONLY`, which keeps the package's modules from students.
+    """
+    needed = {}
     for path in before.keys() - after.keys():
-        folder = PurePosixPath(path).parent
-        if path.endswith("/__init__.py") and any(p.startswith(f"{folder}/") for p in after):
-            after[path] = before[path]
+        if not path.endswith("/__init__.py"):
+            continue
+        package_folder = PurePosixPath(path).parent
+        if any(other.startswith(f"{package_folder}/") for other in after):
+            needed[path] = before[path]
+    return needed
 
 
 def note_broken_imports(merger: Merger, before: Files, after: Files) -> None:
-    """Records a conflict for each module that imports one which the update removes."""
-    gone = {path.removesuffix(".py").replace("/", ".") for path in before.keys() - after.keys()}
-    for path in (path for path in after if path.endswith(".py")):
-        package = path.rpartition("/")[0].replace("/", ".")
-        for name in sorted(gone.intersection(imported_modules(after[path], package))):
-            merger.clash(path, f"It imports `{name}`.", GONE)
+    """Notes a conflict for each module that imports one which the update removes."""
+    removed_paths = before.keys() - after.keys()
+    removed_modules = {path.removesuffix(".py").replace("/", ".") for path in removed_paths}
+    for path, text in after.items():
+        if not path.endswith(".py"):
+            continue
+        imported = imported_modules(text, package_of_file(path))
+        for module in sorted(removed_modules.intersection(imported)):
+            merger.note_conflict(path, f"It imports `{module}`.", NO_SUCH_FILE)
 
 
 def make_plan(
     baseline: Files, folder: Files, lesson: Files, preferred: Side = "mine"
 ) -> UpdatePlan:
-    """`folder` started as `baseline`, and is to get what has changed from there to `lesson`."""
-    base, mine, merger = relocated(baseline), relocated(folder), Merger(preferred)
+    """Plans how `folder`, which began as `baseline`, gets the changes from there to `lesson`.
+
+    The `preferred` side wins each conflict. Raises CourseError if a file cannot be moved or merged.
+    """
+    base = in_present_layout(baseline)
+    mine = in_present_layout(folder)
     new = {path: comparable(text) for path, text in lesson.items()}
-    origins = {MOVED_FILES.get(path, path): path for path in folder}
-    after: Files = {}
+    old_paths = {MOVED_FILES.get(path, path): path for path in folder}  # by the present path
+    edited = {old_path for path, old_path in old_paths.items() if mine[path] != base.get(path)}
+
+    merger = Merger(preferred)
+    files: Files = {}
     actions: dict[str, str] = {}
-    for path in sorted(mine.keys() | (new.keys() - base.keys())):  # a deleted file stays deleted
-        old, own, ours = base.get(path), mine.get(path), new.get(path)
-        text: str | None
-        if own is None or own in (old, ours):
-            text, action = ours, "Added" if own is None else "Updated"
-        elif ours == old:
-            text, action = own, "Imports updated"
-        else:
-            text, action = merge_file(merger, path, old, own, ours), "Updated, with your edits kept"
-        if text is None:
+    # Of the files that the folder lacks, it gets only these. The instructor has deleted the others.
+    added_to_lesson = new.keys() - base.keys()
+    for path in sorted(mine.keys() | added_to_lesson):
+        outcome = outcome_for_file(merger, path, base.get(path), mine.get(path), new.get(path))
+        if outcome.text is None:
             continue
-        origin = origins.get(path)
-        if origin and text == comparable(folder[origin]):
-            after[path] = folder[origin]
-        else:
-            after[path] = lesson[path] if text == ours else text
-        if origin not in (None, path):
-            actions[f"{origin} -> {path}"] = "Moved" + ", with your edits kept" * (own != old)
-        elif after[path] != folder.get(path):
-            actions[path] = action
-    keep_packages(folder, after)
-    note_broken_imports(merger, folder, after)
-    actions |= {origin: "Removed" for path, origin in origins.items() if path not in after}
-    edited = {origin for path, origin in origins.items() if mine[path] != base.get(path)}
-    return UpdatePlan(after, dict(sorted(actions.items())), edited, merger.conflicts)
+        old_path = old_paths.get(path, path)
+        files[path] = original_of(outcome.text, [folder.get(old_path), lesson.get(path)])
+        if old_path != path:
+            action = "Moved, with your edits kept" if old_path in edited else "Moved"
+            actions[f"{old_path} -> {path}"] = action
+        elif files[path] != folder.get(path):
+            actions[path] = outcome.action
+
+    files |= init_files_still_needed(folder, files)
+    note_broken_imports(merger, folder, files)
+    for path, old_path in old_paths.items():
+        if path not in files:
+            actions[old_path] = "Removed"
+    return UpdatePlan(files, dict(sorted(actions.items())), edited, merger.conflicts)

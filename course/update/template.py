@@ -1,4 +1,7 @@
-"""The files that this package puts in a course folder, and a folder's record of which it got."""
+"""Reads the files that this package puts in a course folder, and a folder's record of them.
+
+Those files are the *template*, and the record is the folder's `Baseline`.
+"""
 
 import bz2
 from pathlib import Path
@@ -8,28 +11,37 @@ import tomlkit
 from pydantic import BaseModel, ValidationError
 
 import course
+from course.format_numbers import VERSION_FILE_FORMAT
 from course.model.digests import digest
 from course.model.errors import CourseError
 from course.model.files import files_in, write_atomically
 from course.model.folder import SETTINGS_FILE, VERSION_FILE
 
-FIRST_VERSION = Path(__file__).with_name("baseline-0.1.0.json.bz2")
+FIRST_BASELINE = Path(__file__).with_name("baseline-0.1.0.json.bz2")
 GITIGNORE = ".gitignore"
 # A course folder's .gitignore lets only the lesson in, so it is not the repository's own.
 GITIGNORE_TEMPLATE = Path(__file__).with_name("course-folder.gitignore")
-# release/ is not among them, because `course release` makes it.
+# An update merges these files and folders. release/ is not among them, as it is generated.
 MERGED_PARTS = (
-    *("source", "helpers", "docs", "autograded/README.md"),
-    *("nbgrader_config.py", "course.toml", ".gitignore"),
+    "source",
+    "helpers",
+    "docs",
+    "autograded/README.md",
+    "nbgrader_config.py",
+    SETTINGS_FILE,
+    GITIGNORE,
 )
-OF_THE_LESSON = ("source/", "helpers/")
+LESSON_FOLDERS = ("source/", "helpers/")  # an empty course gets nothing from these
+BYTE_ORDER_MARK = "\ufeff"
 Files = dict[str, str]  # by relative path; bytes that are not UTF-8 are held as surrogates
 
 
 def lesson_root() -> Path:
-    """A wheel carries the lesson inside the package; in a checkout it lies around it."""
+    """Returns the folder that holds the installed lesson."""
     package = Path(course.__file__).parent
-    return package / "lesson" if (package / "lesson").is_dir() else package.parent
+    if (package / "lesson").is_dir():  # a wheel carries the lesson inside the package
+        return package / "lesson"
+    return package.parent  # the root of a checkout
 
 
 def is_clone(root: Path) -> bool:
@@ -38,7 +50,7 @@ def is_clone(root: Path) -> bool:
 
 
 def read_text(path: Path) -> str:
-    """Any file as text, from which `write_text` gives the same bytes back."""
+    """Reads any file, even a picture, as text that `write_text` turns into the same bytes."""
     return path.read_bytes().decode(errors="surrogateescape")
 
 
@@ -48,16 +60,17 @@ def write_text(path: Path, text: str) -> None:
 
 
 def find_files(root: Path, parts: tuple[str, ...] = MERGED_PARTS) -> dict[str, Path]:
-    """The files of `root` that lie in these folders or have these paths, by relative path."""
+    """Returns, by relative path, the files of `root` that are among the `parts` or inside them."""
     paths = {part: root / part for part in parts}
     for part in parts:
         if (root / part).is_dir():
-            paths |= {f"{part}/{name}": path for name, path in files_in(root / part).items()}
+            for name, path in files_in(root / part).items():
+                paths[f"{part}/{name}"] = path
     return {name: path for name, path in paths.items() if path.is_file()}
 
 
 def read_files(root: Path, parts: tuple[str, ...] = MERGED_PARTS) -> Files:
-    """The text of each of `find_files`."""
+    """Returns the text of each file that `find_files` finds."""
     return {name: read_text(path) for name, path in find_files(root, parts).items()}
 
 
@@ -67,7 +80,7 @@ def template_files(with_lesson: bool) -> Files:
     files[GITIGNORE] = read_text(GITIGNORE_TEMPLATE)
     if with_lesson:
         return files
-    files = {name: text for name, text in files.items() if not name.startswith(OF_THE_LESSON)}
+    files = {name: text for name, text in files.items() if not name.startswith(LESSON_FOLDERS)}
     files[SETTINGS_FILE] = with_own_site(files[SETTINGS_FILE], title="")
     return files
 
@@ -89,52 +102,65 @@ def with_site_as_before(settings: str, baseline: Files) -> str:
     """
     document = tomlkit.parse(settings)
     site: Any = document["site"]
-    earlier = tomlkit.parse(baseline.get(SETTINGS_FILE, "")).unwrap().get("site", {})
+    earlier_settings = tomlkit.parse(baseline.get(SETTINGS_FILE, "")).unwrap()
+    earlier_site = earlier_settings.get("site", {})
     # The first versions had no list, and showed every assignment that they had.
     known = [name for name in site["assignments"] if name in assignments_among(baseline)]
-    site["assignments"] = earlier.get("assignments", known)
-    site["summary"] = earlier.get("summary", site["summary"])
+    site["assignments"] = earlier_site.get("assignments", known)
+    site["summary"] = earlier_site.get("summary", site["summary"])
     return tomlkit.dumps(document)
 
 
 def assignments_among(files: Files) -> set[str]:
     """Returns the names of the assignments that have a file among these."""
-    paths = [path.split("/") for path in files]
-    return {parts[1] for parts in paths if parts[0] == "source" and len(parts) > 2}
+    assignments = set()
+    for path in files:
+        match path.split("/"):
+            case ["source", assignment, _, *_]:
+                assignments.add(assignment)
+    return assignments
 
 
 def comparable(text: str) -> str:
-    """Text with one kind of line ending; for a picture or other binary file, its digest."""
-    return digest([text]) if "\0" in text else text.removeprefix("\ufeff").replace("\r\n", "\n")
+    """Returns text without what Windows editors add to it, or the digest of a binary file."""
+    is_binary = "\0" in text
+    if is_binary:
+        return digest([text])
+    return text.removeprefix(BYTE_ORDER_MARK).replace("\r\n", "\n")
 
 
 class Baseline(BaseModel):
-    """The lesson as a folder got it. Whatever differs from this is the instructor's own edit."""
+    """Holds the template as a folder got it. Whatever differs is the instructor's own edit."""
 
-    format: Literal[1] = 1
+    format: Literal[1] = VERSION_FILE_FORMAT
     version: str
-    files: Files
+    files: Files  # in their `comparable` form
     has_lesson: bool = True  # False for a folder that `course init --empty` made
 
     @classmethod
     def of_lesson(cls, lesson: Files, has_lesson: bool = True) -> "Baseline":
-        """For the files of the lesson that came with this package."""
+        """Returns the baseline of a folder that is given these files by the installed version."""
         files = {name: comparable(text) for name, text in lesson.items()}
         return cls(version=course.__version__, files=files, has_lesson=has_lesson)
 
     @classmethod
     def of_folder(cls, root: Path) -> "Baseline | None":
-        """None for a folder that never held our lesson. Raises CourseError if it is unreadable."""
+        """Reads a folder's baseline, or returns None if the folder never held our lesson.
+
+        Raises CourseError if the record cannot be read.
+        """
         if (root / VERSION_FILE).exists():
             try:
                 return cls.model_validate_json((root / VERSION_FILE).read_bytes())
             except ValidationError:
-                cause = "is damaged, or from a newer version of `course`"
-                raise CourseError(f"{VERSION_FILE} {cause}. Nothing was changed.") from None
+                raise CourseError(
+                    f"{VERSION_FILE} is damaged, or from a newer version of `course`. "
+                    "Nothing was changed."
+                ) from None
         if (root / "helpers/reference.py").exists():  # the first version left no record
-            return cls.model_validate_json(bz2.decompress(FIRST_VERSION.read_bytes()))
+            return cls.model_validate_json(bz2.decompress(FIRST_BASELINE.read_bytes()))
         return None
 
     def as_text(self) -> str:
-        """The content of `VERSION_FILE`."""
+        """Returns the content of `VERSION_FILE`."""
         return self.model_dump_json(indent=1) + "\n"

@@ -28,7 +28,7 @@ from tests.courses import cell, notebook, prose
 )
 def test_only_overlapping_edits_conflict(mine, new, merged):
     merger = Merger()
-    text = merger.text("f", *("\n".join(words.split()) for words in ("a b c", mine, new)))
+    text = merger.merge_text("f", *("\n".join(words.split()) for words in ("a b c", mine, new)))
     assert (text.split(), bool(merger.conflicts)) == ((merged or mine).split(), merged is None)
 
 
@@ -40,13 +40,13 @@ texts = st.lists(st.sampled_from("abcde"), max_size=7).map("\n".join)
 def test_a_change_on_one_side_or_alike_on_both_is_taken_whole(base, changed):
     merger = Merger()
     for sides in ((base, changed), (changed, base), (changed, changed)):
-        assert merger.text("f", base, *sides) == changed
+        assert merger.merge_text("f", base, *sides) == changed
     assert merger.conflicts == []
 
 
 def merged_cells(*versions):
     merger = Merger()
-    text = merger.notebook("n", *(json.dumps(notebook(cells)) for cells in versions))
+    text = merger.merge_notebook("n", *(json.dumps(notebook(cells)) for cells in versions))
     found = [(raw["id"], "".join(raw["source"])) for raw in json.loads(text)["cells"]]
     return found, [conflict.place for conflict in merger.conflicts]
 
