@@ -71,7 +71,7 @@ class Behaviour(BaseModel):
     id: str  # two answers with the same id did exactly the same
     cause: str  # a digest of all but the wrong results, which need only be near each other
     evidence: str = ""  # the smallest input that fails, or the line of an ordinary test
-    every_input: list[str] = []  # a short line for each input, those that fail first
+    every_input: list[str] = []  # a line for each input, those that fail first
     hidden: str = ""  # the encoded `AnswerResults` for the grader's inputs
     public: str = ""  # the encoded `AnswerResults` for the self-check's inputs
     has_text: bool = False  # a wrong result holds text, which may be the student's own words

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from course.feedback.exercises import ExerciseWork, work_by_exercise
+from course.feedback.exercises import CellWork, ExerciseWork, work_by_exercise
 from course.feedback.pages import templates
 from course.gradescope.options import Visibility
 from course.model.assignment import Assignment
@@ -19,13 +19,20 @@ def render_gradescope_template(name: str, **values: object) -> str:
     return template.render(**values).strip()
 
 
+def automatic_score(test: CellWork) -> float:
+    """Returns the points of a test's checks or named mistake, even if staff are to confirm them."""
+    if test.cell_score is None:
+        return 0
+    return test.cell_score.without_mark or 0
+
+
 def entry_for_exercise(exercise: ExerciseWork) -> dict[str, Any] | None:
     """Returns an exercise's entry in the list `tests`, or None if it has no test cell."""
     tests = [work for work in exercise.cells if work.cell.role is Role.TEST]
     if not tests:
         return None
     points = round(sum(test.cell.points for test in tests), 6)
-    score = round(sum(test.score or 0 for test in tests), 6)
+    score = round(sum(automatic_score(test) for test in tests), 6)
     has_mistake = any(test.mistake for test in tests)
     has_passed = exercise.was_read and score >= points and not has_mistake
 
@@ -60,6 +67,7 @@ def gradescope_results(
 
     # A doubt about an answer that a person marks anyway has no bearing on this score.
     doubted_cells = [(note.notebook, note.cell) for note in result.noted("doubt")]
+    doubted_cells += [key for key, cell_score in sheet.scores.items() if cell_score.recheck]
     if any(key not in manual_points for key in doubted_cells):
         output = render_gradescope_template("flagged.html")
         entries.append({"name": FLAGGED, "status": "failed", "output": output})

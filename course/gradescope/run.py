@@ -62,6 +62,9 @@ def grade_submission(unpacked_zip: Path, submission: Path) -> dict[str, Any]:
         assert result
         for note in result.notes:  # Gradescope shows what is printed to staff alone
             print(printable(f"{note.kind}: {note.text}"))
+        for (_, cell_name), cell_score in status.sheet.scores.items():
+            if cell_score.recheck:
+                print(printable(f"doubt: {cell_name}: {cell_score.recheck}."))
         if result.noted("fault"):
             raise CourseError("The grader had a problem of its own, so there is no score.")
 

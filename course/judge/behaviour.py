@@ -1,6 +1,5 @@
 """Describes what a wrong answer did, so that those which did the same can be put together."""
 
-import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +7,7 @@ from typing import Any
 
 from course.exercises.answer_results import AnswerResults, inputs_digest
 from course.exercises.comparing import parts_agree
-from course.exercises.diagnosis import called_with, digits_for, listing_of
+from course.exercises.diagnosis import USUAL_DIGITS, called_with, digits_for, listing_of
 from course.exercises.examination import bulk
 from course.exercises.grading import Calls
 from course.exercises.reading import Record, Unknown, pieces_of
@@ -26,8 +25,6 @@ from course.records import Behaviour, MistakeFound
 DIGITS = 16  # of an id
 LONGEST_RESULTS = 200_000  # characters; longer ones are alike only if they are exactly the same
 LONGEST_EVIDENCE = 3000
-LONGEST_VALUES = 60
-MOST_INPUTS_LISTED = 24
 # The self-check sees only the kind of an error, and any slip of the hand gives one of these.
 VAGUE_ERRORS = {"NameError", "AttributeError", "TypeError"}
 
@@ -49,9 +46,10 @@ class Inputs:
 KNOWN_INPUTS: dict[int, Inputs] = {}  # by the spec's id
 
 
-def in_one_line(values: Sequence[Any]) -> str:
-    """Returns some arguments, or the parts of a result, cut short."""
-    return textwrap.shorten(", ".join(map(written, values)), LONGEST_VALUES, placeholder=" …")
+def in_one_line(values: Sequence[Any], digits: int = USUAL_DIGITS) -> str:
+    """Returns some arguments, or the parts of a result, as one line of text."""
+    text = ", ".join(written(value, digits) for value in values)
+    return " ".join(text.split())
 
 
 def inputs_of(spec: Spec) -> Inputs:
@@ -143,14 +141,15 @@ class WrongCalls:
         inputs = inputs_of(self.spec)
         order = sorted(inputs.smallest_first, key=lambda case: case not in self.wrong_cases)
         lines = []
-        for case in order[:MOST_INPUTS_LISTED] if len(order) > 1 else ():
+        for case in order if len(order) > 1 else ():
             if case not in self.wrong_cases:
                 lines.append(f"✓ {inputs.lines[case]}")
                 continue
             parts = self.calls.outcomes[case]
-            gave = in_one_line(parts) if parts else self.error_names[case] or "another form"
-            right = in_one_line(self.spec.right[case])
-            lines.append(valid_text(f"✗ {inputs.lines[case]} gives {gave[:99]}, not {right}"))
+            digits = digits_for(parts, self.spec.right[case])
+            gave = in_one_line(parts, digits) if parts else self.error_names[case] or "another form"
+            right = in_one_line(self.spec.right[case], digits)
+            lines.append(valid_text(f"✗ {inputs.lines[case]} gives {gave}, not {right}"))
         return lines
 
     @cached_property

@@ -26,7 +26,7 @@ from tests.classroom import (
     report,
     words,
 )
-from tests.courses import configure, make_course
+from tests.courses import SQUARE, answer, configure, graded, hand_in, make_course, prose
 from tests.downloads import command as printed_by
 
 
@@ -89,8 +89,36 @@ def test_nothing_hidden_reaches_a_student(tiny):
 def test_an_override_is_explained_and_ends_the_blame(tiny):
     give(tiny, "cy", 2, "test-square")
     text = report(tiny, "cy")
-    assert "The checks gave 0.5. A teaching assistant changed that to 2." in text
+    assert "Checks0.5 / 2 ✓" in text
+    assert "0 / 1.5 The checks gave 0.5. A teaching assistant changed that to 2." in text
     assert "Doubled" not in text
+
+
+def test_extra_credit_on_a_test_is_explained_right_below_its_checks(tiny):
+    with open_gradebook(tiny.course) as db:  # as the formgrader sets it
+        db.execute("UPDATE grade SET extra_credit = 1 WHERE auto_score = 0.5")
+    text = report(tiny, "cy")
+    assert "Checks0.5 / 2 ✓" in text
+    assert "0 / 1.5 A teaching assistant added 1 of extra credit." in text
+
+
+def test_work_that_carries_no_points_is_shown_without_a_score(tmp_path):
+    cells = [
+        prose("ask", "## The task"),
+        answer("square", SQUARE),
+        prose("warm-up", "## A free test"),
+        graded("test-free", 0, "assert square(1) == 1"),
+        prose("check", "## The check"),
+        graded("test-square", 2, "assert square(3) == 9"),
+    ]
+    tiny = make_course(tmp_path, cells)
+    hand_in(tiny, "ada", {"square": SQUARE})
+    grade(tiny, jobs=1)
+    text = report(tiny, "ada")
+    assert "All exercises The check 2 / 2 The task Your code def square" in text
+    assert "A free test Checks ✓" in text and "/ 0" not in text
+    page = report_path(tiny, "ada").read_text("utf-8")
+    assert '<a href="#exercise-3">The check</a>' in page and 'id="exercise-3"' in page
 
 
 def test_an_outdated_result_is_not_shown(tiny):
@@ -145,7 +173,8 @@ def test_a_wild_curve_cannot_squash_the_right_one(height):
     assert (chart.y.coordinate(3), "3") in chart.y.ticks
 
 
-@pytest.mark.parametrize("width", [pytest.param(1100, marks=pytest.mark.slow), 360])
+@pytest.mark.slow
+@pytest.mark.parametrize("width", [1100, 360])
 def test_the_pages_work_offline_in_a_browser(tiny, browser, width):
     give(tiny, "bob", 0.5, comment=MARKUP)
     staff = write_feedback(tiny)[-1]

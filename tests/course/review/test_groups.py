@@ -12,6 +12,8 @@ from course.cli.release import publish
 from course.exercises.answer_results import results_from
 from course.feedback.freshness import class_report_path
 from course.grade.batch import grade
+from course.gradescope.options import Visibility
+from course.gradescope.results import FLAGGED, gradescope_results
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
@@ -41,12 +43,12 @@ from tests.courses import (
     make_course,
     printed_by,
     prose,
-    run,
     write,
 )
+from tests.downloads import command
 
 KEY = ("sums", "test-spread")
-INPUTS = "[[1.5, 4.0], list(rng.rand(3).round(2)), list(rng.rand(7).round(2))]"
+INPUTS = "[[1.5, 4.0], *(list(rng.rand(n).round(2)) for n in range(3, 27)), [*range(100, 127)]]"
 MODEL = (
     "def spread(values):\n"
     "    return sum((value - sum(values) / len(values)) ** 2 for value in values) / len(values)"
@@ -125,6 +127,11 @@ def scores(tiny, *students, key=KEY):
     return [everyone[student].sheet.scores[key].score for student in students]
 
 
+def on_gradescope(tiny, student):
+    status = by_student(tiny)[student]
+    return gradescope_results(tiny, status.sheet, status.result, [], Visibility.VISIBLE)["tests"]
+
+
 def released_code(tiny):
     released = json.loads((tiny.course.release("tiny") / "sums.ipynb").read_text())
     return ["".join(raw["source"]) for raw in released["cells"] if raw["cell_type"] == "code"]
@@ -141,7 +148,23 @@ def test_answers_are_grouped_by_their_results_and_crashes_by_their_cause(tiny):
     assert sorted(map(students_in, groups[2:])) == [[one] for one in list(SPREADS)[6:]]
     assert groups[1].example.every_input[0] == "✗ ([1.5, 4.0]) gives 2.5, not 1.5625"
     evidence = "Called with\n  values = [1.5, 4.0]\nIt gave\n  2.5\nExpected\n  1.5625"
-    assert groups[1].example.evidence == f"{evidence}\nIt is wrong for 3 of 3 inputs."
+    assert groups[1].example.evidence == f"{evidence}\nIt is wrong for 26 of 26 inputs."
+
+
+def test_a_group_lists_every_input_whole(tiny):
+    lines = group_with(tiny, "eve").example.every_input
+    assert len(lines) == 26
+    assert lines[-1] == f"✗ ({list(range(100, 127))}) gives 26, not 60.667"
+
+
+def test_a_groups_share_is_not_shown_as_what_the_checks_gave(tiny):
+    name(tiny, "bob", ONE_FEWER)
+    text = report(tiny, "bob")
+    assert "Exercise 1: Spread 2 / 4 Your code" in text and "Checks0 / 4 ✗" in text
+    explanation = "The checks gave 0. A teaching assistant gives 2 to every answer that behaves as"
+    assert explanation in text
+    entry = on_gradescope(tiny, "bob")[0]
+    assert entry["score"] == 2 and explanation in " ".join(entry["output"].split())
 
 
 def test_an_ordinary_test_groups_by_the_line_that_failed(tiny):
@@ -190,6 +213,7 @@ def test_the_second_of_two_tas_overwrites_nothing(tiny):
     assert scores(tiny, "bob") == [2]
 
 
+@pytest.mark.slow
 def test_after_a_change_of_the_test_a_name_follows_its_members_or_is_listed(tiny):
     hand_in(tiny, "nan", {"spread": START + "return abs(max(values)) - abs(min(values))"})
     grade(tiny)
@@ -208,6 +232,7 @@ def test_after_a_change_of_the_test_a_name_follows_its_members_or_is_listed(tiny
     assert scores(tiny, "eve", "fay", "nan") == [1, 1, 0]
 
 
+@pytest.mark.slow
 def test_the_next_release_and_the_next_term_teach_it(tiny, tmp_path, capsys):
     name(tiny, "bob", ONE_FEWER)
     for student in ("kim", "ida", "lee", "gus"):
@@ -238,6 +263,7 @@ def test_the_next_release_and_the_next_term_teach_it(tiny, tmp_path, capsys):
     assert "The range" in self_check(later, tmp_path, SPREADS["fay"])
 
 
+@pytest.mark.slow
 def test_a_share_that_the_self_check_promised_is_not_lost_in_silence(tiny):
     name(tiny, "eve", GroupName("The range", "Use every value.", 0.25))
     publish(tiny)
@@ -248,6 +274,10 @@ def test_a_share_that_the_self_check_promised_is_not_lost_in_silence(tiny):
     grade(tiny, jobs=1)
     assert scores(tiny, "odd") == [None]
     assert "may have called it 'The range'" in by_student(tiny)["odd"].concerns[0]
+    undecided = "The checks gave 0. A teaching assistant has still to decide the score."
+    assert undecided in report(tiny, "odd")
+    flag, spread, _ = on_gradescope(tiny, "odd")
+    assert flag["name"] == FLAGGED and undecided in spread["output"]
 
 
 def test_advice_may_not_quote_a_model_answer(tiny):
@@ -305,6 +335,7 @@ def fill_in(page, *texts):
         page.keyboard.press(key)
 
 
+@pytest.mark.slow
 def test_two_tas_name_groups_by_keyboard(tiny, browser):
     with two_tas(tiny, browser) as (first, second):
         for page in (first, second):
@@ -331,9 +362,9 @@ def test_two_tas_name_groups_by_keyboard(tiny, browser):
 
 
 def test_the_terminal_sums_up_routine_states(tiny):
-    said = run(tiny.course.root, "course", "status", "tiny").stdout
+    said = command(tiny, "status", "tiny")
     assert "13 graded" in said and "bob" not in said
-    assert "bob" in run(tiny.course.root, "course", "status", "tiny", "--all").stdout
+    assert "bob" in command(tiny, "status", "tiny", "--all")
 
 
 def test_a_comment_is_listed_once_the_score_beside_it_has_moved(tiny):
@@ -349,6 +380,7 @@ def test_a_comment_is_listed_once_the_score_beside_it_has_moved(tiny):
     assert (by_student(tiny)["bob"].concerns, by_student(tiny)["bob"].grade) == ([], 2)
 
 
+@pytest.mark.slow
 def test_a_change_of_points_lists_a_named_groups_members_with_their_true_scores(tiny):
     name(tiny, "bob", ONE_FEWER)
     open_answer(tiny, "bob", "test-spread", alone=True)(2, "Half.")
