@@ -67,18 +67,11 @@ def test_of_many_saves_at_once_exactly_one_stands(tiny):
 def test_a_mark_never_lands_on_an_answer_that_the_ta_has_not_seen(tiny):
     save = open_answer(tiny, "ada")
     edit(tiny, "ada", lambda by_id, _: by_id["why"].update(source="No idea."))
+    with pytest.raises(EditConflict):  # while the newer work waits to be graded
+        save(1)
     grade(tiny)
     with pytest.raises(EditConflict):
         save(1)
-    assert mark_of(tiny, "ada").score is None
-
-
-def test_a_mark_saved_while_newer_work_waits_does_not_reach_that_work(tiny):
-    save = open_answer(tiny, "ada")
-    edit(tiny, "ada", lambda by_id, _: by_id["why"].update(source="No idea."))
-    with pytest.raises(EditConflict):
-        save(1)
-    grade(tiny)
     assert mark_of(tiny, "ada").score is None
 
 

@@ -43,10 +43,10 @@ def show(page, student, cell="why"):
 
 def press(page, key):
     """Presses a key that brings up another page, and waits until that page takes keys."""
-    page.wait_for_function("!isEarly()")
+    page.wait_for_function("!isTooSoonToSave()")
     body = page.query_selector("body")
     page.keyboard.press(key)
-    page.wait_for_function("body => !body.isConnected && !isEarly()", arg=body)
+    page.wait_for_function("body => !body.isConnected && !isTooSoonToSave()", arg=body)
 
 
 def save(page, keys=""):

@@ -23,6 +23,8 @@ from tests.classroom import (
 )
 from tests.courses import by_student, make_course, run, write
 
+pytestmark = pytest.mark.slow
+
 REVIEW = ("course", "review", "tiny", "--no-browser")
 
 
@@ -43,7 +45,6 @@ def show(page, server, tiny, student, cell="why"):
     page.goto(f"{origin}/question/sums/{cell}?answer={answer}&token={token}")
 
 
-@pytest.mark.slow
 def test_a_ta_marks_a_question_by_keyboard(tiny, server, browser):
     write_feedback(tiny)
     with offline_page(browser, server[0]) as page:
@@ -102,7 +103,7 @@ def test_two_tas_see_a_clash_and_lose_nothing(tiny, browser):
         expect(second.locator("#comment")).to_have_value("Typed after the server stopped.")
 
 
-@pytest.mark.parametrize("width", [1280, pytest.param(360, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("width", [1280, 360])
 def test_decisions_and_overrides_on_sound_pages(tiny, server, browser, width):
     origin, token = server
     options = {"viewport": {"width": width, "height": 800}, "bypass_csp": True}
@@ -156,7 +157,6 @@ def test_only_the_marking_pages_are_served_and_only_after_a_login_on_loopback(ti
         assert listening == {"127.0.0.1"}
 
 
-@pytest.mark.slow
 def test_a_ta_adds_an_item_and_changes_another(tiny, server, browser):
     tiny = with_mark_scheme(tiny)
     open_answer(tiny, "bob")(missed=[0])
@@ -181,7 +181,6 @@ def test_a_ta_adds_an_item_and_changes_another(tiny, server, browser):
     assert [mark_of(tiny, student).score for student in ("ada", "bob", "cy")] == [None, 0.5, 0.5]
 
 
-@pytest.mark.slow
 def test_review_settles_everyone_who_needs_a_person(tiny, server, browser):
     origin, token = server
     open_answer(tiny, "bob")(1)
@@ -211,7 +210,6 @@ def test_review_settles_everyone_who_needs_a_person(tiny, server, browser):
     assert everyone["bob"].lateness.remark == "31 minutes late"
 
 
-@pytest.mark.slow
 def test_a_zero_can_be_given_where_nobody_has_handed_anything_in(tmp_path, browser):
     tiny = make_course(tmp_path)
     assert run(tmp_path, "nbgrader", "db", "student", "add", "ada").returncode == 0

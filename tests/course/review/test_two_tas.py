@@ -51,7 +51,7 @@ def show(page, student):
 
 
 def save(page, keys=""):
-    page.wait_for_function("!isEarly()")
+    page.wait_for_function("!isTooSoonToSave()")
     page.keyboard.type(keys)
     with page.expect_response(lambda response: response.request.method == "POST"):
         page.keyboard.press("Control+Enter")

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.courses import run, write
 
 
@@ -10,6 +12,7 @@ def empty_course(tmp_path):
     return tmp_path / 'Physics "101"'
 
 
+@pytest.mark.slow
 def test_its_site_has_its_own_title_and_nothing_of_the_lesson(tmp_path):
     root = empty_course(tmp_path)
     assert not (root / "helpers").exists()

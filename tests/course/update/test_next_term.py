@@ -49,6 +49,7 @@ def start(tiny, new):
     return said
 
 
+@pytest.mark.slow
 def test_the_next_term_has_the_rubrics_and_settings_and_no_student(tmp_path):
     cells = [one | {"source": SCHEME} if one["id"] == "why" else one for one in tiny_cells()]
     cells.append(cell("plot", "print(1)", grade=True, solution=True, points=1))
@@ -80,6 +81,7 @@ def test_the_next_term_has_the_rubrics_and_settings_and_no_student(tmp_path):
     assert "example" not in (new.course.release("tiny") / "sums.ipynb").read_text()
 
 
+@pytest.mark.slow
 def test_edits_and_own_assignments_are_carried_and_update_still_knows_them(tmp_path):
     command(make_course(tmp_path / "elsewhere"), "init", tmp_path / "old")
     old = Assignment.load(Course(tmp_path / "old"), "regularization")
