@@ -1,4 +1,4 @@
-"""The notebook that the formgrader shows. Nothing of a student's in it is live."""
+"""Makes the notebook that the formgrader shows. Nothing of a student's in it can run there."""
 
 import json
 import mimetypes
@@ -6,7 +6,7 @@ from base64 import b64encode
 from pathlib import Path
 from urllib.parse import unquote
 
-from course.model.notebook import Json, Notebook, Role
+from course.model.notebook import Cell, Json, Notebook, Role
 from course.rebuild.notebook import Step
 from course.records import AddedCell, Output, Verdict
 from course.text.markup import RASTER_TYPES, to_html
@@ -15,65 +15,93 @@ from course.text.markup import RASTER_TYPES, to_html
 def pictures_named(
     markdown: str, files: dict[str, Path], limit_mb: int
 ) -> dict[str, dict[str, str]]:
-    """Of a student's files, the pictures that their text names, in the form of attachments."""
-    pictures, room, text = {}, limit_mb * 2**20, unquote(markdown)
+    """Returns those of a student's pictures that their text names, as notebook attachments."""
+    text = unquote(markdown)
+    bytes_left = limit_mb * 2**20
+    pictures = {}
     for name, path in files.items():
-        kind = mimetypes.guess_type(name)[0]
-        if kind in RASTER_TYPES and name in text and path.stat().st_size <= room:
-            room -= path.stat().st_size
-            pictures[name] = {kind: b64encode(path.read_bytes()).decode()}
+        media_type, _ = mimetypes.guess_type(name)
+        if media_type not in RASTER_TYPES or name not in text:
+            continue
+        size = path.stat().st_size
+        if size <= bytes_left:
+            bytes_left -= size
+            pictures[name] = {media_type: b64encode(path.read_bytes()).decode()}
     return pictures
 
 
-def shown(output: Output) -> list[Json]:
-    """As a code cell's outputs."""
-    streams = {"stdout": output.text, "stderr": output.error}
-    return [
-        *({"output_type": "stream", "name": k, "text": v} for k, v in streams.items() if v),
-        *(
-            {"output_type": "display_data", "metadata": {}, "data": {"image/png": image}}
-            for image in output.images
-        ),
-    ]
+def cell_outputs(output: Output) -> list[Json]:
+    """Returns the output in the form that a notebook's code cell holds it."""
+    outputs: list[Json] = []
+    if output.text:
+        outputs.append({"output_type": "stream", "name": "stdout", "text": output.text})
+    if output.error:
+        outputs.append({"output_type": "stream", "name": "stderr", "text": output.error})
+    for image in output.images:
+        data = {"image/png": image}
+        outputs.append({"output_type": "display_data", "metadata": {}, "data": data})
+    return outputs
 
 
-def summary(verdict: Verdict) -> Output:
-    """A line for each check, and the mistake."""
+def verdict_as_output(verdict: Verdict) -> Output:
+    """Returns what a test cell shows: a line for each check, and the name of the mistake."""
     lines = [f"{check.earned:g}/{check.points:g}  {check.title}" for check in verdict.checks]
-    return Output(text="\n".join(lines), error=verdict.mistake.name if verdict.mistake else "")
+    mistake = verdict.mistake.name if verdict.mistake else ""
+    return Output(text="\n".join(lines), error=mistake)
+
+
+def cell_of_step(step: Step, source_cells: dict[str, Json]) -> Json:
+    """Returns a step as a notebook's cell without outputs. `source_cells` are ours, by name."""
+    cell: Json
+    if step.cell:
+        cell = dict(source_cells[step.cell.name])
+    else:
+        cell = {"cell_type": "code" if step.is_code else "markdown", "metadata": {}}
+    if step.is_students:
+        cell["source"] = step.source if step.is_code else to_html(step.source, step.attachments)
+        cell.pop("attachments", None)
+    return cell
 
 
 def autograded_notebook(
     notebook: Notebook, steps: list[Step], outputs: dict[Step, Output], verdicts: dict[str, Verdict]
 ) -> str:
-    """The text of the notebook as it was run, with its outputs and verdicts."""
-    source = notebook.content
-    ours = {cell.name: raw for cell, raw in zip(notebook.cells, source["cells"], strict=True)}
+    """Returns the text of the notebook as it was run, with its outputs and verdicts."""
+    names = [cell.name for cell in notebook.cells]
+    source_cells = dict(zip(names, notebook.content["cells"], strict=True))
     cells = []
     for number, step in enumerate(steps):
-        added: Json = {"cell_type": "code" if step.is_code else "markdown", "metadata": {}}
-        raw = {**(ours[step.cell.name] if step.cell else added), "id": f"cell-{number}"}
-        if step.is_students:
-            raw["source"] = step.source if step.is_code else to_html(step.source, step.attachments)
-            raw.pop("attachments", None)
+        cell = cell_of_step(step, source_cells)
+        cell["id"] = f"cell-{number}"
         if step.is_code:
             verdict = verdicts.get(step.cell.name) if step.cell else None
-            output = summary(verdict) if verdict else outputs.get(step, Output())
-            raw |= {"execution_count": None, "outputs": shown(output)}
-        cells.append(raw)
-    metadata = {key: value for key, value in source["metadata"].items() if key != "widgets"}
+            output = verdict_as_output(verdict) if verdict else outputs.get(step, Output())
+            cell["execution_count"] = None
+            cell["outputs"] = cell_outputs(output)
+        cells.append(cell)
+    metadata = dict(notebook.content["metadata"])
+    metadata.pop("widgets", None)
     return json.dumps({"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": cells})
 
 
+def ends_task(cell: Cell, task: Cell) -> bool:
+    """Says whether this cell of ours ends the stretch of the notebook that belongs to the task."""
+    return cell.role is not Role.GIVEN or cell.exercise != task.exercise
+
+
 def task_work(steps: list[Step], outputs: dict[Step, Output]) -> dict[str, list[AddedCell]]:
-    """By task, the cells added below it, as far as the next heading, answer or graded cell."""
+    """Returns the cells that the student added below each task cell, by the task's name.
+
+    A task's work goes as far as the next heading, answer or graded cell.
+    """
     work: dict[str, list[AddedCell]] = {}
     task = None
     for step in steps:
-        if cell := step.cell:
-            if cell.role is Role.TASK:
-                task, work[cell.name] = cell, []
-            elif task and (cell.role is not Role.GIVEN or cell.exercise != task.exercise):
+        if step.cell and step.cell.role is Role.TASK:
+            task = step.cell
+            work[task.name] = []
+        elif step.cell:
+            if task and ends_task(step.cell, task):
                 task = None
         elif task and step.source.strip():
             added = AddedCell(

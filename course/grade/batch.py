@@ -1,9 +1,9 @@
-"""Grading whatever is new or changed."""
+"""Grades whatever work is new or changed, and records the results."""
 
 import errno
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from course.grade.replies import Graded
 from course.model.assignment import Assignment
@@ -21,81 +21,167 @@ from course.wrong_answers import fit_names
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
-Progress = Callable[[int, int], None]  # done, of how many
+ShowProgress = Callable[[int, int], None]  # it is given how many are done, and of how many
+
+
+class MovedScore(NamedTuple):
+    """A student's automatic points before and after grading."""
+
+    old: float
+    new: float
+
+
+class Attempt(NamedTuple):
+    """One version of one student's work."""
+
+    student: str
+    digest: str
 
 
 @dataclass
 class GradingSummary:
-    """What one run did, by student."""
+    """What one run of the grader did, by student."""
 
     graded: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
-    faults: list[str] = field(default_factory=list)
-    moved: dict[str, tuple[float, float]] = field(default_factory=dict)  # automatic points
-    renamed: dict[str, str] = field(default_factory=dict)  # new id by old id
-    statuses: list[StudentStatus] = field(default_factory=list, repr=False)  # as it left them
+    faults: list[str] = field(default_factory=list)  # those on whose work the grader failed
+    moved: dict[str, MovedScore] = field(default_factory=dict)
+    renamed: dict[str, str] = field(default_factory=dict)  # the new id, by the old one
+    statuses: list[StudentStatus] = field(default_factory=list, repr=False)  # after the run
+
+
+def reply_or_fault(future: "Future[Graded]") -> Graded:
+    """Returns what a worker made of a submission, or only the notes on why it could not grade it.
+
+    Raises the worker's error if the next student would fare no better.
+    """
+    error = future.exception()
+    is_disk_full = isinstance(error, OSError) and error.errno == errno.ENOSPC
+    if error and (is_disk_full or isinstance(error, CourseError)):
+        raise error
+    if error:
+        return Graded(notes=[Note(kind="fault", text=f"The grader failed: {error}")])
+    graded = future.result()
+    faults = [note for note in graded.notes if note.kind == "fault"]
+    return Graded(notes=faults) if faults else graded
 
 
 class Batch:
-    """Submissions that are graded side by side, and recorded one at a time."""
+    """Grades submissions side by side, and records them one at a time.
 
-    def __init__(self, record: ClassRecord, jobs: int, progress: Progress) -> None:
-        self.record, self.assignment = record, record.assignment
-        self.jobs, self.progress = jobs, progress
+    With `force`, work is graded again even if nothing that its result depends on has changed.
+    """
+
+    def __init__(self, record: ClassRecord, jobs: int, force: bool, progress: ShowProgress) -> None:
+        self.record = record
+        self.assignment = record.assignment
+        self.jobs = jobs
+        self.force = force
+        self.progress = progress
         self.surroundings = Surroundings(self.assignment.course.root)
         self.read_by_model = Observed()  # while the model answers were tested
-        self.tried: set[tuple[str, str]] = set()  # students, with the digests of their work
+        self.tried: set[Attempt] = set()
 
-    def is_due(self, status: StudentStatus, force: bool) -> bool:
-        """Whether the work that counts has to be graded, and has not been tried by this batch."""
-        if not status.counted or (status.student, status.counted.version.digest) in self.tried:
-            return False
-        run = status.run
-        return force or run is None or bool(run.noted("fault") or self.surroundings.changes(run))
+    def say_what_changed(self, students: list[str]) -> None:
+        """Names the files and libraries that have changed since these students were graded."""
+        changes: set[str] = set()
+        for student in students:
+            if run := self.record.students[student].status.run:
+                changes.update(self.surroundings.changes(run))
+        if changes:
+            say(f"Changed since grading: {', '.join(sorted(changes))}. That work is graded again.")
 
-    def keep(self, student: str, files: str, future: "Future[Graded]", force: bool) -> None:
-        """Stores what came of grading the work whose digest is `files`."""
-        result = Result(submission_digest=files, tests_digest=self.record.tests_digest)
-        error, notebooks = future.exception(), {}
-        if isinstance(error, CourseError) or getattr(error, "errno", None) == errno.ENOSPC:
-            future.result()  # the next student would fare no better
-        failure = [Note(kind="fault", text=f"The grader failed: {error}")]
-        notes = failure if error else future.result().notes
-        result.notes = [note for note in notes if note.kind == "fault"]
-        observed = Observed()
-        observed.add(self.read_by_model)
-        if not result.notes:
-            graded = future.result()
-            observed.add(graded.observed)
-            result.notebooks, result.notes, notebooks = graded.notebooks, notes, graded.files
-        # Their other attempts must not be compared on scores that would now come out differently.
-        runs = self.record.students[student].autograded
-        for other, run in runs.runs.items():
-            is_stale = force or self.surroundings.changes(run)
-            if is_stale and other != files and (student, other) not in self.tried:
-                runs.forget(run)
-        self.record.add_run(student, result, self.surroundings.reads_of(observed), notebooks)
+    def due_attempts(self, students: list[str]) -> list[Attempt]:
+        """Returns the work that counts and needs grading, and that this batch has not tried."""
+        due = []
+        for student in students:
+            if student not in self.record.students:
+                continue
+            status = self.record.students[student].status
+            if not status.counted:
+                continue
+            attempt = Attempt(student, status.counted.version.digest)
+            if attempt not in self.tried and self._needs_grading(status):
+                due.append(attempt)
+        return due
 
-    def run(self, due: list[StudentStatus], links: Sequence[ServerLink], force: bool) -> None:
+    def _needs_grading(self, status: StudentStatus) -> bool:
+        if self.force or status.run is None:
+            return True
+        return bool(status.run.noted("fault") or self.surroundings.changes(status.run))
+
+    def grade_attempts(self, attempts: list[Attempt], links: Sequence[ServerLink]) -> None:
         """Grades and records. Raises CourseError, and grades nobody, if the source is at fault."""
         from course.grade.workers import grade_all, start_workers  # not needed if nothing changed
 
-        files = {one.student: one.counted.version.digest for one in due if one.counted}
-        self.tried |= files.items()
-        self.progress(0, len(files))
-        with start_workers(self.assignment, min(self.jobs, len(files) + 1), links) as workers:
-            # A broken test would give the whole class a false zero, so nothing is kept until this.
-            proof = workers[0].ask("source_faults")
+        self.tried.update(attempts)
+        by_student = {attempt.student: attempt for attempt in attempts}
+        self.progress(0, len(attempts))
+        jobs = min(self.jobs, len(attempts) + 1)  # one more, for the model answers
+        with start_workers(self.assignment, jobs, links) as workers:
+            # A broken test would give the whole class a false zero, so nothing is recorded until
+            # the model answers have passed.
+            source_faults = workers[0].ask("source_faults")
             read_by_model = workers[0].ask("observed")
-            # Unconfined code would outlive a worker that is stopped because the proof has failed.
-            early = grade_all(workers, files) if self.assignment.limits.confine else None
+            # The other workers start meanwhile, but only on confined code. Unconfined code would
+            # outlive a worker that is stopped because the source is at fault.
+            finishing = grade_all(workers, by_student) if self.assignment.limits.confine else None
             self.surroundings.find_providers()
-            if faults := proof.result():
+            if faults := source_faults.result():
                 raise CourseError("\n".join(["Nothing was graded.", *faults]))
             self.read_by_model = read_by_model.result()
-            for done, (student, future) in enumerate(early or grade_all(workers, files), start=1):
-                self.keep(student, files[student], future, force)
-                self.progress(done, len(files))
+            if finishing is None:
+                finishing = grade_all(workers, by_student)
+            for done, (student, future) in enumerate(finishing, start=1):
+                self._record_result(by_student[student], reply_or_fault(future))
+                self.progress(done, len(attempts))
+
+    def _record_result(self, attempt: Attempt, graded: Graded) -> None:
+        result = Result(submission_digest=attempt.digest, tests_digest=self.record.tests_digest)
+        result.notebooks = graded.notebooks
+        result.notes = graded.notes
+        observed = Observed()
+        observed.add(self.read_by_model)
+        observed.add(graded.observed)
+        reads = self.surroundings.reads_of(observed)
+        self._forget_stale_runs(attempt.student)
+        self.record.add_run(attempt.student, result, reads, graded.files)
+
+    def _forget_stale_runs(self, student: str) -> None:
+        """Keeps their other attempts from being compared on scores that would now differ."""
+        autograded = self.record.students[student].autograded
+        for digest, run in autograded.runs.items():
+            is_stale = self.force or self.surroundings.changes(run)
+            if is_stale and Attempt(student, digest) not in self.tried:
+                autograded.forget(run)
+
+    def summary(self, points_before: dict[str, float | None]) -> GradingSummary:
+        """Sums up the batch, given the automatic points that each chosen student had before it."""
+        students = self.record.students
+        graded = {attempt.student for attempt in self.tried if attempt.student in students}
+        summary = GradingSummary(
+            graded=sorted(graded),
+            unchanged=sorted(points_before.keys() - graded),
+            statuses=list(self.record.statuses.values()),
+        )
+        for student in summary.graded:
+            run = students[student].status.run
+            if run and run.noted("fault"):
+                summary.faults.append(student)
+            old = points_before[student]
+            new = students[student].automatic_points
+            if old is not None and new is not None and old != new:
+                summary.moved[student] = MovedScore(old, new)
+        return summary
+
+
+def students_with_work(record: ClassRecord, wanted: Collection[str] | None) -> list[str]:
+    """Returns those of the `wanted` students, or of all, who have handed something in."""
+    students = []
+    for student, status in record.statuses.items():
+        if status.handed_in and (wanted is None or student in wanted):
+            students.append(student)
+    return students
 
 
 def grade(
@@ -103,13 +189,13 @@ def grade(
     students: Collection[str] | None = None,
     jobs: int | None = None,
     force: bool = False,
-    progress: Progress = lambda done, total: None,
+    progress: ShowProgress = lambda done, total: None,
 ) -> GradingSummary:
     """Grades what is new or changed, or with `force` everything, of `students` or of everyone.
 
     `jobs` is the number of workers. Raises CourseError if the source cannot be graded with.
     """
-    outcome, course = GradingSummary(), assignment.course
+    course = assignment.course
     course.check_tests_can_run()
     jobs = min(jobs or cores(), len(course.submitters(assignment.name)) + 1)
     # The server is slow to load, so it starts before we know whether there is work for it.
@@ -118,31 +204,19 @@ def grade(
         record.sync()
         record.check_marked_cells()
         record.warn_of_strangers()
-        outcome.renamed = record.follow_renames()
-        batch = Batch(record, jobs, progress)
-        chosen = [s for s, one in record.statuses.items() if one.handed_in]
-        chosen = [student for student in chosen if students is None or student in students]
-        before = {student: record.students[student].automatic_points for student in chosen}
-        runs = filter(None, (record.students[student].status.run for student in chosen))
-        changes = sorted({change for run in runs for change in batch.surroundings.changes(run)})
-        if changes:
-            say(f"Changed since grading: {', '.join(changes)}. That work is graded again.")
-        # Under "best", grading one attempt can show that another may be better.
+        renamed = record.follow_renames()
+        chosen = students_with_work(record, students)
+        points_before = {student: record.students[student].automatic_points for student in chosen}
+        batch = Batch(record, jobs, force, progress)
+        batch.say_what_changed(chosen)
+        # Where the best attempt counts, grading one can show that another may be better.
         while True:
             fit_names(record)
-            statuses = [record.students[s].status for s in chosen if s in record.students]
-            if not (due := [status for status in statuses if batch.is_due(status, force)]):
+            attempts = batch.due_attempts(chosen)
+            if not attempts:
                 break
-            batch.run(due, links, force)
-            links = []
-    outcome.graded = sorted({student for student, _ in batch.tried} & record.students.keys())
-    for student in outcome.graded:
-        one = record.students[student]
-        if one.status.run and one.status.run.noted("fault"):
-            outcome.faults.append(student)
-        old, new = before[student], one.automatic_points
-        if old is not None and new is not None and old != new:
-            outcome.moved[student] = old, new
-    outcome.unchanged = sorted({*chosen} - {*outcome.graded})
-    outcome.statuses = list(record.statuses.values())
-    return outcome
+            batch.grade_attempts(attempts, links)
+            links = []  # they are used up, so a further round starts a server of its own
+    summary = batch.summary(points_before)
+    summary.renamed = renamed
+    return summary

@@ -1,4 +1,4 @@
-"""Grading one submission after another, inside a worker process."""
+"""Grades one submission after another, inside a worker process."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -26,7 +26,7 @@ from course.run.starting import ServerLink
 
 
 def seconds_by_cell(judged: Judged) -> dict[str, float]:
-    """The processor time of each of our cells by name, and of all the added ones together."""
+    """Returns the processor time of each of our cells, and of all the added cells together."""
     seconds: dict[str, float] = {}
     for step, spent in judged.seconds.items():
         name = step.cell.name if step.cell else ADDED_CELLS
@@ -34,13 +34,32 @@ def seconds_by_cell(judged: Judged) -> dict[str, float]:
     return seconds
 
 
+def attach_pictures(rebuilt: Rebuilt, files: dict[str, Path], limit_mb: int) -> None:
+    """Attaches to each text cell of the student's those of their picture files that it names."""
+    for step in rebuilt.steps:
+        if step.is_code or not step.is_students:
+            continue
+        for name, picture in pictures_named(step.source, files, limit_mb).items():
+            step.attachments.setdefault(name, picture)
+        if step.cell and step.cell.is_answer:
+            rebuilt.answers[step.cell.name].attachments = step.attachments
+
+
+def attach_outputs(rebuilt: Rebuilt, judged: Judged) -> None:
+    """Gives each answer the output of its cell."""
+    for step, output in judged.outputs.items():
+        if step.cell and step.cell.is_answer:
+            rebuilt.answers[step.cell.name].output = output
+
+
 class Grader:
     """Runs an assignment's tests. The working directory must be a scratch folder of its own."""
 
     def __init__(self, assignment: Assignment, workspace: Path) -> None:
-        self.assignment, self.workspace = assignment, workspace
-        self.link: ServerLink | None = None  # without one, it starts a fork server of its own
+        self.assignment = assignment
+        self.workspace = workspace
         self.limits = assignment.limits
+        self.link: ServerLink | None = None  # without one, it starts a fork server of its own
 
     @cached_property
     def handouts(self) -> list[Handout]:
@@ -48,54 +67,59 @@ class Grader:
         return [make_handout(self.assignment, notebook) for notebook in self.assignment.notebooks]
 
     @cached_property
-    def released_files(self) -> dict[str, Path]:
-        """The side files as students get them, by relative path."""
-        return self.write_side_files()
-
-    def write_side_files(self) -> dict[str, Path]:
-        """Puts the side files where a test or a reference reads them, and returns their paths."""
-        edited, paths = self.assignment.edited_by_students, {}
-        for name, content in released_side_files(self.assignment).items():
-            # A test reads the given files too, but must not take our copy for the student's.
-            paths[name] = (self.workspace / "edited" if name in edited else Path.cwd()) / name
-            write_atomically(paths[name], content)
-        return paths
-
-    @cached_property
     def model_files(self) -> dict[str, Path]:
         """The modules that hold model answers, by relative path."""
         return self.assignment.solved_modules
 
-    def given_code(self) -> list[str]:
-        """The released text of each cell that runs and is no test."""
-        return [
-            handout.texts[cell.name]
-            for handout in self.handouts
-            for cell in handout.cells
-            if cell.is_code and cell.role is not Role.TEST and SHOW_ONLY not in cell.tags
-        ]
-
-    def prepare(self) -> None:
-        """Does what all workers share and what needs no process. A fault shows again later."""
-        with suppress(Exception, SystemExit):
-            self.write_side_files()
-            for cell in (cell for handout in self.handouts for cell in handout.cells):
-                if SELF_CHECK in cell.tags:
-                    declared_test(cell)
-            carried_modules(self.assignment)
-
     @cached_property
     def launcher(self) -> Launcher:
-        """Starts the students' processes. Raises CannotConfine."""
-        given, link, self.link = self.given_code(), self.link, None
-        launcher = Launcher(self.assignment, self.limits, given, link or self.workspace)
-        launcher.side_files = self.released_files
+        """What starts the students' processes. The first use may raise CannotConfine."""
+        link = self.link
+        self.link = None  # a link serves once, even if this fails
+        launcher = Launcher(self.assignment, self.limits, self.given_code(), link or self.workspace)
+        launcher.side_files = self.write_side_files()
         if self.limits.confine:
             check_confinement(self.assignment, launcher)
         return launcher
 
+    def write_side_files(self) -> dict[str, Path]:
+        """Puts the side files where a test or a reference reads them, and returns their paths."""
+        edited_by_students = self.assignment.edited_by_students
+        paths = {}
+        for name, content in released_side_files(self.assignment).items():
+            # A test reads the given files too, but must not take our copy for the student's.
+            folder = self.workspace / "edited" if name in edited_by_students else Path.cwd()
+            paths[name] = folder / name
+            write_atomically(paths[name], content)
+        return paths
+
+    def given_code(self) -> list[str]:
+        """Returns the released text of each cell that runs and is no test."""
+        texts = []
+        for handout in self.handouts:
+            for cell in handout.cells:
+                if cell.is_code and cell.role is not Role.TEST and SHOW_ONLY not in cell.tags:
+                    texts.append(handout.texts[cell.name])
+        return texts
+
+    def fill_caches(self) -> None:
+        """Works out what all workers share, before they are forked from this one.
+
+        An error is passed over, since it comes up again where the same thing is next needed.
+        """
+        with suppress(Exception, SystemExit):
+            self.write_side_files()
+            for handout in self.handouts:
+                for cell in handout.cells:
+                    if SELF_CHECK in cell.tags:
+                        declared_test(cell)
+            carried_modules(self.assignment)
+
     def confine_if_possible(self) -> bool:
-        """For running the course's own code only, which any system may do."""
+        """Turns confinement off if this system has none, and says whether it is on.
+
+        Call this only before running the course's own code, which any system may run.
+        """
         try:
             return self.launcher.limits.confine
         except CannotConfine:
@@ -107,13 +131,16 @@ class Grader:
         return RECORDER.observed()
 
     def judge(self, rebuilt: Rebuilt, files: Mapping[str, Path], is_ours: bool = False) -> Judged:
-        """Runs and tests a notebook, with a student's `files` over the released side files."""
+        """Runs and tests a notebook, with a student's `files` in place of the given ones."""
         return judge_notebook(rebuilt, self.launcher.with_files(files), self.model_files, is_ours)
 
     def attempted_behaviours(
         self, notebook: Notebook, rebuilt: Rebuilt, judged: Judged
     ) -> dict[str, Behaviour]:
-        """Leaves out what untouched answers did, so that none can get a group's share."""
+        """Returns what each wrong answer did, by test.
+
+        An untouched answer is left out, so that it cannot get the points of a named mistake.
+        """
         questions = questions_of(self.assignment)
         behaviours = {}
         for name, behaviour in judged.behaviours.items():
@@ -122,24 +149,19 @@ class Grader:
                 behaviours[name] = behaviour
         return behaviours
 
-    def grade_notebook(self, notebook: Notebook, found: RebuiltSubmission, into: Graded) -> None:
-        """Adds one notebook's result, notes and autograded file to `into`."""
-        file, rebuilt = found.notebooks[notebook.name]
-        usable, file_notes = own_files(self.assignment, found.files, file)
-        judged = self.judge(rebuilt, usable)
-        into.observed.add(judged.observed)
-        for step in rebuilt.steps:
-            if step.is_students and not step.is_code:
-                pictures = pictures_named(step.source, usable, self.limits.value_mb)
-                step.attachments.update(pictures | step.attachments)
-                if step.cell and step.cell.is_answer:
-                    rebuilt.answers[step.cell.name].attachments = step.attachments
-        for step, output in judged.outputs.items():
-            if step.cell and step.cell.is_answer:
-                rebuilt.answers[step.cell.name].output = output
+    def grade_notebook(
+        self, notebook: Notebook, submission: RebuiltSubmission, graded: Graded
+    ) -> None:
+        """Adds one notebook's result, notes and autograded file to `graded`."""
+        file, rebuilt = submission.notebooks[notebook.name]
+        student_files, file_notes = own_files(self.assignment, submission.files, file)
+        judged = self.judge(rebuilt, student_files)
+        attach_pictures(rebuilt, student_files, self.limits.value_mb)
+        attach_outputs(rebuilt, judged)
         notes = [*rebuilt.notes, *file_notes, *notes_of_run(judged, self.assignment.course.root)]
-        into.notes.extend(final_notes(notebook, judged, notes, rebuilt.suspicions))
-        into.notebooks[notebook.name] = NotebookResult(
+        graded.notes.extend(final_notes(notebook, judged, notes, rebuilt.suspicions))
+        graded.observed.add(judged.observed)
+        graded.notebooks[notebook.name] = NotebookResult(
             file=file,
             answers=rebuilt.answers,
             verdicts=judged.verdicts,
@@ -147,19 +169,20 @@ class Grader:
             seconds=seconds_by_cell(judged),
             task_work=task_work(rebuilt.steps, judged.outputs),
         )
-        into.files[notebook.path.name] = autograded_notebook(
+        graded.files[notebook.path.name] = autograded_notebook(
             notebook, rebuilt.steps, judged.outputs, judged.verdicts
         )
 
     def grade(self, student: str) -> Graded:
         """Grades what is in the student's folder of submitted/. It stores nothing."""
         submission = read_submission(self.assignment, self.handouts, student)
-        graded = Graded({}, submission.notes, {})
+        graded = Graded(notes=submission.notes)
         for handout in self.handouts:
             notebook = handout.notebook
             if notebook.name in submission.notebooks:
                 self.grade_notebook(notebook, submission, graded)
-            else:  # a blank one, so that the formgrader has somewhere to enter a score
+            else:
+                # The formgrader needs a notebook in which to enter a score, so it gets a blank one.
                 blank = rebuild(handout, []).steps
                 graded.files[notebook.path.name] = autograded_notebook(notebook, blank, {}, {})
         graded.observed.add(self.observed())

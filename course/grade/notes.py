@@ -1,41 +1,67 @@
-"""Which notes on a graded notebook reach the staff, and which need a person."""
+"""Decides which notes on a graded notebook reach the staff, and which of them need a person."""
 
 from pathlib import Path
 
 from course.judge.notebook import Judged
-from course.model.notebook import Notebook, Role
+from course.model.notebook import Cell, Notebook, Role
 from course.records import Note
+
+LONGEST_FILE_NAME = 99
+
+
+def lacking_libraries(judged: Judged, root: Path) -> list[str]:
+    """Returns the libraries that the code failed to import, less Colab's and the course's own."""
+    packages = {module.partition(".")[0] for module in judged.missing_modules}
+    libraries = []
+    for package in sorted(packages - {"google"}):
+        if package.isidentifier() and not (root / package[:LONGEST_FILE_NAME]).exists():
+            libraries.append(package)
+    return libraries
 
 
 def notes_of_run(judged: Judged, root: Path) -> list[Note]:
-    """The run's own notes, then those on libraries that were lacking and tests that broke."""
+    """Returns the run's own notes, then those on lacking libraries and on tests that broke."""
+    notes = list(judged.notes)
     # Colab has libraries that the grader may lack. That is not the student's mistake.
-    names = {module.partition(".")[0] for module in judged.missing_modules} - {"google"}
-    absent = sorted(n for n in names if n.isidentifier() and not (root / n[:99]).exists())
-    text = f"The code imports {', '.join(absent)}, which the grader does not have."
-    faults = [
-        Note(kind="fault", text=f"The test '{name}' broke: {why}", cell=name)
-        for name, why in judged.broken.items()
-    ]
-    return [*judged.notes, *([Note(kind="doubt", text=text)] if absent else []), *faults]
+    if libraries := lacking_libraries(judged, root):
+        text = f"The code imports {', '.join(libraries)}, which the grader does not have."
+        notes.append(Note(kind="doubt", text=text))
+    for name, cause in judged.broken.items():
+        notes.append(Note(kind="fault", text=f"The test '{name}' broke: {cause}", cell=name))
+    return notes
+
+
+def cost_no_points(cell: Cell | None, tested: set[str], lost_points: set[str]) -> bool:
+    """Says whether the tests show that a doubt about this cell has cost the student nothing.
+
+    A doubt without a cell is about the whole notebook. The two sets hold names of exercises.
+    """
+    if cell is None:
+        return not lost_points
+    if cell.role is Role.ANSWER and cell.exercise in tested:
+        return cell.exercise not in lost_points
+    return False
 
 
 def final_notes(
     notebook: Notebook, judged: Judged, notes: list[Note], suspicions: list[Note]
 ) -> list[Note]:
-    """`notes`, and the `suspicions` about exercises that lost points, each once.
+    """Returns the `notes`, and the `suspicions` about exercises that lost points, each once.
 
     A doubt about code that lost no points needs nobody's time, so it becomes a repair.
     """
     cells = {cell.name: cell for cell in notebook.cells}
-    losing = {cells[n].exercise for n, v in judged.verdicts.items() if v.score < cells[n].points}
-    tested = {cells[name].exercise for name in judged.verdicts}
-    notes += [note for note in suspicions if cells[note.cell].exercise in losing]
-    for note in notes:
+    tested = set()
+    lost_points = set()
+    for name, verdict in judged.verdicts.items():
+        tested.add(cells[name].exercise)
+        if verdict.score < cells[name].points:
+            lost_points.add(cells[name].exercise)
+    relevant = [note for note in suspicions if cells[note.cell].exercise in lost_points]
+    distinct = {}
+    for note in [*notes, *relevant]:
         note.notebook = notebook.name
-        cell = cells.get(note.cell)
-        on_tested_code = cell and cell.role is Role.ANSWER and cell.exercise in tested
-        moot = cell.exercise not in losing if cell and on_tested_code else not cell and not losing
-        if note.kind == "doubt" and moot:
+        if note.kind == "doubt" and cost_no_points(cells.get(note.cell), tested, lost_points):
             note.kind = "repair"
-    return list({note.model_dump_json(): note for note in notes}.values())
+        distinct[note.model_dump_json()] = note
+    return list(distinct.values())

@@ -1,4 +1,4 @@
-"""Has a worker run an assignment's own code, unless nothing that it read last time has changed."""
+"""Has a worker run an assignment's own code, unless nothing that it read has changed since."""
 
 from course.grade.workers import start_workers
 from course.model.assignment import Assignment

@@ -1,4 +1,4 @@
-"""Inside a worker: it prepares a `Grader`, copies itself for the other workers, and answers."""
+"""Is a worker process. It sets up a `Grader`, forks the other workers, and answers requests."""
 
 import gc
 import multiprocessing
@@ -23,85 +23,111 @@ if TYPE_CHECKING:
     from course.grade.grader import Grader
 
 HAS_SIGNAL_MASKS = hasattr(signal, "pthread_sigmask")
-OBJECTS_BETWEEN_COLLECTIONS = 20_000  # most are syntax trees that are remembered
+# Most of a worker's objects are syntax trees that it keeps, so collecting often finds little.
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
-class Ends(NamedTuple):
-    """A worker's ends of its connections. Without a `link`, it starts a fork server of its own."""
+class WorkerConnections(NamedTuple):
+    """One worker's connections. Without a link, the worker starts a fork server of its own."""
 
-    channel: Connection
-    link: ServerLink | None
+    to_main: Connection
+    to_fork_server: ServerLink | None
 
     def close(self) -> None:
         """Closes them in this process."""
-        self.channel.close()
-        if self.link:
-            self.link.close()
+        self.to_main.close()
+        if self.to_fork_server:
+            self.to_fork_server.close()
 
 
-def leave_with_parent(workspace: Path) -> None:
-    """Ends this worker, and clears up, once the main process is gone."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-    shutil.rmtree(workspace, ignore_errors=True)
-    os._exit(1)
+def ignore_ctrl_c() -> None:
+    """Leaves Ctrl-C to the main process, which has blocked it for this one until now."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if HAS_SIGNAL_MASKS:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
 
 
-def copy_for_each(ends: list[Ends]) -> Ends:
-    """Forks a worker for all but the first of the `ends`. Gives each process its own."""
-    own = ends[0]
-    for other in ends[1:]:
+def end_with_main_process(workspace: Path) -> None:
+    """Starts a thread that clears up and ends this worker once the main process is gone."""
+
+    def wait_and_end() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+        shutil.rmtree(workspace, ignore_errors=True)
+        os._exit(1)
+
+    threading.Thread(target=wait_and_end).start()
+
+
+def set_environment(root: Path) -> None:
+    """Sets the variables under which the course's own code runs. Call it before NumPy loads."""
+    os.environ.update(ONE_THREAD, MPLBACKEND="agg", NBGRADER_EXECUTION="autograde")
+    # These are for the kernel that writes out AUTOTEST lines. It must find the course's modules,
+    # and list a set in the same order as a student's process does.
+    import_path = filter(None, [str(root), os.environ.get("PYTHONPATH")])
+    os.environ.update(PYTHONHASHSEED="0", PYTHONPATH=os.pathsep.join(import_path))
+
+
+def load_grader(assignment: Assignment, workspace: Path) -> "Grader":
+    """Imports the grader, and has it work out what all workers share."""
+    set_environment(assignment.course.root)
+    from course.grade.trials import ProvingGrader
+
+    sys.path[:0] = [str(assignment.course.root), ""]  # "" is the working directory
+    os.chdir(mkdtemp(dir=workspace))
+    RECORDER.start(scratch=workspace)
+    grader = ProvingGrader(assignment, workspace)
+    grader.fill_caches()
+    return grader
+
+
+def fork_other_workers(connections: list[WorkerConnections]) -> WorkerConnections:
+    """Forks a worker for all but the first of the `connections`. Each process gets its own back."""
+    own = connections[0]
+    for other in connections[1:]:
         if os.fork() == 0:  # this is the copy, which must make no others
             own = other
             break
-    for other in ends:
+    for other in connections:
         if other is not own:
             other.close()
     return own
 
 
-def answer(grader: "Grader", channel: Connection) -> None:
-    """Calls the methods that are asked for, until the main process hangs up."""
+def answer_requests(grader: "Grader", to_main: Connection) -> None:
+    """Calls the methods that are asked for. Raises EOFError once the main process hangs up."""
     while True:
-        method, arguments = channel.recv()
+        method, arguments = to_main.recv()
         try:
             reply = getattr(grader, method)(*arguments)
         except (CourseError, OSError) as error:
             reply = error
         except (Exception, SystemExit) as error:  # not every exception survives pickling
             reply = RuntimeError(repr(error))
-        channel.send(reply)
+        to_main.send(reply)
 
 
-def serve(workspace: Path, ends: list[Ends]) -> None:
-    """A worker's life. The first channel brings the assignment, and each is told its pid."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if HAS_SIGNAL_MASKS:
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+def serve(workspace: Path, connections: list[WorkerConnections]) -> None:
+    """Runs one worker for each of the `connections`, until the main process hangs up.
+
+    The main process sends the assignment to the first. Each worker sends its pid when it is ready.
+    """
+    ignore_ctrl_c()
     gc.disable()  # until the libraries are loaded, which hold little garbage
-    threading.Thread(target=leave_with_parent, args=(workspace,)).start()
-    with ExitStack() as stack, suppress(EOFError, ConnectionError):  # the parent is gone
-        for each in ends:  # that thread keeps this process alive, so a failure would go unheard
+    end_with_main_process(workspace)
+    with ExitStack() as stack, suppress(EOFError, ConnectionError):
+        # That thread keeps this process alive, so only closing tells the main process of an error.
+        for each in connections:
             stack.callback(each.close)
-        assignment: Assignment = ends[0].channel.recv()
-        os.environ.update(ONE_THREAD, MPLBACKEND="agg", NBGRADER_EXECUTION="autograde")
-        # For the kernel that writes out AUTOTEST lines: a set must come in the students' order.
-        import_path = filter(None, [str(assignment.course.root), os.environ.get("PYTHONPATH")])
-        os.environ.update(PYTHONHASHSEED="0", PYTHONPATH=os.pathsep.join(import_path))
-        from course.grade.trials import ProvingGrader
-
-        sys.path[:0] = [str(assignment.course.root), ""]  # "" is the working directory
-        os.chdir(mkdtemp(dir=workspace))
-        RECORDER.start(scratch=workspace)
-        grader = ProvingGrader(assignment, workspace)
-        grader.prepare()
+        grader = load_grader(connections[0].to_main.recv(), workspace)
         gc.freeze()
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         gc.enable()
-        own = copy_for_each(ends)
-        if own is not ends[0]:  # threads do not survive a fork
-            threading.Thread(target=leave_with_parent, args=(workspace,)).start()
+        own = fork_other_workers(connections)
+        if own is not connections[0]:
+            end_with_main_process(workspace)  # threads do not survive a fork
             os.chdir(mkdtemp(dir=workspace))
-        grader.workspace, grader.link = Path(mkdtemp(dir=workspace)), own.link
-        own.channel.send(os.getpid())
-        answer(grader, own.channel)
+        grader.workspace = Path(mkdtemp(dir=workspace))
+        grader.link = own.to_fork_server
+        own.to_main.send(os.getpid())
+        answer_requests(grader, own.to_main)

@@ -1,16 +1,17 @@
-"""What the author should hear of two trial runs: with the model answers, and untouched."""
+"""Tries an assignment with the model answers and untouched, and words what that shows."""
 
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from course.exercises.declaration import holds_answers
 from course.exercises.proving import problems_of
 from course.grade.grader import Grader
-from course.grade.replies import Findings
 from course.judge.declared import BrokenDeclaration, declared_test
 from course.judge.notebook import Judged
 from course.model.handed_in import SubmittedCell
-from course.model.notebook import SELF_CHECK, Notebook, Role
+from course.model.notebook import SELF_CHECK, Cell, Notebook, Role
 from course.model.recorder import RECORDER
 from course.rebuild.notebook import Rebuilt, Step, rebuild
 from course.release.audit import audit
@@ -23,38 +24,63 @@ from course.run.session import Session
 from course.text.syntax import bound_names, imported_modules
 
 
+@dataclass
+class Findings:
+    """Sentences for the author. A fault stops the command, and a warning does not."""
+
+    faults: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def place_of(notebook: Notebook, cell_name: str) -> str:
+    """Returns the words that tell the author where a cell is."""
+    return f"{notebook.path.name}, cell '{cell_name}'"
+
+
+def passes_fully(test: Cell, judged: Judged) -> bool:
+    """Says whether the test gave all of its points, and raised no error."""
+    verdict = judged.verdicts.get(test.name)
+    if not verdict or judged.errors[test.name]:
+        return False
+    return verdict.score >= round(test.points, 6)
+
+
+def cause_of_failure(test: Cell, judged: Judged) -> str:
+    """Returns why the test broke, or else its error, or else the name of the mistake."""
+    cause = judged.broken.get(test.name) or judged.errors[test.name]
+    verdict = judged.verdicts.get(test.name)
+    if not cause and verdict and verdict.mistake:
+        return verdict.mistake.name
+    return cause
+
+
 def model_answer_failures(notebook: Notebook, judged: Judged) -> Iterator[str]:
-    """A sentence for each limit that the model answers reach, and each test that they fail."""
-    file = notebook.path.name
-    yield from (f"{file}, with the model answers: {note.text}" for note in judged.notes)
-    raised = ""  # by the nearest cell above, which is often why a test fails
-    outputs = {step.cell.name: output for step, output in judged.outputs.items() if step.cell}
+    """Gives a sentence for each limit that the model answers reach, and each test they fail."""
+    for note in judged.notes:
+        yield f"{notebook.path.name}, with the model answers: {note.text}"
+    errors = {step.cell.name: output.error for step, output in judged.outputs.items() if step.cell}
+    error_above = ""  # the last since the previous test, which is often why this one fails
     for cell in notebook.cells:
-        if cell.name in outputs and (error := outputs[cell.name].error):
-            raised = f" Before it, cell '{cell.name}' ended with {error.splitlines()[0]}"
+        if error := errors.get(cell.name):
+            error_above = f" Before it, cell '{cell.name}' ended with {error.splitlines()[0]}"
         if cell.role is not Role.TEST:
             continue
-        verdict = judged.verdicts.get(cell.name)
-        if not verdict or verdict.score < round(cell.points, 6) or judged.errors[cell.name]:
-            cause = judged.broken.get(cell.name) or judged.errors[cell.name]
-            if not cause and verdict and verdict.mistake:
-                cause = verdict.mistake.name
-            failure = f"the model answer does not earn full marks ({cause}).{raised}"
-            yield f"{file}, cell '{cell.name}': {failure}"
-        raised = ""
+        if not passes_fully(cell, judged):
+            cause = cause_of_failure(cell, judged)
+            failure = f"the model answer does not earn full marks ({cause}).{error_above}"
+            yield f"{place_of(notebook, cell.name)}: {failure}"
+        error_above = ""
 
 
-def untouched_warnings(notebook: Notebook, judged: Judged) -> list[str]:
-    """A sentence for each test that an untouched notebook passes."""
-    return [
-        f"{notebook.path.name}, cell '{name}': an untouched notebook earns {verdict.score:g}."
-        for name, verdict in judged.verdicts.items()
-        if verdict.score
-    ]
+def untouched_warnings(notebook: Notebook, judged: Judged) -> Iterator[str]:
+    """Gives a sentence for each test that gives an untouched notebook points."""
+    for name, verdict in judged.verdicts.items():
+        if verdict.score:
+            yield f"{place_of(notebook, name)}: an untouched notebook earns {verdict.score:g}."
 
 
 def as_handed_in(handout: Handout, solved: bool) -> Rebuilt:
-    """The notebook with the model answers in it, or else untouched."""
+    """Returns the notebook with the model answers in it if it is `solved`, or else untouched."""
     cells = []
     for cell in handout.cells:
         text = cell.source if solved and cell.is_answer else handout.texts[cell.name]
@@ -62,18 +88,32 @@ def as_handed_in(handout: Handout, solved: bool) -> Rebuilt:
     return rebuild(handout, cells)
 
 
+def is_for_staff(name: str, path: Path) -> bool:
+    """Says whether the Python file with this relative `name` must not reach students.
+
+    That includes one that declares exercises and cannot be loaded, since it may hold an answer.
+    """
+    module = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+    source = path.read_text("utf-8-sig", errors="replace")
+    if DECLARING_PACKAGE in imported_modules(source):
+        loading_error = load_to_look(module)
+        if loading_error:
+            return True
+    return holds_answers(module) or "STAFF_ONLY" in bound_names(source)
+
+
 class ProvingGrader(Grader):
     """A grader that can also show whether the source is fit to grade against."""
 
     def trial(self, handout: Handout, solved: bool) -> Judged:
-        """Judges the notebook with the model answers in it, or else untouched."""
+        """Judges the notebook with the model answers in it if it is `solved`, or else untouched."""
         files = self.model_files if solved else {}
         judged = self.judge(as_handed_in(handout, solved), files, is_ours=True)
         RECORDER.seen.add(judged.observed)
         return judged
 
     def self_check_failures(self, handout: Handout) -> Iterator[str]:
-        """A sentence for each self-check that does not give the model answer ✓ in the notebook."""
+        """Gives a sentence for each self-check in the notebook that denies the model answer a ✓."""
         if not any(SELF_CHECK in cell.tags for cell in handout.cells):
             return
         with closing(Session(self.launcher.with_files(self.model_files))) as session:
@@ -81,38 +121,39 @@ class ProvingGrader(Grader):
                 if step.runs:
                     session.run(step)
                 elif step.cell and SELF_CHECK in step.cell.tags and any(keys_checked(step.cell)):
-                    shown = session.run(Step(step.source, is_code=True))
-                    if shown.error or "✓ Exercise" not in shown.text:
-                        said = (shown.error or shown.text or "nothing").splitlines()[0]
-                        place = f"{handout.notebook.path.name}, cell '{step.cell.name}'"
+                    output = session.run(Step(step.source, is_code=True))
+                    if output.error or "✓ Exercise" not in output.text:
+                        said = (output.error or output.text or "nothing").splitlines()[0]
+                        place = place_of(handout.notebook, step.cell.name)
                         yield f"{place}: with the model answer, the self-check says: {said}"
 
     def model_answer_findings(self) -> Findings:
-        """What running the model answers shows."""
+        """Returns where the model answers fail.
+
+        That is only a warning if students write a file for which there is no model answer.
+        """
         failures: list[str] = []
         for handout in self.handouts:
-            failures += model_answer_failures(handout.notebook, self.trial(handout, solved=True))
+            judged = self.trial(handout, solved=True)
+            failures += model_answer_failures(handout.notebook, judged)
         unsolved = self.assignment.edited_by_students - self.model_files.keys()
         if failures and unsolved:
             excuse = f"Students write {min(unsolved)}, of which source/ has no model answer."
-            return Findings([], [f"{failure} {excuse}" for failure in failures])
-        return Findings(failures, [])
+            return Findings(warnings=[f"{failure} {excuse}" for failure in failures])
+        return Findings(faults=failures)
 
     def source_faults(self) -> list[str]:
-        """Why the source is unfit to grade against; empty if it is fit."""
-        faults = [*audit(self.assignment, self.handouts), *self.model_answer_findings().faults]
-        return faults + self.side_files_with_answers()
+        """Returns the reasons why the source is unfit to grade against, if there are any."""
+        faults = list(audit(self.assignment, self.handouts))
+        faults += self.model_answer_findings().faults
+        faults += self.side_files_with_answers()
+        return faults
 
     def side_files_with_answers(self) -> list[str]:
         """Returns a sentence for each module beside the notebooks that holds an answer."""
         faults = []
         for name, path in self.assignment.side_files.items():
-            if path.suffix != ".py":
-                continue
-            module = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-            source = path.read_text("utf-8-sig", errors="replace")
-            cannot_be_seen = DECLARING_PACKAGE in imported_modules(source) and load_to_look(module)
-            if cannot_be_seen or holds_answers(module) or "STAFF_ONLY" in bound_names(source):
+            if path.suffix == ".py" and is_for_staff(name, path):
                 faults.append(
                     f"The file {name} is staff-only or holds an answer, and every file beside a "
                     "notebook goes to students. Move it to helpers/."
@@ -121,12 +162,12 @@ class ProvingGrader(Grader):
 
     def exercise_findings(self) -> Findings:
         """Returns what the author should know about each exercise's comparison and mistakes."""
-        findings = Findings([], [])
+        findings = Findings()
         for notebook, cell in self.assignment.graded_cells:
             test = declared_test(cell) if cell.role is Role.TEST else None
             if test is None:
                 continue
-            place = f"{notebook.path.name}, cell '{cell.name}'"
+            place = place_of(notebook, cell.name)
             for notice in test.exercise.recording.notices:
                 findings.warnings.append(f"{place}, `{test.name}`: {notice}")
             problems = exercise_of(cell).problems if cell.declares else problems_of(test.exercise)
@@ -146,15 +187,18 @@ class ProvingGrader(Grader):
         return mistakes
 
     def proof(self) -> Proof:
-        """All that a release learns by running code."""
+        """Returns all that a release learns by running code."""
         confined = self.confine_if_possible()
-        faults, warnings = self.model_answer_findings()
+        of_model_answers = self.model_answer_findings()
+        faults = of_model_answers.faults
+        warnings = of_model_answers.warnings
         for handout in self.handouts:
-            warnings += untouched_warnings(handout.notebook, self.trial(handout, solved=False))
+            judged = self.trial(handout, solved=False)
+            warnings += untouched_warnings(handout.notebook, judged)
         if not faults:
-            findings = self.exercise_findings()
-            faults += findings.faults
-            warnings += findings.warnings
+            of_exercises = self.exercise_findings()
+            faults += of_exercises.faults
+            warnings += of_exercises.warnings
             for handout in self.handouts:
                 faults += self.self_check_failures(handout)
         faults += self.side_files_with_answers()

@@ -1,7 +1,7 @@
-"""Worker processes, each with a `Grader`. They spare the main process the course's own modules.
+"""Starts the worker processes, so that the main process never loads the course's own modules.
 
-Not a `ProcessPoolExecutor` or pebble's pool: once a worker has died half-way through a reply, they
-wait for ever. Nor can they fork the other workers from one that has loaded the libraries.
+Neither `ProcessPoolExecutor` nor pebble's pool would do. Once a worker has died half-way through a
+reply, they wait for ever. Nor can they fork the other workers from one that has the libraries.
 """
 
 import multiprocessing
@@ -19,13 +19,13 @@ from typing import Any
 
 import psutil
 
-from course.grade.serving import HAS_SIGNAL_MASKS, Ends, serve
+from course.grade.serving import HAS_SIGNAL_MASKS, WorkerConnections, serve
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.run.starting import ON_LINUX, ServerLink, server_links, server_setup
 
 SPAWN = multiprocessing.get_context("spawn")
-STARTING = threading.Lock()
+MAIN_MODULE_LOCK = threading.Lock()
 
 
 class WorkerDied(Exception):
@@ -34,9 +34,13 @@ class WorkerDied(Exception):
 
 @contextmanager
 def main_module_hidden() -> Iterator[None]:
-    """A new process would run the main script again, and one that uses nbgrader's API grades."""
-    with STARTING:
-        main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    """Keeps a process that is spawned in the block from running the main script again.
+
+    A script that calls nbgrader's API would otherwise start grading in each worker.
+    """
+    with MAIN_MODULE_LOCK:
+        main = sys.modules["__main__"]
+        sys.modules["__main__"] = ModuleType("__main__")
         try:
             yield
         finally:
@@ -44,52 +48,67 @@ def main_module_hidden() -> Iterator[None]:
 
 
 class Worker:
-    """A process that holds a `Grader`, and takes one request at a time."""
+    """The main process's hold on a process that has a `Grader`, and takes one request at a time.
+
+    The process is either spawned for this worker, or forked from the process of another.
+    """
 
     def __init__(self, assignment: Assignment, workspace: Path, link: ServerLink) -> None:
-        self.assignment, self.workspace = assignment, workspace
+        self.assignment = assignment
+        self.workspace = workspace
         self.thread = ThreadPoolExecutor(max_workers=1)
-        self.spawning: Future[None] | None = None
+        self.spawning: Future[None] | None = None  # None if the process is forked
         self.process: Future[psutil.Process | None] | None = None
-        self.spawned: list[BaseProcess] = []  # if one were let go, its copies would feel orphaned
+        # A process that is replaced stays here. Those forked from it would end if it were dropped,
+        # since they watch its pipe to learn that the main process is gone.
+        self.spawned: list[BaseProcess] = []
         self._connect(link)
 
     def _connect(self, link: ServerLink | None) -> None:
-        self.channel, theirs = SPAWN.Pipe()
-        self.theirs = Ends(theirs, link)
+        self.to_process, to_main = SPAWN.Pipe()
+        self.connections_of_process = WorkerConnections(to_main, link)
 
-    def start(self, copies: Sequence["Worker"] = ()) -> None:
-        """Starts the process, in a thread that Ctrl-C cannot break. It forks those of `copies`."""
-        self.spawning = self.thread.submit(self._spawn, [w.theirs for w in (self, *copies)])
-        self.thread.submit(self.channel.send, self.assignment)
-        for worker in (self, *copies):
-            worker.process = worker.thread.submit(worker._greet)
+    def start(self, forked: Sequence["Worker"] = ()) -> None:
+        """Spawns the process, which then forks those of the `forked` workers.
 
-    def _spawn(self, ends: list[Ends]) -> None:
+        That happens in a thread, where Ctrl-C cannot interrupt it.
+        """
+        workers = [self, *forked]
+        connections = [worker.connections_of_process for worker in workers]
+        self.spawning = self.thread.submit(self._spawn, connections)
+        self.thread.submit(self.to_process.send, self.assignment)
+        for worker in workers:
+            worker.process = worker.thread.submit(worker._await_process)
+
+    def _spawn(self, connections: list[WorkerConnections]) -> None:
         with ExitStack() as stack, main_module_hidden():
-            for theirs in ends:
-                stack.callback(theirs.close)
+            for each in connections:
+                stack.callback(each.close)
             if HAS_SIGNAL_MASKS:  # the process inherits this, and is deaf to Ctrl-C from its start
                 resource_tracker.ensure_running()  # starting that would lift the mask
                 signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-            process = SPAWN.Process(target=serve, args=(self.workspace, ends), daemon=True)
+            process = SPAWN.Process(target=serve, args=(self.workspace, connections), daemon=True)
             process.start()
             self.spawned.append(process)
 
-    def _greet(self) -> psutil.Process | None:
+    def _await_process(self) -> psutil.Process | None:
+        """Returns the process once it has sent its pid, or None if it ended first."""
         with suppress(EOFError, OSError, psutil.Error):
-            return psutil.Process(self.channel.recv())
+            return psutil.Process(self.to_process.recv())
         return None
 
     def stop(self) -> None:
-        """Kills the process. A copy has to start first, so stop its original before it."""
+        """Kills the process.
+
+        This waits for a forked process to start, so first stop the worker that forks it.
+        """
         if self.spawning:
             self.spawning.result()
             self.spawned[-1].kill()
             self.spawned[-1].join()
-        elif self.process and (copy := self.process.result()):
+        elif self.process and (forked := self.process.result()):
             with suppress(psutil.Error):
-                copy.kill()
+                forked.kill()
 
     def restart(self) -> None:
         """Replaces the process by one that has a fork server of its own."""
@@ -97,42 +116,45 @@ class Worker:
         self._connect(None)
         self.start()
 
-    def call(self, method: str, arguments: tuple[object, ...]) -> Any:
-        """As `ask`, but waits. Raises what the method raised, or WorkerDied."""
+    def ask(self, method: str, *arguments: object) -> Future[Any]:
+        """Calls a method of the process's `Grader`.
+
+        The future raises what the method raised, or WorkerDied.
+        """
+        return self.thread.submit(self._call, method, arguments)
+
+    def _call(self, method: str, arguments: tuple[object, ...]) -> Any:
         try:
-            self.channel.send((method, arguments))
-            reply = self.channel.recv()
+            self.to_process.send((method, arguments))
+            reply = self.to_process.recv()
         except (EOFError, OSError):
             raise WorkerDied("a grading process was killed, or a test never ends") from None
         if isinstance(reply, Exception):
             raise reply
         return reply
 
-    def ask(self, method: str, *arguments: object) -> Future[Any]:
-        """Calls a method of the worker's `Grader`."""
-        return self.thread.submit(self.call, method, arguments)
-
 
 @contextmanager
 def start_workers(
     assignment: Assignment, jobs: int, links: Sequence[ServerLink] = ()
 ) -> Iterator[list[Worker]]:
-    """`jobs` workers, which end with the block. Raises CourseError if one dies unattended.
+    """Gives `jobs` workers, which end with the block. WorkerDied in the block becomes CourseError.
 
-    They use up the `links` to a fork server, or else start one.
+    The workers use up the `links` to a fork server. Without any, a server is started for them.
     """
     assignment.course.check_tests_can_run()
     with ExitStack() as stack:
-        links = links or stack.enter_context(server_links(jobs))
+        if not links:
+            links = stack.enter_context(server_links(jobs))
         links[0].send(server_setup(assignment, assignment.limits.confine))
         for spare in links[jobs:]:
             spare.close()
         workers = [Worker(assignment, link.workspace.parent, link) for link in links[:jobs]]
-        for worker in reversed(workers):
+        for worker in reversed(workers):  # so that the first is stopped first
             stack.callback(worker.thread.shutdown)
             stack.callback(worker.stop)
         if ON_LINUX:
-            workers[0].start(copies=workers[1:])
+            workers[0].start(forked=workers[1:])
         else:  # forking is not safe there
             for worker in workers:
                 worker.start()
@@ -143,23 +165,25 @@ def start_workers(
 
 
 def grade_all(workers: list[Worker], students: Iterable[str]) -> Iterator[tuple[str, Future[Any]]]:
-    """Starts at once. Gives each student with their finished future, in the order of finishing."""
+    """Starts grading at once. The iterator gives each student and their future as it finishes."""
     waiting = iter(students)
     busy: dict[Future[Any], tuple[Worker, str]] = {}
 
-    def occupy(worker: Worker) -> None:
-        if (student := next(waiting, None)) is not None:
-            busy[worker.ask("grade", student)] = worker, student
+    def give_next_student(worker: Worker) -> None:
+        student = next(waiting, None)
+        if student is not None:
+            future = worker.ask("grade", student)
+            busy[future] = (worker, student)
 
-    def finishing() -> Iterator[tuple[str, Future[Any]]]:
+    def as_they_finish() -> Iterator[tuple[str, Future[Any]]]:
         while busy:
             for future in wait(busy, return_when=FIRST_COMPLETED).done:
                 worker, student = busy.pop(future)
                 if future.exception():
                     worker.restart()
-                occupy(worker)
+                give_next_student(worker)
                 yield student, future
 
     for worker in reversed(workers):  # the first may have other work to finish
-        occupy(worker)
-    return finishing()
+        give_next_student(worker)
+    return as_they_finish()
