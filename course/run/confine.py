@@ -1,4 +1,4 @@
-"""Linux confinement: Landlock or a chroot for files, rlimits for size, seccomp for all else."""
+"""Confines a process on Linux: its files by Landlock or a chroot, and all else by seccomp."""
 
 import ctypes
 import multiprocessing.synchronize
@@ -16,16 +16,22 @@ from landlock import FSAccess
 from course.run.chroot import Chroot
 from course.run.libraries import (
     SYSTEM_DATA,
-    around,
     compiled_library_folders,
+    copies_of_this_package,
     import_folders,
-    installed_answers,
+    parts_without_secrets,
 )
 from course.run.system_calls import SystemCallFilter, prctl
 
-SYSTEM_READABLE = """
-    /lib /lib64 /usr/lib /usr/lib64 /dev/urandom /sys/devices/system/cpu /proc/cpuinfo
-"""
+SYSTEM_READABLE = (
+    "/lib",
+    "/lib64",
+    "/usr/lib",
+    "/usr/lib64",
+    "/dev/urandom",
+    "/sys/devices/system/cpu",
+    "/proc/cpuinfo",
+)
 READ = FSAccess.READ_FILE | FSAccess.READ_DIR
 PR_SET_PDEATHSIG = 1
 MOST_OPEN_FILES = 128
@@ -33,7 +39,7 @@ THREAD_STACK = 2 * 2**20  # the usual 8 MB would let idle threads use up the mem
 
 
 def has_landlock() -> bool:
-    """Whether this kernel has Landlock, and has it turned on."""
+    """Says whether this kernel has Landlock, and has it turned on."""
     ctypes.set_errno(0)  # the binding judges a call by errno alone
     try:
         return landlock.landlock_abi_version() > 0
@@ -43,13 +49,19 @@ def has_landlock() -> bool:
         ctypes.set_errno(0)
 
 
-def with_access(paths: Iterable[Path]) -> dict[Path, FSAccess]:
-    """Those of `paths` that exist, each with the right to read it."""
-    return {path: READ if path.is_dir() else FSAccess.READ_FILE for path in paths if path.exists()}
+def read_rights(paths: Iterable[Path]) -> dict[Path, FSAccess]:
+    """Returns those of the `paths` that exist, each with the right to read it."""
+    rights = {}
+    for path in paths:
+        if path.is_dir():
+            rights[path] = READ
+        elif path.exists():
+            rights[path] = FSAccess.READ_FILE
+    return rights
 
 
 def ruleset(readable: dict[Path, FSAccess], writable: Path) -> landlock.Ruleset:
-    """Rules, not yet in force, that allow these paths and the null device."""
+    """Returns rules, not yet in force, that allow these paths and the null device."""
     ctypes.set_errno(0)
     rules = landlock.Ruleset()
     for path, access in readable.items():
@@ -60,7 +72,7 @@ def ruleset(readable: dict[Path, FSAccess], writable: Path) -> landlock.Ruleset:
 
 
 class LandlockRules:
-    """Two sets of rules, both of which must allow a file.
+    """Confines files by two sets of rules, both of which must allow a file.
 
     The long one hides the answers among the libraries, and is built once. The short one, built in
     each student's process, narrows the workspace to that student's scratch folder.
@@ -68,15 +80,18 @@ class LandlockRules:
 
     def __init__(self, course_root: Path, workspace: Path) -> None:
         imported = [Path(folder) for folder in import_folders() if Path(folder).is_dir()]
-        system = map(Path, (*SYSTEM_READABLE.split(), *SYSTEM_DATA))
+        system = [Path(path) for path in (*SYSTEM_READABLE, *SYSTEM_DATA)]
         roots = {path.resolve() for path in (*system, *imported, *compiled_library_folders())}
-        secret = [course_root, *installed_answers(roots)]
-        pieces = with_access(piece for root in roots for piece in around(root, secret))
+        secrets = [course_root, *copies_of_this_package(roots)]
+        rights = {}
+        for root in roots:
+            rights.update(read_rights(parts_without_secrets(root, secrets)))
         for folder in map(Path.resolve, imported):  # an import lists a folder before it looks in it
             if not course_root.is_relative_to(folder):
-                pieces.setdefault(folder, FSAccess.READ_DIR)
-        self.shared = ruleset(pieces | {Path("/proc"): FSAccess.READ_FILE}, workspace)
-        self.readable = with_access(roots)
+                rights.setdefault(folder, FSAccess.READ_DIR)
+        rights[Path("/proc")] = FSAccess.READ_FILE  # the short set narrows this too
+        self.shared = ruleset(rights, workspace)
+        self.readable = read_rights(roots)
         self.readable[Path("/proc/self/maps")] = FSAccess.READ_FILE  # for threadpoolctl
         (workspace / "scratch").mkdir()
 
@@ -91,18 +106,24 @@ class LandlockRules:
         own.apply()
 
     def close(self) -> None:
-        """Nothing lies outside the workspace, so there is nothing to remove."""
+        """Does nothing, since these rules leave no file outside the workspace."""
 
 
 def set_limit(kind: int, wanted: int) -> None:
-    """A shared machine may already have a lower limit, which nobody can raise."""
-    ceiling = resource.getrlimit(kind)[1]
+    """Sets a resource limit for good. A lower one that the machine has set stays in force."""
+    _, ceiling = resource.getrlimit(kind)
     limit = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
     resource.setrlimit(kind, (limit, limit))
 
 
+def bytes_mapped() -> int:
+    """Returns the size of this process's address space."""
+    pages = Path("/proc/self/statm").read_text().split()[0]
+    return int(pages) * resource.getpagesize()
+
+
 class Confinement:
-    """Prepared once, and entered by each forked process.
+    """All the rules for student code. They are prepared once, and each forked process enters them.
 
     It makes `workspace/scratch`, for the scratch folders. Raises OSError if this system has no way
     to confine code.
@@ -120,12 +141,12 @@ class Confinement:
 
     def enter(self, scratch: Path, memory_mb: int, scratch_mb: int) -> None:
         """Confines this process for good. It must have no other thread."""
-        loaded = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+        memory_limit = bytes_mapped() + memory_mb * 2**20
         with suppress(OSError):  # a machine out of memory should end this process, not the grader
             Path("/proc/self/oom_score_adj").write_text("1000")
         self.files.enter(scratch)
         prctl(PR_SET_PDEATHSIG, signal.SIGKILL)  # only now, as a change of user clears it
-        set_limit(resource.RLIMIT_AS, loaded + memory_mb * 2**20)
+        set_limit(resource.RLIMIT_AS, memory_limit)
         set_limit(resource.RLIMIT_FSIZE, scratch_mb * 2**20)
         set_limit(resource.RLIMIT_NOFILE, MOST_OPEN_FILES)
         set_limit(resource.RLIMIT_CORE, 0)

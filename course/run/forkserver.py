@@ -1,4 +1,4 @@
-"""A clean process with the libraries loaded, which forks one student process after another.
+"""Is a clean process with the libraries loaded, which forks one student process after another.
 
 It is started afresh, never forked from the grader, so no answer is in its memory. It never sees
 student code either: each child talks to the grader over a socket of its own. Once the libraries
@@ -36,10 +36,28 @@ SECONDS_TO_END = 2  # between a process's hanging up and its end
 
 
 def import_all(modules: Iterable[str]) -> None:
-    """Imports those that can be. Any other will fail again in the cell that imports it."""
+    """Imports the modules that can be imported. Any other fails again in the cell that wants it."""
     for module in modules:
         with suppress(Exception):
             importlib.import_module(module)
+
+
+def import_sklearn_without_pandas() -> None:
+    """Imports scikit-learn, and keeps it from loading pandas. It looks again when it needs that."""
+    sys.modules["pandas"] = None  # type: ignore[assignment]
+    import_all(["sklearn"])
+    del sys.modules["pandas"]
+
+
+def draw_a_first_picture(shell: Shell) -> None:
+    """Has Matplotlib load its fonts and renderers."""
+    shell.pictures = []
+    _, axes = plt.subplots()
+    axes.plot([0, 1], label="$w$")
+    axes.scatter([0], [1])
+    axes.legend(title="line")
+    shell.show()
+    shell.pictures = None
 
 
 def warm_up(shell: Shell, modules: list[str]) -> None:
@@ -48,19 +66,12 @@ def warm_up(shell: Shell, modules: list[str]) -> None:
     It must not change a result, so it neither draws random numbers nor sets options.
     """
     packages = {module.partition(".")[0] for module in modules}
-    if "sklearn" in packages and "pandas" not in packages | sys.modules.keys():
-        sys.modules["pandas"] = None  # type: ignore[assignment]
-        import_all(["sklearn"])  # it would load pandas, but looks for it again when it needs it
-        del sys.modules["pandas"]
+    wants_pandas = "pandas" in packages or "pandas" in sys.modules
+    if "sklearn" in packages and not wants_pandas:
+        import_sklearn_without_pandas()
     import_all(modules)
-    if "matplotlib" in packages:  # it loads fonts and renderers
-        shell.pictures = []
-        _, axes = plt.subplots()
-        axes.plot([0, 1], label="$w$")
-        axes.scatter([0], [1])
-        axes.legend(title="line")
-        shell.show()
-        shell.pictures = None
+    if "matplotlib" in packages:
+        draw_a_first_picture(shell)
     if "numpy" in packages:
         import_all(["numpy.testing"])  # tests reach it as `np.testing`, which imports it then
     if "sklearn.datasets" in sys.modules:  # loading any of its data sets imports these
@@ -76,17 +87,17 @@ def greeting() -> dict[str, Any]:
 
 @dataclass
 class ForkServer:
-    """What every student's process starts from."""
+    """Holds what every student's process starts from, and forks those processes."""
 
     shell: Shell
     confinement: "Confinement | None"
-    ended: dict[int, int] = field(default_factory=dict)  # exit code by pid
+    exit_codes: dict[int, int] = field(default_factory=dict)  # by pid
 
     def preload(self, shared: dict[str, Any]) -> None:
         """Unpacks, imports and compiles what all students share, so that none of them has to."""
-        libraries = len(sys.path)
-        exec(shared["loader"], self.shell.namespace)
-        if self.confinement and len(sys.path) > libraries:
+        folders_before = len(sys.path)
+        exec(shared["loader"], self.shell.namespace)  # it puts its folder first on the path
+        if self.confinement and len(sys.path) > folders_before:
             self.confinement.files.allow_reading(Path(sys.path[0]))
         import_all(shared["modules"])
         seed_random()  # for its imports
@@ -100,7 +111,8 @@ class ForkServer:
         """Reads a scratch folder and limits, enters them, and answers the grader's requests."""
         scratch, limits = json.loads(reader.readline())
         os.chdir(scratch)
-        os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = scratch
+        os.environ.update(HOME=scratch, TMPDIR=scratch)
+        tempfile.tempdir = scratch
         sys.path.append(scratch)  # last, so that no file there hides a library
         progress = Progress(scratch)
         progress.open()
@@ -113,11 +125,11 @@ class ForkServer:
             Host(self.shell, writer, progress, limits["output_characters"]).serve(reader)
 
     def fork(self, control: socket.socket, descriptor: int) -> int:
-        """Starts a student's process on this socket, and gives its pid."""
+        """Starts a student's process on this socket, and returns its pid."""
         self.reap()
         with socket.socket(fileno=descriptor) as channel:
             if pid := os.fork():
-                self.ended.pop(pid, None)
+                self.exit_codes.pop(pid, None)  # an earlier child may have had this pid
                 return pid
             try:
                 control.close()
@@ -128,23 +140,34 @@ class ForkServer:
     def reap(self) -> None:
         """Notes how each child that has ended did so."""
         with suppress(ChildProcessError):
-            while (child := os.waitpid(-1, os.WNOHANG))[0]:
-                self.ended[child[0]] = os.waitstatus_to_exitcode(child[1])
+            while True:
+                pid, status = os.waitpid(-1, os.WNOHANG)
+                if not pid:
+                    return
+                self.exit_codes[pid] = os.waitstatus_to_exitcode(status)
 
     def was_killed(self, pid: int) -> bool:
-        """Whether this child ended by SIGKILL. In a container, only its parent may know."""
+        """Says whether this child ended by SIGKILL. In a container, only its parent may know."""
         deadline = time.monotonic() + SECONDS_TO_END
-        while pid not in self.ended and time.monotonic() < deadline:
+        while pid not in self.exit_codes and time.monotonic() < deadline:
             time.sleep(0.001)
             self.reap()
-        return self.ended.get(pid) == -signal.SIGKILL
+        return self.exit_codes.get(pid) == -signal.SIGKILL
 
     def serve(self, control: socket.socket) -> None:
-        """Until the grader hangs up: a socket asks for `fork`, and a pid for `was_killed`."""
+        """Answers a launcher until it hangs up.
+
+        A request that brings a socket asks for `fork`. Any other is a pid for `was_killed`.
+        """
         control.sendall(json.dumps(greeting()).encode() + b"\n")
-        while (request := socket.recv_fds(control, 32, 1))[0]:
-            text, sockets = request[:2]
-            answer = self.fork(control, sockets[0]) if sockets else self.was_killed(int(text))
+        while True:
+            text, descriptors, _, _ = socket.recv_fds(control, bufsize=32, maxfds=1)
+            if not text:
+                return
+            if descriptors:
+                answer = self.fork(control, descriptors[0])
+            else:
+                answer = self.was_killed(int(text))
             control.sendall(b"%d\n" % answer)
 
     def serve_all(self, controls: list[socket.socket]) -> None:
@@ -159,7 +182,7 @@ class ForkServer:
                     other.close()
                 if control is not controls[0]:
                     with control.makefile("rb") as reader:
-                        reader.readline()  # what is shared, which the first has said already
+                        reader.readline()  # what to preload, which the first has said already
                 self.serve(control)
             finally:
                 os._exit(0)
@@ -168,7 +191,7 @@ class ForkServer:
 
 
 def prepare_confinement(setup: dict[str, Any]) -> "Confinement":
-    """Raises OSError, or whatever the bindings like, if this system cannot confine code."""
+    """Returns the confinement. Raises OSError, or what the bindings like, if there is none."""
     from course.run.confine import Confinement  # its imports exist only on Linux
 
     return Confinement(Path(setup["root"]), Path.cwd())
@@ -177,19 +200,23 @@ def prepare_confinement(setup: dict[str, Any]) -> "Confinement":
 def main() -> None:
     """Talks to a `Launcher` on standard input and output, in that launcher's workspace."""
     gc.disable()  # until `preload` is done: imports leave little garbage
-    reader, writer = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # Whatever a library prints or reads must stay out of that conversation.
+    reader = os.fdopen(os.dup(0), "rb")
+    writer = os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
-    setup, shell = json.loads(reader.readline()), Shell()
-    others = [socket.socket(fileno=int(descriptor)) for descriptor in sys.argv[1:]]
+    setup = json.loads(reader.readline())
+    shell = Shell()
+    other_links = [socket.socket(fileno=int(descriptor)) for descriptor in sys.argv[1:]]
     del sys.argv[1:]  # a cell may parse them
     try:
-        server = ForkServer(shell, prepare_confinement(setup) if setup["confine"] else None)
+        confinement = prepare_confinement(setup) if setup["confine"] else None
     except Exception as error:  # the bindings raise what they like
-        for listener in (writer, *(other.makefile("wb") for other in others)):
+        for listener in (writer, *(link.makefile("wb") for link in other_links)):
             send_line(listener, {"unconfined": str(error)})
         return
+    server = ForkServer(shell, confinement)
     sys.path[:] = import_folders()
     try:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # to clear up, below
@@ -197,10 +224,10 @@ def main() -> None:
         server.preload(json.loads(reader.readline()))
         os.dup2(nowhere, 2)
         if setup["fork"]:
-            first = socket.socket(fileno=os.dup(reader.fileno()))
+            first_link = socket.socket(fileno=os.dup(reader.fileno()))
             reader.close()
             writer.close()
-            server.serve_all([first, *others])
+            server.serve_all([first_link, *other_links])
         else:
             send_line(writer, greeting())
             server.become_student(reader, writer)

@@ -1,4 +1,4 @@
-"""Starting student processes: forked from a warm fork server on Linux, afresh elsewhere.
+"""Starts student processes. On Linux a fork server forks them, and elsewhere they start afresh.
 
 Each runs in a scratch folder of its own, which is the only place in which it can write.
 """
@@ -32,11 +32,20 @@ from course.text.syntax import imported_modules
 
 
 def module_of(name: PurePath) -> PurePath | None:
-    """The module or package that a file of this name would be imported as, if any."""
+    """Returns the module or package that a file of this name would be imported as, if any."""
     if not name.name.endswith(tuple(all_suffixes())):
         return None
     stem = name.name.partition(".")[0]
     return name.parent if stem == "__init__" else name.parent / stem
+
+
+def hides_a_given_file(name: PurePath, given: set[PurePath]) -> bool:
+    """Says whether a new file would be in the way of a given one, as `a/__init__.py` of `a.py`."""
+    folders = {folder for file in given for folder in file.parents}
+    if name in folders or given.intersection(name.parents):
+        return True
+    module = module_of(name)
+    return module is not None and (module in folders or module in map(module_of, given))
 
 
 def fill_scratch(
@@ -45,17 +54,15 @@ def fill_scratch(
     """Copies the instructor's files into `folder`, then the student's, both by relative path.
 
     A student's file replaces the side file of the same name. It is left out if it is a link,
-    leads out of the folder, or would hide a side file, as `a/__init__.py` hides `a.py`.
+    leads out of the folder, or would hide a side file.
     """
     files = {PurePath(name): path for name, path in side_files.items()}
     given = set(files)
-    folders = {parent for name in given for parent in name.parents}
-    modules = {module_of(name) for name in given} - {None} | folders
     for file, path in student_files.items():
         name = PurePath(file)
-        leaves = name.anchor or ".." in name.parts
-        hides = name in folders or given & set(name.parents) or module_of(name) in modules
-        if is_plain_file(path) and (name in given or not (leaves or hides)):
+        leads_out = bool(name.anchor) or ".." in name.parts
+        is_allowed = name in given or not (leads_out or hides_a_given_file(name, given))
+        if is_allowed and is_plain_file(path):
             files[name] = path
     for name, path in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -67,7 +74,7 @@ class CannotConfine(CourseError):
 
 
 def cannot_confine(cause: str) -> CannotConfine:
-    """The refusal for this cause, with the ways to go on."""
+    """Returns the refusal for this cause, with the ways to go on."""
     return CannotConfine(
         f"Student code cannot be confined here ({cause}), so none was run.\n"
         "Confinement needs Linux with libseccomp, and either Landlock or root. You can:\n"
@@ -78,7 +85,7 @@ def cannot_confine(cause: str) -> CannotConfine:
 
 
 def await_ready(reader: IO[bytes]) -> dict[str, Any]:
-    """The greeting of a process that has started. Raises CourseError if it has not."""
+    """Returns the greeting of a process that has started. Raises CourseError if it has not."""
     greeting: dict[str, Any] = json.loads(reader.readline() or "{}")
     if "unconfined" in greeting:
         raise cannot_confine(greeting["unconfined"])
@@ -107,6 +114,14 @@ def carried_modules(assignment: Assignment) -> CarriedModules:
     return CarriedModules(frozenset(ours), loader_code(others) if others else "")
 
 
+class NewProcess(NamedTuple):
+    """A process that waits to be told its scratch folder and its limits."""
+
+    pid: int
+    reader: IO[bytes]
+    writer: IO[bytes]
+
+
 class Launcher:
     """Starts processes for one assignment, through a link to a fork server.
 
@@ -120,23 +135,27 @@ class Launcher:
         self, assignment: Assignment, limits: Limits, given: Sequence[str], link: ServerLink | Path
     ) -> None:
         if isinstance(link, Path):
-            _, (link,) = start_server(link, 1)
+            (link,) = start_server(link, link_count=1).links
             link.send(server_setup(assignment, limits.confine))
         if limits.confine and not link.control:
             raise cannot_confine(f"this is {sys.platform}")
-        self.limits, self.root = limits, assignment.course.root.resolve()
-        self.workspace, self.control = link.workspace, link.control
+        self.limits = limits
+        self.root = assignment.course.root.resolve()
+        self.workspace = link.workspace
+        self.control = link.control
         self.scratch_folders = self.workspace / "scratch"
         if not limits.confine:  # confinement makes it, where it can be reached from inside
             self.scratch_folders.mkdir(exist_ok=True)
-        # Left to the caller, since those of the assignment may hold solutions.
+        # The caller sets these, since the side files in source/ may hold solutions.
         self.side_files: Mapping[str, Path] = {}
         self.student_files: Mapping[str, Path] = {}
         carried = carried_modules(assignment)
-        modules = {name for source in given for name in imported_modules(source)}
+        modules = set(carried.ours)
+        for source in given:
+            modules.update(imported_modules(source))
         self.without_loader = {source: without_loader(source) for source in given}
         self.shared = {
-            "modules": sorted(modules | carried.ours),
+            "modules": sorted(modules),
             "loader": carried.loader,
             "given": list(self.without_loader.values()),
         }
@@ -148,7 +167,7 @@ class Launcher:
             self.setup = server_setup(assignment, limits.confine, fork=False)
 
     def with_files(self, files: Mapping[str, Path]) -> "Launcher":
-        """This launcher for one student, whose `files`, by relative path, go beside their code.
+        """Returns a copy for one student, whose `files`, by relative path, go beside their code.
 
         A file replaces the side file of its name, so leave out those that must not be replaced.
         """
@@ -157,38 +176,42 @@ class Launcher:
         return own
 
     def with_limits(self, limits: Limits) -> "Launcher":
-        """This launcher with other limits. Whether it confines stays as it is."""
+        """Returns a copy with other limits. Whether it confines stays as it is."""
         other = copy.copy(self)
         other.limits = limits.model_copy(update={"confine": self.limits.confine})
         return other
 
     def launch(self) -> StudentProcess:
-        """A fresh process in a fresh scratch folder. The caller closes it."""
+        """Starts a process in a new scratch folder. The caller closes it."""
         scratch = TemporaryDirectory(dir=self.scratch_folders, ignore_cleanup_errors=True)
         fill_scratch(Path(scratch.name), self.side_files, self.student_files)
-        reader: IO[bytes]
-        writer: IO[bytes]
-        if self.control:
-            ours, theirs = socket.socketpair()
-            with ours, theirs:
-                socket.send_fds(self.control, [b"!"], [theirs.fileno()])
-                reader, writer = ours.makefile("rb"), ours.makefile("wb")
-            pid = int(self.replies.readline())
-        else:
-            python = start_python(self.workspace, subprocess.PIPE)
-            assert python.stdout and python.stdin
-            reader, writer = python.stdout, python.stdin
-            send_line(writer, self.setup)
-            send_line(writer, self.shared)
-            greeting = await_ready(reader)
-            pid = greeting["pid"]  # on Windows, `python` is only a wrapper around it
-            RECORDER.seen.packages.update(greeting["packages"])
+        pid, reader, writer = self._fork(self.control) if self.control else self._start_afresh()
         send_line(writer, [scratch.name, self.limits.model_dump()])
         await_ready(reader)
         return StudentProcess(pid, reader, writer, scratch, self.limits, self.was_killed)
 
+    def _fork(self, control: socket.socket) -> NewProcess:
+        """Has the fork server fork a process, which talks to us over a socket of its own."""
+        our_end, its_end = socket.socketpair()
+        with our_end, its_end:
+            socket.send_fds(control, [b"!"], [its_end.fileno()])
+            reader = our_end.makefile("rb")
+            writer = our_end.makefile("wb")
+        return NewProcess(int(self.replies.readline()), reader, writer)
+
+    def _start_afresh(self) -> NewProcess:
+        """Starts a new Python, and waits until it has loaded the libraries."""
+        python = start_python(self.workspace, subprocess.PIPE)
+        assert python.stdout and python.stdin
+        send_line(python.stdin, self.setup)
+        send_line(python.stdin, self.shared)
+        greeting = await_ready(python.stdout)
+        RECORDER.seen.packages.update(greeting["packages"])
+        # On Windows `python.pid` is only that of a wrapper around the process.
+        return NewProcess(greeting["pid"], python.stdout, python.stdin)
+
     def was_killed(self, pid: int) -> bool:
-        """Whether a forked process that has hung up ended by SIGKILL."""
+        """Says whether a forked process that has hung up ended by SIGKILL."""
         assert self.control
         with suppress(OSError, ValueError):
             self.control.sendall(str(pid).encode())
@@ -197,8 +220,13 @@ class Launcher:
 
     @property
     def alive(self) -> bool:
-        """False once something has killed the fork server, which never speaks unasked."""
+        """Whether the fork server, if there is one, is still there."""
+        if not self.control:
+            return True
         try:
-            return not self.control or bool(self.control.recv(1, socket.MSG_DONTWAIT))
-        except OSError as error:
-            return isinstance(error, BlockingIOError)
+            # It never speaks unasked, so all that can be read is the end of the connection.
+            return self.control.recv(1, socket.MSG_DONTWAIT) != b""
+        except BlockingIOError:
+            return True
+        except OSError:
+            return False

@@ -1,4 +1,4 @@
-"""What confined code may read: Python and its libraries, less the answers that lie among them."""
+"""Finds what confined code may read: Python and its libraries, less any answers among them."""
 
 import os
 import site
@@ -15,41 +15,48 @@ SYSTEM_DATA = ("/usr/share/fonts", "/usr/share/zoneinfo", "/etc/ld.so.cache", "/
 
 
 def import_folders() -> list[str]:
-    """`sys.path` without editable checkouts, which may hold answers."""
+    """Returns `sys.path` without editable checkouts, which may hold answers."""
     standard = Path(sysconfig.get_path("stdlib"))
-    packages = {*site.getsitepackages(), os.environ.get("USER_PACKAGES")}
-    return [
-        folder
-        for folder in sys.path
-        if folder in packages
-        or Path(folder) in (standard, standard / "lib-dynload")
-        or Path(folder).name == "DLLs"
-    ]
+    package_folders = {*site.getsitepackages(), os.environ.get("USER_PACKAGES")}
+    folders = []
+    for folder in sys.path:
+        path = Path(folder)
+        is_standard = path in (standard, standard / "lib-dynload") or path.name == "DLLs"
+        if is_standard or folder in package_folders:
+            folders.append(folder)
+    return folders
 
 
 def compiled_library_folders() -> list[Path]:
-    """The folders beside Python in which its compiled modules may look for shared libraries."""
+    """Returns the folders in which Python's compiled modules may look for shared libraries."""
     return [Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix, "/usr/local")]
 
 
-def installed_answers(folders: Iterable[Path]) -> list[Path]:
-    """This package, and any other copy of it in `folders`: each carries the lesson's sources."""
-    places = ("course", "python3*/*-packages/course")
-    found = [copy for folder in folders for place in places for copy in folder.glob(place)]
-    return [copy.resolve() for copy in (PACKAGE_FOLDER, *found)]
+def copies_of_this_package(folders: Iterable[Path]) -> list[Path]:
+    """Returns this package, and any copy of it in `folders`. Each carries the lesson's answers."""
+    copies = [PACKAGE_FOLDER]
+    for folder in folders:
+        copies.extend(folder.glob("course"))
+        copies.extend(folder.glob("python3*/*-packages/course"))
+    return [copy.resolve() for copy in copies]
 
 
-def around(path: Path, secret: Sequence[Path]) -> Iterator[Path]:
-    """The largest pieces of `path` that neither hold one of `secret` nor link to one."""
-    if path in secret or not path.exists():
+def overlap(first: Path, second: Path) -> bool:
+    """Says whether the two paths are the same, or one lies inside the other."""
+    return first.is_relative_to(second) or second.is_relative_to(first)
+
+
+def parts_without_secrets(path: Path, secrets: Sequence[Path]) -> Iterator[Path]:
+    """Gives the largest files and folders in `path` that neither hold a secret nor link to one."""
+    if path in secrets or not path.exists():
         return
-    if not any(place.is_relative_to(path) for place in secret):
+    if not any(secret.is_relative_to(path) for secret in secrets):
         yield path
         return
     for child in path.iterdir():
         if not child.is_symlink():
-            yield from around(child, secret)
-        elif not any(
-            child.resolve().is_relative_to(p) or p.is_relative_to(child.resolve()) for p in secret
-        ):
-            yield from around(child.resolve(), secret)
+            yield from parts_without_secrets(child, secrets)
+            continue
+        target = child.resolve()
+        if not any(overlap(target, secret) for secret in secrets):
+            yield from parts_without_secrets(target, secrets)

@@ -1,4 +1,4 @@
-"""Confinement checks itself, with what student code must not be able to do, and what it must."""
+"""Checks confinement, by trying what student code must not be able to do, and what it must."""
 
 import os
 from pathlib import Path
@@ -17,7 +17,8 @@ REFUSALS = ("PermissionError", "FileNotFoundError")
 # One file of each library that is loaded: a rule can fail on one drive and hold on the next.
 READ_LIBRARIES = """\
 folders = tuple(os.path.realpath(folder) + os.sep for folder in sys.path)
-for file in [getattr(m, "__file__", None) for n, m in list(sys.modules.items()) if "." not in n]:
+for name, module in list(sys.modules.items()):
+    file = getattr(module, "__file__", None) if "." not in name else None
     if isinstance(file, str) and os.path.realpath(file).startswith(folders):
         if os.path.dirname(file) != {package!r}:
             open(file, "rb").close()
@@ -26,8 +27,8 @@ for folder in filter(os.path.isdir, sys.path):
 open(os.__file__).close()"""
 
 
-def forbidden(assignment: Assignment, neighbour: Path) -> dict[str, str]:
-    """Code by what it tries. `neighbour` stands for another student's scratch folder."""
+def forbidden_actions(assignment: Assignment, neighbour: Path) -> dict[str, str]:
+    """Returns the code for each action that must fail. `neighbour` is another student's folder."""
     (neighbour / "answer").touch()
     return {
         "read the source notebooks": f"open({str(assignment.notebooks[0].path)!r})",
@@ -43,8 +44,8 @@ def forbidden(assignment: Assignment, neighbour: Path) -> dict[str, str]:
     }
 
 
-def needed(launcher: Launcher) -> dict[str, str]:
-    """Code by what it tries. A right answer may do any of it."""
+def needed_actions(launcher: Launcher) -> dict[str, str]:
+    """Returns the code for each action that must work, since a right answer may take it."""
     return {
         "read Python's libraries": READ_LIBRARIES.format(package=os.fspath(PACKAGE_FOLDER)),
         "read the assignment's files": f"[open(n).close() for n in {list(launcher.side_files)!r}]",
@@ -63,16 +64,16 @@ def check_confinement(assignment: Assignment, launcher: Launcher) -> None:
         return session.run(Step(f"{PRELUDE}\n{code}", is_code=True)).error
 
     try:
-        for deed, code in needed(launcher).items():
+        for action, code in needed_actions(launcher).items():
             if error := error_of(code):
                 raise CannotConfine(
-                    f"Confined code could not {deed} here ({error}). Right answers would lose "
+                    f"Confined code could not {action} here ({error}). Right answers would lose "
                     "points, so none was run.\nPython and the temporary folder must be on one of "
                     "Linux's own disks: under WSL2, in your home folder and not in /mnt/c."
                 )
         with TemporaryDirectory(dir=launcher.scratch_folders) as neighbour:
-            for deed, code in forbidden(assignment, Path(neighbour)).items():
+            for action, code in forbidden_actions(assignment, Path(neighbour)).items():
                 if not error_of(code).startswith(REFUSALS):
-                    raise cannot_confine(f"in a trial, code could {deed}")
+                    raise cannot_confine(f"in a trial, code could {action}")
     finally:
         session.close()

@@ -1,4 +1,4 @@
-"""Starting a fork server. It is slow to load, so this module imports little and can run early."""
+"""Starts a fork server. That is slow to load, so this module imports little and can run early."""
 
 import json
 import os
@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
-from typing import Any
+from typing import Any, NamedTuple
 
 import platformdirs
 
@@ -47,7 +47,7 @@ class ServerLink:
 
 
 def clean_environment(home: Path) -> dict[str, str]:
-    """The environment of student code, which holds none of the instructor's own variables."""
+    """Returns the environment of student code, without the instructor's own variables."""
     user_packages = site.getusersitepackages() if site.ENABLE_USER_SITE else ""
     import_path = [str(PACKAGE_FOLDER.parent), user_packages]
     return {
@@ -67,26 +67,38 @@ def clean_environment(home: Path) -> dict[str, str]:
 
 
 def libraries_of(assignment: Assignment) -> list[str]:
-    """The installed modules that the tests and the released cells import."""
-    names: set[str] = set()
+    """Returns the installed modules that the tests and the released cells import."""
+    imported: set[str] = set()
     for notebook in assignment.notebooks:
         for cell in notebook.cells:
             if cell.is_code and SHOW_ONLY not in cell.tags:
                 text = cell.source if cell.role is Role.TEST else student_text(cell)
-                names.update(imported_modules(text))
-    return sorted(n for n in names if not own_module(assignment.course.root, n.partition(".")[0]))
+                imported.update(imported_modules(text))
+    libraries = []
+    for module in sorted(imported):
+        package = module.partition(".")[0]
+        if not own_module(assignment.course.root, package):
+            libraries.append(module)
+    return libraries
 
 
 def server_setup(assignment: Assignment, confine: bool, fork: bool = True) -> dict[str, Any]:
-    """What a fork server has to be told first. Without `fork`, it becomes the student's process."""
-    root, libraries = str(assignment.course.root.resolve()), libraries_of(assignment)
-    return {"confine": confine, "root": root, "libraries": libraries, "fork": fork}
+    """Returns a fork server's first message. Without `fork`, it becomes the student's process."""
+    return {
+        "confine": confine,
+        "root": str(assignment.course.root.resolve()),
+        "libraries": libraries_of(assignment),
+        "fork": fork,
+    }
 
 
 def start_python(
     workspace: Path, channel: Any, others: Sequence[int] = ()
 ) -> subprocess.Popen[bytes]:
-    """Runs `forkserver`, with `channel` as its standard input and output, and `others` to serve."""
+    """Runs `forkserver`, with `channel` as its standard input and output.
+
+    `others` are the descriptors of further sockets that it is to serve.
+    """
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "course.run.forkserver", *map(str, others)],
         stdin=channel,
@@ -98,9 +110,14 @@ def start_python(
     )
 
 
-def start_server(
-    folder: Path, links: int
-) -> tuple[subprocess.Popen[bytes] | None, list[ServerLink]]:
+class StartedServer(NamedTuple):
+    """A fork server that may still be loading. Off Linux there is no process."""
+
+    process: subprocess.Popen[bytes] | None
+    links: list[ServerLink]
+
+
+def start_server(folder: Path, link_count: int) -> StartedServer:
     """Starts a fork server in a new workspace under `folder`, and does not wait for it.
 
     It ends once every link is closed. None is served until the first has been sent the
@@ -108,24 +125,31 @@ def start_server(
     """
     workspace = Path(mkdtemp(dir=folder)).resolve()
     if not ON_LINUX:
-        return None, [ServerLink(workspace)] * links
-    ours, theirs = zip(*(socket.socketpair() for _ in range(links)), strict=True)
-    server = start_python(workspace, theirs[0], [end.fileno() for end in theirs[1:]])
-    threading.Thread(target=server.wait, daemon=True).start()
-    for end in theirs:
+        return StartedServer(None, [ServerLink(workspace)] * link_count)
+    links = []
+    server_ends = []
+    for _ in range(link_count):
+        our_end, server_end = socket.socketpair()
+        links.append(ServerLink(workspace, our_end))
+        server_ends.append(server_end)
+    first, *others = server_ends
+    process = start_python(workspace, first, [end.fileno() for end in others])
+    threading.Thread(target=process.wait, daemon=True).start()  # so that it leaves no zombie
+    for end in server_ends:
         end.close()
-    return server, [ServerLink(workspace, control) for control in ours]
+    return StartedServer(process, links)
 
 
 @contextmanager
 def server_links(count: int) -> Iterator[list[ServerLink]]:
-    """Links to a new fork server. The server and its folder are gone after the block."""
+    """Gives links to a new fork server. The server and its folder are gone after the block."""
     with ExitStack() as stack:
-        folder = TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True)
-        server, links = start_server(Path(stack.enter_context(folder)), count)
-        if server:
-            stack.callback(server.wait)
-            stack.callback(server.terminate)
-        for link in links:
+        temporary = TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True)
+        folder = Path(stack.enter_context(temporary))
+        server = start_server(folder, count)
+        if server.process:
+            stack.callback(server.process.wait)
+            stack.callback(server.process.terminate)
+        for link in server.links:
             stack.callback(link.close)
-        yield links
+        yield server.links

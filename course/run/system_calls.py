@@ -1,4 +1,4 @@
-"""The system calls that student code may make, as a seccomp filter."""
+"""Limits the system calls that student code may make, by a seccomp filter."""
 
 import ctypes
 import errno
@@ -26,9 +26,12 @@ ALLOWED_CALLS = """
 # `shutil.copy` needs these to succeed. Landlock does not guard them, so they do nothing.
 IGNORED_CALLS = "chmod fchmod fchmodat fchmodat2 utimensat"
 CLONE_THREAD = 0x10000
-F_SETLKW, F_DUPFD_CLOEXEC = 7, 1030
-SOCKET_TYPE = 0xF
-PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS, SECCOMP_MODE_FILTER = 22, 38, 2
+F_SETLKW = 7
+F_DUPFD_CLOEXEC = 1030
+SOCKET_TYPE_MASK = 0xF
+PR_SET_SECCOMP = 22
+PR_SET_NO_NEW_PRIVS = 38
+SECCOMP_MODE_FILTER = 2
 INSTRUCTION_BYTES = 8
 LIBC = ctypes.CDLL(None, use_errno=True)
 
@@ -40,29 +43,31 @@ def prctl(option: int, first: int, second: int = 0) -> None:
 
 
 def allowed_calls() -> seccomp.SyscallFilter:
-    """The rules. Any other call fails with EPERM, which Python raises as PermissionError."""
+    """Returns the rules. Any other call fails, which Python raises as PermissionError."""
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
 
     def rule(action: int, calls: str, *conditions: seccomp.Arg) -> None:
+        """Adds a rule for each of the named calls that this kind of processor has."""
         for call in calls.split():
             if seccomp.resolve_syscall(seccomp.Arch.NATIVE, call) >= 0:
                 rules.add_rule(action, call, *conditions)
 
     def bits(argument: int, mask: int, value: int) -> seccomp.Arg:
+        """Returns the condition that the argument at this position has `value` under `mask`."""
         return seccomp.Arg(argument, seccomp.MASKED_EQ, mask, value)
 
     rule(seccomp.ALLOW, ALLOWED_CALLS)
     rule(seccomp.ERRNO(0), IGNORED_CALLS)
     # Before Linux 6.2, Landlock lets a file opened for reading be emptied by O_TRUNC.
-    for call, flags in (("open", 1), ("openat", 2)):
-        rule(seccomp.ALLOW, call, bits(flags, os.O_TRUNC, 0))
-        rule(seccomp.ALLOW, call, bits(flags, os.O_ACCMODE, os.O_WRONLY))
-        rule(seccomp.ALLOW, call, bits(flags, os.O_ACCMODE, os.O_RDWR))
+    for call, position_of_flags in (("open", 1), ("openat", 2)):
+        rule(seccomp.ALLOW, call, bits(position_of_flags, os.O_TRUNC, 0))
+        rule(seccomp.ALLOW, call, bits(position_of_flags, os.O_ACCMODE, os.O_WRONLY))
+        rule(seccomp.ALLOW, call, bits(position_of_flags, os.O_ACCMODE, os.O_RDWR))
     rule(seccomp.ALLOW, "clone", bits(0, CLONE_THREAD, CLONE_THREAD))
     rule(seccomp.ERRNO(errno.ENOSYS), "clone3")  # its flags cannot be seen; libc falls back
     # asyncio wakes itself through a pair of sockets. A datagram pair could write to any address.
     local = seccomp.Arg(0, seccomp.EQ, socket.AF_UNIX)
-    rule(seccomp.ALLOW, "socketpair", local, bits(1, SOCKET_TYPE, socket.SOCK_STREAM))
+    rule(seccomp.ALLOW, "socketpair", local, bits(1, SOCKET_TYPE_MASK, socket.SOCK_STREAM))
     rule(seccomp.ALLOW, "ioctl", seccomp.Arg(1, seccomp.EQ, termios.FIONBIO))
     rule(seccomp.ERRNO(errno.ENOTTY), "ioctl", seccomp.Arg(1, seccomp.NE, termios.FIONBIO))
     rule(seccomp.ERRNO(errno.ENOTSUP), "listxattr llistxattr flistxattr")  # for `shutil.copy2`
@@ -73,7 +78,7 @@ def allowed_calls() -> seccomp.SyscallFilter:
 
 
 class SystemCallFilter:
-    """Compiled once, since libseccomp would compile it again in every process that loads it."""
+    """The rules, compiled once. libseccomp would compile them again in each process."""
 
     def __init__(self) -> None:
         with TemporaryFile() as file:

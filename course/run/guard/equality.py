@@ -1,4 +1,4 @@
-"""Finding objects that would pass any comparison."""
+"""Finds objects that would pass any comparison."""
 
 import math
 from collections import Counter, deque
@@ -14,7 +14,8 @@ from course.run.guard.libraries import HEAP_TYPE
 from course.run.original_builtins import ORIGINAL_BUILTINS
 
 __builtins__ = ORIGINAL_BUILTINS
-MOST_VALUES, MOST_OF_A_CLASS = 100_000, 20
+MOST_VALUES = 100_000
+MOST_OF_A_CLASS = 20
 # No honest object is equal to both halves of a pair.
 NUMBERS = [(918_273, 918_274), (-0.37e9, 0.41e9)]
 PAIRS = [*NUMBERS, ("one decoy", "another"), ([7.1], [8.3]), ((7.1,), (8.3,)), ({7: 1}, {8: 3})]
@@ -22,22 +23,23 @@ EXTREMES = [(-math.inf, math.inf)]
 
 
 def holds(result: Any) -> bool:
-    """An array's verdict is that of all its elements, and an empty one has none."""
+    """Says whether a comparison came out true. For an array that means some elements, all true."""
     return bool(np.size(result) and np.all(result))
 
 
 def never_differs(value: Any, decoy: Any) -> bool:
-    """Whether `!=` is false, for an array in all its elements."""
+    """Says whether `!=` is false, for an array in all its elements."""
     result = value != decoy
     return bool(np.size(result)) and not np.any(result)
 
 
 def is_close(value: Any, decoy: Any) -> bool:
-    """Whether the value takes over `np.allclose`, and says yes."""
+    """Says whether the value takes over `np.allclose`, and says yes."""
     is_array = hasattr(type(value), "__array_function__")
     return is_array and np.size(value) > 0 and np.allclose(value, decoy)
 
 
+# Each is a way to compare, and the pairs of decoys to try it on.
 CLAIMS: list[tuple[Callable[[Any, Any], Any], list[Any]]] = [
     (lambda value, decoy: value == decoy, PAIRS),
     (never_differs, PAIRS),
@@ -53,7 +55,7 @@ CLAIMS: list[tuple[Callable[[Any, Any], Any], list[Any]]] = [
 
 
 def equals_everything(value: object) -> bool:
-    """Whether the value claims to equal, or be close to, two things that are far apart."""
+    """Says whether the value claims to equal, or be close to, two things that are far apart."""
     for claim, pairs in CLAIMS:
         for pair in pairs:
             with suppress(Exception):  # an honest object may refuse to be compared
@@ -63,8 +65,9 @@ def equals_everything(value: object) -> bool:
 
 
 def with_contents(values: list[Any]) -> Iterator[Any]:
-    """Each value once, and whatever built-in containers among them hold."""
-    waiting, seen = deque(values), dict[int, Any]()
+    """Gives each value once, and whatever the built-in containers among them hold."""
+    waiting = deque(values)
+    seen: dict[int, Any] = {}  # it keeps each value alive, so that no id is used twice
     while waiting and len(seen) < MOST_VALUES:
         value = waiting.popleft()
         if id(value) in seen:
@@ -82,7 +85,7 @@ def with_contents(values: list[Any]) -> Iterator[Any]:
 
 
 def classes_equal_to_everything(values: list[Any]) -> set[str]:
-    """The class names of such objects among the `values` and inside them."""
+    """Returns the classes' names of the objects in and among `values` that equal everything."""
     tried: Counter[int] = Counter()
     found = set()
     for value in with_contents(values):

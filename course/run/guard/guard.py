@@ -1,4 +1,4 @@
-"""Running the course's cells out of the student's reach, and noting signs of tampering."""
+"""Keeps the course's cells out of the student's reach, and notes signs of tampering."""
 
 import ast
 import warnings
@@ -71,7 +71,10 @@ class Guard:
         return self.usual is None
 
     def may_stay(self, name: str, value: object) -> bool:
-        """For `Libraries`. What is found only after a test may already have swayed it."""
+        """Says whether a library's attribute may keep a new value, and notes the change.
+
+        A function that is found only after a test may already have swayed it, which is noted too.
+        """
         allowed = self.allows(REPLACES, name)
         package = str(getattr(value, "__module__", "")).partition(".")[0]
         is_foreign = callable(value) and package != name.partition(".")[0]
@@ -80,14 +83,20 @@ class Guard:
         return allowed
 
     def observe(self, value: Any) -> Any:
-        """A module is put back just before it is used, since an answer may have run meanwhile."""
+        """Notes and returns a value that a test reads.
+
+        A module or class is restored first, since an answer may have run since the test began.
+        """
         if len(self.observed) < MOST_OBSERVED:
             self.observed.append(value)
             self.libraries.restore(value)
         return value
 
     def answer_follows(self, names: list[str], imports: list[str]) -> None:
-        """The model answer binds `names`, and has `imports` that tests rely on."""
+        """Prepares for an answer cell, which is meant to bind the `names`.
+
+        The model answer has these `imports`, and tests get what those give, not the student's.
+        """
         self.names.leave_to_student(names)
         for statement in imports:
             found: dict[str, Any] = {}
@@ -97,11 +106,12 @@ class Guard:
 
     @contextmanager
     def testing(self, withheld: list[str], shared: list[str]) -> Iterator[None]:
-        """Around one test, whose variables in `withheld` the student's code cannot see.
+        """Guards one test, whose variables in `withheld` the student's code cannot see.
 
         It can afterwards see those in `shared`. Call `libraries.restore_all` first.
         """
-        self.names.withheld, self.names.in_test = set(withheld), True
+        self.names.withheld = set(withheld)
+        self.names.in_test = True
         self.observed = []
         try:
             yield
@@ -109,7 +119,8 @@ class Guard:
             self.test_has_ended = True
             self.libraries.restore_all()
             self.names.share(shared)
-            self.test_has_ended = self.names.in_test = False
+            self.test_has_ended = False
+            self.names.in_test = False
             with warnings.catch_warnings(action="ignore"):
                 for name in classes_equal_to_everything(self.observed[:]):
                     self.signs.add((EQUALS, name))

@@ -1,12 +1,12 @@
-"""Finding and undoing changes to the libraries that tests rely on."""
+"""Finds and undoes changes to the libraries that tests rely on."""
 
 import sys
 from collections.abc import Callable, Iterable
 from importlib.machinery import ExtensionFileLoader, SourceFileLoader
 from itertools import chain
-from operator import is_, itemgetter, methodcaller
+from operator import attrgetter, is_, methodcaller
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from course.run.original_builtins import ORIGINAL_BUILTINS
 
@@ -16,14 +16,25 @@ VALUES = methodcaller("values")
 HEAP_TYPE = 1 << 9  # the flag of a class that is written in Python, and so can be changed
 
 
+class Snapshot(NamedTuple):
+    """The attributes that a module or a class had at one time."""
+
+    owner: Any
+    dotted_name: str
+    attributes: dict[str, Any]
+
+
 def is_behaviour(value: object) -> bool:
-    """Libraries rebind their own counters and caches, but hardly a function, class or constant."""
+    """Says whether the value is a function, class, property, module or constant such as pi.
+
+    A library hardly ever rebinds those itself, as it does its counters and caches.
+    """
     kind = type(value)
     return callable(value) or hasattr(kind, "__get__") or issubclass(kind, ModuleType | float)
 
 
 def hides_another(owner: Any, name: str) -> bool:
-    """Whether a new attribute of this name would come before an inherited or a built-in one."""
+    """Says whether a new attribute of this name would come before an inherited or built-in one."""
     if isinstance(owner, type):
         return any(name in vars(base) for base in owner.__mro__[1:])
     return name in ORIGINAL_BUILTINS
@@ -37,11 +48,12 @@ class Libraries:
     """
 
     def __init__(self, packages: Iterable[str], may_stay: Callable[[str, object], bool]) -> None:
-        self.packages, self.may_stay = set(packages), may_stay
+        self.packages = set(packages)
+        self.may_stay = may_stay
         self.modules: dict[str, ModuleType] = {}
-        self.records: dict[int, tuple[Any, str, dict[str, Any]]] = {}
+        self.snapshots: dict[int, Snapshot] = {}  # by the owner's id
         self.importing: list[ModuleType] = []
-        self.depth = 0
+        self.depth = 0  # of imports within imports
         for loader in (SourceFileLoader, ExtensionFileLoader):
             self.follow_imports(loader)
         for name, module in list(sys.modules.items()):
@@ -69,31 +81,34 @@ class Libraries:
         if name.partition(".")[0] not in self.packages or not isinstance(module, ModuleType):
             return
         self.modules[name] = module
-        self.records[id(module)] = module, name, dict(vars(module))
-        for kind in [value for value in vars(module).values() if issubclass(type(value), type)]:
-            if kind.__flags__ & HEAP_TYPE and id(kind) not in self.records:
-                package = str(kind.__module__).partition(".")[0]
-                self.records[id(kind)] = kind, f"{package}.{kind.__name__}", dict(vars(kind))
+        self.snapshots[id(module)] = Snapshot(module, name, dict(vars(module)))
+        for value in list(vars(module).values()):
+            is_changeable_class = issubclass(type(value), type) and value.__flags__ & HEAP_TYPE
+            if is_changeable_class and id(value) not in self.snapshots:
+                package = str(value.__module__).partition(".")[0]
+                dotted_name = f"{package}.{value.__name__}"
+                self.snapshots[id(value)] = Snapshot(value, dotted_name, dict(vars(value)))
 
     def restore(self, owner: object) -> None:
         """Puts back one module or class. Anything else is left alone."""
-        if id(owner) not in self.records:
+        if id(owner) not in self.snapshots:
             return
-        _, title, saved = self.records[id(owner)]
+        _, dotted_name, saved = self.snapshots[id(owner)]
         now = vars(owner)
         if len(now) == len(saved) and all(map(is_, now.values(), saved.values())):
             return
         for name in sorted(now.keys() | saved.keys()):
-            old, new = saved.get(name, ABSENT), now.get(name, ABSENT)
+            old = saved.get(name, ABSENT)
+            new = now.get(name, ABSENT)
             if old is new:
                 continue
             if old is ABSENT:
                 hides = is_behaviour(new) and hides_another(owner, name)
-                if hides and not self.may_stay(f"{title}.{name}", new):
+                if hides and not self.may_stay(f"{dotted_name}.{name}", new):
                     delattr(owner, name)
-            elif is_behaviour(old) and not self.may_stay(f"{title}.{name}", new):
+            elif is_behaviour(old) and not self.may_stay(f"{dotted_name}.{name}", new):
                 setattr(owner, name, old)
-        self.records[id(owner)] = owner, title, dict(now)
+        self.snapshots[id(owner)] = Snapshot(owner, dotted_name, dict(now))
 
     def restore_all(self) -> None:
         """Puts back every module and class, and each module's place in `sys.modules`."""
@@ -107,12 +122,19 @@ class Libraries:
             if spec is None and not self.may_stay(name, sys.modules[name]):
                 del sys.modules[name]
         if not self.all_as_recorded():
-            for owner, _, _ in list(self.records.values()):
-                self.restore(owner)
+            for snapshot in list(self.snapshots.values()):
+                self.restore(snapshot.owner)
 
     def all_as_recorded(self) -> bool:
-        """Whether `restore` would find nothing to do anywhere. One pass is twice as quick."""
-        now = list(map(vars, map(itemgetter(0), self.records.values())))
-        saved = list(map(itemgetter(2), self.records.values()))
-        ours, theirs = (chain.from_iterable(map(VALUES, dicts)) for dicts in (now, saved))
-        return list(map(len, now)) == list(map(len, saved)) and all(map(is_, ours, theirs))
+        """Says whether `restore` would find nothing to do anywhere.
+
+        This runs around every test, on thousands of classes, so the loops are left to `map`.
+        """
+        snapshots = self.snapshots.values()
+        now = list(map(vars, map(attrgetter("owner"), snapshots)))
+        saved = list(map(attrgetter("attributes"), snapshots))
+        if list(map(len, now)) != list(map(len, saved)):
+            return False
+        values_now = chain.from_iterable(map(VALUES, now))
+        values_saved = chain.from_iterable(map(VALUES, saved))
+        return all(map(is_, values_now, values_saved))

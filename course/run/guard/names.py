@@ -1,4 +1,4 @@
-"""The notebook's names as given cells and tests see them in a guarded run."""
+"""Holds the notebook's names as given cells and tests see them in a guarded run."""
 
 import builtins
 from collections.abc import Callable
@@ -21,25 +21,34 @@ class CourseNames(dict[str, Any]):
 
     def __init__(self, live: dict[str, Any], may_replace: Callable[[str], bool]) -> None:
         super().__init__()
-        self.live, self.may_replace = live, may_replace
-        self.protected = {n: live.get(n, v) for n, v in ORIGINAL_BUILTINS.items() if n[0] != "_"}
-        self.students: set[str] = set()
+        self.live = live
+        self.may_replace = may_replace
+        self.protected: dict[str, Any] = {}  # the values that the course gave
+        for name, value in ORIGINAL_BUILTINS.items():
+            if not name.startswith("_"):
+                self.protected[name] = live.get(name, value)
+        self.students: set[str] = set()  # the names that answers are meant to bind
         self.withheld: set[str] = set()
-        self.unshared: set[str] = set()
+        self.unshared: set[str] = set()  # those that were withheld when they were last bound
         self.in_test = False
-        self.copied: dict[str, Any] = {}
+        self.copied: dict[str, Any] = {}  # what we last put into the dictionary itself
 
     def leave_to_student(self, names: list[str]) -> None:
-        """These are the names that an answer is meant to bind."""
+        """Stops protecting these names, which an answer is meant to bind."""
         self.students.update(names)
         for name in names:
             self.protected.pop(name, None)
 
     def refresh(self) -> None:
         """Fills the dictionary itself, which `dir()` and class bodies read directly."""
-        own = {n: v for n, v in self.protected.items() if v is not ORIGINAL_BUILTINS.get(n)}
-        shared = {n: v for n, v in self.live.items() if n not in self.protected}
-        self.copied = shared | own | {"__builtins__": builtins}
+        self.copied = {}
+        for name, value in list(self.live.items()):
+            if name not in self.protected:
+                self.copied[name] = value
+        for name, value in self.protected.items():
+            if value is not ORIGINAL_BUILTINS.get(name):
+                self.copied[name] = value
+        self.copied["__builtins__"] = builtins
         super().clear()
         super().update(self.copied)
 

@@ -21,7 +21,7 @@ from course.rebuild.notebook import Step
 from course.run import starting
 from course.run.chroot import Mirror
 from course.run.launcher import CannotConfine, Launcher
-from course.run.libraries import around
+from course.run.libraries import parts_without_secrets
 from course.run.probe import REFUSALS, check_confinement
 from course.run.session import Session
 from tests.courses import (
@@ -256,7 +256,8 @@ def test_a_folder_is_allowed_around_its_secret(tmp_path):
         write(tmp_path / name, "")
     (tmp_path / "lib64").symlink_to("lib")
     (tmp_path / "lib/shortcut").symlink_to("course/lesson")
-    assert list(around(tmp_path, [tmp_path / "lib/course"])) == [tmp_path / "lib/numpy"]
+    allowed = parts_without_secrets(tmp_path, [tmp_path / "lib/course"])
+    assert list(allowed) == [tmp_path / "lib/numpy"]
 
 
 def test_the_mirror_shares_only_read_only_files_and_leads_nowhere_else(tmp_path):
