@@ -167,6 +167,13 @@ def test_a_groups_share_is_not_shown_as_what_the_checks_gave(tiny):
     assert entry["score"] == 2 and explanation in " ".join(entry["output"].split())
 
 
+def test_gradescope_flags_a_score_that_is_to_be_confirmed_and_does_not_make_it_zero(tiny):
+    status = by_student(tiny)["ada"]
+    status.sheet.scores[KEY] = status.sheet.scores[KEY]._replace(recheck="it may fit a group")
+    results = gradescope_results(tiny, status.sheet, status.result, [], Visibility.VISIBLE)
+    assert (results["tests"][0]["name"], results["score"]) == (FLAGGED, 4)
+
+
 def test_an_ordinary_test_groups_by_the_line_that_failed(tiny):
     key = ("sums", "test-half")
     assert list(map(students_in, groups_of(tiny, key))) == [["bob", "cy"], ["dee"]]
