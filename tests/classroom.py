@@ -215,7 +215,9 @@ def replace_run(assignment, student, result):
     """As if the grader had given this result for the student's work."""
     reads = Surroundings(assignment.course.root).reads_of(Observed())
     with assignment.course.lock():
-        ClassRecord(assignment).add_run(student, result, reads, {})
+        record = ClassRecord(assignment)
+        record.add_run(student, result, reads, {})
+        record.sync([student])
 
 
 def words(path):

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from concurrent.futures import Future
 
 ShowProgress = Callable[[int, int], None]  # it is given how many are done, and of how many
+# Writing to the gradebook waits for the disk, which can take longer than grading a student.
+STUDENTS_PER_SYNC = 10
 
 
 class MovedScore(NamedTuple):
@@ -132,8 +134,13 @@ class Batch:
             self.read_by_model = read_by_model.result()
             if finishing is None:
                 finishing = grade_all(workers, by_student)
+            unsynced = []
             for done, (student, future) in enumerate(finishing, start=1):
                 self._record_result(by_student[student], reply_or_fault(future))
+                unsynced.append(student)
+                if len(unsynced) == STUDENTS_PER_SYNC or done == len(attempts):
+                    self.record.sync(unsynced)
+                    unsynced = []
                 self.progress(done, len(attempts))
 
     def _record_result(self, attempt: Attempt, graded: Graded) -> None:

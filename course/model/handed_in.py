@@ -258,21 +258,28 @@ def other_assignments(assignment: Assignment) -> list[Assignment]:
     return others
 
 
+@cache
+def _notebooks_of_course(assignment: Assignment) -> list[_SourceNotebook]:
+    """Returns this assignment's notebooks and then the others', each with its features."""
+    sources = []
+    for owner in (assignment, *other_assignments(assignment)):
+        for notebook in owner.notebooks:
+            sources.append(_SourceNotebook(owner, notebook, NotebookFeatures.of_source(notebook)))
+    return sources
+
+
 def original_of(assignment: Assignment, cells: Sequence[SubmittedCell]) -> Notebook:
     """Returns the assignment's notebook that a student's cells are a copy of.
 
     Raises Unreadable if they are like none, or more like one of another assignment.
     """
-    sources = []
-    for owner in (assignment, *other_assignments(assignment)):
-        for notebook in owner.notebooks:
-            sources.append(_SourceNotebook(owner, notebook, NotebookFeatures.of_source(notebook)))
+    sources = _notebooks_of_course(assignment)
     file = NotebookFeatures.of_submitted(cells, [source.features for source in sources])
     possible = [source for source in sources if source.features.coverage_by(file) >= LEAST_COVERAGE]
     if not possible:
         raise Unreadable("is a notebook, but not one of this assignment's")
     best = max(possible, key=lambda source: source.features.similarity_to(file))
-    if best.assignment is not assignment:
+    if best.assignment.name != assignment.name:
         raise Unreadable(f"is a notebook of another assignment, '{best.assignment.name}'")
     return best.notebook
 

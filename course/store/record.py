@@ -415,11 +415,13 @@ class ClassRecord:
     def add_run(
         self, student: str, result: Result, reads: Reads, notebooks: dict[str, str]
     ) -> None:
-        """Stores a run of the student's visible files, unless they changed during grading."""
+        """Stores a run of the student's visible files, unless they changed during grading.
+
+        It counts from now on, but nbgrader shows it only after the next `sync`.
+        """
         if StudentFolder(self.submissions, student).visible_digest == result.submission_digest:
             folder = self.course.autograded(student, self.assignment.name)
             write_run(folder, result, reads, notebooks)
-        self.sync([student])
 
     # Checks on the whole class. Everyone must have been read first.
 
