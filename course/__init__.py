@@ -3,4 +3,4 @@
 Each stage that a notebook goes through has a sub-package. docs/architecture.md lists them.
 """
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"

@@ -40,6 +40,8 @@ class Importer:
 
     def new_decisions(self, stored: Decisions) -> list[DecisionRow]:
         """Returns a decision for each change. `stored` has the student's decisions so far."""
+        if self.now.has_scores_of(self.written):  # as for nearly every student
+            return []
         return [*self._new_marks(stored), *self._new_comments(), *self._new_flags()]
 
     def _answer_shown(self, name: str) -> str:

@@ -63,6 +63,14 @@ class TableValues:
         values.grades = {name: GradeRow(*grade) for name, grade in values.grades.items()}
         return values
 
+    def has_scores_of(self, other: "TableValues") -> bool:
+        """Says whether the other values have the same scores, comments and flags."""
+        return (
+            self.grades == other.grades
+            and self.comments == other.comments
+            and sorted(self.flagged) == sorted(other.flagged)
+        )
+
 
 def save_note(db: Database, row_id: str, values: TableValues) -> None:
     """Notes in `course_view` what we wrote for the submission or assignment with this id."""
@@ -78,15 +86,6 @@ class SubmissionRows:
     notebook_ids: dict[str, str] = field(default_factory=dict)  # in `submitted_notebook`, by name
     now: TableValues = field(default_factory=TableValues)
     written: TableValues = field(default_factory=TableValues)
-
-    def has_scores_of(self, wanted: TableValues) -> bool:
-        """Says whether the rows already have these cells, scores, comments and flags."""
-        return (
-            self.written.answers.keys() == wanted.answers.keys()
-            and self.now.grades == wanted.grades
-            and self.now.comments == wanted.comments
-            and sorted(self.now.flagged) == wanted.flagged
-        )
 
     @property
     def date_from_nbgrader(self) -> datetime | None:

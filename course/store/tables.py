@@ -128,7 +128,8 @@ class Tables:
             return
         if with_scores:
             wanted = wanted_scores(status, rows.written)
-            if is_new or not rows.has_scores_of(wanted):
+            has_same_cells = rows.written.answers.keys() == wanted.answers.keys()
+            if is_new or not has_same_cells or not rows.now.has_scores_of(wanted):
                 self._write_scores(status.student, rows, wanted)
         else:
             wanted = replace(rows.written)
