@@ -1,4 +1,9 @@
-"""Describes what a wrong answer did, so that those which did the same can be put together."""
+"""Describes what a wrong answer did, so that those which did the same can be put together.
+
+That description is a `Behaviour`. Teaching assistants (TAs) see the answers in groups by it, and
+may name a group's mistake. The next release *teaches* the name to the self-check, if that can
+recognise the mistake. `declared.py` explains *spec*, *case* and *reading*.
+"""
 
 import textwrap
 from collections.abc import Sequence
@@ -23,7 +28,7 @@ from course.model.named_mistakes import ORDINARY_TEST
 from course.model.notebook import Cell
 from course.records import Behaviour, MistakeFound
 
-DIGITS = 16  # of an id
+ID_LENGTH = 16
 LONGEST_RESULTS = 200_000  # characters; longer ones are alike only if they are exactly the same
 LONGEST_EVIDENCE = 3000
 LONGEST_VALUES = 60
@@ -31,50 +36,58 @@ MOST_INPUTS_LISTED = 24
 # The self-check sees only the kind of an error, and any slip of the hand gives one of these.
 VAGUE_ERRORS = {"NameError", "AttributeError", "TypeError"}
 
+# These are the reasons why a mistake's name cannot be taught to the self-check.
 ONLY_EXAMPLES = "the self-check tries only examples, which say too little"
 NOT_SEEN = "the self-check cannot see it by its results"
 SAYS_TOO_LITTLE = "its results say too little, since many mistakes would give them"
 
 
 @dataclass(frozen=True)
-class Inputs:
-    """What is the same for all students about a spec's inputs."""
+class DescribedInputs:
+    """Describes a spec's inputs, which are the same for all students."""
 
-    spec: Spec
+    spec: Spec  # kept alive, so that no other spec gets its id
     digest: str
-    lines: list[str]  # for each case
-    smallest_first: list[int]
+    lines: list[str]  # each case's arguments as one line of text
+    smallest_first: list[int]  # the numbers of the cases
 
 
-KNOWN_INPUTS: dict[int, Inputs] = {}  # by the spec's id
+KNOWN_INPUTS: dict[int, DescribedInputs] = {}  # by the spec's id
 
 
 def in_one_line(values: Sequence[Any]) -> str:
-    """Returns some arguments, or the parts of a result, cut short."""
+    """Returns some arguments, or the parts of a result, as one short line of text."""
     return textwrap.shorten(", ".join(map(written, values)), LONGEST_VALUES, placeholder=" …")
 
 
-def inputs_of(spec: Spec) -> Inputs:
+def inputs_of(spec: Spec) -> DescribedInputs:
     """Returns the spec's inputs, which are described only once."""
     if id(spec) not in KNOWN_INPUTS:
         lines = [f"({in_one_line(case)})" for case in spec.cases]
         order = sorted(range(len(spec.cases)), key=lambda case: bulk(spec.cases[case]))
-        KNOWN_INPUTS[id(spec)] = Inputs(spec, inputs_digest(spec), lines, order)
+        KNOWN_INPUTS[id(spec)] = DescribedInputs(spec, inputs_digest(spec), lines, order)
     return KNOWN_INPUTS[id(spec)]
 
 
 def behaviour_with(cause: list[object], evidence: str, hidden: str = "") -> Behaviour:
-    """Returns the behaviour that has this cause and these encoded results."""
+    """Returns a new behaviour, whose id is a digest of `cause` and `hidden`.
+
+    `cause` lists what must be equal for two answers to be grouped. `evidence` is for a TA to read,
+    and `hidden` has the encoded results on the hidden inputs.
+    """
     return Behaviour(
-        id=digest([cause, hidden])[:DIGITS],
-        cause=digest(cause)[:DIGITS],
+        id=digest([cause, hidden])[:ID_LENGTH],
+        cause=digest(cause)[:ID_LENGTH],
         evidence=valid_text(evidence[:LONGEST_EVIDENCE]),
         hidden=hidden if len(hidden) <= LONGEST_RESULTS else "",
     )
 
 
 def ordinary_behaviour(cell: Cell, outcome: Outcome, cause: str, code: str) -> Behaviour:
-    """Returns the behaviour in an ordinary test: the line that failed, and the kind of error."""
+    """Returns the behaviour in an ordinary test: the line that failed, and the kind of error.
+
+    `cause` says in words what ended the test, and `code` is the student's code that it tested.
+    """
     if outcome.failure:
         line = outcome.failure.line.strip()
         kind = outcome.failure.kind.__name__
@@ -99,12 +112,12 @@ def gives_nothing(outcomes: Outcomes) -> bool:
 
 @dataclass
 class WrongCalls:
-    """The grader's calls of a wrong answer to a declared exercise, and what the student is told."""
+    """Works out the behaviour of a wrong answer to a declared exercise, from the grader's calls."""
 
     calls: Calls
-    mistake: MistakeFound
+    mistake: MistakeFound  # what the student is told
     self_check: SelfCheckResult | None
-    code: str
+    code: str  # the student's
 
     def __post_init__(self) -> None:
         self.spec = self.calls.spec
@@ -142,8 +155,10 @@ class WrongCalls:
         """Returns a line for each input, so that a TA sees all that a group has in common."""
         inputs = inputs_of(self.spec)
         order = sorted(inputs.smallest_first, key=lambda case: case not in self.wrong_cases)
+        if len(order) <= 1:  # `evidence` has shown it already
+            return []
         lines = []
-        for case in order[:MOST_INPUTS_LISTED] if len(order) > 1 else ():
+        for case in order[:MOST_INPUTS_LISTED]:
             if case not in self.wrong_cases:
                 lines.append(f"✓ {inputs.lines[case]}")
                 continue
@@ -154,8 +169,8 @@ class WrongCalls:
         return lines
 
     @cached_property
-    def is_unread(self) -> bool:
-        """Whether a result could not be read, or there is only an error from no known line."""
+    def has_unknown_results(self) -> bool:
+        """Says whether a result could not be read, or there are only errors from no known line."""
         calls = self.calls
         if any(trial.parts is None and not trial.error_name for trial in calls.trials):
             return True
@@ -165,7 +180,7 @@ class WrongCalls:
 
     @cached_property
     def cause(self) -> list[object]:
-        """All that has to be exactly the same in another answer of the same group."""
+        """Returns all that has to be exactly the same in another answer of the same group."""
         calls = self.calls
         cause: list[object] = [inputs_of(self.spec).digest, self.wrong_cases, self.error_names]
         cause.append(calls.results.is_banned)
@@ -177,7 +192,7 @@ class WrongCalls:
         if gives_nothing(calls.outcomes):
             cause += [self.mistake.name, "".join(self.mistake.line.split())]
             cause.append(self.self_check.printed if self.self_check else "")
-        if self.is_unread:  # nothing shows that two such answers have anything in common
+        if self.has_unknown_results:  # nothing shows that two such answers have anything in common
             cause.append(self.code)
         return cause
 
@@ -193,7 +208,7 @@ class WrongCalls:
         return AnswerResults(inputs_of(public).digest, public.tolerance, outcomes, error_names)
 
     def why_not_taught(self, results: AnswerResults | None, public: Spec) -> str:
-        """Returns why a self-check must not name answers by these results. It may be empty."""
+        """Returns why a self-check must not name answers by these results, or "" if it may."""
         if not foretells_points(public):
             return ONLY_EXAMPLES
         if results is None or not self.wrong_cases:
@@ -201,7 +216,7 @@ class WrongCalls:
         pairs = zip(results.outcomes[: public.checked], public.right, strict=False)
         if all(parts_agree(*pair, public.tolerance) for pair in pairs):
             return NOT_SEEN
-        if self.is_unread or VAGUE_ERRORS.intersection(results.error_names):
+        if self.has_unknown_results or VAGUE_ERRORS.intersection(results.error_names):
             return SAYS_TOO_LITTLE
         given = [parts for parts in results.outcomes if parts is not None]
         is_always_same = len(results.outcomes) > 1 and all(

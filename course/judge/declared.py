@@ -2,6 +2,10 @@
 
 The points come from a process that sees hidden inputs, and hands back results alone. The words come
 from a process that has never seen a hidden input.
+
+A *spec* holds a set of inputs, the *cases*, with their right results. An exercise has two:
+`exercise.hidden` for grading, and `exercise.spec` for the self-check. A *reading* is a result as
+plain data, in the form that `exercises/reading.py` gives it.
 """
 
 import ast
@@ -40,53 +44,68 @@ SELF_CHECK_RESULT = TypeAdapter(SelfCheckResult)
 
 
 class BrokenDeclaration(Exception):
-    """An exercise cannot be imported or recorded, so its test gives no score to anyone."""
+    """Says that an exercise's own code has failed, so that its test gives nobody a score."""
 
 
-def resolve_reply(reference: Any) -> Any:
-    """Returns a reading as its record, and any other record as fields that are still to check."""
+def _resolve_record_in_reply(reference: Any) -> Any:
+    """Decodes one record in a reply from the student's process.
+
+    A record that is part of a reading, such as a table, is returned as it is. Any other is returned
+    as a dictionary, since pydantic checks the types in a dictionary but trusts those in an object.
+    """
     record = resolve_record(reference)
     return record if isinstance(record, RECORDS) else vars(record)
 
 
 @dataclass(frozen=True, eq=False)
 class DeclaredTest:
-    """A test cell, its exercise, and the expression that gives the student's answer."""
+    """Holds a test cell with its exercise, and tries a student's answer on that exercise."""
 
     cell: Cell
     exercise: Exercise
-    answer: str
-    has_more: bool  # whether the hidden part does more than import and grade
-    requests: dict[object, str] = field(default_factory=dict)  # they are the same for everyone
+    answer: str  # the expression that gives the student's answer, which is usually just its name
+    has_other_statements: bool  # the hidden part does more than import and grade
+    # The encoded requests are the same for every student, so each is made only once.
+    case_requests: dict[tuple[int, float], str] = field(default_factory=dict)  # by spec and limit
+    self_check_requests: dict[float, str] = field(default_factory=dict)  # by time limit
 
     @property
     def name(self) -> str:
-        """What the student's function, class or variable is called."""
+        """Returns the name of the function, class or variable that students are asked for."""
         return self.exercise.hidden.name
 
     def _ask(
-        self, session: Session, action: str, request: str, kind: TypeAdapter[Result]
+        self, session: Session, action: str, request: str, reply_type: TypeAdapter[Result]
     ) -> Result:
+        """Has the process run `Host.<action>` on the answer, and returns the checked reply.
+
+        Raises Stopped if the process ends, or if its reply is not of `reply_type`.
+        """
         process = session.running()
         process.start_clock()
         reply = session.request(process, action, self.answer, request)
         try:
-            return kind.validate_python(Decoder(resolve_reply).decode(reply.value))
+            return reply_type.validate_python(Decoder(_resolve_record_in_reply).decode(reply.value))
         except Exception:  # whatever a library makes of a forged reply
             raise unreadable_result() from None
 
     def try_cases(self, session: Session, spec: Spec) -> "Tried":
-        """Has the session's process call the answer on the cases of one of the exercise's specs."""
+        """Has the session's process call the answer on each of the spec's cases.
+
+        If the process ends or its reply cannot be read, every call counts as having no result.
+        """
         seconds = session.launcher.limits.seconds
-        key = id(spec), seconds
-        if key not in self.requests:
-            self.requests[key] = trusted_text((replace(spec.calling, seconds=seconds), spec.cases))
+        key = (id(spec), seconds)
+        if key not in self.case_requests:
+            # The process is told how to call the answer and with what, but not the right results.
+            how_to_call = replace(spec.calling, seconds=seconds)
+            self.case_requests[key] = trusted_text((how_to_call, spec.cases))
         try:
-            results = self._ask(session, "try_cases", self.requests[key], CALL_RESULTS)
+            results = self._ask(session, "try_cases", self.case_requests[key], CALL_RESULTS)
             return Tried(Calls.of(spec, results))
         except Stopped as stop:
             return Tried(Calls.cut_short(spec), stop)
-        except ValueError:
+        except ValueError:  # the reply has the wrong number of calls, or of parts in a result
             return Tried(Calls.cut_short(spec), unreadable_result())
 
     def self_check(
@@ -96,13 +115,15 @@ class DeclaredTest:
 
         Raises Stopped if the student's code prevents that.
         """
-        if seconds not in self.requests:
-            spec = completed(self.exercise.spec, self.cell, cells, seconds)
-            self.requests[seconds] = trusted_text(spec)
-        result = self._ask(session, "self_check", self.requests[seconds], SELF_CHECK_RESULT)
+        if seconds not in self.self_check_requests:
+            spec_as_released = completed(self.exercise.spec, self.cell, cells, seconds)
+            self.self_check_requests[seconds] = trusted_text(spec_as_released)
+        request = self.self_check_requests[seconds]
+        result = self._ask(session, "self_check", request, SELF_CHECK_RESULT)
         if len(result.earned) != len(self.exercise.checks):
             raise unreadable_result()
-        if self.cell.points:  # which the notebook's checks share, and not the declared ones
+        if self.cell.points:
+            # The self-check counts out of the cell's points, and a `Report` out of the exercise's.
             scale = self.exercise.hidden.points / self.cell.points
             result.earned = [round(earned * scale, 9) for earned in result.earned]
         if result.missing_module:
@@ -112,23 +133,26 @@ class DeclaredTest:
 
 @dataclass(frozen=True)
 class Tried:
-    """The calls of an answer, and how they ended its process if they did."""
+    """Holds the calls of an answer on a spec's cases."""
 
     calls: Calls
-    stopped: Stopped | None = None
+    stopped: Stopped | None = None  # set only if the whole process was lost, or its reply was
 
     @property
     def was_cut_short(self) -> bool:
-        """Whether the answer ran out of time or memory, or ended Python."""
+        """Says whether a call ran out of time or memory, even if its process lived on.
+
+        It is also True whenever `stopped` is set.
+        """
         return self.calls.results.was_stopped
 
 
 @dataclass(frozen=True)
 class Explained:
-    """The outcome of a declared exercise that the self-check has been heard on."""
+    """Holds the outcome of a declared exercise, with what the self-check found added to it."""
 
     outcome: Outcome
-    is_attempted: bool
+    is_attempted: bool  # False if the self-check found that the answer was left blank
 
 
 def finding_for_stop(name: str, stop: Stopped, seconds: float) -> Finding:
@@ -138,78 +162,104 @@ def finding_for_stop(name: str, stop: Stopped, seconds: float) -> Finding:
     return out_of_time(name, seconds) if stop.kind is TimeoutError else crash(name)
 
 
-def has_other_share(exercise: Exercise, public: SelfCheckResult, report: Report) -> bool:
-    """Says whether the self-check and the grade disagree over a share that a mistake earns."""
-    promised = round(sum(public.earned) / exercise.hidden.points, 4)
-    given = round(report.earned / exercise.hidden.points, 4)
-    shares = {round(one.earns, 4) for one in exercise.mistakes if one.earns is not None}
-    return (
-        foretells_points(exercise.hidden) and promised != given and bool({promised, given} & shares)
-    )
+def _disagree_over_partial_credit(
+    exercise: Exercise, self_check: SelfCheckResult, report: Report
+) -> bool:
+    """Says whether the self-check and the grade differ, and one gives a mistake's partial credit.
+
+    An author may declare that a known mistake earns a share of the points.
+    """
+    share_in_self_check = round(sum(self_check.earned) / exercise.hidden.points, 4)
+    share_in_grade = round(report.earned / exercise.hidden.points, 4)
+    if not foretells_points(exercise.hidden) or share_in_self_check == share_in_grade:
+        return False
+    shares_of_mistakes = {round(one.earns, 4) for one in exercise.mistakes if one.earns is not None}
+    return share_in_self_check in shares_of_mistakes or share_in_grade in shares_of_mistakes
 
 
 def explain(
     test: DeclaredTest, hidden: Tried, session: Session, cells: tuple[Cell, ...]
 ) -> Explained:
-    """Asks the self-check about an answer that is not clearly right on the hidden inputs.
+    """Runs the self-check on an answer that is not clearly right, and adds what it finds.
 
-    The session must never have seen a hidden input, of any exercise. It must have run the notebook,
+    `hidden` has the answer's calls on the hidden inputs, which were made in another process. This
+    session must never have seen a hidden input, of any exercise. It must have run the notebook,
     which has these `cells`, up to the test.
     """
     seconds = session.launcher.limits.seconds
     allowed = min(seconds, SECONDS_TO_FIND_A_HANG) if hidden.was_cut_short else seconds
     stopped = hidden.stopped
-    public = None
+    self_check = None
     if not stopped:
         try:
-            public = test.self_check(session, cells, allowed)
+            self_check = test.self_check(session, cells, allowed)
         except Stopped as stop:
             stopped = stop
-    report = explained_report(test.exercise, hidden.calls, public)
-    finding = public.finding if public else None
+    report = explained_report(test.exercise, hidden.calls, self_check)
+    finding = self_check.finding if self_check else None
+
+    # The student is told what the self-check found, except in the first two of these cases:
+    # 1. A process was lost, so all that is known is how it ended.
+    # 2. A hidden call was cut short, and the self-check has found no other cause.
+    # 3. The self-check runs the grader's own checks, yet sees nothing wrong.
+    # 4. The self-check and the grade disagree over partial credit.
     doubt = ""
     if report.mistake and stopped:
         report.mistake = finding_for_stop(test.name, stopped, seconds)
     elif hidden.was_cut_short and (finding is None or finding.name == TOO_LONG):
         line = finding.line if finding else ""
         report.mistake = replace(out_of_time(test.name, seconds), line=line)
-    elif finding is None and all(check.drawn for check in test.exercise.hidden.checks):
+    elif finding is None and foretells_points(test.exercise.hidden):
         doubt = "the self-check gives ✓, but the answer fails on other inputs"
-    elif public and has_other_share(test.exercise, public, report):
+    elif self_check and _disagree_over_partial_credit(test.exercise, self_check, report):
         doubt = "the self-check gives other points, because only some inputs show a known mistake"
+
     if stopped or hidden.was_cut_short:
         cause = stopped or "ran out of time or memory"
         text = f"{test.cell.exercise}: while it was being tested, the code {cause}."
         session.notes.append(Note(kind="limit", text=text, cell=test.cell.name))
-    outcome = Outcome(report=report, self_check=public, stopped=stopped, doubt=doubt)
-    return Explained(outcome, is_attempted=public is None or public.is_attempted)
+    outcome = Outcome(report=report, self_check=self_check, stopped=stopped, doubt=doubt)
+    return Explained(outcome, is_attempted=self_check is None or self_check.is_attempted)
 
 
 @cache
 def declared_test(cell: Cell) -> DeclaredTest | None:
-    """Returns the cell's declared exercise, or None for another test. Raises BrokenDeclaration."""
+    """Returns the cell's declared exercise, or None if it is another kind of test.
+
+    The cell either calls `Exercise.here`, or imports an exercise from a module and ends on
+    `EXERCISE.grade(answer)`. Raises BrokenDeclaration.
+    """
     if cell.declares:
-        return DeclaredTest(cell, exercise_of(cell).exercise, cell.declares.name, has_more=False)
+        exercise = exercise_of(cell).exercise
+        return DeclaredTest(cell, exercise, cell.declares.name, has_other_statements=False)
+    return _test_of_imported_exercise(cell)
+
+
+def _test_of_imported_exercise(cell: Cell) -> DeclaredTest | None:
+    """Returns the test of a cell that ends on `EXERCISE.grade(answer)`, or None for any other."""
     try:
         *before, last = ast.parse(graded_code(cell)).body
     except (SyntaxError, ValueError):
         return None
     match last:
-        case ast.Expr(ast.Call(ast.Attribute(owner, "grade"), [answer], [])):
+        case ast.Expr(ast.Call(ast.Attribute(exercise_node, "grade"), [answer], [])):
             imports: list[ast.stmt] = [node for node in before if isinstance(node, IMPORTS)]
         case _:
             return None
-    needed = set(names_read(owner)) - BUILT_IN
+
+    # Only the imports are run here, so they alone have to provide the exercise.
+    needed = set(names_read(exercise_node)) - BUILT_IN
     imported = set(bindings(imports))
     if not needed or not (needed <= imported or "*" in imported):
         return None
     names: dict[str, Any] = {}
     try:
         exec(ast.unparse(ast.Module(imports, [])), names)
-        exercise = eval(ast.unparse(owner), names) if needed <= names.keys() else None
+        exercise = eval(ast.unparse(exercise_node), names) if needed <= names.keys() else None
         if not isinstance(exercise, Exercise):
             return None
-        exercise.recording  # noqa: B018 (it runs the reference)
+        exercise.recording  # noqa: B018 (this runs the right answer, which may fail)
     except (Exception, SystemExit) as error:  # the author's modules may raise anything
         raise BrokenDeclaration(in_authors_words(error)) from error
-    return DeclaredTest(cell, exercise, ast.unparse(answer), has_more=imports != before)
+    has_other_statements = imports != before
+    return DeclaredTest(cell, exercise, ast.unparse(answer), has_other_statements)

@@ -29,12 +29,16 @@ from course.text.names import IMPORTS, name_use
 from course.text.syntax import bound_names, final_expression, statements
 
 TEST_FILE = "<test>"
-PATIENCE = 30  # time limits, for what one test cell does apart from the student's code
+# A test's own code may take this many times the limit that is set for student code.
+TEST_TIME_FACTOR = 30
 GRACE_SECONDS = 5  # on a busy machine, little of the time that passes is this process's
 
 
 class BuiltIns(dict[str, Any]):
-    """Finds a `TestNames`' names for a class body, which skips the `__missing__` of its globals."""
+    """Serves as the tests' built-in names, and falls back on `TestNames`.
+
+    A class body does not ask the `__missing__` of its globals, but does ask that of its built-ins.
+    """
 
     def __init__(self, names: "TestNames") -> None:
         super().__init__(vars(builtins))
@@ -45,7 +49,7 @@ class BuiltIns(dict[str, Any]):
 
 
 class TestNames(dict[str, Any]):
-    """Is the globals of a notebook's tests in the grader.
+    """Serves as the globals of those of a notebook's tests that run in the grader.
 
     It looks for a name among the tests' own, then among the source's imports and given functions,
     and then among the student's. Imports and given functions are run again here, since the student
@@ -112,7 +116,7 @@ def time_limit(seconds: float) -> Iterator[None]:
 
 @cache
 def graded_code(cell: Cell) -> str:
-    """Returns the part of the cell that the grader runs."""
+    """Returns the code that the grader runs. Of a self-check's cell, that is the hidden part."""
     if SELF_CHECK not in cell.tags:
         return cell.source
     lines = [line for region in secrets(cell) for line in region.lines]
@@ -121,7 +125,7 @@ def graded_code(cell: Cell) -> str:
 
 @dataclass(frozen=True)
 class CompiledTest:
-    """A test's statements, and the expression at its end that gives the cell's value."""
+    """Holds a test's statements, and the expression at its end that gives the cell's value."""
 
     body: CodeType
     last_value: CodeType
@@ -153,7 +157,7 @@ def failure_of(cell: Cell, error: BaseException) -> Failure:
 
 
 def evaluate(cell: Cell, names: TestNames, seconds: float, with_last_line: bool) -> Outcome:
-    """Runs the test's code in this process."""
+    """Runs the test's code in this process, and its final expression only if `with_last_line`."""
     complaints = io.StringIO()
     try:
         with (
@@ -184,7 +188,9 @@ def run_in_grader(
     """Runs a test cell here, on the objects of the session's process."""
     connection = StudentConnection(session)
     names.connect(connection)
-    outcome = evaluate(cell, names, PATIENCE * session.launcher.limits.seconds, with_last_line)
+    outcome = evaluate(
+        cell, names, TEST_TIME_FACTOR * session.launcher.limits.seconds, with_last_line
+    )
     if connection.stopped:  # a hang is not the error that a test hoped to catch
         session.note_stop(step, connection.stopped)
         return Outcome(stopped=connection.stopped)

@@ -12,7 +12,10 @@ from course.run.session import Session
 
 
 def changed_files(cell: Cell, session: Session) -> frozenset[str]:
-    """Returns the instructor's modules, and the files that the test names, that have changed."""
+    """Returns those of the instructor's files that the test relies on and the code has changed.
+
+    A test is taken to rely on every module, and on each other file whose name it holds.
+    """
     launcher = session.launcher
     scratch = Path(session.running().scratch.name)
     changed = set()

@@ -1,4 +1,9 @@
-"""Judges one rebuilt notebook."""
+"""Judges one rebuilt notebook: it runs the tests, scores them, and collects what reports show.
+
+A *step* is one cell of the rebuilt notebook, and a *session* runs steps in a student's process. An
+*obstacle* is something that the code tried which may work at home but fails in the grader, such as
+using the network.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -30,7 +35,7 @@ LONGEST_ATTEMPT = 250
 
 @dataclass
 class Judged:
-    """What came of running a notebook. Tests are known by their cells' names."""
+    """Holds all that came of running a notebook. Each test goes by its cell's name."""
 
     outputs: dict[Step, Output] = field(default_factory=dict)
     verdicts: dict[str, Verdict] = field(default_factory=dict)
@@ -49,7 +54,7 @@ def up_to_last(steps: list[Step], wanted: list[Step]) -> list[Step]:
 
 
 class NotebookJudge:
-    """Fills `judged` for one notebook. `judge` runs it as often as that takes."""
+    """Judges one notebook, which it runs as many times as that takes."""
 
     def __init__(self, steps: list[Step], session: Session, model: ModelAnswers) -> None:
         self.steps = steps
@@ -70,30 +75,34 @@ class NotebookJudge:
         run = TestRun(up_to_last(self.steps, list(self.tests)), self.model.plan, self.session)
         self.session.start_over()
         self._forget_made_up_modules()
-        self._collect_outputs_and_explain(run)
+        self._run_without_hidden_inputs(run)
         self.session.close()
         self._judge_chains(run)
         self._score(run)
-        self._question_passes(run)
+        self._apply_second_opinion(run)
         self._name_syntax_errors()
         self._name_obstacles(run)
         self._describe_wrong_answers(run)
         return self.judged
 
-    def _flag(self, cell: Cell, sentence: str) -> None:
+    def _add_doubt(self, cell: Cell, sentence: str) -> None:
+        """Adds a note that asks a person to confirm the cell's score."""
         text = f"{cell.exercise}: {sentence}"
         self.judged.notes.append(Note(kind="doubt", text=text, cell=cell.name))
 
     def _forget_made_up_modules(self) -> None:
-        """Keeps only the modules that a cell names. Another could spell a hidden input."""
+        """Forgets each module that the code asked for but no cell names.
+
+        Notes quote these names, and code could leak a hidden input by importing a module named so.
+        """
         sources = [step.source for step in self.steps]
         sources += [cell.source for cell in self.tests.values()]
         text = "\n".join(sources)
         for modules in (self.session.missing_modules, self.session.observed.looked_for):
             modules -= {module for module in modules if module.partition(".")[0] not in text}
 
-    def _without_hidden_inputs(self, step: Step) -> Step | None:
-        """Returns what runs of a step when the tests do not.
+    def _harmless_part_of(self, step: Step) -> Step | None:
+        """Returns the part of a step that may run where no hidden input may be seen, if any.
 
         The visible part of a test runs if a later cell uses a name from it, and it did not hang.
         """
@@ -107,8 +116,11 @@ class NotebookJudge:
                 return Step(step.source, is_code=True, cell=replace(cell, role=Role.GIVEN))
         return None
 
-    def _collect_outputs_and_explain(self, run: TestRun) -> None:
-        """Gets all that a report quotes from a run of its own, which sees no hidden input."""
+    def _run_without_hidden_inputs(self, run: TestRun) -> None:
+        """Runs the notebook again, for its outputs and for the self-checks of wrong answers.
+
+        A report may quote these, because this process sees no hidden input.
+        """
         wanted = []
         for step in self.steps:
             may_show_something = step.runs and step.is_students and step not in self.session.silent
@@ -119,10 +131,11 @@ class NotebookJudge:
                 self.judged.outputs[step] = self.session.run(step, with_pictures=step.is_students)
             elif step.cell and step.cell.name in run.unexplained:
                 self._explain(step.cell, run)
-            elif visible_part := self._without_hidden_inputs(step):
+            elif visible_part := self._harmless_part_of(step):
                 self.session.run(visible_part)
 
     def _explain(self, cell: Cell, run: TestRun) -> None:
+        """Adds the self-check's findings to the outcome of this test's declared exercise."""
         test = declared_test(cell)
         assert test
         explained = explain(test, run.unexplained[cell.name], self.session, self.cells)
@@ -150,7 +163,7 @@ class NotebookJudge:
             assert test and outcome.report
             is_attempted = cell.name in self.attempted
             if wrong and is_attempted and not all_passed(outcome.report.checks):
-                above = map(self._without_hidden_inputs, self.steps[: self.steps.index(step)])
+                above = map(self._harmless_part_of, self.steps[: self.steps.index(step)])
                 chain = Chain(test, list(filter(None, above)), wrong)
                 outcome = chain.outcome(outcome, run.unexplained[cell.name], self.session)
                 run.outcomes[cell.name] = outcome
@@ -158,6 +171,7 @@ class NotebookJudge:
                 wrong.append(WrongAnswer(test, is_attempted))
 
     def _score(self, run: TestRun) -> None:
+        """Turns each test's outcome into a verdict, and adds a doubt about any uncertain loss."""
         self.judged.broken = run.broken
         for cell in self.tests.values():
             if cell.name in run.broken:
@@ -166,10 +180,10 @@ class NotebookJudge:
             self.judged.verdicts[cell.name] = score.verdict
             self.judged.errors[cell.name] = score.cause
             if score.doubt and score.verdict.score < round(cell.points, 6):
-                self._flag(cell, f"{score.doubt}.")
+                self._add_doubt(cell, f"{score.doubt}.")
 
-    def _question_passes(self, run: TestRun) -> None:
-        """Flags the passes that a second opinion doubts, and takes back those that it disproves."""
+    def _apply_second_opinion(self, run: TestRun) -> None:
+        """Adds a doubt about each suspicious pass, and takes back any that is proven unfair."""
         verdicts = self.judged.verdicts
         passes = []
         for step, cell in self.tests.items():
@@ -181,33 +195,45 @@ class NotebookJudge:
             if suspicion.points < verdicts[cell.name].score:
                 verdicts[cell.name] = plain_verdict(cell, suspicion.points)
                 consequence = "but that was not counted"
-            self._flag(cell, f"the test '{cell.name}' passed, {consequence}. {suspicion.reason}")
+            self._add_doubt(
+                cell, f"the test '{cell.name}' passed, {consequence}. {suspicion.reason}"
+            )
 
     def _name_syntax_errors(self) -> None:
-        """Says so where a test failed on a name from a cell that Python could not read."""
-        unread: dict[str, set[str]] = defaultdict(set)  # the names, by exercise
+        """Tells the student of the syntax error, if a test needs a name from a cell with one."""
+        undefined: dict[str, set[str]] = defaultdict(set)  # the names, by exercise
         for step, output in self.judged.outputs.items():
             if step.cell and step.cell.is_answer and output.error.startswith(SYNTAX_ERRORS):
-                unread[step.cell.exercise] |= bound_names(step.cell.source)
+                undefined[step.cell.exercise] |= bound_names(step.cell.source)
         advice = "Python could not read your cell, so none of it ran. Its error names the line."
         for cell in self.tests.values():
             verdict = self.judged.verdicts.get(cell.name)
-            if verdict and verdict.mistake and needed_names(cell.source) & unread[cell.exercise]:
+            if verdict and verdict.mistake and needed_names(cell.source) & undefined[cell.exercise]:
                 verdict.mistake = MistakeFound(name="Syntax error", advice=advice)
 
     def _name_obstacles(self, run: TestRun) -> None:
-        """Names the nearest obstacle before each test that failed."""
+        """Names, for each test that failed, the obstacle that is likeliest to be the cause.
+
+        That is the first one in the test itself, or else the last in the student's cells above, or
+        else the last in ours.
+        """
         of_student: list[Obstacle] = []
         of_course: list[Obstacle] = []  # the model answers pass in spite of these
         for step, obstacles in run.obstacles.items():
             if step not in self.tests:
-                (of_student if step.is_students else of_course).extend(obstacles)
-            elif students := obstacles[:1] or of_student[-1:]:
-                self._name_obstacle(self.tests[step], students[0], is_students=True)
+                if step.is_students:
+                    of_student.extend(obstacles)
+                else:
+                    of_course.extend(obstacles)
+            elif obstacles:
+                self._name_obstacle(self.tests[step], obstacles[0], is_students=True)
+            elif of_student:
+                self._name_obstacle(self.tests[step], of_student[-1], is_students=True)
             elif of_course:
                 self._name_obstacle(self.tests[step], of_course[-1], is_students=False)
 
     def _name_obstacle(self, cell: Cell, obstacle: Obstacle, is_students: bool) -> None:
+        """Adds the obstacle to a failed test's error, and a doubt if the student's code met it."""
         verdict = self.judged.verdicts.get(cell.name)
         if not (verdict and verdict.mistake) or verdict.mistake.name == NOT_ATTEMPTED:
             return
@@ -216,7 +242,7 @@ class NotebookJudge:
             cause += " The grader forbids that."
         self.judged.errors[cell.name] += f"; {cause.removesuffix('.')}"
         if is_students and verdict.score < cell.points:
-            self._flag(cell, f"points were lost after {cause}")
+            self._add_doubt(cell, f"points were lost after {cause}")
 
     def _describe_wrong_answers(self, run: TestRun) -> None:
         """Notes what each attempted answer did that has lost points."""
@@ -238,7 +264,8 @@ class NotebookJudge:
     def _code_tested_by(self, test: Step) -> str:
         """Returns the student's code under the test's heading, or else all of it that is above."""
         assert test.cell
-        above = [s for s in self.steps[: self.steps.index(test)] if s.is_students and s.is_code]
+        steps_above = self.steps[: self.steps.index(test)]
+        above = [step for step in steps_above if step.is_students and step.is_code]
         own = [step for step in above if step.cell and step.cell.exercise == test.cell.exercise]
         return "\n".join(step.source for step in own or above)
 
@@ -251,8 +278,8 @@ def judge_notebook(
 ) -> Judged:
     """Runs the notebook and its tests. Raises RuntimeError if something else killed a process.
 
-    `model_files` are to the model answers what the launcher's `student_files` are to the student.
-    If the notebook `is_ours`, the files that it says it has read are believed.
+    `model_files` are the modules that the model answers run with, in place of the student's own.
+    `is_ours` says that the notebook holds no student's code, so its list of files read is trusted.
     """
     cells = tuple(step.cell for step in rebuilt.steps if step.cell and (step.runs or step.is_test))
     plan = make_plan(cells, launcher.root, frozenset(launcher.side_files))

@@ -11,36 +11,39 @@ from course.run.process import Stopped
 
 @dataclass(frozen=True)
 class Failure:
-    """The exception that ended a test."""
+    """Describes the exception that ended a test."""
 
     kind: type[BaseException]
     text: str  # for staff alone, since it may quote a hidden input
-    line: str  # of the test
-    is_from_answer: bool
+    line: str  # the text of the test's line at which it was raised
+    is_from_answer: bool  # the student's code raised it, and not the test's own
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """How one test went. It has points only if it has a `last_value` or a `report`."""
+    """Says how one test went. It earns points only if it has a `last_value` or a `report`."""
 
     last_value: LastValue | None = None  # of an ordinary test that ran to its end
-    report: Report | None = None  # of a declared exercise
-    self_check: SelfCheckResult | None = None  # of the same answer, if that was wrong
+    report: Report | None = None  # the grade of a declared exercise
+    self_check: SelfCheckResult | None = None  # what it found, if the answer was not clearly right
     failure: Failure | None = None
     stopped: Stopped | None = None  # the student's process hung, crashed or outgrew a limit
     doubt: str = ""  # why a person has to confirm any points that are lost
     complained: bool = False  # the test, or a checker that it called, wrote to stderr
-    signs: tuple[Sign, ...] = ()  # of tampering; only a guarded run sees any
-    changed_files: frozenset[str] = frozenset()  # given ones that the test relies on
+    signs: tuple[Sign, ...] = ()  # of tampering, which only the run of `second_opinion` looks for
+    changed_files: frozenset[str] = frozenset()  # the instructor's, that the test relies on
 
     @property
     def finished(self) -> bool:
-        """Whether an ordinary test ran to its end, and that end was not `False`."""
+        """Says whether an ordinary test ran to its end, and its last line did not give False."""
         return self.last_value is not None and self.last_value.truth is not False
 
 
 def built_in_kind(kinds: list[str]) -> type[BaseException]:
-    """Returns the first built-in exception of these names. Another could spell a hidden input."""
+    """Returns the first built-in exception class that has one of these names, or else Exception.
+
+    Students are told this name. A class of their own could be named after a hidden input.
+    """
     for name in kinds:
         kind = getattr(builtins, name, None)
         if isinstance(kind, type) and issubclass(kind, BaseException):

@@ -1,4 +1,8 @@
-"""Reads from a source notebook where its tests run, and whose each name is."""
+"""Works out from a source notebook where each test runs, and which names an answer may touch.
+
+"The course's" code is that of the given cells and the tests. The names are for `second_opinion` and
+for the `Guard` of `course.run.guard`, which keeps a student's code from tampering with a test.
+"""
 
 import ast
 from collections.abc import Iterator, Sequence
@@ -24,16 +28,16 @@ from course.text.syntax import (
 
 @dataclass
 class Plan:
-    """What is the same in judging every student's copy of a notebook."""
+    """Holds what is the same in judging every student's copy of a notebook."""
 
     in_grader: set[str] = field(default_factory=set)  # the tests that run there
     # By cell name, the arguments for `Guard.answer_follows` or `Guard.testing`:
     directions: dict[str, dict[str, Any]] = field(default_factory=dict)
     packages: set[str] = field(default_factory=set)  # those that the course's code imports
     imports: set[str] = field(default_factory=set)  # the course's, as `single_imports` has them
-    relied_on: set[str] = field(default_factory=set)  # read by the course, and no answer's to bind
-    withheld: set[str] = field(default_factory=set)  # test variables that no answer needs
-    hidden: set[str] = field(default_factory=set)  # those of them that students never saw
+    relied_on: set[str] = field(default_factory=set)  # names that an answer must not bind
+    withheld: set[str] = field(default_factory=set)  # tests' variables that an answer must not see
+    hidden: set[str] = field(default_factory=set)  # those of `withheld` from tests' hidden parts
 
 
 def single_imports(source: str) -> dict[str, str]:
@@ -93,9 +97,11 @@ def tests_in_grader(cells: Sequence[Cell], root: Path, side_files: frozenset[str
     tests = set()
     bound_in_grader: set[str] = set()
     for cell in cells:
-        may_move = cell.role is Role.TEST and BESIDE_STUDENT not in cell.tags
+        may_run_in_grader = cell.role is Role.TEST and BESIDE_STUDENT not in cell.tags
         uses_graders_name = bool(bound_in_grader & needed_names(cell.source))
-        if may_move and (SELF_CHECK in cell.tags or uses_graders_name or imports_own_module(cell)):
+        if may_run_in_grader and (
+            SELF_CHECK in cell.tags or uses_graders_name or imports_own_module(cell)
+        ):
             tests.add(cell.name)
             bound_in_grader |= bound_names(cell.source)
         else:
@@ -105,15 +111,15 @@ def tests_in_grader(cells: Sequence[Cell], root: Path, side_files: frozenset[str
 
 @dataclass
 class ModelNames:
-    """The names in a notebook's model answers."""
+    """Holds the names that a notebook's model answers bind and need."""
 
     assigned: set[str] = field(default_factory=set)
-    callable: set[str] = field(default_factory=set)  # those, and their methods and inner functions
+    callable: set[str] = field(default_factory=set)  # `assigned`, and methods and inner functions
     needed: set[str] = field(default_factory=set)
 
     @classmethod
     def of(cls, answers: Sequence[Cell]) -> "ModelNames":
-        """Reads these answer cells."""
+        """Returns the names in these answer cells."""
         names = cls()
         for cell in answers:
             names.assigned |= assigned_names(cell.source)

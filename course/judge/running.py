@@ -21,7 +21,9 @@ from course.run.session import Guarding, Session
 
 
 class TestRun:
-    """One run in which the code meets the tests' hidden inputs. None of its output is kept.
+    """Runs a notebook's cells and tests once, as soon as it is made, and keeps the outcomes.
+
+    The code meets the hidden inputs here, so none of its output is kept.
 
     Tests are known by their cells' names. Under a guard, only those that run in the student's
     process are run, since no others can be tampered with.
@@ -41,6 +43,7 @@ class TestRun:
             self.obstacles[step] = session.take_obstacles()
 
     def _run(self, step: Step) -> None:
+        """Runs one step, wherever the plan says that it belongs."""
         cell = step.cell
         if cell and cell.name in self.plan.in_grader:
             if not self.session.guarding:
@@ -56,6 +59,7 @@ class TestRun:
             self.names.note_cell(cell)
 
     def _test_in_grader(self, step: Step, cell: Cell) -> None:
+        """Runs a test that is judged in this process, and notes its outcome or why it has none."""
         try:
             test = declared_test(cell)
         except BrokenDeclaration as fault:
@@ -67,7 +71,8 @@ class TestRun:
             self.outcomes[cell.name] = run_in_grader(step, cell, self.names, self.session)
 
     def _try_declared(self, step: Step, test: DeclaredTest) -> Outcome:
-        if test.has_more:
+        """Tries the answer on the hidden inputs, after any other statements of its test cell."""
+        if test.has_other_statements:
             before = run_in_grader(step, test.cell, self.names, self.session, with_last_line=False)
             if not before.finished:
                 return before
@@ -80,7 +85,9 @@ class TestRun:
 
 
 class ModelAnswers:
-    """One notebook's model answers. Each run is made when first needed, in a process of its own.
+    """Runs one notebook's model answers, for comparison with a student's outcomes.
+
+    Each run is made when it is first needed, in a process of its own.
 
     `launcher` must carry the model's own files, and no student's.
     """
@@ -96,7 +103,7 @@ class ModelAnswers:
                 self.steps.append(step)
 
     def _outcomes(self, guarding: Guarding | None) -> dict[str, Outcome]:
-        """Raises RuntimeError if the run was disturbed."""
+        """Runs the tests, and returns their outcomes. Raises RuntimeError for a killed process."""
         with closing(Session(self.launcher, guarding=guarding)) as session:
             outcomes = TestRun(self.steps, self.plan, session).outcomes
         session.check_undisturbed()
@@ -104,12 +111,12 @@ class ModelAnswers:
 
     @cached_property
     def unguarded(self) -> dict[str, Outcome]:
-        """The outcomes as in Jupyter."""
+        """Returns the outcomes of a plain run, as in Jupyter."""
         return self._outcomes(None)
 
     @cached_property
     def guarded(self) -> dict[str, Outcome]:
-        """The outcomes under a guard that lets everything be, and only takes note."""
+        """Returns the outcomes under a guard that forbids nothing, and only notes its signs."""
         return self._outcomes(Guarding(sorted(self.plan.packages), None, self.plan.directions))
 
     def score(self, cell: Cell, outcome: Outcome) -> Score:
@@ -121,7 +128,7 @@ KNOWN_MODELS: dict[tuple[Path, tuple[Cell, ...]], ModelAnswers] = {}
 
 
 def model_answers(steps: Sequence[Step], plan: Plan, launcher: Launcher) -> ModelAnswers:
-    """Returns the model answers to the notebook that `steps` rebuild, which all share."""
+    """Returns the model answers to the notebook of these steps. All students share them."""
     key = launcher.workspace, tuple(step.cell for step in steps if step.cell)
     if key not in KNOWN_MODELS:
         KNOWN_MODELS[key] = ModelAnswers(steps, plan, launcher)

@@ -26,7 +26,7 @@ ModelOutcome = Callable[[], Outcome]
 
 @dataclass(frozen=True)
 class Score:
-    """What a test is worth."""
+    """Holds what a test is worth, and what staff are told about it."""
 
     verdict: Verdict
     cause: str = ""  # what ended the test; for staff alone
@@ -85,22 +85,23 @@ def mistake_behind(cell: Cell, failure: Failure) -> MistakeFound:
     return MistakeFound(name=FAILED, advice=advice or "Try inputs beyond the visible tests.")
 
 
-def is_credit(cell: Cell, value: LastValue, model: ModelOutcome) -> bool:
+def is_partial_credit(cell: Cell, value: LastValue, model: ModelOutcome) -> bool:
     """Says whether the number on a test's last line is meant as its points."""
     if value.number is None:
         return False
     if value.is_python_number and value.number >= 0:
         return True
-    # nbgrader takes no other number for credit. A test whose model ends on its points means it so.
-    models = model().last_value
-    return models is not None and models.number == cell.points
+    # nbgrader would not take a NumPy number or a negative one for points. But the author must mean
+    # it so if the test ends on exactly its full points with the model answers.
+    model_value = model().last_value
+    return model_value is not None and model_value.number == cell.points
 
 
 def score_of_last_value(cell: Cell, value: LastValue, model: ModelOutcome) -> Score:
     """Returns the score of an ordinary test that ran to its end."""
     if value.truth is False:
         return Score(plain_verdict(cell, 0), "its last line gave False")
-    if value.number is None or not is_credit(cell, value, model):
+    if value.number is None or not is_partial_credit(cell, value, model):
         return Score(plain_verdict(cell, cell.points))
     cause = f"it ended on the number {value.number:g}"
     if not 0 <= value.number <= cell.points:
@@ -110,7 +111,10 @@ def score_of_last_value(cell: Cell, value: LastValue, model: ModelOutcome) -> Sc
 
 
 def score_test(cell: Cell, outcome: Outcome, model: ModelOutcome) -> Score:
-    """Returns what a test is worth. What the model answers do too is never held against it."""
+    """Returns what a test is worth.
+
+    Output on stderr fails a test, unless the model answers cause such output too.
+    """
     doubt = outcome.doubt
     if isinstance(outcome.stopped, CannotCross):
         doubt = f"the code {outcome.stopped}"

@@ -3,6 +3,8 @@
 The first run is as in Jupyter, where a test is at the mercy of the student's code. If that code has
 the means to tamper, the notebook runs again under a `Guard`, and each pass has to hold there too.
 Most work has no such means, and runs once.
+
+A *sign* is something that the guard saw the code do, such as replacing a library's function.
 """
 
 import ast
@@ -33,7 +35,7 @@ EVERYDAY_PACKAGES = frozenset(
     """.split()  # noqa: SIM905
 )
 # Names that lead to other code's objects, run text as code, or make an object that equals anything.
-FAR_REACHING = frozenset(
+RISKY_NAMES = frozenset(
     """
     ANY In attrgetter bltns breakpoint builtins compile ctypes ctypeslib delattr eval exec gc
     get_ipython get_type_hints getattr globals importlib inspect ipython locals methodcaller mock
@@ -56,10 +58,10 @@ MOST_SIGNS = 3
 LONGEST_NAME = 80
 
 
-def reaches_far(name: str) -> bool:
-    """Says whether this name is one of `FAR_REACHING`, or a private one."""
+def is_risky_name(name: str) -> bool:
+    """Says whether this name is one of `RISKY_NAMES`, or a private one."""
     is_private = name.startswith("_") and name not in ("_", "__name__", "__future__")
-    return is_private or name in FAR_REACHING
+    return is_private or name in RISKY_NAMES
 
 
 def is_means_to_tamper(node: ast.AST) -> bool:
@@ -70,10 +72,10 @@ def is_means_to_tamper(node: ast.AST) -> bool:
         case ast.Match() | ast.NamedExpr():  # they bind names that `bindings` does not see
             return True
         case ast.Name(id=name) | ast.Attribute(attr=name) | ast.keyword(arg=str(name)):
-            return reaches_far(name)
+            return is_risky_name(name)
     for target in import_targets(node):
         names = target.split(".")
-        if names[0] not in EVERYDAY_PACKAGES or any(map(reaches_far, names)):
+        if names[0] not in EVERYDAY_PACKAGES or any(map(is_risky_name, names)):
             return True
     return False
 
@@ -122,7 +124,7 @@ def could_tamper(source: str, plan: Plan) -> bool:
 
 @dataclass(frozen=True)
 class Pass:
-    """An ordinary test that earned points in the first run."""
+    """Describes an ordinary test that earned points in the first run."""
 
     step: Step
     cell: Cell
@@ -132,14 +134,14 @@ class Pass:
 
 @dataclass(frozen=True)
 class Suspicion:
-    """Why a person should look at a pass, and the `points` that it keeps meanwhile."""
+    """Says why a person should look at a pass, and how many `points` it keeps meanwhile."""
 
     cell: Cell
     reason: str
     points: float
 
 
-def in_words(signs: Sequence[Sign]) -> str:
+def describe_signs(signs: Sequence[Sign]) -> str:
     """Returns a sentence that names the first few signs."""
     phrases = []
     for sign in signs[:MOST_SIGNS]:
@@ -156,21 +158,22 @@ def suspicion_from_guarded(
     points = model.score(cell, guarded).verdict.score
 
     def unusual(kind: str) -> list[Sign]:
+        """Returns the signs of this kind that the model answers do not show."""
         return [sign for sign in signs if sign.kind == kind and sign not in models_outcome.signs]
 
     if unusual(EQUALS):
-        return Suspicion(cell, in_words(unusual(EQUALS)), 0)
+        return Suspicion(cell, describe_signs(unusual(EQUALS)), 0)
     if points < passed.points:
         # Some tests cannot work under the guard. Failing there then shows nothing by itself.
         works_under_guard = models_outcome.finished
         if causes := unusual(REPLACES) + unusual(INSPECTS):
             is_proven = works_under_guard and unusual(REPLACES)
-            reason = f"{in_words(causes)} Without that, the test fails."
+            reason = f"{describe_signs(causes)} Without that, the test fails."
             return Suspicion(cell, reason, points if is_proven else passed.points)
         if works_under_guard:
             return Suspicion(cell, FAILS_WHEN_HIDDEN, passed.points)
     if unusual(CHANGES):
-        return Suspicion(cell, in_words(unusual(CHANGES)), passed.points)
+        return Suspicion(cell, describe_signs(unusual(CHANGES)), passed.points)
     return None
 
 
@@ -183,7 +186,11 @@ def would_sway_later_tests(sign: Sign) -> bool:
 def run_guarded(
     steps: Sequence[Step], passes: list[Pass], first: Session, model: ModelAnswers
 ) -> Iterator[Suspicion]:
-    """Runs the steps again, and yields the suspicions. `first` says which statements to skip."""
+    """Runs the steps again under a guard, and yields the suspicions about the passes.
+
+    Statements that hung in the session `first` are skipped. A test that cannot be passed runs last,
+    to catch a process that reports a pass for everything.
+    """
     plan = model.plan
     usual = sorted({sign for outcome in model.guarded.values() for sign in outcome.signs})
     impossible = replace(passes[-1].cell, source=IMPOSSIBLE_TEST)
@@ -207,13 +214,16 @@ def run_guarded(
 
 
 def suspicions_about_files(passes: list[Pass], model: ModelAnswers) -> Iterator[Suspicion]:
-    """Yields a suspicion for each pass on given files that the model answers leave as they are."""
+    """Yields a suspicion for each pass after a change to an instructor's file that it relies on.
+
+    A change that the model answers make too does not count.
+    """
     for passed in passes:
         if not passed.outcome.changed_files:  # which spares a run of the model answers
             continue
         files = passed.outcome.changed_files - model.unguarded[passed.cell.name].changed_files
         if signs := [Sign("changes the given file", name) for name in sorted(files)]:
-            yield Suspicion(passed.cell, in_words(signs), passed.points)
+            yield Suspicion(passed.cell, describe_signs(signs), passed.points)
 
 
 def signs_of_prying(sources: list[str], model: ModelAnswers) -> list[Sign]:
@@ -240,7 +250,7 @@ def second_opinion(
         suspicions += run_guarded(steps, passes, first, model)
     suspicions += suspicions_about_files(passes, model)
     if signs := signs_of_prying(sources, model):
-        suspicions.append(Suspicion(last.cell, in_words(signs), last.points))
+        suspicions.append(Suspicion(last.cell, describe_signs(signs), last.points))
     first_for_each: dict[str, Suspicion] = {}
     for suspicion in suspicions:
         first_for_each.setdefault(suspicion.cell.name, suspicion)

@@ -32,7 +32,7 @@ class FromStudent(Exception):
 
 
 class NotPlainData(BaseException):
-    """A test needs a value in the other process, and it cannot be copied there.
+    """Says that a test needs a value in the other process, and that it cannot be copied there.
 
     It is no Exception, so that no `except Exception` in a test or a library hides it.
     """
@@ -45,7 +45,7 @@ def students_exception(kind: type[Exception], message: str) -> Exception:
     return both(message)
 
 
-def revive(raised: Raised) -> Exception:
+def rebuild_exception(raised: Raised) -> Exception:
     """Returns the student's exception as one that a test can catch by its built-in ancestors."""
     if "SystemExit" in raised.kinds:
         return students_exception(ChildProcessError, "ended Python")
@@ -75,7 +75,10 @@ class StudentConnection:
         return self._decoded(self._request("apply", operation, encoded), containers)
 
     def _request(self, action: str, *arguments: object) -> Reply:
-        """Raises what the student's code raised, or an exception that stands for its stop."""
+        """Sends a request, and returns the reply.
+
+        Raises what the student's code raised, or an exception that says why its process was ended.
+        """
         if self.stopped is None:
             try:
                 reply = self.session.request(self.process, action, *arguments)
@@ -85,7 +88,7 @@ class StudentConnection:
             raise students_exception(self.stopped.kind, str(self.stopped))
         sys.stdout.write(reply.printed)
         if reply.errors:
-            raise revive(reply.errors[0])
+            raise rebuild_exception(reply.errors[0])
         return reply
 
     def _decoded(self, reply: Reply, containers: list[Any]) -> Any:
@@ -103,7 +106,7 @@ class StudentConnection:
             raise students_exception(self.stopped.kind, str(self.stopped)) from None
 
     def _resolve(self, reference: tuple[int, str, Any]) -> Any:
-        """Undoes the references of `KeptObjects`."""
+        """Returns a copy or a stand-in for an object that `run.host.KeptObjects` refers to."""
         number, type_name, plain_copy = reference
         stand_in = StandIn(self, number, type_name)
         if isinstance(plain_copy, np.ndarray):
@@ -171,7 +174,9 @@ class StandIn:
 
 
 class ExtendedCopy:
-    """Is a copy of a named tuple, a Counter or the like, whose further attributes are asked for.
+    """Stands for a named tuple, a Counter or the like, as a copy of the plain data in it.
+
+    Any further attribute is fetched from the student's process.
 
     The test computes with the copy, so the student's class has no say in a comparison.
     """
@@ -208,7 +213,7 @@ def forwarding(operation: str) -> Callable[..., Any]:
 
 
 def forwarding_between_stand_ins(operation: str) -> Callable[..., Any]:
-    """Returns the same for an operation on two values, which both have to be the student's."""
+    """Returns the special method for an operation whose two values must both be the student's."""
 
     def method(self: StandIn, other: Any) -> Any:
         if not isinstance(other, StandIn):  # with NotImplemented, `!=` would hold of anything
