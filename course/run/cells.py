@@ -1,4 +1,8 @@
-"""Runs whole cells in the student's process, and catches what they print."""
+"""Runs whole cells in the student's process, and catches what they print.
+
+A *guard* is the `guard.Guard` under which a notebook runs again if its code could tamper with
+tests.
+"""
 
 import io
 import sys
@@ -29,6 +33,7 @@ class Printed(io.TextIOBase):
         self.is_cut = False
 
     def write(self, text: str) -> int:
+        """Keeps as much of the text as there is room for."""
         if not self.is_cut:
             self.text += text[: self.room + 1]
             if len(self.text) > self.room:
@@ -58,6 +63,7 @@ class ErrorStream(Printed):
         self.writers: set[str] = set()
 
     def write(self, text: str) -> int:
+        """Notes which file's code wrote the text, unless that is a package or a warning."""
         if not text.strip():
             return len(text)
         for frame, _ in traceback.walk_stack(sys._getframe(1)):
@@ -71,7 +77,10 @@ class ErrorStream(Printed):
 
 
 class CellRunner:
-    """Runs cells in `shell`. `announce` hears of each statement first, and `fail` of each error."""
+    """Runs cells in `shell`.
+
+    It calls `announce` with each statement's number before that runs, and `fail` with each error.
+    """
 
     def __init__(
         self,
@@ -126,16 +135,16 @@ class CellRunner:
         shell.pictures = pictures if with_pictures else None
         for number in range(len(cell.trees)):
             if number not in skipped:
-                self._survive(number, partial(self._run_statement, cell, number, names))
+                self._run_and_note_error(number, partial(self._run_statement, cell, number, names))
         # Drawing the figures can hang too, so it counts as one more statement.
         if shell.has_figures and len(cell.trees) not in skipped:
-            self._survive(len(cell.trees), shell.show)
+            self._run_and_note_error(len(cell.trees), shell.show)
         for swallowed in shell.swallowed:
             self.fail(swallowed)
         shell.pictures = None
         return Reply(pictures=pictures, drew=bool(shell.figures_shown))
 
-    def _survive(self, number: int, statement: Callable[[], None]) -> None:
+    def _run_and_note_error(self, number: int, statement: Callable[[], None]) -> None:
         """Runs the statement with this number, and notes any error but a lack of memory."""
         self.announce(number)
         try:
@@ -176,6 +185,7 @@ class CellRunner:
         return Reply(ending=ending)
 
     def _run_to_end(self, test: CellCode, skipped: list[int], names: dict[str, Any]) -> TestEnding:
+        """Runs the test's statements up to the first `skipped` one. Raises what they raise."""
         value = None
         for number in range(min(skipped, default=len(test.trees))):
             self.announce(number)

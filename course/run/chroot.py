@@ -47,7 +47,10 @@ def link_or_copy(source: str, target: str) -> None:
 
 
 class Mirror:
-    """A folder, `root`, that holds chosen files at the paths that they have outside it."""
+    """Fills the folder `root` with chosen files, at the paths that they have outside it.
+
+    `secrets` are the folders to leave out, because they hold answers.
+    """
 
     def __init__(self, root: Path, secrets: Sequence[Path] = ()) -> None:
         self.root = root

@@ -1,4 +1,7 @@
-"""Lets a bare import of Colab's own module cost nothing, without claiming that this is Colab."""
+"""Lets a notebook import `google.colab` without an error, and without claiming to be Colab.
+
+An import is *bare* if no `try` is around it. Code that catches the error is asking where it runs.
+"""
 
 import ast
 import builtins
@@ -45,6 +48,8 @@ def colab_stand_in(obstacles: list[Obstacle]) -> MagicMock:
     """Returns what stands for Colab's modules. It does nothing, and notes any request for data."""
 
     def giving_data(name: str) -> MagicMock:
+        """Returns a function that does nothing but note that the code asked it for data."""
+
         def call(*_: object, **__: object) -> Any:
             obstacles.append(Obstacle("file", f"get data with Colab's `{name}`"))
             return DEFAULT
@@ -66,6 +71,7 @@ def pass_over_bare_colab_imports(obstacles: list[Obstacle]) -> None:
     def import_or_pass_over(
         name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
+        """Imports a module as usual, or returns the stand-in for a bare import of Colab's."""
         is_colab = name[:6] == "google" and not level and is_colab_import(name, fromlist)
         if is_colab and not expects_failure(sys._getframe(1)):
             return colab_stand_in(obstacles)

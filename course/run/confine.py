@@ -123,7 +123,7 @@ def bytes_mapped() -> int:
 
 
 class Confinement:
-    """All the rules for student code. They are prepared once, and each forked process enters them.
+    """Prepares all the rules for student code once, so that each forked process can enter them.
 
     It makes `workspace/scratch`, for the scratch folders. Raises OSError if this system has no way
     to confine code.

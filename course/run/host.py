@@ -1,4 +1,4 @@
-"""Is the student's process: it runs cells and answers the grader's requests."""
+"""Runs inside the student's process, where it runs cells and answers the grader's requests."""
 
 import errno
 import json
@@ -105,7 +105,7 @@ class KeptObjects:
 
 
 class Host:
-    """Answers on `writer`. A request names one of its methods, which returns the `Reply`."""
+    """Answers the grader on `writer`. A request names a method, which returns the `Reply`."""
 
     def __init__(
         self, shell: Shell, writer: BinaryIO, progress: Progress, output_characters: int
@@ -119,7 +119,7 @@ class Host:
         self.kept = KeptObjects()
         self.watch = ObstacleWatch(shell.obstacles, shell.namespace)
         self.errors: list[Raised] = []
-        self.modules_told = len(sys.modules)  # the fork server has told of its own
+        self.reported_module_count = len(sys.modules)  # the fork server has reported these
         self.looked_for: set[str] = set()
 
     def serve(self, reader: BinaryIO) -> None:
@@ -152,14 +152,14 @@ class Host:
 
     def _new_packages(self) -> list[str]:
         """Returns the top-level names of the modules that were loaded since the last call."""
-        if len(sys.modules) == self.modules_told:
+        if len(sys.modules) == self.reported_module_count:
             return []
-        new_modules = list(sys.modules)[self.modules_told :]
-        self.modules_told = len(sys.modules)
+        new_modules = list(sys.modules)[self.reported_module_count :]
+        self.reported_module_count = len(sys.modules)
         return sorted({name.partition(".")[0] for name in new_modules if isinstance(name, str)})
 
     def note_files(self, scratch: str) -> Reply:
-        """From now on, each reply says which files outside this folder the code has read."""
+        """Makes each later reply list the files outside this folder that the code has read."""
         RECORDER.start(Path(scratch))
         return Reply()
 
@@ -173,7 +173,7 @@ class Host:
         self.watch.note_error(error)
 
     def run_cell(self, source: str, skipped: list[int], is_students: bool, *more: Any) -> Reply:
-        """Runs `CellRunner.run_cell`."""
+        """Looks for paths in a student's cell, and passes all on to `CellRunner.run_cell`."""
         if is_students:
             self.watch.note_texts(source)
         return self.cells.run_cell(source, skipped, is_students, *more)

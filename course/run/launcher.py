@@ -70,11 +70,11 @@ def fill_scratch(
 
 
 class CannotConfine(CourseError):
-    """Confinement is asked for, and this system cannot give it or gives it wrongly."""
+    """Says that confinement is asked for, and that this system lacks it or gives it wrongly."""
 
 
 def cannot_confine(cause: str) -> CannotConfine:
-    """Returns the refusal for this cause, with the ways to go on."""
+    """Returns the error for this cause, which tells the instructor how to go on."""
     return CannotConfine(
         f"Student code cannot be confined here ({cause}), so none was run.\n"
         "Confinement needs Linux with libseccomp, and either Landlock or root. You can:\n"
@@ -95,7 +95,7 @@ def await_ready(reader: IO[bytes]) -> dict[str, Any]:
 
 
 class CarriedModules(NamedTuple):
-    """The modules of an assignment's set-up cells, as a fork server needs them."""
+    """Holds the modules that are packed into an assignment's set-up cells, for a fork server."""
 
     ours: frozenset[str]  # the names of those in this package, which it has already
     loader: str  # code that unpacks the others
@@ -103,7 +103,7 @@ class CarriedModules(NamedTuple):
 
 @cache
 def carried_modules(assignment: Assignment) -> CarriedModules:
-    """Returns what the set-up cells carry. Raises CourseError if a module cannot go out."""
+    """Returns the modules in the set-up cells. Raises CourseError if one may not be released."""
     ours = set()
     others = {}
     for path, text in pack_of(assignment).files.items():
@@ -115,7 +115,7 @@ def carried_modules(assignment: Assignment) -> CarriedModules:
 
 
 class NewProcess(NamedTuple):
-    """A process that waits to be told its scratch folder and its limits."""
+    """Describes a process that waits to be told its scratch folder and its limits."""
 
     pid: int
     reader: IO[bytes]
@@ -220,7 +220,7 @@ class Launcher:
 
     @property
     def alive(self) -> bool:
-        """Whether the fork server, if there is one, is still there."""
+        """Says whether the fork server, if there is one, is still there."""
         if not self.control:
             return True
         try:

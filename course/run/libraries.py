@@ -47,7 +47,10 @@ def overlap(first: Path, second: Path) -> bool:
 
 
 def parts_without_secrets(path: Path, secrets: Sequence[Path]) -> Iterator[Path]:
-    """Gives the largest files and folders in `path` that neither hold a secret nor link to one."""
+    """Yields the largest files and folders in `path` that neither hold a secret nor link to one.
+
+    A *secret* is a folder that has answers in it.
+    """
     if path in secrets or not path.exists():
         return
     if not any(secret.is_relative_to(path) for secret in secrets):

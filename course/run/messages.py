@@ -26,7 +26,7 @@ def send_line(writer: IO[bytes], message: object) -> None:
 
 
 class Progress:
-    """A file that says which statement of a cell is running, to be blamed for a hang or a crash.
+    """Keeps in a file which statement of a cell is running, so that a hang can be blamed on it.
 
     The student's process writes it through memory. A message would wake the grader each time.
     """
@@ -54,7 +54,7 @@ class Progress:
 
 @dataclass
 class Raised:
-    """An exception in student code."""
+    """Describes an exception in student code."""
 
     kinds: list[str]  # the names of its class and of that class's ancestors
     message: str
@@ -65,19 +65,19 @@ class Raised:
 
 
 class Obstacle(NamedTuple):
-    """Something that the code tried, which may work where the student wrote it but fails here."""
+    """Describes something that the code tried, which may work at home but fails in the grader."""
 
     kind: Literal["confinement", "shell", "library", "file"]
     attempt: str  # it completes "the code tried to"
 
     @property
     def is_forbidden(self) -> bool:
-        """Whether the grader stops it on purpose."""
+        """Says whether the grader stops it on purpose."""
         return self.kind in ("confinement", "shell")
 
 
 class Sign(NamedTuple):
-    """A sign of tampering, such as that the code "replaces" the thing with this name."""
+    """Describes a piece of tampering, such as that the code "replaces" the thing of this name."""
 
     kind: str
     name: str
@@ -85,11 +85,11 @@ class Sign(NamedTuple):
 
 @dataclass
 class LastValue:
-    """What counts of the value of a test's last line. Most values have neither field."""
+    """Holds the value of a test's last line, if that is True, False or a number."""
 
     truth: bool | None = None
     number: float | None = None
-    is_python_number: bool = False
+    is_python_number: bool = False  # it is a plain int or float, and not one of NumPy's
 
     @classmethod
     def of(cls, value: Any) -> "LastValue":
@@ -104,7 +104,7 @@ class LastValue:
 
 @dataclass
 class TestEnding:
-    """What the student's process says of a test that ran in it."""
+    """Holds what the student's process says of a test that ran in it."""
 
     last_value: LastValue | None = None  # None unless the test ran to its end
     complained: bool = False  # the test, or a checker that it called, wrote to stderr
@@ -115,7 +115,7 @@ class TestEnding:
 
 @dataclass
 class Reply:
-    """The answer to a request. Student code can forge any of it."""
+    """Holds the answer to a request. Student code can forge any of it."""
 
     token: str = ""  # the request's
     printed: str = ""
@@ -125,7 +125,7 @@ class Reply:
     looked_for: list[str] = field(default_factory=list)  # modules, since the last reply
     files: dict[str, str] = field(default_factory=dict)  # as in `Observed`, if they were asked for
     pictures: list[str] = field(default_factory=list)
-    drew: bool = False
+    drew: bool = False  # the cell made a figure, even if no picture was asked for
     ending: TestEnding = field(default_factory=TestEnding)
     value: Any = None
-    changes: dict[int, Any] = field(default_factory=dict)  # to a call's `arguments`
+    changes: dict[int, Any] = field(default_factory=dict)  # as `arguments.py` describes

@@ -54,7 +54,7 @@ def lacks_in_this_version(error: BaseException, text: str, notebook: dict[str, A
 
 
 def asked_by_notebook(frame: FrameType | None) -> bool:
-    """Says whether the call in this frame is the notebook's own wish.
+    """Says whether the notebook's own code made the call in this frame, and not a package.
 
     Packages try forbidden things by themselves, to count processors for example, and do without.
     """
@@ -83,31 +83,34 @@ class ObstacleWatch:
         def hook(event: str, arguments: tuple[Any, ...]) -> None:
             # Every `id()` is an event too, and Python calls a function quicker than a method.
             if event in WATCHED_EVENTS:
-                self._hear(event, arguments, sys._getframe().f_back)
+                self._on_audit_event(event, arguments, sys._getframe().f_back)
 
         sys.addaudithook(hook)
 
     def note_texts(self, source: str) -> None:
         """Notes each path in a student's cell that has a given file in another place.
 
-        Code that only asks whether such a path exists raises no error, and no hook hears it.
+        Code that only asks whether such a path exists raises no error, and no audit event.
         """
         tree = python_tree(source) if self.given_files else None
         for node in ast.walk(tree) if tree else ():
             text = node.value if isinstance(node, ast.Constant) else None
             if isinstance(text, str) and PureWindowsPath(text).anchor:
-                self._hear_of_opening(text, is_for_writing=False)
+                self._on_open(text, is_for_writing=False)
 
     def note_error(self, error: BaseException) -> None:
         """Notes the obstacle that this exception comes from, if there is one."""
         try:
-            obstacle = self._behind_system_error(error) or self._behind_library_error(error)
+            obstacle = self._obstacle_in_system_error(error) or self._obstacle_in_library_error(
+                error
+            )
         except Exception:  # a student's exception class may have a faulty `__str__`
             return
         if obstacle:
             self.obstacles.append(obstacle)
 
-    def _behind_system_error(self, error: BaseException | None) -> Obstacle | None:
+    def _obstacle_in_system_error(self, error: BaseException | None) -> Obstacle | None:
+        """Returns the obstacle if the error or a cause of it is a missing file or a refusal."""
         for _ in range(MOST_CAUSES):
             if error is None:
                 break
@@ -120,7 +123,8 @@ class ObstacleWatch:
             error = error.__cause__ or error.__context__
         return None
 
-    def _behind_library_error(self, error: BaseException) -> Obstacle | None:
+    def _obstacle_in_library_error(self, error: BaseException) -> Obstacle | None:
+        """Returns the obstacle if the error is about a name that our version of a library lacks."""
         text = str(error)
         if not lacks_in_this_version(error, text, self.notebook):
             return None
@@ -144,22 +148,27 @@ class ObstacleWatch:
             return Obstacle("file", f"{attempt}, which may be on the student's own computer")
         return None
 
-    def _hear(self, event: str, arguments: tuple[Any, ...], caller: FrameType | None) -> None:
+    def _on_audit_event(
+        self, event: str, arguments: tuple[Any, ...], caller: FrameType | None
+    ) -> None:
+        """Notes any obstacle in one of the `WATCHED_EVENTS`."""
         if event == "open" and not isinstance(arguments[0], int):
             path, _, flags = arguments
-            self._hear_of_opening(os.fsdecode(path), bool(flags & (os.O_WRONLY | os.O_RDWR)))
+            self._on_open(os.fsdecode(path), bool(flags & (os.O_WRONLY | os.O_RDWR)))
         elif event == "os.chdir":
             self.folders_entered.add(str(arguments[0]))
         elif event == "glob.glob" and self.given_files and asked_by_notebook(caller):
-            self._hear_of_search(os.fsdecode(arguments[0]))
+            self._on_glob(os.fsdecode(arguments[0]))
         elif event in FORBIDDEN_EVENTS and asked_by_notebook(caller):
             self.obstacles.append(Obstacle("confinement", FORBIDDEN_EVENTS[event]))
 
-    def _hear_of_search(self, pattern: str) -> None:
+    def _on_glob(self, pattern: str) -> None:
+        """Notes a search for files by an absolute path outside the scratch folder."""
         if PureWindowsPath(pattern).anchor and not Path(pattern).is_relative_to(self.scratch):
             self.obstacles += filter(None, [self._missing_file(pattern)])
 
-    def _hear_of_opening(self, path: str, is_for_writing: bool) -> None:
+    def _on_open(self, path: str, is_for_writing: bool) -> None:
+        """Notes a write outside the scratch folder, or a read of a given file by a wrong path."""
         if is_for_writing:
             place = Path(os.path.realpath(path))
             is_harmless = path == os.devnull or "__pycache__" in place.parts

@@ -1,4 +1,8 @@
-"""Is the grader's hold on one student process: it sends requests, and enforces the limits."""
+"""Lets the grader send requests to one student's process, and enforces the limits on it.
+
+A process that hangs, crashes or exceeds a limit is killed. A *stop* is the `Stopped` exception that
+says why.
+"""
 
 import json
 import os
@@ -17,15 +21,19 @@ from pydantic import TypeAdapter
 from course.model.limits import Limits
 from course.run.messages import Progress, Reply, send_line
 
-WATCH_INTERVAL = 0.05
+WATCH_INTERVAL = 0.05  # seconds
 MOST_THREADS = 64
 IDLE_SHARE = 0.1  # of an interval: a process that computes for less is taken to be asleep
-SMALLEST_FILE = 4096
+SMALLEST_FILE = 4096  # bytes that any file counts as, or empty ones could fill the disk
+CPUCLOCK_SCHED = 2  # Linux's number for the clock of the time that a process has run
 REPLY = TypeAdapter(Reply)
 
 
 class Stopped(Exception):
-    """The process is gone. `kind` is what a test sees, and the message tells the student why."""
+    """Says that the student's process is gone, and why.
+
+    The message completes "the code ...". `kind` is the exception that a test sees in its place.
+    """
 
     def __init__(self, kind: type[Exception], reason: str) -> None:
         super().__init__(reason)
@@ -33,7 +41,10 @@ class Stopped(Exception):
 
 
 class CannotCross(Stopped):
-    """The process gave a value that could not reach the grader. The value may well be right."""
+    """Says that a result could not be passed from the student's process to the grader.
+
+    It was too large or could not be decoded, but it may well be right.
+    """
 
 
 def unreadable_result() -> CannotCross:
@@ -61,7 +72,8 @@ def folder_bytes(folder: str) -> int:
 
 def cpu_clock_of(pid: int) -> int:
     """Returns the id of a process's processor clock on Linux, as `clock_getcpuclockid` does."""
-    return (~pid << 3) | 2
+    # Linux keeps the kind of clock in the lowest three bits, and the inverted pid above them.
+    return (~pid << 3) | CPUCLOCK_SCHED
 
 
 class Usage:
@@ -90,7 +102,10 @@ class Usage:
 
     @property
     def seconds(self) -> float:
-        """Time spent computing or asleep since `start_clock`, but not waiting for a free core."""
+        """Returns the time spent computing or asleep since `start_clock`.
+
+        Time spent waiting for a free core is left out, so that a busy machine moves no score.
+        """
         return self.cpu_seconds() - self.cpu_at_start + self.asleep
 
     def waits_for_a_core(self) -> bool:
@@ -111,8 +126,11 @@ class Usage:
             return max(written, counted.write_bytes, counted.write_chars)
         return written
 
-    def limit_passed(self, limits: Limits) -> Stopped | None:
-        """Returns the stop for a limit that is passed. Call it every `WATCH_INTERVAL`."""
+    def exceeded_limit(self, limits: Limits) -> Stopped | None:
+        """Returns the stop for a limit that the process has exceeded, or None.
+
+        Call it once every `WATCH_INTERVAL`, because it also adds up the time spent asleep.
+        """
         before = self.cpu_at_last_look
         self.cpu_at_last_look = self.cpu_seconds()
         idle = self.cpu_at_last_look - before < IDLE_SHARE * WATCH_INTERVAL
@@ -122,7 +140,7 @@ class Usage:
             return Stopped(TimeoutError, f"ran for more than {limits.seconds:g} seconds")
         if self.process.num_threads() > MOST_THREADS:
             return Stopped(ChildProcessError, f"started more than {MOST_THREADS} threads")
-        if limits.confine:  # which caps memory itself
+        if limits.confine:  # the system then enforces the limit on memory
             if self.bytes_written() > limits.scratch_mb * 2**20:
                 return Stopped(ChildProcessError, f"wrote more than {limits.scratch_mb} MB")
         elif self.process.memory_info().rss > self.memory_at_start + limits.memory_mb * 2**20:
@@ -136,7 +154,10 @@ def crashed() -> Stopped:
 
 
 class StudentProcess:
-    """A started process. `was_killed` tells, once it has hung up, whether SIGKILL ended it."""
+    """Talks to a process that has been started, and watches its limits from a thread.
+
+    `scratch` is its working folder. `was_killed` tells from a pid whether SIGKILL ended a process.
+    """
 
     def __init__(
         self,
@@ -153,11 +174,11 @@ class StudentProcess:
         self.writer = writer
         self.scratch = scratch
         self.limits = limits
-        self.progress = Progress(scratch.name)
-        self.statement = 0  # the one that it was last running, once it is closed
-        self.waiting = False  # whether the grader waits for a reply
-        self.hung_up = False
-        self.breach: Stopped | None = None
+        self.progress = Progress(scratch.name)  # says which statement of a cell is running
+        self.last_statement = 0  # the number of that statement, which `close` sets
+        self.is_awaiting_reply = False  # the limits are checked only then
+        self.lost_connection = False
+        self.limit_stop: Stopped | None = None  # set if `watch` has killed the process
         self.usage = Usage(self.process, scratch.name)
         self.closed = threading.Event()
         threading.Thread(target=self.watch, daemon=True).start()
@@ -168,20 +189,26 @@ class StudentProcess:
 
     @property
     def seconds_used(self) -> float:
-        """Time spent waiting for a free core is not counted, so load does not move a score."""
+        """Returns how much of its time limit the process has used since `start_clock`."""
         return self.usage.seconds
 
     def watch(self) -> None:
-        """Kills the process when it passes a limit. Runs in a thread until `close`."""
+        """Kills the process when it exceeds a limit. It runs in a thread until `close`."""
         while not self.closed.wait(WATCH_INTERVAL):
             with suppress(psutil.Error, OSError, ValueError):  # it may end at any moment
-                if self.waiting and (breach := self.usage.limit_passed(self.limits)):
-                    self.breach = breach
+                if self.is_awaiting_reply and (
+                    limit_stop := self.usage.exceeded_limit(self.limits)
+                ):
+                    self.limit_stop = limit_stop
                     self.kill()
                     return
 
     def read_reply(self) -> Reply:
-        """Reads the next line from the process. Raises Stopped, or ValueError for anything else."""
+        """Reads the next reply from the process.
+
+        Raises ConnectionError if the process is gone, CannotCross if the reply is too long, and
+        ValueError if it is malformed.
+        """
         megabytes = self.limits.value_mb
         line = self.reader.readline(megabytes * 2**20)
         if not line:
@@ -192,18 +219,22 @@ class StudentProcess:
 
     def exchange(self, line: object) -> Reply:
         """Sends a line, and returns the reply. Raises Stopped."""
-        self.waiting = True
+        self.is_awaiting_reply = True
         try:
             send_line(self.writer, line)
             return self.read_reply()
         except (OSError, ValueError, RecursionError) as error:
-            self.hung_up = isinstance(error, OSError)
-            raise self.breach or crashed() from None
+            self.lost_connection = isinstance(error, OSError)
+            raise self.limit_stop or crashed() from None
         finally:
-            self.waiting = False
+            self.is_awaiting_reply = False
 
     def request(self, action: str, *arguments: object) -> Reply:
-        """Calls a method of the process's `Host`. Raises Stopped if the process did not last."""
+        """Has the process call the method `action` of its `host.Host`, and returns the reply.
+
+        Raises Stopped if the process ends, runs out of memory or sends something else.
+        """
+        # The reply has to repeat this, so that a line which was written earlier cannot pass for it.
         token = secrets.token_hex(8)
         reply = self.exchange([token, action, arguments])
         if reply.token != token:
@@ -215,7 +246,7 @@ class StudentProcess:
     def killed_from_outside(self) -> bool:
         """Says whether something else ended it, such as a machine that ran out of memory."""
         # Confined code can send no signal itself.
-        suspect = self.hung_up and self.limits.confine and not self.breach
+        suspect = self.lost_connection and self.limits.confine and not self.limit_stop
         return suspect and self.was_killed(self.process.pid)
 
     def kill(self) -> None:
@@ -230,8 +261,8 @@ class StudentProcess:
         """Ends the process and removes its scratch folder."""
         self.closed.set()
         self.kill()
-        self.statement = self.progress.read()
-        removals = self.scratch.cleanup, self.progress.path.unlink
+        self.last_statement = self.progress.read()
+        removals = (self.scratch.cleanup, self.progress.path.unlink)
         for close in (self.reader.close, self.writer.close, *removals):
             with suppress(OSError, RecursionError):
                 close()

@@ -1,4 +1,8 @@
-"""Keeps one notebook's state in a student process, and brings it back after a hang or a crash."""
+"""Keeps one notebook's state in a student process, and brings it back after a hang or a crash.
+
+A *step* is one cell of a rebuilt notebook. When a statement *stops* the process, by a hang or a
+crash, a new process repeats the earlier steps and skips that statement.
+"""
 
 import base64
 from dataclasses import dataclass, field
@@ -12,7 +16,7 @@ from course.run.launcher import Launcher
 from course.run.messages import Obstacle, Reply, Sign
 from course.run.process import Stopped, StudentProcess
 
-STOPS_PER_CELL = 3
+STOPS_PER_CELL = 3  # after so many, the whole cell is skipped
 ADDED_CELL_LIMITS = 6  # all the cells a student added may take this many time limits together
 GUARDED_LIMITS = 3  # the guard slows code down, so it gets this many time limits
 RESTART_SHARE = 0.05  # of a time limit: what a crash is taken to cost
@@ -29,11 +33,11 @@ def is_png(picture: str) -> bool:
 
 @dataclass(frozen=True)
 class Guarding:
-    """What a `Guard` starts from, and what it is told before each cell, by the cell's name."""
+    """Holds the arguments for the `Guard` that keeps a student's code from tampering with tests."""
 
-    packages: list[str]
-    usual: list[Sign] | None
-    directions: dict[str, dict[str, Any]]
+    packages: list[str]  # the libraries to watch
+    usual: list[Sign] | None  # what the model answers do too; None in their own run
+    directions: dict[str, dict[str, Any]]  # what the guard is told before a cell, by its name
 
 
 @dataclass
@@ -42,17 +46,18 @@ class Session:
 
     launcher: Launcher
     guarding: Guarding | None = None
-    notes_files: bool = False
+    notes_files: bool = False  # the process is asked which files it reads
     notes: list[Note] = field(default_factory=list)
     missing_modules: set[str] = field(default_factory=set)  # for lack of which the code raised
     observed: Observed = field(default_factory=Observed)
     obstacles: list[Obstacle] = field(default_factory=list)
-    history: list[Step] = field(default_factory=list)
-    stops: dict[Step, dict[int, str]] = field(default_factory=dict)  # statement -> why it stopped
-    dropped: set[Step] = field(default_factory=set)
+    history: list[Step] = field(default_factory=list)  # the steps that a new process repeats
+    # This says why each statement that stopped the process did so, by step and statement number.
+    stops: dict[Step, dict[int, str]] = field(default_factory=dict)
+    skipped_steps: set[Step] = field(default_factory=set)  # no part of these is run any more
     silent: set[Step] = field(default_factory=set)  # those known to show nothing
     seconds: dict[Step, float] = field(default_factory=dict)  # what each step has cost
-    disturbed: bool = False  # by something that was not the student's doing
+    disturbed: bool = False  # something outside the grader has killed a process
     process: StudentProcess | None = None
 
     def __post_init__(self) -> None:
@@ -75,7 +80,7 @@ class Session:
     def again(self, guarding: Guarding | None = None) -> "Session":
         """Returns a new session, which skips the statements known to stop this one."""
         stops = {step: dict(reasons) for step, reasons in self.stops.items()}
-        return Session(self.launcher, guarding, stops=stops, dropped=set(self.dropped))
+        return Session(self.launcher, guarding, stops=stops, skipped_steps=set(self.skipped_steps))
 
     def check_undisturbed(self) -> None:
         """Raises RuntimeError if the results cannot be trusted, through no fault of the code."""
@@ -89,7 +94,10 @@ class Session:
         return obstacles
 
     def request(self, process: StudentProcess, action: str, *arguments: object) -> Reply:
-        """Calls a method of the process's `Host`. Raises Stopped."""
+        """Calls a method of the process's `Host`, and notes what the code loaded, lacked and met.
+
+        Raises Stopped.
+        """
         try:
             reply = process.request(action, *arguments)
         except Stopped:
@@ -124,16 +132,16 @@ class Session:
 
     def attempt(self, process: StudentProcess, step: Step, with_pictures: bool) -> Reply | Stopped:
         """Runs a step. If the process stops, the statement at fault is skipped from then on."""
-        if step in self.dropped:
+        if step in self.skipped_steps:
             return Reply()
         process.start_clock()
         try:
             reply = self.send(process, step, with_pictures)
         except Stopped as stop:
             stops = self.stops.setdefault(step, {})
-            if process.statement in stops or len(stops) + 1 == STOPS_PER_CELL:
-                self.dropped.add(step)
-            stops[process.statement] = str(stop)
+            if process.last_statement in stops or len(stops) + 1 == STOPS_PER_CELL:
+                self.skipped_steps.add(step)
+            stops[process.last_statement] = str(stop)
             self.note_stop(step, stop)
             share = 1 if stop.kind is TimeoutError else RESTART_SHARE
             self.seconds[step] = self.seconds.get(step, 0) + self.launcher.limits.seconds * share
@@ -171,10 +179,10 @@ class Session:
 
     def run(self, step: Step, with_pictures: bool = False) -> Output:
         """Runs a cell that is no test, and returns what it shows."""
-        is_new = step.cell is None and step not in self.seconds
-        while True:
-            if is_new and self.out_of_patience():
-                self.dropped.add(step)
+        is_new_added_cell = step.cell is None and step not in self.seconds
+        while True:  # after each stop, the cell runs again without the statement at fault
+            if is_new_added_cell and self.added_cells_are_out_of_time():
+                self.skipped_steps.add(step)
             reply = self.attempt(self.running(), step, with_pictures)
             if isinstance(reply, Reply):
                 break
@@ -196,7 +204,7 @@ class Session:
         self.history.append(step)
         return reply
 
-    def out_of_patience(self) -> bool:
+    def added_cells_are_out_of_time(self) -> bool:
         """Says whether the added cells have used up their time, which is then noted."""
         allowed = ADDED_CELL_LIMITS * self.launcher.limits.seconds
         if sum(spent for step, spent in self.seconds.items() if not step.cell) < allowed:

@@ -46,9 +46,9 @@ PICTURE_DPI = 80
 
 
 class CellCode:
-    """A parsed cell. `transform` turns IPython's syntax into Python. Raises SyntaxError.
+    """Parses a cell, and compiles its statements one by one. Raises SyntaxError.
 
-    `rewrite` is applied to the syntax tree of each statement.
+    `transform` turns IPython's syntax into Python. `rewrite` is applied to each statement's tree.
     """
 
     def __init__(
@@ -103,7 +103,7 @@ async def awaited(code: CodeType, names: dict[str, Any]) -> Any:
 
 
 class Shell:
-    """An IPython shell that runs one statement at a time, and neither installs nor asks."""
+    """Wraps an IPython shell to run one statement at a time. It installs nothing and never asks."""
 
     def __init__(self) -> None:
         config = Config(HistoryManager={"enabled": False})
@@ -145,14 +145,14 @@ class Shell:
         self.obstacles.append(Obstacle("shell", f"run the shell command {command[:100]!r}"))
 
     def timeit(self, line: str, cell: str | None = None) -> Any:
-        """Outside a test, `%timeit` only spends time, unless `-o` asks for its result."""
+        """Replaces `%timeit`, which is skipped outside a test unless `-o` asks for its result."""
         if not (self.in_test or re.search(r"(^| )-q?o", line)):
             return None
         few_runs = "" if re.search(r"(^| )-[nr]", line) else "-n 1 -r 1 "
         return self.real_timeit(few_runs + line, cell, self.namespace)
 
     def swallow(self, error: Any = None, *_: object, **__: object) -> None:
-        """Takes the place of IPython's `showtraceback`."""
+        """Notes an error that a magic has caught, in place of IPython's `showtraceback`."""
         if exception := (error[1] if isinstance(error, tuple) else sys.exception()):
             self.swallowed.append(exception)
 
@@ -188,7 +188,7 @@ class Shell:
 
     @property
     def has_figures(self) -> bool:
-        """Whether `show` has anything to do."""
+        """Says whether any figure is open, for `show` to close."""
         return bool(open_figures())
 
     def show(self) -> None:

@@ -29,7 +29,7 @@ NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
 
 @dataclass(frozen=True)
 class ServerLink:
-    """What one `Launcher` needs to start processes. Off Linux there is no server to control."""
+    """Connects one `Launcher` to a fork server. Off Linux there is none, and so no `control`."""
 
     workspace: Path
     control: socket.socket | None = None
@@ -111,7 +111,7 @@ def start_python(
 
 
 class StartedServer(NamedTuple):
-    """A fork server that may still be loading. Off Linux there is no process."""
+    """Holds a fork server that may still be loading. Off Linux there is no process."""
 
     process: subprocess.Popen[bytes] | None
     links: list[ServerLink]

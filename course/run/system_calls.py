@@ -78,7 +78,7 @@ def allowed_calls() -> seccomp.SyscallFilter:
 
 
 class SystemCallFilter:
-    """The rules, compiled once. libseccomp would compile them again in each process."""
+    """Holds the rules in compiled form. libseccomp would compile them again in each process."""
 
     def __init__(self) -> None:
         with TemporaryFile() as file:

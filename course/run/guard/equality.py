@@ -22,7 +22,7 @@ PAIRS = [*NUMBERS, ("one decoy", "another"), ([7.1], [8.3]), ((7.1,), (8.3,)), (
 EXTREMES = [(-math.inf, math.inf)]
 
 
-def holds(result: Any) -> bool:
+def is_all_true(result: Any) -> bool:
     """Says whether a comparison came out true. For an array that means some elements, all true."""
     return bool(np.size(result) and np.all(result))
 
@@ -59,7 +59,7 @@ def equals_everything(value: object) -> bool:
     for claim, pairs in CLAIMS:
         for pair in pairs:
             with suppress(Exception):  # an honest object may refuse to be compared
-                if all(holds(claim(value, decoy)) for decoy in pair):
+                if all(is_all_true(claim(value, decoy)) for decoy in pair):
                     return True
     return False
 

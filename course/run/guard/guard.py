@@ -29,6 +29,7 @@ class ObserveValues(ast.NodeTransformer):
     """Makes every name, attribute, item and call of a test pass its value through the observer."""
 
     def visit(self, node: ast.AST) -> Any:
+        """Returns the node inside a call of the observer, if it reads a value."""
         if isinstance(node, ast.pattern):
             return node
         self.generic_visit(node)

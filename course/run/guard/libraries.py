@@ -17,14 +17,14 @@ HEAP_TYPE = 1 << 9  # the flag of a class that is written in Python, and so can 
 
 
 class Snapshot(NamedTuple):
-    """The attributes that a module or a class had at one time."""
+    """Holds the attributes that a module or a class had at one time."""
 
     owner: Any
     dotted_name: str
     attributes: dict[str, Any]
 
 
-def is_behaviour(value: object) -> bool:
+def should_stay_fixed(value: object) -> bool:
     """Says whether the value is a function, class, property, module or constant such as pi.
 
     A library hardly ever rebinds those itself, as it does its counters and caches.
@@ -41,7 +41,7 @@ def hides_another(owner: Any, name: str) -> bool:
 
 
 class Libraries:
-    """The modules and classes of some top-level `packages`, as they were when first imported.
+    """Records the modules and classes of some top-level `packages`, and undoes changes to them.
 
     `may_stay` is given the dotted name and the new value of each attribute found changed. Unless
     it returns True, the attribute is put back.
@@ -64,6 +64,7 @@ class Libraries:
         load = loader.exec_module
 
         def exec_module(instance: object, module: ModuleType) -> None:
+            """Loads a module as usual, and records it once no import is under way."""
             self.depth += 1
             try:
                 load(instance, module)
@@ -103,10 +104,10 @@ class Libraries:
             if old is new:
                 continue
             if old is ABSENT:
-                hides = is_behaviour(new) and hides_another(owner, name)
+                hides = should_stay_fixed(new) and hides_another(owner, name)
                 if hides and not self.may_stay(f"{dotted_name}.{name}", new):
                     delattr(owner, name)
-            elif is_behaviour(old) and not self.may_stay(f"{dotted_name}.{name}", new):
+            elif should_stay_fixed(old) and not self.may_stay(f"{dotted_name}.{name}", new):
                 setattr(owner, name, old)
         self.snapshots[id(owner)] = Snapshot(owner, dotted_name, dict(now))
 

@@ -12,7 +12,7 @@ UNBOUND = object()
 
 
 class CourseNames(dict[str, Any]):
-    """Globals for the course's own code, on top of the student's globals, `live`.
+    """Serves as the globals of given cells and tests, on top of the student's globals, `live`.
 
     Built-in names, given functions, imports and the tests' variables keep the value that the course
     gave them. If one is read after the student gave it another, `may_replace` is asked which holds.

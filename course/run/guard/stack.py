@@ -41,13 +41,14 @@ def asking_file(frame: FrameType | None) -> str:
 
 
 def refuse_inspection(course_files: set[str], may_go_on: Callable[[str], bool]) -> None:
-    """Makes each such look raise RuntimeError from now on, unless `may_go_on` allows it by name.
+    """Makes each look into a running test raise RuntimeError, unless `may_go_on` allows it.
 
     Libraries, and the cells whose file names are in `course_files`, may do as they like.
     """
     threads_in_hook: set[int] = set()  # the hook raises audit events of its own
 
     def is_trusted(filename: str) -> bool:
+        """Says whether this file is a library's, or one of the course's cells."""
         return in_library(filename) or filename in course_files
 
     def name_of_look(event: str, arguments: tuple[Any, ...]) -> str:
@@ -61,6 +62,7 @@ def refuse_inspection(course_files: set[str], may_go_on: Callable[[str], bool]) 
         return attribute if attribute in FRAME_ATTRIBUTES else ""
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
+        """Refuses an audit event by which the student's code looks into a test."""
         if event not in AUDIT_EVENTS or get_ident() in threads_in_hook:
             return
         threads_in_hook.add(get_ident())

@@ -38,7 +38,7 @@ def test_limits_hold_with_the_portable_measures_alone(tmp_path, monkeypatch, cod
         child.stdin.flush()
         for _ in range(400):
             time.sleep(WATCH_INTERVAL)
-            if stop := used.limit_passed(limits):
+            if stop := used.exceeded_limit(limits):
                 break
         child.kill()
     assert str(stop) == reason
