@@ -1,4 +1,9 @@
-"""Makes the notebook that the formgrader shows. Nothing of a student's in it can run there."""
+"""Makes the notebook that the formgrader shows. Nothing of a student's in it can run there.
+
+The *formgrader* is nbgrader's marking page. A *step* is one cell of the rebuilt notebook:
+`step.cell` is our cell in that place, or None for a cell that the student added. A *task* is a cell
+of ours that a person marks, and below which students add their work.
+"""
 
 import json
 import mimetypes
@@ -51,7 +56,11 @@ def verdict_as_output(verdict: Verdict) -> Output:
 
 
 def cell_of_step(step: Step, source_cells: dict[str, Json]) -> Json:
-    """Returns a step as a notebook's cell without outputs. `source_cells` are ours, by name."""
+    """Returns a step as a notebook's cell. `source_cells` has the JSON of ours, by name.
+
+    An answer keeps our cell's metadata, by which the formgrader knows it, and gets the student's
+    text. Their Markdown becomes safe HTML.
+    """
     cell: Json
     if step.cell:
         cell = dict(source_cells[step.cell.name])

@@ -63,17 +63,17 @@ class Grader:
 
     @cached_property
     def handouts(self) -> list[Handout]:
-        """The assignment's notebooks as students get them."""
+        """Returns the assignment's notebooks as students get them."""
         return [make_handout(self.assignment, notebook) for notebook in self.assignment.notebooks]
 
     @cached_property
     def model_files(self) -> dict[str, Path]:
-        """The modules that hold model answers, by relative path."""
+        """Returns the modules that hold model answers, by relative path."""
         return self.assignment.solved_modules
 
     @cached_property
     def launcher(self) -> Launcher:
-        """What starts the students' processes. The first use may raise CannotConfine."""
+        """Returns what starts the students' processes. The first use may raise CannotConfine."""
         link = self.link
         self.link = None  # a link serves once, even if this fails
         launcher = Launcher(self.assignment, self.limits, self.given_code(), link or self.workspace)
@@ -83,7 +83,7 @@ class Grader:
         return launcher
 
     def write_side_files(self) -> dict[str, Path]:
-        """Puts the side files where a test or a reference reads them, and returns their paths."""
+        """Writes the assignment's data and modules as released, and returns their paths."""
         edited_by_students = self.assignment.edited_by_students
         paths = {}
         for name, content in released_side_files(self.assignment).items():

@@ -1,4 +1,8 @@
-"""Decides which notes on a graded notebook reach the staff, and which of them need a person."""
+"""Decides which notes on a graded notebook reach the staff, and which of them need a person.
+
+A *doubt* is a note that holds a grade back until a person confirms it. A *repair* only informs. A
+*suspicion* is a doubt that is raised only if its exercise has lost points.
+"""
 
 from pathlib import Path
 

@@ -1,4 +1,8 @@
-"""Has a worker run an assignment's own code, unless nothing that it read has changed since."""
+"""Has a worker run an assignment's own code, unless nothing that it read has changed since.
+
+The result is a *proof*: what the tests give the model answers and an untouched notebook, and each
+code cell as students get it. A release and the site need one.
+"""
 
 from course.grade.workers import start_workers
 from course.model.assignment import Assignment
@@ -13,9 +17,10 @@ def proof_cache(assignment: Assignment) -> Cache:
 
 
 def proof_of(assignment: Assignment, try_faults_again: bool) -> Proof:
-    """Returns what running the code shows. Raises CourseError if it cannot be run at all.
+    """Returns the assignment's proof. Raises CourseError if its code cannot be run at all.
 
-    A fault may be the machine's, such as a limit that was reached, so it is worth trying again.
+    With `try_faults_again`, a cached proof that found faults is made anew. A fault may have been
+    the machine's, such as a time limit that was reached.
     """
     cache = proof_cache(assignment)
     inputs = inputs_of_proof(assignment)

@@ -8,7 +8,7 @@ from course.records import Note, NotebookResult
 
 @dataclass(frozen=True)
 class Graded:
-    """All that grading one submission gave."""
+    """Holds all that grading one submission gave."""
 
     notebooks: dict[str, NotebookResult] = field(default_factory=dict)  # by the notebook's name
     notes: list[Note] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""Is a worker process. It sets up a `Grader`, forks the other workers, and answers requests."""
+"""Runs inside a worker process: sets up a `Grader`, forks the others, and answers requests."""
 
 import gc
 import multiprocessing
@@ -28,7 +28,7 @@ OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 class WorkerConnections(NamedTuple):
-    """One worker's connections. Without a link, the worker starts a fork server of its own."""
+    """Holds one worker's connections. Without `to_fork_server`, it starts a server of its own."""
 
     to_main: Connection
     to_fork_server: ServerLink | None
@@ -51,6 +51,7 @@ def end_with_main_process(workspace: Path) -> None:
     """Starts a thread that clears up and ends this worker once the main process is gone."""
 
     def wait_and_end() -> None:
+        """Waits for the main process to end, and then ends this one."""
         if parent := multiprocessing.parent_process():
             parent.join()
         shutil.rmtree(workspace, ignore_errors=True)

@@ -1,4 +1,4 @@
-"""Tries an assignment with the model answers and untouched, and words what that shows."""
+"""Tries the tests on the model answers and on an untouched notebook, and reports to the author."""
 
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -26,7 +26,7 @@ from course.text.syntax import bound_names, imported_modules
 
 @dataclass
 class Findings:
-    """Sentences for the author. A fault stops the command, and a warning does not."""
+    """Holds sentences for the author. A fault stops the command, and a warning does not."""
 
     faults: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -103,7 +103,7 @@ def is_for_staff(name: str, path: Path) -> bool:
 
 
 class ProvingGrader(Grader):
-    """A grader that can also show whether the source is fit to grade against."""
+    """Adds to the grader the checks of whether the source is fit to grade against."""
 
     def trial(self, handout: Handout, solved: bool) -> Judged:
         """Judges the notebook with the model answers in it if it is `solved`, or else untouched."""

@@ -29,7 +29,7 @@ MAIN_MODULE_LOCK = threading.Lock()
 
 
 class WorkerDied(Exception):
-    """A worker ended before it replied."""
+    """Says that a worker ended before it replied."""
 
 
 @contextmanager
@@ -48,7 +48,7 @@ def main_module_hidden() -> Iterator[None]:
 
 
 class Worker:
-    """The main process's hold on a process that has a `Grader`, and takes one request at a time.
+    """Lets the main process send requests, one at a time, to a process that has a `Grader`.
 
     The process is either spawned for this worker, or forked from the process of another.
     """
@@ -65,6 +65,7 @@ class Worker:
         self._connect(link)
 
     def _connect(self, link: ServerLink | None) -> None:
+        """Makes a new pipe to the process, and sets aside the ends that the process is to get."""
         self.to_process, to_main = SPAWN.Pipe()
         self.connections_of_process = WorkerConnections(to_main, link)
 
@@ -81,6 +82,7 @@ class Worker:
             worker.process = worker.thread.submit(worker._await_process)
 
     def _spawn(self, connections: list[WorkerConnections]) -> None:
+        """Starts the process with these connections, and closes our copies of them."""
         with ExitStack() as stack, main_module_hidden():
             for each in connections:
                 stack.callback(each.close)
@@ -124,6 +126,7 @@ class Worker:
         return self.thread.submit(self._call, method, arguments)
 
     def _call(self, method: str, arguments: tuple[object, ...]) -> Any:
+        """Sends one request, and returns or raises the reply."""
         try:
             self.to_process.send((method, arguments))
             reply = self.to_process.recv()
@@ -170,12 +173,14 @@ def grade_all(workers: list[Worker], students: Iterable[str]) -> Iterator[tuple[
     busy: dict[Future[Any], tuple[Worker, str]] = {}
 
     def give_next_student(worker: Worker) -> None:
+        """Has the worker grade the next student, if one is left."""
         student = next(waiting, None)
         if student is not None:
             future = worker.ask("grade", student)
             busy[future] = (worker, student)
 
     def as_they_finish() -> Iterator[tuple[str, Future[Any]]]:
+        """Yields each finished student, and replaces any worker that has failed."""
         while busy:
             for future in wait(busy, return_when=FIRST_COMPLETED).done:
                 worker, student = busy.pop(future)
