@@ -80,7 +80,7 @@ def _store_upload(folder: StudentFolder, upload: Upload, draft: Path) -> list[Co
             remark = "Kept. The work that came after it stays."
 
     if evidence.proves_latest:
-        for attempt in evidence.comparable:
+        for attempt in evidence.attempts_to_compare:
             if attempt.is_disputed:
                 attempt.is_disputed = False
                 folder.amend(attempt)
@@ -103,7 +103,7 @@ def _find_attempt_with_files(
 def _add_attempt(
     folder: StudentFolder, attempt: Attempt, draft: Path, evidence: WorksheetEvidence
 ) -> None:
-    """Stores a new attempt with the files in `draft`, and without a time that is other files'."""
+    """Stores a new attempt with the files in `draft`. A time that belongs to others is dropped."""
     if evidence.is_time_stale:
         attempt.clock = None
         attempt.unread_time = ""
@@ -128,7 +128,11 @@ def _update_attempt(
     if _should_replace_time(stored, incoming, evidence):
         stored.clock = incoming.clock
         stored.unread_time = incoming.unread_time
-    if evidence.comparable and evidence.is_new_time and stored.listed_time != incoming.lms_time:
+    if (
+        evidence.attempts_to_compare
+        and evidence.is_new_time
+        and stored.listed_time != incoming.lms_time
+    ):
         stored.relisted_time = incoming.lms_time
     stored.is_disputed = evidence.leaves_disputed(stored)
     if stored != before:
@@ -136,13 +140,15 @@ def _update_attempt(
 
 
 def _should_replace_time(stored: Attempt, incoming: Attempt, evidence: WorksheetEvidence) -> bool:
-    """Tells whether an attempt takes the time with which its files have come again."""
+    """Tells whether a stored attempt's time is replaced by the one that its files now come with."""
     if not incoming.lms_time or evidence.is_time_stale or stored.timed_by_staff:
         return False
     if stored.clock is None:
         return True
     # Work that is sent again keeps its first time, unless that could be the previous attempt's.
-    earlier = [attempt for attempt in evidence.comparable if attempt.number < stored.number]
+    earlier = [
+        attempt for attempt in evidence.attempts_to_compare if attempt.number < stored.number
+    ]
     if not earlier or is_known_to_be_after(stored.lms_time, earlier[-1].lms_time):
         return False
     return is_known_to_be_after(incoming.lms_time, stored.lms_time)

@@ -2,6 +2,9 @@
 
 It reads the download, gives each sender a student id, stores their files as attempts, and then
 stores what the download and the instructor's other files say about groups and extensions.
+
+A *sender* is the student or group that an LMS files some work under. A *sheet* is the LMS's
+gradebook file, which the instructor gives with `--roster`.
 """
 
 from contextlib import suppress

@@ -109,9 +109,9 @@ def count_as_on_time(assignment: Assignment) -> int:
         record = ClassRecord(assignment)
         for status in record.sync():
             folder = record.students[status.student].submitted
-            for assessed in status.versions:
-                if assessed.lateness.doubt is Doubt.WHETHER_LATE and folder.is_ours:
-                    attempt = assessed.version.timed
+            for version_grade in status.versions:
+                if version_grade.lateness.doubt is Doubt.WHETHER_LATE and folder.is_ours:
+                    attempt = version_grade.version.timed
                     attempt.on_time = True
                     folder.amend(attempt)
                     students.add(status.student)
@@ -255,7 +255,7 @@ def _find_attempt_to_time(folder: StudentFolder, number: str, time: datetime) ->
     is_order_unknown = any(version.timed.order_unknown for version in folder.versions)
     if len(folder.versions) > 1 and is_order_unknown:
         raise CourseError(f"They have several attempts. Say which in a column '{ATTEMPT_HEADING}'.")
-    # An attempt that mends another by hand shares that one's time.
+    # Files that staff mended by hand share the time of the attempt that `time_of` names.
     sharing_its_time = (latest.name, latest.time_of)
     other_times = [one.clock for one in folder.attempts if one.name not in sharing_its_time]
     if time in other_times and time != latest.clock:
