@@ -1,7 +1,8 @@
 """Finds the cases in which a low score may be the rebuild's doing, and not the student's.
 
-This step of a rebuild follows `answers.py`. Each case becomes a *doubt*, which is a note that
-holds the grade back until a person has confirmed it. "Our" cells are those that we released.
+A *rebuild* puts the student's answers into a fresh copy of the released notebook, whose cells are
+"ours". This step follows `answers.py`. Each case becomes a *doubt*, which is a note that holds the
+grade back until a person has confirmed it.
 """
 
 import ast
@@ -52,19 +53,21 @@ def _may_hold_written_answer(
 
     If the student added that cell, `follows` is the last cell of ours before it.
     """
-    if submitted.as_released or matching.is_released_prose(submitted):
+    is_unchanged_code = submitted.as_released
+    if is_unchanged_code or matching.is_released_prose(submitted):
         return False
-    original = matching.originals.get(submitted)
-    location = original or follows
+    our_cell = matching.originals.get(submitted)  # None if the student added the cell
+    location = our_cell or follows
     is_in_same_exercise = location is not None and location.exercise == blank.exercise
 
     given_text = ""
-    if original:
+    if our_cell:
         if not is_in_same_exercise:
             return False
-        if original.role is Role.WRITTEN or SET_UP in original.tags:
+        # The words in these belong to another answer, or to the code that we pack into a notebook.
+        if our_cell.role is Role.WRITTEN or SET_UP in our_cell.tags:
             return False
-        given_text = matching.handout.texts[original.name]
+        given_text = matching.handout.texts[our_cell.name]
     elif submitted.is_code and not is_in_same_exercise and parse(submitted.source):
         return False  # the comments in working code are about that code
 
@@ -125,6 +128,7 @@ def _definitions_of(name: str, sources: SourcesByName) -> list[str]:
 
 
 def _count_different(definitions: list[str]) -> int:
+    """Counts the definitions that differ in more than layout and comments."""
     return len({normalised_lines(code) for code in definitions})
 
 
@@ -143,17 +147,17 @@ def _redefined_names(answer: str, sources: _NameSources) -> dict[str, list[str]]
             continue
         seen.add(name)
         given = _definitions_of(name, sources.given)
-        students = [
+        by_student = [
             code for code in _definitions_of(name, sources.student) if not is_stub(code, "")
         ]
-        definitions = given + students
+        definitions = given + by_student
 
         used_in_turn: set[str] = set()
         for code in definitions:
             used_in_turn.update(needed_names(code))
         pending.extend(sorted(used_in_turn))
 
-        if not students:
+        if not by_student:
             continue
         expected_count = _count_different(given) + len(sources.model_answers.get(name, ()))
         if name in BUILT_IN or _count_different(definitions) > max(1, expected_count):

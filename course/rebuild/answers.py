@@ -1,7 +1,10 @@
 """Finds each answer, wherever in the notebook the student left it.
 
-This step of a rebuild follows `matching.py`, which has paired the student's cells with ours. A
-*stub* is what students are given in an answer cell. A *repair* is a note that tells staff how an
+This step of a rebuild follows `matching.py`, which has paired the student's cells with ours. Any
+cell of theirs that is paired with one of ours is called a *copy* of it, however much they have
+changed it. An answer cell usually has just one copy, and an *added* cell is a copy of none.
+
+A *stub* is what students are given in an answer cell. A *repair* is a note that tells staff how an
 answer was found, and a *doubt* is a note that asks a person to confirm it.
 """
 
@@ -56,14 +59,15 @@ class AnswerFinder:
         self, kind: NoteKind, cell: Cell, text: str, quoted: Sequence[SubmittedCell]
     ) -> None:
         """Adds a note on our `cell`, which quotes some of the student's cells."""
-        original = [submitted.source for submitted in quoted]
+        quoted_texts = [submitted.source for submitted in quoted]
         text = f"{cell.exercise}: {text}"
-        self.notes.append(Note(kind=kind, text=text, cell=cell.name, original=original))
+        self.notes.append(Note(kind=kind, text=text, cell=cell.name, original=quoted_texts))
 
     def _stub_of(self, cell: Cell) -> str:
         return self.matching.handout.texts[cell.name]
 
     def _take_as_copies(self, cell: Cell, cells: Sequence[SubmittedCell]) -> None:
+        """Pairs these cells of the student's with our `cell`, as parts of its answer."""
         for submitted in cells:
             self.matching.originals[submitted] = cell
 
@@ -129,7 +133,11 @@ class AnswerFinder:
         return Answer(source=self._stub_of(cell), attempted=False)
 
     def _take_unlabelled_stubs(self, cell: Cell) -> None:
-        """Matches each stub that has lost its id. As an added cell, it would undo the answer."""
+        """Takes each untouched stub that has lost its id for a copy of the answer cell.
+
+        As an added cell it would be run, and would replace the student's function with the empty
+        one.
+        """
         names = names_asked_for(cell)
         stubs = []
         for added in self.matching.added_cells():
@@ -194,13 +202,15 @@ class AnswerFinder:
         """Returns the answer to a cell that is blank or gone, or "" if there is none anywhere."""
         if other_cells:
             likeliest = other_cells[-1]
-            if likeliest in self.matching.originals:  # it has a job of its own, which it keeps
+            if likeliest in self.matching.originals:
+                # It stays the copy of another cell of ours, so only the definition is taken.
                 text = "the answer was found inside another cell."
                 self._add_note("repair", cell, text, [likeliest])
                 return code_that_binds(likeliest.source, names_asked_for(cell))
             self._take_as_copies(cell, [likeliest])
         elif cell.role is Role.WRITTEN or not self.matching.copies_of(cell):
-            # Next to the stub of a tested answer, code that does not define it is scratch work.
+            # A person marks this answer, or its cell is gone, so any code next to it is taken. Next
+            # to the untouched stub of a tested answer, such code would only be scratch work.
             nearby = self._cells_added_next_to(cell)
             self._take_as_copies(cell, [submitted for submitted in nearby if submitted.is_code])
         return self._join_copies(cell)

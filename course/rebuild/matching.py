@@ -38,7 +38,8 @@ class CellMatching:
 
     handout: Handout
     cells: Sequence[SubmittedCell]
-    originals: dict[SubmittedCell, Cell]  # a cell that is not in here was added by the student
+    # This gives our cell for each of the student's copies. They added any cell that is not in here.
+    originals: dict[SubmittedCell, Cell]
 
     def copies_of(self, cell: Cell) -> list[SubmittedCell]:
         """Returns the student's copies of one of our cells, in the student's order."""

@@ -28,7 +28,7 @@ STAR_IMPORT = "*"  # is the name that `from a import *` counts as binding
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """Holds one cell of a rebuilt notebook."""
+    """Holds one cell of a rebuilt notebook: a given cell, a test, an answer or an added cell."""
 
     source: str
     is_code: bool
