@@ -108,13 +108,13 @@ class StudentFolder:
         self.student = student
         # These paths are text, because making a Path for every student of a class is slow.
         self.parent_folder = f"{self.assignment.course.root}/submitted/{student}"
-        self.place = f"{self.parent_folder}/{self.assignment.name}"
+        self.place = f"{self.parent_folder}/{self.assignment.name}"  # this folder's own path
         self.attempts: list[Attempt] = []  # earliest first
         self.unsaved: dict[str, Attempt] = {}  # those that reading made or changed, by name
         self.view = FolderView()  # what is in the folder now
         self.stored_view = self.view  # what the folder's receipt says
         self.damage = ""  # a sentence that names a stored file which cannot be read
-        self.is_ours = True  # False for a folder that must not be written to
+        self.is_ours = True  # False if it must not be written to, as with a link or damage
         try:
             self._read()
         except DamagedFile as error:

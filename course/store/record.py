@@ -70,7 +70,7 @@ class StoredStudent:
     submitted: StudentFolder
     autograded: RunsFolder
     rows: SubmissionRows
-    unsaved: list[DecisionRow]  # someone's changes in `rows`, which are not yet stored
+    unsaved_decisions: list[DecisionRow]  # someone's changes in `rows`, which are not yet stored
     status: StudentStatus
 
     @property
@@ -90,9 +90,11 @@ class StoredStudent:
     def has_scores_to_show(self) -> bool:
         """Says whether the student's scores should be written to nbgrader's tables now."""
         if not self.status.handed_in:
-            # With no work there are scores only if staff have marked its absence.
-            for key, marks in self.status.facts.decisions.marks.items():
-                if self.status.sheet.answers.get(key) in marks:
+            # With no work there are scores only if staff have given some, such as zeros. A mark is
+            # kept under the digest of its answer, and even a missing answer has one.
+            for key, marks_by_digest in self.status.facts.decisions.marks.items():
+                missing_answer_digest = self.status.sheet.answers.get(key)
+                if missing_answer_digest in marks_by_digest:
                     return True
             return False
         # The formgrader shows the scores with the notebooks in `autograded/`, so they must agree.
@@ -105,8 +107,9 @@ class StoredStudent:
         given = self.status.facts.decisions
         if given.comments:
             return True
-        for marks in given.marks.values():
-            if any(not answer.startswith(UNREAD) for answer in marks):
+        for marks_by_digest in given.marks.values():
+            # The digest of an answer that was missing or unreadable begins with UNREAD.
+            if any(not answer_digest.startswith(UNREAD) for answer_digest in marks_by_digest):
                 return True
         return False
 
@@ -168,19 +171,21 @@ class ClassRecord:
         from_lms = load_extensions(self.course, name)
         deadlines = Deadlines(self.assignment, self.policy, self.holders, nbgrader_due, from_lms)
 
-        stored_names = decisions.read_named_mistakes(db, name)
-        names = MistakeNames.of(released_mistakes(self.assignment), stored_names)
+        stored_mistakes = decisions.read_named_mistakes(db, name)
+        mistakes = MistakeNames.of(released_mistakes(self.assignment), stored_mistakes)
 
         change_since = partial(self._change_since, Surroundings(self.course.root))
         weeks_late = cache(self._is_class_weeks_late)
         self.rules = GradingRules(
-            self.assignment, change_since, self.questions, rubrics, names, deadlines, weeks_late
+            self.assignment, change_since, self.questions, rubrics, mistakes, deadlines, weeks_late
         )
-        self.dropped = decisions.read_dropped(db)
-        self.left_out = self.groups.idle_folders(self.dropped)  # folders that count for nobody
+        self.dropped = decisions.read_dropped(db)  # the students who have left the class
+        # These folders count for nobody. A dropped student's still counts if it has a group's work.
+        self.left_out = self.groups.idle_folders(self.dropped)
 
     @cached_property
     def _old_tests_digest(self) -> str:
+        """Returns the digest of the tests as version 0.3 worked it out, for that version's runs."""
         return second_tests_digest(self.assignment)
 
     def _change_since(self, surroundings: Surroundings, run: Run) -> str:
@@ -281,9 +286,11 @@ class ClassRecord:
         """Joins a student's attempts, runs and decisions, and works out their status."""
         student = submitted.student
         autograded = RunsFolder(self.assignment, student)
+        # An attempt that is found only now is dated now, which could make it look late. But if its
+        # run lists no libraries, an older version has graded it, and when it came is unknown.
         for attempt in submitted.unsaved.values():
             run = autograded.runs.get(files_digest(attempt.digests))
-            if run and not run.libraries:  # an older version graded it, so it is not new
+            if run and not run.libraries:
                 attempt.first_seen = None
 
         rows = gradebook.rows.get(student) or SubmissionRows()
@@ -326,7 +333,7 @@ class ClassRecord:
 
     def _write_folders(self, stored: StoredStudent) -> None:
         """Stores a student's new attempts, and makes the one that counts and its run visible."""
-        stored.submitted.keep()
+        stored.submitted.keep()  # first, since writing the view may overwrite a new attempt
         counted = stored.status.counted
         if counted is None:
             return
@@ -341,10 +348,10 @@ class ClassRecord:
             if items != self.stored_rubrics.get(key, []):
                 unsaved.append(decisions.rubric_row(key, items))
         for stored in found:
-            if stored.unsaved:
-                unsaved += stored.unsaved
+            if stored.unsaved_decisions:
+                unsaved += stored.unsaved_decisions
                 self.tables.note_as_imported(stored.rows)
-                stored.unsaved = []
+                stored.unsaved_decisions = []
         decisions.save_decisions(db, self.assignment.name, unsaved)
         self.stored_rubrics = {key: list(items) for key, items in self.rules.rubrics.items()}
 
@@ -392,7 +399,7 @@ class ClassRecord:
             if self.tables.layout.has_cells_of(self.questions):
                 self.tables.layout.write_due_date(self.rules.deadlines)
                 for stored in found:
-                    with_scores = stored.has_scores_to_show and not stored.unsaved
+                    with_scores = stored.has_scores_to_show and not stored.unsaved_decisions
                     self.tables.write(stored.status, stored.rows, with_scores)
         return self._statuses_in_class(found)
 
@@ -408,7 +415,7 @@ class ClassRecord:
         if stored is None or not (stored.submitted.attempts or stored.submitted.damage):
             raise CourseError("They have handed nothing in.")
         folder = stored.submitted
-        if not folder.is_ours:
+        if not folder.is_ours:  # it must not be written to
             raise CourseError(folder.damage or f"{folder.place} is empty, closed or a link.")
         return folder
 

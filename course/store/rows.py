@@ -2,6 +2,8 @@
 
 We write scores to those tables, and so do nbgrader and its formgrader. To tell their changes from
 ours, the table `course_view` keeps a note of what we last wrote. `tables.py` reads and writes both.
+
+Such a *note* is a copy of `TableValues`. It has nothing to do with the grader's `Note`.
 """
 
 import json

@@ -2,6 +2,8 @@
 
 A run of the grader is stored with that digest, and its scores hold while the digest is the same.
 These functions spare a class from being graded again only because the digest's recipe has changed.
+
+There were two earlier recipes, which are called the *first* and the *second*.
 """
 
 from course.model.assignment import Assignment
