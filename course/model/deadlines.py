@@ -22,7 +22,10 @@ WEEKS_LATE = timedelta(weeks=2)
 
 
 class Doubt(Enum):
-    """Names the fact that is missing when a late penalty cannot be worked out."""
+    """Names the fact that is missing when a late penalty cannot be worked out.
+
+    It has nothing to do with the grader's notes of the kind "doubt".
+    """
 
     TIME = auto()  # something suggests that the work is late, but it has no time
     WHETHER_LATE = auto()  # it has no time, and nothing suggests that it is late or on time

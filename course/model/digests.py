@@ -54,7 +54,7 @@ def cells_that_count(assignment: Assignment) -> list[object]:
 
 
 def changed_limits(assignment: Assignment) -> dict[str, object]:
-    """Returns the limits that differ from their defaults.
+    """Returns the limits on student code that differ from their defaults.
 
     The others are left out so that a version which adds a limit makes no work look ungraded.
     """

@@ -116,7 +116,10 @@ class Question(NamedTuple):
 
     @property
     def commented(self) -> CellKey | None:
-        """Returns the cell that takes a comment on it, as nbgrader keeps none on a test cell."""
+        """Returns the answer cell that holds the comment on this question, if there is one.
+
+        nbgrader keeps no comment on a test cell.
+        """
         if not self.answer_cells:
             return None
         return (self.notebook.name, self.answer_cells[-1].name)
@@ -158,7 +161,10 @@ def questions_of(assignment: Assignment) -> dict[CellKey, Question]:
 
 
 def confirmed(old: Mark, new: Mark, cell: Cell, items: Sequence[MarkingItem]) -> Mark:
-    """Returns `new`, which only confirms the score of `old`, with the items that `old` missed."""
+    """Returns the mark `new`, with the rubric items that `old` missed.
+
+    It is for a TA who confirms an outdated mark in nbgrader's formgrader, which knows no items.
+    """
     if not old.seen:
         return new
     seen = [item.id for item in items]

@@ -15,23 +15,28 @@ DIGEST_LENGTH = 20
 class Run(Reads):
     """Holds the scores of some files under some tests. The answers themselves are in its `Result`.
 
-    A *doubt* is a note that asks a person to confirm how something was graded.
+    It inherits from `Reads` the files and libraries that grading read, which tell when it is out of
+    date. A *doubt* is a note that asks a person to confirm how something was graded. A *behaviour*
+    is what a wrong answer did in a test, and answers that did the same share its id.
     """
 
     submission_digest: str = ""
     tests_digest: str = ""
     # The next three are by notebook, and then by grade_id. They lack a notebook that was not read.
-    answers: dict[str, dict[str, str]] = {}  # a digest of each
+    answers: dict[str, dict[str, str]] = {}  # the digest of each answer, and not its text
     scores: dict[str, dict[str, float]] = {}  # the automatic ones
     behaviours: dict[str, dict[str, str]] = {}  # the id of each wrong answer's `Behaviour`
     doubts: dict[str, str] = {}  # one digest for each notebook that has any
     unreadable: list[str] = []  # the names of notebooks
     notes: list[Note] = []
-    verdicts: str = ""  # one digest of them all
+    verdicts: str = ""  # one digest of all the tests' verdicts
     result_bytes: int = 0  # the size of the stored `Result`
 
     def behaviour_in(self, key: tuple[str, str]) -> str | None:
-        """Returns the id of what the answer did in a notebook's test, if the answer was wrong."""
+        """Returns the id of the answer's behaviour in a test, or None if it was not wrong.
+
+        `key` has the names of the notebook and of the test's cell.
+        """
         notebook, cell = key
         return self.behaviours.get(notebook, {}).get(cell)
 

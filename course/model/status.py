@@ -45,7 +45,7 @@ class GradingRules:
     change_since: Callable[[Run], str]  # a sentence if the tests, or what they read, have changed
     questions: dict[CellKey, Question]
     rubrics: Rubrics
-    names: MistakeNames
+    names: MistakeNames  # the mistakes that TAs have named
     deadlines: Deadlines
     is_class_weeks_late: Callable[[], bool]  # asked only about work that is itself so late
 
@@ -60,7 +60,7 @@ class StudentFacts:
     versions: list[WorkVersion]
     runs: dict[str, Run]  # by the digest of the files that were graded
     decisions: Decisions
-    terms: NbgraderTerms
+    terms: NbgraderTerms  # an extension and a penalty that were given through nbgrader
     read_result: Callable[[Run], Result]  # loads the answers and verdicts, which no grade needs
     # Each of these is a sentence that names a stored file which cannot be read, if there is one.
     damaged_attempt: str = ""
