@@ -43,8 +43,8 @@ def _add_reports(archive: ZipFile, assignment: Assignment) -> None:
                 f"Moodle would give it to Participant {receipt.lms_id}."
             )
             continue
-        is_groups_earlier_work = groups.members.get(student) == []
-        if report.exists() and not is_groups_earlier_work:
+        is_group_without_members = groups.members.get(student) == []
+        if report.exists() and not is_group_without_members:
             # The label is what the names of the student's files began with in the download.
             label = receipt.label or f"{student}_"
             archive.writestr(f"{label}feedback.html", report.read_bytes())

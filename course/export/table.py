@@ -58,10 +58,11 @@ def _cells_by_exercise_heading(assignment: Assignment) -> dict[str, list[CellKey
 
 def _exercise_score(status: StudentStatus, cells: list[CellKey]) -> float | None:
     """Returns the sum of the student's scores in these cells, or None if one has no score."""
-    if status.grade is None:
-        has_been_graded = status.run and status.sheet.scores
-        if not has_been_graded:
-            return None
+    # Without a final grade, only the scores of an up-to-date run are shown. With one, there may be
+    # no run at all, if staff have given zeros for work that was not handed in.
+    has_current_scores = status.run and status.sheet.scores
+    if status.grade is None and not has_current_scores:
+        return None
     scores = []
     for cell in cells:
         score = status.sheet.scores[cell].score

@@ -139,15 +139,20 @@ def read_term(course: Course) -> Term:
 
 
 def _identifiers_of(recipient: Recipient) -> set[str]:
-    """Returns the e-mail address and the ids that are this person's alone."""
+    """Returns the e-mail address and the ids that are this person's alone.
+
+    Rows that share any of them are one person's.
+    """
     person = recipient.person
     email = person.email.casefold()
     identifiers = {email}
-    # If another address is on record, the student id is a namesake's from another assignment.
-    email_on_record = recipient.record.email or ""
-    if email == email_on_record.casefold():
+    # The person's address came with this assignment's work, and the gradebook has one for the whole
+    # course. If the two differ, the student id is that of a namesake in another assignment.
+    email_in_gradebook = recipient.record.email or ""
+    if email == email_in_gradebook.casefold():
         lms_id = person.student.removeprefix(lms_named(person.lms).prefix)
-        for known_id in (person.student, lms_id, person.matched_id):
+        id_from_match_option = person.matched_id
+        for known_id in (person.student, lms_id, id_from_match_option):
             identifiers.add(normalize_id(known_id))
     identifiers.discard("")
     return identifiers

@@ -74,7 +74,7 @@ class GradeUpload:
         self.new_grades: dict[int, float] = {}  # by row
         self.unclear_students: list[str] = []  # whose grade in the LMS may or may not be ours
         self.already_shown_count = 0  # of the grades that the LMS has, but rounded
-        self.unknown_words: list[str] = []
+        self.unknown_words: list[str] = []  # of a translated sheet, to ask the instructor about
 
         self._remark_on_points_and_matching()
         self._check_sheet_is_recent()
