@@ -119,7 +119,7 @@ def mark_written_answers(assignment: Assignment, simulated: SimulatedClass) -> N
     A student earns the first items, up to the share that their `mark` says, and misses the rest.
     """
     record = ClassRecord(assignment)
-    with record.deciding(None) as rows_to_store:
+    with record.deciding(only=None) as rows_to_store:
         for canvas_id, student in simulated.by_canvas_id.items():
             if student.mark is None:
                 continue

@@ -1,6 +1,6 @@
 """Implements `course grade`, which grades the class, updates the reports and prints a summary.
 
-`nbgrader autograde` comes here too, through `doors.GradeDoor`.
+`nbgrader autograde` comes here too, since `nbgrader_config.py` hands it to `doors.GradeDoor`.
 """
 
 from collections.abc import Collection
@@ -34,8 +34,8 @@ def grade_and_report(
     `jobs` is how many are graded at once, and `force` grades unchanged work too. Raises
     CourseError at the end if the grader itself failed on anyone's work.
     """
-    for line in assignment.settings.not_honoured:
-        say(line)
+    for warning in assignment.settings.not_honoured:  # on nbgrader's settings that have no effect
+        say(warning)
     if not assignment.limits.confine:
         say(
             "course.toml has `confine = false`, so student code runs with your rights. "
@@ -72,7 +72,11 @@ def _show_moved_scores(summary: GradingSummary) -> None:
 
 
 def _show_limits_and_repairs(assignment: Assignment, summary: GradingSummary) -> None:
-    """Prints whose code met a limit in this run, and how many students' files needed repair."""
+    """Prints whose code hung or crashed in this run, and how many notebooks were repaired.
+
+    A *repair* is something that the grader put right without asking, such as an edited given cell
+    or an answer in the wrong place.
+    """
     graded_now = set(summary.graded)
     stopped_rows = []
     repaired_students = set()

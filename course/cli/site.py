@@ -85,7 +85,8 @@ def _public_lessons(assignments: dict[str, Assignment], settings: SiteSettings) 
     lessons = []
     for name in dict.fromkeys(settings.assignments):  # in their order, and each only once
         assignment = assignments[name]
-        # The proof is the grader's trial run for a release. It knows what students are given.
+        # The proof is the grader's trial run for a release. It knows what students are given. A
+        # cached one will do even if it found faults, which are for `course release` to report.
         proof = proof_of(assignment, try_faults_again=False)
         lessons += released_lessons(assignment, proof.handouts(assignment))
     return lessons
