@@ -1,6 +1,8 @@
 """Reads the CSV file of who is in which group, which the instructor gives with `--groups`.
 
 It has a row for each student. `course.roster.groups` stores what is read here.
+
+A `Person` has two ids: `student` is ours, and `lms_id` is the one that the file gives.
 """
 
 import re
@@ -83,6 +85,7 @@ def _member_in_row(
     table: CsvTable, row: int, student_heading: str, lms: Lms, known: Directory
 ) -> Person:
     """Returns the student whom the row is about. Raises CourseError unless it means just one."""
+    # Canvas's own file of groups gives its user's number, so nobody has to be looked up.
     member = lms.group_member(table, row)
     if member:
         return member
