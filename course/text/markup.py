@@ -237,6 +237,7 @@ def _add_text_directions(html: str) -> str:
     depth = 0
 
     def add_direction(tag: re.Match[str]) -> str:
+        """Returns the tag, with a `dir` added if it opens code or an outermost block."""
         nonlocal depth
         name = tag["name"]
         attributes = tag["attributes"]

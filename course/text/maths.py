@@ -39,7 +39,7 @@ this_thread = threading.local()
 
 
 class LatexError(ValueError):
-    """A formula cannot be typeset. The message says why."""
+    """Says that a formula cannot be typeset, and why."""
 
 
 def _javascript_engine() -> quickjs.Context:

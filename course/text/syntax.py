@@ -16,7 +16,7 @@ from course.text.names import DEFINITIONS, bindings, names_never_bound
 BUILT_IN = frozenset([*vars(builtins), "get_ipython"])
 LONGEST_CELL = 500_000
 MOST_TRANSFORMED = 2_000_000  # characters read, as IPython reads a cell once for each magic
-REMEMBERED = 4096  # cells: more than one notebook may have
+REMEMBERED = 4096  # how many cells each cache holds, which is more than a notebook may have
 
 
 def python_tree(text: str) -> ast.Module | None:

@@ -67,6 +67,7 @@ def showing_progress(title: str) -> Iterator[Callable[[int, int], None]]:
     task = bar.add_task("", visible=False)
 
     def advance(done: int, total: int) -> None:
+        """Moves the bar on, or prints a line to the log if one is due."""
         nonlocal last_line_time
         bar.update(task, completed=done, total=total, visible=True)
         seconds_left = bar.tasks[0].time_remaining
