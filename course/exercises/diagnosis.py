@@ -17,6 +17,7 @@ from course.exercises.evidence import (
     declared,
     errors,
     form,
+    loops,
     results,
     unfinished,
     unreached,
@@ -62,7 +63,7 @@ def could_not_finish(exam: Examination) -> Finding | None:
             continue
         line = errors.RaisedError.of(exam, trial.error).line
         if isinstance(trial.error, OutOfTime):
-            line = code.loop_around(exam, line)
+            line = loops.loop_around(exam, line)
             limit = min(exam.runner.seconds_per_call, exam.spec.calling.seconds)
             seconds = counted(round(limit, 1), "second")
             advice = (

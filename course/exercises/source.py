@@ -45,6 +45,14 @@ def always_returns(body: list[ast.stmt]) -> ast.Return | None:
     return None
 
 
+def variable_assigned(node: ast.AST) -> str | None:
+    """Returns the `name` of a statement `name = ...`, and None for any other node."""
+    match node:
+        case ast.Assign(targets=[ast.Name(name)]):
+            return name
+    return None
+
+
 def nodes_under(tree: ast.AST, kind: type[Node]) -> list[Node]:
     """Returns the nodes of this kind in a tree, at any depth."""
     return [node for node in ast.walk(tree) if isinstance(node, kind)]

@@ -42,6 +42,11 @@ def listed_as_code(names: Iterable[str]) -> str:
     return listed([f"`{name}`" for name in names])
 
 
+def with_capital(text: str) -> str:
+    """Returns the text with a capital first letter. Unlike `str.capitalize`, it leaves the rest."""
+    return text[:1].upper() + text[1:]
+
+
 def counted(number: float, thing: str) -> str:
     """Returns a number with its noun, as in "1 row" and "2 entries"."""
     if number == 1:

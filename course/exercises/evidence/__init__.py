@@ -1,1 +1,5 @@
-"""One module for each kind of evidence about a wrong answer. `diagnosis` puts them in order."""
+"""Has one module for each kind of evidence about a wrong answer.
+
+Their functions take an `Examination`, which has run the answer on the self-check's inputs, and give
+*findings*, which are what a student is told. `diagnosis` decides which of those to report.
+"""

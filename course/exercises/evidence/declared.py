@@ -1,4 +1,9 @@
-"""The mistakes that the exercise's author declared, known by the signs that they were given."""
+"""Recognises the mistakes that the exercise's author has declared.
+
+There is one function for each way in which an author can describe a mistake: see
+`declaration.Mistake`. Each gives *findings*, in the author's words. The `exam` is the record of the
+answer's run on the inputs, or *cases*, of the `spec`, and *outcomes* are its results for those.
+"""
 
 import contextlib
 import re
@@ -7,47 +12,53 @@ from dataclasses import replace
 
 import numpy as np
 
-from course.exercises.comparing import parts_agree, readings_agree
+from course.exercises.comparing import agreement_by_case, readings_agree
 from course.exercises.examination import Examination
 from course.exercises.finding import Finding
 from course.exercises.fingerprints import fingerprints_of
-from course.exercises.spec import MistakeSpec, Outcomes, Spec
+from course.exercises.spec import MistakeSpec, Outcomes, Parts, Spec
 from course.exercises.wrong_answers import wrong_answer_made
 
-ENOUGH_RESULTS = 4
-PRINT_SLACK = 3  # steps of a fingerprint, for rounding
+ENOUGH_RESULTS = 4  # that a variant has to explain, if it raises where the student is right
+FINGERPRINT_MARGIN = 3  # steps of a fingerprint, for rounding
 
 
 def finding_for(mistake: MistakeSpec) -> Finding:
-    """A declared mistake, in its author's words."""
+    """Returns the finding for a declared mistake, in its author's words."""
     return Finding(mistake.name, mistake.advice, mistake.reread)
 
 
-def is_possible(mistake: MistakeSpec, words: Collection[str]) -> bool:
-    """Whether code with these words in it can have made the mistake."""
-    return not mistake.mentions or any(name in words for name in mistake.mentions)
+def is_possible(mistake: MistakeSpec, identifiers: Collection[str]) -> bool:
+    """Says whether code with these names in it can have made the mistake."""
+    return not mistake.mentions or any(name in identifiers for name in mistake.mentions)
 
 
-def candidates(exam: Examination) -> list[MistakeSpec]:
-    """The mistakes whose `mentions` do not rule them out."""
-    return [
-        mistake for mistake in exam.spec.mistakes if is_possible(mistake, exam.code.identifiers)
-    ]
+def possible_mistakes(exam: Examination) -> list[MistakeSpec]:
+    """Returns the declared mistakes that the names in the answer's code do not rule out."""
+    identifiers = exam.code.identifiers
+    return [mistake for mistake in exam.spec.mistakes if is_possible(mistake, identifiers)]
 
 
-def common_to(explanations: Sequence[list[MistakeSpec]]) -> list[Finding]:
+def complexity_of(explanation: list[MistakeSpec]) -> tuple:
+    """Returns a key that sorts the most believable explanation first.
+
+    The author's mistakes come before our general ones, one mistake before two, and then those for
+    which the code has the names that they mention.
+    """
+    mentioned = sum(bool(mistake.mentions) for mistake in explanation)
+    return explanation[0].is_general, len(explanation), -mentioned
+
+
+def shared_by_simplest(explanations: Sequence[list[MistakeSpec]]) -> list[Finding]:
     """Returns what all the simplest explanations share. Evidence for two rivals names neither."""
-
-    def rank(mistakes: list[MistakeSpec]) -> tuple:
-        mentioned = sum(bool(mistake.mentions) for mistake in mistakes)
-        return mistakes[0].is_general, len(mistakes), -mentioned
-
     if not explanations:
         return []
-    best = min(map(rank, explanations))
-    simplest = [mistakes for mistakes in explanations if rank(mistakes) == best]
-    shared = set.intersection(*({mistake.name for mistake in one} for one in simplest))
-    return [finding_for(mistake) for mistake in simplest[0] if mistake.name in shared]
+    least = min(map(complexity_of, explanations))
+    first, *others = [one for one in explanations if complexity_of(one) == least]
+    shared = {mistake.name for mistake in first}
+    for explanation in others:
+        shared &= {mistake.name for mistake in explanation}
+    return [finding_for(mistake) for mistake in first if mistake.name in shared]
 
 
 def mistake_by_wrong_answer(exam: Examination) -> Finding | None:
@@ -57,46 +68,58 @@ def mistake_by_wrong_answer(exam: Examination) -> Finding | None:
 
 
 def mistakes_by_results(
-    outcomes: Outcomes, spec: Spec, words: Collection[str], parts: list[int] | None = None
+    outcomes: Outcomes, spec: Spec, identifiers: Collection[str], parts: list[int] | None = None
 ) -> list[Finding]:
-    """Returns the mistakes that give these very results, or these `parts` of them."""
-    return common_to(explanations_of(outcomes, spec, words, parts))
+    """Returns the mistakes that give these very results, or these `parts` of them.
+
+    `identifiers` are the names in the answer's code.
+    """
+    return shared_by_simplest(explanations_of(outcomes, spec, identifiers, parts))
 
 
 def explanations_of(
-    outcomes: Outcomes, spec: Spec, words: Collection[str], parts: list[int] | None = None
+    outcomes: Outcomes, spec: Spec, identifiers: Collection[str], parts: list[int] | None = None
 ) -> list[list[MistakeSpec]]:
-    """Returns each mistake, and each two together, that would give these results."""
-    ways = spec.ways
-    if ways is None:
+    """Returns each mistake, and each two together, that would give these results.
+
+    It compares their `fingerprints` with those of every *variant*, which is one edit or function
+    that makes a mistake, or two edits together.
+    """
+    variants = spec.ways
+    if variants is None:
         return []
     parts = parts or list(range(len(spec.calling.parts)))
     theirs = fingerprints_of(outcomes, spec.right, spec.tolerance)[:, parts]
-    pairs = zip(outcomes, spec.right, strict=True)
-    is_right = np.array([parts_agree(*pair, spec.tolerance, parts) for pair in pairs])
+
+    # These have an entry for each case.
+    is_right = np.array(list(agreement_by_case(outcomes, spec.right, spec.tolerance, parts)))
     has_no_result = np.isnan(theirs[:, 0, 0])
 
-    sums = np.tensordot(ways.gives_result.astype(float), np.nan_to_num(theirs), axes=1)
-    fits = abs(sums - ways.fingerprints[:, parts]).max(axis=(1, 2)) <= PRINT_SLACK
-    fits &= ~(ways.gives_result & has_no_result).any(axis=1)
-    # A way that fails where the student is right has to explain all the more.
-    needed = np.where((~ways.gives_result & is_right).any(axis=1), ENOUGH_RESULTS, 1)
-    fits &= (ways.gives_result & ~is_right).sum(axis=1) >= needed
+    # These have an entry for each variant. The student's fingerprints are summed as the variant's
+    # were, over the cases for which that gives a result.
+    sums = np.tensordot(variants.gives_result.astype(float), np.nan_to_num(theirs), axes=1)
+    gap = abs(sums - variants.fingerprints[:, parts]).max(axis=(1, 2))
+    runs_where_student_fails = (variants.gives_result & has_no_result).any(axis=1)
+    fails_where_student_is_right = (~variants.gives_result & is_right).any(axis=1)
+    cases_explained = (variants.gives_result & ~is_right).sum(axis=1)
+    cases_needed = np.where(fails_where_student_is_right, ENOUGH_RESULTS, 1)
+    fits = (gap <= FINGERPRINT_MARGIN) & ~runs_where_student_fails
+    fits &= cases_explained >= cases_needed
 
     explanations = []
-    for way in np.flatnonzero(fits).tolist():
-        mistakes = [spec.mistakes[number] for number in ways.mistakes_of(way)]
+    for variant in np.flatnonzero(fits).tolist():
+        mistakes = [spec.mistakes[position] for position in variants.mistakes_of(variant)]
         # Being off by one only at a boundary is a fault in a comparison, not in the argument.
         if mistakes[0].is_general and is_right.mean() > 0.5:
             continue
-        if all(is_possible(mistake, words) for mistake in mistakes):
+        if all(is_possible(mistake, identifiers) for mistake in mistakes):
             explanations.append(mistakes)
     return explanations
 
 
 def mistakes_by_calls(exam: Examination) -> Iterator[Finding]:
-    """The mistakes that show in the calls which the answer makes, each with what was seen."""
-    for mistake in candidates(exam):
+    """Yields the mistakes that show in the calls which the answer makes, with what was seen."""
+    for mistake in possible_mistakes(exam):
         sentence = None
         if mistake.seen:
             with contextlib.suppress(Exception):  # the calls may have been given anything
@@ -105,63 +128,89 @@ def mistakes_by_calls(exam: Examination) -> Iterator[Finding]:
             yield replace(finding_for(mistake), advice=f"{sentence} {mistake.advice}".strip())
 
 
+def shows_in(mistake: MistakeSpec, theirs: Parts, right: Parts, spec: Spec) -> bool:
+    """Says whether each part that the mistake names is wrong, and has any value that it states."""
+    for part, value in mistake.shows.items():
+        if readings_agree(theirs[part], right[part], spec.tolerance):
+            return False
+        if value is not None and not np.array_equal(theirs[part], value):
+            return False
+    return True
+
+
 def mistakes_by_parts(exam: Examination) -> Iterator[Finding]:
-    """The mistakes that a part of the result shows, by its value or else just by being wrong."""
+    """Yields the mistakes that a part of the result shows, by its value or just by being wrong."""
+    mistakes = [mistake for mistake in possible_mistakes(exam) if mistake.shows]
+    # One that states its values is better evidence than one that takes any wrong value.
+    mistakes.sort(key=lambda mistake: None in mistake.shows.values())
+    explained_parts: set[int] = set()
+    for mistake in mistakes:
+        if explained_parts & mistake.shows.keys():
+            continue
+        for theirs, right in zip(exam.outcomes, exam.spec.right, strict=True):
+            if theirs and shows_in(mistake, theirs, right, exam.spec):
+                explained_parts |= mistake.shows.keys()
+                yield finding_for(mistake)
+                break
 
-    def shows(mistake: MistakeSpec, theirs: list, right: list) -> bool:
-        for part, value in mistake.shows.items():
-            if readings_agree(theirs[part], right[part], exam.spec.tolerance):
-                return False
-            if value is not None and not np.array_equal(theirs[part], value):
-                return False
+
+def raises_only_where_declared(mistake: MistakeSpec, exam: Examination) -> bool:
+    """Says whether the answer raises only on the cases to which the mistake is confined, if any."""
+    if not mistake.only_on:
         return True
-
-    pairs = [pair for pair in zip(exam.outcomes, exam.spec.right, strict=True) if pair[0]]
-    explained: set[int] = set()
-    for mistake in sorted(candidates(exam), key=lambda mistake: None in mistake.shows.values()):
-        is_new = mistake.shows and not explained & mistake.shows.keys()
-        if is_new and any(shows(mistake, theirs or [], right) for theirs, right in pairs):
-            explained |= mistake.shows.keys()
-            yield finding_for(mistake)
+    for case in exam.wrong_cases:
+        trial = exam.trials[case]
+        if (trial.error or trial.reading_error) and not mistake.only_on[case]:
+            return False
+    return True
 
 
 def mistake_by_error(exam: Examination, call: str) -> Finding | None:
-    """The mistake that raises the error shown. `call` names what the failing step called."""
+    """Returns the mistake that raises the error in the message, or makes the reader raise it.
+
+    `call` is the name of the function that the failing step called, if it is a call.
+    """
     trial = exam.trials[exam.shown_case]
     error = trial.error or trial.reading_error
-    for mistake in candidates(exam) if error else ():
-        if not (mistake.error and re.search(mistake.error, f"{type(error).__name__}: {error}")):
+    if not error:
+        return None
+    for mistake in possible_mistakes(exam):
+        if not mistake.error or mistake.in_call not in (None, call):
             continue
-        raising = [
-            c for c in exam.wrong_cases if exam.trials[c].error or exam.trials[c].reading_error
-        ]
-        is_confined = not mistake.only_on or all(mistake.only_on[case] for case in raising)
-        if is_confined and mistake.in_call in (None, call):
+        has_its_text = re.search(mistake.error, f"{type(error).__name__}: {error}")
+        if has_its_text and raises_only_where_declared(mistake, exam):
             return finding_for(mistake)
     return None
 
 
-def sole(mistakes: list[MistakeSpec]) -> Finding | None:
-    """The mistake, if there is just one."""
+def finding_if_only_one(mistakes: list[MistakeSpec]) -> Finding | None:
+    """Returns the finding for the mistake if there is just one, and else None."""
     return finding_for(mistakes[0]) if len(mistakes) == 1 else None
 
 
 def mistake_by_failing_inputs(exam: Examination) -> Finding | None:
-    """The mistake that fails on exactly these inputs, which include a second draw of them."""
-    failing = [case in exam.wrong_cases for case in range(len(exam.trials))]
-    return sole([m for m in candidates(exam) if m.only_on == failing and not m.error])
+    """Returns the mistake that is declared to fail on exactly the cases that this answer fails."""
+    fails = [case in exam.wrong_cases for case in range(len(exam.trials))]
+    fitting = []
+    for mistake in possible_mistakes(exam):
+        if mistake.only_on == fails and not mistake.error:
+            fitting.append(mistake)
+    return finding_if_only_one(fitting)
 
 
 def mistake_by_mention(exam: Examination) -> Finding | None:
-    """A mistake whose only sign is a name in the code of an answer that is wrong."""
+    """Returns the mistake whose only evidence is a name, if the answer's code has that name."""
     mentioned = []
-    for mistake in candidates(exam):
-        signs = (mistake.has_ways, mistake.error, mistake.only_on, mistake.shows, mistake.seen)
-        if mistake.mentions and not any(signs):
+    for mistake in possible_mistakes(exam):
+        evidence = (mistake.has_ways, mistake.error, mistake.only_on, mistake.shows, mistake.seen)
+        if mistake.mentions and not any(evidence):
             mentioned.append(mistake)
-    return sole(mentioned)
+    return finding_if_only_one(mentioned)
 
 
 def mistake_by_banned_name(exam: Examination) -> Finding | None:
-    """For an answer that has a library do the work."""
-    return sole([mistake for mistake in exam.spec.mistakes if exam.banned in mistake.calls][:1])
+    """Returns the mistake of having a library do the work, if the answer does that."""
+    for mistake in exam.spec.mistakes:
+        if exam.banned in mistake.calls:
+            return finding_for(mistake)
+    return None

@@ -1,4 +1,8 @@
-"""An exception in the student's terms, with the values of the variables at the failing step."""
+"""Explains an exception in a student's terms, with the values of the variables involved.
+
+The *failing step* is the smallest piece of the student's own code in which the exception arose.
+`direct_cause` and `explain_error` are the ways in, and give a *finding* to tell the student.
+"""
 
 import ast
 import builtins
@@ -10,330 +14,276 @@ import sys
 import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from types import ModuleType
+from types import ModuleType, TracebackType
 from typing import Any
 
 import numpy as np
 
+from course.exercises.evidence.error_kinds import ERROR_KINDS, WRONG_ARGUMENTS
 from course.exercises.examination import Examination
 from course.exercises.finding import Finding
 from course.exercises.source import called_name
-from course.exercises.wording import describe_value, listed
+from course.exercises.wording import describe_value, listed, listed_as_code
 from course.text.names import names_read, variables_bound
 
 LONGEST_MESSAGE = 300
 MOST_VALUES = 4
 USUAL_NAMES = {"np": "numpy", "pd": "pandas", "plt": "matplotlib.pyplot"}
-MISCALLED = r"required (positional )?argument|takes .* arguments?|multiple values for"
-# A pattern for "ErrorName: message", a name, and what it means. The first that fits is used.
-KINDS = [
-    (
-        r"for [&|]: .*'float'|ufunc 'bitwise_(and|or)'",
-        "& or | on numbers",
-        "Python works out `&` and `|` before a comparison, so each comparison needs brackets.",
-    ),
-    (
-        r"matmul: Input operand \d does not have enough dimensions",
-        "@ with a single number",
-        "`@` needs an array on each side. To multiply by a single number, use `*`.",
-    ),
-    (
-        r"truth value of (an (empty )?array|a Series|a DataFrame)",
-        "An array where one yes or no is needed",
-        "This step needs a single yes or no, but gets one for each entry.",
-    ),
-    (
-        r"multiply sequence by non-int|unsupported operand|can only concatenate|bad operand type|"
-        r"not supported between|ufunc .* not (supported|contain a loop)",
-        "Types do not go together",
-        "Python cannot do this operation on values of these types.",
-    ),
-    (
-        r"indices must be|valid indices|must be of integer|cannot be interpreted as an integer|"
-        r"only integer scalar arrays",
-        "Not a whole number",
-        "This step needs an integer, as a position, a size or a count, and gets something else.",
-    ),
-    (
-        r"Cannot interpret '.*' as a data type",
-        "Wrong kind of argument",
-        "NumPy takes one of the arguments of this call for the type of the entries.",
-    ),
-    (
-        r"(arrays|array) can be converted to Python scalars",
-        "An array where one number is needed",
-        "This step works on a single number, and gets several.",
-    ),
-    (
-        r"AxisError|No axis named",
-        "No such axis",
-        "Axes are counted from 0, and this one is not there.",
-    ),
-    (
-        r"Expected 2D array|must be at least two-dim|too many indices|invalid index to scalar|"
-        r"Found array with dim|should be a 1d array|one-dimensional",
-        "Wrong number of dimensions",
-        "An array here has more or fewer axes than this step expects.",
-    ),
-    (
-        r"broadcast|mismatch|not aligned|inconsistent numbers|same (first )?dimension|must match|"
-        r"same (size|length)|must be square|cannot reshape|enough dimensions|Incompatible dim|"
-        r"is expecting \d+ features|same number of dim|did not match|inhomogeneous|with a sequence",
-        "Shapes do not fit",
-        "The sizes of the arrays in this step do not go together.",
-    ),
-    (
-        r"object is not callable",
-        "Not a function",
-        "Round brackets after a value call it, and this value is not a function.",
-    ),
-    (
-        r"unsized object|has no len|not iterable|over a 0-d|not subscriptable|non-iterable",
-        "Not a collection",
-        "This step counts, indexes or goes through a value that is not a collection.",
-    ),
-    (
-        r"does not support item assignment",
-        "Entries cannot be set",
-        "This step sets an entry of a value whose type does not allow that.",
-    ),
-    (
-        r"values to unpack",
-        "Wrong number of values",
-        "This step has more or fewer names than there are values for them.",
-    ),
-    (
-        MISCALLED,
-        "Wrong number of arguments",
-        "This call has other arguments than the function takes.",
-    ),
-    (
-        r"IndexError",
-        "Index out of range",
-        "There is no entry at that position. Positions are counted from 0.",
-    ),
-    (r"KeyError", "No such key", "This step looks up a key or label that is not there."),
-    (r"ZeroDivisionError", "Divides by zero", "For this input, what you divide by is 0."),
-    (
-        r"Singular matrix",
-        "Matrix has no inverse",
-        "The matrix that you invert or solve with is singular for this input.",
-    ),
-    (
-        r"Cannot cast ufunc",
-        "Fractions in an integer array",
-        "This step writes fractions into an array of integers, which cannot hold them.",
-    ),
-    (
-        r"NotFittedError",
-        "Model not fitted",
-        "This model has not learned anything yet. It has to be fitted before it is used.",
-    ),
-    (
-        r"InvalidParameterError",
-        "Argument not allowed",
-        "The function or model does not take that value. The error below names the argument.",
-    ),
-    (
-        r"All the \d+ fits failed",
-        "Model cannot be fitted",
-        "Every fit failed, so a setting of the model or the form of its data is at fault.",
-    ),
-    (r"RecursionError", "Calls itself without end", "The function keeps calling itself."),
-    (r"EOFError: nobody", "Asks for input", "Take the values from the arguments."),
-]
 
 
 @dataclass
 class RaisedError:
-    """`node` is the smallest piece of the student's code that holds the failing step."""
+    """Holds an exception that an answer raised, and where in the student's cell it arose."""
 
-    exam: Examination
+    exam: Examination  # the record of the answer's run
     error: BaseException
-    line: int = 0
-    node: ast.AST | None = None
+    line: int = 0  # 0 if the traceback never passes through the cell
+    node: ast.AST | None = None  # the failing step, with its body if it is an `if` or a loop
     variables: dict[str, Any] = field(default_factory=dict)  # those that the step could see
 
     @classmethod
     def of(cls, exam: Examination, error: BaseException) -> "RaisedError":
-        """Follows the error's traceback to its last step in the student's cell."""
-        failure, step = cls(exam, error), error.__traceback__
-        while step:
-            frame = step.tb_frame
-            if frame.f_code.co_filename == exam.code.file:
-                failure.line = step.tb_lineno or 0
-                failure.variables = {**frame.f_globals, **frame.f_locals}
-                positions = frame.f_code.co_positions()
-                span = next(itertools.islice(positions, step.tb_lasti // 2, None))
-                failure.node = None if None in span else smallest_around(exam, *span)
-            step = step.tb_next
-        return failure
+        """Follows the error's traceback to its last entry in the student's cell."""
+        last_in_cell = None
+        entry = error.__traceback__
+        while entry:
+            if entry.tb_frame.f_code.co_filename == exam.code.file:
+                last_in_cell = entry
+            entry = entry.tb_next
+        if last_in_cell is None:
+            return cls(exam, error)
+        frame = last_in_cell.tb_frame
+        return cls(
+            exam,
+            error,
+            line=last_in_cell.tb_lineno or 0,
+            node=node_at(last_in_cell, exam),
+            variables={**frame.f_globals, **frame.f_locals},
+        )
 
     @property
     def text(self) -> str:
-        """As the last line of a traceback has it."""
-        first = "".join(traceback.format_exception_only(self.error)).strip()
-        return first.split("\n\n")[0][:LONGEST_MESSAGE]
+        """Returns "ErrorName: message", as at the end of a traceback, but cut short."""
+        whole = "".join(traceback.format_exception_only(self.error)).strip()
+        first_paragraph = whole.split("\n\n")[0]
+        return first_paragraph[:LONGEST_MESSAGE]
 
     @property
     def call(self) -> str:
-        """The name of the function or method that the failing step called, if it is a call."""
+        """Returns the name of the function or method that the failing step called, if any."""
         return called_name(self.node) if isinstance(self.node, ast.Call) else ""
 
     @property
     def step(self) -> ast.AST | None:
-        """The failing step, less the body of an `if` or a loop."""
+        """Returns the failing step, less the body of an `if` or a loop."""
         return getattr(self.node, "test", None) or getattr(self.node, "iter", None) or self.node
 
     def values(self) -> dict[str, Any]:
-        """The variables of the failing step. Nothing is worked out again: that could do harm."""
-        names = set(names_read(self.step)) - set(variables_bound(self.step)) if self.step else set()
-        known = {name: self.variables[name] for name in sorted(names & self.variables.keys())}
-        return {n: v for n, v in known.items() if not callable(v) and type(v) is not ModuleType}
+        """Returns the data in the failing step's variables. No code is run, as that could harm."""
+        if self.step is None:
+            return {}
+        names = set(names_read(self.step)) - set(variables_bound(self.step))
+        values = {}
+        for name in sorted(names & self.variables.keys()):
+            value = self.variables[name]
+            if not callable(value) and type(value) is not ModuleType:
+                values[name] = value
+        return values
 
 
-def smallest_around(
-    exam: Examination, line: Any, last: Any, start: Any, end: Any
-) -> ast.AST | None:
-    """The innermost node that covers this stretch of the source."""
-    found = None
-    for node in (node for top in exam.code.cell_definitions.values() for node in ast.walk(top)):
-        if not isinstance(node, ast.expr | ast.stmt) or (node.lineno, node.col_offset) > (
-            line,
-            start,
-        ):
-            continue
-        if (node.end_lineno, node.end_col_offset) >= (last, end):
-            found = node
-    return found
+def node_at(entry: TracebackType, exam: Examination) -> ast.AST | None:
+    """Returns the innermost node of the student's cell that covers a traceback's instruction."""
+    positions = entry.tb_frame.f_code.co_positions()
+    instruction = entry.tb_lasti // 2  # each takes two bytes
+    position = next(itertools.islice(positions, instruction, None))
+    if None in position:
+        return None
+    first_line, last_line, first_column, last_column = position
+    innermost = None
+    for definition in exam.code.cell_definitions.values():
+        for node in ast.walk(definition):  # which comes to outer nodes first
+            if not isinstance(node, ast.expr | ast.stmt):
+                continue
+            starts_before = (node.lineno, node.col_offset) <= (first_line, first_column)
+            ends_after = (node.end_lineno, node.end_col_offset) >= (last_line, last_column)
+            if starts_before and ends_after:
+                innermost = node
+    return innermost
 
 
-def similar(name: str, known: Iterable[str]) -> str:
-    """A question that offers the known name most like this one, or nothing."""
-    by_lower = {other.lower(): other for other in known if other != name and other[:1] != "_"}
-    close = difflib.get_close_matches(name.lower(), by_lower, 1, 0.8)
-    return f" Did you mean `{by_lower[close[0]]}`?" if close else ""
+def is_called_in_code(name: str, exam: Examination) -> bool:
+    """Says whether the answer's code has `name(...)` in it."""
+    return any(ast.unparse(call.func) == name for call in exam.code.nodes(ast.Call))
 
 
-def home_of(name: str, failure: RaisedError) -> str:
-    """A sentence on the library that has this function or module, or nothing."""
-    code = failure.exam.code
-    is_owner = any(ast.unparse(node.value) == name for node in code.nodes(ast.Attribute))
-    is_called = any(ast.unparse(call.func) == name for call in code.nodes(ast.Call))
-    aliases = {m.__name__: n for n, m in code.notebook.items() if isinstance(m, ModuleType)}
-    if is_owner and name in aliases:
-        return f"The notebook has imported it under the name `{aliases[name]}`."
-    if is_owner and name in USUAL_NAMES:
-        return f"It is the usual name for `{USUAL_NAMES[name]}`, which has to be imported."
-    if is_owner and (name in sys.modules or name in sys.stdlib_module_names):
-        return "There is a module of that name, which has to be imported."
-    modules = [str(getattr(value, "__module__", "")) for value in code.notebook.values()]
-    in_use = {module.split(".")[0] for module in [*modules, *aliases]} - sys.stdlib_module_names
-    public = [m for m in list(sys.modules) if m.split(".")[0] in in_use and "._" not in m]
-    for module in sorted(public, key=lambda m: (not m.startswith("numpy"), m.count("."), m)):
-        if (is_called or is_owner) and name in vars(sys.modules[module]).get("__all__", ()):
-            return f"The module `{module}` has something of that name."
+def assignments_to(name: str, exam: Examination) -> list[ast.Assign]:
+    """Returns the statements of the answer's code that assign to this variable."""
+    return [node for node in exam.code.nodes(ast.Assign) if name in variables_bound(node)]
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """Returns a space and a question that offers the known name most like this one, or nothing."""
+    others = [other for other in known if other != name and not other.startswith("_")]
+    by_lower_case = {other.lower(): other for other in others}
+    close = difflib.get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.8)
+    return f" Did you mean `{by_lower_case[close[0]]}`?" if close else ""
+
+
+def public_modules_in_use(notebook: dict[str, Any]) -> list[str]:
+    """Returns the loaded public modules of the libraries that the notebook has anything from.
+
+    NumPy's come first, and then those nearest the top of their library.
+    """
+    libraries = set()
+    for value in notebook.values():
+        libraries.add(str(getattr(value, "__module__", "")).partition(".")[0])
+        if isinstance(value, ModuleType):
+            libraries.add(value.__name__.partition(".")[0])
+    libraries -= sys.stdlib_module_names
+    modules = []
+    for module in list(sys.modules):
+        if module.partition(".")[0] in libraries and "._" not in module:
+            modules.append(module)
+    return sorted(modules, key=lambda name: (not name.startswith("numpy"), name.count("."), name))
+
+
+def where_to_import(name: str, exam: Examination) -> str:
+    """Returns a sentence on the library that has this undefined function or module, or nothing."""
+    code = exam.code
+    is_used_as_module = any(ast.unparse(node.value) == name for node in code.nodes(ast.Attribute))
+    if is_used_as_module:
+        aliases = {}
+        for alias, value in code.notebook.items():
+            if isinstance(value, ModuleType):
+                aliases[value.__name__] = alias
+        if name in aliases:
+            return f"The notebook has imported it under the name `{aliases[name]}`."
+        if name in USUAL_NAMES:
+            return f"It is the usual name for `{USUAL_NAMES[name]}`, which has to be imported."
+        if name in sys.modules or name in sys.stdlib_module_names:
+            return "There is a module of that name, which has to be imported."
+    if is_used_as_module or is_called_in_code(name, exam):
+        for module in public_modules_in_use(code.notebook):
+            if name in vars(sys.modules[module]).get("__all__", ()):
+                return f"The module `{module}` has something of that name."
     return ""
 
 
-def undefined_name(failure: RaisedError, name: str) -> Finding:
-    """For a NameError: the import that is missing, or the name that was probably meant."""
-    if isinstance(failure.error, UnboundLocalError):
+def undefined_name(raised: RaisedError, name: str) -> Finding:
+    """Explains a NameError by the import that is missing, or the name that was probably meant."""
+    if isinstance(raised.error, UnboundLocalError):
         advice = f"`{name}` has no value yet when this line runs: no line that sets it has run."
         return Finding("Variable used before it is set", advice)
-    missing = f"Nothing called `{name}` has been defined or imported."
-    if name in getattr(failure.variables.get("self"), "__dict__", ()):
+    if name in getattr(raised.variables.get("self"), "__dict__", ()):
         advice = f"`{name}` is an attribute of the object, so it has to be reached through `self`."
         return Finding("self left out", advice)
-    if home := home_of(name, failure):
-        return Finding("Missing import", f"{missing} {home}")
-    own = variables_bound(*failure.exam.code.definitions)
-    is_called = any(ast.unparse(c.func) == name for c in failure.exam.code.nodes(ast.Call))
-    others = [*failure.variables, *(dir(builtins) if is_called else ())]
-    offer = similar(name, own) or similar(name, others)
-    return Finding("Undefined name", missing + offer)
+    missing = f"Nothing called `{name}` has been defined or imported."
+    if where := where_to_import(name, raised.exam):
+        return Finding("Missing import", f"{missing} {where}")
+
+    own_names = variables_bound(*raised.exam.code.definitions)
+    other_names = list(raised.variables)
+    if is_called_in_code(name, raised.exam):
+        other_names += dir(builtins)
+    question = did_you_mean(name, own_names) or did_you_mean(name, other_names)
+    return Finding("Undefined name", missing + question)
 
 
-def missing_attribute(failure: RaisedError, error: AttributeError) -> Finding | None:
-    """For an AttributeError in the student's own line; None for one inside a library."""
-    owner, name = error.obj, error.name or ""
+def missing_from_module(module: ModuleType, name: str) -> Finding:
+    """Explains that a module lacks this name, and points to a submodule that has it."""
+    advice = f"`{module.__name__}` has no `{name}` in the version that is installed."
+    for attribute, value in vars(module).items():
+        is_public_module = isinstance(value, ModuleType) and not attribute.startswith("_")
+        if is_public_module and name in vars(value).get("__all__", ()):
+            return Finding("No such function", f"{advice} `{value.__name__}` has one.")
+    return Finding("No such function", advice + did_you_mean(name, dir(module)))
+
+
+def missing_attribute(raised: RaisedError, error: AttributeError) -> Finding | None:
+    """Explains an AttributeError in the student's own code. One inside a library gives None."""
+    owner = error.obj
+    name = error.name or ""
     if isinstance(owner, ModuleType):
-        advice = f"`{owner.__name__}` has no `{name}` in the version that is installed."
-        for part, module in vars(owner).items():
-            is_public = isinstance(module, ModuleType) and not part.startswith("_")
-            if is_public and name in vars(module).get("__all__", ()):
-                return Finding("No such function", f"{advice} `{module.__name__}` has one.")
-        return Finding("No such function", advice + similar(name, dir(owner)))
-    node = failure.node.func if isinstance(failure.node, ast.Call) else failure.node
-    if failure.line == 0 and name and isinstance(failure.exam.answer, type):
-        advice = f"The check uses `{name}`, which this `{failure.exam.name}` does not have."
-        return Finding("No such attribute", advice + similar(name, dir(owner)))
-    if not (isinstance(node, ast.Attribute) and node.attr == name):
+        return missing_from_module(owner, name)
+
+    arose_in_the_check = raised.line == 0
+    node = raised.node.func if isinstance(raised.node, ast.Call) else raised.node
+    if arose_in_the_check and name and isinstance(raised.exam.answer, type):
+        advice = f"The check uses `{name}`, which this `{raised.exam.name}` does not have."
+    elif isinstance(node, ast.Attribute) and node.attr == name:
+        expression = ast.unparse(node.value)[:80]
+        advice = f"`{expression}` is {describe_value(owner)}, which has no `{name}`."
+    else:
         return None
-    advice = f"`{ast.unparse(node.value)[:80]}` is {describe_value(owner)}, which has no `{name}`."
-    return Finding("No such attribute", advice + similar(name, dir(owner)))
+    return Finding("No such attribute", advice + did_you_mean(name, dir(owner)))
 
 
-def wrong_keyword(failure: RaisedError, keyword: str) -> Finding:
-    """For a call with a keyword that the function does not have."""
+def wrong_keyword(raised: RaisedError, keyword: str) -> Finding:
+    """Explains a call with a keyword that the function does not have."""
     advice = f"The function that this line calls has no argument called `{keyword}`."
     try:
-        known = list(inspect.signature(failure.variables[failure.call]).parameters)
+        known = list(inspect.signature(raised.variables[raised.call]).parameters)
     except (KeyError, TypeError, ValueError):  # it is a method, or does not tell
         known = []
-    return Finding("Wrong keyword", advice + similar(keyword, known))
+    return Finding("Wrong keyword", advice + did_you_mean(keyword, known))
 
 
-def none_in_the_way(failure: RaisedError) -> Finding | None:
-    """For a step that got None, with the line that the None came from."""
-    for name, value in failure.values().items():
-        if value is None:
-            advice = f"`{name}` is `None` here."
-            settings = [
-                n for n in failure.exam.code.nodes(ast.Assign) if name in variables_bound(n)
-            ]
-            last = max(settings, key=lambda n: n.lineno * (n.lineno <= failure.line), default=None)
-            if last and isinstance(last.value, ast.Call):
-                advice += (
-                    f" Line {last.lineno} sets it to what `{called_name(last.value)}` returns."
-                )
-            return Finding("A value is None", advice)
-    return None
-
-
-def position_in_table(failure: RaisedError) -> Finding | None:
-    """For an index that `argmin` or `argmax` found by counting through the whole of a table."""
-    if not isinstance(failure.error, IndexError) or not isinstance(failure.node, ast.Subscript):
+def value_is_none(raised: RaisedError) -> Finding | None:
+    """Returns a finding if a variable of the failing step is None, with the call that set it."""
+    names = [name for name, value in raised.values().items() if value is None]
+    if not names:
         return None
-    index: ast.expr = failure.node.slice
+    name = names[0]
+    advice = f"`{name}` is `None` here."
+    assignments = assignments_to(name, raised.exam)
+    earlier = [node for node in assignments if node.lineno <= raised.line]
+    # In a loop, it may also have been set further down.
+    last = max(earlier or assignments[:1], key=lambda node: node.lineno, default=None)
+    if last and isinstance(last.value, ast.Call):
+        advice += f" Line {last.lineno} sets it to what `{called_name(last.value)}` returns."
+    return Finding("A value is None", advice)
+
+
+def has_several_columns(value: Any) -> bool:
+    """Says whether this is a list or an array whose first entry holds several numbers."""
+    if not isinstance(value, list | np.ndarray) or not np.iterable(value) or len(value) == 0:
+        return False
+    return isinstance(value[0], list | np.ndarray) and np.size(value[0]) > 1
+
+
+def flat_index_of_table(raised: RaisedError) -> Finding | None:
+    """Returns a finding if an index is too large because `argmin` or `argmax` got a whole table."""
+    if not isinstance(raised.error, IndexError) or not isinstance(raised.node, ast.Subscript):
+        return None
+    index: ast.expr = raised.node.slice
     if isinstance(index, ast.Name):
-        settings = [
-            n for n in failure.exam.code.nodes(ast.Assign) if index.id in variables_bound(n)
-        ]
-        index = settings[0].value if len(settings) == 1 else index
+        assignments = assignments_to(index.id, raised.exam)
+        if len(assignments) == 1:
+            index = assignments[0].value
     match index:
-        case ast.Call(ast.Attribute(_, "argmin" | "argmax" as call), [ast.Name(name)], []):
-            table = failure.variables.get(name)
-        case ast.Call(ast.Attribute(ast.Name(name), "argmin" | "argmax" as call), [], []):
-            table = failure.variables.get(name)
+        case ast.Call(ast.Attribute(attr=function), args=[ast.Name(name)], keywords=[]):
+            table = raised.variables.get(name)  # as in `np.argmin(table)`
+        case ast.Call(ast.Attribute(ast.Name(name), attr=function), args=[], keywords=[]):
+            table = raised.variables.get(name)  # as in `table.argmin()`
         case _:
             return None
-    rows = table if isinstance(table, list | np.ndarray) and np.iterable(table) else []
-    if not any(isinstance(row, list | np.ndarray) and np.size(row) > 1 for row in rows[:1]):
+    if function not in ("argmin", "argmax") or not has_several_columns(table):
         return None
-    kind = describe_value(table)
-    advice = f"`{name}` is {kind}, with several numbers at each position. `{call}` counts"
-    return Finding("Several numbers where one is needed", f"{advice} through all of them.")
+    advice = (
+        f"`{name}` is {describe_value(table)}, with several numbers at each position. "
+        f"`{function}` counts through all of them."
+    )
+    return Finding("Several numbers where one is needed", advice)
 
 
-def class_used(failure: RaisedError) -> Finding | None:
-    """For a method that is called on its class, with something else in the place of the object."""
-    match failure.node:
-        case ast.Call(ast.Attribute(ast.Name(name), method), [ast.Name(first), *_]):
-            owner = failure.variables.get(name)
+def class_in_place_of_object(raised: RaisedError) -> Finding | None:
+    """Returns a finding for a call such as `Ridge.fit(X, y)`, where an object is needed."""
+    match raised.node:
+        case ast.Call(ast.Attribute(ast.Name(name), method), args=[ast.Name(first), *_]):
+            owner = raised.variables.get(name)
         case _:
             return None
-    if not isinstance(owner, type) or isinstance(failure.variables.get(first), owner):
+    if not isinstance(owner, type) or isinstance(raised.variables.get(first), owner):
         return None
     if not inspect.isfunction(inspect.getattr_static(owner, method, None)):
         return None
@@ -341,42 +291,70 @@ def class_used(failure: RaisedError) -> Finding | None:
     return Finding("Class in place of an object", advice)
 
 
-def direct_cause(failure: RaisedError) -> Finding | None:
-    """The explanation of an error that is its own cause, so that there is no need to look on."""
-    error, exam = failure.error, failure.exam
-    if not failure.line and re.search(MISCALLED, failure.text) and not exam.spec.calling.call:
-        wanted = listed([f"`{name}`" for name in exam.spec.parameters]) or "no arguments"
-        return Finding(
-            "Parameters changed", f"`{exam.name}` has to take {wanted}, as it did at first."
-        )
-    if isinstance(error, NameError) and (name := re.search(r"'(\w+)'", str(error))):
-        return undefined_name(failure, name[1])
+def parameters_changed(raised: RaisedError) -> Finding | None:
+    """Returns a finding if the check's own call of the answer does not fit its parameters."""
+    exam = raised.exam
+    if raised.line or exam.spec.calling.call or not re.search(WRONG_ARGUMENTS, raised.text):
+        return None
+    wanted = listed_as_code(exam.spec.parameters) or "no arguments"
+    advice = f"`{exam.name}` has to take {wanted}, as it did at first."
+    return Finding("Parameters changed", advice)
+
+
+def direct_cause(raised: RaisedError) -> Finding | None:
+    """Explains an error that is its own cause, such as a misspelt name. Others give None."""
+    error = raised.error
+    if found := parameters_changed(raised):
+        return found
+    if isinstance(error, NameError):
+        quoted_name = re.search(r"'(\w+)'", str(error))
+        if quoted_name:
+            return undefined_name(raised, quoted_name.group(1))
     if isinstance(error, ImportError):
         return Finding("Import fails", "This import asks for something that is not installed here.")
-    if keyword := re.search(r"(?:unexpected|invalid) keyword argument '(\w+)'", failure.text):
-        return wrong_keyword(failure, keyword[1])
-    if found := none_in_the_way(failure) or class_used(failure):
+    if keyword := re.search(r"(?:unexpected|invalid) keyword argument '(\w+)'", raised.text):
+        return wrong_keyword(raised, keyword.group(1))
+    if found := value_is_none(raised):
         return found
-    if re.search(r"'(builtin_function_or_method|method|function)'|Got <function", failure.text):
+    if found := class_in_place_of_object(raised):
+        return found
+    if re.search(r"'(builtin_function_or_method|method|function)'|Got <function", raised.text):
         advice = "This step gets a function itself, where it needs what the function returns."
         return Finding("Function not called", advice)
-    return missing_attribute(failure, error) if isinstance(error, AttributeError) else None
+    if isinstance(error, AttributeError):
+        return missing_attribute(raised, error)
+    return None
 
 
-def explain_error(failure: RaisedError) -> Finding:
-    """What the error means. Its cause may lie in an earlier line."""
-    if position := position_in_table(failure):
-        return position
-    culprit = re.search(r"'([\w.]+)' (object|has no)", failure.text)
-    values = []
-    for name, value in failure.values().items():
-        if not culprit or culprit[1].rpartition(".")[2] == type(value).__name__:
-            values.append(f"`{name}` is {describe_value(value)}")
-    here = f" Here {listed(values[:MOST_VALUES])}." if values else ""
-    if failure.step and failure.line:
-        where = "the loop over " if isinstance(failure.node, ast.For) else ""
-        here = f" It happens in {where}`{ast.unparse(failure.step)[:120]}`.{here}"
-    for pattern, name, advice in KINDS:
-        if re.search(pattern, failure.text):
-            return Finding(name, advice + here)
-    return Finding("Raises an error", f"`{failure.exam.name}` stops with the error below.{here}")
+def circumstances_of(raised: RaisedError) -> str:
+    """Returns sentences on where the error arose and on the values there, each after a space."""
+    text = ""
+    if raised.step and raised.line:
+        step = f"`{ast.unparse(raised.step)[:120]}`"
+        if isinstance(raised.node, ast.For):
+            step = f"the loop over {step}"
+        text += f" It happens in {step}."
+
+    values = raised.values()
+    # If the error names a type, then only the values of that type are of interest.
+    if quoted_type := re.search(r"'([\w.]+)' (object|has no)", raised.text):
+        type_name = quoted_type.group(1).rpartition(".")[2]
+        values = {
+            name: value for name, value in values.items() if type(value).__name__ == type_name
+        }
+    clauses = [f"`{name}` is {describe_value(value)}" for name, value in values.items()]
+    if clauses:
+        text += f" Here {listed(clauses[:MOST_VALUES])}."
+    return text
+
+
+def explain_error(raised: RaisedError) -> Finding:
+    """Says what an error means, and where it arose. Its cause may lie in an earlier line."""
+    if found := flat_index_of_table(raised):
+        return found
+    circumstances = circumstances_of(raised)
+    for kind in ERROR_KINDS:
+        if re.search(kind.pattern, raised.text):
+            return Finding(kind.name, kind.advice + circumstances)
+    advice = f"`{raised.exam.name}` stops with the error below.{circumstances}"
+    return Finding("Raises an error", advice)

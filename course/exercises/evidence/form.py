@@ -1,10 +1,15 @@
-"""What a function handed back, where that is not the kind or the number of values wanted."""
+"""Describes what a function returned, where that is not the kind or number of values wanted.
+
+The `exam` is the record of the answer's run on the self-check's inputs, or *cases*. One of those is
+*shown* in the message. The *parts* of a result are its several values, and a *finding* is what the
+student is told.
+"""
 
 import itertools
 
 import numpy as np
 
-from course.exercises.comparing import WRONG_KIND, find_difference, readings_agree
+from course.exercises.comparing import WRONG_KIND, WRONG_SHAPE, find_difference, readings_agree
 from course.exercises.examination import Examination
 from course.exercises.finding import Finding
 from course.exercises.scoring import EXACTLY, is_constant
@@ -12,7 +17,6 @@ from course.exercises.trial import Trial
 from course.exercises.wording import counted, describe_value, listed, ordinal
 
 WRONG_COUNT = "Wrong number of values"
-WRONG_SHAPE = "Wrong shape"
 
 
 def has_several_values(exam: Examination) -> bool:
@@ -21,15 +25,25 @@ def has_several_values(exam: Examination) -> bool:
     return len(calling.parts) > 1 and not (calling.reader or calling.call or calling.is_variable)
 
 
-def misshapen_parts(exam: Examination, case: int, fault: str) -> list[int]:
-    """Returns the parts of one result that have this fault as a whole."""
+def parts_with_fault(exam: Examination, case: int, fault: str) -> list[int]:
+    """Returns the positions of the parts of one result that as a whole certainly have this fault.
+
+    `fault` is the name of a difference, such as WRONG_SHAPE.
+    """
+    parts = exam.outcomes[case]
+    if parts is None:
+        return []
     positions = []
-    pairs = zip(exam.outcomes[case] or (), exam.spec.right[case], strict=False)
-    for position, (theirs, right) in enumerate(pairs):
+    for position, (theirs, right) in enumerate(zip(parts, exam.spec.right[case], strict=False)):
         found = find_difference(theirs, right, exam.spec.tolerance)
-        if found and found.name == fault and not (found.place or found.doubt):
+        if found and found.name == fault and not found.place and not found.doubt:
             positions.append(position)
     return positions
+
+
+def should_return(exam: Examination) -> str:
+    """Returns the sentence that says what the answer should return."""
+    return f"It should return {exam.spec.returns}."
 
 
 def values_returned(exam: Examination, trial: Trial, positions: list[int]) -> str:
@@ -55,14 +69,16 @@ def is_one_value(exam: Examination) -> bool:
     if any(other.parts is None for other in alike):
         return True
     is_array = isinstance(trial.result, np.ndarray)
-    return is_array and bool(misshapen_parts(exam, exam.shown_case, WRONG_SHAPE))
+    return is_array and bool(parts_with_fault(exam, exam.shown_case, WRONG_SHAPE))
 
 
 def wrong_count(exam: Examination) -> Finding | None:
     """Returns a finding if the result shown is not as many values as were asked for."""
     trial = exam.trials[exam.shown_case]
-    is_counted = len(exam.spec.calling.parts) > 1 and not exam.spec.calling.reader
-    if not is_counted or trial.error or not (trial.parts is None or is_one_value(exam)):
+    wants_several = len(exam.spec.calling.parts) > 1 and not exam.spec.calling.reader
+    if not wants_several or trial.error:
+        return None
+    if trial.parts is not None and not is_one_value(exam):
         return None
     returned = describe_value(trial.result)
     name = WRONG_COUNT
@@ -71,25 +87,25 @@ def wrong_count(exam: Examination) -> Finding | None:
         returned = f"one array, of shape {trial.result.shape}, and not {wanted}"
     elif isinstance(trial.result, dict | set):  # which may well hold the right number of them
         name = WRONG_KIND
-    return Finding(name, f"`{exam.name}` returns {returned}. It should return {exam.spec.returns}.")
+    return Finding(name, f"`{exam.name}` returns {returned}. {should_return(exam)}")
 
 
 def same_value_twice(exam: Examination) -> Finding | None:
     """Returns a finding if two values of a result are always equal, and the right ones never."""
+    spec = exam.spec
     if not has_several_values(exam) or not all(exam.outcomes) or wrong_kinds(exam):
         return None
-    if is_constant(exam.outcomes, exam.spec):  # which says more
+    if is_constant(exam.outcomes, spec):  # which says more
         return None
-    results = list(filter(None, exam.outcomes))
-    for one, other in itertools.combinations(range(len(exam.spec.calling.parts)), 2):
-        if any(
-            readings_agree(right[one], right[other], exam.spec.tolerance)
-            for right in exam.spec.right
-        ):
+    results = [parts for parts in exam.outcomes if parts]
+    for one, other in itertools.combinations(range(len(spec.calling.parts)), 2):
+        if any(readings_agree(right[one], right[other], spec.tolerance) for right in spec.right):
             continue
         if all(readings_agree(parts[one], parts[other], EXACTLY) for parts in results):
-            advice = f"On every input tried, the {ordinal(one)} and the {ordinal(other)} value "
-            advice += f"of `{exam.name}` are the same. It should return {exam.spec.returns}."
+            advice = (
+                f"On every input tried, the {ordinal(one)} and the {ordinal(other)} value "
+                f"of `{exam.name}` are the same. {should_return(exam)}"
+            )
             return Finding("Same value twice", advice)
     return None
 
@@ -98,8 +114,8 @@ def wrong_kinds(exam: Examination) -> Finding | None:
     """Returns a finding if some of a function's several values are of another kind."""
     if not has_several_values(exam) or is_one_value(exam):
         return None
-    positions = misshapen_parts(exam, exam.shown_case, WRONG_KIND)
+    positions = parts_with_fault(exam, exam.shown_case, WRONG_KIND)
     if not positions:
         return None
     seen = values_returned(exam, exam.trials[exam.shown_case], positions)
-    return Finding(WRONG_KIND, f"{seen} It should return {exam.spec.returns}.")
+    return Finding(WRONG_KIND, f"{seen} {should_return(exam)}")

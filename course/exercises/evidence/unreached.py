@@ -1,4 +1,7 @@
-"""Code that a student wrote where it can never run."""
+"""Finds code that a student has written where it can never run, such as below a `return`.
+
+The `exam` is the record of a wrong answer's run, and a *finding* is what the student is told.
+"""
 
 import ast
 import contextlib
@@ -33,10 +36,12 @@ def why_it_ends(statement: ast.stmt) -> str:
     return ""
 
 
-def is_idle(statement: ast.stmt) -> bool:
+def is_without_effect(statement: ast.stmt) -> bool:
     """Says whether a statement could add nothing to a result, even if it ran."""
     match statement:
-        case ast.Pass() | ast.Raise() | ast.Break() | ast.Expr(ast.Constant()) | ast.Return(None):
+        case ast.Pass() | ast.Raise() | ast.Break() | ast.Return(value=None):
+            return True
+        case ast.Expr(ast.Constant()):  # a string or `...`
             return True
         case ast.Expr(ast.Call() as call):
             return called_name(call) in ("print", "show")
@@ -58,7 +63,10 @@ def unreachable_code(exam: Examination) -> Finding | None:
             continue
         harmless = given_statements(exam) | {ast.dump(end)}
         rest = block[block.index(end) + 1 :]
-        lost = [one for one in rest if not is_idle(one) and ast.dump(one) not in harmless]
+        lost = []
+        for statement in rest:
+            if not is_without_effect(statement) and ast.dump(statement) not in harmless:
+                lost.append(statement)
         if not lost:
             continue
         first = lost[0].lineno
