@@ -4,6 +4,7 @@ import sys
 from typing import Any
 
 from course.exercises.declaration import PastedAnswer, in_authors_words
+from course.exercises.edits import Edit, edited
 from course.exercises.grading import RecordedExercise
 from course.exercises.judgement import message_for
 from course.exercises.output import GREEN, GREY, ORANGE, Output, box, paragraph, stacked
@@ -37,9 +38,11 @@ def preview_of(exercise: RecordedExercise, setting: Setting) -> Output:
     pieces = [paragraph("" if spec.calling.is_variable else f"The self-check tries {inputs}.")]
     shown = [box(colour, headline, [*pieces, *map(as_sentence, remarks)])]
     for mistake in exercise.mistakes:
-        for way in mistake.variants:
-            if isinstance(way, PastedAnswer):
-                judgement = CheckedAnswer.of(way, spec, exercise.hidden).judgement
+        for variant in mistake.variants[:1]:
+            if isinstance(variant, Edit):
+                variant = PastedAnswer(edited(exercise.reference, [variant]))
+            if isinstance(variant, PastedAnswer):
+                judgement = CheckedAnswer.of(variant, spec, exercise.hidden).judgement
                 shown.append(paragraph(f"For your mistake “{mistake.name}”, a student sees:"))
                 shown.append(message_for(judgement, spec))
     return stacked(shown)

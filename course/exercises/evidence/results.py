@@ -192,21 +192,23 @@ def may_return_none(exam: Examination) -> bool:
 def nothing_returned(exam: Examination) -> Finding | None:
     """Returns a finding if the answer gave None in the case shown, and says why if it can."""
     trial = exam.trials[exam.shown_case]
-    if trial.error or trial.result is not None or exam.spec.calling.call:
+    if trial.error or trial.result is not None:
         return None
     name = exam.name
     should = form.should_return(exam)
-    advice = f"For the input below `{name}` gives back `None`."
     function = exam.code.function
+    returns = own_returns(exam)
+    if function and not returns:
+        if trial.printed:
+            advice = "`print` shows a value, but only `return` hands it to the caller."
+            return Finding("Prints instead of returning", f"{advice} {should}")
+        return Finding("No return", f"`{name}` has no `return` with a value. {should}")
+    if exam.spec.calling.call:  # then the None may be that function's own
+        return None
+
+    advice = f"For the input below `{name}` gives back `None`."
     if function is None:
         return Finding("No result for this input", f"{advice} {should}")
-
-    returns = own_returns(exam)
-    if not returns and trial.printed:
-        advice = "`print` shows a value, but only `return` hands it to the caller."
-        return Finding("Prints instead of returning", f"{advice} {should}")
-    if not returns:
-        return Finding("No return", f"`{name}` has no `return` with a value. {should}")
 
     is_always_none = all(other.result is None for other in exam.trials)
     returns_only_at_end = returns == [function.body[-1]]
