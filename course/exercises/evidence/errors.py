@@ -6,13 +6,11 @@ The *failing step* is the smallest piece of the student's own code in which the 
 
 import ast
 import builtins
-import difflib
 import inspect
 import itertools
 import re
 import sys
 import traceback
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from types import ModuleType, TracebackType
 from typing import Any
@@ -20,6 +18,7 @@ from typing import Any
 import numpy as np
 
 from course.exercises.evidence.error_kinds import ERROR_KINDS, WRONG_ARGUMENTS
+from course.exercises.evidence.spelling import did_you_mean, misspelt_name, misspelt_variable
 from course.exercises.examination import Examination
 from course.exercises.finding import Finding
 from course.exercises.source import called_name
@@ -121,14 +120,6 @@ def assignments_to(name: str, exam: Examination) -> list[ast.Assign]:
     return [node for node in exam.code.nodes(ast.Assign) if name in variables_bound(node)]
 
 
-def did_you_mean(name: str, known: Iterable[str]) -> str:
-    """Returns a space and a question that offers the known name most like this one, or nothing."""
-    others = [other for other in known if other != name and not other.startswith("_")]
-    by_lower_case = {other.lower(): other for other in others}
-    close = difflib.get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.8)
-    return f" Did you mean `{by_lower_case[close[0]]}`?" if close else ""
-
-
 def public_modules_in_use(notebook: dict[str, Any]) -> list[str]:
     """Returns the loaded public modules of the libraries that the notebook has anything from.
 
@@ -181,12 +172,12 @@ def undefined_name(raised: RaisedError, name: str) -> Finding:
     if where := where_to_import(name, raised.exam):
         return Finding("Missing import", f"{missing} {where}")
 
-    own_names = variables_bound(*raised.exam.code.definitions)
-    other_names = list(raised.variables)
-    if is_called_in_code(name, raised.exam):
-        other_names += dir(builtins)
-    question = did_you_mean(name, own_names) or did_you_mean(name, other_names)
-    return Finding("Undefined name", missing + question)
+    # A name can only take its place if it has a value here, and one of the right kind.
+    is_called = is_called_in_code(name, raised.exam)
+    in_reach = {**vars(builtins), **raised.variables}
+    usable = [other for other, value in in_reach.items() if callable(value) == is_called]
+    meant = misspelt_variable(name, usable, raised.exam.code, is_called)
+    return Finding("Undefined name", missing + did_you_mean(meant))
 
 
 def missing_from_module(module: ModuleType, name: str) -> Finding:
@@ -196,7 +187,7 @@ def missing_from_module(module: ModuleType, name: str) -> Finding:
         is_public_module = isinstance(value, ModuleType) and not attribute.startswith("_")
         if is_public_module and name in vars(value).get("__all__", ()):
             return Finding("No such function", f"{advice} `{value.__name__}` has one.")
-    return Finding("No such function", advice + did_you_mean(name, dir(module)))
+    return Finding("No such function", advice + did_you_mean(misspelt_name(name, dir(module))))
 
 
 def missing_attribute(raised: RaisedError, error: AttributeError) -> Finding | None:
@@ -215,7 +206,7 @@ def missing_attribute(raised: RaisedError, error: AttributeError) -> Finding | N
         advice = f"`{expression}` is {describe_value(owner)}, which has no `{name}`."
     else:
         return None
-    return Finding("No such attribute", advice + did_you_mean(name, dir(owner)))
+    return Finding("No such attribute", advice + did_you_mean(misspelt_name(name, dir(owner))))
 
 
 def wrong_keyword(raised: RaisedError, keyword: str) -> Finding:
@@ -225,7 +216,9 @@ def wrong_keyword(raised: RaisedError, keyword: str) -> Finding:
         known = list(inspect.signature(raised.variables[raised.call]).parameters)
     except (KeyError, TypeError, ValueError):  # it is a method, or does not tell
         known = []
-    return Finding("Wrong keyword", advice + did_you_mean(keyword, known))
+    given = [argument.arg for argument in getattr(raised.node, "keywords", [])]
+    meant = misspelt_name(keyword, [other for other in known if other not in given])
+    return Finding("Wrong keyword", advice + did_you_mean(meant))
 
 
 def value_is_none(raised: RaisedError) -> Finding | None:

@@ -1,5 +1,6 @@
 """What is said about answers to an author's new exercises, most of which declare no mistakes."""
 
+import re
 import textwrap
 import time
 from dataclasses import replace
@@ -187,6 +188,28 @@ def test_whole_numbers_and_lists_get_no_talk_of_floats_or_arrays(body, name):
 )
 def test_what_is_beside_the_point_is_not_said(body, unsaid):
     assert unsaid not in said(POSITION, body).advice
+
+
+@pytest.mark.parametrize(
+    ("body", "meant"),
+    [
+        ("days = 0\ndays += day == x\nreturn days", None),
+        ("x_train = x\nreturn x_train + y_train", None),
+        ("bday = x\nreturn bday + day", None),
+        ("count = x\nreturn count + count2", None),
+        ("found = totl\ntotal = x\nreturn found + total", None),  # it has no value yet
+        ("total = x\nreturn totl(seq) + total", None),  # it cannot be called
+        ("return np.float(x)", None),
+        ("total = x\nreturn totl + total", "total"),
+        ("results = x\nreturn result", "results"),  # nothing else reads it
+        ("return sortd(seq)", "sorted"),
+        ("return x + true", "True"),
+        ("return np.arrange(x)", "arange"),
+    ],
+)
+def test_another_name_is_suggested_only_on_evidence(body, meant):
+    suggested = re.findall(r"Did you mean `(\w+)`", said(POSITION, body).advice)
+    assert suggested == ([meant] if meant else [])
 
 
 def test_what_came_back_is_shown_as_it_was():
