@@ -104,23 +104,28 @@ def explain_wrong_answer(exam: Examination) -> Finding:
 def causes(exam: Examination) -> list[Finding | None]:
     """Returns what the evidence shows, most important first. An entry is None if it shows nothing.
 
-    The first of these that applies decides: one of the author's wrong answers, code that never
-    runs, no result, an explanation of all the numbers, an error, and then whatever else was found.
+    Code that never runs leads only if the result seems to lack it, and nothing says more.
+    """
+    missed = unreached.missed_code(exam)
+    remark = replace(missed, name="") if missed else None
+    if known_wrong_answer := declared.mistake_by_wrong_answer(exam):
+        return [known_wrong_answer, remark]
+    if not missed or exam.trials[exam.shown_case].error:
+        return [*causes_in_code_that_ran(exam), remark]
+
+    # What seems to be missing may be in those lines, so only the numbers can show a mistake.
+    in_numbers = [] if exam.spec.calling.reader else results.explain_whole_result(exam)
+    return [*in_numbers, remark] if in_numbers else [missed]
+
+
+def causes_in_code_that_ran(exam: Examination) -> list[Finding | None]:
+    """Returns the `causes` of an answer that is none of the author's wrong answers.
+
+    The first of these that applies decides: no result, an explanation of all the numbers, an error,
+    and then whatever else was found.
     """
     error = exam.trials[exam.shown_case].error
-    unreachable = unreached.unreachable_code(exam)
-    if known_wrong_answer := declared.mistake_by_wrong_answer(exam):
-        return [unreachable, known_wrong_answer]
-
-    if unreachable and not error:
-        # What seems to be missing may be in those lines. Only the numbers can show a mistake too.
-        if exam.spec.calling.reader:
-            return [unreachable]
-        return [unreachable, *results.explain_whole_result(exam)]
-
     in_code = list(code.faults(exam))
-    if unreachable:
-        in_code.insert(0, unreachable)
     if nothing_returned := results.nothing_returned(exam):
         return [nothing_returned, *in_code]
 
@@ -163,7 +168,7 @@ def partial_causes(exam: Examination, so_far: list[Finding]) -> list[Finding | N
         found = [declared.mistake_by_failing_inputs(exam), declared.mistake_by_mention(exam)]
     difference = results.first_difference(exam)
     if not any(found):
-        return [difference, *code.remarks(exam)]
+        return [difference, *code.remarks(exam), unreached.dead_code_remark(exam)]
     found.insert(0, form.wrong_kinds(exam))
     if difference and difference.name:
         found.append(difference)

@@ -15,7 +15,7 @@ from course.exercises.scoring import all_passed, doubt_about_scores, form_correc
 from course.exercises.source import StudentCode
 from course.exercises.spec import Outcomes, Parts, Spec
 from course.exercises.trial import Runner, altered_arguments, running
-from course.exercises.watching import Watched, watching
+from course.exercises.watching import LinesRun, Watched, noting_lines, watching
 
 ONE_CALL_SHARE = 0.2  # of the time limit: an endless loop should not keep a student waiting
 
@@ -142,6 +142,17 @@ class Examination:
         watched.result = trial.result
         watched.error = trial.error
         return watched
+
+    def lines_run(self, case: int) -> LinesRun | None:
+        """Calls the answer again on a case, and returns which lines of the notebook's code ran.
+
+        It returns None if that cannot be seen, as when there is no time for it.
+        """
+        if not self.code.notebook or any(trial.stopped for trial in self.trials):
+            return None
+        lines: LinesRun = {}
+        trial = self.runner.run(self.spec.cases[case], noting_lines(self.code.notebook, lines))
+        return None if trial.stopped else lines
 
     def wrong_parts(self, outcomes: Outcomes) -> list[int]:
         """Returns the positions of the parts that are wrong in at least one of these results."""

@@ -6,14 +6,16 @@ An author's `seen` and `picture` functions get a `Watched`, and may use the rest
 import contextlib
 import inspect
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 import numpy as np
 
 MOST_CALLS = 500
+LinesRun = dict[CodeType, set[int]]
+"""The numbers of the lines that have run, for each function."""
 
 
 @dataclass
@@ -87,11 +89,21 @@ def call_in(frame: FrameType) -> Call:
 
 
 @contextlib.contextmanager
+def tracing(on_call: Callable[..., Any]) -> Iterator[None]:
+    """Sets a trace function, as `sys.settrace` describes it, for the length of a `with` block."""
+    debugger = sys.gettrace()
+    sys.settrace(on_call)
+    try:
+        yield
+    finally:
+        sys.settrace(debugger)
+
+
+@contextlib.contextmanager
 def watching(names: Collection[str], watched: Watched) -> Iterator[None]:
     """Adds to `watched` each call of a Python function or method that has one of these names."""
     inside = False  # whether a watched call is under way
 
-    # These two are trace functions, as `sys.settrace` describes them.
     def on_call(frame: FrameType, *_: Any) -> Any:
         nonlocal inside
         if inside or frame.f_code.co_name not in names or len(watched.all_calls) >= MOST_CALLS:
@@ -108,9 +120,20 @@ def watching(names: Collection[str], watched: Watched) -> Iterator[None]:
             watched.all_calls[-1].result = value.copy() if isinstance(value, np.ndarray) else value
         return on_return
 
-    debugger = sys.gettrace()
-    sys.settrace(on_call)
-    try:
+    with tracing(on_call):
         yield
-    finally:
-        sys.settrace(debugger)
+
+
+@contextlib.contextmanager
+def noting_lines(notebook: dict[str, Any], lines_run: LinesRun) -> Iterator[None]:
+    """Adds to `lines_run` each line that runs of the functions that have these global variables."""
+
+    def on_call(frame: FrameType, *_: Any) -> Any:
+        return on_line if frame.f_globals is notebook else None
+
+    def on_line(frame: FrameType, *_: Any) -> Any:
+        lines_run.setdefault(frame.f_code, set()).add(frame.f_lineno)
+        return on_line
+
+    with tracing(on_call):
+        yield

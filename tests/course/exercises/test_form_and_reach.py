@@ -86,13 +86,33 @@ def test_a_caret_that_may_be_meant_is_not_named(body):
     [
         ("return a * b\nreturn a / (a + b)", "Line 4 never runs, because the `return` in line 3"),
         ("return\nwhole = a + b\nreturn a / whole", "Lines 4 to 5 never run"),
-        ("if a:\n    return b\nelse:\n    return a\nreturn a / (a + b)", "every branch"),
+        ("if a > 9:\n    return 1\nelse:\n    return a\nreturn a / (a + b)", "every branch"),
+        ("for n in [a]:\n    break\n    return n / (a + b)", "`break`"),
         ("w = b\nfor n in [a]:\n    continue\n    w += n\nreturn a / w", "`continue`"),
     ],
 )
-def test_code_that_never_runs_comes_first(body, words):
+def test_code_that_never_runs_is_named_if_the_result_lacks_it(body, words):
     finding = said(SHARE, body)
     assert finding.name == "Code that never runs" and words in finding.advice
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "for n in (a, b):\n    a += 0 * n\n    continue\n    n += 1",
+        "for n in (a, b):\n    continue\n    seen = a",
+        "for n in (a, b):\n    if n < 0:\n        continue\n        a += n",
+        "for n in (a, b):\n    if n > 0:\n        return a / b\n        continue",
+        "if a < b:\n    return a / b\nelse:\n    return b / a\nreturn 0",
+    ],
+)
+def test_harmless_code_that_never_runs_is_not_named(start):
+    assert said(SHARE, f"{start}\nreturn a / b").name == "Not right yet"
+
+
+def test_an_error_comes_before_code_that_never_runs():
+    body = "for n in (a, b):\n    continue\n    a += n\nreturn a / (b - b)"
+    assert said(SHARE, body).name == "Divides by zero"
 
 
 @pytest.mark.parametrize("rest", ["raise NotImplementedError()", "print(a)", "return -a / (a + b)"])
@@ -107,7 +127,8 @@ def test_given_lines_below_a_return_are_passed_over():
 
 
 def test_code_that_never_runs_hides_no_sure_mistake_and_costs_nothing():
-    assert said(SHARE, "return -a / (a + b)\nreturn b").name == "Code that never runs; Wrong sign"
+    finding = said(SHARE, "return -a / (a + b)\nreturn b")
+    assert finding.name == "Wrong sign" and finding.advice.endswith("ends the function.")
     assert said(SHARE, "return a / (a + b)\nreturn b") is None
 
 
