@@ -17,7 +17,7 @@ from token import EXACT_TOKEN_TYPES
 from typing import Any, NamedTuple
 
 from course.exercises.declaration import DeclarationError, Solver
-from course.text.names import DEFINITIONS
+from course.text.names import DEFINITIONS, names_read
 
 # Python's own tokenizer refuses the fragments that edits are written in.
 STRING = r"""(?P<quote>"{3}|'{3}|"|')(?:\\[\s\S]|[^\\])*?(?P=quote)"""
@@ -280,6 +280,6 @@ def parameters_read(reference: Solver) -> list[int]:
         tree = ast.parse(bare_code_of(reference))
     except (OSError, TypeError, SyntaxError):  # it was not written in a file
         return []
-    read = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    read = names_read(tree)
     parameters = inspect.signature(reference).parameters
     return [position for position, name in enumerate(parameters) if name in read]

@@ -13,7 +13,7 @@ from functools import cached_property
 from types import FunctionType
 from typing import Any, TypeVar
 
-from course.text.names import names_read
+from course.text.names import identifiers_in, names_read
 
 Node = TypeVar("Node", bound=ast.AST)
 Definition = ast.FunctionDef | ast.ClassDef
@@ -143,12 +143,4 @@ class StudentCode:
     @cached_property
     def identifiers(self) -> set[str]:
         """Returns every variable, attribute and keyword that the answer and its helpers name."""
-        names = set()
-        for node in self._all_nodes:
-            if isinstance(node, ast.Name):
-                names.add(node.id)
-            elif isinstance(node, ast.Attribute):
-                names.add(node.attr)
-            elif isinstance(node, ast.arg | ast.keyword) and node.arg:
-                names.add(node.arg)
-        return names
+        return identifiers_in(*self.definitions)

@@ -61,6 +61,20 @@ def variables_bound(*trees: ast.AST) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+def identifiers_in(*trees: ast.AST) -> set[str]:
+    """Returns every variable, attribute and keyword that this code names."""
+    names = set()
+    for tree in trees:
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Name):
+                names.add(node.id)
+            elif isinstance(node, ast.Attribute):
+                names.add(node.attr)
+            elif isinstance(node, ast.arg | ast.keyword) and node.arg:
+                names.add(node.arg)
+    return names
+
+
 def names_never_bound(nodes: Iterable[ast.AST]) -> set[str]:
     """Returns the names that one of these nodes reads and none binds, whatever their scopes.
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from course.exercises.examination import Examination
 from course.exercises.finding import Finding
 from course.exercises.source import always_returns, nodes_under, variable_assigned
-from course.text.names import name_read_by, names_read, variables_bound
+from course.text.names import name_bound_by, name_read_by, names_read, variables_bound
 
 Loop = ast.For | ast.While
 GROWING_METHODS = ("append", "extend", "add")
@@ -66,7 +66,7 @@ def uses_after(loop: Loop, function: ast.FunctionDef) -> list[ast.Name]:
     """Returns each use of a variable below the loop, in order. In one line, reading comes first."""
     end = loop.end_lineno or 0
     later = [node for node in nodes_under(function, ast.Name) if node.lineno > end]
-    return sorted(later, key=lambda node: (node.lineno, isinstance(node.ctx, ast.Store)))
+    return sorted(later, key=lambda node: (node.lineno, bool(name_bound_by(node))))
 
 
 def bests_so_far(function: ast.FunctionDef) -> set[str]:
