@@ -162,6 +162,21 @@ def followed(
     return moved if is_whole and alike.isdisjoint(others) else named
 
 
+def with_teachable_example(
+    named: NamedMistake, everyone: Sequence[WrongWork], sorter: Sorter
+) -> NamedMistake:
+    """Returns the name with an example that a self-check can know, if only a member has one."""
+    if not named.example.why_not_taught or named.is_of_ordinary_test:
+        return named
+    same = {one: likeness for one, likeness in named.likeness.items() if likeness is Likeness.SAME}
+    for work in everyone:
+        if work.behaviour_id in same:
+            example = sorter.behaviour_of(work, named.key)
+            if not example.why_not_taught:
+                return named.model_copy(update={"example": example, "likeness": same})
+    return named
+
+
 def fitted(
     names: Sequence[NamedMistake], statuses: Sequence[StudentStatus], sorter: Sorter
 ) -> list[NamedMistake]:
@@ -173,6 +188,7 @@ def fitted(
         named = compared(named, everyone, sorter)
         own = [work for work in everyone if not work.is_taken_out_of(named)]
         named = compared(followed(named, own, others, sorter), everyone, sorter)
+        named = compared(with_teachable_example(named, own, sorter), everyone, sorter)
         members = set(named.members)
         for work in own:
             if named.likeness[work.behaviour_id] is Likeness.SAME and work.files not in others:

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from course.exercises.wording import listed_as_code
 
 NOT_ATTEMPTED = "Not attempted"
+PLACEHOLDER_LEFT = "Placeholder still there"
+NEEDS_UNFINISHED = "Needs an unfinished function"
 TOO_LONG = "Takes too long"
 CRASHES = "Crashes Python"
 UNRECOGNISED = "Not right yet"

@@ -44,6 +44,11 @@ class Judgement:
     is_doubted: bool = False  # then a person may give more points
     waits_for: str = ""  # the name of an earlier answer that it uses, and that is not right
 
+    @property
+    def may_earn_more(self) -> bool:
+        """Says whether the scores are only the least that grading will give."""
+        return self.is_doubted or bool(self.waits_for)
+
 
 def picture_of(exam: Examination) -> Output | None:
     """Returns the exercise's picture of what the answer did, if it has one and can draw it."""
@@ -104,7 +109,7 @@ def score_table(judgement: Judgement, spec: Spec) -> Output:
         pieces.append(paragraph("Each check tries a few inputs of its own:"))
     pieces.append(table(rows))
     if scores and foretells_points(spec):
-        earns = "earns at least" if judgement.is_doubted else "earns"
+        earns = "earns at least" if judgement.may_earn_more else "earns"
         points = points_text(total(scores), spec.points)
         pieces.append(paragraph(f"In grading this {earns} {points}."))
     return stacked(pieces)

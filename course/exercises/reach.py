@@ -9,7 +9,7 @@ import copy
 import dis
 import functools
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -162,6 +162,21 @@ def global_names_loaded(code: CodeType) -> Iterator[str]:
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
             yield from global_names_loaded(inner)
+
+
+def global_names_in_lines(code: CodeType, lines: Collection[int]) -> set[str]:
+    """Returns the global names that these lines of a function look up."""
+    names = set()
+    for instruction in dis.get_instructions(code):
+        line = instruction.positions.lineno if instruction.positions else None
+        if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME") and line in lines:
+            names.add(instruction.argval)
+    return names
+
+
+def may_remember(answer: Any) -> bool:
+    """Says whether the answer can reach a dict or list, in which it could keep earlier results."""
+    return any(isinstance(thing, dict | list) for thing in reached_by(answer))
 
 
 def names_used(answer: Any, names: Sequence[str]) -> list[str]:

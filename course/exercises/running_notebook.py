@@ -7,7 +7,6 @@ import ast
 import contextlib
 import sys
 import warnings
-from collections.abc import Iterable
 from typing import Any
 
 from course.text.names import DEFINITIONS, IMPORTS, Dependencies, bindings, globals_read
@@ -52,14 +51,14 @@ def statements_run(start: int = 0) -> list[ast.stmt]:
     return statements
 
 
-def names_depended_on(names: Iterable[str]) -> set[str]:
-    """Returns these names of the notebook, and all that they now depend on."""
-    return Dependencies(statements_run()).behind(names)
+def notebook_dependencies() -> Dependencies:
+    """Returns what each name of the notebook now depends on."""
+    return Dependencies(statements_run())
 
 
 def is_rewritten(name: str, since: int) -> bool:
     """Says whether an answer, or code that it calls, was made anew after so many cells had run."""
-    used = names_depended_on([name])
+    used = notebook_dependencies().behind([name])
     for statement in statements_run(since):
         bound = set(bindings([statement]))
         if isinstance(statement, DEFINITIONS + IMPORTS) and bound & used:

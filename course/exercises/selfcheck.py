@@ -8,13 +8,14 @@ to run or an earlier answer that is wrong. `judgement` lays out the messages.
 import os
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from course.encoding import from_trusted_text
+from course.exercises.earlier_answers import WrongEarlierAnswer, judgement_while_waiting
 from course.exercises.evidence.unfinished import did_not_run, given_code_changed, is_attempted
-from course.exercises.examination import Examination, examining
-from course.exercises.finding import Finding, builds_on
+from course.exercises.examination import examining
+from course.exercises.finding import Finding
 from course.exercises.judgement import (
     WAS_RIGHT,
     Judgement,
@@ -29,13 +30,14 @@ from course.exercises.quiet import quiet
 from course.exercises.running_notebook import (
     cells_run,
     is_rewritten,
-    names_depended_on,
+    notebook_dependencies,
     notebook_variables,
     show_each_warning_once,
 )
 from course.exercises.scoring import total
 from course.exercises.spec import Spec, StoredSpec
 from course.exercises.trial import names_called
+from course.text.names import Dependencies
 
 IN_NOTEBOOK: Any = object()  # stands for the answer that the notebook has under the exercise's name
 NOT_COUNTED = "Only exercises with a self-check are counted here, so written answers are not."
@@ -44,7 +46,6 @@ CHANGED_SINCE = (
     "it, or something that it uses. Grading runs the cells from the top, so a change further down "
     "costs nothing. To see what grading will see, restart and run the cells as far as this one."
 )
-ON_ITS_OWN = "Grading judges this exercise on its own, so that mistake costs you points only once."
 
 
 def display(output: Output) -> None:
@@ -52,30 +53,6 @@ def display(output: Output) -> None:
     from IPython.display import display  # the grader's workers load this module, but never IPython
 
     display(output)
-
-
-@dataclass(frozen=True)
-class WrongEarlierAnswer:
-    """Describes an earlier exercise whose wrong answer is used by the one that is checked."""
-
-    spec: Spec
-    is_attempted: bool
-
-
-def waiting_for(earlier: list[WrongEarlierAnswer], exam: Examination) -> Judgement:
-    """Returns a judgement that sends the student back to the first of these earlier exercises.
-
-    Grading puts the right answer in place of each one that was attempted, unless the exercise is
-    strict. The self-check cannot do that, so it cannot tell the points then.
-    """
-    first = earlier[0].spec
-    finding = builds_on(exam.name, first.name, first.key)
-    attempted = [answer for answer in earlier if answer.is_attempted]
-    if exam.spec.strict or not attempted:
-        return Judgement(finding, exam.scores)
-    if len(attempted) == len(earlier):
-        finding = replace(finding, advice=f"{finding.advice}\n\n{ON_ITS_OWN}")
-    return Judgement(finding, waits_for=attempted[0].spec.name)
 
 
 def summary_row(key: str, judgement: Judgement, spec: Spec) -> list[str]:
@@ -86,7 +63,7 @@ def summary_row(key: str, judgement: Judgement, spec: Spec) -> list[str]:
     else:
         symbol = "✓"
         state = "right" if foretells_points(spec) else "right on the examples"
-    is_known = foretells_points(spec) and judgement.scores and not judgement.is_doubted
+    is_known = foretells_points(spec) and judgement.scores and not judgement.may_earn_more
     earned = f"{total(judgement.scores):g}" if is_known else "?"
     return [symbol, f"Exercise {key}", state, f"{earned}\u00a0/\u00a0{spec.points:g}"]
 
@@ -196,22 +173,26 @@ class SelfCheck:
                 return judgement_of(exam)
 
             # The fault may lie outside this answer: in an earlier one, or in a later cell.
+            own = judgement_of(exam)
             if is_attempted(exam):
-                earlier = self._wrong_earlier_answers(spec)
-                if earlier:
-                    return waiting_for(earlier, exam)
+                dependencies = notebook_dependencies()
+                earlier = self._wrong_earlier_answers(spec, dependencies)
+                if waiting := judgement_while_waiting(earlier, own, exam, dependencies):
+                    return waiting
             if is_from_notebook and self._was_right(spec):
                 return Judgement(Finding(WAS_RIGHT, CHANGED_SINCE.format(name=spec.name)))
-            return judgement_of(exam)
+            return own
 
     def _was_right(self, spec: Spec) -> bool:
         """Says whether the answer has passed, so that only later cells can have changed it."""
         since = self._cells_run_when_right.get(spec.key)
         return since is not None and not is_rewritten(spec.name, since)
 
-    def _wrong_earlier_answers(self, later: Spec) -> list[WrongEarlierAnswer]:
-        """Returns the earlier exercises whose answers this one uses, and which are not right."""
-        used = names_depended_on(names_called(later.calling)) - {later.name}
+    def _wrong_earlier_answers(
+        self, later: Spec, dependencies: Dependencies
+    ) -> list[WrongEarlierAnswer]:
+        """Returns the earlier exercises whose answers this one may use, and which are wrong."""
+        used = dependencies.behind(names_called(later.calling)) - {later.name}
         wrong = []
         for key, stored in self._specs.items():
             if key == later.key:

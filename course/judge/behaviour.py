@@ -10,9 +10,9 @@ from course.exercises.answer_results import AnswerResults, inputs_digest
 from course.exercises.comparing import parts_agree
 from course.exercises.diagnosis import called_with, digits_for, listing_of
 from course.exercises.examination import bulk
+from course.exercises.finding import NEEDS_UNFINISHED, PLACEHOLDER_LEFT
 from course.exercises.grading import Calls
 from course.exercises.reading import Record, Unknown, pieces_of
-from course.exercises.remote import SelfCheckResult
 from course.exercises.selfcheck import foretells_points
 from course.exercises.spec import Outcomes, Spec
 from course.exercises.wording import written
@@ -32,7 +32,20 @@ MOST_INPUTS_LISTED = 24
 VAGUE_ERRORS = {"NameError", "AttributeError", "TypeError"}
 
 ONLY_EXAMPLES = "the self-check tries only examples, which say too little"
-NOT_SEEN = "the self-check cannot see it by its results"
+USED_MODELS = (
+    "it has shown only with the model answer in place of a wrong earlier one, and no result of "
+    "such a run may reach students. Release again once a student has made it with right earlier "
+    "answers, or declare it as a mistake of the exercise"
+)
+STOPPED = "it runs out of time or memory, or ends Python, which the self-check says by itself"
+BANNED = "it has a library do the work, which the self-check says by itself"
+RIGHT_RESULTS = "its results are right, and the self-check says by itself what else is wrong"
+ONLY_HIDDEN = (
+    "only the grader's inputs show it. Add an input that shows it to the exercise's `inputs`, "
+    "grade, and release again"
+)
+UNFINISHED = "the answer is unfinished or missing, which the self-check says by itself"
+TOO_LARGE = "its results are too large to store. Give the exercise smaller inputs"
 SAYS_TOO_LITTLE = "its results say too little, since many mistakes would give them"
 
 
@@ -103,11 +116,12 @@ class WrongCalls:
 
     calls: Calls
     mistake: MistakeFound
-    self_check: SelfCheckResult | None
+    outcome: Outcome
     code: str
 
     def __post_init__(self) -> None:
         self.spec = self.calls.spec
+        self.self_check = self.outcome.self_check
         self.error_names = [trial.error_name for trial in self.calls.trials]
         self.wrong_cases = []
         self.wrong_outcomes: Outcomes = []  # with None for a right one, however that was rounded
@@ -192,15 +206,29 @@ class WrongCalls:
         error_names = [call.error_name for call in calls]
         return AnswerResults(inputs_of(public).digest, public.tolerance, outcomes, error_names)
 
+    def passes_self_check(self, public: Spec) -> bool:
+        """Says whether the answer is right on all the inputs that the self-check scores."""
+        calls = self.self_check.calls[: public.checked] if self.self_check else []
+        pairs = zip(calls, public.right, strict=False)
+        return all(parts_agree(call.parts, right, public.tolerance) for call, right in pairs)
+
     def why_not_taught(self, results: AnswerResults | None, public: Spec) -> str:
         """Returns why a self-check must not name answers by these results. It may be empty."""
         if not foretells_points(public):
             return ONLY_EXAMPLES
-        if results is None or not self.wrong_cases:
-            return NOT_SEEN
-        pairs = zip(results.outcomes[: public.checked], public.right, strict=False)
-        if all(parts_agree(*pair, public.tolerance) for pair in pairs):
-            return NOT_SEEN
+        if self.calls.results.is_banned:
+            return BANNED
+        if self.outcome.stopped or self.calls.results.was_stopped:
+            return STOPPED
+        if not self.wrong_cases:
+            return RIGHT_RESULTS
+        if self.outcome.used_models:
+            return USED_MODELS
+        if self.passes_self_check(public):
+            return ONLY_HIDDEN
+        # The self-check says these before it looks at results, or tries its further examples.
+        if results is None or self.mistake.name in (PLACEHOLDER_LEFT, NEEDS_UNFINISHED):
+            return UNFINISHED
         if self.is_unread or VAGUE_ERRORS.intersection(results.error_names):
             return SAYS_TOO_LITTLE
         given = [parts for parts in results.outcomes if parts is not None]
@@ -217,9 +245,13 @@ class WrongCalls:
         behaviour.every_input = self.every_input()
         results = self.public_results(public)
         text = results.as_text() if results else ""
+        behaviour.why_not_taught = self.why_not_taught(results, public)
         if len(text) > LONGEST_RESULTS:
+            behaviour.why_not_taught = behaviour.why_not_taught or TOO_LARGE
             results = None
         behaviour.public = text if results else ""
         behaviour.has_text = has_text([self.wrong_outcomes, results and results.outcomes])
-        behaviour.why_not_taught = self.why_not_taught(results, public)
+        if behaviour.why_not_taught in (USED_MODELS, ONLY_HIDDEN) and behaviour.hidden:
+            # One answer stands for all with its id, and this must not for one that can be taught.
+            behaviour.id = digest([behaviour.id, behaviour.why_not_taught])[:DIGITS]
         return behaviour

@@ -11,9 +11,11 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 from course.exercises.finding import UNRECOGNISED, Finding, builds_on
-from course.exercises.grading import Report, named_by_numbers
+from course.exercises.grading import Calls, Report, named_by_numbers
+from course.exercises.remote import CallResult
 from course.exercises.scoring import all_passed
 from course.exercises.trial import names_called
+from course.exercises.wrong_answers import are_same_parts
 from course.judge.declared import DeclaredTest, Tried
 from course.judge.outcome import Outcome
 from course.model.notebook import Cell
@@ -131,20 +133,34 @@ def on_its_own_merits(test: DeclaredTest, hidden: Tried, public: Tried, earlier:
     return report
 
 
-def try_with_models(
-    test: DeclaredTest, steps: Sequence[Step], first: Session, earlier: str
-) -> tuple[Report, bool]:
-    """Runs these steps and the test in a new process. Also says whether any call raised."""
-    exercise = test.exercise
-    with closing(first.again()) as session:
-        for step in steps:
-            session.run(step)
-        hidden = test.try_cases(session, exercise.hidden)
-        if hidden.calls.is_clearly_right:
-            return hidden.calls.report(), False
-        public = hidden if hidden.was_cut_short else test.try_cases(session, exercise.spec)
-    session.check_undisturbed()
-    return on_its_own_merits(test, hidden, public, earlier), hidden.calls.any_raised
+@dataclass(frozen=True)
+class Retry:
+    """Holds what an answer did with the model's answers in place of earlier ones."""
+
+    report: Report
+    hidden: Calls
+    public: Calls | None = None  # None if the hidden calls left no doubt that it is right
+
+    def changes_nothing(self, own: Outcome, own_hidden: Calls) -> bool:
+        """Says whether the points and every result are as with the student's earlier answers."""
+        if not self.public or not own.report or self.report.earned != own.report.earned:
+            return False
+        own_public = own.self_check.calls if own.self_check else []
+        if not has_results(self.hidden, own_hidden.results.calls):
+            return False
+        return self.hidden.results.was_stopped or has_results(self.public, own_public)
+
+
+def has_results(calls: Calls, others: Sequence[CallResult]) -> bool:
+    """Says whether the calls gave these results and kinds of error, as far as those go."""
+    for call, other in zip(calls.results.calls, others, strict=False):
+        if call.error_name != other.error_name:
+            return False
+        if len(call.parts or ()) != len(other.parts or ()):  # the self-check's may be forged
+            return False
+        if not are_same_parts(call.parts, other.parts, calls.spec.tolerance):
+            return False
+    return True
 
 
 @dataclass(frozen=True)
@@ -155,38 +171,66 @@ class Chain:
     steps: Sequence[Step]
     wrong_earlier: Sequence[WrongAnswer]
 
+    def _built_on(self) -> list[WrongAnswer]:
+        """Returns the wrong earlier answers that this answer's code can lead to."""
+        test = self.test
+        called = [*needed_names(test.answer), *names_called(test.exercise.hidden.calling)]
+        used = dependencies_in([step.source for step in self.steps]).behind(called)
+        return [one for one in self.wrong_earlier if one.test.name in used - {test.name}]
+
+    def _retry(self, earlier: Sequence[WrongAnswer], first: Session) -> Retry | None:
+        """Runs the steps and the test in a new process, with the model's answers for these.
+
+        It returns None if one of them is in a module, and so cannot be replaced.
+        """
+        test = self.test
+        names = [one.test.name for one in earlier]
+        # The model's answers may in turn build on others.
+        attempted = {one.test.name for one in self.wrong_earlier if one.is_attempted}
+        replacement = Replacement(self.steps, attempted.union(names) - {test.name}, test.name)
+        if not replacement.replaced.issuperset(names):
+            return None
+        with closing(first.again()) as session:
+            for step in replacement.steps:
+                session.run(step)
+            hidden = test.try_cases(session, test.exercise.hidden)
+            if hidden.calls.is_clearly_right:
+                return Retry(hidden.calls.report(), hidden.calls)
+            public = hidden if hidden.was_cut_short else test.try_cases(session, test.exercise.spec)
+        session.check_undisturbed()
+        return Retry(on_its_own_merits(test, hidden, public, names[0]), hidden.calls, public.calls)
+
     def outcome(self, own: Outcome, own_calls: Tried, session: Session) -> Outcome:
         """Returns the outcome that counts, given the one with the student's own earlier answers."""
         assert own.report
         test = self.test
-        sources = [step.source for step in self.steps]
-        called = [*needed_names(test.answer), *names_called(test.exercise.hidden.calling)]
-        used = dependencies_in(sources).behind(called)
-        others = [one for one in self.wrong_earlier if one.test.name != test.name]
-        built_on = [one for one in others if one.test.name in used]
-        if not built_on:
+        built_on = self._built_on()
+        attempted = [one for one in built_on if one.is_attempted]
+        can_gain_points = bool(attempted) and not test.exercise.strict
+        if not built_on or (own_calls.was_cut_short and not can_gain_points):
             return own
-        earlier = built_on[0].test
-        waiting = builds_on(test.name, earlier.name, earlier.exercise.key)
-        if own.report.mistake and not own_calls.was_cut_short:
-            own = replace(own, report=replace(own.report, mistake=waiting))
-        attempted = [one.test.name for one in built_on if one.is_attempted]
-        if test.exercise.strict or not attempted:
-            return own
+        retry = self._retry(built_on, session)
+        if retry and retry.changes_nothing(own, own_calls.calls):
+            return own  # the fault is its own, and the self-check's words fit it
 
-        wrong = {one.test.name for one in others if one.is_attempted}
-        replacement = Replacement(self.steps, wrong, test.name)
-        doubt = (
-            f"the answer uses `{attempted[0]}`, which is wrong, and could not be tried with the "
-            "right one. It may deserve more points"
-        )
-        if not replacement.replaced.issuperset(attempted):  # it is in a module, not in a cell
-            return replace(own, doubt=doubt)
-        report, has_raised = try_with_models(test, replacement.steps, session, attempted[0])
-        if has_raised and not own_calls.calls.any_raised:
-            return replace(own, doubt=doubt)
-        assert own.report
-        is_still_waiting = len(attempted) < len(built_on) and not report.earned
-        if report.earned < own.report.earned or is_still_waiting:
-            return own
-        return Outcome(report=report)
+        waiting = own
+        if own.report.mistake and not own_calls.was_cut_short:
+            earlier = built_on[0].test
+            finding = builds_on(test.name, earlier.name, earlier.exercise.key)
+            waiting = replace(own, report=replace(own.report, mistake=finding))
+        if not can_gain_points:
+            return waiting
+
+        has_unattempted = len(attempted) < len(built_on)
+        if has_unattempted:  # for the points, those stay as they are
+            retry = self._retry(attempted, session)
+        if retry is None or (retry.hidden.any_raised and not own_calls.calls.any_raised):
+            doubt = (
+                f"the answer uses `{attempted[0].test.name}`, which is wrong, and could not be "
+                "tried with the right one. It may deserve more points"
+            )
+            return replace(waiting, doubt=doubt)
+        is_still_waiting = has_unattempted and not retry.report.earned
+        if retry.report.earned < own.report.earned or is_still_waiting:
+            return waiting
+        return Outcome(report=retry.report, used_models=True)

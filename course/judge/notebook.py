@@ -228,7 +228,7 @@ class NotebookJudge:
             code = self._code_tested_by(step)
             test = declared_test(cell) if outcome.report else None
             if test and outcome.report and outcome.report.calls:
-                calls = WrongCalls(outcome.report.calls, verdict.mistake, outcome.self_check, code)
+                calls = WrongCalls(outcome.report.calls, verdict.mistake, outcome, code)
                 with suppress(Exception):  # the results may be forged; the points stand
                     self.judged.behaviours[cell.name] = calls.behaviour(test.exercise.spec)
             else:

@@ -26,6 +26,7 @@ class Outcome:
     last_value: LastValue | None = None  # of an ordinary test that ran to its end
     report: Report | None = None  # of a declared exercise
     self_check: SelfCheckResult | None = None  # of the same answer, if that was wrong
+    used_models: bool = False  # the report is on calls with the model's earlier answers
     failure: Failure | None = None
     stopped: Stopped | None = None  # the student's process hung, crashed or outgrew a limit
     doubt: str = ""  # why a person has to confirm any points that are lost

@@ -137,10 +137,22 @@ def globals_read(node: ast.AST) -> set[str]:
             names |= globals_read(child)
         return names
     if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-        not_local = set(names_read(node)) - set(variables_bound(node))
+        local = {*variables_bound(node), *bindings(node.body)}  # with its inner functions
+        not_local = set(names_read(node)) - local
+        return not_local | globals_read_at_once(node)
+    return set(names_read(node))
+
+
+def globals_read_at_once(node: ast.AST) -> set[str]:
+    """Returns those of the `globals_read` that are read as the statement runs, and not later."""
+    if isinstance(node, ast.ClassDef):
+        names = set()
+        for child in ast.iter_child_nodes(node):
+            names |= globals_read_at_once(child)
+        return names
+    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
         # Defaults and decorators are read outside the function, as in `def f(mean=mean)`.
-        read_by_header = names_read(node.args, *node.decorator_list)
-        return not_local.union(read_by_header)
+        return set(names_read(node.args, *node.decorator_list))
     return set(names_read(node))
 
 
@@ -148,6 +160,7 @@ class NameUse(NamedTuple):
     """Holds the notebook's names that one top-level statement reads, binds and changes in place."""
 
     read: frozenset[str]
+    read_at_once: frozenset[str]  # and not only when a function that it defines is called
     bound: frozenset[str]
     altered: frozenset[str]
 
@@ -157,6 +170,7 @@ def name_use(statement: ast.stmt) -> NameUse:
     """Returns what a top-level statement does with the notebook's names."""
     return NameUse(
         read=frozenset(globals_read(statement)),
+        read_at_once=frozenset(globals_read_at_once(statement)),
         bound=frozenset(bindings([statement])),
         altered=frozenset(names_altered(statement)),
     )
@@ -177,19 +191,23 @@ class Dependencies:
     def _add(self, statement: ast.stmt) -> None:
         """Records the effect of running one more statement."""
         use = name_use(statement)
-        sources = self.behind(use.read)
+        sources = self.behind(use.read_at_once)
         for name in use.bound:
             self._made_from.pop(name, None)
             self._looks_up.pop(name, None)
             self.imported.discard(name)
             if isinstance(statement, IMPORTS):
                 self.imported.add(name)
-            elif isinstance(statement, DEFINITIONS):
+                continue
+            self._made_from[name] = set(sources)
+            if isinstance(statement, DEFINITIONS):
                 self._looks_up[name] = use.read
-            else:
-                self._made_from[name] = set(sources)
         for name in use.altered - self.imported:
             self._made_from.setdefault(name, set()).update(sources)
+
+    def made_from(self, name: str) -> set[str]:
+        """Returns what went into a name's value, but not what that looks up when it is called."""
+        return set(self._made_from.get(name, ()))
 
     def behind(self, names: Iterable[str]) -> set[str]:
         """Returns these names, and all that they depend on, directly or not."""

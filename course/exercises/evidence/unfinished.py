@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 from course.exercises.evidence.form import should_return
 from course.exercises.examination import Examination
-from course.exercises.finding import NOT_ATTEMPTED, Finding
+from course.exercises.finding import NEEDS_UNFINISHED, NOT_ATTEMPTED, PLACEHOLDER_LEFT, Finding
 from course.exercises.reach import names_used
 from course.exercises.scoring import acts_as_starter
 from course.exercises.source import StudentCode, definitions_in, without_docstring, without_layout
@@ -74,12 +74,12 @@ def reaches_not_implemented(exam: Examination) -> Finding | None:
     if frame.f_code.co_filename != exam.code.file:
         helper = frame.f_code.co_name
         advice = f"`{exam.name}` calls `{helper}`, which is not finished. Do that first."
-        return Finding("Needs an unfinished function", advice)
+        return Finding(NEEDS_UNFINISHED, advice)
     advice = (
         f"`{exam.name}` reaches `raise NotImplementedError()` and stops. "
         "Your code takes the place of that line."
     )
-    return Finding("Placeholder still there", advice, line=exam.code.quote(line))
+    return Finding(PLACEHOLDER_LEFT, advice, line=exam.code.quote(line))
 
 
 def missing_or_unfinished(exam: Examination) -> Finding | None:
