@@ -22,6 +22,8 @@ from tests.courses import (
     write,
 )
 
+pytestmark = pytest.mark.slow  # each test releases a course
+
 CENTRE = "def centre(values):\n    return values - np.sum(values) / values.size"
 SPREAD = "def spread(values):\n    return np.mean(centre(centre(values) ** 2 + values) ** 2)"
 STRICT = "def size(values):\n    return np.max(centre(values))"

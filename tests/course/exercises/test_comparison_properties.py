@@ -8,6 +8,7 @@ from collections import deque
 
 import numpy as np
 import pandas as pd
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -16,7 +17,6 @@ from course.exercises import Check, Exercise, remote
 from course.exercises.grading import Calls
 from course.exercises.scoring import all_passed
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=300)
 RELATIVE = 1e-5
 EXPONENTS = {"float64": 300, "complex128": 300, "float32": 30, "complex64": 30}
 WHOLE_TYPES = ["int8", "uint8", "int32", "int64", "uint64", "bool"]
@@ -102,9 +102,7 @@ def pandas_accepts(theirs, right):
     return is_close and holds(check, *labels_and_rest, check_exact=True)
 
 
-@seeded
-@given(shapes.flatmap(numbers_of), st.sampled_from(list(CONTAINERS)), generators)
-def test_numbers_are_judged_as_numpy_judges_them(right, container, rng):
+def numbers_are_judged_as_numpy_judges_them(right, container, rng):
     # In Python's own floats, a large number of single precision would look like a whole one.
     pack = CONTAINERS["tuple" if right.dtype == "float32" and container != "array" else container]
     for change, is_right in [(rounded_otherwise, True), (with_one_entry_wrong, False)]:
@@ -126,9 +124,7 @@ def tables(draw):
     return table.assign(town=list("pqrst"[:rows]))
 
 
-@seeded
-@given(tables(), st.booleans(), generators)
-def test_tables_are_judged_as_pandas_judges_them(table, as_series, rng):
+def tables_are_judged_as_pandas_judges_them(table, as_series, rng):
     numeric = table.columns[:-1]
     near = table.assign(**{n: rounded_otherwise(table[n].to_numpy(), rng) for n in numeric})
     wrong = [
@@ -142,3 +138,19 @@ def test_tables_are_judged_as_pandas_judges_them(table, as_series, rng):
     for theirs in [near, *wrong]:
         pair = (theirs["a"], table["a"]) if as_series else (theirs, table)
         assert passes(*pair) == pandas_accepts(*pair) == (theirs is near)
+
+
+def try_out(claim, examples, *strategies):
+    seeded = settings(derandomize=True, deadline=None, database=None, max_examples=examples)
+    seeded(given(*strategies)(claim))()
+
+
+@pytest.mark.parametrize("examples", [50, pytest.param(300, marks=pytest.mark.slow)])
+def test_numbers(examples):
+    strategies = shapes.flatmap(numbers_of), st.sampled_from(list(CONTAINERS)), generators
+    try_out(numbers_are_judged_as_numpy_judges_them, examples, *strategies)
+
+
+@pytest.mark.parametrize("examples", [15, pytest.param(300, marks=pytest.mark.slow)])
+def test_tables(examples):
+    try_out(tables_are_judged_as_pandas_judges_them, examples, tables(), st.booleans(), generators)

@@ -5,7 +5,6 @@ import re
 
 import nbformat
 import pytest
-from nbclient import NotebookClient
 
 from course.cli.release import publish
 from course.grade.batch import grade
@@ -22,6 +21,7 @@ from tests.courses import (
     notebook,
     printed_by,
     prose,
+    run,
     write,
 )
 
@@ -157,12 +157,14 @@ def self_checks(week, folder, answers):
     return dict(zip(cells, printed_by(folder, list(cells.values())), strict=True))
 
 
+@pytest.mark.slow
 def test_functions_classes_variables_and_chains_are_graded(week):
     grades = {student: status.grade for student, status in by_student(week).items()}
     assert grades == {"right": 28, "mistaken": 16, "blank": 0}
     assert verdicts(week, "mistaken")["test-choose"].score == 4
 
 
+@pytest.mark.slow
 def test_the_self_check_the_grade_and_the_report_agree_on_each_share(week, tmp_path):
     said = self_checks(week, tmp_path, MISTAKEN)
     for name, (points, mistake) in EARNED.items():
@@ -175,6 +177,7 @@ def test_the_self_check_the_grade_and_the_report_agree_on_each_share(week, tmp_p
     assert "Section to reread: “Exercise 1: On totals”" in said["test-totals"]
 
 
+@pytest.mark.slow
 def test_the_release_adds_the_set_up_the_self_checks_and_the_hints(week, tmp_path):
     right = self_checks(week, tmp_path, MODELS)
     for number, name in enumerate(MODELS, start=1):
@@ -186,6 +189,7 @@ def test_the_release_adds_the_set_up_the_self_checks_and_the_hints(week, tmp_pat
     assert all("not attempted" in untouched[f"test-{name}"] for name in ("totals", "share"))
 
 
+@pytest.mark.slow
 def test_no_code_of_a_hidden_part_reaches_a_student(week):
     texts = ["".join(raw["source"]) for raw in released_cells(week)]
     for text in list(texts):
@@ -203,10 +207,11 @@ def test_no_code_of_a_hidden_part_reaches_a_student(week):
         assert word not in everything
 
 
+@pytest.mark.slow
 def test_in_jupyter_the_author_sees_what_a_student_would(week):
-    source = week.course.source("tiny")
-    notebook = nbformat.read(source / "sums.ipynb", 4)
-    NotebookClient(notebook, resources={"metadata": {"path": str(source)}}).execute()
+    # In this process, nbclient would leave an event loop open.
+    command = ["nbconvert", "sums.ipynb", "--execute", "--to=notebook", "--stdout"]
+    notebook = nbformat.reads(run(week.course.source("tiny"), *command).stdout, 4)
     shown = {one.id: one.outputs for one in notebook.cells if one.cell_type == "code"}
     for name, (points, mistake) in EARNED.items():
         text = shown[f"test-{name}"][-1].data["text/plain"].replace("\u00a0", " ")
@@ -216,6 +221,7 @@ def test_in_jupyter_the_author_sees_what_a_student_would(week):
     assert shown["figure"][0].text == "True 2\nTrue 3\n"
 
 
+@pytest.mark.slow
 def test_a_cell_that_has_not_been_saved_belongs_to_the_answer_that_ran_last(tmp_path):
     cells = [IMPORTS, answer("f", MODELS["factorial"])["source"], HIDDEN["factorial"]]
     assert "✗ Exercise factorial: Adds" in printed_by(tmp_path, cells)[-1]
@@ -233,6 +239,7 @@ def mistake(name, body, more=""):
     return f"@exercise.mistake({name!r}, 'Look again.'{more})\ndef wrong(x):\n    {body}\n"
 
 
+@pytest.mark.slow
 def test_each_mistake_that_could_never_be_named_is_refused_with_what_to_do(tmp_path):
     hidden = HERE + mistake("Same", "return x + x") + mistake("Typo", "return 2 * y")
     hidden += mistake("One", "return 3 * x") + mistake("Two", "return x + x + x")
@@ -255,6 +262,7 @@ def test_each_mistake_that_could_never_be_named_is_refused_with_what_to_do(tmp_p
     assert not (tmp_path / "release").exists()
 
 
+@pytest.mark.slow
 def test_two_mistakes_that_are_edits_of_the_answer_are_both_named(tmp_path):
     hidden = HERE + "from course.exercises import edit\n"
     hidden += "exercise.mistake('Cubes', 'Look again.', edit('x**2', 'x**3'), earns=0.5)\n"
@@ -271,6 +279,7 @@ def test_two_mistakes_that_are_edits_of_the_answer_are_both_named(tmp_path):
     assert two.mistake.name == "Cubes; Subtracts"
 
 
+@pytest.mark.slow
 def test_the_visible_part_of_a_test_is_folded_and_stays_off_the_site(tmp_path):
     hidden = "Exercise.here(call=use, inputs=lambda rng: [2, rng.randint(3, 1000)])"
     assignment = doubling(tmp_path, hidden, visible="def use(f, x):\n    return f(x)")
@@ -280,6 +289,7 @@ def test_the_visible_part_of_a_test_is_folded_and_stays_off_the_site(tmp_path):
     assert "notebook-only" in given["metadata"]["tags"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hidden", "words"),
     [
@@ -323,6 +333,7 @@ def test_an_exercise_in_the_wrong_place_is_refused(tmp_path, cells, words):
         make_course(tmp_path, [answer("double", "def double(x):\n    return 2 * x"), *cells])
 
 
+@pytest.mark.slow
 def test_a_fixed_list_stays_with_the_grader_but_for_its_first_input(tmp_path, capsys):
     hidden = "exercise = Exercise.here(inputs=[2, 987654])\n"
     tiny = doubling(tmp_path, hidden + mistake("Squares", "return x * x", ", earns=0.5"))
@@ -336,6 +347,7 @@ def test_a_fixed_list_stays_with_the_grader_but_for_its_first_input(tmp_path, ca
     assert verdicts(tiny, "ana")["test-double"].mistake.name == "Squares"
 
 
+@pytest.mark.slow
 def test_a_reader_shows_what_came_back_and_what_was_expected(tmp_path):
     visible = "def size(result, x):\n    return {'length': len(result)}"
     hidden = "Exercise.here(inputs=lambda rng: [2, 3], reader=size, parts=['length'])"
@@ -346,6 +358,7 @@ def test_a_reader_shows_what_came_back_and_what_was_expected(tmp_path):
     assert shown in said["test-double"]
 
 
+@pytest.mark.slow
 def test_an_answer_may_be_called_check_and_may_have_starter_code(tmp_path):
     source = "def check(x):\n    ### STARTER return x > 0\n    return x > 5"
     tiny = doubling(tmp_path, "Exercise.here(inputs=lambda rng: [-1, 3, 9])", source)
@@ -354,6 +367,7 @@ def test_an_answer_may_be_called_check_and_may_have_starter_code(tmp_path):
     assert "✓" in self_checks(tiny, tmp_path / "home", {"double": source})["test-double"]
 
 
+@pytest.mark.slow
 def test_a_rubric_that_is_worth_more_than_its_question_is_pointed_out(tmp_path, capsys):
     item = "- 1: Says so.\n  If missed: Say so.\n"
     text = f"Because.\n\n=== BEGIN MARK SCHEME ===\n{item}{item}=== END MARK SCHEME ==="
@@ -365,6 +379,7 @@ def test_a_rubric_that_is_worth_more_than_its_question_is_pointed_out(tmp_path, 
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("left_out", ["smallest", "with_mistake"])
 def test_the_manuals_page_releases_as_it_is_written(tmp_path, capsys, left_out):
     page = (ROOT / "docs/exercises.md").read_text("utf-8")
@@ -377,9 +392,10 @@ def test_the_manuals_page_releases_as_it_is_written(tmp_path, capsys, left_out):
         else:
             cells.append(cell(f"cell-{number}", code, solution="SOLUTION" in code))
     publish(make_course(tmp_path, cells))
-    assert capsys.readouterr().out.startswith("Released 'tiny' (3 points). The model answers pass")
+    assert capsys.readouterr().out.startswith("Released 'tiny' (4 points). The model answers pass")
 
 
+@pytest.mark.slow
 def test_a_cell_without_markers_is_hidden_whole(tmp_path):
     code = "secret = 271828\nExercise.here(inputs=lambda rng: [1, 2, rng.randint(3, 9)])"
     model = answer("double", "def double(x):\n    return 2 * x")
@@ -392,6 +408,7 @@ def test_a_cell_without_markers_is_hidden_whole(tmp_path):
     assert {name: one.grade for name, one in by_student(tiny).items()} == {"ada": 1, "bob": 0}
 
 
+@pytest.mark.slow
 def test_an_argument_that_never_varies_is_pointed_out(tmp_path, capsys):
     source = "def double(x, rate):\n    return x * rate"
     publish(doubling(tmp_path, "Exercise.here(inputs=lambda rng: [(1, 0.1), (2, 0.1)])", source))
@@ -415,6 +432,7 @@ def changing_cells():
     return [*cells, cell("again", 'check("tax")', tags=["show-only"])]
 
 
+@pytest.mark.slow
 def test_later_cells_may_change_what_an_answer_rests_on(tmp_path):
     tiny = make_course(tmp_path / "course", changing_cells())
     publish(tiny)
@@ -432,6 +450,7 @@ def test_later_cells_may_change_what_an_answer_rests_on(tmp_path):
     assert "It was right before" in list(shown.values())[-1]
 
 
+@pytest.mark.slow
 def test_a_notebook_is_not_taken_for_one_that_it_extends(tmp_path):
     first = [prose("title", "# A week"), answer("double", "def double(x):\n    return 2 * x")]
     first.append(graded("test-double", 1, HERE))

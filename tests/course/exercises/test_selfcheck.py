@@ -144,7 +144,13 @@ JUNK = [
 ]
 
 
-@pytest.mark.parametrize("exercise", EXERCISES, ids=lambda exercise: exercise.key)
+def slow_unless_first(exercise):
+    return pytest.param(exercise, marks=() if exercise is EXERCISES[0] else pytest.mark.slow)
+
+
+@pytest.mark.parametrize(
+    "exercise", list(map(slow_unless_first, EXERCISES)), ids=lambda exercise: exercise.key
+)
 def test_junk_earns_nothing_and_breaks_nothing(exercise, shown):
     returners = [lambda *arguments, junk=junk: junk for junk in JUNK]
     for answer in [*returners, *JUNK, untouched]:
@@ -207,6 +213,7 @@ def test_the_comparison_draws_both_fits_over_a_public_example():
     assert RIDGE.grade(reference.ridge).comparison is None
 
 
+@pytest.mark.slow
 def test_importing_the_exercises_loads_no_heavy_library():
     code = f"import sys, {overfitting.__name__}, {ridge.__name__}; print(*sys.modules)"
     root = Path(__file__).parents[3]
