@@ -4,11 +4,13 @@ import re
 import textwrap
 import time
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from course.exercises import Check, Exercise, Mistake, edit, self_checks
+from course.exercises.clock import WATCH_INTERVAL
 from course.exercises.selfcheck import SelfCheck
 from tests.corpus.notebooks import run_cell
 from tests.courses import ROOT
@@ -283,12 +285,17 @@ def test_checking_does_only_what_the_code_does_and_leaves_the_notebooks_data_alo
     assert np.random.random() == np.random.RandomState(5).random()
 
 
-def test_waiting_for_the_processor_does_not_use_up_the_time():
+def test_waiting_for_the_processor_does_not_use_up_the_time(monkeypatch):
+    waits = []
+    clocks = SimpleNamespace(process_time=lambda: 0, monotonic=lambda: sum(waits))
+    monkeypatch.setattr("course.exercises.clock.time", clocks)
+
     def starved(a, b):
-        time.sleep(0.03)
+        waits.append(3)  # seconds, of which a call may use 2
+        time.sleep(2 * WATCH_INTERVAL)
         return share(a, b)
 
-    assert finding_for(starved, SHARE, seconds=0.15) is None
+    assert finding_for(starved, SHARE, seconds=10) is None
 
 
 @pytest.mark.parametrize(
