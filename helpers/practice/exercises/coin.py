@@ -61,8 +61,8 @@ COIN_MAP = Exercise(
     mistakes=[
         Mistake(
             "The mean for the mode",
-            "That is the posterior's mean, and we want its peak (the mode). Look at the prior's "
-            "exponents again: they are not simply a and b.",
+            "Your result looks like the posterior's mean, and we want its peak (the mode). Look "
+            "at the prior's exponents again: they are not simply a and b.",
             edit(FORMULA, "(heads + a) / (heads + tails + a + b)"),
         ),
         Mistake(
@@ -72,43 +72,46 @@ COIN_MAP = Exercise(
         ),
         Mistake(
             "Denominator's constant wrong",
-            "Your denominator is off by a constant. It is the sum of both exponents, so look at "
-            "what the prior adds to each.",
+            "Your result looks as if the denominator were too large by a constant. It should be "
+            "the sum of both exponents, so look at what the prior adds to each.",
             edit("- 2", "", "- 1", "+ 2", "+ 1"),
         ),
         Mistake(
             "Numerator's constant wrong",
-            "Your numerator is off by a constant. It is the exponent of θ, so look at what the "
-            "prior adds to that.",
+            "Your result looks as if the numerator were wrong by a constant. It should be the "
+            "exponent of θ, so look at what the prior adds to that.",
             edit("- 1", "", "+ 1", "- 2"),
         ),
         Mistake(
             "Denominator lacks a term",
-            "Your denominator is not the sum of both exponents. It needs the tosses of both kinds, "
-            "and both of the prior's numbers.",
+            "Your result looks as if a term were missing from the denominator. That needs the "
+            "tosses of both kinds, and both of the prior's numbers.",
             edit("tails + a + b", "tails + a", "tails + b", "a + b")
             + edit("a + b", "a + a", "b + b")
             + edit(DENOMINATOR, "heads + tails"),
         ),
         Mistake(
             "Fraction cut off",
-            "Your division keeps only the whole part, which here is 0 or 1.",
+            "Your result looks as if only the whole part of a division were kept, as `//` does. A "
+            "chance needs its fractional part.",
             edit("/", "//"),
         ),
         Mistake(
             "The MLE for the MAP",
-            "That is the share of heads, which ignores the prior. Where do a and b come in?",
+            "Your result looks like the share of heads, which ignores the prior. Where do a and b "
+            "come in?",
             edit(FORMULA, "heads / (heads + tails)"),
         ),
         Mistake(
             "The tails' share",
-            "That is the estimated chance of tails. θ is the chance of heads.",
+            "Your result looks as if the numerator counted the tails. θ is the chance of heads.",
             edit("heads + a", "tails + b", "tails + a"),
         ),
         Mistake(
             "Exponents multiplied",
-            "The posterior is the likelihood times the prior, but when two powers of θ are "
-            "multiplied, their exponents add.",
+            "Your result looks as if the exponents were multiplied. The posterior is the "
+            "likelihood times the prior, but when two powers of θ are multiplied, their exponents "
+            "add.",
             edit(
                 FORMULA,
                 "heads * (a - 1) / (heads * (a - 1) + tails * (b - 1))",
@@ -117,7 +120,8 @@ COIN_MAP = Exercise(
         ),
         Mistake(
             "The height of the peak",
-            "That is how high the posterior is at its peak. We want the θ at which the peak lies.",
+            "Your result looks like a height of the posterior. We want the θ at which its peak "
+            "lies.",
             edit_result("result ** (heads + a - 1) * (1 - result) ** (tails + b - 1)"),
         ),
         Mistake(
@@ -128,18 +132,19 @@ COIN_MAP = Exercise(
         ),
         Mistake(
             "Odds for a chance",
-            "You divide one exponent by the other. A chance is one of them over their sum.",
+            "Your result looks as if the denominator held only the tails' part, which gives odds. "
+            "A chance is one exponent over the sum of both.",
             edit(DENOMINATOR, "tails + b - 1", "tails + b"),
         ),
         Mistake(
             "The prior alone",
-            "That comes from the prior alone. Where do the tosses come in?",
+            "Your result looks as if it came from the prior alone. Where do the tosses come in?",
             edit(FORMULA, "(a - 1) / (a + b - 2)", "a / (a + b)"),
         ),
         Mistake(
             "Two estimates combined",
-            "You work out the MLE and the prior's own estimate apart, and then average or multiply "
-            "them. Multiply the two curves first, and then find the one peak.",
+            "Your result looks like the average or the product of the MLE and the prior's own "
+            "estimate. Multiply the two curves first, and then find the one peak.",
             edit(
                 FORMULA,
                 "(heads / (heads + tails) + (a - 1) / (a + b - 2)) / 2",
@@ -150,8 +155,9 @@ COIN_MAP = Exercise(
         ),
         Mistake(
             "Brackets missing",
-            "Python divides before it adds. Put brackets round the whole numerator, and round the "
-            "whole denominator.",
+            "Your result looks as if only a part of the formula were in the division. Python "
+            "divides before it adds. Put brackets round the whole numerator, and round the whole "
+            "denominator.",
             # The first divides by the heads alone, and adds the rest of the denominator.
             edit("/", "/ heads - heads +")
             + edit(

@@ -15,27 +15,29 @@ def on_rows(*pairs: str) -> list:
 CROSS_VALIDATION_MISTAKES = [
     Mistake(
         "Scores training rows",
-        "An error on rows that the model was fitted to is too hopeful. Fit without the fold, and "
-        "score only the fold.",
+        "An error on rows that the model was fitted to tends to be too low. Fit without the fold, "
+        "and score only the fold.",
         on_rows("others, others", "fold, fold", "rows, fold", "others, rows", "rows, rows"),
         seen=observers.trains_on_scored_rows,
     ),
     Mistake(
         "Fits on the fold",
-        "The fold is for validation, and the model learns from all the other rows.",
+        "The fold is for validation, and the model should learn from all the other rows.",
         on_rows("fold, others"),
         seen=observers.trains_on_the_fold,
     ),
     Mistake(
         "~ used on row numbers",
-        "`~` turns True into False, but a fold holds row numbers, and `~2` is −3. You need the row "
-        "numbers that are not in the fold.",
+        "Your result looks as if the model were fitted to the rows `~fold`. `~` turns True into "
+        "False, but a fold holds row numbers, and `~2` is −3. You need the row numbers that are "
+        "not in the fold.",
         on_rows("~fold, fold"),
     ),
     Mistake(
         "Minus used to leave rows out",
-        "In NumPy a negative row number counts from the end, and leaves nothing out. You need the "
-        "row numbers that are not in the fold.",
+        "Your result looks as if the model were fitted to the rows `-fold`. In NumPy a negative "
+        "row number counts from the end, and leaves nothing out. You need the row numbers that "
+        "are not in the fold.",
         on_rows("-fold, fold"),
     ),
     Mistake(
@@ -50,23 +52,26 @@ CROSS_VALIDATION_MISTAKES = [
     ),
     Mistake(
         "Folds not used as given",
-        "Each round scores the row numbers that its fold holds, which need not be neighbours.",
+        "Each round should score the row numbers that its fold holds, which need not be "
+        "neighbours.",
         edit_argument("folds", "np.array_split(range(len(y)), len(folds))", "five_folds(len(y))"),
         seen=observers.scores_other_rows,
     ),
     Mistake(
         "Last fold only",
-        "Only the last round's error is in your result. Every round has to count.",
+        "Your result looks as if it came from the last fold's error alone. Every fold has to "
+        "count.",
         edit(MEAN, "errors[-1]", "errors[-1] / len(errors)"),
     ),
     Mistake(
         "First fold only",
-        "Only the first round's error is in your result. Every round has to count.",
+        "Your result looks as if it came from the first fold's error alone. Every fold has to "
+        "count.",
         edit(MEAN, "errors[0]", "errors[0] / len(errors)"),
     ),
     Mistake(
         "Not one round for each fold",
-        "Every fold gets one turn, with a model of its own.",
+        "Every fold should count once, with a model of its own.",
         edit("in folds", "in folds[1:]", "in folds[:-1]"),
         seen=observers.other_number_of_rounds,
     ),
@@ -77,29 +82,32 @@ CROSS_VALIDATION_MISTAKES = [
     ),
     Mistake(
         "Sum for mean",
-        "You add up the folds' errors, so the result grows with their number. Take their mean.",
+        "Your result looks as if the folds' errors were added up, so that it grows with their "
+        "number. Take their mean.",
         edit(MEAN, "sum(errors)"),
     ),
     Mistake(
         "Divides by the wrong count",
-        "You divide the sum of the folds' errors by another number than the number of folds.",
+        "Your result looks as if the sum of the folds' errors were divided by another number than "
+        "the number of folds.",
         edit(MEAN, "sum(errors) / len(y)", "sum(errors) / 5", "sum(errors) / (len(folds) - 1)")
         + edit(MEAN, "sum(errors) / len(fold)"),
     ),
     Mistake(
         "Sum for mean within a fold",
-        "You add up a fold's squared misses, so larger folds have larger errors. Take their mean.",
+        "Your result looks as if the misses within a fold were added up, so that larger folds "
+        "count for more. Take the mean of their squares.",
         edit(MSE, "np.sum(residuals**2)"),
     ),
     Mistake(
         "Mean over rows, not folds",
-        "You pool all the rows, so larger folds count for more. Work out each fold's MSE first, "
-        "and average those.",
+        "Your result looks like a mean over all the rows, in which larger folds count for more. "
+        "Work out each fold's MSE first, and average those.",
         edit(MEAN, "np.average(errors, weights=[len(fold) for fold in folds])"),
     ),
     Mistake(
         "Square root taken",
-        "That is a root mean squared error. Here we want the MSE itself.",
+        "Your result looks as if a square root had been taken. Here we want the MSE itself.",
         edit(MSE, f"np.sqrt({MSE})") + edit(MEAN, f"np.sqrt({MEAN})"),
     ),
     Mistake(
@@ -109,20 +117,21 @@ CROSS_VALIDATION_MISTAKES = [
     ),
     Mistake(
         "Averaged before squaring",
-        "Misses above and below cancel if you average them first. Check your brackets.",
+        "Your result looks as if the misses were averaged first, so that those above and below "
+        "cancel. Square each one first, and check your brackets.",
         edit(MSE, "np.mean(residuals) ** 2"),
     ),
     Mistake(
         "R² for the MSE",
-        "Your rounds are scored by another measure, called R². Work out the mean of the squared "
-        "misses from the model's predictions.",
+        "R², which a model's `score` method gives, compares the misses with the spread of y. Here "
+        "we want just the mean of the squared misses, from the model's predictions.",
         edit(MSE, f"1 - {MSE} / y[fold].var()", f"{MSE} / y[fold].var()"),
         seen=observers.model_scores_itself,
     ),
     Mistake(
         "Not the mean over the folds",
-        "You return the smallest, the largest or the middle one of the folds' errors. Take their "
-        "mean.",
+        "Your result looks like the smallest, the largest or the middle one of the folds' errors. "
+        "Take their mean.",
         edit(MEAN, "min(errors)", "max(errors)", "np.median(errors)"),
     ),
     Mistake(
@@ -140,7 +149,7 @@ CROSS_VALIDATION_MISTAKES = [
     ),
     Mistake(
         "No intercept",
-        "Your model has no intercept. A `Ridge` fits one, unless told not to.",
+        "The model needs an intercept. A `Ridge` fits one, unless told not to.",
         edit_call("ridge_predictions(X, y, lam, X_new)", "X_new @ ridge(X, y, lam)"),
         seen=observers.no_intercept,
     ),

@@ -89,15 +89,16 @@ K_FOLDS = Exercise(
             lambda n, k: reference.k_folds(n + 1, k),
         ),
         Mistake(
-            "The number n is split",
-            "What has to be shared out is the row numbers, and n is only how many there are.",
+            "A single number is split",
+            "`array_split` needs all the row numbers as its first argument. A single number such "
+            "as n only says how many there are.",
             error="type 'int' has no len",
             in_call="array_split",
         ),
         Mistake(
             "Equal folds assumed",
-            "This step needs pieces of equal length, and these rows do not give such pieces. When "
-            "k does not divide n, some folds have to be one row longer than others.",
+            "This step needs pieces of one fixed length, and what it was given does not fit that. "
+            "When k does not divide n, some folds have to be one row longer than others.",
             error="equal division|cannot reshape|inhomogeneous",
         ),
         Mistake(
@@ -137,12 +138,13 @@ K_FOLDS = Exercise(
         Mistake(
             "Leftover rows not spread out",
             "Two folds differ in size by more than one, as when one fold takes all the leftover "
-            "rows. Give them out one to a fold.",
+            "rows. Give each leftover row to a different fold.",
             lambda n, k: np.split(np.arange(n), n // k * np.arange(1, k)),
         ),
         Mistake(
             "k taken for the size of a fold",
-            "k is the number of folds, not the number of rows in each.",
+            "You return about n / k folds. k should be the number of folds, not the number of "
+            "rows in each.",
             [
                 lambda n, k: blocks(n, k, math.ceil(n / k)),
                 lambda n, k: blocks(n, k, n // k),
@@ -151,8 +153,8 @@ K_FOLDS = Exercise(
         ),
         Mistake(
             "Leftover rows get their own fold",
-            "When k does not divide n you make more than k folds. The leftover rows have to join "
-            "the others, one to a fold.",
+            "When k does not divide n you make more than k folds. Each leftover row has to join a "
+            "different one of the k folds.",
             [
                 lambda n, k: blocks(n, n // k, math.ceil(n / (n // k))),
                 with_a_fold_of_leftovers,
@@ -160,8 +162,8 @@ K_FOLDS = Exercise(
         ),
         Mistake(
             "Fold size rounded up",
-            "With every fold of the larger size, the rows run out and the last folds are short or "
-            "missing. Only some folds should get the extra row.",
+            "Your folds look as if their size were rounded up, so that too few rows remain for "
+            "the last ones. Only some folds should get an extra row.",
             [
                 lambda n, k: blocks(n, math.ceil(n / k), k),
                 lambda n, k: blocks(n, n // k + 1, k),
@@ -175,11 +177,13 @@ K_FOLDS = Exercise(
         ),
         Mistake(
             "Overlapping folds",
-            "Some row is used more than once. Each fold should hold only its own validation rows, "
-            "and no row that another fold has.",
+            "Some row is used more than once. That can happen when each fold is drawn at random "
+            "from all the rows, or when two slices overlap. Each row should go to one fold only.",
             shows={"rows used twice": None},
         ),
-        Mistake("Rows left out", "Some row is in no fold.", shows={"rows left out": None}),
+        Mistake("Rows left out",
+            "Some row is in no fold. Together the folds have to hold all n rows, whether or not k "
+            "divides n.", shows={"rows left out": None}),
         Mistake(
             "Rows that do not exist",
             "A fold holds a number outside 0 to n − 1.",

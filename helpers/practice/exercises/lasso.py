@@ -55,13 +55,14 @@ SOFT_THRESHOLD = Exercise(
     mistakes=[
         Mistake(
             "Hard threshold",
-            "You leave the large values as they are. The soft threshold moves those towards zero "
-            "too.",
+            "Your result looks as if the large values were not moved. The soft threshold moves "
+            "those towards zero too.",
             edit("z - t, z + t", "z, z") + [lambda z, t: np.where(abs(z) < t, 0, z)],
         ),
         Mistake(
             "Sign lost",
-            "A large negative z should stay negative, just closer to zero. Yours does not.",
+            "Your result looks as if a large negative z lost its sign. It should stay negative, "
+            "just closer to zero.",
             edit("z + t", "-z - t"),
         ),
         Mistake(
@@ -71,7 +72,8 @@ SOFT_THRESHOLD = Exercise(
         ),
         Mistake(
             "Negative values not moved",
-            "A large negative z comes back as it was. It should move towards zero too.",
+            "Your result looks as if a large negative z were not moved. It should move towards "
+            "zero too.",
             edit("z + t", "z"),
         ),
         Mistake(
@@ -86,53 +88,58 @@ SOFT_THRESHOLD = Exercise(
         ),
         Mistake(
             "Absolute value taken after subtracting",
-            "You take the size of z − t. It is the size of z itself that has to shrink by t.",
+            "Your result has the size of z − t. It is the size of z itself that has to shrink by "
+            "t.",
             [lambda z, t: np.sign(z) * abs(z - t)],
         ),
         Mistake(
             "The wrong side of zero is kept",
-            "Large values come out as zero, and small ones do not. It should be the other way "
-            "round.",
+            "Large values come out as zero, and small ones do not. It is the small ones that "
+            "should become zero.",
             edit_result(
                 "np.sign(z) * np.minimum(abs(z) - t, 0)", "np.sign(z) * np.maximum(t - abs(z), 0)"
             ),
         ),
         Mistake(
             "z for its sign",
-            "You multiply the shrunk size by z itself. Only the sign of z should come back in.",
+            "Your result looks as if the new size were multiplied by z itself. Only the sign of z "
+            "should come back in.",
             edit_result("abs(z) * result"),
         ),
         Mistake(
             "Zeroed after shrinking",
-            "Values between t and 2t come out as zero, as if “small” were decided after they had "
-            "been moved. Decide what happens to each entry from the original z.",
+            "Your result looks as if “small” were decided after the values had been moved, so "
+            "that too many become zero. Decide what happens to each entry from the original z.",
             edit_result("np.where(abs(result) <= t, 0, result)"),
         ),
         Mistake(
             "Clipped, not shrunk",
-            "You keep the part of z between −t and t. That is the part to take away.",
+            "Your result is the part of z between −t and t. That is the part to take away.",
             edit_result("z - result"),
         ),
         Mistake(
             "Small values left as they are",
-            "A value within t of zero should become exactly zero. Yours stays as it was.",
+            "Your result looks as if a value within t of zero were kept. It should become exactly "
+            "zero.",
             edit("0", "z", "z * (abs(z) < t)"),
         ),
         Mistake(
             "Small values do not stop at zero",
-            "A value within t of zero is moved, and does not end on zero. It should stop there.",
+            "Your result looks as if a value within t of zero were moved without stopping at "
+            "zero. It should stop there.",
             edit("0", "z - np.sign(z) * t", "z - t", "z + t", "abs(z) - t")
             + edit("z < -t", "z < t"),
         ),
         Mistake(
             "The threshold itself is missed",
-            "A value of exactly t or −t comes back as it was. It should become zero too.",
+            "Your result looks as if a value of exactly t or −t were kept. It should become zero "
+            "too.",
             edit("0", "z * (abs(z) == t)"),
         ),
         Mistake(
             "Fractions lost in an integer array",
-            "When z holds integers your result does too, so its fractions are cut off. The result "
-            "has to be an array of floats.",
+            "When z holds integers, your result has lost its fractions. It has to be an array of "
+            "floats.",
             edit_result("result.astype(np.asarray(z).dtype)"),
         ),
         Mistake(
@@ -144,8 +151,8 @@ SOFT_THRESHOLD = Exercise(
         ),
         Mistake(
             "NumPy's numbers not taken for numbers",
-            "Here z is a single number of NumPy's own type, as it is in the lasso below. Your code "
-            "fails on that, though not on Python's own numbers.",
+            "Here z is a single number of NumPy's own type, as it is in the lasso below. Of the "
+            "inputs tried, only this kind makes your code raise an error.",
             error=".",
             only_on=lambda z, t: isinstance(z, np.generic),
         ),
@@ -164,7 +171,8 @@ SOFT_THRESHOLD = Exercise(
         ),
         Mistake(
             "Threshold halved or doubled",
-            "Your threshold is off by a factor of 2. The lasso below does its own halving.",
+            "Your result looks as if t were half or twice as large. Use t as it is: the lasso "
+            "below does its own halving.",
             edit_argument("t", "t / 2", "t * 2"),
         ),
     ],

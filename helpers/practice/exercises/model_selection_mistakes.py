@@ -40,8 +40,8 @@ MODEL_SELECTION_MISTAKES = [
     # A choice among three values says little of how it was made, so many of these rest on watching.
     Mistake(
         "λ chosen on the test set",
-        "The test rows are then no longer unseen, and the error that you report is too hopeful. "
-        "Choose with the training set alone.",
+        "If the test rows help to choose λ, they are no longer unseen, and the test error tends "
+        "to be too low. Choose with the training set alone.",
         edit(CURVE, TEST_CURVE),
         seen=observers.tests_every_model,
         reread=CROSS_VALIDATION,
@@ -54,7 +54,8 @@ MODEL_SELECTION_MISTAKES = [
     ),
     Mistake(
         "λ chosen by the training error",
-        "That always favours the weakest penalty. Compare cross-validation errors.",
+        "The training error is always lowest with the weakest penalty. Compare cross-validation "
+        "errors.",
         seen=observers.no_validation,
         reread=CROSS_VALIDATION,
     ),
@@ -73,14 +74,14 @@ MODEL_SELECTION_MISTAKES = [
     ),
     Mistake(
         "λ chosen without scaling",
-        "Ridge then penalises the features according to their units. Choose with the pipeline.",
+        "Ridge then penalizes the features according to their units. Choose with the pipeline.",
         seen=observers.validates_unscaled,
         reread=PIPELINE,
     ),
     Mistake(
         "Scaled before cross-validation",
-        "Each validation fold has then leaked into the scaling. Cross-validate the whole pipeline, "
-        "on unscaled features.",
+        "The validation rows have then helped to set that scale. Cross-validate the whole "
+        "pipeline, on unscaled features.",
         seen=observers.validates_prescaled,
         reread=PIPELINE,
     ),
@@ -92,29 +93,33 @@ MODEL_SELECTION_MISTAKES = [
     ),
     Mistake(
         "The smallest λ always wins",
-        "On every input tried, you keep the weakest penalty, whatever the errors are.",
+        "On every input tried, you keep the weakest penalty, even where another has a lower "
+        "cross-validation error.",
         always(min),
         reread=CROSS_VALIDATION,
     ),
     Mistake(
         "The largest λ always wins",
-        "On every input tried, you keep the strongest penalty, whatever the errors are.",
+        "On every input tried, you keep the strongest penalty, even where another has a lower "
+        "cross-validation error.",
         always(max),
     ),
     Mistake(
         "The first λ always wins",
-        "On every input tried, you keep the first λ of the list, whatever the errors are.",
+        "On every input tried, you keep the first λ of the list, even where another has a lower "
+        "cross-validation error.",
         always(lambda lams: lams[0]),
     ),
     Mistake(
         "The last λ always wins",
-        "On every input tried, you keep the last λ of the list, whatever the errors are.",
+        "On every input tried, you keep the last λ of the list, even where another has a lower "
+        "cross-validation error.",
         always(lambda lams: lams[-1]),
     ),
     Mistake(
         "Worst λ chosen",
-        "You keep the λ with the highest error. scikit-learn's scores are minus the MSE, so the "
-        "lowest score is the worst.",
+        "Your result looks as if the highest error won. Check the sign: scikit-learn's scores are "
+        "minus the MSE, so the lowest score is the worst.",
         edit("np.argmin", "np.argmax"),
         reread=PIPELINE,
     ),
@@ -125,9 +130,10 @@ MODEL_SELECTION_MISTAKES = [
         reread=CROSS_VALIDATION,
     ),
     Mistake(
-        "Rounding makes the candidates tie",
-        "Your code rounds, and it chooses as if the errors of all the λs were rounded. Small "
-        "errors then become equal, and the best λ no longer stands out. Compare them unrounded.",
+        "Chooses as if the errors were rounded",
+        "Your code rounds something, and its choice is the one that rounded errors would give. "
+        "Small errors then become equal, and the best λ is lost among them. Compare them "
+        "unrounded.",
         choices_among(f"[{FOLD_ERRORS}.round().mean() for lam in lams]")
         + choices_among(*(f"np.round(errors, {places})" for places in range(4))),
         mentions=["round", "around"],
@@ -140,13 +146,15 @@ MODEL_SELECTION_MISTAKES = [
         reread=CROSS_VALIDATION,
     ),
     Mistake(
-        "One split for five folds",
-        "Your code splits off one validation set. Cross-validation averages over five.",
+        "Uses train_test_split",
+        "`train_test_split` sets aside one validation set. Cross-validation cuts the training set "
+        "into five folds, and validates on each in turn.",
         mentions=["train_test_split"],
     ),
     Mistake(
-        "Features not scaled",
-        "Ridge then penalises the features according to their units. Refit the whole pipeline.",
+        "Final model without scaling",
+        "Without scaling, ridge penalizes the features according to their units. Refit the whole "
+        "pipeline.",
         edit("scaled_ridge_predictions", "ridge_predictions"),
         seen=observers.refits_unscaled,
         reread=PIPELINE,
@@ -166,7 +174,8 @@ MODEL_SELECTION_MISTAKES = [
     ),
     Mistake(
         "Test rows scaled twice",
-        "The pipeline scales whatever it is given. Hand it the test rows as they are.",
+        "Your result looks as if the test rows were scaled twice. The pipeline scales whatever it "
+        "is given, so give it the test rows as they are.",
         edit("lam, X_test", "lam, standardize(X_train, X_test)[1]"),
     ),
     Mistake(
@@ -181,7 +190,7 @@ MODEL_SELECTION_MISTAKES = [
     ),
     Mistake(
         "Not refitted on the whole training set",
-        "Once λ is chosen, the final model learns from all of them.",
+        "Once λ is chosen, the final model should learn from all of them.",
         seen=observers.refits_on_some_rows,
     ),
     Mistake(
@@ -192,41 +201,41 @@ MODEL_SELECTION_MISTAKES = [
     ),
     Mistake(
         "Reports the training error",
-        "The second number is the MSE on the training set. Step 3 needs the final model's "
-        "predictions for the test set.",
+        "Your error looks as if it were measured on the training set. Step 3 needs the final "
+        "model's predictions for the test set.",
         edit("predicted =", "X_test, y_test = X_train, y_train\npredicted ="),
     ),
     Mistake(
         "Reports the lowest test error",
-        "The second number is the best test MSE of all the λs, which is too hopeful. Test only "
-        "the model with the chosen λ.",
+        "Your error looks like the lowest test MSE of all the λs, which lets the test set choose. "
+        "Test only the model with the chosen λ.",
         edit(MSE, f"min({TEST_CURVE})"),
     ),
     Mistake(
         "Reports the cross-validation error",
-        "The second number is the cross-validation score of the chosen λ. Step 3 needs the final "
-        "model's predictions for the test set.",
+        "Your error looks like a cross-validation error. Step 3 needs the final model's "
+        "predictions for the test set.",
         edit(MSE, "errors[lams.index(lam)]"),
     ),
     Mistake(
-        "Test set never used",
+        "Final model not tested",
         "Step 3 measures the final model on them.",
         seen=observers.never_tests,
     ),
     Mistake(
         "Position in place of λ",
-        "You have found where the lowest error is in the list. Look up the λ at that position.",
+        "Your λ looks like a position in the list. Look up the λ at that position.",
         edit("return lam", "return lams.index(lam)") + edit(f"lams[{CHOICE}]", CHOICE),
     ),
     Mistake(
         "The error in place of λ",
-        "Your first number is the best cross-validation score. It should be the λ that earned it.",
+        "Your λ looks like the lowest cross-validation error. Return the λ that gave that error.",
         edit("return lam", "return min(errors)") + edit(f"lams[{CHOICE}]", "min(errors)"),
     ),
     Mistake(
         "R² for the MSE",
-        "Your second number is another measure, called R². It should be the mean of the squared "
-        "misses.",
+        "A model's `score` method gives another measure, called R². The second number should be "
+        "the mean of the squared misses.",
         edit(MSE, f"1 - {MSE} / y_test.var()"),
         seen=observers.model_scores_itself,
     ),
@@ -239,7 +248,8 @@ MODEL_SELECTION_MISTAKES = [
     ),
     Mistake(
         "Sum for mean",
-        "You add up the squared misses on the test set. Take their mean.",
+        "Your error looks as if the misses on the test set were added up. Take the mean of their "
+        "squares.",
         edit("np.mean", "np.sum"),
     ),
     Mistake(
@@ -249,8 +259,8 @@ MODEL_SELECTION_MISTAKES = [
     ),
     Mistake(
         "Model not refitted",
-        "This model has not learned anything yet. Cross-validation only fits copies, so fit the "
-        "final model yourself before it predicts.",
+        "This step uses something that has not been fitted yet. Cross-validation only fits "
+        "copies, so fit the final model yourself before it predicts.",
         error="NotFittedError",
     ),
 ]

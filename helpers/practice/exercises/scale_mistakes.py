@@ -33,14 +33,14 @@ SCALE_MISTAKES = [
     ),
     Mistake(
         "Statistics taken from the test set",
-        "The test rows set the scale of both sets, but they must stay unseen. Use the training set "
-        "alone for the mean and the standard deviation.",
+        "Your result looks as if the test rows set the scale of both sets, but they must stay "
+        "unseen. Use the training set alone for the mean and the standard deviation.",
         edit("(X_train,", "(X_test,") + edit("np.std(X_train", "np.std(X_test"),
     ),
     Mistake(
         "Statistics taken from both sets",
-        "The test rows have helped to set the scale, but they must stay unseen. Use the training "
-        "set alone for the mean and the standard deviation.",
+        "Your result looks as if the test rows had helped to set the scale, but they must stay "
+        "unseen. Use the training set alone for the mean and the standard deviation.",
         edit("(X_train,", "(np.vstack([X_train, X_test]),"),
     ),
     Mistake(
@@ -59,12 +59,14 @@ SCALE_MISTAKES = [
     ),
     Mistake(
         "Multiplied by the spread",
-        "You multiply by the standard deviation, which widens a wide column further. Divide by it.",
+        "Your result looks as if the columns were multiplied by their spread, which widens a wide "
+        "column further. Divide by the standard deviation.",
         edit("/ scale", "* scale"),
     ),
     Mistake(
         "Divides by one row too few",
-        "Your standard deviation divides by n − 1. Use NumPy's default, which divides by n.",
+        "Some libraries divide by n − 1 in a standard deviation. Use NumPy's default, which "
+        "divides by n.",
         edit_call("np.std(X, axis)", "X.std(axis, ddof=1)"),
         seen=observers.other_count,
     ),
@@ -75,14 +77,15 @@ SCALE_MISTAKES = [
     ),
     Mistake(
         "Test set not scaled",
-        "The test set comes back as it went in. It needs the training set's mean and spread, as "
-        "they were before any scaling.",
+        "Your test set comes back with the values that it had. It needs the training set's mean "
+        "and spread, as they were before any scaling.",
         edit_result("result[0], X_test"),
     ),
     Mistake(
         "Test set only half scaled",
-        "The test set comes back only centred, or only divided. That also happens if you take a "
-        "statistic from a training set that is scaled already. Work both out first, and keep them.",
+        "Your test set looks as if it were only centred, or only divided. That also happens if "
+        "you take a statistic from a training set that is scaled already. Work both out first, "
+        "and keep them.",
         edit_result("result[0], X_test - X_train.mean(0)")
         + edit("(X_test - mean) / scale", "X_test / scale"),
     ),
@@ -98,14 +101,15 @@ SCALE_MISTAKES = [
     ),
     Mistake(
         "Rounding error taken for spread",
-        "You catch a standard deviation of exactly 0. But rounding can leave a constant column "
-        "with one near 1e-17, and dividing by that gives huge numbers. Test for “very small”.",
+        "Your result looks as if only a standard deviation of exactly 0 counted as constant. But "
+        "rounding can leave a constant column with one near 1e-17, and dividing by that gives "
+        "huge numbers. Test for “very small”.",
         edit("< 1e-12", "== 0"),
     ),
     Mistake(
         "Constant column divided by zero",
-        "A constant column has a standard deviation of 0, and you divide by it. Such a column "
-        "should only be centred.",
+        "Your result looks as if a constant column were divided by its standard deviation, which "
+        "is 0 or almost 0. Such a column should only be centred.",
         edit(GUARD, "std", "np.where(std < 1e-12, 0, std)")
         + scaled_as("np.nan_to_num((X - mean) / std)"),
     ),
@@ -118,13 +122,14 @@ SCALE_MISTAKES = [
     ),
     Mistake(
         "Small spread counted as constant",
-        "A column with a small but real spread is left unscaled. The exercise says how small a "
-        "standard deviation has to be to count as constant.",
+        "Your result looks as if a column with a small but real spread were counted as constant. "
+        "The exercise says how small a standard deviation has to be for that.",
         edit("1e-12", "1e-3", "0.1", "1"),
     ),
     Mistake(
         "Constant columns divided, the others not",
-        "Your test for a constant column is the wrong way round, or is true of every column.",
+        "Your result looks as if only the constant columns were divided by their spread. Check "
+        "which columns your test picks out, and what happens to them.",
         edit(GUARD, "np.where(std < 1e-12, std, 1)"),
     ),
     Mistake(
@@ -134,24 +139,27 @@ SCALE_MISTAKES = [
     ),
     Mistake(
         "Scaled by the range",
-        "You divide by the gap between the largest and the smallest value. Standardizing divides "
-        "by the standard deviation.",
+        "Your result looks as if it were scaled by the gap between the largest and the smallest "
+        "value. Standardizing divides by the standard deviation.",
         edit("np.std", "np.ptp"),
     ),
     Mistake(
         "Not centred on the mean",
-        "You subtract each column's smallest or middle value. Standardizing subtracts its mean.",
+        "Your result looks as if each column's smallest or middle value were subtracted. "
+        "Standardizing subtracts its mean.",
         edit("np.mean", "np.min", "np.median"),
     ),
     Mistake(
-        "Every column is only centred",
-        "No column comes back divided by its standard deviation. Either no division takes effect, "
-        "or every column is counted as constant.",
+        "No column is divided",
+        "Your result looks as if no column were divided by its standard deviation. That happens "
+        "when the result of the division is not kept, or when every column is counted as "
+        "constant.",
         edit("/ scale", ""),
     ),
     Mistake(
         "One constant column stops all scaling",
-        "When one column is constant you only centre every column. Decide column by column.",
+        "When one column is constant, your result looks as if no column were divided. Decide "
+        "column by column.",
         edit(GUARD, "1 if np.any(std < 1e-12) else std"),
     ),
     Mistake(
@@ -168,7 +176,8 @@ SCALE_MISTAKES = [
     ),
     Mistake(
         "Fractions lost in an integer array",
-        "When the tables hold integers your results do too, so their fractions are cut off.",
+        "When the tables hold integers, your results have lost their fractions. They have to be "
+        "arrays of floats.",
         edit_result("tuple(X.astype(X_train.dtype) for X in result)"),
     ),
 ]

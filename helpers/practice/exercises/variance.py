@@ -64,8 +64,9 @@ BIAS_VARIANCE = Exercise(
     mistakes=[
         Mistake(
             "Wrong axis",
-            "You are averaging over the points, or over everything at once, where you need to "
-            "average over the models. Each row is one model, so work down the columns first.",
+            "Each row is one model, so the average and the variance at a point come from that "
+            "point's column. Work down the columns first, not along the rows or over the whole "
+            "table.",
             edit("axis=0", "axis=1", "")
             + edit("mean(axis=0)", "mean(axis=1)", "mean()")
             + edit("average - truth", "(predictions - truth).mean(axis=1)")
@@ -74,31 +75,34 @@ BIAS_VARIANCE = Exercise(
         ),
         Mistake(
             "Averaged before squaring",
-            "Gaps above and below cancel if you average them first. Square the gap at each point, "
-            "and then take the mean over the points.",
+            "Your bias² looks as if the gaps were averaged first, so that those above and below "
+            "cancel. Square the gap at each point, and then take the mean over the points.",
             edit("bias**2", "bias.mean() ** 2"),
         ),
         Mistake(
             "Mean size squared",
-            "You average the sizes of the gaps, or the standard deviations, and square that. The "
-            "square of a mean is not the mean of the squares: square at each point first.",
+            "Your result looks as if the sizes of the gaps, or the standard deviations, were "
+            "averaged and then squared. The square of a mean is not the mean of the squares: "
+            "square at each point first.",
             edit("bias**2", "abs(bias).mean() ** 2")
             + edit("np.mean(variance)", "np.mean(variance**0.5) ** 2"),
         ),
         Mistake(
             "Variance always zero",
-            "Your variance is 0 for any models. It should measure how far each model is from the "
-            "average model, with each gap squared before any mean is taken.",
+            "Your variance is 0 for every input tried. It should measure how far each model is "
+            "from the average model, with each gap squared before any mean is taken.",
             edit(VARIANCE, "np.zeros(1)"),
         ),
         Mistake(
             "Gaps not squared in the variance",
-            "You average the sizes of the gaps from the average model. Average their squares.",
+            "Your variance looks as if it came from the sizes of the gaps. Square each gap from "
+            "the average model, and then take the mean.",
             edit(VARIANCE, "abs(predictions - average)"),
         ),
         Mistake(
             "Bias not squared",
-            "The first number is bias², so the gap at each point has to be squared, and stay so.",
+            "The first number should be bias²: square the gap at each point, and take no square "
+            "root afterwards.",
             edit("bias**2", "bias", "-bias", "abs(bias)", "bias * 2")
             + edit("np.mean(bias**2)", "np.mean(bias**2) ** 0.5"),
         ),
@@ -110,8 +114,8 @@ BIAS_VARIANCE = Exercise(
         ),
         Mistake(
             "MSE as bias²",
-            "You compare each model with the truth, which mixes the variance in. Bias compares "
-            "just one curve with the truth: the average of the models.",
+            "Your bias² looks as if each model were compared with the truth, which mixes the "
+            "variance in. Bias compares just one curve with the truth: the average of the models.",
             edit("average - truth", "predictions - truth"),
         ),
         Mistake(
@@ -125,14 +129,15 @@ BIAS_VARIANCE = Exercise(
         ),
         Mistake(
             "Variance of the average curve",
-            "You measure how much the average curve varies from point to point. We want how much "
-            "the models differ from each other at each point.",
+            "Your variance looks as if it measured how the average curve, or its gap from the "
+            "truth, varies from point to point. We want how much the models differ from each "
+            "other at each point.",
             edit(VARIANCE, "average.var()", "bias.var()"),
         ),
         Mistake(
             "Variance of the truth",
-            "You measure how much the truth varies from point to point. We want how much the "
-            "models differ from each other at each point.",
+            "Your variance looks as if it measured how the truth varies from point to point. We "
+            "want how much the models differ from each other at each point.",
             edit(VARIANCE, "truth.var()"),
         ),
         Mistake(
@@ -144,8 +149,8 @@ BIAS_VARIANCE = Exercise(
         ),
         Mistake(
             "Sum for mean",
-            "You add up where you should average, so the result grows with the number of points "
-            "or of models.",
+            "Your result looks as if a sum stood in place of a mean, so that it grows with the "
+            "number of points or of models.",
             edit("np.mean", "np.sum")
             + edit("np.mean(bias", "np.sum(bias")
             + edit("predictions.mean", "predictions.sum")
@@ -153,14 +158,16 @@ BIAS_VARIANCE = Exercise(
         ),
         Mistake(
             "Mean over the points not taken",
-            "You return a value for each point. Each of the two numbers is their mean.",
+            "Your result has several values where one is wanted. Each of the two numbers should "
+            "be a mean over the points.",
             edit("np.mean", "")
             + edit("np.mean(bias", "(bias")
             + edit("np.mean(variance)", "variance"),
         ),
         Mistake(
             "Fractions lost in an integer array",
-            "When the inputs hold integers, your average prediction has its fractions cut off.",
+            "When the inputs hold integers, your result looks as if the average prediction had "
+            "lost its fractions. Keep it in an array of floats.",
             [*edit("bias = average", "bias = average.astype(truth.dtype)"), around_a_cut_average],
         ),
         Mistake(

@@ -81,7 +81,7 @@ PLOT_LINES = Exercise(
         ),
         Mistake(
             "Intercept left out",
-            "A line of yours passes through the origin. Each prediction needs both weights.",
+            "One of your lines passes through the origin. Each prediction needs both weights.",
             either_line(lambda line: [0, line.slope]),
         ),
         Mistake(
@@ -91,7 +91,8 @@ PLOT_LINES = Exercise(
         ),
         Mistake(
             "Labels swapped",
-            "The line called MLE is drawn from `w_map`, and the other way round.",
+            "The line called MLE has the intercept and slope in `w_map`, and the line called MAP "
+            "has those in `w_mle`.",
             plot_of(lambda mle, map_: (map_, mle)),
         ),
         Mistake(
@@ -106,7 +107,8 @@ PLOT_LINES = Exercise(
         ),
         Mistake(
             "Weights of the two lines mixed",
-            "A line takes its intercept from one weight vector, and its slope from the other.",
+            "One of your lines has the intercept of one weight vector and the slope of the other. "
+            "Both numbers should come from the same vector.",
             [
                 plot_of(lambda mle, map_: (mle, [map_.intercept, mle.slope])),
                 plot_of(lambda mle, map_: (mle, [mle.intercept, map_.slope])),
@@ -116,13 +118,14 @@ PLOT_LINES = Exercise(
         ),
         Mistake(
             "Weights added together",
-            "A line of yours uses the sum of its two weights. Only the slope is multiplied by x, "
-            "and the intercept is added to that product.",
+            "One of your lines has the sum of its two weights as its slope or its intercept. Only "
+            "the slope should be multiplied by x, and the intercept is added to that product.",
             either_line(lambda line: [0, sum(line)]) + either_line(lambda line: [sum(line), 1]),
         ),
         Mistake(
-            "Slope subtracted",
-            "A line of yours slopes the wrong way. The slope's own sign already says which way.",
+            "Slope has the wrong sign",
+            "One of your lines slopes the wrong way. The slope's own sign already says which way, "
+            "so add the slope times x to the intercept.",
             either_line(lambda line: [line.intercept, -line.slope]),
         ),
         Mistake(
@@ -133,35 +136,39 @@ PLOT_LINES = Exercise(
         ),
         Mistake(
             "Dots in place of lines",
-            "You draw separate points where a line is wanted.",
+            "Your plot has several sets of dots, and fewer than two lines. Each weight vector "
+            "needs a line.",
             shows={"drawing": Drawing.DOTS},
         ),
         Mistake(
             "One point for a line",
-            "You hand `ax.plot` a single x and a single height, which makes one invisible point. "
-            "Give it all of `x`, and what the weights predict at each.",
+            "One of your lines has a single point, so there is nothing to join. Give `ax.plot` "
+            "all of `x` at once, and what the weights predict at each.",
             shows={"drawing": Drawing.ONE_POINT},
         ),
         Mistake(
             "Plots the weights themselves",
-            "You drew the two numbers in each vector. Draw what they predict at each x.",
+            "The heights of one of your lines are the two numbers in a weight vector. Draw what "
+            "those weights predict at each x.",
             shows={"drawing": Drawing.WEIGHTS},
         ),
         Mistake(
             "x values left out",
-            "Your heights are drawn against 0, 1, 2 and so on, which is what `ax.plot` does when "
-            "it gets no x values. Give it `x` first.",
+            "One of your lines is drawn against 0, 1, 2 and so on, which is what `ax.plot` does "
+            "when it gets no x values. Give it `x` first.",
             shows={"drawing": Drawing.AGAINST_POSITIONS},
         ),
         Mistake(
             "Heights drawn at other x values",
-            "You work out the heights at `x`, but draw them against other values, or against `x` "
-            "in another order. If you sort `x` or make a grid, predict at those same values.",
+            "One of your lines has heights that would be straight against `x`, but they are drawn "
+            "against other values, or against `x` in another order. If you sort `x` or make a "
+            "grid, predict at those same values.",
             shows={"drawing": Drawing.OTHER_X},
         ),
         Mistake(
             "Line not straight",
-            "A line of yours bends. Its height should be the intercept plus the slope times x.",
+            "One of your lines does not run straight from left to right. Its height should be the "
+            "intercept plus the slope times x.",
             shows={"drawing": None},
         ),
         Mistake(
@@ -170,8 +177,8 @@ PLOT_LINES = Exercise(
             error="(?i)'[^']*(MLE|MAP)[^']*' is not a valid format string",
         ),
         Mistake(
-            "Legend given two strings",
-            "Given two arguments, a legend takes the first for the things that it should name. If "
+            "Legend given separate strings",
+            "A legend takes the first of several arguments for the things that it should name. If "
             "the lines have labels, it needs no arguments at all.",
             seen=observers.legend_given_strings,
         ),
@@ -181,30 +188,33 @@ PLOT_LINES = Exercise(
             shows={"legend": Legend.MISSING},
         ),
         Mistake(
-            "No labels and no legend",
-            'A reader cannot tell which line is which. Label one "MLE" and the other "MAP", and '
+            "No legend, and MLE or MAP missing",
+            'A reader needs to know which line is which. Label one "MLE" and the other "MAP", and '
             "then ask for a legend.",
             shows={"legend": Legend.MISSING_AND_UNLABELLED},
         ),
         Mistake(
             "Legend lacks a line",
-            "Your lines have labels, but the legend does not show them both. With no arguments, "
-            "it shows the labels of what has been drawn by then.",
+            'A line has "MLE" or "MAP" in its label, but not in the legend. With no arguments, a '
+            "legend shows the labels of what has been drawn by then.",
             shows={"legend": Legend.TOO_EARLY},
         ),
         Mistake(
-            "Legend names the dots",
-            "The legend puts MLE or MAP beside the dots. Those names should go with the lines.",
+            "Name not beside its line",
+            "The legend puts MLE or MAP beside something other than a line of your plot, such as "
+            "the dots. Those names should go with the lines.",
             shows={"legend": Legend.ON_THE_DOTS},
         ),
         Mistake(
-            "Lines not labelled",
-            'The legend does not say which line is which. Label one "MLE" and the other "MAP".',
+            "Legend lacks MLE or MAP",
+            'The legend needs one line that is labelled "MLE", and another that is labelled '
+            '"MAP".',
             shows={"legend": Legend.UNNAMED},
         ),
         Mistake(
             "Both lines have the same style",
-            "Not every reader can tell colours apart. Make just one of the lines dashed.",
+            "Your lines have the same dashes and markers, and not every reader can tell colours "
+            "apart. Make just one of the lines dashed.",
             shows={"styles": Styles.SAME},
         ),
     ],

@@ -99,8 +99,9 @@ TRAIN_AND_TEST = Exercise(
             in_call="score",
         ),
         Mistake(
-            "Scored against its own predictions",
-            "An accuracy of 1 here means that the predictions were compared with themselves. "
+            "Every prediction counted as right",
+            "The model that you were given gets some of these rows wrong, but your result looks "
+            "as if it got none wrong. That happens when predictions are compared with themselves. "
             "Compare them with the true labels.",
             edit_call("accuracy(w, X, y)", "1")
             + edit("w, X_test, y_test", "w, X_test, w[0] + X_test @ w[1:] > 0")
@@ -109,7 +110,7 @@ TRAIN_AND_TEST = Exercise(
         ),
         Mistake(
             "The model has a penalty",
-            "This exercise is about the model that you were given, which has next to no penalty.",
+            "This exercise is about the model that you were given, which has almost no penalty.",
             edit_call("fit_logistic(X, y)", "fit_logistic(X, y, lam=1)"),
             seen=observers.other_strength,
         ),
@@ -128,18 +129,20 @@ TRAIN_AND_TEST = Exercise(
             ],
         ),
         Mistake(
-            "Data scaled again",
-            "Your code scales the features, which reach your function ready to use.",
+            "Features transformed",
+            "Your code has a step that scales or transforms data. The features reach your "
+            "function ready to use.",
             mentions=["StandardScaler", "fit_transform"],
         ),
         Mistake(
             "Error rate for accuracy",
-            "That is the share of wrong predictions. Accuracy is the share of right ones.",
+            "Your result looks as if the wrong predictions were counted. Accuracy is the share of "
+            "right ones.",
             edit_call("accuracy(w, X, y)", "1 - accuracy(w, X, y)"),
         ),
         Mistake(
             "Count for accuracy",
-            "That is the number of right predictions. Accuracy is their share, from 0 to 1.",
+            "Your result looks like a count of predictions. Accuracy is a share, from 0 to 1.",
             edit_call("accuracy(w, X, y)", "len(y) * accuracy(w, X, y)"),
         ),
         Mistake(
@@ -178,14 +181,14 @@ INTERPOLATING_DEGREE = Exercise(
     mistakes=[
         Mistake(
             "Degree higher than needed",
-            "That degree does hit every point, but so does a lower one. Count the weights, the "
-            "constant term included.",
+            "A polynomial of that degree can hit every point, but so can one of a lower degree. "
+            "Count the weights, the constant term included.",
             [lambda n: n, lambda n: n + 1, lambda n: n + 2, lambda n: 2 * n],
         ),
         Mistake(
             "Degree too low",
-            "That curve can come close, but it has too few weights to hit every point. Look for a "
-            "training error of exactly 0 in the explorer.",
+            "For most numbers of points, your degree gives too few weights to be sure of hitting "
+            "every point. Look for a training error of exactly 0 in the explorer.",
             [lambda n: n - 2, lambda n: max(n - 2, 0), lambda n: n // 2, lambda n: n / 2],
         ),
         Mistake(
@@ -202,14 +205,15 @@ INTERPOLATING_DEGREE = Exercise(
         ),
         Mistake(
             "Searches by fitting",
-            "Your code fits polynomials to find the degree. Rounding errors, and curves that only "
-            "come close, make that unreliable. Work it out from the number of points.",
+            "Your code fits polynomials. What that finds depends on the points that you try: they "
+            "may happen to lie on a simpler curve, and rounding errors can hide an exact fit. The "
+            "degree has to be enough for any points, so work it out from their number.",
             mentions=["fit_polynomial", "polyfit"],
         ),
         Mistake(
             "Wrong for a single point",
-            "It is right from two points on. One point needs no slope at all, and the same rule "
-            "covers it.",
+            "Of the numbers tried, it is wrong only for one point. One point needs no slope at "
+            "all, and the same rule covers it.",
             only_on=lambda n: n == 1,
         ),
     ],

@@ -28,20 +28,22 @@ def split_mistakes(score: str, fitted_on_test: list, fitted_on_both: list) -> li
         ),
         Mistake(
             "Fitted on the test set",
-            "The test set stands for data that the model has never seen, so it must play no part "
+            "The test set stands for data that the model has never seen, so it must not be used "
             "in fitting. Fit once, on the training set alone.",
             fitted_on_test,
             seen=observers.fitted_on_test,
         ),
         Mistake(
             "Fitted on both sets",
-            "The test set is then no longer unseen. Fit once, on the training set alone.",
+            "A test set that is used in fitting is no longer unseen. Fit once, on the training "
+            "set alone.",
             fitted_on_both,
             seen=observers.fitted_on_both,
         ),
         Mistake(
-            "Data split again",
-            "The data reach your function already split. Use the two sets as they are.",
+            "Fitted on other rows",
+            "The data reach your function already split, so there is no need to split them again. "
+            "Fit on the whole training set.",
             seen=observers.fitted_on_some,
         ),
         Mistake(

@@ -33,26 +33,28 @@ REGULARIZED_MODEL = Exercise(
         ),
         Mistake(
             "Not an L2 penalty",
-            "You have asked for an L1 penalty or a mixed one, which come later. L2 is the default, "
-            "so only its strength needs changing.",
+            "Your model's settings ask for an L1 penalty or a mixed one, which come later. L2 is "
+            "the default, so only its strength needs changing.",
             shows={"penalty": Penalty.L1},
         ),
         Mistake(
-            "alpha too small",
-            "Only the newest scikit-learn has `alpha` here, and it stands for 1 / C. So this is a "
-            "`C` above 1, and too weak a penalty. Set `C`, from 0.001 to 1.",
+            "C above 1",
+            "Your model's `C` is above 1, which is too weak a penalty. Did you give the model an "
+            "`alpha`? Only the newest scikit-learn has that setting, and it stands for 1 / C. Set "
+            "`C`, from 0.001 to 1.",
             shows={"strength": Strength.TOO_WEAK},
             mentions=["alpha"],
         ),
         Mistake(
             "C unchanged",
-            "The model that you return still has `C=1e10`. The L2 penalty was on from the start, "
-            "but with that `C` it is too weak to matter. It is `C` that has to change.",
+            "The model that you return still has `C=1e10`. The model that you were given has an "
+            "L2 penalty already, but with that `C` it is too weak to matter. It is `C` that has "
+            "to change.",
             shows={"strength": Strength.AS_GIVEN},
         ),
         Mistake(
             "C made larger",
-            "A larger `C` means a weaker penalty, and yours is now above 1e10. Go the other way.",
+            "A larger `C` means a weaker penalty, and yours is now above 1e10. Make it smaller.",
             shows={"strength": Strength.WEAKER_STILL},
         ),
         Mistake(
@@ -62,9 +64,9 @@ REGULARIZED_MODEL = Exercise(
             shows={"strength": Strength.TOO_WEAK},
         ),
         Mistake(
-            "Penalty too strong",
-            "With a `C` below 0.001 the weights are squeezed almost to zero, and the model can "
-            "hardly learn. Ease off a little.",
+            "C too small",
+            "Your `C` is below 0.001. A penalty of that strength pushes the weights almost to "
+            "zero, and the model can hardly learn. Choose a `C` from 0.001 to 1.",
             shows={"strength": Strength.TOO_STRONG},
         ),
         Mistake(

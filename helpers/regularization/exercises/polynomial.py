@@ -53,13 +53,15 @@ POLYNOMIAL_ERRORS = Exercise(
         ),
         Mistake(
             "Sum for mean",
-            "Your error grows with the number of points. MSE is an average.",
+            "Your result looks as if the errors were added up, so that it grows with the number "
+            "of points. MSE is an average.",
             edit("np.mean", "np.sum"),
         ),
         Mistake(
             "A column minus a row",
-            "Every target is compared with every prediction. NumPy does that when one of the two "
-            "is a column of shape (n, 1) and the other has shape (n,). Keep both flat.",
+            "Your result looks as if every target were compared with every prediction. NumPy does "
+            "that when one of the two is a column of shape (n, 1) and the other has shape (n,). "
+            "Compare each target with its own prediction only.",
             edit("predicted - y", "predicted - y[:, None]"),
         ),
         Mistake(
@@ -70,23 +72,27 @@ POLYNOMIAL_ERRORS = Exercise(
         ),
         Mistake(
             "Averaged before squaring",
-            "Errors above and below the curve cancel if you add them up first. Square them first.",
+            "Your result looks as if the errors were added up before squaring, so that those "
+            "above and below the curve cancel. Square each one first.",
             edit("residuals**2", "residuals.mean() ** 2", "residuals.sum() ** 2 / len(y)"),
         ),
         Mistake(
             "Squared before subtracting",
-            "You square a prediction or a target. Take each difference first, then square it.",
+            "Your result looks as if a prediction or a target were squared by itself. Take each "
+            "difference first, then square it.",
             edit("residuals**2", "y**2 - predicted**2", "predicted**2 - y**2")
             + edit("residuals**2", "y - predicted**2", "predicted - y**2"),
         ),
         Mistake(
             "Added, not subtracted",
-            "You add each prediction to its target. An error is the difference between the two.",
+            "Your result looks as if each prediction were added to its target. An error is the "
+            "difference between the two.",
             edit("predicted - y", "predicted + y"),
         ),
         Mistake(
             "Compared with x",
-            "You compare the predictions with the x values. They are predictions of y.",
+            "Your result looks as if the predictions were compared with the x values. They are "
+            "predictions of y.",
             edit("predicted - y", "predicted - x"),
         ),
         Mistake(
@@ -96,7 +102,7 @@ POLYNOMIAL_ERRORS = Exercise(
         ),
         Mistake(
             "Square root taken",
-            "Your errors have had a square root taken. Here we want the MSE itself.",
+            "Your result looks as if a square root had been taken. Here we want the MSE itself.",
             # Rounded, since the root of a rounding error differs from one machine to the next.
             edit_call(
                 MEAN, "squares.mean().round(12) ** 0.5", "squares.sum().round(12) ** 0.5 / len(y)"
@@ -116,18 +122,20 @@ POLYNOMIAL_ERRORS = Exercise(
         ),
         Mistake(
             "One point left out",
-            "The first or the last point is missing from your sum. Positions run from 0 to n − 1, "
-            "and `range(n)` gives just those.",
+            "Your result looks as if the first or the last point were missing from the sum. "
+            "Positions run from 0 to n − 1, and `range(n)` gives just those.",
             edit_call(MEAN, "squares[1:].sum() / len(y)", "squares[:-1].sum() / len(y)"),
         ),
         Mistake(
             "R² for the MSE",
-            "That is another measure, called R². The MSE is the mean of the squared errors.",
+            "Your result looks like another measure, called R². The MSE is the mean of the "
+            "squared errors.",
             edit_call(MEAN, "1 - squares.mean() / y.var()"),
         ),
         Mistake(
             "Another degree",
-            "Fit the degree that your function is given. The constant term is allowed for already.",
+            "Fit the degree that your function is given. `fit_polynomial` adds the constant term "
+            "itself.",
             edit_argument("degree", "degree + 1", "degree - 1", "0", "1", "2", "3"),
             seen=observers.other_degree,
         ),
@@ -138,8 +146,8 @@ POLYNOMIAL_ERRORS = Exercise(
         ),
         Mistake(
             "Weights in the wrong order",
-            "NumPy's polynomial functions put the highest power first, and the notebook's two "
-            "functions put it last. Fit and predict with the same kind.",
+            "`np.polyfit` and `np.polyval` put the highest power first, and the notebook's two "
+            "functions put it last. Fit and predict with the same order.",
             edit("polyval(w, x)", "polyval(w[::-1], x)"),
             seen=observers.weights_backwards,
         ),

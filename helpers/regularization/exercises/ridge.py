@@ -65,8 +65,9 @@ RIDGE = Exercise(
     mistakes=[
         *FORMULA_MISTAKES,
         Mistake(
-            "Intercept not penalised",
-            "That is part (b). Here every weight is penalised, the first one too.",
+            "Intercept not penalized",
+            "Leaving the intercept out of the penalty is part (b). Here every weight should be "
+            "penalized, the first one too.",
             edit("return", "identity[0, 0] = 0\nreturn"),
             seen=observers.first_spared,
         ),
@@ -117,32 +118,35 @@ RIDGE_FREE_INTERCEPT = Exercise(
     mistakes=[
         *FORMULA_MISTAKES,
         Mistake(
-            "Intercept penalised",
-            "As in part (a), every weight is still penalised. One entry of the penalty has to "
-            "change, before it is added.",
+            "Penalty includes the intercept",
+            "A penalty on every weight is part (a). Here one entry of the penalty has to change, "
+            "before it is added.",
             edit("identity[0, 0] = 0", ""),
             seen=observers.first_not_spared,
         ),
         Mistake(
             "Wrong diagonal entry zeroed",
-            "You have spared a slope. Some books put the column of ones last, but ours is first, "
-            "and NumPy counts from 0.",
+            "Your result looks as if the 0 on the penalty's diagonal were in the second or the "
+            "last position. Some books put the column of ones last, but ours is first, and NumPy "
+            "counts from 0.",
             edit("[0, 0]", "[-1, -1]", "[1, 1]"),
         ),
         Mistake(
-            "Only the intercept penalised",
-            "It is the other way round: the slopes are penalised, and the intercept is not.",
+            "Only the first weight penalized",
+            "Your result looks as if the penalty were on the first weight alone. The slopes "
+            "should be penalized, and the intercept should not.",
             edit("[0, 0]", "[1:]"),
         ),
         Mistake(
-            "A slope is not penalised",
-            "Only the intercept should go free.",
+            "A slope is not penalized",
+            "Only the intercept should be left out of the penalty.",
             seen=observers.slope_spared,
         ),
         Mistake(
             "Intercept set to the mean of y",
-            "The intercept is the mean of y only when every feature has mean 0, and these do not. "
-            "The intercept has to make up for what the slopes predict at the average x.",
+            "The mean of y is the right intercept when every feature has mean 0, but these "
+            "features do not. The intercept also depends on what the slopes predict at the "
+            "average x.",
             edit_result(
                 "np.r_[y.mean(), result[1:]]",
                 f"np.r_[y.mean(), {SLOPES}]",
@@ -151,7 +155,7 @@ RIDGE_FREE_INTERCEPT = Exercise(
         ),
         Mistake(
             "Targets centred",
-            "You fit y less its mean, with every weight still penalised. The weights have to be "
+            "Your result is what part (a) gives for y minus its mean. The weights have to be "
             "those for y as it is, so change the penalty.",
             [lambda X, y, lam: reference.ridge(X, y - y.mean(), lam)],
         ),
@@ -163,8 +167,8 @@ RIDGE_FREE_INTERCEPT = Exercise(
         ),
         Mistake(
             "Intercept set to zero",
-            "Your first weight is always 0. It is the penalty on the intercept that should be 0, "
-            "not the intercept itself.",
+            "Your result looks as if the intercept were set to 0. It is the penalty on the "
+            "intercept that should be 0, not the intercept itself.",
             edit_result("np.r_[0, result[1:]]", f"np.r_[0, {SLOPES}]"),
         ),
         Mistake(
@@ -174,14 +178,15 @@ RIDGE_FREE_INTERCEPT = Exercise(
         ),
         Mistake(
             "Corner of the whole matrix zeroed",
-            "The top-left entry of your whole matrix is 0, which wipes out that entry of XᵀX too. "
-            "Only the penalty's entry should be 0.",
+            "Your result looks as if the top-left entry of the whole matrix were 0, which removes "
+            "that entry of XᵀX too. Only the penalty's entry should be 0.",
             edit_call(SOLVE, "solve(A - np.diag(A[0, 0] * (np.arange(len(A)) == 0)), b)"),
         ),
         Mistake(
             "Slopes not centred",
-            "Your intercept is the mean miss of the slopes, but the slopes were fitted as if there "
-            "were no intercept. To fit them apart from it, centre the features and y first.",
+            "Your result looks as if the slopes were fitted to uncentred features with no "
+            "intercept, and the intercept were found afterwards. To fit the slopes separately, "
+            "centre the features and y first.",
             edit_result(
                 f"np.r_[np.mean(y - X[:, 1:] @ {SLOPES}), {SLOPES}]",
                 f"np.r_[np.mean(y - X[:, 1:] @ {CENTRED_SLOPES}), {CENTRED_SLOPES}]",
@@ -189,8 +194,9 @@ RIDGE_FREE_INTERCEPT = Exercise(
         ),
         Mistake(
             "Intercept taken from least squares",
-            "When the slopes shrink, the best intercept moves too. Solve for all the weights "
-            "together.",
+            "Your result looks as if the intercept came from a fit with no penalty. When the "
+            "slopes shrink, the best intercept moves too, so solve for all the weights together. "
+            "Least squares also has no single solution when there are more features than rows.",
             edit_result(
                 "np.r_[ridge(X, y, 0)[0], result[1:]]", f"np.r_[ridge(X, y, 0)[0], {SLOPES}]"
             ),

@@ -29,65 +29,71 @@ FORMULA_MISTAKES = [
     ),
     Mistake(
         "λ ignored",
-        "No penalty is at work in your weights, whatever λ is. Where does it come in?",
+        "Your result looks as if there were no penalty, whatever λ is. Where does λ come in?",
         edit("lam *", "0 *"),
     ),
     Mistake(
         "λ subtracted",
-        "Your penalty rewards large weights. Check the sign in front of λ.",
+        "Your result looks as if the penalty were subtracted, which favours large weights. Check "
+        "the sign in front of λ.",
         edit("gram +", "gram -"),
     ),
     Mistake(
-        "λ for √λ in the stacked system",
-        "Stacking extra rows under X is a fine method, but least squares squares those rows, so "
-        "your penalty has strength λ².",
+        "Penalty of strength λ²",
+        "Your result looks as if the penalty had strength λ², where it should have λ. Do you "
+        "stack extra rows under X? That is a fine method, but least squares squares those rows.",
         edit_argument("lam", "lam**2"),
         mentions=["vstack", "concatenate", "r_", "block"],
     ),
     Mistake(
         "λ squared",
-        "Your penalty has strength λ². In the loss the weights are squared, but λ is not.",
+        "Your result looks as if the penalty had strength λ². In the loss the weights are "
+        "squared, but λ is not.",
         edit_argument("lam", "lam**2"),
     ),
     Mistake(
         "λ halved or doubled",
-        "Your penalty is off by a factor of 2. Some books have a ½ in the loss, but in our "
-        "equation the 2s have already cancelled.",
+        "Your result looks as if λ were half or twice as large. Some books have a ½ in the loss, "
+        "but in our equation the 2s have already cancelled.",
         edit_argument("lam", "lam / 2", "lam * 2"),
     ),
     Mistake(
         "λ scaled by n",
-        "Your penalty changes with the number of rows. Our loss is a sum of squared errors, not a "
-        "mean, so n does not appear.",
+        "Your result looks as if λ were multiplied or divided by the number of rows. Our loss is "
+        "a sum of squared errors, not a mean, so n does not appear.",
         edit_argument("lam", "lam * len(X)", "lam / len(X)"),
     ),
     Mistake(
         "One over λ",
-        "Your penalty gets weaker as λ grows, as it does with `C`. λ is the strength itself.",
+        "Your result looks as if the strength of the penalty were 1 / λ, as it is 1 / C in "
+        "scikit-learn. λ is the strength itself.",
         edit_argument("lam", "1 / lam"),
     ),
     Mistake(
         "Penalty always 1",
-        "Your penalty always has strength 1, whatever λ is.",
+        "Your result looks as if the penalty had strength 1, whatever λ is. Its strength should "
+        "be λ.",
         edit("lam *", "1 *"),
     ),
     Mistake(
         "λ cut to a whole number",
-        "The fractional part of λ is lost, as when it is written into an array of integers.",
+        "Your result looks as if λ had lost its fractional part. That happens when it is written "
+        "into an array of integers.",
         edit_argument("lam", "int(lam)"),
     ),
     Mistake(
-        "Integer matrix truncates λ",
-        "An array of integers cannot store the fractional part of λ, and XᵀX is such an array when "
-        "X holds whole numbers. Build a new matrix instead of writing λ into that one.",
+        "Integer matrix cannot hold λ",
+        "An array of integers cannot store the fractional part of λ. When X holds whole numbers, "
+        "XᵀX is such an array, and so is any array that copies its type. Put λ into a new matrix "
+        "of floats.",
         edit_call(SOLVE, "solve(A.astype(X.dtype), b)"),
         error="Cannot cast ufunc 'add' output",
         only_on=on_integers,
     ),
     Mistake(
-        "λ added off the diagonal",
-        "λ reaches too many entries, as it does when a plain number, a vector or a "
-        "block of ones is added to a matrix. Which entries should it reach?",
+        "Penalty off the diagonal",
+        "The penalty reaches too many entries when a plain number, a vector or a block of ones is "
+        "added to a matrix. Which entries should it reach?",
         edit(
             "lam * identity",
             "lam",
@@ -101,22 +107,24 @@ FORMULA_MISTAKES = [
         seen=observers.added_everywhere,
     ),
     Mistake(
-        "λ multiplies XᵀX",
-        "In your matrix λ scales XᵀX, or a part of it. The penalty is a term of its own, which is "
-        "added and does not depend on X.",
+        "XᵀX multiplied by λ or I",
+        "Your result looks as if XᵀX were multiplied by λ, or entry by entry by the identity "
+        "matrix, or by both. The penalty is a term of its own, which is added and does not depend "
+        "on X.",
         edit("gram +", "gram *", "lam * gram + 0 *")
         + edit("* identity", "* gram", "* gram * identity")
         + edit_call(SOLVE, "solve((gram + lam) * identity, b)"),
     ),
     Mistake(
         "λ added after inverting",
-        "The penalty belongs inside the matrix that is inverted. Check your brackets.",
+        "Your result looks as if the penalty were added to the inverse. It belongs inside the "
+        "matrix that is inverted. Check your brackets.",
         edit_call(SOLVE, "solve(gram, b) + (A - gram) @ b"),
     ),
     Mistake(
         "Least squares adjusted afterwards",
-        "You find the least-squares weights first and bring in λ afterwards. The penalty has to go "
-        "into the matrix before you solve.",
+        "Your result looks like the least-squares weights, changed by λ afterwards. The penalty "
+        "has to be added to the matrix before you solve.",
         edit_call(
             SOLVE,
             "solve(gram, b) + lam",
@@ -133,7 +141,8 @@ FORMULA_MISTAKES = [
     ),
     Mistake(
         "λ on the right-hand side",
-        "You add λ to Xᵀy. It belongs in the matrix on the other side of the equation.",
+        "Your result looks as if the penalty were added to Xᵀy. It belongs in the matrix on the "
+        "other side of the equation.",
         edit_call(SOLVE, "solve(gram, b + lam)", "solve(gram, b + A - gram)")
         + edit("X.T @ y", "X.T @ y + lam"),
     ),
@@ -148,33 +157,35 @@ FORMULA_MISTAKES = [
         error=r"broadcast together with shapes \((\d+),(?!\1\))(\d+)\) \(\2,\1\)",  # X.T * X
     ),
     Mistake(
-        "Inverted twice",
-        "`solve` already undoes the matrix that it is given. Together with an inverse, the two "
-        "cancel. Use one or the other.",
+        "Inverse has no effect",
+        "Your result looks as if the matrix were multiplied in, where the equation undoes it. "
+        "That happens when an inverse is never used, or is given to `solve`, which inverts it "
+        "again. Invert exactly once.",
         edit_call(SOLVE, "A @ b"),
         mentions=["inv", "pinv"],
     ),
     Mistake(
         "No inverse",
-        "You multiply by the matrix where the equation undoes it. How does `least_squares` deal "
-        "with the ⁻¹?",
+        "Your result looks as if the matrix were multiplied in, where the equation undoes it. How "
+        "does `least_squares` deal with the ⁻¹?",
         edit_call(SOLVE, "A @ b"),
     ),
     Mistake(
         "Divides by the entries",
-        "You divide by each entry of the matrix, which is not its inverse. How does "
-        "`least_squares` deal with the ⁻¹?",
+        "Your result looks as if you divided by each entry of the matrix, which does not give its "
+        "inverse. How does `least_squares` deal with the ⁻¹?",
         edit_call(SOLVE, "A**-1.0 @ b", "b / A"),
     ),
     Mistake(
         "Equation not solved",
-        "You return the matrix on the left of the equation. The weights are what you get by "
-        "solving it, as `least_squares` does.",
+        "Your result looks as if it came from the matrix on the left of the equation alone. The "
+        "weights are what you get by solving the equation, as `least_squares` does.",
         edit_call(SOLVE, "A"),
     ),
     Mistake(
         "y left out",
-        "Your result does not depend on y. The inverse still has to be applied to Xᵀy.",
+        "Your result looks as if it stopped before y comes in. The inverse still has to be "
+        "applied to Xᵀy.",
         edit_call(SOLVE, INVERSE, f"{INVERSE} @ X.T"),
     ),
     Mistake(
@@ -185,18 +196,18 @@ FORMULA_MISTAKES = [
     ),
     Mistake(
         "Transpose left out",
-        "One of your products has X where the equation has Xᵀ.",
+        "Your result looks as if a product had X where the equation has Xᵀ.",
         edit("X.T @ y", "X @ y") + edit("X.T @ X", "X @ X"),
     ),
     Mistake(
         "Predictions for weights",
-        "You return Xw, a prediction for each row. Return the weights w themselves.",
+        "Your result looks like Xw, a prediction for each row. Return the weights w themselves.",
         edit_result("X @ result"),
     ),
     Mistake(
         "XXᵀ in place of XᵀX",
-        "The order of a matrix product matters. Yours has a row and a column for each data point, "
-        "but you need one for each weight.",
+        "The order of a matrix product matters. XXᵀ has a row and a column for each data point, "
+        "but equation (1) needs them for each weight.",
         edit("X.T @ X", "X @ X.T"),
         seen=observers.rows_for_columns,
     ),
@@ -207,8 +218,9 @@ FORMULA_MISTAKES = [
         seen=observers.column_added,
     ),
     Mistake(
-        "Identity of the wrong size",
-        "The penalty needs a row and a column for each weight, however many there are.",
+        "Matrix of the wrong size",
+        "XᵀX and the penalty each need a row and a column for each weight, however many there "
+        "are.",
         seen=observers.penalty_size,
     ),
     Mistake(
@@ -223,12 +235,12 @@ FORMULA_MISTAKES = [
     ),
     Mistake(
         "No penalty in the matrix",
-        "The penalty has to be in there before you solve.",
+        "The penalty has to be added to that matrix before you solve.",
         seen=observers.nothing_added,
     ),
     Mistake(
         "Penalty of the wrong strength",
-        "A weight that is penalised gets λ itself.",
+        "A weight that is penalized gets λ itself.",
         seen=observers.other_strength_added,
     ),
     Mistake(
