@@ -11,10 +11,10 @@ from course.model.cache import Cache
 from course.model.digests import file_digest
 from course.model.errors import CourseError
 from course.model.files import files_in
-from course.model.notebook import SELF_CHECK, SHOW_ONLY, Notebook, Role, read_json
+from course.model.notebook import NOTEBOOK_ONLY, SELF_CHECK, SHOW_ONLY, Notebook, Role, read_json
 from course.release.handout import Handout
 from course.release.side_files import released_side_files
-from course.site.cells import NOTEBOOK_ONLY, CellView, cell_view, is_on_site
+from course.site.cells import CellView, cell_view, is_on_site
 from course.site.execute import Outputs, run_cells
 from course.site.prose import Prose, naming
 from course.site.self_checks import SELF_CHECK_WORD
