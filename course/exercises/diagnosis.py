@@ -129,7 +129,9 @@ def causes(exam: Examination) -> list[Finding | None]:
     if placeholder and len(in_numbers) != 1:
         return [placeholder]
     if in_numbers:
-        return with_origins(in_numbers, in_calls, in_code)
+        # The numbers say nothing of an input on which there is only an error.
+        in_error = declared.mistake_by_error(exam, call="") if error else None
+        return [*with_origins(in_numbers, in_calls, in_code), in_error]
 
     if error:
         return causes_of_error(errors.RaisedError.of(exam, error), [*in_calls, *in_code])

@@ -91,6 +91,8 @@ def score_row(score: CheckScore, check: CheckSpec) -> list[str]:
     points = f"{round(score.earned, 2):g}\u00a0/\u00a0{round(score.points, 2):g}"
     if score.skipped_because:
         return ["–", f"{score.title}. {score.skipped_because}", points]
+    if score.halved_because:
+        return ["½", f"{score.title}. {score.halved_because}", points]
     symbol = "✓" if score.earned == score.points else "✗"
     return [symbol, score.title, points]
 

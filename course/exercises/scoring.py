@@ -24,6 +24,8 @@ NEEDS_EARLIER_POINTS = "It counts only once an earlier check has earned points."
 BANNED = "An answer that has a library do the work earns no points."
 UNFINISHED = "The function does no more than the code that you were given."
 CONSTANT = "The function gave the same result for every input tried, which earns no points."
+BAD_FORM = "This holds, but earns only half because of how the values are returned."
+CHANGES_INPUTS = "This holds, but earns only half because the inputs are changed."
 SHARE_FOR_BAD_FORM = 0.5
 EXACTLY = Tolerance(1e-12, 0, exact=0)
 
@@ -36,6 +38,7 @@ class CheckScore:
     earned: float
     points: float
     skipped_because: str = ""
+    halved_because: str = ""  # a sentence, if the check holds but earns only half
 
 
 class FormFault(Enum):
@@ -195,6 +198,7 @@ def score_checks(
             changes_arguments = any(trials[case].changed for case in check.cases)
             if has_form_fault or (changes_arguments and spec.forbids_changes):
                 score.earned = check.points * SHARE_FOR_BAD_FORM
+                score.halved_because = BAD_FORM if has_form_fault else CHANGES_INPUTS
             else:
                 score.earned = check.points
         scores.append(score)
@@ -218,7 +222,7 @@ def scaled_to_share(scores: list[CheckScore], share: float) -> list[CheckScore]:
             new_points = score.earned + lost * (wanted - earned) / lost_by_all
         else:
             new_points = score.earned * wanted / earned
-        adjusted.append(replace(score, earned=new_points, skipped_because=""))
+        adjusted.append(replace(score, earned=new_points, skipped_because="", halved_because=""))
     return adjusted
 
 

@@ -40,6 +40,8 @@ def read_folds(folds: Any, n: int, k: int) -> dict[str, Any]:
     if are_bounds(folds, n):
         raise ValueError("Each fold is a start and a stop.")
     rows = [row for fold in folds for row in fold.tolist()]
+    if k > 2 and len(folds) == k and sorted(rows) == sorted([*range(n)] * (k - 1)):
+        raise ValueError("Each row is in all the folds but one.")
     sizes = [len(fold) for fold in folds] or [0]
     return {
         "number of folds": len(folds),

@@ -256,8 +256,10 @@ def slope_spared(watched: Watched, X: np.ndarray, *_: Any) -> str | None:
 
 def column_added(watched: Watched, X: np.ndarray, *_: Any) -> str | None:
     matrix = matrix_in(watched, X.shape[1] + 1)
-    wider = np.column_stack([X[:, 0], X])
-    if matrix is None or not np.allclose(matrix[0, 1:], (wider.T @ wider)[0, 1:]):
+    if matrix is None:
+        return None
+    sums = X.sum(axis=0)  # a column of ones, times each column of X
+    if not (np.allclose(matrix[0, 1:], sums) or np.allclose(matrix[-1, :-1], sums)):
         return None
     return f"Your matrix is for {len(matrix)} weights, and X has {X.shape[1]} columns."
 

@@ -69,6 +69,12 @@ def test_no_hint_or_advice_holds_a_line_of_the_model_answer(task):
         ("ex-2-5a", ") ^ -1 @", "not a power or an inverse", "do not go together"),
         ("ex-2-5c", "    return ax\n    ax.plot", "never run", "missing"),
         ("ex-2-8", "return (X_test - m) / s", "one array, of shape (2, 2)", "of shape (2,)"),
+        ("ex-2-5b", "X.T @ X + p,", "by 1 in entries off the diagonal", "λ reaches"),
+        ("ex-2-5b", "    wider = np.column_stack", "one weight too many", "diagonal"),
+        ("ex-2-5c", "x.sort()", "½  A legend says which is which. This holds", "\n✗"),
+        ("ex-2-5c", "w_mle[0] + w_map[1] * x", "MLE line takes both of its numbers", "\nOne of"),
+        ("ex-2-8", "X_train -= ", "½  The training set is standardized.", "✗  The training"),
+        ("ex-2-9b", "        return np.mean(", "never a second round", "each round trains"),
         pytest.param("ex-2-11", ".round()", "become equal", "decimal", marks=pytest.mark.slow),
     ],
 )

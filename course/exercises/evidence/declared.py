@@ -82,6 +82,10 @@ def explanations_of(
     # A way that fails where the student is right has to explain all the more.
     needed = np.where((~ways.gives_result & is_right).any(axis=1), ENOUGH_RESULTS, 1)
     fits &= (ways.gives_result & ~is_right).sum(axis=1) >= needed
+    # What explains every result is preferred to what explains only some.
+    fits_every_result = fits & (ways.gives_result | has_no_result).all(axis=1)
+    if fits_every_result.any():
+        fits = fits_every_result
 
     explanations = []
     for way in np.flatnonzero(fits).tolist():

@@ -55,7 +55,7 @@ COIN_MAP = Exercise(
     examples=[(1, 0, 2, 2), (3, 2, 2, 5)],
     checks=[
         Check("With a flat prior it gives the MLE", 0.5, flat_prior),
-        Check("A prior centred on ½ pulls it towards ½", 0.5, centred_prior),
+        Check("It is right for a prior that is centred on ½", 0.5, centred_prior),
         Check("It is right for a lopsided prior", 1, lopsided_prior),
     ],
     mistakes=[

@@ -69,7 +69,7 @@ CV_ERROR = Exercise(
     examples=[(*regression_rows(RandomState(1), 7, 1), 2.0, dealt(RandomState(0), 7, 3))],
     checks=[
         Check(
-            "On three blocks of rows, each round trains and scores as it should",
+            "On three folds that are alike, the error changes with λ as it should",
             1,
             rotated,
             holds=ratio,

@@ -57,11 +57,14 @@ K_FOLDS = Exercise(
     ],
     examples=[(7, 3)],
     checks=[
-        Check("It makes k equal folds when k divides n", 1, dividing),
+        Check("When k divides n, it shares out the rows into k equal folds", 1, dividing),
         Check(
-            "Every row is in exactly one fold when it does not", 1, with_leftovers, parts=COVERAGE
+            "When k does not divide n, it shares out the rows into k folds",
+            1,
+            with_leftovers,
+            parts=COVERAGE,
         ),
-        Check("The leftover rows are spread over the folds", 1, with_leftovers),
+        Check("It does so with sizes that differ by at most one", 1, with_leftovers),
     ],
     mistakes=[
         Mistake(
@@ -120,6 +123,13 @@ K_FOLDS = Exercise(
             error="Each fold is a pair",
         ),
         Mistake(
+            "Training rows in place of folds",
+            "Every row is in all of your folds but one, as it is in the rounds' training sets. A "
+            "fold holds the rows that its round leaves out, for validation. In each pair from "
+            "`KFold`, those come second.",
+            error="Each row is in all the folds but one",
+        ),
+        Mistake(
             "One list too many",
             "An item of your list holds arrays or lists, where it should hold row numbers.",
             error="The folds are nested too deeply",
@@ -176,14 +186,25 @@ K_FOLDS = Exercise(
             shows={"number of folds": None},
         ),
         Mistake(
+            "Random draws repeat rows",
+            "Your code draws at random, and some row is used more than once. If each fold is "
+            "drawn separately, a draw can take a row that an earlier one took. Shuffle all the "
+            "rows once, and then share them out.",
+            shows={"rows used twice": None},
+            mentions=["choice", "choices", "randint", "integers", "sample"],
+        ),
+        Mistake(
             "Overlapping folds",
-            "Some row is used more than once. That can happen when each fold is drawn at random "
-            "from all the rows, or when two slices overlap. Each row should go to one fold only.",
+            "Some row is used more than once. That can happen when two slices overlap, or when "
+            "the rows are shuffled anew for each fold. Each row should go to one fold only.",
             shows={"rows used twice": None},
         ),
-        Mistake("Rows left out",
+        Mistake(
+            "Rows left out",
             "Some row is in no fold. Together the folds have to hold all n rows, whether or not k "
-            "divides n.", shows={"rows left out": None}),
+            "divides n.",
+            shows={"rows left out": None},
+        ),
         Mistake(
             "Rows that do not exist",
             "A fold holds a number outside 0 to n − 1.",

@@ -1,9 +1,13 @@
 """Exercise 2.10."""
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 from numpy.random import RandomState
 
-from course.exercises import Check, Exercise, Mistake, edit, edit_argument, edit_result
+from course.exercises import Check, Exercise, Mistake, Solver, edit, edit_argument, edit_result
+from course.exercises.edits import edited
 from helpers import reference
 from helpers.practice import observers
 
@@ -26,6 +30,113 @@ def as_the_lasso_asks(rng: RandomState) -> list[tuple]:
     (z, t), *rest = at(rng, 0.8, 0.3, -0.6)
     return [(np.float64(z), np.float64(t)), *rest]
 
+
+def only_for(dimensions: int, solver: Solver) -> Solver:
+    """Returns a solver that raises unless z has so many dimensions: 0 for a number, or 1."""
+
+    def partial_solver(z: Any, t: float) -> Any:
+        if np.ndim(z) != dimensions:
+            raise TypeError("z is of the other kind")
+        return solver(z, t)
+
+    return partial_solver
+
+
+def with_partial_answers(mistake: Mistake) -> Mistake:
+    """Returns the mistake, also as made by code that works only on numbers, or only on arrays."""
+    variants = mistake.variants
+    for variant in mistake.variants:
+        solver = edited(reference.soft_threshold, [variant])
+        assert solver is not None
+        variants += [only_for(0, solver), only_for(1, solver)]
+    return replace(mistake, made_by=variants)
+
+
+NOT_MOVED = "result + t * np.sign(result)"
+
+# The mistakes in the rule itself, which show on numbers and on arrays alike.
+RULE_MISTAKES = [
+    Mistake(
+        "Hard threshold",
+        "Your result looks as if the large values were not moved. The soft threshold moves "
+        "those towards zero too.",
+        # A value right on the threshold may be set to zero, or be kept.
+        edit_result(
+            NOT_MOVED,
+            f"np.where(abs(z) == t, z, {NOT_MOVED})",
+            f"np.where(z == t, z, {NOT_MOVED})",
+        ),
+    ),
+    Mistake(
+        "Sign lost",
+        "Your result looks as if a large negative z lost its sign. It should stay negative, "
+        "just closer to zero.",
+        edit("z + t", "-z - t"),
+    ),
+    Mistake(
+        "Negative values all become zero",
+        "A large negative z should move up by t, and stay negative.",
+        edit("z + t", "0"),
+    ),
+    Mistake(
+        "Negative values not moved",
+        "Your result looks as if a large negative z were not moved. It should move towards "
+        "zero too.",
+        edit("z + t", "z"),
+    ),
+    Mistake(
+        "Negative values move away from zero",
+        "Subtracting t takes a negative number further from zero. Which way should it go?",
+        edit("z + t", "z - t"),
+    ),
+    Mistake(
+        "Positive values move away from zero",
+        "Adding t takes a positive number further from zero. Which way should it go?",
+        edit("z - t", "z + t"),
+    ),
+    Mistake(
+        "Absolute value taken after subtracting",
+        "Your result has the size of z − t. It is the size of z itself that has to shrink by t.",
+        edit_result("np.sign(z) * abs(z - t)"),
+    ),
+    Mistake(
+        "The wrong side of zero is kept",
+        "Large values come out as zero, and small ones do not. It is the small ones that "
+        "should become zero.",
+        edit_result(
+            "np.sign(z) * np.minimum(abs(z) - t, 0)", "np.sign(z) * np.maximum(t - abs(z), 0)"
+        ),
+    ),
+    Mistake(
+        "z for its sign",
+        "Your result looks as if the new size were multiplied by z itself. Only the sign of z "
+        "should come back in.",
+        edit_result("abs(z) * result"),
+    ),
+    Mistake(
+        "Zeroed after shrinking",
+        "Your result looks as if “small” were decided after the values had been moved, so "
+        "that too many become zero. Decide what happens to each entry from the original z.",
+        edit_result("np.where(abs(result) <= t, 0, result)"),
+    ),
+    Mistake(
+        "Clipped, not shrunk",
+        "Your result is the part of z between −t and t. That is the part to take away.",
+        edit_result("z - result"),
+    ),
+    Mistake(
+        "Small values left as they are",
+        "Your result looks as if a value within t of zero were kept. It should become exactly "
+        "zero.",
+        edit("0", "z", "z * (abs(z) < t)"),
+    ),
+    Mistake(
+        "Small values do not stop at zero",
+        "Your result looks as if a value within t of zero were moved without stopping at "
+        "zero. It should stop there.",
+        edit("0", "z - np.sign(z) * t", "z - t", "z + t", "abs(z) - t") + edit("z < -t", "z < t"),
+    ),
+]
 
 SOFT_THRESHOLD = Exercise(
     key="2.10",
@@ -53,83 +164,7 @@ SOFT_THRESHOLD = Exercise(
         Check("It works on every entry of an array", 0.5, arrays),
     ],
     mistakes=[
-        Mistake(
-            "Hard threshold",
-            "Your result looks as if the large values were not moved. The soft threshold moves "
-            "those towards zero too.",
-            edit("z - t, z + t", "z, z") + [lambda z, t: np.where(abs(z) < t, 0, z)],
-        ),
-        Mistake(
-            "Sign lost",
-            "Your result looks as if a large negative z lost its sign. It should stay negative, "
-            "just closer to zero.",
-            edit("z + t", "-z - t"),
-        ),
-        Mistake(
-            "Negative values all become zero",
-            "A large negative z should move up by t, and stay negative.",
-            edit("z + t", "0"),
-        ),
-        Mistake(
-            "Negative values not moved",
-            "Your result looks as if a large negative z were not moved. It should move towards "
-            "zero too.",
-            edit("z + t", "z"),
-        ),
-        Mistake(
-            "Negative values move away from zero",
-            "Subtracting t takes a negative number further from zero. Which way should it go?",
-            edit("z + t", "z - t"),
-        ),
-        Mistake(
-            "Positive values move away from zero",
-            "Adding t takes a positive number further from zero. Which way should it go?",
-            edit("z - t", "z + t"),
-        ),
-        Mistake(
-            "Absolute value taken after subtracting",
-            "Your result has the size of z − t. It is the size of z itself that has to shrink by "
-            "t.",
-            [lambda z, t: np.sign(z) * abs(z - t)],
-        ),
-        Mistake(
-            "The wrong side of zero is kept",
-            "Large values come out as zero, and small ones do not. It is the small ones that "
-            "should become zero.",
-            edit_result(
-                "np.sign(z) * np.minimum(abs(z) - t, 0)", "np.sign(z) * np.maximum(t - abs(z), 0)"
-            ),
-        ),
-        Mistake(
-            "z for its sign",
-            "Your result looks as if the new size were multiplied by z itself. Only the sign of z "
-            "should come back in.",
-            edit_result("abs(z) * result"),
-        ),
-        Mistake(
-            "Zeroed after shrinking",
-            "Your result looks as if “small” were decided after the values had been moved, so "
-            "that too many become zero. Decide what happens to each entry from the original z.",
-            edit_result("np.where(abs(result) <= t, 0, result)"),
-        ),
-        Mistake(
-            "Clipped, not shrunk",
-            "Your result is the part of z between −t and t. That is the part to take away.",
-            edit_result("z - result"),
-        ),
-        Mistake(
-            "Small values left as they are",
-            "Your result looks as if a value within t of zero were kept. It should become exactly "
-            "zero.",
-            edit("0", "z", "z * (abs(z) < t)"),
-        ),
-        Mistake(
-            "Small values do not stop at zero",
-            "Your result looks as if a value within t of zero were moved without stopping at "
-            "zero. It should stop there.",
-            edit("0", "z - np.sign(z) * t", "z - t", "z + t", "abs(z) - t")
-            + edit("z < -t", "z < t"),
-        ),
+        *map(with_partial_answers, RULE_MISTAKES),
         Mistake(
             "The threshold itself is missed",
             "Your result looks as if a value of exactly t or −t were kept. It should become zero "
@@ -141,6 +176,13 @@ SOFT_THRESHOLD = Exercise(
             "When z holds integers, your result has lost its fractions. It has to be an array of "
             "floats.",
             edit_result("result.astype(np.asarray(z).dtype)"),
+        ),
+        Mistake(
+            "Fractions lost when the first entry becomes zero",
+            "When the first entry becomes zero, the other entries lose their fractions. "
+            "`np.vectorize` does that: it takes the type of the whole array from the first "
+            "result, and `0` is an integer. Every result has to be a float, such as `0.0`.",
+            edit_result("result.astype(int) if np.ravel(result)[0] == 0 else result"),
         ),
         Mistake(
             "Scalars only",
@@ -167,6 +209,8 @@ SOFT_THRESHOLD = Exercise(
             "max for maximum",
             "It looks for one entry of one array. Another NumPy function compares two things entry "
             "by entry.",
+            [lambda z, t: np.sign(z) * np.max(abs(z) - t, 0)],
+            mentions=["max", "amax", "min", "amin"],
             seen=observers.max_given_an_axis,
         ),
         Mistake(

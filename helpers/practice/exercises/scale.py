@@ -63,7 +63,7 @@ STANDARDIZE = Exercise(
         Check("The training set is standardized", 1, ordinary, parts=["scaled training set"]),
         Check("The test set is scaled in the same way", 1, ordinary, parts=["scaled test set"]),
         Check(
-            "A constant column is only centred, in a table of integers too", 0.5, constant_column
+            "It is right with a constant column, in a table of integers too", 0.5, constant_column
         ),
         Check(
             "It is right where one spread is rounding error, and one is small but real",

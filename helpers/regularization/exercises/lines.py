@@ -107,13 +107,23 @@ PLOT_LINES = Exercise(
         ),
         Mistake(
             "Weights of the two lines mixed",
-            "One of your lines has the intercept of one weight vector and the slope of the other. "
-            "Both numbers should come from the same vector.",
+            "At least one of your lines has the intercept of one weight vector and the slope of "
+            "the other. The MLE line takes both of its numbers from `w_mle`, and the MAP line "
+            "both from `w_map`.",
             [
                 plot_of(lambda mle, map_: (mle, [map_.intercept, mle.slope])),
                 plot_of(lambda mle, map_: (mle, [mle.intercept, map_.slope])),
                 plot_of(lambda mle, map_: ([mle.intercept, map_.slope], map_)),
                 plot_of(lambda mle, map_: ([map_.intercept, mle.slope], map_)),
+            ],
+        ),
+        Mistake(
+            "One line from the intercepts, and one from the slopes",
+            "One of your lines is made of the first number of each weight vector, and the other "
+            "of the second numbers. Each vector holds the intercept and the slope of one line.",
+            [
+                plot_of(lambda mle, map_: zip(mle, map_, strict=True)),
+                plot_of(lambda mle, map_: zip(map_, mle, strict=True)),
             ],
         ),
         Mistake(
@@ -207,8 +217,7 @@ PLOT_LINES = Exercise(
         ),
         Mistake(
             "Legend lacks MLE or MAP",
-            'The legend needs one line that is labelled "MLE", and another that is labelled '
-            '"MAP".',
+            'The legend needs one line that is labelled "MLE", and another that is labelled "MAP".',
             shows={"legend": Legend.UNNAMED},
         ),
         Mistake(

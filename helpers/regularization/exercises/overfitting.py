@@ -103,9 +103,12 @@ TRAIN_AND_TEST = Exercise(
             "The model that you were given gets some of these rows wrong, but your result looks "
             "as if it got none wrong. That happens when predictions are compared with themselves. "
             "Compare them with the true labels.",
-            edit_call("accuracy(w, X, y)", "1")
-            + edit("w, X_test, y_test", "w, X_test, w[0] + X_test @ w[1:] > 0")
-            + edit("w, X_train, y_train", "w, X_train, w[0] + X_train @ w[1:] > 0"),
+            # These are not edits, which would combine with others to explain a constant result.
+            [
+                lambda *data: (1.0, 1.0),
+                lambda *data: (1.0, reference.train_and_test(*data)[1]),
+                lambda *data: (reference.train_and_test(*data)[0], 1.0),
+            ],
             mentions=["predict"],
         ),
         Mistake(

@@ -12,6 +12,7 @@ from helpers.regularization.exercises.lines import PLOT_LINES
 from helpers.regularization.exercises.ridge_mistakes import (
     FORMULA,
     FORMULA_MISTAKES,
+    SECOND_ONES,
     SOLVE,
     WATCHED,
 )
@@ -117,6 +118,12 @@ RIDGE_FREE_INTERCEPT = Exercise(
     ],
     mistakes=[
         *FORMULA_MISTAKES,
+        # Of two columns of ones, either may be the free one. Neither is a wrong diagonal entry.
+        Mistake(
+            "Second column of ones",
+            SECOND_ONES,
+            edit_result("np.r_[0, result]", "np.r_[0, result[1:], result[0]]"),
+        ),
         Mistake(
             "Penalty includes the intercept",
             "A penalty on every weight is part (a). Here one entry of the penalty has to change, "
@@ -166,9 +173,10 @@ RIDGE_FREE_INTERCEPT = Exercise(
             edit_result("result[1:]", SLOPES, CENTRED_SLOPES),
         ),
         Mistake(
-            "Intercept set to zero",
-            "Your result looks as if the intercept were set to 0. It is the penalty on the "
-            "intercept that should be 0, not the intercept itself.",
+            "Intercept is zero",
+            "Your first weight is 0. It is the penalty on the intercept that should be 0, not the "
+            "intercept itself. The same happens if you add a column of ones and then drop its "
+            "weight: X has that column already.",
             edit_result("np.r_[0, result[1:]]", f"np.r_[0, {SLOPES}]"),
         ),
         Mistake(

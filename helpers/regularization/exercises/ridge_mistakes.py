@@ -10,6 +10,11 @@ WATCHED = [*observers.INVERTS, "eye", "identity"]
 SOLVE = "solve(A, b)"
 INVERSE = "solve(A, np.eye(len(A)))"
 
+SECOND_ONES = (
+    "A second column of ones gives one weight too many. X has its column of ones already, so use "
+    "X as it is."
+)
+
 
 def on_integers(X: np.ndarray, *_: object) -> bool:
     """Says whether X holds whole numbers."""
@@ -213,14 +218,13 @@ FORMULA_MISTAKES = [
     ),
     Mistake(
         "Second column of ones",
-        "X has its column of ones already, so use X as it is.",
-        edit_argument("X", "np.column_stack([np.ones(len(X)), X])"),
+        SECOND_ONES,
+        edit_argument("X", "np.c_[np.ones(len(X)), X]", "np.c_[X, np.ones(len(X))]"),
         seen=observers.column_added,
     ),
     Mistake(
         "Matrix of the wrong size",
-        "XᵀX and the penalty each need a row and a column for each weight, however many there "
-        "are.",
+        "XᵀX and the penalty each need a row and a column for each weight, however many there are.",
         seen=observers.penalty_size,
     ),
     Mistake(

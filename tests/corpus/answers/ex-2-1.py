@@ -178,7 +178,7 @@ def train_and_test(X_train, y_train, X_test, y_test):
     return acc1, acc2
 
 
-# %% mistake: Scored against its own predictions
+# %% mistake: Every prediction counted as right
 def train_and_test(X_train, y_train, X_test, y_test):
     """Return (training accuracy, test accuracy)."""
     model = LogisticRegression(C=1e10, max_iter=5000)
@@ -277,7 +277,7 @@ def train_and_test(X_train, y_train, X_test, y_test):
             roc_auc_score(y_test, model.predict_proba(X_test)[:, 1]))
 
 
-# %% mistake: Data scaled again
+# %% mistake: Features transformed
 from sklearn.preprocessing import StandardScaler
 
 
@@ -295,7 +295,7 @@ def train_and_test(X_train, y_train, X_test, y_test):
     return model.score(X_train, y_train), model.score(X_test, y_test)
 
 
-# %% mistake: Data split again; Argument not used
+# %% mistake: Fitted on other rows; Argument not used
 from sklearn.model_selection import train_test_split
 
 

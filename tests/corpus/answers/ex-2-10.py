@@ -211,7 +211,7 @@ def soft_threshold(z, t):
             new.append(0)
     return np.array(new)
 
-# %% mistake: Not right yet
+# %% mistake: Fractions lost when the first entry becomes zero
 # np.vectorize takes its type from the first result, so an integer 0 truncates the rest
 def soft_threshold(z, t):
     """Move z towards zero by t, stopping at zero."""
@@ -221,7 +221,7 @@ def soft_threshold(z, t):
         return v - t if v > 0 else v + t
     return np.vectorize(f)(z)
 
-# %% mistake: Hard threshold; Wrong shape
+# %% mistake: Hard threshold
 # zeroes small values without shrinking the others AND returns a one-entry array for a single number
 def soft_threshold(z, t):
     arr = np.atleast_1d(z).astype(float);
@@ -237,3 +237,43 @@ def soft_threshold(z, t):
 # %% mistake: z for its sign
 def soft_threshold(z, t):
     return z * np.maximum(abs(z) - t, 0)
+
+
+# %% mistake: Fractions lost when the first entry becomes zero
+def soft_threshold(z, t):
+    def one(v):
+        if v > t: return v - t
+        if v < -t: return v + t
+        return 0
+    return np.vectorize(one)(z)
+
+
+# %% mistake: Fractions lost when the first entry becomes zero
+@np.vectorize
+def soft_threshold(z, t):
+    if z > t: return z - t
+    if z < -t: return z + t
+    return 0
+
+
+# %% mistake: Hard threshold; Fractions lost when the first entry becomes zero
+def soft_threshold(z, t):
+    return np.vectorize(lambda v: v if abs(v) > t else 0)(z)
+
+
+# %% mistake: Hard threshold; Scalars only
+def soft_threshold(z, t):
+    if abs(z) <= t: return 0
+    return z
+
+
+# %% mistake: Hard threshold; Arrays only
+def soft_threshold(z, t):
+    z = z.copy()
+    z[np.abs(z) < t] = 0
+    return z
+
+
+# %% mistake: Hard threshold; Negative values all become zero
+def soft_threshold(z, t):
+    return np.where(z > t, z, 0)

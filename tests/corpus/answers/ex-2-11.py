@@ -132,7 +132,7 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
     return model[-1].alpha_, np.mean((model.predict(X_test) - y_test) ** 2)
 
 
-# %% mistake: λ chosen without scaling; Features not scaled
+# %% mistake: λ chosen without scaling; Final model without scaling
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     errors = []
     for lam in lams:
@@ -233,7 +233,7 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
     return best, np.mean((model.predict(X_test) - y_test) ** 2)
 
 
-# %% mistake: Test set never used; Argument not used; Wrong number of values
+# %% mistake: Final model not tested; Argument not used; Wrong number of values
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     errors = []
     for lam in lams:
@@ -418,7 +418,7 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
     lam = lams[np.argmax(scores)]
     return lam, np.mean((scaled_ridge(lam).fit(X_train, y_train).predict(X_test) - y_test) ** 2)
 
-# %% mistake: One split for five folds
+# %% mistake: Uses train_test_split
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     A, B, a, b = train_test_split(X_train, y_train, random_state=0)
     lam = min(lams, key=lambda lam: np.mean((scaled_ridge(lam).fit(A, a).predict(B) - b) ** 2))
@@ -440,7 +440,7 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
     error = np.sqrt(np.mean((guess - y_test) ** 2))
     return lam, error
 
-# %% mistake: Rounding makes the candidates tie
+# %% mistake: Chooses as if the errors were rounded
 # rounds the fold errors to whole numbers before comparing them
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     """Return (the λ in lams that cross-validation chooses, the test MSE with that λ)."""
@@ -454,7 +454,7 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
     return lam, np.mean((pred - y_test)**2)
 
 
-# %% mistake: Rounding makes the candidates tie
+# %% mistake: Chooses as if the errors were rounded
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     e = [
         -cross_val_score(scaled_ridge(l), X_train, y_train, scoring="neg_mean_squared_error")
@@ -542,7 +542,7 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
     return b, np.mean((scaled_ridge(b).fit(X_train, y_train).predict(X_test) - y_test) ** 2)
 
 
-# %% mistake: Rounding makes the candidates tie
+# %% mistake: Chooses as if the errors were rounded
 def choose_and_test(X_train, y_train, X_test, y_test, lams):
     best = np.inf
     for l in lams:

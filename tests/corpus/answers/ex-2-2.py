@@ -83,7 +83,7 @@ def regularized_model():
     return LogisticRegression(C=1e20)
 
 
-# %% mistake: Penalty too strong
+# %% mistake: C too small
 def regularized_model():
     return LogisticRegression(C=1e-10)
 
@@ -131,7 +131,7 @@ def regularized_model():
     return LogisticRegression(C=tries[2], max_iter=10000)
 
 
-# %% mistake: Penalty too strong
+# %% mistake: C too small
 # Flips the exponent to 1e-10, so the penalty crushes all the weights.
 def regularized_model():
     """Return an untrained LogisticRegression with an L2 penalty."""
@@ -192,7 +192,7 @@ def regularized_model():
     return LogisticRegression(penalty=None, C=0.01, max_iter=5000)
 
 
-# %% mistake: alpha too small
+# %% mistake: C above 1
 def regularized_model():
     return LogisticRegression(alpha=0.01)
 

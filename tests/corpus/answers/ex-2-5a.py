@@ -135,7 +135,7 @@ def ridge(X, y, lam):
     return np.linalg.solve(X.T @ X / len(y) + lam * np.eye(X.shape[1]), X.T @ y / len(y))
 
 
-# %% mistake: λ added off the diagonal
+# %% mistake: Penalty off the diagonal
 def ridge(X, y, lam):
     return np.linalg.inv(X.T @ X + lam) @ X.T @ y
 
@@ -185,22 +185,22 @@ def ridge(X, y, lam):
     return np.linalg.inv(np.dot(X, X.T) + lam * np.eye(len(X))).dot(X.T).dot(y)
 
 
-# %% mistake: Identity of the wrong size
+# %% mistake: Matrix of the wrong size
 def ridge(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[0]), X.T @ y)
 
 
-# %% mistake: Identity of the wrong size; Fixed size
+# %% mistake: Matrix of the wrong size; Fixed size
 def ridge(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * np.eye(2), X.T @ y)
 
 
-# %% mistake: Identity of the wrong size; Fixed size
+# %% mistake: Matrix of the wrong size; Fixed size
 def ridge(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * np.eye(3), X.T @ y)
 
 
-# %% mistake: λ for √λ in the stacked system
+# %% mistake: Penalty of strength λ²
 def ridge(X, y, lam):
     tall = np.vstack([X, lam * np.eye(X.shape[1])])
     return least_squares(tall, np.concatenate([y, np.zeros(X.shape[1])]))
@@ -280,14 +280,14 @@ def ridge(X, y, lam):
     return np.array([2.6837, 1.9882])
 
 
-# %% mistake: Intercept not penalised
+# %% mistake: Intercept not penalized
 def ridge(X, y, lam):
     I = np.eye(X.shape[1])
     I[0, 0] = 0
     return np.linalg.solve(X.T @ X + lam * I, X.T @ y)
 
 
-# %% mistake: Integer matrix truncates λ
+# %% mistake: Integer matrix cannot hold λ
 def ridge(X, y, lam):
     A = X.T @ X
     for i in range(len(A)):
@@ -295,7 +295,7 @@ def ridge(X, y, lam):
     return np.linalg.solve(A, X.T @ y)
 
 
-# %% mistake: Integer matrix truncates λ
+# %% mistake: Integer matrix cannot hold λ
 def ridge(X, y, lam):
     A = X.T @ X
     A += lam * np.eye(len(A))
@@ -379,7 +379,7 @@ def ridge(X, y, lam):
     return least_squares(np.vstack([X, lam**0.5 * np.eye(d)]), np.append(y, np.zeros(d)))
 
 
-# %% mistake: Identity of the wrong size
+# %% mistake: Matrix of the wrong size
 # Hard-codes a 2 by 2 identity.
 def ridge(X, y, lam):
     """Return the weights of equation (1), as an array of shape (d,)."""
@@ -388,7 +388,7 @@ def ridge(X, y, lam):
     return w
 
 
-# %% mistake: Inverted twice
+# %% mistake: Inverse has no effect
 # Inverts the matrix and then also passes it to solve.
 def ridge(X, y, lam):
     """Return the weights of equation (1), as an array of shape (d,)."""
@@ -431,7 +431,7 @@ def ridge(X, y, lam):
     return np.linalg.inv(gram).dot(X.T).dot(y)
 
 
-# %% mistake: λ added off the diagonal
+# %% mistake: Penalty off the diagonal
 # Uses np.diag on a one-element list as R's diag(p), so lam times p is added to every entry.
 def ridge(X, y, lam):
     """Return the weights of equation (1), as an array of shape (d,)."""
@@ -465,12 +465,12 @@ def ridge(X, y, lam):
 def ridge(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * np.eye(X), X.T @ y)
 
-# %% mistake: λ added off the diagonal; * in place of @
+# %% mistake: Penalty off the diagonal; * in place of @
 # Two slips that are each known: `*` for `@`, and λ on every entry.
 def ridge(X, y, lam):
     return np.linalg.inv(X.T @ X + lam) * (X.T @ y)
 
-# %% mistake: Identity of the wrong size; Not precise enough
+# %% mistake: Matrix of the wrong size; Not precise enough
 # hard-codes a 2 by 2 identity AND rounds the weights
 def ridge(X, y, lam):
     """Return the weights of equation (1), as an array of shape (d,)."""
@@ -533,3 +533,10 @@ def ridge(X, y, lam):
 # %% mistake: ^ is not a transpose
 def ridge(X, y, lam):
     return np.linalg.inv(X ^ T @ X + lam * np.eye(X.shape[1])) @ X ^ T @ y
+
+
+# %% mistake: Second column of ones
+def ridge(X, y, lam):
+    X = np.column_stack([X, np.ones(len(X))])
+    p = np.eye(X.shape[1])
+    return np.linalg.solve(X.T @ X + lam * p, X.T @ y)

@@ -177,7 +177,7 @@ def ridge_free_intercept(X, y, lam):
     return np.linalg.solve(X.T @ X / len(y) + lam * I, X.T @ y / len(y))
 
 
-# %% mistake: λ added off the diagonal
+# %% mistake: Penalty off the diagonal
 def ridge_free_intercept(X, y, lam):
     return np.linalg.inv(X.T @ X + lam) @ X.T @ y
 
@@ -245,28 +245,28 @@ def ridge_free_intercept(X, y, lam):
     return np.linalg.inv(np.dot(X, X.T) + lam * I).dot(X.T).dot(y)
 
 
-# %% mistake: Identity of the wrong size
+# %% mistake: Matrix of the wrong size
 def ridge_free_intercept(X, y, lam):
     I = np.eye(X.shape[0])
     I[0, 0] = 0
     return np.linalg.solve(X.T @ X + lam * I, X.T @ y)
 
 
-# %% mistake: Identity of the wrong size; Fixed size
+# %% mistake: Matrix of the wrong size; Fixed size
 def ridge_free_intercept(X, y, lam):
     I = np.eye(2)
     I[0, 0] = 0
     return np.linalg.solve(X.T @ X + lam * I, X.T @ y)
 
 
-# %% mistake: Identity of the wrong size; Fixed size
+# %% mistake: Matrix of the wrong size; Fixed size
 def ridge_free_intercept(X, y, lam):
     I = np.eye(3)
     I[0, 0] = 0
     return np.linalg.solve(X.T @ X + lam * I, X.T @ y)
 
 
-# %% mistake: λ for √λ in the stacked system
+# %% mistake: Penalty of strength λ²
 def ridge_free_intercept(X, y, lam):
     I = np.eye(X.shape[1])
     I[0, 0] = 0
@@ -329,7 +329,7 @@ def ridge_free_intercept(X, y, lam):
     return [4.6395, 1.1695]
 
 
-# %% mistake: Intercept penalised
+# %% mistake: Penalty includes the intercept
 def ridge_free_intercept(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
 
@@ -356,7 +356,7 @@ def ridge_free_intercept(X, y, lam):
     return np.r_[y.mean(), slopes]
 
 
-# %% mistake: Intercept penalised; Intercept set to the mean of y
+# %% mistake: Penalty includes the intercept; Intercept set to the mean of y
 def ridge_free_intercept(X, y, lam):
     w = np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
     w[0] = np.mean(y)
@@ -369,14 +369,14 @@ def ridge_free_intercept(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
 
 
-# %% mistake: Intercept penalised; Intercept taken from least squares
+# %% mistake: Penalty includes the intercept; Intercept taken from least squares
 def ridge_free_intercept(X, y, lam):
     w = np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
     w[0] = least_squares(X, y)[0]
     return w
 
 
-# %% mistake: Integer matrix truncates λ
+# %% mistake: Integer matrix cannot hold λ
 def ridge_free_intercept(X, y, lam):
     penalty = np.zeros_like(X.T @ X)
     np.fill_diagonal(penalty, lam)
@@ -415,7 +415,7 @@ def ridge_free_intercept(X, y, lam):
     return np.r_[y.mean() - m @ w, w]
 
 
-# %% mistake: Identity of the wrong size
+# %% mistake: Matrix of the wrong size
 # Hard-codes the 3 by 3 example matrix.
 def ridge_free_intercept(X, y, lam):
     """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
@@ -432,7 +432,7 @@ def ridge_free_intercept(X, y, lam):
     return np.linalg.solve(A, X.T @ y)
 
 
-# %% mistake: Intercept penalised; Intercept taken from least squares
+# %% mistake: Penalty includes the intercept; Intercept taken from least squares
 # Pastes the least-squares intercept onto the ordinary ridge slopes.
 def ridge_free_intercept(X, y, lam):
     """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
@@ -441,7 +441,7 @@ def ridge_free_intercept(X, y, lam):
     return w
 
 
-# %% mistake: λ added off the diagonal
+# %% mistake: Penalty off the diagonal
 # Builds I prime from a matrix of all ones instead of the identity.
 def ridge_free_intercept(X, y, lam):
     """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
@@ -471,7 +471,7 @@ def ridge_free_intercept(X, y, lam):
     return np.linalg.inv(X.T @ X + np.diag(penalties)) @ X.T @ y
 
 
-# %% mistake: λ added off the diagonal; Wrong diagonal entry zeroed
+# %% mistake: Penalty off the diagonal; Wrong diagonal entry zeroed
 # Starts from a matrix of ones instead of the identity, and zeroes entry [1, 1] instead of [0, 0].
 def ridge_free_intercept(X, y, lam):
     """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
@@ -481,7 +481,7 @@ def ridge_free_intercept(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * Ip, X.T @ y)
 
 
-# %% mistake: Penalty of the wrong strength; Intercept penalised
+# %% mistake: Penalty of the wrong strength; Penalty includes the intercept
 def ridge_free_intercept(X, y, lam):
     return np.linalg.solve(X.T @ X + lam * np.diag(np.diag(X.T @ X)) / 9, X.T @ y)
 
@@ -502,7 +502,7 @@ def ridge_free_intercept(X, y, lam):
     I2[1,1] = 0
     return np.linalg.solve(X.T @ X + I2, X.T @ y)
 
-# %% mistake: A slope is not penalised
+# %% mistake: A slope is not penalized
 # the loop stops one short, so the last weight is not penalised either
 def ridge_free_intercept(X, y, lam):
     """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
@@ -512,7 +512,7 @@ def ridge_free_intercept(X, y, lam):
         mat[i][i] = 1
     return np.linalg.solve(X.T @ X + lam*mat, X.T @ y)
 
-# %% mistake: Intercept penalised; Intercept set to zero
+# %% mistake: Penalty includes the intercept; Intercept is zero
 # sets the fitted intercept to zero
 def ridge_free_intercept(X, y, lam):
     """Return the ridge weights with no penalty on the first one, as an array of shape (d,)."""
@@ -526,3 +526,42 @@ def ridge_free_intercept(X, y, lam):
 # %% mistake: Targets centred
 def ridge_free_intercept(X, y, lam):
     return ridge(X, y - y.mean(), lam)
+
+
+# %% mistake: Penalty off the diagonal; Argument not used
+def ridge_free_intercept(X, y, lam):
+    p = np.ones(X.shape[1])
+    p[0] = 0
+    return np.linalg.solve(X.T @ X + p, X.T @ y)
+
+
+# %% mistake: Intercept is zero
+def ridge_free_intercept(X, y, lam):
+    X = np.column_stack([np.ones(len(X)), X])
+    p = np.eye(X.shape[1])
+    p[0, 0] = 0
+    return np.linalg.solve(X.T @ X + lam * p, X.T @ y)[1:]
+
+
+# %% mistake: Second column of ones
+def ridge_free_intercept(X, y, lam):
+    X = np.column_stack([X, np.ones(len(X))])
+    p = np.eye(X.shape[1])
+    p[-1, -1] = 0
+    return np.linalg.solve(X.T @ X + lam * p, X.T @ y)
+
+
+# %% mistake: Second column of ones
+def ridge_free_intercept(X, y, lam):
+    X = np.column_stack([X, np.ones(len(X))])
+    p = np.eye(X.shape[1])
+    p[0, 0] = 0
+    return np.linalg.solve(X.T @ X + lam * p, X.T @ y)
+
+
+# %% mistake: Second column of ones
+def ridge_free_intercept(X, y, lam):
+    wider = np.column_stack([np.ones(len(X)), X])
+    p = np.eye(wider.shape[1])
+    p[1, 1] = 0
+    return np.linalg.solve(wider.T @ wider + lam * p, wider.T @ y)

@@ -191,7 +191,7 @@ def plot_lines(x, y, w_mle, w_map):
     return ax
 
 
-# %% mistake: Lines not labelled
+# %% mistake: Legend lacks MLE or MAP
 def plot_lines(x, y, w_mle, w_map):
     fig, ax = plt.subplots()
     ax.scatter(x, y, label="data")
@@ -201,7 +201,7 @@ def plot_lines(x, y, w_mle, w_map):
     return ax
 
 
-# %% mistake: No labels and no legend
+# %% mistake: No legend, and MLE or MAP missing
 def plot_lines(x, y, w_mle, w_map):
     fig, ax = plt.subplots()
     ax.scatter(x, y, label="data")
@@ -219,7 +219,7 @@ def plot_lines(x, y, w_mle, w_map):
     return ax
 
 
-# %% mistake: Slope subtracted
+# %% mistake: Slope has the wrong sign
 def plot_lines(x, y, w_mle, w_map):
     fig, ax = plt.subplots()
     ax.scatter(x, y, label="data")
@@ -229,7 +229,7 @@ def plot_lines(x, y, w_mle, w_map):
     return ax
 
 
-# %% mistake: Legend names the dots
+# %% mistake: Name not beside its line
 # The legend calls the dots MLE and the MLE line MAP.
 def plot_lines(x, y, w_mle, w_map):
     fig, ax = plt.subplots()
@@ -241,7 +241,7 @@ def plot_lines(x, y, w_mle, w_map):
     return ax
 
 
-# %% mistake: Legend names the dots
+# %% mistake: Name not beside its line
 # Both lines are right; the legend names the dots.
 def plot_lines(x, y, w_mle, w_map):
     fig, ax = plt.subplots()
@@ -458,7 +458,7 @@ def plot_lines(x, y, w_mle, w_map):
     return ax
 
 
-# %% mistake: Lines not labelled
+# %% mistake: Legend lacks MLE or MAP
 def plot_lines(x, y, w_mle, w_map):
     fig, ax = plt.subplots()
     ax.scatter(x, y, color="black", label="data")
@@ -468,7 +468,7 @@ def plot_lines(x, y, w_mle, w_map):
     return ax
 
 
-# %% mistake: No labels and no legend
+# %% mistake: No legend, and MLE or MAP missing
 def plot_lines(x, y, w_mle, w_map):
     fig, ax = plt.subplots()
     ax.scatter(x, y, color="black", label="data")
@@ -496,7 +496,7 @@ def plot_lines(x, y, w_mle, w_map):
     ax.legend()
     return ax
 
-# %% mistake: Legend given two strings; Legend lacks a line
+# %% mistake: Legend given separate strings; Legend lacks a line
 # Both lines are right; `legend` gets two strings.
 def plot_lines(x, y, w_mle, w_map):
     fig, ax = plt.subplots()
@@ -553,5 +553,34 @@ def plot_lines(x, y, w_mle, w_map):
     ax.set(xlabel="x", ylabel="y")
     ax.plot(x, (w_mle[0] + w_mle[1]) * x, label="MLE")
     ax.plot(x, (w_map[0] + w_map[1]) * x, "--", label="MAP")
+    ax.legend()
+    return ax
+
+
+# %% mistake: Weights of the two lines mixed
+def plot_lines(x, y, w_mle, w_map):
+    fig, ax = plt.subplots()
+    ax.plot(x, w_mle[0] + w_map[1] * x, label="MLE")
+    ax.plot(x, w_map[0] + w_mle[1] * x, linestyle="--", label="MAP")
+    ax.legend()
+    return ax
+
+
+# %% mistake: One line from the intercepts, and one from the slopes
+def plot_lines(x, y, w_mle, w_map):
+    fig, ax = plt.subplots()
+    ax.plot(x, w_mle[0] + w_map[0] * x, label="MLE")
+    ax.plot(x, w_mle[1] + w_map[1] * x, linestyle="--", label="MAP")
+    ax.legend()
+    return ax
+
+
+# %% mistake: Changes its inputs
+def plot_lines(x, y, w_mle, w_map):
+    fig, ax = plt.subplots()
+    ax.scatter(x, y, color="black", label="data")
+    x.sort()
+    ax.plot(x, w_mle[0] + w_mle[1] * x, label="MLE")
+    ax.plot(x, w_map[0] + w_map[1] * x, linestyle="--", label="MAP")
     ax.legend()
     return ax

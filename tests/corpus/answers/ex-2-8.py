@@ -326,7 +326,7 @@ def standardize(X_train, X_test):
     Z2[:, const] = 0
     return Z1, Z2
 
-# %% mistake: Every column is only centred
+# %% mistake: No column is divided
 # divides by n minus one in the standard deviation AND writes the limit as 1e12
 def standardize(X_train, X_test):
     """Return (scaled X_train, scaled X_test), both scaled by the training set's statistics."""

@@ -68,13 +68,13 @@ def k_folds(n, k):
     return [np.arange(n)[i * n // k : (i + 1) * n // k + 1] for i in range(k)]
 
 
-# %% mistake: Overlapping folds; Rows left out
+# %% mistake: Random draws repeat rows; Rows left out
 def k_folds(n, k):
     rng = np.random.default_rng(1)
     return [rng.choice(n, n // k, replace=False) for _ in range(k)]
 
 
-# %% mistake: Overlapping folds
+# %% mistake: Training rows in place of folds
 def k_folds(n, k):
     return [np.delete(np.arange(n), fold) for fold in np.array_split(np.arange(n), k)]
 
@@ -159,7 +159,7 @@ def k_folds(n, k):
     return sizes
 
 
-# %% mistake: Overlapping folds; Rows left out
+# %% mistake: Random draws repeat rows; Rows left out
 # Draws each fold independently, so rows are repeated and missed.
 def k_folds(n, k):
     """Return a list of k arrays of row numbers, which share out the rows 0, 1, ..., n - 1."""
@@ -212,7 +212,7 @@ def k_folds(n, k):
 def k_folds(n, k):
     return np.array_split(np.arange(n), [n // 7, n // 5, n // 3])
 
-# %% mistake: The number n is split
+# %% mistake: A single number is split
 # It splits the number n, not the row numbers.
 def k_folds(n, k):
     return np.array_split(n, k)
@@ -283,3 +283,21 @@ def k_folds(n, k):
 # %% mistake: One list too many
 def k_folds(n, k):
     return [[np.arange(i, n, k)] for i in range(k)]
+
+
+# %% mistake: Training rows in place of folds
+def k_folds(n, k):
+    from sklearn.model_selection import KFold
+    return [a for a, b in KFold(k).split(np.arange(n))]
+
+
+# %% mistake: Random draws repeat rows; Rows left out
+def k_folds(n, k):
+    rng = np.random.default_rng(0)
+    return [rng.choice(n, n // k, replace=False) for _ in range(k)]
+
+
+# %% mistake: Overlapping folds; Rows left out
+def k_folds(n, k):
+    rng = np.random.default_rng(0)
+    return [rng.permutation(n)[i::k] for i in range(k)]
