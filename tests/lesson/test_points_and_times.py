@@ -54,3 +54,17 @@ def test_five_meetings_of_ninety_minutes_hold_every_explorer_and_exercise():
                 assert is_asked or cell.metadata.slides[0]["ask"].endswith("?"), cell.id
             is_asked &= "slides" not in cell.metadata
     assert minutes == [90] * 5
+
+
+def test_each_meeting_ends_with_its_quiz_and_says_what_is_left_for_home():
+    meetings = []
+    for cell in (cell for cells in NOTEBOOKS.values() for cell in cells):
+        for slide in cell.metadata.get("slides", []):
+            if "meeting" in slide:
+                meetings.append([])
+            meetings[-1].append(slide)
+    for slides in meetings:
+        assert (slides[-1]["title"], slides[-1]["minutes"]) == ("Paper quiz", 10)
+    assert "in words for Exercises 2.2, 2.3 and 2.4" in meetings[0][-2]["point"]
+    for part in ["in words of Exercise 2.5", "200 samples", "elastic net", "look ahead"]:
+        assert part in meetings[1][-2]["point"]
