@@ -75,7 +75,7 @@ def strength_of(C: float) -> Strength:
 
 
 def read_model(model: Any) -> dict[str, Any]:
-    """Says how a LogisticRegression is penalised. Raises ValueError if it cannot be fitted."""
+    """Says how a LogisticRegression is penalized. Raises ValueError if it cannot be fitted."""
     from sklearn.base import clone
     from sklearn.linear_model import LogisticRegression
 
@@ -103,16 +103,16 @@ def read_model(model: Any) -> dict[str, Any]:
     }
 
 
-def shrinks(unpenalised: np.ndarray, some: np.ndarray, strong: np.ndarray) -> bool:
+def shrinks(unpenalized: np.ndarray, some: np.ndarray, strong: np.ndarray) -> bool:
     """Says whether the weights get shorter as λ grows."""
-    return bool(norm(unpenalised) > 1.01 * norm(some) > 2 * norm(strong) > 0)
+    return bool(norm(unpenalized) > 1.01 * norm(some) > 2 * norm(strong) > 0)
 
 
-def frees_intercept(unpenalised: np.ndarray, w: np.ndarray, shifted: np.ndarray) -> bool:
+def frees_intercept(unpenalized: np.ndarray, w: np.ndarray, shifted: np.ndarray) -> bool:
     """Says whether the slopes shrink, and only the first weight follows a shift of y by 100."""
     moved = shifted - w
     follows = abs(moved[0] - 100) < 0.02 and abs(moved[1:]).max() < 0.02
-    return bool(norm(w[1:]) < 0.99 * norm(unpenalised[1:]) and follows)
+    return bool(norm(w[1:]) < 0.99 * norm(unpenalized[1:]) and follows)
 
 
 def points_of(line: Any) -> np.ndarray:

@@ -1,9 +1,11 @@
 """Every answer of the corpus, in its notebook, through the self-check and the hidden test."""
 
 import re
+import tomllib
 
 import pytest
 
+from course.cli.demo import CLASS_FILE
 from tests.corpus import answers
 from tests.corpus.notebooks import SOURCE, cells_of, tasks
 from tests.courses import ROOT, printed_by
@@ -83,6 +85,13 @@ def test_the_words_below_the_headline_are_true_too(cell_id, code, said, unsaid):
     source = next(a.source for a in answers() if a.cell_id == cell_id and code in a.source)
     message = task.message(task.answered(source))
     assert said in message and unsaid not in message
+
+
+def test_each_edit_of_the_demos_class_changes_the_model_answer():
+    simulated = tomllib.loads((ROOT / CLASS_FILE).read_text("utf-8"))
+    for student in simulated["students"]:
+        for cell_id, (old, _) in student.get("edits", {}).items():
+            assert old in tasks()[cell_id].model_answer
 
 
 def printed_in_lesson(folder, notebook, cells):

@@ -53,7 +53,7 @@ BIAS_VARIANCE = Exercise(
     examples=[
         (np.array([[1.0, 2], [1, 5], [4, 8]]), np.array([3.0, 2])),  # the notebook's table
         (np.array([[0.5, 2, 4, 1], [1.5, 5, 3, 1]]), np.array([2.0, 1, 3, 1.5])),
-        # On a square array the wrong axis gives numbers that we can recognise, not an exception.
+        # On a square array the wrong axis gives numbers that we can recognize, not an exception.
         (np.array([[1.0, 4, 2], [3, 7, 0], [2, 1, 7]]), np.array([1.0, 6, 2.5])),
     ],
     checks=[

@@ -40,7 +40,7 @@ def is_telling(X: np.ndarray, y: np.ndarray, X_test: np.ndarray, y_test: np.ndar
 
 
 def two_classes(rng: RandomState, n_train: int, n_test: int, d: int) -> tuple[np.ndarray, ...]:
-    """Draws classes that overlap, so that the unpenalised fit is unique.
+    """Draws classes that overlap, so that the unpenalized fit is unique.
 
     The features are small, so that a penalty would matter.
     """

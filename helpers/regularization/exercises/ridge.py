@@ -74,7 +74,7 @@ RIDGE = Exercise(
         ),
     ],
     watch=WATCHED,
-    tolerance=1e-4,  # room for an iterative optimiser
+    tolerance=1e-4,  # room for an iterative optimizer
     absolute_tolerance=5e-4,
     comparison=both_lines,
 )
@@ -93,7 +93,7 @@ RIDGE_FREE_INTERCEPT = Exercise(
     reread="Leaving the intercept alone",
     hints=[
         "Start from your `ridge`. Only the matrix that λ multiplies is different.",
-        "Each entry on the diagonal of I penalises one weight. Which weight is the intercept, "
+        "Each entry on the diagonal of I penalizes one weight. Which weight is the intercept, "
         "given that the column of ones comes first?",
         "Keep the identity matrix in a variable of its own, and overwrite one entry of it before "
         "you use it. NumPy counts rows and columns from 0.",
