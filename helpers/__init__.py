@@ -1,1 +1,1 @@
-"""What the notebooks import. A module that sets `STAFF_ONLY` never reaches a student."""
+"""Holds what the notebooks import. A module that sets `STAFF_ONLY` never reaches a student."""

@@ -1,6 +1,7 @@
-"""The definition of each method in the lesson, which the hidden tests compare answers with.
+"""Defines each method in the lesson, for the hidden tests to compare answers with.
 
-It uses NumPy alone, so that it loads fast.
+It uses NumPy alone, so that it loads fast. The declared mistakes are edits of this code, so a
+change to a line here may need one in a folder `exercises` too.
 """
 
 from collections.abc import Callable
@@ -11,6 +12,7 @@ import numpy as np
 from helpers.regularization.readers import Drawing, Legend, Penalty, Strength, Styles
 
 STAFF_ONLY = True
+NEWTON_STEPS = 9  # enough on the small data sets of Exercise 2.1
 
 
 def fit_logistic(X: np.ndarray, y: np.ndarray, lam: float = 0) -> np.ndarray:
@@ -22,7 +24,7 @@ def fit_logistic(X: np.ndarray, y: np.ndarray, lam: float = 0) -> np.ndarray:
     penalty = lam * np.eye(design.shape[1])
     penalty[0, 0] = 0
     w = np.zeros(design.shape[1])
-    for _ in range(9):
+    for _ in range(NEWTON_STEPS):
         p = 1 / (1 + np.exp(-design @ w))
         gradient = design.T @ (p - y) + penalty @ w
         hessian = design.T * (p * (1 - p)) @ design + penalty

@@ -1,4 +1,4 @@
-"""One look for every picture, and a way to show a picture together with its alt text."""
+"""Gives every picture one look, and shows it together with its alt text."""
 
 import functools
 from collections.abc import Callable
@@ -48,11 +48,18 @@ LESSON_STYLE: dict[Any, Any] = {
     "ytick.labelcolor": INK,
 }
 
-REUSED_FIGURES: dict[str, PanelFigure] = {}
+# The space around each panel's axes, in inches.
+LEFT_MARGIN = 0.72
+RIGHT_MARGIN = 0.2
+TOP_MARGIN = 0.4
+BOTTOM_MARGIN = 0.6
+LEGEND_HEIGHT = 0.35
+
+REUSED_FIGURES: dict[str, PanelFigure] = {}  # by the name that an explorer gives as `reuse`
 
 
 def drawing(draw: Callable[..., tuple[Figure, str]]) -> Callable[..., Picture]:
-    """Turn a function that returns (figure, alt text) into one that returns a styled Picture.
+    """Turns a function that returns (figure, alt text) into one that returns a styled Picture.
 
     The style holds only while the function runs, so the reader's own plots are left alone.
     Whatever a reader's function prints or plots when the picture calls it is not shown.
@@ -61,7 +68,8 @@ def drawing(draw: Callable[..., tuple[Figure, str]]) -> Callable[..., Picture]:
     @functools.wraps(draw)
     def draw_in_style(*args: Any, **kwargs: Any) -> Picture:
         with matplotlib.style.context(["default", LESSON_STYLE]), silence():
-            return Picture(*draw(*args, **kwargs))
+            figure, alt = draw(*args, **kwargs)
+            return Picture(figure, alt)
 
     return draw_in_style
 
@@ -74,7 +82,7 @@ def new_figure(
     legend: bool = True,
     reuse: str = "",
 ) -> tuple[Figure, list[Axes]]:
-    """A row of panels, with room for titles, axis labels and, if asked, `legend_below`.
+    """Returns a figure and its row of panels, with room for `legend_below` if `legend` is true.
 
     Sizes are in inches. By default a panel is narrow enough to read on a phone. An explorer gives
     a name as `reuse`, and gets the same figure each time, wiped: it must set its own limits.
@@ -83,16 +91,19 @@ def new_figure(
     if figure := REUSED_FIGURES.get(reuse):
         figure.wipe()
         return figure, figure.axes
-    width = width or (5.0 if panels == 1 else 9.0)
-    left, right, top, bottom, foot = 0.72, 0.2, 0.4, 0.6, 0.35 if legend else 0
-    figure = PanelFigure(width, height, panels, foot)
+    if not width:
+        width = 5.0 if panels == 1 else 9.0
+    legend_height = LEGEND_HEIGHT if legend else 0
+    gap = LEFT_MARGIN + RIGHT_MARGIN
+    axes_width = width / panels - LEFT_MARGIN - RIGHT_MARGIN
+    figure = PanelFigure(width, height, panels, legend_height)
     grid = figure.add_gridspec(
         ncols=panels,
-        left=left / width,
-        right=1 - right / width,
-        top=1 - top / height,
-        bottom=(bottom + foot) / height,
-        wspace=(left + right) / (width / panels - left - right),
+        left=LEFT_MARGIN / width,
+        right=1 - RIGHT_MARGIN / width,
+        top=1 - TOP_MARGIN / height,
+        bottom=(BOTTOM_MARGIN + legend_height) / height,
+        wspace=gap / axes_width,
     )
     if reuse:
         REUSED_FIGURES[reuse] = figure
@@ -100,15 +111,17 @@ def new_figure(
 
 
 def legend_below(figure: Figure) -> None:
-    """One legend for all panels, in a row underneath, where it cannot hide any data."""
+    """Draws one legend for all panels, in a row underneath, where it cannot hide any data."""
     entries: dict[str, Any] = {}
     for ax in figure.axes:
         handles, labels = ax.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
-    made = figure.drawn if isinstance(figure, PanelFigure) else {}
-    if (names := tuple(entries)) in made:
-        figure.legends.append(made[names])
+    names = tuple(entries)
+    # A reused figure keeps its legends, because they are slow to lay out.
+    earlier_legends = figure.drawn if isinstance(figure, PanelFigure) else {}
+    if names in earlier_legends:
+        figure.legends.append(earlier_legends[names])
     else:
-        made[names] = figure.legend(
+        earlier_legends[names] = figure.legend(
             entries.values(), names, loc="lower center", ncols=len(names), scatteryoffsets=[0.5]
         )
