@@ -1,1 +1,1 @@
-"""The code of the assignment `regularization`."""
+"""Holds the code of the assignment `regularization`."""

@@ -14,9 +14,9 @@ from sklearn.linear_model import ElasticNet, Lasso, Ridge
 from helpers.datasets import noisy_line, noisy_sine
 from helpers.regularization.figures.coin import draw_coin, draw_likelihoods, toss_likelihood
 from helpers.regularization.figures.geometry import (
-    GEOMETRY_L1_SHARES,
     GEOMETRY_LAMBDAS,
     GEOMETRY_LEAST_SQUARES,
+    L1_SHARES,
     draw_penalty,
     touching_point,
     two_weight_problem,
@@ -237,7 +237,7 @@ def test_the_valley_has_many_minima_and_every_bowl_one():
         assert (nearby > twin_loss(w1, w2, lam)).all()
 
 
-@pytest.mark.parametrize("penalty, share", GEOMETRY_L1_SHARES.items())
+@pytest.mark.parametrize("penalty, share", L1_SHARES.items())
 @pytest.mark.parametrize("lam", [0.75, 2])
 def test_the_pictured_point_is_the_best_and_the_ellipse_only_touches(penalty, share, lam):
     X, y = two_weight_problem()
@@ -267,7 +267,7 @@ def test_corners_give_zeros_often_but_not_always(lesson):
     assert touching_point(1, 0) == approx(GEOMETRY_LEAST_SQUARES)
 
 
-@pytest.mark.parametrize("share", GEOMETRY_L1_SHARES.values())
+@pytest.mark.parametrize("share", L1_SHARES.values())
 def test_a_larger_penalty_means_a_lower_limit(share):
     points = np.array([touching_point(share, lam) for lam in GEOMETRY_LAMBDAS])
     limits = share * abs(points).sum(axis=1) + (1 - share) * (points**2).sum(axis=1)

@@ -1,4 +1,4 @@
-"""Exercise 2.5c."""
+"""Declares Exercise 2.5c."""
 
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from helpers.regularization.readers import Drawing, Legend, Styles, read_lines
 
 
 class Line(NamedTuple):
-    """The two weights of a line."""
+    """Holds the two weights of a line."""
 
     intercept: float
     slope: float
@@ -23,7 +23,8 @@ def plot_of(lines: Solver, **changes: Any) -> Solver:
 
     def plot_lines(x: Any, y: Any, w_mle: np.ndarray, w_map: np.ndarray) -> dict[str, Any]:
         drawn = lines(Line(*w_mle), Line(*w_map))
-        return reference.plot_lines(x, y, *map(np.array, drawn)) | changes
+        mle_line, map_line = map(np.array, drawn)
+        return reference.plot_lines(x, y, mle_line, map_line) | changes
 
     return plot_lines
 
@@ -37,7 +38,7 @@ def either_line(change: Solver) -> list[Solver]:
     ]
 
 
-def plots(rng: RandomState) -> list[tuple]:
+def plot_inputs(rng: RandomState) -> list[tuple]:
     """Draws one case, in which x is in no order and the four weights all differ."""
     x = (np.array([2, -1, 4, 0, 1, -2, 3]) + rng.uniform(-0.4, 0.4, 7)).round(1)
     mle = rng.uniform([8, -3.5], [12, -2.2]).round(1)
@@ -68,10 +69,26 @@ PLOT_LINES = Exercise(
         (np.array([2.0, 1, 4]), np.array([2.0, 5, 1]), np.array([5.5, 1.2]), np.array([1.7, 0.1]))
     ],
     checks=[
-        Check("The MLE line has the intercept and slope in w_mle", 0.75, plots, parts=["MLE line"]),
-        Check("The MAP line has the intercept and slope in w_map", 0.75, plots, parts=["MAP line"]),
-        Check("A legend says which is which", 0.25, plots, parts=["legend"], follows=True),
-        Check("The lines differ in more than colour", 0.25, plots, parts=["styles"], follows=True),
+        Check(
+            "The MLE line has the intercept and slope in w_mle",
+            0.75,
+            plot_inputs,
+            parts=["MLE line"],
+        ),
+        Check(
+            "The MAP line has the intercept and slope in w_map",
+            0.75,
+            plot_inputs,
+            parts=["MAP line"],
+        ),
+        Check("A legend says which is which", 0.25, plot_inputs, parts=["legend"], follows=True),
+        Check(
+            "The lines differ in more than colour",
+            0.25,
+            plot_inputs,
+            parts=["styles"],
+            follows=True,
+        ),
     ],
     mistakes=[
         Mistake(

@@ -1,4 +1,4 @@
-"""Exercises 2.1 and 2.3, and the self-checks of their notebook."""
+"""Declares Exercises 2.1 and 2.3, and the self-checks of their notebook."""
 
 import contextlib
 
@@ -14,13 +14,16 @@ from helpers.regularization.exercises.polynomial import POLYNOMIAL_ERRORS
 from helpers.regularization.readers import either_spelling
 
 
-def is_telling(X: np.ndarray, y: np.ndarray, X_test: np.ndarray, y_test: np.ndarray) -> bool:
+def tells_mistakes_apart(
+    X: np.ndarray, y: np.ndarray, X_test: np.ndarray, y_test: np.ndarray
+) -> bool:
     """Says whether each usual way to fit has a test accuracy of its own.
 
     Every point also has to be clear of the boundary, where two solvers might disagree.
     """
     rows = np.r_[X, X_test]
     test_accuracies = set()
+    # The right fit comes first. The others have a penalty, the test rows, and all the rows.
     for features, targets, lam, margin in [
         (X, y, 0, 0.04),
         (X, y, 1, 0.003),
@@ -31,7 +34,8 @@ def is_telling(X: np.ndarray, y: np.ndarray, X_test: np.ndarray, y_test: np.ndar
         train = reference.accuracy(w, X, y)
         test = reference.accuracy(w, X_test, y_test)
         classes_overlap = max(train, test) < 0.93 and abs(w).max() < 12
-        if not classes_overlap or abs(w[0] + rows @ w[1:]).min() < margin:
+        nearest_to_boundary = abs(w[0] + rows @ w[1:]).min()
+        if not classes_overlap or nearest_to_boundary < margin:
             return False
         if abs(train - test) < 0.03 or test in test_accuracies:
             return False
@@ -49,7 +53,7 @@ def two_classes(rng: RandomState, n_train: int, n_test: int, d: int) -> tuple[np
         y = (X.sum(axis=1) + rng.normal(0.1, 0.6, len(X)) > 0).astype(int)
         split = X[:n_train], y[:n_train], X[n_train:], y[n_train:]
         with np.errstate(all="ignore"), contextlib.suppress(np.linalg.LinAlgError):
-            if is_telling(*split):
+            if tells_mistakes_apart(*split):
                 return split
 
 

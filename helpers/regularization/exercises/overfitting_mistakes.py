@@ -1,4 +1,4 @@
-"""The mistakes that Exercises 2.1 and 2.4 have in common."""
+"""Declares the mistakes that Exercises 2.1 and 2.4 share."""
 
 from course.exercises import Mistake, edit_result
 from helpers.regularization import observers

@@ -1,4 +1,4 @@
-"""Exercise 2.2."""
+"""Declares Exercise 2.2."""
 
 from course.exercises import Check, Exercise, Mistake
 from helpers import reference

@@ -1,4 +1,4 @@
-"""Exercise 2.4."""
+"""Declares Exercise 2.4."""
 
 import numpy as np
 from numpy.random import RandomState
@@ -9,7 +9,7 @@ from helpers.regularization import observers
 from helpers.regularization.exercises.overfitting_mistakes import WATCHED, split_mistakes
 
 
-def noisy_sine(rng: RandomState, n_train: int, n_test: int, degree: int) -> tuple:
+def sine_case(rng: RandomState, n_train: int, n_test: int, degree: int) -> tuple:
     """Draws the arguments of one call, with points near a sine wave."""
     x = np.r_[np.linspace(-1, 1, n_train), rng.uniform(-1, 1, n_test)].round(2)
     y = (np.sin(np.pi * x) + rng.normal(0, 0.3, len(x))).round(2)
@@ -19,7 +19,7 @@ def noisy_sine(rng: RandomState, n_train: int, n_test: int, degree: int) -> tupl
 def sines(rng: RandomState) -> list[tuple]:
     """Draws cases of degrees from 0 to 5, with training and test sets of different sizes."""
     sizes = [(7, 5, 1), (8, 6, 3), (17, 12, 0), (30, 19, 2), (12, 21, 5)]
-    return [noisy_sine(rng, *size) for size in sizes]
+    return [sine_case(rng, *size) for size in sizes]
 
 
 MEAN = "np.mean(squares)"

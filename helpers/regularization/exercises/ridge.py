@@ -1,4 +1,4 @@
-"""Exercises 2.5a and 2.5b, and the self-checks of their notebook."""
+"""Declares Exercises 2.5a and 2.5b, and the self-checks of their notebook."""
 
 from typing import Any
 

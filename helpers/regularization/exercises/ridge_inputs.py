@@ -1,4 +1,4 @@
-"""The inputs that Exercises 2.5a and 2.5b are checked on. Each family draws a list of them."""
+"""Draws the inputs that Exercises 2.5a and 2.5b are checked on."""
 
 from typing import Any
 

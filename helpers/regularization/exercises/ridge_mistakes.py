@@ -1,4 +1,4 @@
-"""The mistakes that Exercises 2.5a and 2.5b share. Their references have the same steps."""
+"""Declares the mistakes that Exercises 2.5a and 2.5b share. Their references are alike."""
 
 import numpy as np
 

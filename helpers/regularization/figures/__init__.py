@@ -1,1 +1,1 @@
-"""The pictures and explorers of the first two notebooks."""
+"""Draws the pictures and explorers of the first two notebooks."""

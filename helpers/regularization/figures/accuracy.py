@@ -1,4 +1,4 @@
-"""Training accuracy beside test accuracy, on the diabetes data."""
+"""Draws training accuracy beside test accuracy, on the diabetes data."""
 
 from collections.abc import Mapping, Sequence
 
@@ -19,9 +19,9 @@ from helpers.style import (
 
 @drawing
 def draw_accuracies(results: Mapping[str, Sequence[Sequence[float]]]) -> tuple[Figure, str]:
-    """A panel for each named model, from its (training, test) accuracy on each split."""
+    """Draws a panel for each named model, from its (training, test) accuracy on each split."""
     figure, panels = new_figure(len(results))
-    described = []
+    descriptions = []
     for ax, (name, pairs) in zip(panels, results.items(), strict=True):
         training, test = np.asarray(pairs, dtype=float).T
         splits = np.arange(1, len(test) + 1)
@@ -32,16 +32,16 @@ def draw_accuracies(results: Mapping[str, Sequence[Sequence[float]]]) -> tuple[F
         ax.axhline(0.5, color=GREY, linestyle=":", linewidth=1.5, label="guessing")
         ax.set(title=f"{name}: {averages}", xlabel="split", ylabel="accuracy")
         ax.set(ylim=(0.45, 1.03), xticks=[1, *splits[4::5]])
-        described.append(
+        descriptions.append(
             f"{name}: mean {averages}; test from {test.min():.2f} to {test.max():.2f}."
         )
     legend_below(figure)
-    return figure, "Training and test accuracy for each split. " + " ".join(described)
+    return figure, "Training and test accuracy for each split. " + " ".join(descriptions)
 
 
 @drawing
 def draw_penalty_sweep(results: Mapping[float, Sequence[Sequence[float]]]) -> tuple[Figure, str]:
-    """Average accuracies against C, from the (training, test) accuracy on each split."""
+    """Draws the average accuracies against C, from the (training, test) pair on each split."""
     values = list(results)
     training, test = np.mean(list(results.values()), axis=1).T
     figure, (ax,) = new_figure()
@@ -51,7 +51,8 @@ def draw_penalty_sweep(results: Mapping[float, Sequence[Sequence[float]]]) -> tu
     ax.set(xscale="log", ylim=(0.45, 1.03), ylabel="average accuracy")
     ax.set(xlabel="C (strong penalty on the left, weak on the right)")
     ax.set_title("From underfitting to overfitting")
-    ax.set_xticks(values, [f"{value:.6f}".rstrip("0").rstrip(".") for value in values], size=9)
+    labels = [f"{value:.6f}".rstrip("0").rstrip(".") for value in values]  # 0.00001, not 1e-05
+    ax.set_xticks(values, labels, size=9)
     ax.minorticks_off()
     legend_below(figure)
     return figure, (

@@ -1,4 +1,4 @@
-"""Guessing a coin's chance of heads: likelihood, prior and posterior."""
+"""Draws the likelihood, the prior and the posterior of a coin's chance of heads."""
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,29 +12,32 @@ TOSS_COUNTS = (0, 1, 2, 3, 5, 10, 20, 30)
 
 
 def toss_likelihood(heads: int, tails: int) -> np.ndarray:
-    """The probability of these tosses at each of COIN_CHANCES."""
+    """Returns the probability of these tosses at each of COIN_CHANCES."""
     return COIN_CHANCES**heads * (1 - COIN_CHANCES) ** tails
 
 
 def coin_panel(ax: Axes, curve: np.ndarray, colour: str, peak_name: str) -> str:
-    """Draw a curve over θ, mark its highest point, and say where that is."""
-    theta = COIN_CHANCES
-    ax.plot(theta[::20], curve[::20], color=colour)
-    ax.fill([0, *theta[::20], 1], [0, *curve[::20], 0], color=colour, alpha=0.15, linewidth=0)
+    """Draws a curve over θ and marks its highest point. Returns words that say where that is."""
+    # The fine grid is for finding the peak. A coarser one draws faster, and looks the same.
+    theta = COIN_CHANCES[::20]
+    heights = curve[::20]
+    ax.plot(theta, heights, color=colour)
+    ax.fill([0, *theta, 1], [0, *heights, 0], color=colour, alpha=0.15, linewidth=0)
     ax.set(xlabel="θ, the chance of heads", xlim=(0, 1), ylim=(0, 1.12 * curve.max()))
     if np.ptp(curve) == 0:
         return "flat"
-    peak = theta[curve.argmax()]
+    peak = COIN_CHANCES[curve.argmax()]
     ax.plot([peak, peak], [0, curve.max()], "o:", color=colour, markevery=[1], clip_on=False)
     return f"{peak_name} {peak:.2f}"
 
 
 @drawing
 def draw_likelihoods() -> tuple[Figure, str]:
-    """The likelihood of θ after HHTHT, and after a single head."""
+    """Draws the likelihood of θ after HHTHT, and after a single head."""
     figure, panels = new_figure(2, height=3.2, legend=False)
     for ax, tosses in zip(panels, ["HHTHT", "H"], strict=True):
-        peak = coin_panel(ax, toss_likelihood(tosses.count("H"), tosses.count("T")), BLUE, "θ =")
+        likelihood = toss_likelihood(tosses.count("H"), tosses.count("T"))
+        peak = coin_panel(ax, likelihood, BLUE, "θ =")
         ax.set(title=f"Tosses {tosses}: highest at {peak}", ylabel="probability of these tosses")
     return figure, (
         "Two likelihood curves. For the tosses HHTHT, a hill with its top at θ = 0.6. For a "
@@ -44,9 +47,10 @@ def draw_likelihoods() -> tuple[Figure, str]:
 
 @drawing
 def draw_coin(heads: int, tails: int, strength: int) -> tuple[Figure, str]:
-    """The prior Beta(strength, strength), the likelihood of the tosses, and their product."""
+    """Draws the prior Beta(strength, strength), the tosses' likelihood, and their product."""
     figure, panels = new_figure(3, width=8.1, height=2.7, legend=False, reuse="coin")
-    prior, likelihood = toss_likelihood(1, 1) ** (strength - 1), toss_likelihood(heads, tails)
+    prior = toss_likelihood(1, 1) ** (strength - 1)
+    likelihood = toss_likelihood(heads, tails)
     curves = [
         ("Prior", prior, GREEN, "peak at"),
         ("× Likelihood", likelihood, BLUE, "MLE"),
@@ -54,8 +58,10 @@ def draw_coin(heads: int, tails: int, strength: int) -> tuple[Figure, str]:
     ]
     titles = []
     for ax, (name, curve, colour, peak_name) in zip(panels, curves, strict=True):
-        titles.append(f"{name}: {coin_panel(ax, curve / curve.max(), colour, peak_name)}")
-        ax.set(title=titles[-1], ylabel="height (top = 1)", xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
+        peak = coin_panel(ax, curve / curve.max(), colour, peak_name)
+        title = f"{name}: {peak}"
+        titles.append(title)
+        ax.set(title=title, ylabel="height (top = 1)", xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
     return figure, (
         f"Three curves over θ. Heads: {heads}, tails: {tails}, prior Beta({strength}, {strength}). "
         f"{'. '.join(titles)}."

@@ -1,4 +1,4 @@
-"""Reading handwritten digits from few examples: least squares against ridge, on real data.
+"""Draws how least squares and ridge read handwritten digits from few examples.
 
 `trainer` is the notebook's `train_reader`, which uses the reader's own ridge. Where it is None,
 scikit-learn's ridge stands in.
@@ -6,6 +6,7 @@ scikit-learn's ridge stands in.
 
 import functools
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -25,23 +26,29 @@ FEW_IMAGES = 60
 FULL_COLOUR_CAP = 0.3
 
 
+class DigitModel(NamedTuple):
+    """Holds a trained digit reader."""
+
+    weights: np.ndarray  # a column for each digit
+    accuracy: float  # on the images that it was not trained on
+
+
 @functools.cache
 def all_digits() -> tuple[np.ndarray, np.ndarray]:
-    """A row for each image, holding a 1 and then 64 pixels from 0 to 1; and each one's digit."""
+    """Returns X, whose rows hold a 1 and then 64 pixels from 0 to 1, and each row's digit."""
     pixels, digits = load_digits(return_X_y=True)
     return np.column_stack([np.ones(len(digits)), pixels / 16]), digits
 
 
 def shuffled_rows(seed: int) -> np.ndarray:
-    """The images' row numbers. A model is trained on the first few, and tested on the rest."""
-    return np.random.default_rng(seed).permutation(len(all_digits()[1]))
+    """Returns the images' row numbers. The first few are for training, and the rest for testing."""
+    _, digits = all_digits()
+    return np.random.default_rng(seed).permutation(len(digits))
 
 
 @functools.cache
-def trained_on(
-    n_images: int, lam: float, seed: int, trainer: Trainer | None
-) -> tuple[np.ndarray, float]:
-    """The weights, a column for each digit, and their test accuracy. λ = 0 is least squares."""
+def trained_on(n_images: int, lam: float, seed: int, trainer: Trainer | None) -> DigitModel:
+    """Returns the model that is trained on so many images. λ = 0 is least squares."""
     X, digits = all_digits()
     training, test = np.split(shuffled_rows(seed), [n_images])
     targets = np.eye(10)[digits[training]]
@@ -51,46 +58,55 @@ def trained_on(
         weights = np.asarray(trainer(X[training], digits[training], lam))
     else:
         weights = scikit_learn_weights(X[training], targets, lam).T
-    return weights, float(np.mean((X[test] @ weights).argmax(axis=1) == digits[test]))
+    predicted = (X[test] @ weights).argmax(axis=1)
+    accuracy = float(np.mean(predicted == digits[test]))
+    return DigitModel(weights, accuracy)
 
 
 def ridge_name(trainer: Trainer | None) -> str:
-    """Whose ridge a picture shows."""
+    """Returns words that say whose ridge a picture shows."""
     return "your ridge" if trainer else "scikit-learn's ridge"
 
 
 def paint_images(ax: Axes, images: np.ndarray, columns: int) -> None:
-    """A grid of 8 × 8 images, given as rows of values from -1 (vermilion) to 1 (blue)."""
-    # The strength goes into the opacity, so that zero takes the colour of the page.
+    """Draws a grid of 8 × 8 images, given as rows of values from -1 (vermilion) to 1 (blue)."""
     rows = len(images) // columns
-    framed = np.pad(images.reshape(rows, columns, 8, 8), [(0, 0), (0, 0), (2, 1), (1, 1)])
-    sheet = framed.swapaxes(1, 2).reshape(11 * rows, 10 * columns, 1)
-    colours = np.where(sheet > 0, to_rgb(BLUE), to_rgb(VERMILION))
-    extent = (0, 10 * columns, 11 * rows, 0)
-    ax.imshow(np.dstack([colours, np.abs(sheet)]), interpolation="none", extent=extent)
+    # Each image gets 2 blank pixels above it, for a label, and 1 on each other side. So it takes
+    # 11 by 10 pixels of the one large image that is drawn.
+    padded = np.pad(images.reshape(rows, columns, 8, 8), [(0, 0), (0, 0), (2, 1), (1, 1)])
+    height = 11 * rows
+    width = 10 * columns
+    pixels = padded.swapaxes(1, 2).reshape(height, width, 1)
+    colours = np.where(pixels > 0, to_rgb(BLUE), to_rgb(VERMILION))
+    opacity = np.abs(pixels)  # so that zero takes the colour of the page
+    ax.imshow(np.dstack([colours, opacity]), interpolation="none", extent=(0, width, height, 0))
+
+    # The frames are one line, which each NaN breaks.
     row, column = np.divmod(np.arange(len(images)), columns)
     xs = 10 * column[:, None] + [1, 9, 9, 1, 1, np.nan]
     ys = 11 * row[:, None] + [2, 2, 10, 10, 2, np.nan]
     ax.plot(xs.ravel(), ys.ravel(), color=GREY, linewidth=0.6)
-    ax.set(xlim=extent[:2], ylim=extent[2:])
+    ax.set(xlim=(0, width), ylim=(height, 0))
     ax.set_axis_off()
 
 
 def widen(ax: Axes, column: int) -> None:
-    """Give one of two panels the room that axis labels would take."""
+    """Gives one of two panels the room that axis labels would take."""
     ax.set_position((column / 2 + 0.02, 0.12, 0.46, 0.75))
     ax.set_anchor("N")
 
 
 def paint_weights(ax: Axes, weights: np.ndarray) -> str:
-    """Each digit's pixel weights as an image. Returns the colour scale, in words."""
+    """Draws each digit's pixel weights as an image. Returns the colour scale, in words."""
     pixels = weights[1:].T
     largest = np.abs(pixels).max()
     full_colour = min(largest, FULL_COLOUR_CAP)
     paint_images(ax, np.clip(pixels / full_colour, -1, 1), columns=5)
     for digit in range(10):
-        ax.text(10 * (digit % 5) + 5, 11 * (digit // 5) + 1.5, str(digit), ha="center")
-    words = f"largest weight {float(f'{largest:.2g}'):g}; full colour from {full_colour:.2g}"
+        row, column = divmod(digit, 5)
+        ax.text(10 * column + 5, 11 * row + 1.5, str(digit), ha="center")
+    rounded = float(f"{largest:.2g}")
+    words = f"largest weight {rounded:g}; full colour from {full_colour:.2g}"
     ax.text(25, 24, words, ha="center")
     ax.plot([], [], "s", color=BLUE, label="ink here counts for the digit")
     ax.plot([], [], "s", color=VERMILION, label="ink here counts against it")
@@ -99,11 +115,12 @@ def paint_weights(ax: Axes, weights: np.ndarray) -> str:
 
 @drawing
 def draw_digits() -> tuple[Figure, str]:
-    """The training images of the pictures below, in order of their digits."""
+    """Draws the training images of the other pictures, in order of their digits."""
     X, digits = all_digits()
     training = shuffled_rows(DIGITS_SEED)[:FEW_IMAGES]
     figure, (ax,) = new_figure(height=3.3, legend=False)
-    paint_images(ax, X[training[np.argsort(digits[training], kind="stable")], 1:], columns=12)
+    in_order = training[np.argsort(digits[training], kind="stable")]
+    paint_images(ax, X[in_order, 1:], columns=12)
     ax.set_position((0.02, 0.02, 0.96, 0.85))
     ax.set_title(f"All {FEW_IMAGES} training images")
     return figure, (
@@ -114,58 +131,66 @@ def draw_digits() -> tuple[Figure, str]:
 
 @drawing
 def draw_digit_contest(trainer: Trainer | None) -> tuple[Figure, str]:
-    """Test accuracy on 100 splits: least squares, and ridge with λ = 1."""
-    plain = np.array([trained_on(FEW_IMAGES, 0, seed, None)[1] for seed in range(100)])
-    ridge = np.array([trained_on(FEW_IMAGES, 1, seed, trainer)[1] for seed in range(100)])
+    """Draws the test accuracy of least squares, and of ridge with λ = 1, on 100 splits."""
+    plain = np.array([trained_on(FEW_IMAGES, 0, seed, None).accuracy for seed in range(100)])
+    ridge = np.array([trained_on(FEW_IMAGES, 1, seed, trainer).accuracy for seed in range(100)])
     wins = f"Ridge wins {np.sum(ridge > plain)} of 100 splits"
-    names = f"{ridge_name(trainer)}: {ridge.mean():.0%}", f"least squares: {plain.mean():.0%}"
+    ridge_mean = f"{ridge_name(trainer)}: {ridge.mean():.0%}"
+    plain_mean = f"least squares: {plain.mean():.0%}"
     figure, (ax,) = new_figure()
     splits = np.arange(1, 101)
     ax.vlines(splits, plain, ridge, color=GREY, linewidth=0.5, alpha=0.5)
-    ax.plot(splits, ridge, "o", color=GREEN, markersize=4, label=f"{names[0]} on average")
-    ax.plot(splits, plain, "v", color=PURPLE, markersize=4, label=f"{names[1]} on average")
+    ax.plot(splits, ridge, "o", color=GREEN, markersize=4, label=f"{ridge_mean} on average")
+    ax.plot(splits, plain, "v", color=PURPLE, markersize=4, label=f"{plain_mean} on average")
     ax.axhline(0.1, color=GREY, linestyle=":", linewidth=1.5, label="guessing")
     ax.set(title=wins, xlabel="split", ylabel="new images read correctly", ylim=(0, 1))
     ax.yaxis.set_major_formatter("{x:.0%}")
     legend_below(figure)
-    return figure, f"Two marks for each split. {wins}. Average accuracy of {'; of '.join(names)}."
+    return figure, (
+        f"Two marks for each split. {wins}. Average accuracy of {ridge_mean}; of {plain_mean}."
+    )
 
 
 @drawing
 def draw_digit_weights(trainer: Trainer | None) -> tuple[Figure, str]:
-    """The weights of least squares and of ridge with λ = 1, on one split."""
+    """Draws the weights of least squares and of ridge with λ = 1, on one split."""
     figure, panels = new_figure(2, height=3.0)
-    said = []
-    for column, (name, lam) in enumerate([("least squares", 0), (ridge_name(trainer), 1)]):
-        weights, accuracy = trained_on(FEW_IMAGES, lam, DIGITS_SEED, trainer)
-        widen(panels[column], column)
-        panels[column].set_title(title := f"Weights of {name}: {accuracy:.0%} right")
-        said.append(f"{title}; {paint_weights(panels[column], weights)}.")
+    descriptions = []
+    methods = [("least squares", 0), (ridge_name(trainer), 1)]
+    for column, (name, lam) in enumerate(methods):
+        ax = panels[column]
+        model = trained_on(FEW_IMAGES, lam, DIGITS_SEED, trainer)
+        title = f"Weights of {name}: {model.accuracy:.0%} right"
+        widen(ax, column)
+        ax.set_title(title)
+        scale = paint_weights(ax, model.weights)
+        descriptions.append(f"{title}; {scale}.")
     legend_below(figure)
     return figure, (
         "Each digit's weights as a picture. Those of least squares are large, and look like noise. "
-        f"Those of ridge are small, and spread over the strokes. {' '.join(said)}"
+        f"Those of ridge are small, and spread over the strokes. {' '.join(descriptions)}"
     )
 
 
 @drawing
 def draw_digit_reader(n_images: int, lam: float, trainer: Trainer | None) -> tuple[Figure, str]:
-    """Accuracy against the number of images, beside ridge's weights with `n_images` of them."""
-    plain = [trained_on(n, 0, DIGITS_SEED, None)[1] for n in IMAGE_COUNTS]
-    ridge = [trained_on(n, lam, DIGITS_SEED, trainer)[1] for n in IMAGE_COUNTS]
-    place = IMAGE_COUNTS.index(n_images)
-    readout = f"Least squares {plain[place]:.0%}, ridge {ridge[place]:.0%}"
+    """Draws accuracy against the number of images, beside ridge's weights for `n_images`."""
+    plain = [trained_on(n, 0, DIGITS_SEED, None).accuracy for n in IMAGE_COUNTS]
+    ridge = [trained_on(n, lam, DIGITS_SEED, trainer).accuracy for n in IMAGE_COUNTS]
+    position = IMAGE_COUNTS.index(n_images)
+    readout = f"Least squares {plain[position]:.0%}, ridge {ridge[position]:.0%}"
     figure, (left, right) = new_figure(2, height=3.6, reuse="digits")
     left.plot(ridge, "o-", color=GREEN, label=ridge_name(trainer))
     left.plot(plain, "v--", color=PURPLE, label="least squares")
-    left.axvspan(place - 0.4, place + 0.4, color=GREY, alpha=0.18, linewidth=0)
+    left.axvspan(position - 0.4, position + 0.4, color=GREY, alpha=0.18, linewidth=0)
     left.set_xticks(range(len(IMAGE_COUNTS)), map(str, IMAGE_COUNTS))
     left.set(title=readout, xlabel="training images", ylabel="new images read correctly")
     left.set(xlim=(-0.5, len(IMAGE_COUNTS) - 0.5), ylim=(0, 1))
     left.yaxis.set_major_formatter("{x:.0%}")
     widen(right, 1)
     right.set_title(f"Ridge's weights at λ = {lam:g}")
-    scale = paint_weights(right, trained_on(n_images, lam, DIGITS_SEED, trainer)[0])
+    model = trained_on(n_images, lam, DIGITS_SEED, trainer)
+    scale = paint_weights(right, model.weights)
     legend_below(figure)
     return figure, (
         f"Accuracy against the number of training images. With {n_images} and λ = {lam:g}: "

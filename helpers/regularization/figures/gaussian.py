@@ -1,4 +1,4 @@
-"""The bell curve, and the two places where ridge regression assumes one."""
+"""Draws the bell curve, and the two places where ridge regression assumes one."""
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -20,7 +20,7 @@ from helpers.style import (
 
 @drawing
 def draw_two_assumptions() -> tuple[Figure, str]:
-    """Gaussian noise around a line, and a Gaussian prior on a weight."""
+    """Draws Gaussian noise around a line, and a Gaussian prior on a weight."""
     figure, (left, right) = new_figure(2)
     ends = np.array([-1.1, 1.1])
     left.plot(ends, true_line(ends), color=INK, label="line")
@@ -47,16 +47,16 @@ def draw_two_assumptions() -> tuple[Figure, str]:
 
 @drawing
 def draw_gaussians() -> tuple[Figure, str]:
-    """Three bell curves with different means and variances."""
+    """Draws three bell curves with different means and variances."""
     figure, (ax,) = new_figure(height=3.5)
     z = np.linspace(-6, 6, 401)
-    for mean, variance, colour, line in [
+    for mean, variance, colour, dashes in [
         (0, 1, BLUE, "-"),
         (0, 4, GREEN, "--"),
         (3, 0.25, VERMILION, "-."),
     ]:
         density = norm.pdf(z, mean, np.sqrt(variance))
-        ax.plot(z, density, line, color=colour, label=f"mean {mean}, variance {variance}")
+        ax.plot(z, density, dashes, color=colour, label=f"mean {mean}, variance {variance}")
     ax.set(title="The mean places the bell; the variance widens it", xlabel="z", ylabel="density")
     ax.set_ylim(bottom=0)
     legend_below(figure)

@@ -1,4 +1,4 @@
-"""The shapes of the L2, L1 and elastic-net penalties, and where the loss's ellipses touch them."""
+"""Draws the regions of the L2, L1 and elastic-net penalties, and the ellipses that touch them."""
 
 import functools
 
@@ -21,50 +21,53 @@ from helpers.style import (
     new_figure,
 )
 
-GEOMETRY_L1_SHARES = {"L2 (ridge)": 0.0, "L1 (lasso)": 1.0, "Elastic net": 0.5}
+L1_SHARES = {"L2 (ridge)": 0.0, "L1 (lasso)": 1.0, "Elastic net": 0.5}
 GEOMETRY_LAMBDAS = tuple(step / 4 for step in range(13))
 GEOMETRY_LEAST_SQUARES = (2.0, 0.9)
 
 
 def two_weight_problem() -> tuple[np.ndarray, np.ndarray]:
-    """X and y with two related features, which tilts the ellipses."""
+    """Returns X and y with two related features, which tilts the ellipses."""
     X = np.linalg.cholesky([[1, -0.4], [-0.4, 1]]).T
     return X, X @ GEOMETRY_LEAST_SQUARES
 
 
 @functools.cache
 def touching_point(l1_share: float, lam: float) -> np.ndarray:
-    """The weights that minimize ‖y - Xw‖² + λ (share · L1 + (1 - share) · L2)."""
+    """Returns the weights that minimize ‖y - Xw‖² + λ (l1_share · L1 + (1 - l1_share) · L2)."""
     X, y = two_weight_problem()
     if lam * l1_share == 0:
         return scikit_learn_weights(X, y, lam)
     # scikit-learn divides the squared error by 2n, and halves the L2 term.
-    l1, l2 = lam * l1_share / (2 * len(y)), lam * (1 - l1_share) / len(y)
+    l1 = lam * l1_share / (2 * len(y))
+    l2 = lam * (1 - l1_share) / len(y)
     model = ElasticNet(alpha=l1 + l2, l1_ratio=l1 / (l1 + l2), fit_intercept=False, tol=1e-10)
     return model.fit(X, y).coef_ + 0.0  # adding 0 turns -0.0 into 0.0
 
 
 def geometry_panel(ax: Axes, penalty: str, lam: float) -> str:
-    """Draw the region and the ellipse that touches it, and say where they touch."""
+    """Draws the region and the ellipse that touches it. Returns words that say where they touch."""
     X, y = two_weight_problem()
-    share = GEOMETRY_L1_SHARES[penalty]
+    share = L1_SHARES[penalty]
     w = touching_point(share, lam)
     angle = np.linspace(0, 2 * np.pi, 121)
     circle = np.array([np.cos(angle), np.sin(angle)])
 
     # In each direction, the edge is at the radius r that solves a·r² + b·r = limit.
     limit = share * np.abs(w).sum() + (1 - share) * w @ w
-    a, b = 1 - share, share * np.abs(circle).sum(axis=0)
+    a = 1 - share
+    b = share * np.abs(circle).sum(axis=0)
     edge = circle * 2 * limit / (b + np.sqrt(b**2 + 4 * a * limit))
     ax.fill(*edge, facecolor=(GREEN, 0.25), edgecolor=GREEN, lw=1.5, label="allowed weights")
 
     def ellipse(size: float) -> np.ndarray:
+        """Returns the weights at which ‖y - Xw‖ has this size, as two rows."""
         return np.linalg.solve(X, y[:, None] + size * circle)
 
-    reach = float(np.linalg.norm(y - X @ w))
-    for size in (reach / 3, 2 * reach / 3):
+    touching_size = float(np.linalg.norm(y - X @ w))
+    for size in (touching_size / 3, 2 * touching_size / 3):
         ax.plot(*ellipse(size), color=BLUE, linewidth=0.8, alpha=0.45)
-    ax.plot(*ellipse(reach), color=BLUE, lw=1.8, label="equal error")
+    ax.plot(*ellipse(touching_size), color=BLUE, lw=1.8, label="equal error")
     ax.plot(*GEOMETRY_LEAST_SQUARES, "+", color=INK, ms=11, mew=2, label="least squares")
     ax.plot(*w, "o", color=VERMILION, ms=9, mec="white", zorder=5, label="solution")
     ax.axhline(0, color=GREY, linewidth=0.6)
@@ -77,7 +80,7 @@ def geometry_panel(ax: Axes, penalty: str, lam: float) -> str:
 
 @drawing
 def draw_circle_and_diamond() -> tuple[Figure, str]:
-    """The L2 and L1 regions side by side, each touched by its ellipse."""
+    """Draws the L2 and L1 regions side by side, each touched by its ellipse."""
     figure, (left, right) = new_figure(2, height=4.3)
     circle = geometry_panel(left, "L2 (ridge)", 1.25)
     diamond = geometry_panel(right, "L1 (lasso)", 1.25)
@@ -91,18 +94,15 @@ def draw_circle_and_diamond() -> tuple[Figure, str]:
 
 @drawing
 def draw_penalty(penalty: str, lam: float) -> tuple[Figure, str]:
-    """One of GEOMETRY_L1_SHARES at this λ, beside both weights at every λ."""
+    """Draws one penalty's region at this λ, beside both weights at every λ."""
     figure, (left, right) = new_figure(2, height=4.3, reuse="penalty")
     solution = geometry_panel(left, penalty, lam)
-    path = np.array(
-        [touching_point(GEOMETRY_L1_SHARES[penalty], each) for each in GEOMETRY_LAMBDAS]
-    ).T
-    left.plot(*path, ":", color=VERMILION, linewidth=1.5, label="its path")
-    right.plot(GEOMETRY_LAMBDAS, path[0], color=INK, label="w₁")
-    right.plot(GEOMETRY_LAMBDAS, path[1], "--", color=PURPLE, label="w₂")
-    right.plot(
-        [lam, lam], touching_point(GEOMETRY_L1_SHARES[penalty], lam), "o", color=VERMILION, ms=8
-    )
+    share = L1_SHARES[penalty]
+    w1, w2 = np.transpose([touching_point(share, other) for other in GEOMETRY_LAMBDAS])
+    left.plot(w1, w2, ":", color=VERMILION, linewidth=1.5, label="its path")
+    right.plot(GEOMETRY_LAMBDAS, w1, color=INK, label="w₁")
+    right.plot(GEOMETRY_LAMBDAS, w2, "--", color=PURPLE, label="w₂")
+    right.plot([lam, lam], touching_point(share, lam), "o", color=VERMILION, ms=8)
     right.axhline(0, color=GREY, linewidth=0.6, zorder=1)
     right.set(title="The two weights as λ grows", xlabel="λ", ylabel="weight", ylim=(-0.1, 2.1))
     right.set(xlim=(-0.15, 3.15), xticks=range(4), yticks=range(3))
@@ -113,8 +113,13 @@ def draw_penalty(penalty: str, lam: float) -> tuple[Figure, str]:
 explore_penalty = Explorer(
     draw_penalty,
     {
-        "penalty": Control("Penalty", tuple(GEOMETRY_L1_SHARES), "L1 (lasso)"),
+        "penalty": Control("Penalty", tuple(L1_SHARES), "L1 (lasso)"),
         "lam": Control("λ", GEOMETRY_LAMBDAS, 0.75),
     },
-    stills=[{}, *({"penalty": penalty, "lam": 2} for penalty in GEOMETRY_L1_SHARES)],
+    stills=[
+        {},
+        {"penalty": "L2 (ridge)", "lam": 2},
+        {"penalty": "L1 (lasso)", "lam": 2},
+        {"penalty": "Elastic net", "lam": 2},
+    ],
 )

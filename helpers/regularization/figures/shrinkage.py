@@ -1,4 +1,4 @@
-"""What the ridge penalty does to a fit and to its weights."""
+"""Draws what the ridge penalty does to a fit and to its weights."""
 
 from collections.abc import Callable, Sequence
 
@@ -30,25 +30,31 @@ from helpers.style import (
 
 
 def scikit_learn_weights(X: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
-    """The weights of equation (1). With several columns of y, a row of weights for each."""
+    """Returns the weights of equation (1). If y has several columns, there is a row for each."""
     return Ridge(alpha=lam, fit_intercept=False, solver="svd").fit(X, y).coef_
 
 
 def plot_in_words(ax: Axes) -> str:
-    """Alt text for any plot of points and lines: how many points, and where each line runs."""
-    points = sum(np.shape(dots.get_offsets())[0] for dots in ax.collections)
-    words = [f"Your plot, with {points} points."]
+    """Returns alt text for any plot: how many points it has, and where each line runs."""
+    n_points = sum(np.shape(dots.get_offsets())[0] for dots in ax.collections)
+    sentences = [f"Your plot, with {n_points} points."]
     for line in ax.lines:
-        label, corners = str(line.get_label()), np.asarray(line.get_xydata())
-        if len(corners):
-            name = "A line with no label" if label.startswith("_") else f"The line {label}"
-            start, end = (f"({x:.2f}, {y:.2f})" for x, y in corners[[0, -1]])
-            words.append(f"{name} runs from {start} to {end}.")
-    return " ".join(words if ax.lines else [*words, "It has no lines yet."])
+        points = np.asarray(line.get_xydata())
+        if not len(points):
+            continue
+        label = str(line.get_label())
+        # Matplotlib gives a line without a label one that starts with an underscore.
+        name = "A line with no label" if label.startswith("_") else f"The line {label}"
+        start = "({:.2f}, {:.2f})".format(*points[0])
+        end = "({:.2f}, {:.2f})".format(*points[-1])
+        sentences.append(f"{name} runs from {start} to {end}.")
+    if not ax.lines:
+        sentences.append("It has no lines yet.")
+    return " ".join(sentences)
 
 
 def show_plot() -> None:
-    """Like `plt.show()`, but each figure gets alt text, for those who use a screen reader."""
+    """Shows the open figures as `plt.show()` does, but each with alt text for screen readers."""
     if not in_notebook():
         plt.show()
         return
@@ -56,18 +62,20 @@ def show_plot() -> None:
         if list(figure.get_size_inches()) == list(plt.rcParams["figure.figsize"]):
             figure.set_size_inches(5.2, 3.7)  # like the lesson's own, which a phone can show
         figure.tight_layout()
-        Picture(figure, " ".join(map(plot_in_words, figure.axes))).show()
+        alt = " ".join(plot_in_words(ax) for ax in figure.axes)
+        Picture(figure, alt).show()
         plt.close(figure)
 
 
 @drawing
 def draw_shifted_data() -> tuple[Figure, str]:
-    """Ridge with and without a free intercept, before and after 100 is added to y."""
+    """Draws ridge with and without a free intercept, before and after 100 is added to y."""
     x, y = noisy_line(8, seed=1)
     figure, panels = new_figure(2)
     cases = [("The eight points", y), ("The same points with 100 added to y", y + 100)]
     for ax, (title, target) in zip(panels, cases, strict=True):
-        penalized = Polynomial(scikit_learn_weights(np.vander(x, 2, increasing=True), target, 3))
+        X = np.vander(x, 2, increasing=True)
+        penalized = Polynomial(scikit_learn_weights(X, target, lam=3))
         free = Ridge(alpha=3).fit(x[:, None], target)
         ax.scatter(x, target, label="data", **TRAINING_POINTS)
         ax.plot(x, penalized(x), "--", color=VERMILION, label="every weight penalized")
@@ -83,10 +91,12 @@ def draw_shifted_data() -> tuple[Figure, str]:
 
 @drawing
 def draw_lambda(lam: float, solver: Callable | None = None) -> tuple[Figure, str]:
-    """Degree 9 on ten points, fitted by the reader's `solver` or else by scikit-learn."""
+    """Draws a fit of degree 9 to ten points, by the reader's `solver` or else by scikit-learn."""
     x, y = noisy_sine(10, SINE_SEED)
     new_x, new_y = noisy_sine(200, SINE_TEST_SEED)
-    w = np.asarray((solver or scikit_learn_weights)(np.vander(x, 10, increasing=True), y, lam))
+    fit = solver or scikit_learn_weights
+    powers = np.vander(x, 10, increasing=True)
+    w = np.asarray(fit(powers, y, lam))
     curve = Polynomial(w)
     errors = (
         f"MSE: training {mean_squared_error(y, curve(x)):.2f}, "
@@ -122,15 +132,16 @@ explore_lambda = Explorer(
 
 @drawing
 def draw_contest(without: Sequence[float], with_ridge: Sequence[float]) -> tuple[Figure, str]:
-    """Test errors on many samples: least squares along, ridge up."""
+    """Draws a dot for each sample: the test MSE of least squares along, and that of ridge up."""
     wins = f"Ridge has the lower test MSE in {np.less(with_ridge, without).sum()} of {len(without)}"
-    medians = f"median {np.median(without):.2f}", f"median {np.median(with_ridge):.2f}"
+    plain_median = f"median {np.median(without):.2f}"
+    ridge_median = f"median {np.median(with_ridge):.2f}"
     figure, (ax,) = new_figure()
     ax.scatter(without, with_ridge, color=BLUE, s=22, alpha=0.6, lw=0, label="one training sample")
     ax.plot([0.07, 1], [0.07, 1], "--", color=GREY, linewidth=1.5, label="a tie")
     ax.set(xscale="log", yscale="log", title=f"{wins} samples", xlim=(0.07, None), ylim=(0.07, 1))
-    ax.set(xlabel=f"test MSE of least squares ({medians[0]})")
-    ax.set(ylabel=f"test MSE of ridge ({medians[1]})")
+    ax.set(xlabel=f"test MSE of least squares ({plain_median})")
+    ax.set(ylabel=f"test MSE of ridge ({ridge_median})")
     ax.xaxis.set_major_formatter("{x:g}")
     ax.set_yticks([0.1, 0.2, 0.5, 1], ["0.1", "0.2", "0.5", "1"])
     ax.minorticks_off()
@@ -138,6 +149,6 @@ def draw_contest(without: Sequence[float], with_ridge: Sequence[float]) -> tuple
     ax.text(1.2, 0.45, "ridge wins")
     legend_below(figure)
     return figure, (
-        f"A dot for each sample. {wins} samples: {medians[1]}, against {medians[0]} for least "
-        "squares, whose errors are also far more spread out."
+        f"A dot for each sample. {wins} samples: {ridge_median}, against {plain_median} for "
+        "least squares, whose errors are also far more spread out."
     )
