@@ -1,1 +1,1 @@
-"""The code of the assignment `ridge-in-practice`."""
+"""Holds the code of the assignment `ridge-in-practice`."""

@@ -1,7 +1,8 @@
-"""What the calls that an answer makes can show: which rows each round trained and scored on.
+"""Finds mistakes in the calls that an answer makes, such as which rows each round trained on.
 
-The self-checks use these in the notebook, so they are public and hold no answer. Each gives a
-sentence on what it saw, or None; the last two draw it.
+An *observer* is a `Mistake`'s `seen` function. It gets the watched calls and the answer's
+arguments, and returns a sentence on what it saw, or None. `call[0]` is a call's first argument.
+The self-checks use these in the notebook, so they are public and hold no answer.
 """
 
 import itertools
@@ -13,20 +14,29 @@ import numpy as np
 from course.exercises.watching import Call, Grid, Watched, rows_of
 from course.exercises.wording import counted, listed, written
 
-MOST_LINES = 12
+MOST_LINES_DRAWN = 12
 STATISTICS = ["mean", "std", "var", "_mean", "_std", "_var"]  # the last three are arrays' methods
 AVERAGES = ["mean", "average", "median", "sum", "_mean", "_sum"]
 
 
 @dataclass
 class Round:
-    """One fit in Exercise 2.9b. `fold` is the one that it stands for."""
+    """Records one fit in Exercise 2.9b, by its row numbers."""
 
     number: int
-    fit: Call
     trained: list[int]
     scored: list[int] = field(default_factory=list)
-    fold: list[int] = field(default_factory=list)
+    fold: list[int] = field(default_factory=list)  # the given fold that it stands for, sorted
+
+    @property
+    def trained_and_scored(self) -> set[int]:
+        """Returns the rows that the model was both fitted to and scored on."""
+        return set(self.trained) & set(self.scored)
+
+    @property
+    def trained_on_fold(self) -> bool:
+        """Says whether the model was fitted to just the rows that it should have left out."""
+        return sorted(self.trained) == self.fold
 
 
 def rounds_of(watched: Watched, X: np.ndarray, y: Any, lam: float, folds: list) -> list[Round]:
@@ -37,56 +47,68 @@ def rounds_of(watched: Watched, X: np.ndarray, y: Any, lam: float, folds: list) 
         if rows is None:
             return []
         if call.name == "fit":
-            rounds.append(Round(len(rounds) + 1, call, rows))
+            rounds.append(Round(number=len(rounds) + 1, trained=rows))
         elif rounds:
             rounds[-1].scored += rows
     given = [sorted(fold.tolist()) for fold in folds]
-    is_reordered = sorted(sorted(one.scored) for one in rounds) == sorted(given)
-    for one, fold in zip(rounds, given, strict=False):
-        is_short = len(rounds) < len(given) and sorted(one.scored) in given
-        one.fold = sorted(one.scored) if is_reordered or is_short else fold
+    scored = [sorted(round_.scored) for round_ in rounds]
+    takes_every_fold = sorted(scored) == sorted(given)
+    for round_, fold in zip(rounds, given, strict=False):
+        # An answer may take the folds in another order, or skip some.
+        takes_some_folds = len(rounds) < len(given) and sorted(round_.scored) in given
+        if takes_every_fold or takes_some_folds:
+            round_.fold = sorted(round_.scored)
+        else:
+            round_.fold = fold
     return rounds
 
 
 def trains_on_scored_rows(watched: Watched, *data: Any) -> str | None:
-    for one in rounds_of(watched, *data):
-        if shared := set(one.trained) & set(one.scored):
+    """Reports a model that was scored on rows that it had trained on."""
+    for round_ in rounds_of(watched, *data):
+        if shared := round_.trained_and_scored:
             return f"A model was scored on {counted(len(shared), 'row')} that it had trained on."
     return None
 
 
 def trains_on_the_fold(watched: Watched, *data: Any) -> str | None:
-    for one in rounds_of(watched, *data):
-        if sorted(one.trained) == one.fold:
-            return f"Round {one.number} trained on just the rows of its own fold."
+    """Reports a round that trained on its fold, and not on the other rows."""
+    for round_ in rounds_of(watched, *data):
+        if round_.trained_on_fold:
+            return f"Round {round_.number} trained on just the rows of its own fold."
     return None
 
 
 def trains_on_other_rows(watched: Watched, X: np.ndarray, *rest: Any) -> str | None:
-    for one in rounds_of(watched, X, *rest):
-        outside = [row for row in range(len(X)) if row not in one.fold]
-        is_told = set(one.trained) & set(one.scored) or sorted(one.trained) == one.fold
-        if not one.fold or is_told or sorted(one.trained) == outside:
+    """Reports a round whose training rows are not just those outside its fold."""
+    for round_ in rounds_of(watched, X, *rest):
+        outside = [row for row in range(len(X)) if row not in round_.fold]
+        if round_.trained_and_scored or round_.trained_on_fold:  # other observers report these
             continue
-        if len(one.trained) != len(outside):
-            trained = f"Round {one.number} trained on {counted(len(one.trained), 'row')}"
+        if not round_.fold or sorted(round_.trained) == outside:
+            continue
+        if len(round_.trained) != len(outside):
+            trained = f"Round {round_.number} trained on {counted(len(round_.trained), 'row')}"
             return f"{trained}, and there are {len(outside)} outside its fold."
-        if sorted(one.scored) in ([], one.fold):
-            return (
-                f"Round {one.number} trained on the rows {one.trained}, and its fold is {one.fold}."
-            )
+        if sorted(round_.scored) in ([], round_.fold):
+            trained = f"Round {round_.number} trained on the rows {round_.trained}"
+            return f"{trained}, and its fold is {round_.fold}."
     return None
 
 
 def scores_other_rows(watched: Watched, *data: Any) -> str | None:
-    for one in rounds_of(watched, *data):
-        is_told = set(one.trained) & set(one.scored) or sorted(one.trained) == one.fold
-        if one.scored and one.fold and not is_told and sorted(set(one.scored)) != one.fold:
-            return f"Round {one.number} scored the rows {one.scored}, and its fold is {one.fold}."
+    """Reports a round that scored other rows than those of its fold."""
+    for round_ in rounds_of(watched, *data):
+        if round_.trained_and_scored or round_.trained_on_fold:  # other observers report these
+            continue
+        if round_.scored and round_.fold and sorted(set(round_.scored)) != round_.fold:
+            scored = f"Round {round_.number} scored the rows {round_.scored}"
+            return f"{scored}, and its fold is {round_.fold}."
     return None
 
 
 def other_number_of_rounds(watched: Watched, X: Any, y: Any, lam: Any, folds: list) -> str | None:
+    """Reports more or fewer fits than there are folds."""
     rounds = rounds_of(watched, X, y, lam, folds)
     if not rounds or watched.error or len(rounds) == len(folds):
         return None
@@ -94,6 +116,7 @@ def other_number_of_rounds(watched: Watched, X: Any, y: Any, lam: Any, folds: li
 
 
 def other_alpha(watched: Watched, X: Any, y: Any, lam: float, folds: Any) -> str | None:
+    """Reports a `Ridge` whose alpha is not the given λ."""
     for call in watched.calls("fit"):
         if type(call.owner).__name__ == "Ridge" and call.settings["alpha"] != lam:
             alpha = written(call.settings["alpha"])
@@ -102,6 +125,7 @@ def other_alpha(watched: Watched, X: Any, y: Any, lam: float, folds: Any) -> str
 
 
 def no_intercept(watched: Watched, *_: Any) -> str | None:
+    """Reports a model that was fitted without an intercept."""
     for call in watched.calls("fit"):
         if call.settings.get("fit_intercept") is False:
             return "A model was fitted with `fit_intercept` switched off."
@@ -109,6 +133,7 @@ def no_intercept(watched: Watched, *_: Any) -> str | None:
 
 
 def other_model(watched: Watched, *_: Any) -> str | None:
+    """Reports a fitted model that is not a `Ridge`."""
     for call in watched.calls("fit"):
         kind = type(call.owner).__name__
         if hasattr(call.owner, "predict") and kind not in ("Ridge", "Pipeline"):
@@ -117,6 +142,7 @@ def other_model(watched: Watched, *_: Any) -> str | None:
 
 
 def table_flattened(watched: Watched, X: np.ndarray, *_: Any) -> str | None:
+    """Reports a call of `delete` that did not take rows out of X."""
     for call in watched.calls("delete"):
         if np.ndim(call[0]) == 2 and call.arguments["axis"] is None:
             return "`delete` was given no axis, so it flattened X into one row of numbers."
@@ -126,6 +152,7 @@ def table_flattened(watched: Watched, X: np.ndarray, *_: Any) -> str | None:
 
 
 def position_returned(watched: Watched, *_: Any) -> str | None:
+    """Reports a result that looks like a position in an array."""
     if isinstance(watched.result, np.integer) and watched.result > 1:
         return f"You return the whole number {watched.result}."
     return None
@@ -134,12 +161,12 @@ def position_returned(watched: Watched, *_: Any) -> str | None:
 def statistics_of(watched: Watched, table: np.ndarray) -> list[Call]:
     """Returns the means and spreads that were taken of this very table."""
     calls = watched.calls(*STATISTICS)
-    return [c for c in calls if np.shape(c[0]) == table.shape and np.array_equal(c[0], table)]
+    return [call for call in calls if np.array_equal(call[0], table)]
 
 
 def along_rows(watched: Watched, table: np.ndarray, *_: Any) -> str | None:
-    calls = statistics_of(watched, table)
-    for call in calls:
+    """Reports a mean or a spread that was not taken down each column."""
+    for call in statistics_of(watched, table):
         name = call.name.lstrip("_")
         if call.arguments["axis"] in (1, -1):
             return f"`{name}` was taken along each row."
@@ -149,12 +176,14 @@ def along_rows(watched: Watched, table: np.ndarray, *_: Any) -> str | None:
 
 
 def statistic_of_test_set(watched: Watched, X_train: Any, X_test: np.ndarray) -> str | None:
+    """Reports a mean or a spread that was taken of the test set."""
     for call in statistics_of(watched, X_test):
         return f"`{call.name.lstrip('_')}` was taken of the test set."
     return None
 
 
 def other_count(watched: Watched, *_: Any) -> str | None:
+    """Reports a spread that divides by n - 1."""
     for call in watched.calls(*STATISTICS):
         if call.arguments.get("ddof") == 1:
             return f"`{call.name.lstrip('_')}` divided by one less than the count."
@@ -162,23 +191,28 @@ def other_count(watched: Watched, *_: Any) -> str | None:
 
 
 def model_scores_itself(watched: Watched, *_: Any) -> str | None:
+    """Reports a result that comes from a model's `score` method, which gives R²."""
     scores = [call.result for call in watched.calls("score")]
+    if not scores:
+        return None
     returned = np.ravel(watched.result)[-1:]
-    if scores and np.isclose(abs(returned), [abs(scores[-1]), abs(np.mean(scores))]).any():
+    last_or_mean = np.array([scores[-1], np.mean(scores)])
+    if np.isclose(abs(returned), abs(last_or_mean)).any():
         return "Your number comes from the model's own `score` method."
     return None
 
 
 def root_taken(watched: Watched, X: Any, y: Any, X_test: Any, y_test: Any, *_: Any) -> str | None:
+    """Reports a test error that is the square root of the MSE."""
     predictions = watched.calls("predict")[-1].result
-    length = np.linalg.norm(predictions - y_test)
-    reported = watched.result[1]
-    if np.isclose(reported, length / len(y_test) ** 0.5):
+    root_of_mse = np.linalg.norm(predictions - y_test) / len(y_test) ** 0.5
+    if np.isclose(watched.result[1], root_of_mse):
         return "Your second number is the square root of your final model's test MSE."
     return None
 
 
 def max_given_an_axis(watched: Watched, *_: Any) -> str | None:
+    """Reports a call such as `np.max(z, 0)`, whose second argument is taken for an axis."""
     for call in watched.calls("max", "amax", "min", "amin"):
         if call.arguments.get("axis") is not None and np.ndim(call[0]) < 2:
             return f"NumPy's `{call.name}` took {written(call[1])} for an axis."
@@ -186,13 +220,14 @@ def max_given_an_axis(watched: Watched, *_: Any) -> str | None:
 
 
 def scaler_fitted(watched: Watched, *_: Any) -> str | None:
+    """Reports that a scaler was fitted."""
     for call in watched.calls("fit"):
         if "Scaler" in repr(call.owner):
             return "Your code fits a scaler."
     return None
 
 
-def validations(watched: Watched) -> list[Call]:
+def cross_validations(watched: Watched) -> list[Call]:
     """Returns the calls in Exercise 2.11 that cross-validate a model."""
     return watched.calls("cross_val_score", "cross_validate")
 
@@ -212,39 +247,51 @@ def final_fit(watched: Watched) -> Call | None:
     return last if is_model else None
 
 
+def count_test_rows(rows: Any, X: np.ndarray, X_test: np.ndarray) -> int:
+    """Returns how many of these rows are test rows. It is 0 if some row is in neither set."""
+    positions = rows_of(rows, np.r_[X, X_test]) or []
+    return len([position for position in positions if position >= len(X)])
+
+
 def validates_on_test_rows(watched: Watched, X: Any, y: Any, X_test: Any, *_: Any) -> str | None:
-    for call in validations(watched):
-        rows = rows_of(call[1], np.r_[X, X_test]) or []
-        if seen := sum(row >= len(X) for row in rows):
-            return f"`{call.name}` was given {counted(seen, 'test row')}."
+    """Reports test rows that were given to cross-validation."""
+    for call in cross_validations(watched):
+        if count := count_test_rows(call[1], X, X_test):
+            return f"`{call.name}` was given {counted(count, 'test row')}."
     return None
 
 
 def tests_every_model(watched: Watched, X: Any, y: Any, X_test: Any, *_: Any) -> str | None:
+    """Reports that the test rows were predicted again and again, with no cross-validation."""
     tests = [call for call in watched.calls("predict", "score") if rows_of(call[0], X_test)]
-    if len(tests) < 3 or validations(watched):
+    if len(tests) < 3 or cross_validations(watched):
         return None
     return f"The test rows were predicted {len(tests)} times."
 
 
 def no_validation(watched: Watched, X: Any, *_: Any) -> str | None:
+    """Reports models that were compared on the rows that they had been fitted to."""
     fits = watched.calls("fit")
     used = [call for call in watched.calls("predict", "score") if rows_of(call[0], X)]
-    is_plain = all(len(call[0]) == len(X) and alpha_of(call.settings) is not None for call in fits)
-    if validations(watched) or len(used) < 2 or not is_plain:
+    if cross_validations(watched) or len(used) < 2:
         return None
+    for call in fits:
+        if len(call[0]) != len(X) or alpha_of(call.settings) is None:
+            return None
     return "Each model was scored on the very rows that it had been fitted to."
 
 
 def default_scoring(watched: Watched, *_: Any) -> str | None:
-    for call in validations(watched):
+    """Reports cross-validation that scores by R²."""
+    for call in cross_validations(watched):
         if call.arguments["scoring"] in (None, "r2"):
             return f"`{call.name}` was left to score by R², for which higher is better."
     return None
 
 
 def other_scoring(watched: Watched, *_: Any) -> str | None:
-    for call in validations(watched):
+    """Reports cross-validation that scores by neither R² nor the MSE."""
+    for call in cross_validations(watched):
         scoring = call.arguments["scoring"]
         if isinstance(scoring, str) and scoring not in ("r2", "neg_mean_squared_error"):
             return f"`{call.name}` was asked to score by {scoring!r}."
@@ -252,20 +299,24 @@ def other_scoring(watched: Watched, *_: Any) -> str | None:
 
 
 def validates_unscaled(watched: Watched, X: Any, *_: Any) -> str | None:
-    for call in validations(watched):
+    """Reports that λ was chosen on features in their own units."""
+    for call in cross_validations(watched):
         if type(call[0]).__name__ == "Ridge" and rows_of(call[1], X):
             return f"`{call.name}` was given a plain `Ridge`, and the features in their own units."
     fits = [call for call in watched.calls("fit") if rows_of(call[0], X)]
     for call in fits:
         if type(call.owner).__name__ == "RidgeCV":
             return "`RidgeCV` was given the features in their own units."
-    if sum(type(call.owner).__name__ == "Ridge" and len(call[0]) < len(X) for call in fits) > 1:
+    on_some_rows = [call for call in fits if len(call[0]) < len(X)]
+    plain_ridges = [call for call in on_some_rows if type(call.owner).__name__ == "Ridge"]
+    if len(plain_ridges) > 1:
         return "Your rounds fit a plain `Ridge` to the features in their own units."
     return None
 
 
 def validates_prescaled(watched: Watched, X: Any, *_: Any) -> str | None:
-    for call in validations(watched):
+    """Reports features that were scaled once, before cross-validation."""
+    for call in cross_validations(watched):
         is_scaled = np.allclose(np.std(call[1], axis=0), 1, atol=0.3)
         if is_scaled:
             return f"`{call.name}` was given features that had been standardized already."
@@ -278,8 +329,10 @@ def validates_prescaled(watched: Watched, X: Any, *_: Any) -> str | None:
 def validates_one_model(
     watched: Watched, X: Any, y: Any, X_test: Any, y_test: Any, lams: list[float]
 ) -> str | None:
-    models = [call[0] for call in validations(watched)]
+    """Reports that cross-validation did not see every λ."""
+    models = [call[0] for call in cross_validations(watched)]
     alphas = [alpha_of(model.get_params()) for model in models]
+    # A model that is changed and used again shows only its last λ.
     is_model_reused = len(set(map(id, models))) < len(models)
     if watched.error or not alphas or set(alphas) >= set(lams) or is_model_reused:
         return None
@@ -290,14 +343,20 @@ def validates_one_model(
 def not_the_lowest(
     watched: Watched, X: Any, y: Any, X_test: Any, y_test: Any, lams: list[float]
 ) -> str | None:
+    """Reports a returned λ whose cross-validation error was not the lowest."""
     calls = watched.calls("cross_val_score")
     chosen = watched.result[0]
-    is_plain = all(call.arguments["scoring"] == "neg_mean_squared_error" for call in calls)
+    scores_by_mse = all(call.arguments["scoring"] == "neg_mean_squared_error" for call in calls)
     # The values may have been tried in any order.
     errors = {alpha_of(call[0].get_params()): -np.mean(call.result) for call in calls}
-    if len(calls) != len(lams) or set(errors) != set(lams) or not is_plain or chosen not in lams:
+    if (
+        len(calls) != len(lams)
+        or set(errors) != set(lams)
+        or not scores_by_mse
+        or chosen not in lams
+    ):
         return None
-    errors = {lam: float(f"{errors[lam]:.3g}") for lam in lams}
+    errors = {lam: float(f"{errors[lam]:.3g}") for lam in lams}  # as the message shows them
     if errors[chosen] == min(errors.values()):
         return None
     found = listed([f"{error:g} for λ = {lam:g}" for lam, error in errors.items()])
@@ -305,13 +364,16 @@ def not_the_lowest(
 
 
 def scores_not_averaged(watched: Watched, *_: Any) -> str | None:
+    """Reports that the folds' scores were compared, where their mean is needed."""
     scores = [call.result for call in watched.calls("cross_val_score")]
-    if not scores or any(one is None for one in scores):
+    if not scores or any(result is None for result in scores):
         return None
     count = len(scores[0])
     for call in watched.calls("argmin", "argmax"):
-        is_all = len(scores) > 1 and np.array_equal(abs(np.ravel(call[0])), abs(np.ravel(scores)))
-        if is_all and call.arguments["axis"] is None:
+        if len(scores) < 2:
+            break
+        has_every_score = np.array_equal(abs(np.ravel(call[0])), abs(np.ravel(scores)))
+        if has_every_score and call.arguments["axis"] is None:
             return f"`{call.name}` was given {count} scores for each λ, where one is needed."
     if "truth value of an array" in str(watched.error) and not watched.calls(*AVERAGES):
         return f"Your code has {count} scores for each λ, and compares them where one is needed."
@@ -319,13 +381,15 @@ def scores_not_averaged(watched: Watched, *_: Any) -> str | None:
 
 
 def refits_on_test_rows(watched: Watched, X: Any, y: Any, X_test: Any, *_: Any) -> str | None:
+    """Reports a final model that was fitted to test rows."""
     fit = final_fit(watched)
-    rows = rows_of(fit[0], np.r_[X, X_test]) if fit else None
-    seen = sum(row >= len(X) for row in rows or ())
-    return f"The final model was fitted to {counted(seen, 'test row')}." if seen else None
+    if fit and (count := count_test_rows(fit[0], X, X_test)):
+        return f"The final model was fitted to {counted(count, 'test row')}."
+    return None
 
 
 def refits_on_some_rows(watched: Watched, X: Any, *_: Any) -> str | None:
+    """Reports a final model that was fitted to only some of the training rows."""
     fit = final_fit(watched)
     if not fit or watched.error or not rows_of(fit[0], X) or len(fit[0]) == len(X):
         return None
@@ -333,6 +397,7 @@ def refits_on_some_rows(watched: Watched, X: Any, *_: Any) -> str | None:
 
 
 def refits_unscaled(watched: Watched, X: Any, *_: Any) -> str | None:
+    """Reports a final model that was fitted without scaling."""
     fit = final_fit(watched)
     if fit and type(fit.owner).__name__ == "Ridge" and rows_of(fit[0], X):
         return "The final model is a plain `Ridge`, fitted to the features in their own units."
@@ -342,8 +407,9 @@ def refits_unscaled(watched: Watched, X: Any, *_: Any) -> str | None:
 def refits_with_other_lambda(
     watched: Watched, X: Any, y: Any, X_test: Any, y_test: Any, lams: list[float]
 ) -> str | None:
+    """Reports that no model was fitted with the λ that is returned."""
     chosen = watched.result[0]
-    if not final_fit(watched) or not validations(watched) or chosen not in lams:
+    if not final_fit(watched) or not cross_validations(watched) or chosen not in lams:
         return None
     alphas = [alpha_of(call.settings) for call in watched.calls("fit")]
     if chosen in alphas:
@@ -354,15 +420,16 @@ def refits_with_other_lambda(
 
 
 def scales_test_rows(watched: Watched, X: Any, y: Any, X_test: Any, *_: Any) -> str | None:
+    """Reports a scaler that was fitted to test rows."""
     for call in watched.calls("fit", "fit_transform"):
-        rows = rows_of(call[0], np.r_[X, X_test]) or []
-        if not hasattr(call.owner, "predict") and any(row >= len(X) for row in rows):
+        if not hasattr(call.owner, "predict") and count_test_rows(call[0], X, X_test):
             return "A scaler was fitted to test rows."
     return None
 
 
 def never_tests(watched: Watched, X: Any, y: Any, X_test: Any, *_: Any) -> str | None:
-    given = [call[1] for call in validations(watched)]
+    """Reports that no prediction was made for the test rows."""
+    given = [call[1] for call in cross_validations(watched)]
     given += [call[0] for call in watched.calls("predict", "score")]
     if watched.error or not given or any(len(rows) == len(X_test) for rows in given):
         return None
@@ -371,34 +438,42 @@ def never_tests(watched: Watched, X: Any, y: Any, X_test: Any, *_: Any) -> str |
 
 def draw_folds(watched: Watched, n: int, k: int) -> Grid:
     """Draws which rows each fold holds, and in how many folds each row is (Exercise 2.9a)."""
-    folds = [[int(row) for row in fold] for fold in itertools.islice(watched.result, MOST_LINES)]
+    folds = []
+    for fold in itertools.islice(watched.result, MOST_LINES_DRAWN):
+        folds.append([int(row) for row in fold])
+    used_rows = list(itertools.chain(*folds))
+    # A row just past the end is drawn too, so that being off by one shows.
+    near_rows = [row for row in used_rows if row < n + 3]
+    last_row = max([n - 1, *near_rows])
+
     lines = []
-    words = []
-    shown = range(max(n, *(row + 1 for fold in folds for row in fold if row < n + 3), 0))
-    for number, fold in enumerate(folds, start=1):
-        lines.append((f"fold {number}", "".join("●" if row in fold else "·" for row in shown)))
-        words.append(f"Fold {number} holds the rows {fold}.")
-    counts = [sum(fold.count(row) for fold in folds) for row in range(n)]
-    lines.append(("all", "".join({0: "○", 1: "✓"}.get(count, "✗") for count in counts)))
+    sentences = [f"Your folds for n = {n} and k = {k}."]
+    for number, rows in enumerate(folds, start=1):
+        marks = ["●" if row in rows else "·" for row in range(last_row + 1)]
+        lines.append((f"fold {number}", "".join(marks)))
+        sentences.append(f"Fold {number} holds the rows {rows}.")
+    mark_for_count = {0: "○", 1: "✓"}
+    marks = [mark_for_count.get(used_rows.count(row), "✗") for row in range(n)]
+    lines.append(("all", "".join(marks)))
     meanings = {
         "●": "in this fold",
         "✓": "in one fold",
         "✗": "used more than once",
         "○": "in no fold",
     }
-    return Grid(lines, "row", meanings, f"Your folds for n = {n} and k = {k}. {' '.join(words)}")
+    return Grid(lines, "row", meanings, " ".join(sentences))
 
 
 def draw_rounds(watched: Watched, X: np.ndarray, *rest: Any) -> Grid:
     """Draws the rows that each round trained on and scored (Exercise 2.9b)."""
+    # These go by whether the round trained on a row, and whether it scored it.
     symbols = {(True, False): "●", (False, True): "◆", (True, True): "✗", (False, False): "○"}
     lines = []
-    words = []
-    for one in rounds_of(watched, X, *rest)[:MOST_LINES]:
-        marks = [symbols[row in one.trained, row in one.scored] for row in range(len(X))]
-        lines.append((f"round {one.number}", "".join(marks)))
-        words.append(
-            f"Round {one.number} trained on the rows {one.trained} and scored {one.scored}."
-        )
+    sentences = []
+    for round_ in rounds_of(watched, X, *rest)[:MOST_LINES_DRAWN]:
+        marks = [symbols[row in round_.trained, row in round_.scored] for row in range(len(X))]
+        lines.append((f"round {round_.number}", "".join(marks)))
+        trained = f"Round {round_.number} trained on the rows {round_.trained}"
+        sentences.append(f"{trained} and scored {round_.scored}.")
     meanings = {"●": "trained on", "◆": "scored", "✗": "trained on and scored", "○": "not used"}
-    return Grid(lines, "row", meanings, " ".join(words))
+    return Grid(lines, "row", meanings, " ".join(sentences))

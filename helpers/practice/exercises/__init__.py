@@ -1,3 +1,3 @@
-"""Each exercise's hints, checks and known mistakes, declared once."""
+"""Declares each exercise's hints, checks and known mistakes."""
 
 STAFF_ONLY = True

@@ -1,4 +1,4 @@
-"""Exercise 2.6."""
+"""Declares Exercise 2.6."""
 
 from numpy.random import RandomState
 
@@ -22,8 +22,8 @@ def flat_prior(rng: RandomState) -> list[tuple]:
 
 def centred_prior(rng: RandomState) -> list[tuple]:
     """Draws cases whose priors have a equal to b."""
-    a, other = tosses(rng)
-    cases = [(*tosses(rng), a, a), (*tosses(rng), other, other)]
+    a, other_a = tosses(rng)  # any two different numbers will do
+    cases = [(*tosses(rng), a, a), (*tosses(rng), other_a, other_a)]
     _, tails = tosses(rng)
     return [*cases, (0, tails, 3, 3)]
 

@@ -1,4 +1,4 @@
-"""Exercise 2.9b."""
+"""Declares Exercise 2.9b."""
 
 import numpy as np
 from numpy.random import RandomState
@@ -17,7 +17,7 @@ def regression_rows(rng: RandomState, n: int, d: int) -> tuple[np.ndarray, np.nd
     return X, (12 + X @ rng.normal(0, 2, d) + rng.normal(0, 1.5, n)).round(1)
 
 
-def dealt(rng: RandomState, n: int, k: int) -> list[np.ndarray]:
+def scattered_folds(rng: RandomState, n: int, k: int) -> list[np.ndarray]:
     """Draws k folds of scattered rows."""
     return np.array_split(rng.permutation(n), k)
 
@@ -46,8 +46,8 @@ def awkward_folds(rng: RandomState) -> list[tuple]:
     """Draws unequal blocks, equal scattered folds, and unequal scattered ones."""
     return [
         (*regression_rows(rng, 11, 2), 0.3, np.array_split(np.arange(11), 4)),
-        (*regression_rows(rng, 12, 4), 2.5, dealt(rng, 12, 6)),
-        (*regression_rows(rng, 8, 9), 12.0, dealt(rng, 8, 3)),
+        (*regression_rows(rng, 12, 4), 2.5, scattered_folds(rng, 12, 6)),
+        (*regression_rows(rng, 8, 9), 12.0, scattered_folds(rng, 8, 3)),
     ]
 
 
@@ -66,7 +66,7 @@ CV_ERROR = Exercise(
         "In each round, make a `Ridge` with the given λ and `fit` it to the other rows. Then "
         "`predict` the validation rows, and average the squared differences from their targets.",
     ],
-    examples=[(*regression_rows(RandomState(1), 7, 1), 2.0, dealt(RandomState(0), 7, 3))],
+    examples=[(*regression_rows(RandomState(1), 7, 1), 2.0, scattered_folds(RandomState(0), 7, 3))],
     checks=[
         Check(
             "On three folds that are alike, the error changes with λ as it should",

@@ -1,4 +1,4 @@
-"""The ways in which the cross-validation error goes wrong (Exercise 2.9b)."""
+"""Declares the mistakes of Exercise 2.9b, which asks for the cross-validation error."""
 
 from course.exercises import Mistake, edit, edit_argument, edit_call
 from helpers.practice import observers

@@ -1,4 +1,4 @@
-"""Exercise 2.9a."""
+"""Declares Exercise 2.9a."""
 
 import math
 
@@ -38,7 +38,8 @@ def with_leftovers(rng: RandomState) -> list[tuple]:
     return [(6 * a + 5, 6), (4 * b + 1, 4), (10 * c + 3, 10), (b + 2, b), (3 * a + 2, 3)]
 
 
-COVERAGE = ["number of folds", "rows left out", "rows used twice", "rows that do not exist"]
+# The parts of a reading that say whether k folds hold every row once.
+SHARING_OUT = ["number of folds", "rows left out", "rows used twice", "rows that do not exist"]
 
 K_FOLDS = Exercise(
     key="2.9a",
@@ -46,7 +47,7 @@ K_FOLDS = Exercise(
     returns="a list of k arrays, each holding the whole-number row numbers of one fold",
     reader=read_folds,
     show_expected=False,
-    parts=[*COVERAGE, "first and last row", "uneven sizes"],
+    parts=[*SHARING_OUT, "first and last row", "uneven sizes"],
     reread=CROSS_VALIDATION,
     hints=[
         "Start from all the row numbers, `np.arange(n)`. The task is to share them out.",
@@ -62,7 +63,7 @@ K_FOLDS = Exercise(
             "When k does not divide n, it shares out the rows into k folds",
             1,
             with_leftovers,
-            parts=COVERAGE,
+            parts=SHARING_OUT,
         ),
         Check("It does so with sizes that differ by at most one", 1, with_leftovers),
     ],

@@ -1,4 +1,4 @@
-"""Exercise 2.10."""
+"""Declares Exercise 2.10."""
 
 from dataclasses import replace
 from typing import Any
@@ -12,22 +12,40 @@ from helpers import reference
 from helpers.practice import observers
 
 
-def at(rng: RandomState, *multiples: float) -> list[tuple]:
+def near_multiples_of_t(rng: RandomState, *multiples: float) -> list[tuple]:
     """Draws a case for each of these multiples of t, with a number z near it."""
     thresholds = rng.uniform(1.2, 4, len(multiples)).round(1).tolist()
-    return [(round(m * t + 0.03, 2), t) for m, t in zip(multiples, thresholds, strict=True)]
+    cases = []
+    for multiple, t in zip(multiples, thresholds, strict=True):
+        z = round(multiple * t + 0.03, 2)
+        cases.append((z, t))
+    return cases
+
+
+def large_positive(rng: RandomState) -> list[tuple]:
+    """Draws two numbers above t."""
+    return near_multiples_of_t(rng, 3, 1.4)
+
+
+def large_negative(rng: RandomState) -> list[tuple]:
+    """Draws two numbers below -t, and a negative integer with t = 0."""
+    cases = near_multiples_of_t(rng, -2.6, -1.3)
+    integer = -int(rng.randint(2, 9))
+    return [*cases, (integer, 0.0)]
 
 
 def arrays(rng: RandomState) -> list[tuple]:
     """Draws entries on the threshold and on each side of it, and an array of integers."""
     t = float(rng.choice([1.25, 1.75, 2.25, 2.75]))
-    z = np.r_[(t * np.array([-0.2, 3.7, 0, -5.3, 1.1, -1.4, 0.6])).round(2), t, -t]
-    return [(z, t), (np.array([7, -1, 0, -9, 4]) + rng.randint(0, 2, 5), t)]
+    multiples = np.array([-0.2, 3.7, 0, -5.3, 1.1, -1.4, 0.6])
+    floats = np.r_[(t * multiples).round(2), t, -t]
+    integers = np.array([7, -1, 0, -9, 4]) + rng.randint(0, 2, 5)
+    return [(floats, t), (integers, t)]
 
 
-def as_the_lasso_asks(rng: RandomState) -> list[tuple]:
+def small_numbers(rng: RandomState) -> list[tuple]:
     """Draws numbers within t of zero. One is of NumPy's own type, as later in the lesson."""
-    (z, t), *rest = at(rng, 0.8, 0.3, -0.6)
+    (z, t), *rest = near_multiples_of_t(rng, 0.8, 0.3, -0.6)
     return [(np.float64(z), np.float64(t)), *rest]
 
 
@@ -154,13 +172,9 @@ SOFT_THRESHOLD = Exercise(
     ],
     examples=[(2.5, 1.0), (np.array([-3, -0.4, 0.7, 2.5]), 1.0)],
     checks=[
-        Check("A large positive number moves down by t", 0.5, lambda rng: at(rng, 3, 1.4)),
-        Check(
-            "A large negative number moves up by t",
-            0.5,
-            lambda rng: [*at(rng, -2.6, -1.3), (-int(rng.randint(2, 9)), 0.0)],
-        ),
-        Check("A number within t of zero becomes zero", 0.5, as_the_lasso_asks),
+        Check("A large positive number moves down by t", 0.5, large_positive),
+        Check("A large negative number moves up by t", 0.5, large_negative),
+        Check("A number within t of zero becomes zero", 0.5, small_numbers),
         Check("It works on every entry of an array", 0.5, arrays),
     ],
     mistakes=[

@@ -1,4 +1,4 @@
-"""Exercise 2.11.
+"""Declares Exercise 2.11.
 
 The candidates lie far apart, and each case is drawn until it has one clear winner. So the choice
 does not depend on where the folds fall, and any sound cross-validation earns full marks.
@@ -21,7 +21,7 @@ OUTLIERS_MISS = 8
 
 
 class Study(NamedTuple):
-    """The arguments of one call."""
+    """Holds the arguments of one call."""
 
     X: np.ndarray
     y: np.ndarray
@@ -55,7 +55,7 @@ def errors_by_fold(study: Study) -> np.ndarray:
     return np.array([reference.fold_errors(study.X, study.y, lam, folds) for lam in study.lams])
 
 
-def is_telling(rng: RandomState, study: Study, winner: int, *wrong_errors: Any) -> bool:
+def has_clear_winner(rng: RandomState, study: Study, winner: int, *wrong_errors: Any) -> bool:
     """Says whether the λ at this position wins by far, on the usual folds and on shuffled ones.
 
     Each of `wrong_errors` has a mistaken score for each λ, and has to pick another winner.
@@ -81,12 +81,12 @@ def plain_features(rng: RandomState) -> Study:
         study.y[first] = (np.delete(study.y, first).mean() + first % 2 / 10).round(1)
         variances = [study.y[fold].var() for fold in folds]
         by_r_squared = np.mean(errors_by_fold(study) / variances, axis=1)
-        if is_telling(rng, study, 2, by_r_squared):
+        if has_clear_winner(rng, study, 2, by_r_squared):
             return study
 
 
 def choices(rng: RandomState) -> list[tuple]:
-    """Draws that case, and one in which the middle penalty wins and comes first."""
+    """Draws a case by `plain_features`, and one in which the middle λ wins and comes first."""
     plain = plain_features(rng)
     while True:
         study = draw_study(rng, 26, 18, 2, [6, 0.0001, 50_000], test_signal=0)
@@ -94,7 +94,7 @@ def choices(rng: RandomState) -> list[tuple]:
         predictions = [reference.scaled_ridge_predictions(X, y, lam, X_test) for lam in lams]
         by_test_set = np.mean((predictions - y_test) ** 2, axis=1)
         unscaled = reference.cv_curve(X, y, lams, reference.ridge_predictions)
-        if is_telling(rng, study, 0, by_test_set, unscaled):
+        if has_clear_winner(rng, study, 0, by_test_set, unscaled):
             return [plain, study]
 
 
@@ -121,7 +121,7 @@ def outlier(rng: RandomState) -> list[tuple]:
         prescaled = reference.cv_curve(scaled, study.y, study.lams, reference.ridge_predictions)
         by_median = np.median(errors, axis=1)
         by_roots = np.sqrt(errors).mean(axis=1)
-        if is_telling(rng, study, 1, prescaled, by_median, by_roots):
+        if has_clear_winner(rng, study, 1, prescaled, by_median, by_roots):
             return [study]
 
 
@@ -136,7 +136,7 @@ def one_bad_row(rng: RandomState) -> list[tuple]:
         y[7] = y.mean().round(1)
         study = Study(X, y / 100, X_test, y_test / 100, lams)
         by_worst_fold = errors_by_fold(study).max(axis=1)
-        if is_telling(rng, study, 1, by_worst_fold):
+        if has_clear_winner(rng, study, 1, by_worst_fold):
             return [study]
 
 

@@ -1,4 +1,4 @@
-"""The ways in which choosing λ and testing once goes wrong (Exercise 2.11)."""
+"""Declares the mistakes of Exercise 2.11, in which λ is chosen and tested once."""
 
 from course.exercises import Mistake, Solver, edit, edit_call, edit_result
 from helpers import reference

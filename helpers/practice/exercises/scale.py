@@ -1,4 +1,4 @@
-"""Exercise 2.8."""
+"""Declares Exercise 2.8."""
 
 import numpy as np
 from numpy.random import RandomState

@@ -1,4 +1,4 @@
-"""The ways in which standardizing goes wrong (Exercise 2.8)."""
+"""Declares the mistakes of Exercise 2.8, in which features are standardized."""
 
 from course.exercises import Mistake, edit, edit_call, edit_result
 from helpers.practice import observers

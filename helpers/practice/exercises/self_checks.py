@@ -1,4 +1,4 @@
-"""The self-checks of Exercises 2.6 to 2.11."""
+"""Gathers the self-checks of the notebook's exercises."""
 
 from course.exercises import self_checks
 from helpers.practice.exercises.coin import COIN_MAP

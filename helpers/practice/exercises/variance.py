@@ -1,4 +1,4 @@
-"""Exercise 2.7."""
+"""Declares Exercise 2.7."""
 
 import numpy as np
 from numpy.random import RandomState
@@ -8,7 +8,7 @@ from helpers import reference
 from helpers.practice import observers
 
 
-def around_a_cut_average(predictions: np.ndarray, truth: np.ndarray) -> tuple[float, float]:
+def with_average_truncated(predictions: np.ndarray, truth: np.ndarray) -> tuple[float, float]:
     """Returns both numbers, from an average that was stored in an array of the truth's type."""
     average = predictions.mean(axis=0).astype(truth.dtype)
     return np.mean((average - truth) ** 2), np.mean((predictions - average) ** 2)
@@ -168,7 +168,7 @@ BIAS_VARIANCE = Exercise(
             "Fractions lost in an integer array",
             "When the inputs hold integers, your result looks as if the average prediction had "
             "lost its fractions. Keep it in an array of floats.",
-            [*edit("bias = average", "bias = average.astype(truth.dtype)"), around_a_cut_average],
+            [*edit("bias = average", "bias = average.astype(truth.dtype)"), with_average_truncated],
         ),
         Mistake(
             "Bias² and variance swapped",

@@ -1,1 +1,1 @@
-"""The pictures and explorers of the third notebook."""
+"""Draws the pictures and explorers of the third notebook."""

@@ -1,11 +1,11 @@
-"""Beta priors for a coin, and how the tosses overrule them."""
+"""Draws Beta priors for a coin, and how the tosses overrule them."""
 
 from collections.abc import Callable
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from helpers.practice.figures.shared import keep_a_place
+from helpers.practice.figures.shared import draw_placeholder
 from helpers.style import (
     BLUE,
     GREY,
@@ -22,7 +22,7 @@ BENT_COIN = 0.8  # its true chance of heads
 
 
 def beta_curve(a: float, b: float) -> tuple[np.ndarray, np.ndarray]:
-    """Points on the Beta(a, b) density."""
+    """Returns values of θ from 0 to 1, and the Beta(a, b) density at each."""
     theta = np.linspace(0, 1, 401)
     height = theta ** (a - 1) * (1 - theta) ** (b - 1)
     return theta, height / np.trapezoid(height, theta)
@@ -30,7 +30,7 @@ def beta_curve(a: float, b: float) -> tuple[np.ndarray, np.ndarray]:
 
 @drawing
 def draw_beta_priors() -> tuple[Figure, str]:
-    """Four Beta priors, each with the belief that it stands for."""
+    """Draws four Beta priors, each with the belief that it stands for."""
     beliefs = {
         (1, 1): "no opinion",
         (2, 2): "probably fair",
@@ -53,7 +53,7 @@ def draw_beta_priors() -> tuple[Figure, str]:
 
 @drawing
 def draw_coin_estimates(coin_map: Callable[..., float], ready: bool) -> tuple[Figure, str]:
-    """A posterior, and estimates as the tosses come in, once `coin_map` is `ready`."""
+    """Draws a posterior. If `coin_map` is `ready`, it adds its estimates as tosses come in."""
     figure, (left, right) = new_figure(2)
     theta, posterior = beta_curve(3 + 4, 7 + 1)
     left.plot(*beta_curve(3, 7), color=GREY, linestyle=":")
@@ -72,20 +72,23 @@ def draw_coin_estimates(coin_map: Callable[..., float], ready: bool) -> tuple[Fi
         height = np.interp(peak, theta, posterior)
         left.plot([peak, peak], [0, height], "o-", color=BLUE, markevery=[1], linewidth=1.2)
         left.text(peak, height + 0.25, f"your estimate: {peak:.3f}", color=BLUE)
-        heads = np.cumsum(np.random.default_rng(1).random(1000) < BENT_COIN).tolist()
-        tosses = range(1, len(heads) + 1)
+        is_head = np.random.default_rng(1).random(1000) < BENT_COIN
+        heads_so_far = np.cumsum(is_head).tolist()
+        tosses = range(1, len(is_head) + 1)
         for a, b, colour, dashes in [
             (1, 1, ORANGE, "-"),
             (3, 7, BLUE, "-."),
             (20, 20, PURPLE, ":"),
         ]:
-            estimates = [coin_map(h, n - h, a, b) for h, n in zip(heads, tosses, strict=True)]
+            estimates = []
+            for n, heads in enumerate(heads_so_far, start=1):
+                estimates.append(coin_map(heads, n - heads, a, b))
             right.plot(tosses, estimates, dashes, color=colour, label=f"prior Beta({a}, {b})")
-        story = (
+        description = (
             f"Your estimate, {peak:.3f}, marks the posterior's peak. Right: estimates under three "
             f"priors start far apart, and all approach the true {BENT_COIN} by 1,000 tosses."
         )
     else:
-        story = keep_a_place(right, "Your estimates", "2.6")
+        description = draw_placeholder(right, "Your estimates", "2.6")
     legend_below(figure)
-    return figure, f"Left: a prior, and the posterior after 4 heads and 1 tail. {story}"
+    return figure, f"Left: a prior, and the posterior after 4 heads and 1 tail. {description}"

@@ -1,4 +1,4 @@
-"""Cross-validation: the folds, and the curve that chooses λ."""
+"""Draws the folds of cross-validation, and the curve that chooses λ."""
 
 import functools
 from collections.abc import Callable, Sequence
@@ -13,7 +13,12 @@ from sklearn.model_selection import cross_val_predict
 
 from course.explorers.explorer import Control, Explorer
 from helpers.datasets import SINE_NOISE, true_sine
-from helpers.practice.figures.shared import CHOSEN_PENALTY, PENALTY_AXIS, keep_a_place
+from helpers.practice.figures.shared import (
+    CHOSEN_PENALTY,
+    PENALTY_AXIS,
+    draw_placeholder,
+    penalty_steps,
+)
 from helpers.style import (
     BLUE,
     GREEN,
@@ -27,19 +32,19 @@ from helpers.style import (
     new_figure,
 )
 
-CV_PENALTIES = [scale * 10.0**power for power in range(-6, 2) for scale in (1, 3)]
+CV_PENALTIES = penalty_steps(range(-6, 2), (1, 3))
 CV_POINTS = 30  # every number of folds on offer divides it
 
 
 def paint_rounds(ax: Axes, folds: Sequence[np.ndarray], n_rows: int) -> None:
-    """A line of marks for each round of cross-validation, one mark for each row of data."""
+    """Draws a line of marks for each round of cross-validation, with a mark for each row."""
     for number, fold in enumerate(folds, start=1):
-        for held_out, marker, colour, label in [
-            (False, "o", BLUE, "fit the model on these rows"),
-            (True, "D", GREEN, "validate it on these"),
+        fitted = [row for row in range(n_rows) if row not in fold]
+        held_out = [row for row in range(n_rows) if row in fold]
+        for rows, size, marker, colour, label in [
+            (fitted, 30, "o", BLUE, "fit the model on these rows"),
+            (held_out, 55, "D", GREEN, "validate it on these"),
         ]:
-            rows = [row for row in range(n_rows) if (row in fold) == held_out]
-            size = 55 if held_out else 30
             ax.scatter(rows, [number] * len(rows), size, colour, marker=marker, label=label)
     ax.set(xlabel="row of the data", ylabel="round", ylim=(5.6, 0.4))
     ax.set(xticks=range(0, n_rows, 2), yticks=range(1, 6), xlim=(-0.8, n_rows - 0.2))
@@ -47,7 +52,7 @@ def paint_rounds(ax: Axes, folds: Sequence[np.ndarray], n_rows: int) -> None:
 
 @drawing
 def draw_five_rounds() -> tuple[Figure, str]:
-    """Which rows fit, validate and test in five-fold cross-validation."""
+    """Draws which rows fit, validate and test in five-fold cross-validation."""
     figure, (ax,) = new_figure(height=3.3)
     paint_rounds(ax, list(np.arange(20).reshape(5, 4)), 20)
     rows, rounds = np.meshgrid(range(21, 26), range(1, 6))
@@ -63,64 +68,72 @@ def draw_five_rounds() -> tuple[Figure, str]:
 
 @drawing
 def draw_your_folds(k_folds: Callable[..., list[np.ndarray]], ready: bool) -> tuple[Figure, str]:
-    """The reader's five folds of 23 rows, once their function is `ready`."""
+    """Draws the reader's five folds of 23 rows, if their function is `ready`."""
     figure, (ax,) = new_figure(height=3.3)
     folds = list(k_folds(23, 5)) if ready else []
     paint_rounds(ax, folds, 23)
     ax.set_title("Your k_folds(23, 5)")
     if not ready:
-        return figure, keep_a_place(ax, "Your folds", "2.9a")
+        return figure, draw_placeholder(ax, "Your folds", "2.9a")
     legend_below(figure)
     sizes = ", ".join(str(len(fold)) for fold in folds)
     return figure, f"Your five folds hold {sizes} rows. Each row validates in exactly one round."
 
 
 def nine_powers(x: np.ndarray) -> np.ndarray:
-    """The features x, x², ..., x⁹, as columns."""
+    """Returns the features x, x², ..., x⁹, as columns."""
     return np.vander(x, 10, increasing=True)[:, 1:]
 
 
 def scattered_sine(sample: int) -> tuple[np.ndarray, np.ndarray]:
-    """Random x, not a grid: a held-out point must be like a new one for the curves to agree."""
+    """Returns the points (x, y) of one sample near the sine, with x at random.
+
+    On a grid, a held-out point would not be like a new one, and the curves would not agree.
+    """
     rng = np.random.default_rng(sample + 1)
     x = rng.uniform(-1, 1, CV_POINTS)
     return x, true_sine(x) + rng.normal(0, SINE_NOISE, CV_POINTS)
 
 
-def every_penalty() -> Ridge:
-    """A model for all of CV_PENALTIES at once, which is much quicker than one for each."""
+def ridge_for_every_penalty() -> Ridge:
+    """Returns one model for all of CV_PENALTIES, which is much quicker than one for each."""
     return Ridge(alpha=np.array(CV_PENALTIES), solver="svd")
 
 
-def copies(y: np.ndarray) -> np.ndarray:
-    """The targets that `every_penalty` needs: a column of y for each λ."""
+def for_every_penalty(y: np.ndarray) -> np.ndarray:
+    """Returns the targets that `ridge_for_every_penalty` needs: a column of y for each λ."""
     return np.tile(y[:, None], len(CV_PENALTIES))
+
+
+def error_of_each_penalty(y: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    """Returns the MSE of each column of predictions, one for each λ."""
+    return mean_squared_error(for_every_penalty(y), predicted, multioutput="raw_values")
 
 
 @functools.cache
 def sine_error_curves(sample: int) -> np.ndarray:
-    """Two rows: for each λ the training error, and the error to expect on new points."""
+    """Returns two rows: for each λ the training error, and the error to expect on new points."""
     x, y = scattered_sine(sample)
     grid = np.linspace(-1, 1, 200)
-    model = every_penalty().fit(nine_powers(x), copies(y))
-    training, miss = (
-        mean_squared_error(copies(wanted), model.predict(nine_powers(at)), multioutput="raw_values")
-        for at, wanted in [(x, y), (grid, true_sine(grid))]
-    )
-    return np.array([training, miss + SINE_NOISE**2])
+    model = ridge_for_every_penalty().fit(nine_powers(x), for_every_penalty(y))
+    training = error_of_each_penalty(y, model.predict(nine_powers(x)))
+    from_the_truth = error_of_each_penalty(true_sine(grid), model.predict(nine_powers(grid)))
+    return np.array([training, from_the_truth + SINE_NOISE**2])
 
 
 @functools.cache
 def library_cv_curve(k: int, sample: int) -> list[float]:
-    """The cross-validation error at each λ, by scikit-learn, until the reader's own is right."""
+    """Returns the cross-validation error at each λ, as scikit-learn works it out."""
     x, y = scattered_sine(sample)
-    held_out = cross_val_predict(every_penalty(), nine_powers(x), copies(y), cv=k)
-    return list(mean_squared_error(copies(y), held_out, multioutput="raw_values"))
+    held_out = cross_val_predict(
+        ridge_for_every_penalty(), nine_powers(x), for_every_penalty(y), cv=k
+    )
+    return list(error_of_each_penalty(y, held_out))
 
 
 @functools.cache
 def sine_cv_curve(cv_error: Callable[..., float], k: int, sample: int) -> list[float]:
-    """The reader's cross-validation error at each λ."""
+    """Returns the cross-validation error at each λ, as the reader's `cv_error` works it out."""
     x, y = scattered_sine(sample)
     folds = list(np.arange(CV_POINTS).reshape(k, -1))
     # Up to 160 tiny fits, whose time goes mostly into scikit-learn's checks of its inputs.
@@ -132,7 +145,7 @@ def sine_cv_curve(cv_error: Callable[..., float], k: int, sample: int) -> list[f
 def draw_cv_curve(
     lam: float, k: int, sample: int, cv_error: Callable[..., float], ready: bool
 ) -> tuple[Figure, str]:
-    """A sample's fit at this λ, and its errors at every λ: by `cv_error` if it is `ready`."""
+    """Draws a sample's fit at this λ, and its errors at every λ: by `cv_error` if it is `ready`."""
     figure, (left, right) = new_figure(2, reuse="cv")
     x, y = scattered_sine(sample)
     grid = np.linspace(-1, 1, 200)
@@ -151,17 +164,21 @@ def draw_cv_curve(
     right.plot(positions, new, "--", color=ORANGE, label="error on new points")
     right.axvline(np.log10(lam), **CHOSEN_PENALTY)
     right.set(xlabel=PENALTY_AXIS, ylabel="mean squared error", xlim=(-6.3, 1.8), ylim=(0, 0.7))
-    errors = sine_cv_curve(cv_error, k, sample) if ready else library_cv_curve(k, sample)
-    author = "your cv_error" if ready else "cross-validation by scikit-learn"
+    if ready:
+        errors = sine_cv_curve(cv_error, k, sample)
+        author = "your cv_error"
+    else:
+        errors = library_cv_curve(k, sample)
+        author = "cross-validation by scikit-learn"
     best = int(np.argmin(errors))
     right.plot(positions, errors, "D-", color=GREEN, markersize=4, label=author)
     right.plot(positions[best], errors[best], "*", color=INK, markersize=14)
     right.set_title(f"★ Cross-validation chooses λ = {CV_PENALTIES[best]:g}")
-    story = f"With {k} folds, {author} is lowest at λ = {CV_PENALTIES[best]:g}."
+    description = f"With {k} folds, {author} is lowest at λ = {CV_PENALTIES[best]:g}."
     legend_below(figure)
     return figure, (
         f"Left: a ridge fit with λ = {lam:g} to {CV_POINTS} noisy points. Right: the training "
-        f"error and the error on new points against λ. {story}"
+        f"error and the error on new points against λ. {description}"
     )
 
 

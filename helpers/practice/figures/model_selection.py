@@ -1,4 +1,4 @@
-"""The one test of the chosen model, beside three simpler models."""
+"""Draws the one test of the chosen model beside three simpler models, and the small studies."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -11,7 +11,7 @@ from sklearn.model_selection import validation_curve
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from helpers.practice.figures.shared import CHOSEN_PENALTY, PENALTY_AXIS, keep_a_place
+from helpers.practice.figures.shared import CHOSEN_PENALTY, PENALTY_AXIS, draw_placeholder
 from helpers.style import GREEN, GREY, ORANGE, PURPLE, drawing, legend_below, new_figure
 
 PLAIN_FEATURES = 10  # the products of features come after these
@@ -21,16 +21,17 @@ HIGHEST_MSE_SHOWN = 7000
 def baseline_errors(
     X_train: np.ndarray, y_train: np.ndarray, X_test: np.ndarray, y_test: np.ndarray
 ) -> dict[str, float]:
-    """The test MSE of three simple models, by name."""
-    every, plain = X_train.shape[1], PLAIN_FEATURES
+    """Returns the test MSE of three simple models, by name."""
+    all_features = X_train.shape[1]
     errors = {}
-    for name, model, width in [
-        ("always guess the training mean", DummyRegressor(), plain),
-        (f"least squares, {plain} features", LinearRegression(), plain),
-        (f"least squares, {every} features", LinearRegression(), every),
+    for name, model, n_features in [
+        ("always guess the training mean", DummyRegressor(), PLAIN_FEATURES),
+        (f"least squares, {PLAIN_FEATURES} features", LinearRegression(), PLAIN_FEATURES),
+        (f"least squares, {all_features} features", LinearRegression(), all_features),
     ]:
-        fitted = make_pipeline(StandardScaler(), model).fit(X_train[:, :width], y_train)
-        errors[name] = float(mean_squared_error(y_test, fitted.predict(X_test[:, :width])))
+        fitted = make_pipeline(StandardScaler(), model).fit(X_train[:, :n_features], y_train)
+        predicted = fitted.predict(X_test[:, :n_features])
+        errors[name] = float(mean_squared_error(y_test, predicted))
     return errors
 
 
@@ -44,7 +45,7 @@ def draw_final_test(
     lams: list[float],
     ready: bool,
 ) -> tuple[Figure, str]:
-    """The reader's choice of λ and its test error beside baselines, once that is `ready`."""
+    """Draws the reader's choice of λ, and its test error beside baselines, if that is `ready`."""
     figure, (left, right) = new_figure(2, legend=False)
     left.set(xscale="log", xlim=(min(lams) / 2, max(lams) * 2), ylim=(0, HIGHEST_MSE_SHOWN))
     left.set(xlabel=PENALTY_AXIS, ylabel="cross-validation MSE")
@@ -54,7 +55,7 @@ def draw_final_test(
         xlim=(0, HIGHEST_MSE_SHOWN), ylim=(3.4, -0.8), title=f"Testing, on {len(y_test)} others"
     )
     if not ready:
-        return figure, keep_a_place(right, "The results", "2.11")
+        return figure, draw_placeholder(right, "The results", "2.11")
 
     lam, error = choose_and_test(X_train, y_train, X_test, y_test, lams)
     _, scores = validation_curve(
@@ -72,12 +73,13 @@ def draw_final_test(
     errors = baseline_errors(X_train, y_train, X_test, y_test)
     errors[f"your ridge, {X_train.shape[1]} features"] = float(error)
     right.barh(range(4), list(errors.values()), height=0.4, color=[GREY, GREY, GREY, ORANGE])
-    results = [
-        f"{name}: {mse:,.0f}" + (" (too long to draw)" if mse > HIGHEST_MSE_SHOWN else "")
-        for name, mse in errors.items()
-    ]
-    for place, result in enumerate(results):
-        right.text(80, place - 0.28, result, size=9)
+    results = []
+    for position, (name, mse) in enumerate(errors.items()):
+        result = f"{name}: {mse:,.0f}"
+        if mse > HIGHEST_MSE_SHOWN:
+            result += " (too long to draw)"
+        right.text(80, position - 0.28, result, size=9)
+        results.append(result)
     return figure, (
         f"Left: the cross-validation error against λ, with your choice, {lam:g}, marked by a "
         f"dotted line. Right: the test MSE of four models. {'; '.join(results)}."
@@ -86,7 +88,10 @@ def draw_final_test(
 
 @drawing
 def draw_small_studies(errors: Mapping[int, Sequence[Sequence[float]]]) -> tuple[Figure, str]:
-    """By number of patients: the test MSE of (guessing, least squares, ridge) on each split."""
+    """Draws how guessing, least squares and ridge compare in studies of several sizes.
+
+    For each number of patients, `errors` has the three test MSEs, in that order, on each split.
+    """
     fewest = min(errors)
     _, plain, ridge = np.transpose(errors[fewest])
     wins = f"{fewest} patients: ridge wins {np.sum(ridge < plain)} of {len(ridge)}"
@@ -103,16 +108,20 @@ def draw_small_studies(errors: Mapping[int, Sequence[Sequence[float]]]) -> tuple
     left.text(0.97, 0.03, "ridge wins", transform=left.transAxes, ha="right")
 
     medians = np.array([np.median(splits, axis=0) for splits in errors.values()])
-    looks = [("guess the mean", GREY, ""), ("least squares", PURPLE, "//"), ("ridge", GREEN, "")]
-    for model, (name, colour, hatch) in enumerate(looks):
-        places, heights = np.arange(len(errors)) + 0.3 * (model - 1), medians[:, model] / 1000
-        bars = right.bar(places, heights, 0.28, color=colour, hatch=hatch, label=name)
+    styles = [("guess the mean", GREY, ""), ("least squares", PURPLE, "//"), ("ridge", GREEN, "")]
+    for model, (name, colour, hatch) in enumerate(styles):
+        positions = np.arange(len(errors)) + 0.3 * (model - 1)
+        heights = medians[:, model] / 1000
+        bars = right.bar(positions, heights, 0.28, color=colour, hatch=hatch, label=name)
         right.bar_label(bars, fmt="%.1f", padding=2, size=9)
     right.set_xticks(range(len(errors)), map(str, errors))
     right.set(xlabel="training patients", ylabel="median MSE, in thousands", ylim=(0, 7.5))
     right.set_title("More data, less difference")
     legend_below(figure)
-    return figure, f"Left: a dot for each split. {wins}. Right: median test MSE. " + " ".join(
-        f"{n} patients: guessing {guess:,.0f}, least squares {free:,.0f}, ridge {held:,.0f}."
-        for n, (guess, free, held) in zip(errors, medians, strict=True)
-    )
+    sentences = [f"Left: a dot for each split. {wins}. Right: median test MSE."]
+    for n, (guessing, least_squares, with_penalty) in zip(errors, medians, strict=True):
+        sentences.append(
+            f"{n} patients: guessing {guessing:,.0f}, least squares {least_squares:,.0f}, "
+            f"ridge {with_penalty:,.0f}."
+        )
+    return figure, " ".join(sentences)

@@ -1,4 +1,4 @@
-"""Coefficient paths: every weight against λ, under three penalties."""
+"""Draws coefficient paths: every weight against λ, under three penalties."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from sklearn.linear_model import ElasticNet, Ridge
 
 from course.exercises.quiet import quiet
 from course.explorers.explorer import Control, Explorer
-from helpers.practice.figures.shared import CHOSEN_PENALTY, PENALTY_AXIS
+from helpers.practice.figures.shared import CHOSEN_PENALTY, PENALTY_AXIS, penalty_steps
 from helpers.style import (
     BLUE,
     GREEN,
@@ -25,11 +25,10 @@ from helpers.style import (
     new_figure,
 )
 
-PATH_PENALTIES = [
-    round(step * 10.0**power, 2) for power in range(-1, 4) for step in (1, 1.5, 2, 3, 5, 7)
-]
+PATH_PENALTIES = [round(lam, 2) for lam in penalty_steps(range(-1, 4), (1, 1.5, 2, 3, 5, 7))]
 L1_SHARES = {"Ridge": 0.0, "Elastic net": 0.5, "Lasso": 1.0}
-PATH_LOOKS = {
+# The colour and the dashes of each feature that the legend names. The others are grey.
+PATH_STYLES = {
     "bmi": (BLUE, "-"),
     "s5": (ORANGE, "--"),
     "s1": (VERMILION, "-."),
@@ -40,7 +39,7 @@ PATH_LOOKS = {
 
 @dataclass(frozen=True)
 class CoefficientPaths:
-    """The features' names, their weights, and whose soft threshold gave those."""
+    """Holds the features' names, their weights, and whose soft threshold gave those."""
 
     names: Sequence[str]
     weights: dict[str, np.ndarray]  # for each penalty, a row for each λ
@@ -48,9 +47,10 @@ class CoefficientPaths:
 
 
 def library_weights(X: np.ndarray, y: np.ndarray, lam: float, l1_share: float) -> np.ndarray:
-    """What the notebook's `coordinate_descent` gives, by scikit-learn."""
+    """Returns what the notebook's `coordinate_descent` would, by scikit-learn."""
     # scikit-learn divides the squared error by 2n, and halves the L2 term.
-    l1, l2 = lam * l1_share / (2 * len(y)), lam * (1 - l1_share) / len(y)
+    l1 = lam * l1_share / (2 * len(y))
+    l2 = lam * (1 - l1_share) / len(y)
     model = ElasticNet(alpha=l1 + l2, l1_ratio=l1 / (l1 + l2), tol=1e-7, max_iter=10_000)
     return model.fit(X, y).coef_
 
@@ -62,7 +62,7 @@ def trace_paths(
     names: Sequence[str],
     ready: bool,
 ) -> CoefficientPaths:
-    """The weights at each λ: by the reader's `coordinate_descent` if `ready`, or scikit-learn."""
+    """Returns the weights at each λ: by `coordinate_descent` if `ready`, or by scikit-learn."""
     fit = quiet(coordinate_descent) if ready else library_weights
     weights = {"Ridge": np.array([Ridge(alpha=lam).fit(X, y).coef_ for lam in PATH_PENALTIES])}
     for penalty in ["Elastic net", "Lasso"]:
@@ -72,14 +72,14 @@ def trace_paths(
 
 
 def plot_paths(ax: Axes, paths: CoefficientPaths, penalty: str) -> None:
-    """Draw every weight against λ, under one of L1_SHARES."""
+    """Draws every weight against λ, under one of the penalties in L1_SHARES."""
     ax.axhline(0, color=GREY, linewidth=0.8)
     ax.set_xticks([-1, 1, 3], ["0.1", "10", "1000"])
     ax.set(xlabel=PENALTY_AXIS, ylabel="weight", xlim=(-1, 3.85), ylim=(-0.6, 0.6))
     ax.set_title(penalty if penalty == "Ridge" else f"{penalty} ({paths.author})")
     by_name = dict(zip(paths.names, paths.weights[penalty].T, strict=True))
     positions = np.log10(PATH_PENALTIES)
-    for name, (colour, dashes) in PATH_LOOKS.items():
+    for name, (colour, dashes) in PATH_STYLES.items():
         ax.plot(positions, by_name.pop(name), dashes, color=colour, label=name, zorder=3)
     others = [np.column_stack([positions, path]) for path in by_name.values()]
     ax.add_collection(LineCollection(others, color=GREY, linewidth=0.8, label="the other five"))
@@ -87,7 +87,7 @@ def plot_paths(ax: Axes, paths: CoefficientPaths, penalty: str) -> None:
 
 @drawing
 def draw_two_ways_to_shrink() -> tuple[Figure, str]:
-    """What ridge and the lasso each do to a single weight."""
+    """Draws what ridge and the lasso each do to a single weight."""
     figure, (ridge, lasso) = new_figure(2, height=3.7)
     for ax, title in [(ridge, "Ridge shrinks by a factor"), (lasso, "The lasso shrinks by t")]:
         ax.plot([-3, 3], [-3, 3], **TRUE_CURVE, label="no penalty")
@@ -110,18 +110,18 @@ def draw_two_ways_to_shrink() -> tuple[Figure, str]:
 
 @drawing
 def draw_three_paths(paths: CoefficientPaths) -> tuple[Figure, str]:
-    """The paths under ridge, the elastic net and the lasso."""
+    """Draws the paths under ridge, the elastic net and the lasso."""
     figure, axes = new_figure(3)
     for ax, penalty in zip(axes, L1_SHARES, strict=True):
         plot_paths(ax, paths, penalty)
-    story = "Under the elastic net and the lasso they reach zero one by one, bmi and s5 last."
+    description = "Under the elastic net and the lasso they reach zero one by one, bmi and s5 last."
     legend_below(figure)
-    return figure, f"Ten weights against λ. Under ridge they approach zero together. {story}"
+    return figure, f"Ten weights against λ. Under ridge they approach zero together. {description}"
 
 
 @drawing
 def draw_path_slice(penalty: str, lam: float, paths: CoefficientPaths) -> tuple[Figure, str]:
-    """One penalty's paths, beside the weights at one of PATH_PENALTIES."""
+    """Draws one penalty's paths, beside the weights at one of PATH_PENALTIES."""
     figure, (left, right) = new_figure(2, reuse="paths")
     plot_paths(left, paths, penalty)
     right.axvline(0, color=GREY, linewidth=0.8)
@@ -130,7 +130,8 @@ def draw_path_slice(penalty: str, lam: float, paths: CoefficientPaths) -> tuple[
     right.set_ylim(len(paths.names) - 0.4, -0.6)
     left.axvline(np.log10(lam), **CHOSEN_PENALTY)
     weights = paths.weights[penalty][PATH_PENALTIES.index(lam)]
-    colours = [PATH_LOOKS.get(name, (GREY,))[0] for name in paths.names]
+    colour_of = {name: colour for name, (colour, _) in PATH_STYLES.items()}
+    colours = [colour_of.get(name, GREY) for name in paths.names]
     right.hlines(range(len(weights)), 0, weights, colors=colours, linewidth=14)
     for row in np.flatnonzero(weights == 0).tolist():
         right.text(0.03, row, "exactly 0", va="center", size=9)

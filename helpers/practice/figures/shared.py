@@ -1,5 +1,6 @@
-"""What the pictures of "Ridge in practice" have in common."""
+"""Holds what the pictures of "Ridge in practice" have in common."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -10,8 +11,16 @@ PENALTY_AXIS = "penalty strength λ"
 CHOSEN_PENALTY: dict[str, Any] = {"color": GREY, "linewidth": 1.2, "linestyle": ":"}
 
 
-def keep_a_place(ax: Axes, what: str, exercise: str) -> str:
-    """Say what will appear on `ax` once an exercise is right, and return that for the alt text."""
+def penalty_steps(powers_of_ten: range, factors: Sequence[float]) -> list[float]:
+    """Returns values of λ for a slider: each of these factors times each power of ten."""
+    steps = []
+    for power in powers_of_ten:
+        steps += [factor * 10.0**power for factor in factors]
+    return steps
+
+
+def draw_placeholder(ax: Axes, what: str, exercise: str) -> str:
+    """Writes on `ax` what will appear once an exercise is right. Returns that as alt text."""
     lines = [
         what,
         "will appear here once the",

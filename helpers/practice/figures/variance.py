@@ -1,16 +1,17 @@
-"""Bias and variance of ridge regression on the noisy sine: simulated, and derived.
+"""Draws the bias and variance of ridge regression on the noisy sine, simulated and derived.
 
 `simulate`, `measured_error`, `influence` and `derived_variance` are the notebook's own functions.
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from helpers.datasets import SINE_NOISE, true_sine
-from helpers.practice.figures.shared import CHOSEN_PENALTY, PENALTY_AXIS, keep_a_place
+from helpers.practice.figures.shared import CHOSEN_PENALTY, PENALTY_AXIS, draw_placeholder
 from helpers.style import (
     BLUE,
     GREEN,
@@ -30,8 +31,16 @@ SWEEP_SIZE = 10  # n is held here while λ varies
 SWEEP_PENALTY = 0.1  # and λ here while n varies
 
 
-def two_sweeps() -> tuple[Figure, list[tuple[Axes, list[float], list[tuple[float, int]]]]]:
-    """A panel along λ and one along n, each with its positions and the (λ, n) at each."""
+class Sweep(NamedTuple):
+    """Holds a panel in which either λ or n varies."""
+
+    ax: Axes
+    positions: list[float]  # along the horizontal axis
+    settings: list[tuple[float, int]]  # the λ and the n at each position
+
+
+def two_sweeps() -> tuple[Figure, Sweep, Sweep]:
+    """Returns a figure, its panel along λ and its panel along n."""
     lams = [10.0**power for power in range(-7, 4)]
     sizes = [10, 20, 40, 80, 160, 320]
     figure, (left, right) = new_figure(2)
@@ -39,15 +48,14 @@ def two_sweeps() -> tuple[Figure, list[tuple[Axes, list[float], list[tuple[float
     right.set(xscale="log", xlabel="training points n", title=f"More data (λ = {SWEEP_PENALTY})")
     right.set_xticks(sizes, [str(n) for n in sizes])
     right.set_xticks([], minor=True)
-    return figure, [
-        (left, lams, [(lam, SWEEP_SIZE) for lam in lams]),
-        (right, [float(n) for n in sizes], [(SWEEP_PENALTY, n) for n in sizes]),
-    ]
+    along_lambda = Sweep(left, lams, [(lam, SWEEP_SIZE) for lam in lams])
+    along_n = Sweep(right, [float(n) for n in sizes], [(SWEEP_PENALTY, n) for n in sizes])
+    return figure, along_lambda, along_n
 
 
 @drawing
 def draw_ridge_refits(simulate: Callable[..., np.ndarray], x: np.ndarray) -> tuple[Figure, str]:
-    """Thirty simulated fits, at the points `x`, for each of three penalties."""
+    """Draws thirty simulated fits, at the points `x`, for each of three penalties."""
     figure, axes = new_figure(3, height=3.5)
     for ax, lam in zip(axes, ["0.0000001", "0.01", "10"], strict=True):
         fits = simulate(float(lam), SWEEP_SIZE)
@@ -72,33 +80,33 @@ def draw_error_parts(
     truth: np.ndarray,
     ready: bool,
 ) -> tuple[Figure, str]:
-    """The measured error against λ and n, and its parts once `bias_variance` is `ready`."""
-    figure, sweeps = two_sweeps()
-    story = "The line for your bias² + variance + noise passes through every dot."
-    for ax, positions, settings in sweeps:
+    """Draws the measured error against λ and n, and its parts if `bias_variance` is `ready`."""
+    figure, along_lambda, along_n = two_sweeps()
+    description = "The line for your bias² + variance + noise passes through every dot."
+    for ax, positions, settings in (along_lambda, along_n):
         runs = [simulate(lam, n) for lam, n in settings]
         errors = [measured_error(run) for run in runs]
         ax.plot(positions, errors, "o", color=ORANGE, mec=INK, zorder=5, label="measured error")
         ax.axhline(SINE_NOISE**2, color=GREY, linestyle=":", label="noise σ²")
         ax.set(ylabel="mean squared error", ylim=(0, 1.1 * max(errors)))
         if ready:
-            bias2, variance = np.transpose([bias_variance(run, truth) for run in runs])
-            ax.plot(positions, bias2, "--", color=PURPLE, label="your bias²")
+            bias_squared, variance = np.transpose([bias_variance(run, truth) for run in runs])
+            ax.plot(positions, bias_squared, "--", color=PURPLE, label="your bias²")
             ax.plot(positions, variance, "-.", color=GREEN, label="your variance")
-            total = bias2 + variance + SINE_NOISE**2
+            total = bias_squared + variance + SINE_NOISE**2
             ax.plot(positions, total, color=INK, linewidth=1.5, label="the sum of the three")
     if not ready:
-        story = keep_a_place(sweeps[0][0], "Your bias² and variance", "2.7")
+        description = draw_placeholder(along_lambda.ax, "Your bias² and variance", "2.7")
     legend_below(figure)
     return figure, (
         "The measured error, as dots, makes a U against λ, lowest near 0.01, and falls towards "
-        f"the noise level as n grows. {story}"
+        f"the noise level as n grows. {description}"
     )
 
 
 @drawing
 def draw_influence(influence: Callable[..., np.ndarray], x: np.ndarray) -> tuple[Figure, str]:
-    """Each training point's influence on one prediction, for three penalties."""
+    """Draws each training point's influence on one prediction, for three penalties."""
     figure, axes = new_figure(3, height=3.3)
     row = int(np.abs(x - 0.9).argmin())
     x_train = np.linspace(-1, 1, SWEEP_SIZE)
@@ -124,25 +132,26 @@ def draw_derived_variance(
     truth: np.ndarray,
     ready: bool,
 ) -> tuple[Figure, str]:
-    """The derived variance against λ and n, and the simulated one once that is `ready`."""
-    figure, sweeps = two_sweeps()
-    story = "Your simulated variances, as dots, lie on the derived curve in both panels."
-    for ax, positions, settings in sweeps:
+    """Draws the derived variance against λ and n, and the simulated one if that is `ready`."""
+    figure, along_lambda, along_n = two_sweeps()
+    description = "Your simulated variances, as dots, lie on the derived curve in both panels."
+    for ax, positions, settings in (along_lambda, along_n):
         derived = [derived_variance(lam, n) for lam, n in settings]
         ax.plot(positions, derived, color=INK, linewidth=1.5, label="derived variance")
         floor = [SINE_NOISE**2 / n for _, n in settings]
         ax.plot(positions, floor, "--", color=GREY, linewidth=1.5, label="σ² / n")
         ax.set(ylabel="variance", yscale="log", ylim=(2e-4, 1))
         if ready:
-            simulated = [bias_variance(simulate(lam, n), truth)[1] for lam, n in settings]
+            runs = [simulate(lam, n) for lam, n in settings]
+            _, simulated = np.transpose([bias_variance(run, truth) for run in runs])
             ax.plot(positions, simulated, "o", color=GREEN, label="your simulated variance")
     lams = np.array([1e-4, 1e2])
     rule = derived_variance(SWEEP_PENALTY, SWEEP_SIZE) * SWEEP_PENALTY / lams
-    sweeps[0][0].plot(lams, rule, ":", color=VERMILION, label="proportional to 1 / λ")
+    along_lambda.ax.plot(lams, rule, ":", color=VERMILION, label="proportional to 1 / λ")
     if not ready:
-        story = keep_a_place(sweeps[1][0], "Your simulated variance", "2.7")
+        description = draw_placeholder(along_n.ax, "Your simulated variance", "2.7")
     legend_below(figure)
     return figure, (
         "Left: the derived variance falls with λ, far more slowly than 1 / λ, and stops falling at "
-        f"σ² / n. Right: it falls roughly as 1 / n. {story}"
+        f"σ² / n. Right: it falls roughly as 1 / n. {description}"
     )
