@@ -69,6 +69,8 @@ def could_not_finish(exam: Examination) -> Finding | None:
             advice = (
                 f"`{exam.name}` was still running, and was stopped. A call may take {seconds} here."
             )
+            if other := loops.other_function_running(exam, trial.error):
+                advice += f" At that moment it was in `{other}`, which may be the slow part."
             finding = Finding(TOO_LONG, advice)
         else:
             finding = crash(exam.name)
@@ -135,7 +137,9 @@ def causes_in_code_that_ran(exam: Examination) -> list[Finding | None]:
     if placeholder and len(in_numbers) != 1:
         return [placeholder]
     if in_numbers:
-        return with_origins(in_numbers, in_calls, in_code)
+        # The numbers say nothing of an input on which there is only an error.
+        in_error = declared.mistake_by_error(exam, call="") if error else None
+        return [*with_origins(in_numbers, in_calls, in_code), in_error]
 
     if error:
         return causes_of_error(errors.RaisedError.of(exam, error), [*in_calls, *in_code])

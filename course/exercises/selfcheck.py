@@ -7,11 +7,11 @@ to run or an earlier answer that is wrong. `judgement` lays out the messages.
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from course.encoding import from_trusted_text
+from course.encoding import CellNotRun, from_trusted_text
 from course.exercises.earlier_answers import WrongEarlierAnswer, judgement_while_waiting
 from course.exercises.evidence.unfinished import did_not_run, given_code_changed, is_attempted
 from course.exercises.examination import examining
@@ -143,8 +143,20 @@ class SelfCheck:
         spec = self._specs[self._key_for(key) or key]
         return from_trusted_text(spec.text) if isinstance(spec, StoredSpec) else spec
 
+    def _shows_cell_not_run(self, keys: Iterable[str]) -> bool:
+        """Says so, and returns True, if one of the exercises needs a cell that has not been run."""
+        for key in keys:
+            try:
+                self._spec(key)
+            except CellNotRun as error:
+                display(box(GREY, f"○ Exercise {key}: a cell is not run", [paragraph(str(error))]))
+                return True
+        return False
+
     def __call__(self, key: str, answer: Any = IN_NOTEBOOK) -> None:
         """Shows whether the answer is right, and if not, why."""
+        if self._shows_cell_not_run([key]):
+            return
         spec = self._spec(key)
         if answer is IN_NOTEBOOK:
             answer = notebook_variables().get(spec.name)
@@ -213,7 +225,10 @@ class SelfCheck:
         """Says whether the answer passes the checks, with the libraries as they are installed."""
         if self._key_for(key) is None:  # the instructor has taken that exercise out
             return False
-        spec = self._spec(key)
+        try:
+            spec = self._spec(key)
+        except CellNotRun:  # the exercise's own self-check says so
+            return False
         if answer is IN_NOTEBOOK:
             answer = notebook_variables().get(spec.name)
         as_installed = replace(spec, calling=replace(spec.calling, compatibility=None))
@@ -222,6 +237,8 @@ class SelfCheck:
 
     def hints(self, key: str) -> None:
         """Shows hints that open one at a time, from a nudge to nearly the answer."""
+        if self._key_for(key) and self._shows_cell_not_run([key]):
+            return
         hints = self._spec(key).hints if self._key_for(key) else []
         sections = []
         for number, hint in enumerate(hints, start=1):
@@ -230,6 +247,8 @@ class SelfCheck:
 
     def summary(self) -> None:
         """Shows the state and points of every exercise that has a self-check."""
+        if self._shows_cell_not_run(self._specs):
+            return
         notebook = sys._getframe(1).f_globals
         specs = {key: self._spec(key) for key in self._specs}
         judgements = {key: self.judge(key, notebook.get(spec.name)) for key, spec in specs.items()}

@@ -32,8 +32,8 @@ SHOW_TO_MODEL = "_model_names.update({{n: v for n, v in globals().items() if n i
 
 
 @dataclass(frozen=True)
-class WrongAnswer:
-    """An answer to a declared exercise that has lost points."""
+class EarlierAnswer:
+    """An answer to a declared exercise above, which the model answer may have to replace."""
 
     test: DeclaredTest
     is_attempted: bool
@@ -165,20 +165,20 @@ def has_results(calls: Calls, others: Sequence[CallResult]) -> bool:
 
 @dataclass(frozen=True)
 class Chain:
-    """An answer that has lost points, with the steps above its test and the wrong answers there."""
+    """An answer that has lost points, the steps above its test, and the answers there to blame."""
 
     test: DeclaredTest
     steps: Sequence[Step]
-    wrong_earlier: Sequence[WrongAnswer]
+    earlier_answers: Sequence[EarlierAnswer]
 
-    def _built_on(self) -> list[WrongAnswer]:
-        """Returns the wrong earlier answers that this answer's code can lead to."""
+    def _built_on(self) -> list[EarlierAnswer]:
+        """Returns those of the earlier answers that this answer's code can lead to."""
         test = self.test
         called = [*needed_names(test.answer), *names_called(test.exercise.hidden.calling)]
         used = dependencies_in([step.source for step in self.steps]).behind(called)
-        return [one for one in self.wrong_earlier if one.test.name in used - {test.name}]
+        return [one for one in self.earlier_answers if one.test.name in used - {test.name}]
 
-    def _retry(self, earlier: Sequence[WrongAnswer], first: Session) -> Retry | None:
+    def _retry(self, earlier: Sequence[EarlierAnswer], first: Session) -> Retry | None:
         """Runs the steps and the test in a new process, with the model's answers for these.
 
         It returns None if one of them is in a module, and so cannot be replaced.
@@ -186,7 +186,7 @@ class Chain:
         test = self.test
         names = [one.test.name for one in earlier]
         # The model's answers may in turn build on others.
-        attempted = {one.test.name for one in self.wrong_earlier if one.is_attempted}
+        attempted = {one.test.name for one in self.earlier_answers if one.is_attempted}
         replacement = Replacement(self.steps, attempted.union(names) - {test.name}, test.name)
         if not replacement.replaced.issuperset(names):
             return None
@@ -199,6 +199,17 @@ class Chain:
             public = hidden if hidden.was_cut_short else test.try_cases(session, test.exercise.spec)
         session.check_undisturbed()
         return Retry(on_its_own_merits(test, hidden, public, names[0]), hidden.calls, public.calls)
+
+    def outcome_with_quick_answers(self, own: Outcome, session: Session) -> Outcome:
+        """Returns full marks for an answer that ran out of time only inside earlier answers.
+
+        Any other keeps its `own` outcome.
+        """
+        built_on = self._built_on()
+        retry = self._retry(built_on, session) if built_on else None
+        if retry and all_passed(retry.report.checks):
+            return Outcome(report=retry.report, used_models=True)
+        return own
 
     def outcome(self, own: Outcome, own_calls: Tried, session: Session) -> Outcome:
         """Returns the outcome that counts, given the one with the student's own earlier answers."""
@@ -231,6 +242,8 @@ class Chain:
             )
             return replace(waiting, doubt=doubt)
         is_still_waiting = has_unattempted and not retry.report.earned
-        if retry.report.earned < own.report.earned or is_still_waiting:
+        if is_still_waiting:
             return waiting
+        if retry.report.earned < own.report.earned:  # mending the earlier answer would not help
+            return replace(own, report=replace(own.report, mistake=retry.report.mistake))
         return Outcome(report=retry.report, used_models=True)

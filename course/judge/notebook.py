@@ -8,8 +8,9 @@ from pathlib import Path
 
 from course.exercises.scoring import all_passed
 from course.judge.behaviour import WrongCalls, ordinary_behaviour
-from course.judge.chains import Chain, WrongAnswer
+from course.judge.chains import Chain, EarlierAnswer
 from course.judge.declared import declared_test, explain
+from course.judge.outcome import Outcome
 from course.judge.plan import make_plan
 from course.judge.running import ModelAnswers, TestRun, model_answers
 from course.judge.scoring import plain_verdict
@@ -46,6 +47,11 @@ class Judged:
 def up_to_last(steps: list[Step], wanted: list[Step]) -> list[Step]:
     """Returns the steps as far as the last of the `wanted`."""
     return steps[: steps.index(wanted[-1]) + 1] if wanted else []
+
+
+def loses_points(outcome: Outcome) -> bool:
+    """Says whether this is the outcome of a declared exercise that is not fully right."""
+    return outcome.report is not None and not all_passed(outcome.report.checks)
 
 
 class NotebookJudge:
@@ -141,21 +147,28 @@ class NotebookJudge:
 
     def _judge_chains(self, run: TestRun) -> None:
         """Gives each attempted answer that builds on a wrong one the outcome that it deserves."""
-        wrong: list[WrongAnswer] = []
+        wrong: list[EarlierAnswer] = []
+        attempted: list[EarlierAnswer] = []  # the right ones too, since any may be slow
         for step, cell in self.tests.items():
-            if cell.name not in run.unexplained:
+            outcome = run.outcomes.get(cell.name)
+            test = declared_test(cell) if outcome and outcome.report else None
+            if not (outcome and test):
                 continue
-            test = declared_test(cell)
-            outcome = run.outcomes[cell.name]
-            assert test and outcome.report
-            is_attempted = cell.name in self.attempted
-            if wrong and is_attempted and not all_passed(outcome.report.checks):
+            calls = run.unexplained.get(cell.name)
+            is_attempted = calls is None or cell.name in self.attempted
+            if calls and is_attempted and loses_points(outcome):
                 above = map(self._without_hidden_inputs, self.steps[: self.steps.index(step)])
-                chain = Chain(test, list(filter(None, above)), wrong)
-                outcome = chain.outcome(outcome, run.unexplained[cell.name], self.session)
+                steps = list(filter(None, above))
+                if wrong:
+                    outcome = Chain(test, steps, wrong).outcome(outcome, calls, self.session)
+                if calls.was_cut_short and loses_points(outcome) and not test.exercise.strict:
+                    chain = Chain(test, steps, attempted)
+                    outcome = chain.outcome_with_quick_answers(outcome, self.session)
                 run.outcomes[cell.name] = outcome
-            if outcome.report and not all_passed(outcome.report.checks):
-                wrong.append(WrongAnswer(test, is_attempted))
+            if loses_points(outcome):
+                wrong.append(EarlierAnswer(test, is_attempted))
+            if is_attempted:
+                attempted.append(EarlierAnswer(test, is_attempted))
 
     def _score(self, run: TestRun) -> None:
         self.judged.broken = run.broken

@@ -105,6 +105,10 @@ def explanations_of(
     cases_needed = np.where(fails_where_student_is_right, ENOUGH_RESULTS, 1)
     fits = (gap <= FINGERPRINT_MARGIN) & ~runs_where_student_fails
     fits &= cases_explained >= cases_needed
+    # What explains every result is preferred to what explains only some.
+    fits_every_result = fits & (variants.gives_result | has_no_result).all(axis=1)
+    if fits_every_result.any():
+        fits = fits_every_result
 
     explanations = []
     for variant in np.flatnonzero(fits).tolist():

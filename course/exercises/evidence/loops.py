@@ -7,6 +7,7 @@ The `exam` is the record of the answer's run on the self-check's inputs.
 import ast
 import itertools
 import re
+import traceback
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -213,3 +214,17 @@ def loop_around(exam: Examination, line: int) -> int:
             if loop.lineno <= line <= (loop.end_lineno or 0):
                 return loop.lineno
     return line
+
+
+def other_function_running(exam: Examination, error: BaseException) -> str:
+    """Returns the function from another cell that the answer was in when it was stopped, if any."""
+    has_entered_answer = False
+    innermost = ""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        code = frame.f_code
+        if code.co_filename == exam.code.file:
+            has_entered_answer = True
+            innermost = ""
+        elif has_entered_answer and frame.f_globals is exam.code.notebook:
+            innermost = code.co_qualname.partition(".<")[0]  # without a comprehension's own name
+    return innermost

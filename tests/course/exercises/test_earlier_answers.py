@@ -6,10 +6,13 @@ from types import SimpleNamespace
 import pytest
 
 from course.cli.release import publish
+from course.encoding import resolve_by_name
 from course.exercises import Check, Mistake
 from course.exercises.declaration import PastedAnswer
 from course.exercises.judgement import message_for
+from course.exercises.scoring import CheckScore, scaled_to_share
 from course.exercises.selfcheck import SelfCheck
+from course.exercises.spec import StoredSpec
 from course.grade.batch import grade
 from course.release.notebook_exercises import exercise_of
 from course.review import naming
@@ -17,7 +20,7 @@ from course.store.record import ClassRecord
 from course.wrong_answers import Sorter
 from tests.corpus.notebooks import run_cell
 from tests.course.exercises.test_diagnosis import declared
-from tests.courses import answer, by_student, graded, hand_in, make_course, prose
+from tests.courses import answer, by_student, graded, hand_in, make_course, prose, set_limits
 
 
 def size(n):
@@ -137,6 +140,55 @@ def test_the_grade_names_a_mistake_that_the_earlier_answer_has_no_part_in(tmp_pa
     assert mistakes.pop("dee").name == "Waits for Exercise 1"
     for mistake in mistakes.values():
         assert mistake.name == "Wrong sign" and "opposite sign" in mistake.advice
+
+
+SLOW_SIZE = "def size(n, slow=False):\n    while slow:\n        pass\n    return abs(n)"
+
+
+def test_an_answer_that_is_stopped_is_told_which_other_function_it_was_in(checked, monkeypatch):
+    monkeypatch.setattr(AREA.spec.calling, "seconds", 0.5)
+    shown = checked(SLOW_SIZE, area_with("return size(n, slow=True) ** 2 + 1"))
+    assert "At that moment it was in `size`" in shown
+    shown = checked(SLOW_SIZE, area_with("while True:\n    pass"))
+    assert "Takes too long" in shown and "At that moment" not in shown
+
+
+@pytest.mark.slow
+def test_a_right_but_slow_answer_does_not_cost_the_one_that_uses_it(tmp_path):
+    tiny = two_exercises(tmp_path)
+    set_limits(tiny, seconds=1)
+    slow = "def size(n):\n    while n > 10**6:\n        pass\n    return abs(n)"
+    right = area_with("return size(n) ** 2 + size(10**9) - 10**9 + 1")
+    hand_in(tiny, "ada", {"size": slow, "area": right})
+    hand_in(tiny, "bob", {"size": slow, "area": area_with("return size(10**9)")})
+    grade(tiny, jobs=1)
+    verdicts = {s: one.result.notebooks["sums"].verdicts for s, one in by_student(tiny).items()}
+    assert verdicts["ada"]["test-area"].mistake is None and verdicts["ada"]["test-area"].score
+    assert verdicts["bob"]["test-area"].mistake.name == "Takes too long"
+
+
+def test_a_self_check_says_which_cell_it_needs_without_a_traceback(monkeypatch):
+    def not_run(text):
+        return resolve_by_name("__main__:replay_of_a_skipped_cell")
+
+    shown = []
+    monkeypatch.setattr("course.exercises.selfcheck.from_trusted_text", not_run)
+    monkeypatch.setattr("course.exercises.selfcheck.display", shown.append)
+    check = SelfCheck({"2": StoredSpec(name="area", position=0, text="")})
+    check("2")
+    check.hints("2")
+    check.summary()
+    assert len(shown) == 3 and all("Run the cells above" in one.text for one in shown)
+    assert not check.is_right("2")
+
+
+def test_a_share_puts_no_cross_on_a_check_that_did_not_fail():
+    scores = [CheckScore("failed", 0, 1), CheckScore("skipped", 0, 1, "Not yet.")]
+    scores.append(CheckScore("passed", 1, 1))
+    for share in (0.1, 0.5):
+        failed, skipped, passed = scaled_to_share(scores, share)
+        assert not failed.skipped_because and skipped.skipped_because
+        assert passed.earned == 1 or passed.skipped_because
 
 
 def name_the_only_group(assignment):
