@@ -9,7 +9,7 @@ import sys
 
 INTERRUPTED_EXIT_CODE = 130  # the shell's code for Ctrl-C
 # Reading a class makes many objects and little garbage, so the garbage collector can run rarely.
-OBJECTS_BETWEEN_COLLECTIONS = 50_000
+OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 def main() -> None:

@@ -145,12 +145,14 @@ def test_the_grade_names_a_mistake_that_the_earlier_answer_has_no_part_in(tmp_pa
 SLOW_SIZE = "def size(n, slow=False):\n    while slow:\n        pass\n    return abs(n)"
 
 
-def test_an_answer_that_is_stopped_is_told_which_other_function_it_was_in(checked, monkeypatch):
+@pytest.mark.parametrize(
+    ("body", "is_in_size"), [("return size(n, slow=True)", True), ("while size: pass", False)]
+)
+def test_a_stopped_answer_is_told_where_it_was(checked, monkeypatch, body, is_in_size):
     monkeypatch.setattr(AREA.spec.calling, "seconds", 0.5)
-    shown = checked(SLOW_SIZE, area_with("return size(n, slow=True) ** 2 + 1"))
-    assert "At that moment it was in `size`" in shown
-    shown = checked(SLOW_SIZE, area_with("while True:\n    pass"))
-    assert "Takes too long" in shown and "At that moment" not in shown
+    shown = checked(SLOW_SIZE, area_with(body))
+    assert "Takes too long" in shown
+    assert ("At that moment it was in `size`" in shown) == is_in_size
 
 
 @pytest.mark.slow
