@@ -6,7 +6,7 @@ is right but for a `FormFault` earns half. `score_trials` is the way in.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -24,6 +24,9 @@ NEEDS_EARLIER_POINTS = "It counts only once an earlier check has earned points."
 BANNED = "An answer that has a library do the work earns no points."
 UNFINISHED = "The function does no more than the code that you were given."
 CONSTANT = "The function gave the same result for every input tried, which earns no points."
+BAD_FORM = "This holds, but earns only half because of how the values are returned."
+CHANGES_INPUTS = "This holds, but earns only half because the inputs are changed."
+SET_BY_MISTAKE = "Its points are set by the mistake that was found."
 SHARE_FOR_BAD_FORM = 0.5
 EXACTLY = Tolerance(1e-12, 0, exact=0)
 
@@ -36,6 +39,7 @@ class CheckScore:
     earned: float
     points: float
     skipped_because: str = ""
+    halved_because: str = ""  # a sentence, if the check holds but earns only half
 
 
 class FormFault(Enum):
@@ -195,6 +199,7 @@ def score_checks(
             changes_arguments = any(trials[case].changed for case in check.cases)
             if has_form_fault or (changes_arguments and spec.forbids_changes):
                 score.earned = check.points * SHARE_FOR_BAD_FORM
+                score.halved_because = BAD_FORM if has_form_fault else CHANGES_INPUTS
             else:
                 score.earned = check.points
         scores.append(score)
@@ -218,7 +223,10 @@ def scaled_to_share(scores: list[CheckScore], share: float) -> list[CheckScore]:
             new_points = score.earned + lost * (wanted - earned) / lost_by_all
         else:
             new_points = score.earned * wanted / earned
-        adjusted.append(replace(score, earned=new_points, skipped_because=""))
+        # A cross would say that the check has failed.
+        has_failed = not score.skipped_because and not score.earned
+        note = "" if has_failed or new_points == score.points else SET_BY_MISTAKE
+        adjusted.append(CheckScore(score.title, new_points, score.points, skipped_because=note))
     return adjusted
 
 

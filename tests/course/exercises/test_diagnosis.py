@@ -1,13 +1,16 @@
 """What is said about answers to an author's new exercises, most of which declare no mistakes."""
 
+import re
 import textwrap
 import time
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from course.exercises import Check, Exercise, Mistake, edit, self_checks
+from course.exercises.clock import WATCH_INTERVAL
 from course.exercises.selfcheck import SelfCheck
 from tests.corpus.notebooks import run_cell
 from tests.courses import ROOT
@@ -189,6 +192,28 @@ def test_what_is_beside_the_point_is_not_said(body, unsaid):
     assert unsaid not in said(POSITION, body).advice
 
 
+@pytest.mark.parametrize(
+    ("body", "meant"),
+    [
+        ("days = 0\ndays += day == x\nreturn days", None),
+        ("x_train = x\nreturn x_train + y_train", None),
+        ("bday = x\nreturn bday + day", None),
+        ("count = x\nreturn count + count2", None),
+        ("found = totl\ntotal = x\nreturn found + total", None),  # it has no value yet
+        ("total = x\nreturn totl(seq) + total", None),  # it cannot be called
+        ("return np.float(x)", None),
+        ("total = x\nreturn totl + total", "total"),
+        ("results = x\nreturn result", "results"),  # nothing else reads it
+        ("return sortd(seq)", "sorted"),
+        ("return x + true", "True"),
+        ("return np.arrange(x)", "arange"),
+    ],
+)
+def test_another_name_is_suggested_only_on_evidence(body, meant):
+    suggested = re.findall(r"Did you mean `(\w+)`", said(POSITION, body).advice)
+    assert suggested == ([meant] if meant else [])
+
+
 def test_what_came_back_is_shown_as_it_was():
     assert "It gave\n  (5,)" in said(POSITION, "return x + len(seq),").evidence
 
@@ -260,12 +285,17 @@ def test_checking_does_only_what_the_code_does_and_leaves_the_notebooks_data_alo
     assert np.random.random() == np.random.RandomState(5).random()
 
 
-def test_waiting_for_the_processor_does_not_use_up_the_time():
+def test_waiting_for_the_processor_does_not_use_up_the_time(monkeypatch):
+    waits = []
+    clocks = SimpleNamespace(process_time=lambda: 0, monotonic=lambda: sum(waits))
+    monkeypatch.setattr("course.exercises.clock.time", clocks)
+
     def starved(a, b):
-        time.sleep(0.03)
+        waits.append(3)  # seconds, of which a call may use 2
+        time.sleep(2 * WATCH_INTERVAL)
         return share(a, b)
 
-    assert finding_for(starved, SHARE, seconds=0.15) is None
+    assert finding_for(starved, SHARE, seconds=10) is None
 
 
 @pytest.mark.parametrize(
