@@ -1,4 +1,4 @@
-"""Exercise 2.9a."""
+"""Declares Exercise 2.9a."""
 
 import math
 
@@ -38,7 +38,8 @@ def with_leftovers(rng: RandomState) -> list[tuple]:
     return [(6 * a + 5, 6), (4 * b + 1, 4), (10 * c + 3, 10), (b + 2, b), (3 * a + 2, 3)]
 
 
-COVERAGE = ["number of folds", "rows left out", "rows used twice", "rows that do not exist"]
+# The parts of a reading that say whether k folds hold every row once.
+SHARING_OUT = ["number of folds", "rows left out", "rows used twice", "rows that do not exist"]
 
 K_FOLDS = Exercise(
     key="2.9a",
@@ -46,7 +47,7 @@ K_FOLDS = Exercise(
     returns="a list of k arrays, each holding the whole-number row numbers of one fold",
     reader=read_folds,
     show_expected=False,
-    parts=[*COVERAGE, "first and last row", "uneven sizes"],
+    parts=[*SHARING_OUT, "first and last row", "uneven sizes"],
     reread=CROSS_VALIDATION,
     hints=[
         "Start from all the row numbers, `np.arange(n)`. The task is to share them out.",
@@ -57,11 +58,14 @@ K_FOLDS = Exercise(
     ],
     examples=[(7, 3)],
     checks=[
-        Check("It makes k equal folds when k divides n", 1, dividing),
+        Check("When k divides n, it shares out the rows into k equal folds", 1, dividing),
         Check(
-            "Every row is in exactly one fold when it does not", 1, with_leftovers, parts=COVERAGE
+            "When k does not divide n, it shares out the rows into k folds",
+            1,
+            with_leftovers,
+            parts=SHARING_OUT,
         ),
-        Check("The leftover rows are spread over the folds", 1, with_leftovers),
+        Check("It does so with sizes that differ by at most one", 1, with_leftovers),
     ],
     mistakes=[
         Mistake(
@@ -89,15 +93,16 @@ K_FOLDS = Exercise(
             lambda n, k: reference.k_folds(n + 1, k),
         ),
         Mistake(
-            "The number n is split",
-            "What has to be shared out is the row numbers, and n is only how many there are.",
+            "A single number is split",
+            "`array_split` needs all the row numbers as its first argument. A single number such "
+            "as n only says how many there are.",
             error="type 'int' has no len",
             in_call="array_split",
         ),
         Mistake(
             "Equal folds assumed",
-            "This step needs pieces of equal length, and these rows do not give such pieces. When "
-            "k does not divide n, some folds have to be one row longer than others.",
+            "This step needs pieces of one fixed length, and what it was given does not fit that. "
+            "When k does not divide n, some folds have to be one row longer than others.",
             error="equal division|cannot reshape|inhomogeneous",
         ),
         Mistake(
@@ -119,6 +124,13 @@ K_FOLDS = Exercise(
             error="Each fold is a pair",
         ),
         Mistake(
+            "Training rows in place of folds",
+            "Every row is in all of your folds but one, as it is in the rounds' training sets. A "
+            "fold holds the rows that its round leaves out, for validation. In each pair from "
+            "`KFold`, those come second.",
+            error="Each row is in all the folds but one",
+        ),
+        Mistake(
             "One list too many",
             "An item of your list holds arrays or lists, where it should hold row numbers.",
             error="The folds are nested too deeply",
@@ -137,12 +149,13 @@ K_FOLDS = Exercise(
         Mistake(
             "Leftover rows not spread out",
             "Two folds differ in size by more than one, as when one fold takes all the leftover "
-            "rows. Give them out one to a fold.",
+            "rows. Give each leftover row to a different fold.",
             lambda n, k: np.split(np.arange(n), n // k * np.arange(1, k)),
         ),
         Mistake(
             "k taken for the size of a fold",
-            "k is the number of folds, not the number of rows in each.",
+            "You return about n / k folds. k should be the number of folds, not the number of "
+            "rows in each.",
             [
                 lambda n, k: blocks(n, k, math.ceil(n / k)),
                 lambda n, k: blocks(n, k, n // k),
@@ -151,8 +164,8 @@ K_FOLDS = Exercise(
         ),
         Mistake(
             "Leftover rows get their own fold",
-            "When k does not divide n you make more than k folds. The leftover rows have to join "
-            "the others, one to a fold.",
+            "When k does not divide n you make more than k folds. Each leftover row has to join a "
+            "different one of the k folds.",
             [
                 lambda n, k: blocks(n, n // k, math.ceil(n / (n // k))),
                 with_a_fold_of_leftovers,
@@ -160,8 +173,8 @@ K_FOLDS = Exercise(
         ),
         Mistake(
             "Fold size rounded up",
-            "With every fold of the larger size, the rows run out and the last folds are short or "
-            "missing. Only some folds should get the extra row.",
+            "Your folds look as if their size were rounded up, so that too few rows remain for "
+            "the last ones. Only some folds should get an extra row.",
             [
                 lambda n, k: blocks(n, math.ceil(n / k), k),
                 lambda n, k: blocks(n, n // k + 1, k),
@@ -174,12 +187,25 @@ K_FOLDS = Exercise(
             shows={"number of folds": None},
         ),
         Mistake(
+            "Random draws repeat rows",
+            "Your code draws at random, and some row is used more than once. If each fold is "
+            "drawn separately, a draw can take a row that an earlier one took. Shuffle all the "
+            "rows once, and then share them out.",
+            shows={"rows used twice": None},
+            mentions=["choice", "choices", "randint", "integers", "sample"],
+        ),
+        Mistake(
             "Overlapping folds",
-            "Some row is used more than once. Each fold should hold only its own validation rows, "
-            "and no row that another fold has.",
+            "Some row is used more than once. That can happen when two slices overlap, or when "
+            "the rows are shuffled anew for each fold. Each row should go to one fold only.",
             shows={"rows used twice": None},
         ),
-        Mistake("Rows left out", "Some row is in no fold.", shows={"rows left out": None}),
+        Mistake(
+            "Rows left out",
+            "Some row is in no fold. Together the folds have to hold all n rows, whether or not k "
+            "divides n.",
+            shows={"rows left out": None},
+        ),
         Mistake(
             "Rows that do not exist",
             "A fold holds a number outside 0 to n − 1.",
