@@ -161,7 +161,7 @@ class FeedbackDoor(Door):
 
         students = self.selected_students(assignment)
         *reports, class_report = write_feedback(assignment, students)
-        say(f"Wrote {len(reports)} reports in feedback/, and for staff {class_report}")
+        say(f"Reports written in feedback/: {len(reports)}. The one for staff is {class_report}")
 
 
 class SolutionDoor(NotebookExporter):

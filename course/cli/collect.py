@@ -39,7 +39,8 @@ def command(
     if outcome.untimed:
         count = len(outcome.untimed)
         advice = outcome.lms.untimed_advice
-        say(f"\nNo time is known for {count}, who count as on time. {advice}".rstrip())
+        sentence = f"Work with no known time counts as on time. That is so for {count}."
+        say(f"\n{sentence} {advice}".rstrip())
     for advice in outcome.advice:
         say(f"\n{advice}")
     next_command = "grade" if outcome.changed else "status"

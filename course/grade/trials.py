@@ -11,7 +11,7 @@ from course.grade.grader import Grader
 from course.judge.declared import BrokenDeclaration, declared_test
 from course.judge.notebook import Judged
 from course.model.handed_in import SubmittedCell
-from course.model.notebook import SELF_CHECK, Cell, Notebook, Role
+from course.model.notebook import SELF_CHECK, SET_UP, Cell, Notebook, Role
 from course.model.recorder import RECORDER
 from course.rebuild.notebook import Rebuilt, Step, rebuild
 from course.release.audit import audit
@@ -113,13 +113,20 @@ class ProvingGrader(Grader):
         return judged
 
     def self_check_failures(self, handout: Handout) -> Iterator[str]:
-        """Gives a sentence for each self-check in the notebook that denies the model answer a ✓."""
+        """Gives a sentence for each self-check in the notebook that denies the model answer a ✓.
+
+        If the set-up cell fails, they all would, so only its error is given.
+        """
         if not any(SELF_CHECK in cell.tags for cell in handout.cells):
             return
         with closing(Session(self.launcher.with_files(self.model_files))) as session:
             for step in as_handed_in(handout, solved=True).steps:
                 if step.runs:
-                    session.run(step)
+                    error = session.run(step).error
+                    if error and step.cell and SET_UP in step.cell.tags:
+                        place = place_of(handout.notebook, step.cell.name)
+                        yield f"{place}: the set-up cell ends with {error.splitlines()[0]}"
+                        return
                 elif step.cell and SELF_CHECK in step.cell.tags and any(keys_checked(step.cell)):
                     output = session.run(Step(step.source, is_code=True))
                     if output.error or "✓ Exercise" not in output.text:

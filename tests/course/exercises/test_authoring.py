@@ -246,6 +246,16 @@ def test_release_runs_the_self_checks_as_a_student_would(tmp_path):
     assert "cell 'test-spread': with the model answer, the self-check says: ✗" in said
 
 
+@pytest.mark.slow
+def test_a_set_up_cell_that_fails_is_named(tmp_path):
+    cells = week_cells()
+    set_up = next(one for one in cells if "set-up" in one["metadata"].get("tags", ()))
+    set_up["source"] += "\nfrom course.exercises import NoSuchName"
+    make_week(tmp_path, cells)
+    said = " ".join(run(tmp_path, "course", "release", "tiny").stderr.split())
+    assert "the set-up cell ends with ImportError" in said
+
+
 def test_only_the_metadata_that_students_need_is_released_and_side_files_are_listed(tmp_path):
     model = "def area(width, height):\n    return abs(width) * abs(height) * 1.0000001"
     cells = [answer("area", model), graded("test", 1, "assert area(1, 2) > 2")]
