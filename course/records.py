@@ -61,6 +61,10 @@ class Verdict(BaseModel):
         """Returns the points that the checks earned together."""
         return round(sum(check.earned for check in self.checks), 6)
 
+    def falls_short_of(self, points: float) -> bool:
+        """Says whether the score is less than these points, which may be such as a third."""
+        return self.score < round(points, 6)
+
 
 class Behaviour(BaseModel):
     """Describes what a wrong answer did in one test, so that like answers can be grouped.

@@ -57,7 +57,7 @@ def _outermost_notebook_folder(paths: Iterable[str]) -> str:
         if path.endswith(".ipynb"):
             folder, slash, _ = path.rpartition("/")
             folders.append(folder + slash)
-    return min(folders, key=len, default="")
+    return min(folders, key=lambda folder: (folder.count("/"), len(folder)), default="")
 
 
 def _is_timestamp_file(path: str) -> bool:

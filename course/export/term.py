@@ -71,6 +71,8 @@ class Term:
 
     def why_no_total(self, row: TermRow) -> str:
         """Names each assignment in which the person has no grade, with their state in it."""
+        if not self.points:
+            return "no assignment has been handed in"
         ungraded = [name for name in self.points if row.grade(name) is None]
         return ", ".join(f"{name}: {row.state(name)}" for name in ungraded)
 

@@ -33,7 +33,7 @@ class MovedScore(NamedTuple):
     new: float
 
 
-class Attempt(NamedTuple):
+class Work(NamedTuple):
     """One version of one student's work."""
 
     student: str
@@ -81,8 +81,8 @@ class Batch:
         self.force = force
         self.progress = progress
         self.surroundings = Surroundings(self.assignment.course.root)
-        self.read_by_model = Observed()  # while the model answers were tested
-        self.tried: set[Attempt] = set()
+        self.read_by_model_answers = Observed()  # while the model answers were tested
+        self.tried: set[Work] = set()
 
     def say_what_changed(self, students: list[str]) -> None:
         """Names the files and libraries that have changed since these students were graded."""
@@ -93,79 +93,85 @@ class Batch:
         if changes:
             say(f"Changed since grading: {', '.join(sorted(changes))}. That work is graded again.")
 
-    def due_attempts(self, students: list[str]) -> list[Attempt]:
+    def work_to_grade(self, students: list[str]) -> list[Work]:
         """Returns the work that counts and needs grading, and that this batch has not tried."""
-        due = []
+        pending = []
         for student in students:
             if student not in self.record.students:
                 continue
             status = self.record.students[student].status
             if not status.counted:
                 continue
-            attempt = Attempt(student, status.counted.version.digest)
-            if attempt not in self.tried and self._needs_grading(status):
-                due.append(attempt)
-        return due
+            work = Work(student, status.counted.version.digest)
+            if work not in self.tried and self._needs_grading(status):
+                pending.append(work)
+        return pending
 
     def _needs_grading(self, status: StudentStatus) -> bool:
         if self.force or status.run is None:
             return True
         return bool(status.run.noted("fault") or self.surroundings.changes(status.run))
 
-    def grade_attempts(self, attempts: list[Attempt], links: Sequence[ServerLink]) -> None:
-        """Grades and records. Raises CourseError, and grades nobody, if the source is at fault."""
+    def grade_work(self, pending: list[Work], links: Sequence[ServerLink]) -> None:
+        """Grades and records. Raises CourseError, and grades nobody, if the source is at fault.
+
+        The `links` lead to a fork server, which starts the students' processes.
+        """
         from course.grade.workers import grade_all, start_workers  # not needed if nothing changed
 
-        self.tried.update(attempts)
-        by_student = {attempt.student: attempt for attempt in attempts}
-        self.progress(0, len(attempts))
-        jobs = min(self.jobs, len(attempts) + 1)  # one more, for the model answers
+        self.tried.update(pending)
+        by_student = {work.student: work for work in pending}
+        self.progress(0, len(pending))
+        jobs = min(self.jobs, len(pending) + 1)  # one more, for the model answers
         with start_workers(self.assignment, jobs, links) as workers:
             # A broken test would give the whole class a false zero, so nothing is recorded until
             # the model answers have passed.
             source_faults = workers[0].ask("source_faults")
-            read_by_model = workers[0].ask("observed")
-            # The other workers start meanwhile, but only on confined code. Unconfined code would
-            # outlive a worker that is stopped because the source is at fault.
-            finishing = grade_all(workers, by_student) if self.assignment.limits.confine else None
-            self.surroundings.find_providers()
+            read_by_model_answers = workers[0].ask("observed")
+            # Grading can begin during that check if student code is confined, since confined
+            # processes end with their worker. Unconfined ones would run on if the check failed.
+            results = grade_all(workers, by_student) if self.assignment.limits.confine else None
+            self.surroundings.find_providers()  # a slow search for libraries, done while we wait
             if faults := source_faults.result():
                 raise CourseError("\n".join(["Nothing was graded.", *faults]))
-            self.read_by_model = read_by_model.result()
-            if finishing is None:
-                finishing = grade_all(workers, by_student)
+            self.read_by_model_answers = read_by_model_answers.result()
+            if results is None:
+                results = grade_all(workers, by_student)
             unsynced = []
-            for done, (student, future) in enumerate(finishing, start=1):
+            for done, (student, future) in enumerate(results, start=1):
                 self._record_result(by_student[student], reply_or_fault(future))
                 unsynced.append(student)
-                if len(unsynced) == STUDENTS_PER_SYNC or done == len(attempts):
+                if len(unsynced) == STUDENTS_PER_SYNC or done == len(pending):
                     self.record.sync(unsynced)
                     unsynced = []
-                self.progress(done, len(attempts))
+                self.progress(done, len(pending))
 
-    def _record_result(self, attempt: Attempt, graded: Graded) -> None:
-        result = Result(submission_digest=attempt.digest, tests_digest=self.record.tests_digest)
+    def _record_result(self, work: Work, graded: Graded) -> None:
+        result = Result(submission_digest=work.digest, tests_digest=self.record.tests_digest)
         result.notebooks = graded.notebooks
         result.notes = graded.notes
         observed = Observed()
-        observed.add(self.read_by_model)
+        observed.add(self.read_by_model_answers)
         observed.add(graded.observed)
         reads = self.surroundings.reads_of(observed)
-        self._forget_stale_runs(attempt.student)
-        self.record.add_run(attempt.student, result, reads, graded.files)
+        self._forget_stale_runs(work.student)
+        self.record.add_run(work.student, result, reads, graded.files)
 
     def _forget_stale_runs(self, student: str) -> None:
-        """Keeps their other attempts from being compared on scores that would now differ."""
+        """Deletes the student's runs that are out of date, unless this batch makes them anew.
+
+        Otherwise the best attempt would be chosen by scores that would now come out differently.
+        """
         autograded = self.record.students[student].autograded
         for digest, run in autograded.runs.items():
             is_stale = self.force or self.surroundings.changes(run)
-            if is_stale and Attempt(student, digest) not in self.tried:
+            if is_stale and Work(student, digest) not in self.tried:
                 autograded.forget(run)
 
     def summary(self, points_before: dict[str, float | None]) -> GradingSummary:
         """Sums up the batch, given the automatic points that each chosen student had before it."""
         students = self.record.students
-        graded = {attempt.student for attempt in self.tried if attempt.student in students}
+        graded = {work.student for work in self.tried if work.student in students}
         summary = GradingSummary(
             graded=sorted(graded),
             unchanged=sorted(points_before.keys() - graded),
@@ -205,7 +211,7 @@ def grade(
     course = assignment.course
     course.check_tests_can_run()
     jobs = min(jobs or cores(), len(course.submitters(assignment.name)) + 1)
-    # The server is slow to load, so it starts before we know whether there is work for it.
+    # The fork server is slow to load, so it starts before we know whether it is needed.
     with course.lock(), server_links(jobs) as links:
         record = ClassRecord(assignment)
         record.sync()
@@ -218,11 +224,11 @@ def grade(
         batch.say_what_changed(chosen)
         # Where the best attempt counts, grading one can show that another may be better.
         while True:
-            fit_names(record)
-            attempts = batch.due_attempts(chosen)
-            if not attempts:
+            fit_names(record)  # work that behaves like a TA's named mistake gets its points
+            pending = batch.work_to_grade(chosen)
+            if not pending:
                 break
-            batch.grade_attempts(attempts, links)
+            batch.grade_work(pending, links)
             links = []  # they are used up, so a further round starts a server of its own
     summary = batch.summary(points_before)
     summary.renamed = renamed

@@ -59,7 +59,7 @@ def final_notes(
     lost_points = set()
     for name, verdict in judged.verdicts.items():
         tested.add(cells[name].exercise)
-        if verdict.score < cells[name].points:
+        if verdict.falls_short_of(cells[name].points):
             lost_points.add(cells[name].exercise)
     relevant = [note for note in suspicions if cells[note.cell].exercise in lost_points]
     distinct = {}

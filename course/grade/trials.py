@@ -42,7 +42,7 @@ def passes_fully(test: Cell, judged: Judged) -> bool:
     verdict = judged.verdicts.get(test.name)
     if not verdict or judged.errors[test.name]:
         return False
-    return verdict.score >= round(test.points, 6)
+    return not verdict.falls_short_of(test.points)
 
 
 def cause_of_failure(test: Cell, judged: Judged) -> str:

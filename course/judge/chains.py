@@ -24,16 +24,18 @@ from course.run.session import Session
 from course.text.names import DEFINITIONS, Dependencies, bindings, globals_read, names_altered
 from course.text.syntax import bound_names, needed_names, statements
 
+# Runs a model answer in globals of its own, which also get the student's other names.
 RUN_AS_MODEL = """\
 _model_names = globals().setdefault("_model_names", {{}})
 _model_names.update({{name: value for name, value in globals().items() if name not in {kept!r}}})
 exec({source!r}, _model_names)"""
+# Copies names that a given cell has bound anew into those globals.
 SHOW_TO_MODEL = "_model_names.update({{n: v for n, v in globals().items() if n in {names!r}}})"
 
 
 @dataclass(frozen=True)
 class EarlierAnswer:
-    """An answer to a declared exercise above, which the model answer may have to replace."""
+    """Describes an answer further up the notebook, which the model answer may have to replace."""
 
     test: DeclaredTest
     is_attempted: bool
@@ -61,7 +63,10 @@ class Replacement:
         self.replaced: set[str] = set()
         self.steps = []
         for step in steps:
-            self.steps.append(self._in_place_of(step) if step.is_students else self._shared(step))
+            if step.is_students:
+                self.steps.append(self._in_place_of(step))
+            else:
+                self.steps.append(self._shown_to_model(step))
 
     def _changes(self, statement: ast.stmt, names: set[str]) -> bool:
         """Says whether a statement binds or alters one of these names, and not the judged one."""
@@ -89,7 +94,7 @@ class Replacement:
         builds_on_it = bound & globals_read(statement) and not isinstance(statement, DEFINITIONS)
         return bool(bound) and bound <= self.replaced and not builds_on_it
 
-    def _shared(self, given: Step) -> Step:
+    def _shown_to_model(self, given: Step) -> Step:
         """Returns a given step so that the model's code sees each name that it binds anew."""
         if not (self.bound_by_model and given.is_code and bound_names(given.source) & self.needed):
             return given
@@ -102,19 +107,19 @@ class Replacement:
 
     def _in_place_of(self, step: Step) -> Step:
         """Returns one of the student's steps as it is to run. Most stay as they are."""
-        models, handed_over = self._models_code(step.cell) if step.cell else ([], set())
+        model_lines, handed_over = self._models_code(step.cell) if step.cell else ([], set())
         lines: list[str] = []
-        is_changed = bool(models)
+        is_changed = bool(model_lines)
         for statement in statements(step.source):
             if self._changes(statement, handed_over):
-                lines += models  # where the first of the statements that it replaces stood
-                models = []
+                lines += model_lines  # where the first of the statements that it replaces stood
+                model_lines = []
             elif self._starts_afresh(statement):
                 is_changed = True
             else:
                 lines.append(ast.unparse(statement))
         self.replaced |= handed_over
-        return replace(step, source="\n".join(models + lines)) if is_changed else step
+        return replace(step, source="\n".join(model_lines + lines)) if is_changed else step
 
 
 def on_its_own_merits(test: DeclaredTest, hidden: Tried, public: Tried, earlier: str) -> Report:
@@ -165,7 +170,7 @@ def has_results(calls: Calls, others: Sequence[CallResult]) -> bool:
 
 @dataclass(frozen=True)
 class Chain:
-    """An answer that has lost points, the steps above its test, and the answers there to blame."""
+    """Holds an answer that has lost points, the steps above its test, and the answers to blame."""
 
     test: DeclaredTest
     steps: Sequence[Step]
@@ -178,7 +183,7 @@ class Chain:
         used = dependencies_in([step.source for step in self.steps]).behind(called)
         return [one for one in self.earlier_answers if one.test.name in used - {test.name}]
 
-    def _retry(self, earlier: Sequence[EarlierAnswer], first: Session) -> Retry | None:
+    def _retry(self, earlier: Sequence[EarlierAnswer], first_session: Session) -> Retry | None:
         """Runs the steps and the test in a new process, with the model's answers for these.
 
         It returns None if one of them is in a module, and so cannot be replaced.
@@ -190,7 +195,7 @@ class Chain:
         replacement = Replacement(self.steps, attempted.union(names) - {test.name}, test.name)
         if not replacement.replaced.issuperset(names):
             return None
-        with closing(first.again()) as session:
+        with closing(first_session.again()) as session:
             for step in replacement.steps:
                 session.run(step)
             hidden = test.try_cases(session, test.exercise.hidden)
@@ -212,7 +217,14 @@ class Chain:
         return own
 
     def outcome(self, own: Outcome, own_calls: Tried, session: Session) -> Outcome:
-        """Returns the outcome that counts, given the one with the student's own earlier answers."""
+        """Returns the outcome that counts, given the one with the student's own earlier answers.
+
+        1. If the earlier answers make no difference, the `own` outcome stands.
+        2. If they cannot be replaced for points, it stands too, but the student is told to mend
+           them first. That is so if none was attempted, or if the exercise is strict.
+        3. If the answer could not be run with the model's answers, a person is asked.
+        4. Otherwise the better of the two scores counts.
+        """
         assert own.report
         test = self.test
         built_on = self._built_on()
@@ -224,13 +236,13 @@ class Chain:
         if retry and retry.changes_nothing(own, own_calls.calls):
             return own  # the fault is its own, and the self-check's words fit it
 
-        waiting = own
+        blaming_earlier = own
         if own.report.mistake and not own_calls.was_cut_short:
             earlier = built_on[0].test
             finding = builds_on(test.name, earlier.name, earlier.exercise.key)
-            waiting = replace(own, report=replace(own.report, mistake=finding))
+            blaming_earlier = replace(own, report=replace(own.report, mistake=finding))
         if not can_gain_points:
-            return waiting
+            return blaming_earlier
 
         has_unattempted = len(attempted) < len(built_on)
         if has_unattempted:  # for the points, those stay as they are
@@ -240,10 +252,10 @@ class Chain:
                 f"the answer uses `{attempted[0].test.name}`, which is wrong, and could not be "
                 "tried with the right one. It may deserve more points"
             )
-            return replace(waiting, doubt=doubt)
+            return replace(blaming_earlier, doubt=doubt)
         is_still_waiting = has_unattempted and not retry.report.earned
         if is_still_waiting:
-            return waiting
+            return blaming_earlier
         if retry.report.earned < own.report.earned:  # mending the earlier answer would not help
             return replace(own, report=replace(own.report, mistake=retry.report.mistake))
         return Outcome(report=retry.report, used_models=True)

@@ -192,7 +192,7 @@ class NotebookJudge:
             score = self.model.score(cell, run.outcomes[cell.name])
             self.judged.verdicts[cell.name] = score.verdict
             self.judged.errors[cell.name] = score.cause
-            if score.doubt and score.verdict.score < round(cell.points, 6):
+            if score.doubt and score.verdict.falls_short_of(cell.points):
                 self._add_doubt(cell, f"{score.doubt}.")
 
     def _apply_second_opinion(self, run: TestRun) -> None:
@@ -254,7 +254,7 @@ class NotebookJudge:
         if obstacle.is_forbidden:
             cause += " The grader forbids that."
         self.judged.errors[cell.name] += f"; {cause.removesuffix('.')}"
-        if is_students and verdict.score < cell.points:
+        if is_students and verdict.falls_short_of(cell.points):
             self._add_doubt(cell, f"points were lost after {cause}")
 
     def _describe_wrong_answers(self, run: TestRun) -> None:

@@ -1,8 +1,15 @@
-"""Is a clean process with the libraries loaded, which forks one student process after another.
+"""Runs the fork server, which loads the libraries once and then forks the student processes.
 
 It is started afresh, never forked from the grader, so no answer is in its memory. It never sees
 student code either: each child talks to the grader over a socket of its own. Once the libraries
 are loaded, it makes a copy of itself for each of the grader's workers.
+
+Each worker's `Launcher` has a socket to the server, called `control`. The messages come in order:
+
+1. The first socket brings the `setup` that `starting.server_setup` makes.
+2. Each socket brings `Launcher.shared`, the code and modules that all students have.
+3. The server sends its `greeting`, or under "cannot_confine" the reason why it has to give up.
+4. The launcher asks for one process after another, and brings a `channel` for each to talk on.
 """
 
 import gc
@@ -120,7 +127,7 @@ class ForkServer:
             if self.confinement:
                 self.confinement.enter(Path(scratch), limits["memory_mb"], limits["scratch_mb"])
         except Exception as error:  # the bindings raise what they like
-            send_line(writer, {"unconfined": str(error)})
+            send_line(writer, {"cannot_confine": str(error)})
         else:
             Host(self.shell, writer, progress, limits["output_characters"]).serve(reader)
 
@@ -214,7 +221,7 @@ def main() -> None:
         confinement = prepare_confinement(setup) if setup["confine"] else None
     except Exception as error:  # the bindings raise what they like
         for listener in (writer, *(link.makefile("wb") for link in other_links)):
-            send_line(listener, {"unconfined": str(error)})
+            send_line(listener, {"cannot_confine": str(error)})
         return
     server = ForkServer(shell, confinement)
     sys.path[:] = import_folders()

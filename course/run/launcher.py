@@ -87,8 +87,8 @@ def cannot_confine(cause: str) -> CannotConfine:
 def await_ready(reader: IO[bytes]) -> dict[str, Any]:
     """Returns the greeting of a process that has started. Raises CourseError if it has not."""
     greeting: dict[str, Any] = json.loads(reader.readline() or "{}")
-    if "unconfined" in greeting:
-        raise cannot_confine(greeting["unconfined"])
+    if "cannot_confine" in greeting:
+        raise cannot_confine(greeting["cannot_confine"])
     if "ready" not in greeting:
         raise CourseError("The process that runs student code did not start.")
     return greeting

@@ -128,6 +128,12 @@ def test_a_zip_of_many_files_can_still_be_graded(tiny):
     assert "sums.ipynb" in in_view(tiny, "ana") and len(in_view(tiny, "ana")) < MOST_FILES
 
 
+def test_the_least_nested_notebook_keeps_the_files_beside_it(tiny):
+    own = {"homework1/a.ipynb": FIRST, "homework1/utils.py": "x = 1", "old/v1/a.ipynb": SECOND}
+    take(tiny, {"ana/hw.zip": packed(own)})
+    assert (tiny.course.submitted("ana", "tiny") / "utils.py").exists()
+
+
 def test_two_copies_in_one_attempt_are_both_left_for_the_grader(tiny):
     take(tiny, {"ana/x/sums.ipynb": FIRST, "ana/y/sums.ipynb": SECOND, "bo/a.ipynb": FIRST})
     assert in_view(tiny, "ana") == {"sums.ipynb": FIRST, "sums (2).ipynb": SECOND}

@@ -15,6 +15,7 @@ from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
 from course.roster import remember_match
+from course.store.gradebook import add_student, open_gradebook
 from course.store.groups import load_groups
 from tests.courses import ROOT, by_student, make_course, notebook, tiny_cells, write
 from tests.downloads import command, entries, set_deadlines, take, work
@@ -222,6 +223,14 @@ def test_the_term_has_a_column_each_and_no_total_while_a_part_is_blank(graded, t
     assert {"Mei Wu (mei-wu) 5 2 7", "Dev Roy (dev-roy) unreadable 5"} <= {*lines}
     with pytest.raises(CourseError, match="need an assignment's name"):
         command(tiny, "export", "--to", "term.csv", "--into", "lms.csv")
+
+
+def test_no_total_is_counted_before_anything_is_handed_in(tmp_path):
+    tiny = make_course(tmp_path)
+    with open_gradebook(tiny.course) as db:
+        add_student(db, "ana", "Ana Lima", "", rename=False)
+    outcome = export_term(tiny.course, tmp_path / "term.csv")
+    assert outcome.written == 0 and len(outcome.blank) == 1
 
 
 def term_states(tiny):
