@@ -223,6 +223,29 @@ def with_current_example(
     return named
 
 
+def with_teachable_example(
+    named: NamedMistake, submissions: Sequence[WrongSubmission], sorter: BehaviourSorter
+) -> NamedMistake:
+    """Returns the named mistake with an example that a self-check can recognise, if it lacks one.
+
+    The example comes from a submission that behaves alike. With none, nothing is changed.
+    """
+    if not named.example.why_not_taught or named.is_of_ordinary_test:
+        return named
+    # The other comparisons were with the old example's public results, and have to be made again.
+    still_valid = {
+        behaviour_id: likeness
+        for behaviour_id, likeness in named.likeness.items()
+        if likeness is Likeness.SAME
+    }
+    for submission in submissions:
+        if submission.behaves_like(named):
+            example = sorter.read_behaviour(submission, named.key)
+            if not example.why_not_taught:
+                return named.model_copy(update={"example": example, "likeness": still_valid})
+    return named
+
+
 def match_mistakes_of_one_test(
     named_mistakes: Sequence[NamedMistake],
     statuses: Sequence[StudentStatus],
@@ -243,7 +266,8 @@ def match_mistakes_of_one_test(
 
         named = with_comparisons(named, submissions, sorter)
         named = with_current_example(named, eligible, members_of_others, sorter)
-        # A new example has been compared only with the eligible submissions.
+        named = with_teachable_example(named, eligible, sorter)
+        # A new example has still to be compared with some of the submissions.
         named = with_comparisons(named, submissions, sorter)
 
         members = set(named.members)

@@ -1,9 +1,11 @@
 """Every answer of the corpus, in its notebook, through the self-check and the hidden test."""
 
 import re
+import tomllib
 
 import pytest
 
+from course.cli.demo import CLASS_FILE
 from tests.corpus import answers
 from tests.corpus.notebooks import SOURCE, cells_of, tasks
 from tests.courses import ROOT, printed_by
@@ -69,6 +71,12 @@ def test_no_hint_or_advice_holds_a_line_of_the_model_answer(task):
         ("ex-2-5a", ") ^ -1 @", "not a power or an inverse", "do not go together"),
         ("ex-2-5c", "    return ax\n    ax.plot", "never run", "missing"),
         ("ex-2-8", "return (X_test - m) / s", "one array, of shape (2, 2)", "of shape (2,)"),
+        ("ex-2-5b", "X.T @ X + p,", "by 1 in entries off the diagonal", "λ reaches"),
+        ("ex-2-5b", "    wider = np.column_stack", "one weight too many", "diagonal"),
+        ("ex-2-5c", "x.sort()", "½  A legend says which is which. This holds", "\n✗"),
+        ("ex-2-5c", "w_mle[0] + w_map[1] * x", "MLE line takes both of its numbers", "\nOne of"),
+        ("ex-2-8", "X_train -= ", "½  The training set is standardized.", "✗  The training"),
+        ("ex-2-9b", "        return np.mean(", "never a second round", "each round trains"),
         pytest.param("ex-2-11", ".round()", "become equal", "decimal", marks=pytest.mark.slow),
     ],
 )
@@ -77,6 +85,13 @@ def test_the_words_below_the_headline_are_true_too(cell_id, code, said, unsaid):
     source = next(a.source for a in answers() if a.cell_id == cell_id and code in a.source)
     message = task.message(task.answered(source))
     assert said in message and unsaid not in message
+
+
+def test_each_edit_of_the_demos_class_changes_the_model_answer():
+    simulated = tomllib.loads((ROOT / CLASS_FILE).read_text("utf-8"))
+    for student in simulated["students"]:
+        for cell_id, (old, _) in student.get("edits", {}).items():
+            assert old in tasks()[cell_id].model_answer
 
 
 def printed_in_lesson(folder, notebook, cells):

@@ -1,31 +1,160 @@
-"""Exercise 2.10."""
+"""Declares Exercise 2.10."""
+
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
 
-from course.exercises import Check, Exercise, Mistake, edit, edit_argument, edit_result
+from course.exercises import Check, Exercise, Mistake, Solver, edit, edit_argument, edit_result
+from course.exercises.edits import edited
 from helpers import reference
 from helpers.practice import observers
 
 
-def at(rng: RandomState, *multiples: float) -> list[tuple]:
+def near_multiples_of_t(rng: RandomState, *multiples: float) -> list[tuple]:
     """Draws a case for each of these multiples of t, with a number z near it."""
     thresholds = rng.uniform(1.2, 4, len(multiples)).round(1).tolist()
-    return [(round(m * t + 0.03, 2), t) for m, t in zip(multiples, thresholds, strict=True)]
+    cases = []
+    for multiple, t in zip(multiples, thresholds, strict=True):
+        z = round(multiple * t + 0.03, 2)
+        cases.append((z, t))
+    return cases
+
+
+def large_positive(rng: RandomState) -> list[tuple]:
+    """Draws two numbers above t."""
+    return near_multiples_of_t(rng, 3, 1.4)
+
+
+def large_negative(rng: RandomState) -> list[tuple]:
+    """Draws two numbers below -t, and a negative integer with t = 0."""
+    cases = near_multiples_of_t(rng, -2.6, -1.3)
+    integer = -int(rng.randint(2, 9))
+    return [*cases, (integer, 0.0)]
 
 
 def arrays(rng: RandomState) -> list[tuple]:
     """Draws entries on the threshold and on each side of it, and an array of integers."""
     t = float(rng.choice([1.25, 1.75, 2.25, 2.75]))
-    z = np.r_[(t * np.array([-0.2, 3.7, 0, -5.3, 1.1, -1.4, 0.6])).round(2), t, -t]
-    return [(z, t), (np.array([7, -1, 0, -9, 4]) + rng.randint(0, 2, 5), t)]
+    multiples = np.array([-0.2, 3.7, 0, -5.3, 1.1, -1.4, 0.6])
+    floats = np.r_[(t * multiples).round(2), t, -t]
+    integers = np.array([7, -1, 0, -9, 4]) + rng.randint(0, 2, 5)
+    return [(floats, t), (integers, t)]
 
 
-def as_the_lasso_asks(rng: RandomState) -> list[tuple]:
+def small_numbers(rng: RandomState) -> list[tuple]:
     """Draws numbers within t of zero. One is of NumPy's own type, as later in the lesson."""
-    (z, t), *rest = at(rng, 0.8, 0.3, -0.6)
+    (z, t), *rest = near_multiples_of_t(rng, 0.8, 0.3, -0.6)
     return [(np.float64(z), np.float64(t)), *rest]
 
+
+def only_for(dimensions: int, solver: Solver) -> Solver:
+    """Returns a solver that raises unless z has so many dimensions: 0 for a number, or 1."""
+
+    def partial_solver(z: Any, t: float) -> Any:
+        if np.ndim(z) != dimensions:
+            raise TypeError("z is of the other kind")
+        return solver(z, t)
+
+    return partial_solver
+
+
+def with_partial_answers(mistake: Mistake) -> Mistake:
+    """Returns the mistake, also as made by code that works only on numbers, or only on arrays."""
+    variants = mistake.variants
+    for variant in mistake.variants:
+        solver = edited(reference.soft_threshold, [variant])
+        assert solver is not None
+        variants += [only_for(0, solver), only_for(1, solver)]
+    return replace(mistake, made_by=variants)
+
+
+NOT_MOVED = "result + t * np.sign(result)"
+
+# The mistakes in the rule itself, which show on numbers and on arrays alike.
+RULE_MISTAKES = [
+    Mistake(
+        "Hard threshold",
+        "Your result looks as if the large values were not moved. The soft threshold moves "
+        "those towards zero too.",
+        # A value right on the threshold may be set to zero, or be kept.
+        edit_result(
+            NOT_MOVED,
+            f"np.where(abs(z) == t, z, {NOT_MOVED})",
+            f"np.where(z == t, z, {NOT_MOVED})",
+        ),
+    ),
+    Mistake(
+        "Sign lost",
+        "Your result looks as if a large negative z lost its sign. It should stay negative, "
+        "just closer to zero.",
+        edit("z + t", "-z - t"),
+    ),
+    Mistake(
+        "Negative values all become zero",
+        "A large negative z should move up by t, and stay negative.",
+        edit("z + t", "0"),
+    ),
+    Mistake(
+        "Negative values not moved",
+        "Your result looks as if a large negative z were not moved. It should move towards "
+        "zero too.",
+        edit("z + t", "z"),
+    ),
+    Mistake(
+        "Negative values move away from zero",
+        "Subtracting t takes a negative number further from zero. Which way should it go?",
+        edit("z + t", "z - t"),
+    ),
+    Mistake(
+        "Positive values move away from zero",
+        "Adding t takes a positive number further from zero. Which way should it go?",
+        edit("z - t", "z + t"),
+    ),
+    Mistake(
+        "Absolute value taken after subtracting",
+        "Your result has the size of z − t. It is the size of z itself that has to shrink by t.",
+        edit_result("np.sign(z) * abs(z - t)"),
+    ),
+    Mistake(
+        "The wrong side of zero is kept",
+        "Large values come out as zero, and small ones do not. It is the small ones that "
+        "should become zero.",
+        edit_result(
+            "np.sign(z) * np.minimum(abs(z) - t, 0)", "np.sign(z) * np.maximum(t - abs(z), 0)"
+        ),
+    ),
+    Mistake(
+        "z for its sign",
+        "Your result looks as if the new size were multiplied by z itself. Only the sign of z "
+        "should come back in.",
+        edit_result("abs(z) * result"),
+    ),
+    Mistake(
+        "Zeroed after shrinking",
+        "Your result looks as if “small” were decided after the values had been moved, so "
+        "that too many become zero. Decide what happens to each entry from the original z.",
+        edit_result("np.where(abs(result) <= t, 0, result)"),
+    ),
+    Mistake(
+        "Clipped, not shrunk",
+        "Your result is the part of z between −t and t. That is the part to take away.",
+        edit_result("z - result"),
+    ),
+    Mistake(
+        "Small values left as they are",
+        "Your result looks as if a value within t of zero were kept. It should become exactly "
+        "zero.",
+        edit("0", "z", "z * (abs(z) < t)"),
+    ),
+    Mistake(
+        "Small values do not stop at zero",
+        "Your result looks as if a value within t of zero were moved without stopping at "
+        "zero. It should stop there.",
+        edit("0", "z - np.sign(z) * t", "z - t", "z + t", "abs(z) - t") + edit("z < -t", "z < t"),
+    ),
+]
 
 SOFT_THRESHOLD = Exercise(
     key="2.10",
@@ -43,97 +172,31 @@ SOFT_THRESHOLD = Exercise(
     ],
     examples=[(2.5, 1.0), (np.array([-3, -0.4, 0.7, 2.5]), 1.0)],
     checks=[
-        Check("A large positive number moves down by t", 0.5, lambda rng: at(rng, 3, 1.4)),
-        Check(
-            "A large negative number moves up by t",
-            0.5,
-            lambda rng: [*at(rng, -2.6, -1.3), (-int(rng.randint(2, 9)), 0.0)],
-        ),
-        Check("A number within t of zero becomes zero", 0.5, as_the_lasso_asks),
+        Check("A large positive number moves down by t", 0.5, large_positive),
+        Check("A large negative number moves up by t", 0.5, large_negative),
+        Check("A number within t of zero becomes zero", 0.5, small_numbers),
         Check("It works on every entry of an array", 0.5, arrays),
     ],
     mistakes=[
-        Mistake(
-            "Hard threshold",
-            "You leave the large values as they are. The soft threshold moves those towards zero "
-            "too.",
-            edit("z - t, z + t", "z, z") + [lambda z, t: np.where(abs(z) < t, 0, z)],
-        ),
-        Mistake(
-            "Sign lost",
-            "A large negative z should stay negative, just closer to zero. Yours does not.",
-            edit("z + t", "-z - t"),
-        ),
-        Mistake(
-            "Negative values all become zero",
-            "A large negative z should move up by t, and stay negative.",
-            edit("z + t", "0"),
-        ),
-        Mistake(
-            "Negative values not moved",
-            "A large negative z comes back as it was. It should move towards zero too.",
-            edit("z + t", "z"),
-        ),
-        Mistake(
-            "Negative values move away from zero",
-            "Subtracting t takes a negative number further from zero. Which way should it go?",
-            edit("z + t", "z - t"),
-        ),
-        Mistake(
-            "Positive values move away from zero",
-            "Adding t takes a positive number further from zero. Which way should it go?",
-            edit("z - t", "z + t"),
-        ),
-        Mistake(
-            "Absolute value taken after subtracting",
-            "You take the size of z − t. It is the size of z itself that has to shrink by t.",
-            [lambda z, t: np.sign(z) * abs(z - t)],
-        ),
-        Mistake(
-            "The wrong side of zero is kept",
-            "Large values come out as zero, and small ones do not. It should be the other way "
-            "round.",
-            edit_result(
-                "np.sign(z) * np.minimum(abs(z) - t, 0)", "np.sign(z) * np.maximum(t - abs(z), 0)"
-            ),
-        ),
-        Mistake(
-            "z for its sign",
-            "You multiply the shrunk size by z itself. Only the sign of z should come back in.",
-            edit_result("abs(z) * result"),
-        ),
-        Mistake(
-            "Zeroed after shrinking",
-            "Values between t and 2t come out as zero, as if “small” were decided after they had "
-            "been moved. Decide what happens to each entry from the original z.",
-            edit_result("np.where(abs(result) <= t, 0, result)"),
-        ),
-        Mistake(
-            "Clipped, not shrunk",
-            "You keep the part of z between −t and t. That is the part to take away.",
-            edit_result("z - result"),
-        ),
-        Mistake(
-            "Small values left as they are",
-            "A value within t of zero should become exactly zero. Yours stays as it was.",
-            edit("0", "z", "z * (abs(z) < t)"),
-        ),
-        Mistake(
-            "Small values do not stop at zero",
-            "A value within t of zero is moved, and does not end on zero. It should stop there.",
-            edit("0", "z - np.sign(z) * t", "z - t", "z + t", "abs(z) - t")
-            + edit("z < -t", "z < t"),
-        ),
+        *map(with_partial_answers, RULE_MISTAKES),
         Mistake(
             "The threshold itself is missed",
-            "A value of exactly t or −t comes back as it was. It should become zero too.",
+            "Your result looks as if a value of exactly t or −t were kept. It should become zero "
+            "too.",
             edit("0", "z * (abs(z) == t)"),
         ),
         Mistake(
             "Fractions lost in an integer array",
-            "When z holds integers your result does too, so its fractions are cut off. The result "
-            "has to be an array of floats.",
+            "When z holds integers, your result has lost its fractions. It has to be an array of "
+            "floats.",
             edit_result("result.astype(np.asarray(z).dtype)"),
+        ),
+        Mistake(
+            "Fractions lost when the first entry becomes zero",
+            "When the first entry becomes zero, the other entries lose their fractions. "
+            "`np.vectorize` does that: it takes the type of the whole array from the first "
+            "result, and `0` is an integer. Every result has to be a float, such as `0.0`.",
+            edit_result("result.astype(int) if np.ravel(result)[0] == 0 else result"),
         ),
         Mistake(
             "Scalars only",
@@ -144,8 +207,8 @@ SOFT_THRESHOLD = Exercise(
         ),
         Mistake(
             "NumPy's numbers not taken for numbers",
-            "Here z is a single number of NumPy's own type, as it is in the lasso below. Your code "
-            "fails on that, though not on Python's own numbers.",
+            "Here z is a single number of NumPy's own type, as it is in the lasso below. Of the "
+            "inputs tried, only this kind makes your code raise an error.",
             error=".",
             only_on=lambda z, t: isinstance(z, np.generic),
         ),
@@ -160,11 +223,14 @@ SOFT_THRESHOLD = Exercise(
             "max for maximum",
             "It looks for one entry of one array. Another NumPy function compares two things entry "
             "by entry.",
+            [lambda z, t: np.sign(z) * np.max(abs(z) - t, 0)],
+            mentions=["max", "amax", "min", "amin"],
             seen=observers.max_given_an_axis,
         ),
         Mistake(
             "Threshold halved or doubled",
-            "Your threshold is off by a factor of 2. The lasso below does its own halving.",
+            "Your result looks as if t were half or twice as large. Use t as it is: the lasso "
+            "below does its own halving.",
             edit_argument("t", "t / 2", "t * 2"),
         ),
     ],
