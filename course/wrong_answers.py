@@ -264,10 +264,11 @@ def match_mistakes_of_one_test(
                 members_of_others.update(other.members)
         eligible = [one for one in submissions if not one.is_taken_out_of(named)]
 
+        # Each of the two steps may choose a new example, which needs comparisons of its own.
         named = with_comparisons(named, submissions, sorter)
         named = with_current_example(named, eligible, members_of_others, sorter)
+        named = with_comparisons(named, submissions, sorter)
         named = with_teachable_example(named, eligible, sorter)
-        # A new example has still to be compared with some of the submissions.
         named = with_comparisons(named, submissions, sorter)
 
         members = set(named.members)

@@ -17,7 +17,7 @@ from course.grade.batch import grade
 from course.release.notebook_exercises import exercise_of
 from course.review import naming
 from course.store.record import ClassRecord
-from course.wrong_answers import Sorter
+from course.wrong_answers import BehaviourSorter
 from tests.corpus.notebooks import run_cell
 from tests.course.exercises.test_diagnosis import declared
 from tests.courses import answer, by_student, graded, hand_in, make_course, prose, set_limits
@@ -197,9 +197,9 @@ def name_the_only_group(assignment):
     key = ("sums", "test-area")
     record = ClassRecord(assignment)
     record.read()
-    (group,) = Sorter().groups(record, key)
-    words = naming.Words("One too many", "Count again.", 0.5)
-    naming.save_name(ClassRecord(assignment), Sorter(), key, group.id, "", words)
+    (group,) = BehaviourSorter().groups(record, key)
+    words = naming.GroupName("One too many", "Count again.", 0.5)
+    naming.save_name(ClassRecord(assignment), BehaviourSorter(), key, group.id, "", words)
 
 
 def said_at_release(assignment, capsys):
