@@ -1,1 +1,1 @@
-"""From a source notebook to the one that students get."""
+"""Turns the notebooks in `source/` into those that students get, and checks that nothing leaks."""

@@ -1,4 +1,4 @@
-"""Writes values of a staff-only module out as a module that holds none of its code."""
+"""Writes Python modules that hold only data, so that students get values without our code."""
 
 import json
 from dataclasses import dataclass
@@ -12,39 +12,46 @@ DECODING_MODULE = "course.encoding"
 
 @dataclass(frozen=True)
 class DataModule:
-    """The text of a module, and the names of the modules that running it imports."""
+    """Holds the text of a module, and the names of the modules that running it imports."""
 
     text: str
     imports: list[str]
 
 
+def _encoded(value: object, references: ByName) -> str:
+    """Returns the value as JSON. A function or class goes by name, and `references` notes it."""
+    encoder = Encoder(references.refer, as_digits=True)
+    return json.dumps(encoder.encode(value), separators=(",", ":"))
+
+
 def data_module(module: str, values: dict[str, object]) -> DataModule:
-    """Returns a module that defines these values of the staff-only `module`.
+    """Returns a module that defines these values of the staff-only `module`, given by name.
 
     Raises CourseError for a value that needs that module's code.
     """
-    by_name = ByName()
-    encoder = Encoder(by_name.refer, as_digits=True)
-    lines = [f"from {DECODING_MODULE} import from_trusted_text"]
+    references = ByName()
+    text = f"from {DECODING_MODULE} import from_trusted_text\n"
     for name, value in values.items():
-        fault = f"`{module}` is staff-only and `{name}` is not plain data."
-        advice = "A function or class in it must be a top-level one of a public module."
+        refusal = (
+            f"`{module}` is staff-only and `{name}` is not plain data. "
+            "A function or class in it must be a top-level one of a public module."
+        )
         try:
-            text = json.dumps(encoder.encode(value), separators=(",", ":"))
+            encoded = _encoded(value, references)
         except (CannotEncode, RecursionError):
-            raise CourseError(f"{fault} {advice}") from None
-        if module in by_name.modules:
-            raise CourseError(f"{fault} {advice}")
-        lines.append(f"{name} = from_trusted_text({text!r})")
-    return DataModule("\n".join([*lines, ""]), sorted({DECODING_MODULE, *by_name.modules}))
+            raise CourseError(refusal) from None
+        if module in references.modules:
+            raise CourseError(refusal)
+        text += f"{name} = from_trusted_text({encoded!r})\n"
+    return DataModule(text, imports=sorted({DECODING_MODULE, *references.modules}))
 
 
 def stored_self_checks(specs: list[Spec]) -> DataModule:
     """Returns a module that holds the self-checks of the exercises that a notebook declares."""
-    by_name = ByName()
-    lines = [f"from {StoredSpec.__module__} import StoredSpec", "STORED_SELF_CHECKS = {}"]
+    references = ByName()
+    text = f"from {StoredSpec.__module__} import StoredSpec\n"
+    text += "STORED_SELF_CHECKS = {}\n"
     for spec in specs:
-        encoded = Encoder(by_name.refer, as_digits=True).encode(spec)
-        stored = StoredSpec(spec.name, spec.position, json.dumps(encoded, separators=(",", ":")))
-        lines.append(f"STORED_SELF_CHECKS[{spec.key!r}] = {stored!r}")
-    return DataModule("\n".join([*lines, ""]), sorted(by_name.modules))
+        stored = StoredSpec(spec.name, spec.position, _encoded(spec, references))
+        text += f"STORED_SELF_CHECKS[{spec.key!r}] = {stored!r}\n"
+    return DataModule(text, imports=sorted(references.modules))

@@ -1,178 +1,251 @@
-"""Looking for solutions, hidden tests and mark schemes in what students get."""
+"""Searches what students get for a cell's *secrets*: its solutions, hidden tests and mark schemes.
+
+All texts are compared without their white space, so that another layout hides nothing.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple
 
 from course.model.modules import PACKAGE
-from course.model.notebook import PUBLIC_ANSWER, Cell, Json
+from course.model.notebook import PUBLIC_ANSWER, Cell, Json, Notebook
 from course.model.regions import HIDDEN_TESTS, SOLUTION
 from course.release.handout import Handout
 from course.release.regions import Region, secrets, student_text
 from course.release.set_up import packed_files
 from course.text.syntax import defined_names
 
-# Shorter stretches, such as `return x`, turn up by chance.
-SHORTEST_REGION, SHORTEST_LINE = 20, 40
+# These count characters. Shorter stretches, such as `return x`, turn up by chance.
+SHORTEST_REGION = 20
+SHORTEST_LINE = 40
 SHORTEST_QUOTE = 12  # in a sentence of advice, which has far less room for chance
-# The metadata that students need, of a notebook or a cell, and the keys inside it if not all.
-# The rest may hold answers: another tool's right option, or a widget that the model answers drew.
-PUBLIC_METADATA = {
-    "kernelspec": None,
-    "rise": None,
-    "livereveal": None,
+
+# Students get only these entries of a notebook's or a cell's metadata. The rest may hold answers,
+# such as another tool's right option, or a widget that the model answers drew.
+WHOLE_PUBLIC_METADATA = {
+    "kernelspec",
+    "rise",
+    "livereveal",
+    "tags",
+    "deletable",
+    "editable",
+    "cellView",
+    "format",
+    "raw_mimetype",
+}
+PARTLY_PUBLIC_METADATA = {  # the keys inside each entry that students get
     "nbgrader": {"schema_version", "grade", "grade_id", "locked", "points", "solution", "task"},
-    "tags": None,
-    "deletable": None,
-    "editable": None,
-    "cellView": None,
     "jupyter": {"source_hidden", "outputs_hidden"},
     "slideshow": {"slide_type"},
-    "format": None,
-    "raw_mimetype": None,
 }
 
 
-class Where(Enum):
-    """The kinds of place that students can read."""
+class Origin(Enum):
+    """Says which part of a release a text comes from."""
 
     CELL = auto()
     SIDE_FILE = auto()
-    PACK = auto()
+    PACKED_MODULE = auto()
     METADATA = auto()
 
 
-class Place(NamedTuple):
-    """Something that students can read. Its text has no white space."""
+@dataclass(frozen=True)
+class PublicText:
+    """Holds something that students can read."""
 
-    name: str
-    where: Where
-    text: str
-    defines: frozenset[str] = frozenset()  # the functions and classes of an author's packed module
-
-
-class Leak(NamedTuple):
-    """Secret text in a public place. One that is not `certain` may be a hint or an example."""
-
-    text: str
-    certain: bool
+    description: str  # what a message calls it
+    origin: Origin
+    text: str  # without white space
+    definitions: frozenset[str] = frozenset()  # the functions and classes of an author's module
 
 
-def squeezed(text: str) -> str:
-    """The text without any white space."""
+@dataclass(frozen=True)
+class Leak:
+    """Says where a secret can be read."""
+
+    sentence: str
+    is_certain: bool  # otherwise it may be meant as a hint or an example
+
+
+def without_white_space(text: str) -> str:
+    """Returns the text with no spaces, tabs or line breaks."""
     return "".join(text.split())
 
 
 def public_metadata(metadata: Json) -> Json:
-    """The part of a notebook's or a cell's metadata that is released."""
+    """Returns the part of a notebook's or a cell's metadata that is released."""
     public = {}
     for name, value in metadata.items():
-        if name not in PUBLIC_METADATA:
-            continue
-        if (keys := PUBLIC_METADATA[name]) and isinstance(value, dict):
-            value = {key: item for key, item in value.items() if key in keys}
-        public[name] = value
+        if name in PARTLY_PUBLIC_METADATA and isinstance(value, dict):
+            public_keys = PARTLY_PUBLIC_METADATA[name]
+            public[name] = {key: item for key, item in value.items() if key in public_keys}
+        elif name in PARTLY_PUBLIC_METADATA or name in WHOLE_PUBLIC_METADATA:
+            public[name] = value
     return public
 
 
-def strings_in(value: object) -> Iterator[str]:
-    """All the text at any depth of JSON data."""
+def _keys_and_strings_in(value: object) -> Iterator[str]:
+    """Yields all the text at any depth of JSON data."""
     if isinstance(value, str):
         yield value
-    elif isinstance(value, dict | list):
-        for item in [*value, *value.values()] if isinstance(value, dict) else value:
-            yield from strings_in(item)
+    elif isinstance(value, dict):
+        yield from _keys_and_strings_in(list(value.keys()))
+        yield from _keys_and_strings_in(list(value.values()))
+    elif isinstance(value, list):
+        for item in value:
+            yield from _keys_and_strings_in(item)
 
 
-def public_places(handouts: Sequence[Handout], files: Mapping[str, str]) -> list[Place]:
-    """Returns each released cell, its metadata and its packed modules, and these side files."""
-    places = [Place(f"the file {n}", Where.SIDE_FILE, squeezed(text)) for n, text in files.items()]
-    packed: dict[str, str] = {}
+def _metadata_text(notebook: Notebook) -> PublicText:
+    """Returns the released metadata of a notebook and of all its cells, as one text."""
+    released = [public_metadata(notebook.content["metadata"])]
+    for raw in notebook.content["cells"]:
+        released.append(public_metadata(raw["metadata"]))
+    text = without_white_space("".join(_keys_and_strings_in(released)))
+    return PublicText(f"the metadata of {notebook.path.name}", Origin.METADATA, text)
+
+
+def _packed_module_text(path: str, source: str) -> PublicText:
+    """Returns the text of a module that a set-up cell carries."""
+    definitions: frozenset[str] = frozenset()
+    if not path.startswith(f"{PACKAGE}/"):  # ours share a name with an answer only by chance
+        definitions = frozenset(defined_names(source))
+    description = f"{path}, inside the set-up cell"
+    return PublicText(description, Origin.PACKED_MODULE, without_white_space(source), definitions)
+
+
+def public_texts(handouts: Sequence[Handout], side_files: Mapping[str, str]) -> list[PublicText]:
+    """Returns all that students can read: side files, metadata, cells and packed modules."""
+    public = []
+    for name, text in side_files.items():
+        public.append(PublicText(f"the file {name}", Origin.SIDE_FILE, without_white_space(text)))
+    packed_modules: dict[str, str] = {}
     for handout in handouts:
-        content = handout.notebook.content
-        file = handout.notebook.path.name
-        released = [public_metadata(owner["metadata"]) for owner in [content, *content["cells"]]]
-        metadata = squeezed("".join(strings_in(released)))
-        places.append(Place(f"the metadata of {file}", Where.METADATA, metadata))
-        for name, text in handout.texts.items():
-            places.append(Place(f"cell '{name}' of {file}", Where.CELL, squeezed(text)))
-            packed |= packed_files(text)
-    for module, source in packed.items():
-        defines = frozenset(() if module.startswith(f"{PACKAGE}/") else defined_names(source))
-        name = f"{module}, inside the set-up cell"
-        places.append(Place(name, Where.PACK, squeezed(source), defines))
-    return places
+        public.append(_metadata_text(handout.notebook))
+        for cell in handout.cells:
+            text = handout.texts[cell.name]
+            description = f"cell '{cell.name}' of {handout.notebook.path.name}"
+            public.append(PublicText(description, Origin.CELL, without_white_space(text)))
+            packed_modules.update(packed_files(text))
+    for path, source in packed_modules.items():
+        public.append(_packed_module_text(path, source))
+    return public
 
 
-def whole_snippet(region: Region) -> str:
-    """All of the region, without white space."""
-    return squeezed("".join(region.lines)).removeprefix("return")
+def _as_snippet(code: str) -> str:
+    """Returns the text to search for. An expression gives as much away without its `return`."""
+    return without_white_space(code).removeprefix("return")
+
+
+def _is_import(line: str) -> bool:
+    """Says whether a line of code is an import, which is no secret."""
+    return _as_snippet(line).startswith(("import", "from"))
 
 
 def revealing_snippets(region: Region) -> list[str]:
-    """The region and its long lines, without white space, where finding one is not chance."""
-    lines = [squeezed(line).removeprefix("return") for line in region.lines]
-    lines = [line for line in lines if line and not line.startswith(("#", "import", "from"))]
-    whole = whole_snippet(region)
-    found = [whole] if lines and len(whole) >= SHORTEST_REGION else []
-    if region.kind == HIDDEN_TESTS:  # these may well repeat a line of the lesson
-        return found
-    return found + [line for line in lines if len(line) >= SHORTEST_LINE]
+    """Returns the texts that give a region away: all of it, and each long line.
+
+    None is so short that it would be found by chance.
+    """
+    own_lines = []
+    for line in region.lines:
+        snippet = _as_snippet(line)
+        if snippet and not snippet.startswith("#") and not _is_import(line):
+            own_lines.append(snippet)
+
+    snippets = []
+    whole = _as_snippet("".join(region.lines))
+    if own_lines and len(whole) >= SHORTEST_REGION:
+        snippets.append(whole)
+    if region.kind != HIDDEN_TESTS:  # a test may well repeat a line of the lesson
+        snippets += [line for line in own_lines if len(line) >= SHORTEST_LINE]
+    return snippets
 
 
-def leaks_of_region(cell: Cell, region: Region, places: Sequence[Place]) -> Iterator[Leak]:
-    """A leak for each place in which one of the cell's regions, or a line of it, can be read."""
-    whole, snippets = whole_snippet(region), revealing_snippets(region)
-    defined = defined_names(cell.source) if cell.is_code and region.kind == SOLUTION else ()
-    heads = [head for n in defined for head in (f"def{n}(", f"class{n}(", f"class{n}:")]
-    itself = f"cell '{cell.name}' "
-    for place in places:
-        if not any(snippet in place.text for snippet in snippets):
+def _repeats_a_definition(cell: Cell, public: PublicText) -> bool:
+    """Says whether a text, other than the cell's own, defines a function or class that it does."""
+    if not cell.is_code or public.description.startswith(f"cell '{cell.name}' "):
+        return False
+    for name in defined_names(cell.source):
+        first_lines = (f"def{name}(", f"class{name}(", f"class{name}:")
+        if any(first_line in public.text for first_line in first_lines):
+            return True
+    return False
+
+
+def _is_oversight(cell: Cell, region: Region, public: PublicText) -> bool:
+    """Says whether the author cannot have meant to show the region, or a part, in this text."""
+    # An author does not see these, so shows nothing in them on purpose.
+    if public.origin in (Origin.PACKED_MODULE, Origin.METADATA):
+        return True
+    # A single line may be a hint.
+    whole = _as_snippet("".join(region.lines))
+    if whole not in public.text:
+        return False
+    # What is left: a copy of a whole function, a file of solutions, or a whole written answer.
+    if region.kind == SOLUTION and _repeats_a_definition(cell, public):
+        return True
+    if len(whole) < SHORTEST_LINE:
+        return False
+    return public.origin is Origin.SIDE_FILE or not cell.is_code
+
+
+def _leaks_of_region(cell: Cell, region: Region, texts: Sequence[PublicText]) -> Iterator[Leak]:
+    """Yields a leak for each text in which one of the cell's regions, or a line of it, is found."""
+    whole = _as_snippet("".join(region.lines))
+    snippets = revealing_snippets(region)
+    for public in texts:
+        if not any(snippet in public.text for snippet in snippets):
             continue
-        is_whole = whole in place.text
-        # An author sees the cells, and shows a line of an answer there on purpose. A copy of the
-        # whole function or written answer, a file of solutions or anything packed is an oversight.
-        is_copy = any(head in place.text for head in heads) and not place.name.startswith(itself)
-        is_filed = (place.where is Where.SIDE_FILE or not cell.is_code) and len(
-            whole
-        ) >= SHORTEST_LINE
-        certain = place.where in (Where.PACK, Where.METADATA) or (
-            is_whole and (is_copy or is_filed)
-        )
-        secret = f"{'its' if is_whole else 'a line of its'} {region.kind.lower()}"
-        yield Leak(f"{secret} can be read in {place.name}.", certain)
+        part = "its" if whole in public.text else "a line of its"
+        sentence = f"{part} {region.kind.lower()} can be read in {public.description}."
+        yield Leak(sentence, is_certain=_is_oversight(cell, region, public))
 
 
-def namesakes_of(cell: Cell, places: Sequence[Place]) -> Iterator[Leak]:
-    """Yields a leak for each packed module that has a function of the name of the cell's answer."""
-    is_secret = cell.is_answer and cell.is_code and PUBLIC_ANSWER not in cell.tags
-    for name in sorted(defined_names(student_text(cell))) if is_secret else ():
-        for place in places:
-            if name in place.defines:
-                yield Leak(f"a function named `{name}` can be read in {place.name}.", False)
+def _functions_of_same_name(cell: Cell, texts: Sequence[PublicText]) -> Iterator[Leak]:
+    """Yields a leak for each packed module that defines what the cell asks students to write."""
+    if not (cell.is_answer and cell.is_code) or PUBLIC_ANSWER in cell.tags:
+        return
+    for name in sorted(defined_names(student_text(cell))):
+        for public in texts:
+            if name in public.definitions:
+                sentence = f"a function named `{name}` can be read in {public.description}."
+                yield Leak(sentence, is_certain=False)
 
 
 def secret_regions(cell: Cell) -> list[Region]:
-    """What students must not read of the cell. A `public-answer` cell's solution is no secret."""
-    return [r for r in secrets(cell) if r.kind != SOLUTION or PUBLIC_ANSWER not in cell.tags]
+    """Returns what students must not read of a cell. A `public-answer` cell's solution is free."""
+    if PUBLIC_ANSWER in cell.tags:
+        return [region for region in secrets(cell) if region.kind != SOLUTION]
+    return secrets(cell)
 
 
-def leaks_of(cell: Cell, places: Sequence[Place]) -> list[Leak]:
-    """Where the cell's secrets can be read."""
+def leaks_of(cell: Cell, texts: Sequence[PublicText]) -> list[Leak]:
+    """Returns each way in which the cell's secrets can be read in these texts."""
     leaks: list[Leak] = []
     for region in secret_regions(cell):
-        leaks += leaks_of_region(cell, region, places)
-    return list(dict.fromkeys(leaks or namesakes_of(cell, places)))
+        leaks += _leaks_of_region(cell, region, texts)
+    if not leaks:
+        leaks += _functions_of_same_name(cell, texts)
+    return list(dict.fromkeys(leaks))  # each only once
+
+
+def _secret_solution_lines(cells: Iterable[Cell]) -> Iterator[str]:
+    """Yields each line of code that the model answers in these cells keep from students."""
+    for cell in cells:
+        if not (cell.is_answer and cell.is_code):
+            continue
+        for region in secret_regions(cell):
+            if region.kind == SOLUTION:
+                yield from region.lines
 
 
 def quoted_answer(text: str, cells: Iterable[Cell]) -> str:
-    """Returns a line of a model answer that this advice quotes, if there is one."""
-    advice = squeezed(text).replace("`", "")
-    for cell in cells:
-        for region in secret_regions(cell) if cell.is_answer and cell.is_code else ():
-            for line in region.lines if region.kind == SOLUTION else ():
-                code = squeezed(line.partition("#")[0]).removeprefix("return")
-                is_telling = len(code) >= SHORTEST_QUOTE and not code.startswith(("import", "from"))
-                if is_telling and code in advice:
-                    return line.strip()
+    """Returns a line of a model answer that this advice quotes, or "" if it quotes none."""
+    advice = without_white_space(text).replace("`", "")
+    for line in _secret_solution_lines(cells):
+        code, _, _comment = line.partition("#")
+        snippet = _as_snippet(code)
+        if len(snippet) >= SHORTEST_QUOTE and not _is_import(code) and snippet in advice:
+            return line.strip()
     return ""

@@ -1,4 +1,4 @@
-"""The files of `release/<assignment>/`."""
+"""Makes the files of `release/<assignment>/`, and writes them there."""
 
 import logging
 import shutil
@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import nbformat
+from nbformat import NotebookNode
 from nbformat.v4.rwbase import rejoin_lines, strip_transient
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.preprocessors import ClearOutput, ComputeChecksums, LockCells
@@ -21,63 +22,96 @@ from course.release.leaks import public_metadata
 from course.release.prose_record import record_prose
 from course.release.side_files import released_side_files
 
-FIRST_MINOR_WITH_IDS = 5
+FIRST_MINOR_WITH_IDS = 5  # cells have ids from version 4.5 of the notebook format
 
 
-def upgrade_metadata(raw: nbformat.NotebookNode, cell: Cell, validator: MetadataValidator) -> None:
+def _upgrade_metadata(raw: NotebookNode, cell: Cell, validator: MetadataValidator) -> None:
     """Brings a cell's nbgrader metadata to the version that `nbgrader validate` reads."""
-    if marks := raw.metadata.get("nbgrader"):
-        marks |= {flag: bool(marks.get(flag)) for flag in ("grade", "solution", "locked")}
-        if not isinstance(marks.get("points", 0), int | float):
-            marks["points"] = cell.points
-        if marks["locked"] and not marks.get("grade_id"):
-            marks["grade_id"] = cell.name
+    metadata = raw.metadata.get("nbgrader")
+    if metadata:
+        for flag in ("grade", "solution", "locked"):
+            metadata[flag] = bool(metadata.get(flag))
+        if not isinstance(metadata.get("points", 0), int | float):
+            metadata["points"] = cell.points
+        if metadata["locked"] and not metadata.get("grade_id"):
+            metadata["grade_id"] = cell.name
     validator.upgrade_cell_metadata(raw)
 
 
-def student_notebook(assignment: Assignment, handout: Handout) -> bytes:
-    """The released notebook's file. The same source always gives the same bytes."""
-    notebook = strip_transient(rejoin_lines(nbformat.from_dict(handout.notebook.content)))
+def _drop_unused_attachments(raw: NotebookNode) -> None:
+    """Removes each picture that the cell's text does not show. It may belong to a solution."""
+    shown = {}
+    for name, picture in raw.pop("attachments", {}).items():
+        if f"attachment:{name}" in raw.source:
+            shown[name] = picture
+    if shown:
+        raw.attachments = shown
+
+
+def _set_cell_ids(notebook: NotebookNode, cells: Sequence[Cell]) -> None:
+    """Gives each cell an id of its own, or none if the notebook's format is too old for ids.
+
+    A header may be in another format than its notebook, and nbformat would make up ids at random.
+    """
+    has_ids = notebook.get("nbformat_minor", 0) >= FIRST_MINOR_WITH_IDS
+    taken = set()
+    for raw, cell in zip(notebook.cells, cells, strict=True):
+        raw.pop("id", None)
+        if not has_ids:
+            continue
+        if cell.id and cell.id not in taken:
+            raw.id = cell.id
+        else:
+            raw.id = digest([cell.name])[:8]
+        taken.add(raw.id)
+
+
+def _student_notebook(assignment: Assignment, handout: Handout) -> bytes:
+    """Returns the released notebook's file. The same source always gives the same bytes."""
+    notebook = nbformat.from_dict(handout.notebook.content)
+    notebook = strip_transient(rejoin_lines(notebook))
     notebook.metadata = public_metadata(notebook.metadata)
-    validator, ids = MetadataValidator(), {""}
-    validator.log = logging.Logger("upgrade", logging.ERROR)
+    validator = MetadataValidator()
+    validator.log = logging.Logger("upgrade", logging.ERROR)  # it would warn of each upgrade
     for raw, cell in zip(notebook.cells, handout.cells, strict=True):
         raw.metadata = nbformat.from_dict(public_metadata(raw.metadata))
-        upgrade_metadata(raw, cell, validator)
+        _upgrade_metadata(raw, cell, validator)
         raw.source = handout.texts[cell.name]
-        pictures = raw.pop("attachments", {})
-        if shown := {n: data for n, data in pictures.items() if f"attachment:{n}" in raw.source}:
-            raw.attachments = shown
+        _drop_unused_attachments(raw)
         if SET_UP in cell.tags:
             raw.metadata.update(COLLAPSED)
-        # A header may be in another minor format, and nbformat would make up ids at random.
-        raw.pop("id", None)
-        if notebook.get("nbformat_minor", 0) >= FIRST_MINOR_WITH_IDS:
-            raw.id = digest([cell.name])[:8] if cell.id in ids else cell.id
-            ids.add(raw.id)
-    locks = LockCells(config=read_config(assignment.course.root))
-    for step in (ClearOutput(), locks, ComputeChecksums()):
-        notebook, _ = step.preprocess(notebook, {})
-    return f"{nbformat.writes(nbformat.from_dict(notebook))}\n".encode()
+    _set_cell_ids(notebook, handout.cells)
+
+    config = read_config(assignment.course.root)
+    for preprocessor in (ClearOutput(), LockCells(config=config), ComputeChecksums()):
+        notebook, _ = preprocessor.preprocess(notebook, {})
+    text = nbformat.writes(nbformat.from_dict(notebook))
+    return f"{text}\n".encode()
 
 
 def release_files(assignment: Assignment, handouts: Sequence[Handout]) -> dict[str, bytes]:
-    """Everything that students get, by relative path."""
-    notebooks = {h.notebook.path.name: student_notebook(assignment, h) for h in handouts}
-    return notebooks | released_side_files(assignment)
+    """Returns every file that students get, by its path in the assignment's folder."""
+    files = {}
+    for handout in handouts:
+        files[handout.notebook.path.name] = _student_notebook(assignment, handout)
+    files.update(released_side_files(assignment))
+    return files
 
 
-def strangers_in(folder: Path, files: Collection[str], prefix: str = "") -> list[Path]:
-    """Returns the files and whole folders under `folder` that are none of these released files."""
-    strangers = []
+def _other_files_in(folder: Path, released: Collection[str], prefix: str = "") -> list[Path]:
+    """Returns the files and whole folders under `folder` that are not among the `released` paths.
+
+    `prefix` is the folder's own part of those paths.
+    """
+    others = []
     for path in sorted(folder.iterdir()):
         name = prefix + path.name
-        holds_released_files = any(file.startswith(f"{name}/") for file in files)
+        holds_released_files = any(file.startswith(f"{name}/") for file in released)
         if holds_released_files and path.is_dir():
-            strangers += strangers_in(path, files, f"{name}/")
-        elif name not in files:
-            strangers.append(path)
-    return strangers
+            others += _other_files_in(path, released, f"{name}/")
+        elif name not in released:
+            others.append(path)
+    return others
 
 
 def write_release(assignment: Assignment, files: dict[str, bytes]) -> Path | None:
@@ -87,15 +121,16 @@ def write_release(assignment: Assignment, files: dict[str, bytes]) -> Path | Non
     is moved to a new folder among the backups, which is returned.
     """
     record_prose(assignment)
-    root = assignment.course.root
     folder = assignment.course.release(assignment.name)
     for name, content in files.items():
         write_atomically(folder / name, content)
-    strangers = strangers_in(folder, files)
-    if not strangers:
+
+    others = _other_files_in(folder, files)
+    if not others:
         return None
+    root = assignment.course.root
     backup = new_backup_folder(root)
-    for path in strangers:
+    for path in others:
         destination = backup / path.relative_to(root)
         destination.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(path, destination)

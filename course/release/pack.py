@@ -1,9 +1,13 @@
-"""Which modules a set-up cell carries to students, and the text of each."""
+"""Works out a `Pack`: the modules that a set-up cell carries to students, and the text of each.
+
+A *public* module goes in whole. A *staff-only* one sets `STAFF_ONLY` or holds an answer. Students
+get only the values that the set-up cell imports from it, and never its code.
+"""
 
 import ast
 import importlib
 import importlib.util
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
@@ -22,63 +26,83 @@ from course.model.recorder import RECORDER
 from course.release.data_module import data_module, stored_self_checks
 from course.release.notebook_exercises import exercise_of
 from course.release.self_checks import cell_that_checks, completed, completed_all
-from course.release.teaching import can_teach, with_named_mistakes
+from course.release.teaching import can_recognise, with_named_mistakes
 from course.text.syntax import bound_names, import_targets, imported_modules, nodes_of
 
 DECLARING_PACKAGE = f"{PACKAGE}.exercises"
 
 
-@cache
-def require_python(source: str) -> None:
-    """Raises what parsing raises. A package is asked about again for each module below it."""
+def _is_part_of_grader(module_name: str) -> bool:
+    """Says whether the module belongs to this package, and not to the course's author."""
+    top_level_name, _, _ = module_name.partition(".")
+    return top_level_name == PACKAGE
+
+
+@cache  # a package is checked again for each module below it
+def _require_python(source: str) -> None:
+    """Raises SyntaxError or ValueError if the text cannot be parsed."""
     ast.parse(source)
 
 
-def source_of(module: Module) -> str:
-    """The module's text. Raises CourseError if Python could not import it."""
+def _read_source(module: Module) -> str:
+    """Returns the module's text. Raises CourseError if Python could not import it."""
     RECORDER.note_file(module.path)  # it may be packed, and never run in this process
     try:
         source = importlib.util.decode_source(module.path.read_bytes())
-        require_python(source)
+        _require_python(source)
     except (SyntaxError, ValueError) as error:
         raise CourseError(f"{module.path} is not Python saved as UTF-8: {error}") from None
     return source
 
 
-@cache
-def without_commentary(source: str) -> str:
-    """The code less its docstrings and whole-line comments, which are a quarter of its bulk."""
-    lines = source.split("\n")
+def _docstring_line_numbers(source: str) -> set[int]:
+    """Returns the numbers of the lines, from 1, that hold a docstring which can be left out."""
+    numbers: set[int] = set()
     for node in ast.walk(ast.parse(source)):
         body = getattr(node, "body", None)
-        for statement in body if isinstance(body, list) and len(body) > 1 else ():
-            if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant):
-                for number in range(statement.lineno - 1, statement.end_lineno or 0):
-                    lines[number] = ""
-    return "".join(f"{line}\n" for line in lines if line.strip()[:1] not in ("", "#"))
-
-
-def is_staff_only(root: Path, name: str) -> bool:
-    """Says whether the module, or a package above it, is marked so or was seen to hold an answer.
-
-    Only a module that has been loaded can have been seen.
-    """
-    for parent in with_parents(name):
-        module = own_module(root, parent)
-        if module is None:
-            if (folder := root.joinpath(*parent.split("."))).is_dir():
-                RECORDER.note_file(folder / "__init__.py")  # it could come to say so
+        if not isinstance(body, list) or len(body) == 1:  # a body cannot be left empty
             continue
-        is_ours = parent.partition(".")[0] == PACKAGE
-        if not is_ours and holds_answers(parent):
+        for statement in body:
+            if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant):
+                last_line = statement.end_lineno or statement.lineno
+                numbers.update(range(statement.lineno, last_line + 1))
+    return numbers
+
+
+@cache
+def _without_commentary(source: str) -> str:
+    """Returns the code without docstrings, comment lines and empty lines: a quarter of its bulk."""
+    docstring_lines = _docstring_line_numbers(source)
+    kept = []
+    for number, line in enumerate(source.split("\n"), start=1):
+        code = line.strip()
+        if code and not code.startswith("#") and number not in docstring_lines:
+            kept.append(f"{line}\n")
+    return "".join(kept)
+
+
+def _is_staff_only(root: Path, name: str) -> bool:
+    """Says whether the module, or a package above it, sets `STAFF_ONLY` or holds an answer.
+
+    An answer is seen only in a module that has been loaded.
+    """
+    for candidate in with_parents(name):
+        module = own_module(root, candidate)
+        if module is None:
+            folder = root.joinpath(*candidate.split("."))
+            if folder.is_dir():
+                # The file is absent, but one that is added later could set `STAFF_ONLY`.
+                RECORDER.note_file(folder / "__init__.py")
+            continue
+        if not _is_part_of_grader(candidate) and holds_answers(candidate):
             return True
-        if "STAFF_ONLY" in bound_names(source_of(module)):
+        if "STAFF_ONLY" in bound_names(_read_source(module)):
             return True
     return False
 
 
 def load_to_look(name: str) -> str:
-    """Imports a module, so that any answer in it is seen. Returns the error if that fails."""
+    """Imports a module, so that any answer in it is seen. Returns the error's text, or else ""."""
     try:
         importlib.import_module(name)
     except (Exception, SystemExit) as error:  # the author's modules may raise anything
@@ -93,120 +117,145 @@ def load_declarations(assignment: Assignment) -> None:
     Those are what its self-checks import, and any other module that imports `course.exercises`. The
     rest may take seconds to load, so only a release does that, in `Pack.faults_once_loaded`.
     """
-    cells = [cell for notebook in assignment.notebooks for cell in notebook.cells]
-    for cell in cells:
-        for name in imported_modules(cell.source) if SELF_CHECK in cell.tags else ():
-            load_to_look(name)
+    for notebook in assignment.notebooks:
+        for cell in notebook.cells:
+            if SELF_CHECK in cell.tags:
+                for name in imported_modules(cell.source):
+                    load_to_look(name)
     for module in imported_files(assignment):
-        if DECLARING_PACKAGE in module.imports() and load_to_look(module.name):
-            modules_with_answers.add(module.name)  # what cannot be looked into does not go out
+        if DECLARING_PACKAGE in module.imports():
+            error = load_to_look(module.name)
+            if error:
+                modules_with_answers.add(module.name)  # what cannot be looked into does not go out
 
 
 @dataclass
 class Pack:
-    """Public modules go in whole. Of a staff-only one, students get values and never code."""
+    """Collects the files that a set-up cell carries. The course folder must be on `sys.path`."""
 
-    root: Path
-    cells: Sequence[Cell]  # those that its self-checks belong to
-    seconds: float
-    named: dict[Cell, list[NamedMistake]] = field(default_factory=dict)  # by their test
-    taught: set[str] = field(default_factory=set)  # the ids of those that a self-check has got
+    root: Path  # of the course
+    cells: Sequence[Cell]  # of the notebooks whose self-checks it holds
+    seconds: float  # the time limit of a self-check
+    named_mistakes: dict[Cell, list[NamedMistake]]  # those that TAs have named, by their test
+
+    # The methods fill these in.
     files: dict[str, str] = field(default_factory=dict)  # by path inside the pack
-    seen: set[str] = field(default_factory=set)
-    not_modules: set[str] = field(default_factory=set)  # imported names that have no file here
-    values: dict[str, dict[str, object]] = field(default_factory=dict)  # by staff-only module
-    specs: list[Spec] = field(default_factory=list)  # as declared
+    specs: list[Spec] = field(default_factory=list)  # of the self-checks
+    taught: set[str] = field(default_factory=set)  # the ids of the named mistakes that went in
+    public_modules: set[str] = field(default_factory=set)
+    names_without_file: set[str] = field(default_factory=set)  # such as libraries and functions
+    staff_values: dict[str, dict[str, object]] = field(default_factory=dict)  # by module and name
 
-    def add_cell(self, source: str) -> None:
-        """Adds what a set-up cell imports. The course folder must be on `sys.path`."""
-        for node in nodes_of(source):
-            name = (node.module or "") if isinstance(node, ast.ImportFrom) else ""
-            if (module := own_module(self.root, name)) and is_staff_only(self.root, name):
-                assert isinstance(node, ast.ImportFrom)
-                self.add_values(module, [alias.name for alias in node.names])
-            else:
-                self.add_imports(import_targets(node), "The set-up cell")
-
-    def add_imports(self, names: list[str], importer: str) -> None:
-        """Adds the own modules among these dotted names, and all that they import in turn."""
-        for name in names:
-            if name in self.seen or name in self.not_modules:
-                continue
-            module = own_module(self.root, name)
-            if module is None:
-                self.not_modules.add(name)
-                continue
-            if is_staff_only(self.root, name):
-                raise CourseError(f"{importer} imports `{name}`, which is staff-only.")
-            self.seen.add(name)
-            source = source_of(module)
-            is_ours = name.partition(".")[0] == PACKAGE  # an author's modules are there to be read
-            self.put(module, without_commentary(source) if is_ours else source)
-            self.add_imports(list(module.imports()), f"The public module `{name}`")
-
-    def add_values(self, module: Module, names: list[str]) -> None:
-        """Adds a stand-in for a staff-only module, which holds only these of its values."""
-        source_of(module)
-        loaded = importlib.import_module(module.name)
-        values = self.values.setdefault(module.name, {})
-        values |= {name: getattr(loaded, name) for name in names}
-        public = {name: self.as_released(value) for name, value in values.items()}
-        written = data_module(module.name, public)
-        self.put(module, written.text)
-        self.add_imports(written.imports, f"What students get of `{module.name}`")
+    def add_imports_of(self, set_up_source: str) -> None:
+        """Adds what a set-up cell imports. Raises CourseError for what cannot go to students."""
+        for node in nodes_of(set_up_source):
+            if isinstance(node, ast.ImportFrom) and node.module:
+                module = own_module(self.root, node.module)
+                if module and _is_staff_only(self.root, module.name):
+                    self._add_staff_values(module, [alias.name for alias in node.names])
+                    continue
+            self._add_public_modules(import_targets(node), importer="The set-up cell")
 
     def add_exercises_of(self, notebook: Notebook) -> None:
         """Adds the self-checks of the exercises that a notebook declares itself, if it has any."""
         specs = []
         for cell in notebook.cells:
             if cell.declares:
-                spec = self.with_names(exercise_of(cell).exercise.spec, cell)
+                spec = self._add_named_mistakes(exercise_of(cell).exercise.spec, cell)
                 specs.append(completed(spec, cell, notebook.cells, self.seconds))
-        if specs:
-            self.specs += specs
-            written = stored_self_checks(specs)
-            self.files[f"{self_checks_module(notebook)}.py"] = written.text
-            self.add_imports(written.imports, f"An exercise of {notebook.path.name}")
+        if not specs:
+            return
+        self.specs += specs
+        stored = stored_self_checks(specs)
+        self.files[f"{self_checks_module(notebook)}.py"] = stored.text
+        self._add_public_modules(stored.imports, importer=f"An exercise of {notebook.path.name}")
 
     def faults_once_loaded(self) -> list[str]:
-        """Loads every module that goes in whole, and names each that then shows an answer."""
+        """Loads every public module, and returns a fault for each that fails or holds an answer."""
+        if not self.public_modules:
+            return []
+        # A module may hold the answer to another week's exercise.
         course = Course(self.root)
-        for assignment in course.assignments() if self.seen else ():
-            with suppress(CourseError):  # a module may hold the answer to another week's exercise
-                load_declarations(Assignment.load(course, assignment))
+        for assignment_name in course.assignments():
+            with suppress(CourseError):
+                load_declarations(Assignment.load(course, assignment_name))
+
         faults = []
-        for name in sorted(self.seen):
-            if error := load_to_look(name):
+        for name in sorted(self.public_modules):
+            error = load_to_look(name)
+            if error:
                 faults.append(f"The set-up cell carries `{name}`, which cannot be loaded: {error}")
-        for name in sorted(self.seen):
-            if is_staff_only(self.root, name):
+        for name in sorted(self.public_modules):
+            if _is_staff_only(self.root, name):
                 faults.append(
                     f"`{name}` holds an answer, and the set-up cell would carry it to students. "
                     "Set `STAFF_ONLY = True` in it."
                 )
         return faults
 
-    def as_released(self, value: object) -> object:
-        """The value, with any self-checks in it completed from the notebook."""
-        if isinstance(value, dict) and value and all(isinstance(v, Spec) for v in value.values()):
-            self.specs += value.values()
-            specs = completed_all(value, self.cells, self.seconds)
-            for key, spec in specs.items():
-                if cell := cell_that_checks(key, self.cells):
-                    specs[key] = self.with_names(spec, cell)
-            return specs
-        return value
+    def _add_public_modules(self, names: Iterable[str], importer: str) -> None:
+        """Adds the course's modules among these dotted names, and all that they import in turn.
 
-    def with_names(self, spec: Spec, test: Cell) -> Spec:
+        Raises CourseError if one is staff-only. The message calls what imports them `importer`.
+        """
+        for name in names:
+            if name in self.public_modules or name in self.names_without_file:
+                continue
+            module = own_module(self.root, name)
+            if module is None:
+                self.names_without_file.add(name)
+                continue
+            if _is_staff_only(self.root, name):
+                raise CourseError(f"{importer} imports `{name}`, which is staff-only.")
+            self.public_modules.add(name)
+            source = _read_source(module)
+            if _is_part_of_grader(name):  # an author's modules are there to be read
+                source = _without_commentary(source)
+            self._add_file(module, source)
+            self._add_public_modules(module.imports(), importer=f"The public module `{name}`")
+
+    def _add_staff_values(self, module: Module, names: list[str]) -> None:
+        """Adds a stand-in for a staff-only module, which holds only these of its values."""
+        _read_source(module)  # its message is clearer than the import's
+        loaded = importlib.import_module(module.name)
+        values = self.staff_values.setdefault(module.name, {})  # with those of earlier imports
+        for name in names:
+            values[name] = getattr(loaded, name)
+        released = {name: self._as_released(value) for name, value in values.items()}
+        stand_in = data_module(module.name, released)
+        self._add_file(module, stand_in.text)
+        self._add_public_modules(stand_in.imports, importer=f"What students get of `{module.name}`")
+
+    def _as_released(self, value: object) -> object:
+        """Returns a value as students get it. Only a dict of self-checks, by key, is changed."""
+        if not isinstance(value, dict) or not value:
+            return value
+        if not all(isinstance(item, Spec) for item in value.values()):
+            return value
+        self.specs += value.values()
+        specs = completed_all(value, self.cells, self.seconds)
+        for key, spec in specs.items():
+            test = cell_that_checks(key, self.cells)
+            if test:
+                specs[key] = self._add_named_mistakes(spec, test)
+        return specs
+
+    def _add_named_mistakes(self, spec: Spec, test: Cell) -> Spec:
         """Returns the spec with those of the test's named mistakes that it can recognise."""
-        mistakes = [mistake for mistake in self.named.get(test, ()) if can_teach(spec, mistake)]
-        self.taught.update(mistake.id for mistake in mistakes)
-        return with_named_mistakes(spec, mistakes)
+        named = self.named_mistakes.get(test, [])
+        recognised = [mistake for mistake in named if can_recognise(spec, mistake)]
+        self.taught.update(mistake.id for mistake in recognised)
+        return with_named_mistakes(spec, recognised)
 
-    def put(self, module: Module, text: str) -> None:
+    def _add_file(self, module: Module, text: str) -> None:
+        """Adds a module with this text, and the packages above it."""
         stem = module.name.replace(".", "/")
-        self.files[f"{stem}/__init__.py" if module.package == module.name else f"{stem}.py"] = text
-        for parent in with_parents(module.name)[:-1]:
-            self.files.setdefault(f"{parent.replace('.', '/')}/__init__.py", "")
-            if not (parent.partition(".")[0] == PACKAGE or is_staff_only(self.root, parent)):
-                self.add_imports([parent], f"The public module `{module.name}`")
+        is_package = module.package == module.name
+        path = f"{stem}/__init__.py" if is_package else f"{stem}.py"
+        self.files[path] = text
+        for package in with_parents(module.name)[:-1]:
+            # The import needs the file, so one that may not go out is left empty.
+            folder = package.replace(".", "/")
+            self.files.setdefault(f"{folder}/__init__.py", "")
+            if not _is_part_of_grader(package) and not _is_staff_only(self.root, package):
+                self._add_public_modules([package], importer=f"The public module `{module.name}`")

@@ -1,4 +1,7 @@
-"""What a self-check takes from its notebook, and where the two could disagree."""
+"""Completes each self-check with facts from its notebook, and finds where the two disagree.
+
+An exercise is declared without knowing its points, its place or the code that students start from.
+"""
 
 import ast
 import re
@@ -11,89 +14,110 @@ from course.model.notebook import Cell, Role
 from course.release.regions import student_text
 from course.text.syntax import bound_names, needed_names, nodes_of, statements, text_of
 
-STATED_POINTS = re.compile(r"\((\d+(?:\.\d+)?) points?\)")
+STATED_POINTS = re.compile(r"\((\d+(?:\.\d+)?) points?\)")  # as in "(1.5 points)"
 
 
 class ExerciseOutline(NamedTuple):
-    """A declared exercise's key, its answer's name, and the sections that it sends students to."""
+    """Holds the facts about a declared exercise that the prose has to agree with."""
 
-    key: str
-    name: str
-    sections: list[str]
+    key: str  # such as "2.5a"
+    name: str  # of the function or variable that students are asked for
+    sections: list[str]  # the headings that its self-check tells students to reread
 
 
 def keys_checked(cell: Cell) -> Iterator[str]:
-    """The key in each call such as `check("2.5a", ridge)` that students see in the cell."""
-    for node in nodes_of(student_text(cell)) if cell.is_code else ():
+    """Yields the key in each call such as `check("2.5a", ridge)` that students see in the cell."""
+    if not cell.is_code:
+        return
+    for node in nodes_of(student_text(cell)):
         match node:
-            case ast.Call(ast.Name(), [ast.Constant(str(key)), *answer]) if answer or cell.declares:
-                yield key
+            case ast.Call(func=ast.Name(), args=[ast.Constant(value=str(key)), *other_arguments]):
+                # Only the self-check of an exercise that the cell declares is given no answer.
+                if other_arguments or cell.declares:
+                    yield key
 
 
 def cell_that_checks(key: str, cells: Sequence[Cell]) -> Cell | None:
-    """The cell with this exercise's self-check; a test cell, if there is one."""
-    found = [cell for cell in cells if key in cell.source and key in keys_checked(cell)]
-    return min(found, key=lambda cell: cell.role is not Role.TEST, default=None)
+    """Returns the first test cell with this exercise's self-check, or else the first other cell."""
+    # The search of the text is only there to spare most cells the slower one.
+    checking = [cell for cell in cells if key in cell.source and key in keys_checked(cell)]
+    for cell in checking:
+        if cell.role is Role.TEST:
+            return cell
+    return checking[0] if checking else None
 
 
-def given_functions(cells: Sequence[Cell]) -> dict[str, str]:
-    """The code of each function that a given cell defines and no answer defines again."""
+def _given_functions(cells: Sequence[Cell]) -> dict[str, str]:
+    """Returns the code of each function that a given cell defines and no later answer replaces."""
     functions = {}
     for cell in cells:
-        if cell.is_code and cell.role is Role.GIVEN:
+        if not cell.is_code:
+            continue
+        if cell.role is Role.GIVEN:
             text = student_text(cell)
-            for node in statements(text):
-                if isinstance(node, ast.FunctionDef):
-                    functions[node.name] = text_of(node, text)
-        elif cell.is_code and cell.is_answer:
-            functions = {n: t for n, t in functions.items() if n not in bound_names(cell.source)}
+            for statement in statements(text):
+                if isinstance(statement, ast.FunctionDef):
+                    functions[statement.name] = text_of(statement, text)
+        elif cell.is_answer:
+            for name in bound_names(cell.source):
+                functions.pop(name, None)
     return functions
 
 
+def _untouched_answer(name: str, cells: Sequence[Cell]) -> str:
+    """Returns the released text of the last answer cell that binds the name, or "" if none does."""
+    for cell in reversed(cells):
+        if cell.role is Role.ANSWER and name in bound_names(cell.source):
+            return student_text(cell)
+    return ""
+
+
 def completed(spec: Spec, cell: Cell, cells: Sequence[Cell], seconds: float) -> Spec:
-    """The spec with the points of its `cell`, this time limit, and the code above as released."""
+    """Returns the spec with a time limit, its `cell`'s points, and the released code above that."""
     above = cells[: cells.index(cell)]
-    answers = [c for c in above if c.role is Role.ANSWER and spec.name in bound_names(c.source)]
+    code_cells_above = [other for other in above if other.is_code]
     return replace(
         spec.worth(cell.points),
         calling=replace(spec.calling, seconds=seconds),
-        position=sum(one.is_code for one in above),
-        untouched=student_text(answers[-1]) if answers else "",
-        given=given_functions(above),
+        position=len(code_cells_above),
+        untouched=_untouched_answer(spec.name, above),
+        given=_given_functions(above),
     )
 
 
 def completed_all(specs: dict[str, Spec], cells: Sequence[Cell], seconds: float) -> dict[str, Spec]:
-    """The self-checks that these cells use, in their order."""
-    used = {key: cell for key in specs if (cell := cell_that_checks(key, cells))}
-    in_order = sorted(used, key=lambda key: cells.index(used[key]))
-    return {key: completed(specs[key], used[key], cells, seconds) for key in in_order}
+    """Returns those of the specs that these cells check, `completed` and in the cells' order."""
+    cells_by_key = {}
+    for key in specs:
+        cell = cell_that_checks(key, cells)
+        if cell:
+            cells_by_key[key] = cell
+    in_order = sorted(cells_by_key, key=lambda key: cells.index(cells_by_key[key]))
+    return {key: completed(specs[key], cells_by_key[key], cells, seconds) for key in in_order}
 
 
-def stated_points_fault(cell: Cell, cells: Sequence[Cell]) -> str:
-    """A sentence if the text that sets this exercise states other points than it has."""
-    together = sum(other.points for other in cells if other.exercise == cell.exercise)
-    for above in reversed(cells[: cells.index(cell)]):
-        if above.is_graded or above.exercise != cell.exercise:
-            break
-        stated = [] if above.is_code else list(map(float, STATED_POINTS.findall(above.source)))
-        if cell.points in stated or together in stated:
-            break
+def stated_points_fault(test: Cell, cells: Sequence[Cell]) -> str:
+    """Returns a sentence if the text that sets a test's exercise states other points, or else "".
+
+    The text may state the points of this test, or of all the cells under its heading together.
+    """
+    total = sum(cell.points for cell in cells if cell.exercise == test.exercise)
+    for above in reversed(cells[: cells.index(test)]):
+        if above.is_graded or above.exercise != test.exercise:
+            return ""
+        if above.is_code:
+            continue
+        stated = [float(number) for number in STATED_POINTS.findall(above.source)]
+        if test.points in stated or total in stated:
+            return ""
         if stated:
-            return f"its points are {cell.points:g}, but cell '{above.name}' says {stated[0]:g}."
+            return f"its points are {test.points:g}, but cell '{above.name}' says {stated[0]:g}."
     return ""
 
 
-def self_check_faults(
-    exercises: Sequence[ExerciseOutline], cells: Sequence[Cell]
-) -> Iterator[tuple[Cell, str]]:
-    """Each cell of a notebook that disagrees with an exercise, and a sentence that says how."""
-    code = [cell for cell in cells if cell.is_code]
-    defined = {name for cell in code for name in bound_names(cell.source)}
-    for exercise in exercises:
-        cell = cell_that_checks(exercise.key, cells)
-        if cell and cell.points and (fault := stated_points_fault(cell, cells)):
-            yield cell, fault
-        for other in code if exercise.name not in defined else ():
-            if exercise.name in needed_names(student_text(other)):
-                yield other, f"it uses `{exercise.name}`, which no cell defines any more."
+def cells_using_undefined(name: str, cells: Sequence[Cell]) -> list[Cell]:
+    """Returns the cells whose released code needs this name, if none of the cells binds it."""
+    code_cells = [cell for cell in cells if cell.is_code]
+    if any(name in bound_names(cell.source) for cell in code_cells):
+        return []
+    return [cell for cell in code_cells if name in needed_names(student_text(cell))]

@@ -1,4 +1,4 @@
-"""Adds the mistakes that TAs have named to the self-checks of the next release."""
+"""Adds the mistakes that TAs have named while marking to the self-checks of the next release."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,29 +9,52 @@ from course.exercises.spec import Spec, WrongAnswer
 from course.model.named_mistakes import NamedMistake
 
 
-def can_teach(spec: Spec, mistake: NamedMistake) -> bool:
-    """Says whether this self-check can know the mistake by its results."""
+def can_recognise(spec: Spec, mistake: NamedMistake) -> bool:
+    """Says whether this self-check can tell the mistake from a right answer by its results."""
     if mistake.why_not_taught:
         return False
     results = results_from(mistake.example.public)
-    if results.inputs != inputs_digest(spec):
+    if results.inputs != inputs_digest(spec):  # the self-check has other inputs by now
         return False
-    pairs = zip(results.outcomes, spec.right, strict=True)
-    return not all(parts_agree(*pair, spec.tolerance) for pair in pairs)
+    for outcome, right in zip(results.outcomes, spec.right, strict=True):
+        if not parts_agree(outcome, right, spec.tolerance):
+            return True
+    return False
+
+
+def _gives(wrong_answer: WrongAnswer, results: AnswerResults, spec: Spec) -> bool:
+    """Says whether one of the spec's wrong answers gives these results."""
+    own = AnswerResults(
+        results.inputs, spec.tolerance, wrong_answer.outcomes, wrong_answer.error_names
+    )
+    return own.agree_with(results)
 
 
 def with_named_mistakes(spec: Spec, mistakes: Sequence[NamedMistake]) -> Spec:
-    """Returns the spec with these mistakes. Each replaces the author's that does the same."""
-    authors = list(spec.wrong_answers)
-    taught = []
+    """Returns the spec with these mistakes among its wrong answers.
+
+    Each replaces any wrong answer of the author's that gives the same results. It keeps that one's
+    share of the points, unless the TA has set a share.
+    """
+    from_author = list(spec.wrong_answers)
+    from_tas = []
     for mistake in mistakes:
         results = results_from(mistake.example.public)
         share = mistake.share
-        for wrong in list(authors):
-            own = AnswerResults(results.inputs, spec.tolerance, wrong.outcomes, wrong.error_names)
-            if own.agree_with(results):
-                authors = [other for other in authors if other is not wrong]
-                share = wrong.earns if share is None else share
-        words = mistake.title, mistake.advice, ""
-        taught.append(WrongAnswer(*words, share, results.outcomes, results.error_names))
-    return replace(spec, wrong_answers=authors + taught)
+        not_replaced = []
+        for wrong_answer in from_author:
+            if not _gives(wrong_answer, results, spec):
+                not_replaced.append(wrong_answer)
+            elif share is None:
+                share = wrong_answer.earns
+        from_author = not_replaced
+        named = WrongAnswer(
+            name=mistake.title,
+            advice=mistake.advice,
+            reread="",
+            earns=share,
+            outcomes=results.outcomes,
+            error_names=results.error_names,
+        )
+        from_tas.append(named)
+    return replace(spec, wrong_answers=from_author + from_tas)

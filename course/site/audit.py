@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from course.model.assignment import Assignment
-from course.release.leaks import revealing_snippets, secret_regions, squeezed
+from course.release.leaks import revealing_snippets, secret_regions, without_white_space
 from course.release.regions import student_text
 from course.release.set_up import packed_files
 
@@ -44,12 +44,12 @@ def readable_texts(name: str, content: bytes) -> Iterator[str]:
 def leaks(files: Mapping[str, bytes], assignments: Sequence[Assignment]) -> Iterator[str]:
     """A sentence for each model answer, mark scheme or hidden test that a file gives away."""
     public = {
-        name: "\n".join(map(squeezed, readable_texts(name, content)))
+        name: "\n".join(map(without_white_space, readable_texts(name, content)))
         for name, content in files.items()
     }
     cells = [(nb, cell) for each in assignments for nb in each.notebooks for cell in nb.cells]
     # An author may show a line of an answer on purpose. `course release` asks about those.
-    meant = "\n".join(squeezed(student_text(cell)) for _, cell in cells)
+    meant = "\n".join(without_white_space(student_text(cell)) for _, cell in cells)
     for notebook, cell in cells:
         for region in secret_regions(cell):
             signs = [sign for sign in revealing_snippets(region) if sign not in meant]
