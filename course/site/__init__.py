@@ -1,1 +1,1 @@
-"""From release/ to a public web site with slides, and from source/ to a handout for staff."""
+"""Builds the public web site and slides from `release/`, and the pages for staff from `source/`."""

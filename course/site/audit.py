@@ -1,4 +1,4 @@
-"""Search the finished site for everything that the source notebooks keep from students."""
+"""Searches the finished site for everything that the source notebooks keep from students."""
 
 import html
 import json
@@ -6,54 +6,75 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from course.model.assignment import Assignment
+from course.model.notebook import Notebook
+from course.release.handout import all_cells
 from course.release.leaks import revealing_snippets, secret_regions, without_white_space
 from course.release.regions import student_text
 from course.release.set_up import packed_files
 
-TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+HTML_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 
 
-def strings_in(value: object) -> Iterator[str]:
-    """Every string in decoded JSON. A list of strings is one text, as in a notebook."""
+def _texts_in_json(value: object) -> Iterator[str]:
+    """Yields every string in decoded JSON. A list of strings is one text, as in a notebook."""
     if isinstance(value, str):
         yield value
+    elif isinstance(value, dict):
+        for item in value.values():
+            yield from _texts_in_json(item)
     elif isinstance(value, list) and all(isinstance(item, str) for item in value):
         yield "".join(value)
-    elif isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from strings_in(item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _texts_in_json(item)
 
 
-def readable_texts(name: str, content: bytes) -> Iterator[str]:
-    """What a reader could get out of a file: as it is, as shown, and from a set-up cell's zip."""
+def _texts_in_notebook(content: bytes) -> Iterator[str]:
+    """Yields each text in a notebook's file, and each module that its set-up cell carries."""
+    try:
+        notebook = json.loads(content)
+    except ValueError:
+        return
+    for text in _texts_in_json(notebook):
+        yield text
+        yield from packed_files(text).values()
+
+
+def _readable_texts(name: str, content: bytes) -> Iterator[str]:
+    """Yields a file's text as it is, and then as a browser or Jupyter would show it."""
     text = content.decode(errors="replace")
     yield text
     if name.endswith((".html", ".js")):
-        yield html.unescape(text)
-        yield html.unescape(TAG.sub("", text))
+        yield html.unescape(text)  # with the tags, whose attributes may hold text
+        yield html.unescape(HTML_TAG.sub("", text))
     elif name.endswith(".ipynb"):
-        try:
-            strings = list(strings_in(json.loads(content)))
-        except ValueError:
-            return
-        for string in strings:
-            yield string
-            yield from packed_files(string).values()
+        yield from _texts_in_notebook(content)
+
+
+def _leaks_of_notebook(
+    notebook: Notebook, site_texts: Mapping[str, str], released_text: str
+) -> Iterator[str]:
+    """Yields a sentence for each secret of the notebook and each file in which it is found."""
+    for cell in notebook.cells:
+        for region in secret_regions(cell):
+            # An author may show a line of an answer on purpose. `course release` asks about those.
+            snippets = [one for one in revealing_snippets(region) if one not in released_text]
+            for name, text in site_texts.items():
+                if any(snippet in text for snippet in snippets):
+                    place = f"{notebook.path.name}, cell '{cell.name}'"
+                    yield f"{place}: its {region.kind.lower()} could be read in site/{name}."
 
 
 def leaks(files: Mapping[str, bytes], assignments: Sequence[Assignment]) -> Iterator[str]:
-    """A sentence for each model answer, mark scheme or hidden test that a file gives away."""
-    public = {
-        name: "\n".join(map(without_white_space, readable_texts(name, content)))
-        for name, content in files.items()
-    }
-    cells = [(nb, cell) for each in assignments for nb in each.notebooks for cell in nb.cells]
-    # An author may show a line of an answer on purpose. `course release` asks about those.
-    meant = "\n".join(without_white_space(student_text(cell)) for _, cell in cells)
-    for notebook, cell in cells:
-        for region in secret_regions(cell):
-            signs = [sign for sign in revealing_snippets(region) if sign not in meant]
-            for name, text in public.items():
-                if any(sign in text for sign in signs):
-                    where = f"{notebook.path.name}, cell '{cell.name}'"
-                    yield f"{where}: its {region.kind.lower()} could be read in site/{name}."
+    """Yields a sentence for each model answer, mark scheme or hidden test that a file shows."""
+    site_texts = {}
+    for name, content in files.items():
+        readings = [without_white_space(text) for text in _readable_texts(name, content)]
+        site_texts[name] = "\n".join(readings)
+    notebooks: list[Notebook] = []
+    for assignment in assignments:
+        notebooks.extend(assignment.notebooks)
+    released_cells = [without_white_space(student_text(cell)) for cell in all_cells(notebooks)]
+    released_text = "\n".join(released_cells)
+    for notebook in notebooks:
+        yield from _leaks_of_notebook(notebook, site_texts, released_text)

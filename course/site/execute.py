@@ -1,4 +1,4 @@
-"""Run a released notebook with the model answers in it."""
+"""Runs a released notebook, with the model answers in it, in a Jupyter kernel."""
 
 import os
 import shutil
@@ -7,11 +7,12 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-import nbformat
 from jupyter_client.kernelspec import NATIVE_KERNEL_NAME, KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_notebook
 
 from course.explorers.picture import FOR_SITE
 from course.model.errors import CourseError
@@ -22,7 +23,7 @@ CELL_SECONDS = 900  # an explorer's cell draws every one of its frames
 Outputs = dict[str, list[Json]]  # by cell name
 
 
-class ThisPython(AsyncKernelManager):
+class ThisPythonKernelManager(AsyncKernelManager):
     """Starts kernels in the running Python, whichever others are installed."""
 
     def _kernel_spec_manager_default(self) -> KernelSpecManager:
@@ -31,10 +32,58 @@ class ThisPython(AsyncKernelManager):
 
 @dataclass(frozen=True)
 class KernelRun:
-    """What each cell showed, and what the kernel read."""
+    """Holds what each cell showed, and what the kernel read."""
 
     outputs: Outputs
     observed: Observed
+
+
+def _copy_side_files(side_files: dict[str, Path], folder: Path) -> None:
+    """Makes the folder, and copies each side file to its relative path there."""
+    folder.mkdir()
+    for name, path in side_files.items():
+        copy = folder / name
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(path, copy)
+
+
+def _kernel_environment(scratch: Path) -> dict[str, str]:
+    """Returns the environment variables of a kernel, so that its outputs are always the same."""
+    environment = dict(os.environ)
+    environment.pop("MPLBACKEND", None)  # only Jupyter's own backend puts plots among the outputs
+    environment["IPYTHONDIR"] = str(scratch / ".ipython")  # and not the user's start-up scripts
+    environment["PYTHONHASHSEED"] = "0"
+    environment[FOR_SITE] = "1"
+    return environment
+
+
+def _execute(sources: list[str], folder: Path, environment: dict[str, str]) -> list[NotebookNode]:
+    """Runs a cell for each text in a new kernel, and returns the cells with their outputs."""
+    cells = [new_code_cell(source) for source in sources]
+    client = NotebookClient(
+        new_notebook(cells=cells),
+        kernel_name=NATIVE_KERNEL_NAME,
+        kernel_manager_class=ThisPythonKernelManager,
+        allow_errors=True,
+        timeout=CELL_SECONDS,
+        store_widget_state=False,
+        coalesce_streams=True,
+    )
+    executed = client.execute(cwd=str(folder), env=environment, stderr=subprocess.DEVNULL)
+    return executed.cells
+
+
+def _require_pictures_drawn(notebook: Notebook, outputs: Outputs) -> None:
+    """Raises CourseError if a set-up or show-only cell has failed. Others may fail on purpose."""
+    for cell in notebook.cells:
+        if SET_UP not in cell.tags and SHOW_ONLY not in cell.tags:
+            continue
+        for output in outputs.get(cell.name, []):
+            if output["output_type"] == "error":
+                raise CourseError(
+                    f"{notebook.path.name}, cell '{cell.name}' fails with the model answers: "
+                    f"{output['ename']}: {output['evalue']}"
+                )
 
 
 def run_cells(notebook: Notebook, code: dict[str, str], side_files: dict[str, Path]) -> KernelRun:
@@ -42,38 +91,17 @@ def run_cells(notebook: Notebook, code: dict[str, str], side_files: dict[str, Pa
 
     Raises CourseError if the kernel stops, or if a set-up or show-only cell fails.
     """
-    cells = {name: nbformat.v4.new_code_cell(text) for name, text in code.items()}
-    client = NotebookClient(
-        nbformat.v4.new_notebook(cells=list(cells.values())),
-        kernel_name=NATIVE_KERNEL_NAME,
-        kernel_manager_class=ThisPython,
-        allow_errors=True,
-        timeout=CELL_SECONDS,
-        store_widget_state=False,
-        coalesce_streams=True,
-    )
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary).resolve()
         folder = scratch / "notebook"
-        folder.mkdir()
-        for name, path in side_files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(path, folder / name)
+        _copy_side_files(side_files, folder)
         recording = KernelRecording(scratch)
-        client.nb.cells.insert(0, nbformat.v4.new_code_cell(recording.first_cell))
-        environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
-        environment |= {FOR_SITE: "1", "IPYTHONDIR": f"{scratch}/.ipython", "PYTHONHASHSEED": "0"}
+        sources = [recording.first_cell, *code.values()]
         try:
-            client.execute(cwd=str(folder), env=environment, stderr=subprocess.DEVNULL)
+            _recording_cell, *cells = _execute(sources, folder, _kernel_environment(scratch))
         except (CellTimeoutError, DeadKernelError) as error:
             raise CourseError(f"{notebook.path.name} did not run to its end: {error}") from None
         observed = recording.observed()
-    outputs = {name: cell.outputs for name, cell in zip(code, client.nb.cells[1:], strict=True)}
-    for cell in notebook.cells:
-        for output in outputs.get(cell.name, ()):
-            if output.output_type == "error" and {SET_UP, SHOW_ONLY} & cell.tags:
-                raise CourseError(
-                    f"{notebook.path.name}, cell '{cell.name}' fails with the model answers: "
-                    f"{output.ename}: {output.evalue}"
-                )
+    outputs = {name: cell.outputs for name, cell in zip(code, cells, strict=True)}
+    _require_pictures_drawn(notebook, outputs)
     return KernelRun(outputs, observed)

@@ -1,8 +1,13 @@
-"""An explorer on the site, whose every picture was drawn when the notebook ran."""
+"""Shows an explorer, which is a picture with controls, on a page that has no kernel.
+
+A *frame* is the picture for one setting of the controls. All were drawn when the notebook ran, and
+`assets/site.js` swaps them as the controls move. `Explorer.frames` describes the data.
+"""
 
 import json
 import re
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -11,21 +16,31 @@ from course.model.errors import CourseError
 from course.model.notebook import Json
 from course.site.templates import render
 
-SVG_ID = re.compile(r'(<(?:path|clipPath|pattern) id="|href="#|url\(#)')
-Setting = bool | float | str
+BEFORE_SVG_ID = re.compile(r'(<(?:path|clipPath|pattern) id="|href="#|url\(#)')
+ControlValue = bool | float | str
+
+
+class Caption(NamedTuple):
+    """Says how one control is set in a still picture."""
+
+    label: str
+    readout: str
 
 
 def with_own_ids(html: str, prefix: str) -> str:
-    """Renames the shapes, since one that shares an id with a hidden one would not be drawn."""
-    return SVG_ID.sub(rf"\g<1>{prefix}", html)
+    """Returns the HTML with a prefix on each SVG id.
+
+    A browser does not draw a shape that shares its id with one in a hidden picture.
+    """
+    return BEFORE_SVG_ID.sub(rf"\g<1>{prefix}", html)
 
 
-def compact_json(value: object) -> str:
+def _compact_json(value: object) -> str:
     """Returns JSON with no needless characters."""
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
-def readout_of(value: Setting) -> str:
+def readout_of(value: ControlValue) -> str:
     """Returns a value from a slide's metadata as a control shows it."""
     if isinstance(value, bool):
         return "on" if value else "off"
@@ -33,32 +48,35 @@ def readout_of(value: Setting) -> str:
 
 
 class Frames:
-    """What `Explorer.frames` gave, as a live explorer or as a still picture."""
+    """Holds what `Explorer.frames` gave, and shows it with controls or as a still picture."""
 
     def __init__(self, explorer: Json) -> None:
-        self.name = f"e{digest([compact_json(explorer)])[:8]}"
+        self.name = f"e{digest([_compact_json(explorer)])[:8]}"
         lines = [with_own_ids(line, self.name) for line in explorer["lines"]]
         self.data: Json = explorer | {"lines": lines}
         self.controls = explorer["controls"]
 
     @property
     def script(self) -> str:
-        """The script that hands every frame to the page."""
-        return f'receiveFrames("{self.name}", {compact_json(self.data)});\n'
+        """Returns the script that hands every frame to the page."""
+        return f'receiveFrames("{self.name}", {_compact_json(self.data)});\n'
 
-    def picture(self, positions: Sequence[int]) -> str:
-        """Returns the frame for these positions of the controls."""
-        frame = 0
+    def _frame_html(self, positions: Sequence[int]) -> str:
+        """Returns the frame in which each control is at this position among its values."""
+        # The positions are the digits of the frame's number, and the last control counts fastest.
+        frame_number = 0
         for control, position in zip(self.controls, positions, strict=True):
-            frame = frame * len(control["readouts"]) + position
-        return "\n".join(self.data["lines"][place] for place in self.data["frames"][frame])
+            frame_number = frame_number * len(control["readouts"]) + position
+        line_numbers = self.data["frames"][frame_number]
+        return "\n".join(self.data["lines"][number] for number in line_numbers)
 
     def live(self) -> Markup:
         """Returns the controls with the starting frame."""
-        picture = Markup(self.picture([control["start"] for control in self.controls]))
+        positions = [control["start"] for control in self.controls]
+        picture = Markup(self._frame_html(positions))
         return render("explorer.html", name=self.name, picture=picture, controls=self.controls)
 
-    def still(self, settings: Mapping[str, Setting]) -> Markup:
+    def still(self, settings: Mapping[str, ControlValue]) -> Markup:
         """Returns the frame for `settings`, by label, with other controls at their start.
 
         Raises CourseError for a value that its control does not have.
@@ -66,14 +84,17 @@ class Frames:
         positions = []
         captions = []
         for control in self.controls:
-            label, readouts = control["label"], control["readouts"]
-            readout = readout_of(settings.get(label, readouts[control["start"]]))
+            label = control["label"]
+            readouts = control["readouts"]
+            readout = readouts[control["start"]]
+            if label in settings:
+                readout = readout_of(settings[label])
             if readout not in readouts:
                 raise CourseError(
                     f"its slide is printed with '{label}' at {readout}, "
                     f"but that control has only {', '.join(readouts)}."
                 )
             positions.append(readouts.index(readout))
-            captions.append((label, readout))
-        picture = Markup(with_own_ids(self.picture(positions), "still"))
+            captions.append(Caption(label, readout))
+        picture = Markup(with_own_ids(self._frame_html(positions), "still"))
         return render("still.html", picture=picture, captions=captions)

@@ -1,7 +1,8 @@
-"""A notebook as the site shows it: the students' text, and the model answers' results."""
+"""Defines a `Lesson`: one notebook's page, with the students' text and the model's results."""
 
 import itertools
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bs4 import BeautifulSoup
 from markupsafe import Markup
@@ -11,51 +12,85 @@ from course.model.cache import Cache
 from course.model.digests import file_digest
 from course.model.errors import CourseError
 from course.model.files import files_in
-from course.model.notebook import NOTEBOOK_ONLY, SELF_CHECK, SHOW_ONLY, Notebook, Role, read_json
+from course.model.notebook import (
+    NOTEBOOK_ONLY,
+    SELF_CHECK,
+    SHOW_ONLY,
+    Cell,
+    Notebook,
+    Role,
+    read_json,
+)
 from course.release.handout import Handout
 from course.release.side_files import released_side_files
 from course.site.cells import CellView, cell_view, is_on_site
 from course.site.execute import Outputs, run_cells
-from course.site.prose import Prose, naming
+from course.site.prose import Prose, naming_cell_in_errors
 from course.site.self_checks import SELF_CHECK_WORD
+
+# The files of a release, by name. A notebook is given as the texts of its cells.
+ReleaseContents = dict[str, bytes | list[str]]
+
+
+class Heading(NamedTuple):
+    """Holds an entry of a page's table of contents."""
+
+    tag: str  # such as "h2"
+    text: Markup
+
+
+class Section(NamedTuple):
+    """Holds neighbouring cells that are all in an exercise, or all outside one."""
+
+    is_exercise: bool
+    views: list[CellView]
+
+
+def _is_run(cell: Cell) -> bool:
+    """Says whether the site needs this cell to run, for its outputs or for those of later cells."""
+    if not cell.is_code or SELF_CHECK in cell.tags:
+        return False
+    return not (NOTEBOOK_ONLY in cell.tags and SHOW_ONLY in cell.tags)
 
 
 @dataclass
 class Lesson:
-    """One notebook's page."""
+    """Holds one notebook's page. Call `convert` with its `outputs` before showing it."""
 
     assignment: Assignment
     notebook: Notebook
     texts: dict[str, str]  # what students get of each cell, by name
     prose: Prose
+
+    # `convert` fills these in.
     views: list[CellView] = field(default_factory=list)
     title: Markup = Markup()
     aims: Markup = Markup()  # the first list in the cell of the title
-    headings: dict[str, tuple[str, Markup]] = field(default_factory=dict)  # tag and text, by anchor
+    headings: dict[str, Heading] = field(default_factory=dict)  # by anchor
 
     @property
     def download(self) -> str:
-        """The notebook's path in the site."""
+        """Returns the notebook's path in the site."""
         return f"notebooks/{self.assignment.name}/{self.notebook.path.name}"
 
     @property
     def page(self) -> str:
-        """Its page's path in the site."""
+        """Returns the page's path in the site."""
         return self.download.removesuffix(".ipynb") + ".html"
 
     @property
-    def sections(self) -> list[tuple[bool, list[CellView]]]:
-        """Runs of cells, each with whether it is an exercise."""
-        runs = itertools.groupby(self.views, lambda view: view.in_exercise)
-        return [(is_exercise, list(views)) for is_exercise, views in runs]
+    def sections(self) -> list[Section]:
+        """Returns the cells, cut wherever an exercise begins or ends."""
+        groups = itertools.groupby(self.views, key=lambda view: view.in_exercise)
+        return [Section(is_exercise, list(views)) for is_exercise, views in groups]
 
     @property
     def has_self_checks(self) -> bool:
-        """Whether the notebook has self-checks, which its page leaves out."""
+        """Says whether the notebook has self-checks, which its page leaves out."""
         return any(SELF_CHECK in cell.tags for cell in self.notebook.cells)
 
     def cells_naming_self_checks(self) -> list[str]:
-        """Returns the cells that still speak of one, as in a heading, a comment or a slide."""
+        """Returns the cells that still speak of a self-check, as in a heading, code or a slide."""
         if not self.has_self_checks:
             return []
         names = []
@@ -68,57 +103,84 @@ class Lesson:
     def outputs(self, cache: Cache) -> Outputs:
         """Returns what the cells show with the model answers in place. Raises CourseError."""
         code = {}
-        # A cell with no id is named by its place, which new prose above it would change.
-        inputs: list[object] = []
+        # The cells' names stay out of the cache. A cell with no id is named by its position, which
+        # new prose above it would change.
+        cache_key: list[object] = []
         for cell in self.notebook.cells:
-            is_unseen = SELF_CHECK in cell.tags or {NOTEBOOK_ONLY, SHOW_ONLY} <= cell.tags
-            if cell.is_code and not is_unseen:
+            if _is_run(cell):
                 code[cell.name] = cell.model_answer if cell.is_answer else self.texts[cell.name]
-                inputs.append((code[cell.name], sorted(cell.tags)))
+                cache_key.append((code[cell.name], sorted(cell.tags)))
         side_files = self.assignment.side_files
         for name, path in side_files.items():
-            inputs.append((name, file_digest(path)))
-        outputs = cache.find(inputs)
-        if outputs is None:
+            cache_key.append((name, file_digest(path)))
+
+        outputs_in_order = cache.find(cache_key)
+        if outputs_in_order is None:
             run = run_cells(self.notebook, code, side_files)
-            outputs = list(run.outputs.values())
-            cache.keep(inputs, outputs, run.observed)
-        return dict(zip(code, outputs, strict=True))
+            outputs_in_order = list(run.outputs.values())
+            cache.keep(cache_key, outputs_in_order, run.observed)
+        return dict(zip(code, outputs_in_order, strict=True))
 
     def convert(self, outputs: Outputs) -> None:
-        """Fills in the views, the title and the headings. Raises CourseError."""
+        """Fills in the views, the title, the aims and the headings. Raises CourseError."""
         for cell, raw in zip(self.notebook.cells, self.notebook.content["cells"], strict=True):
-            if is_on_site(cell):
-                text, results = self.texts[cell.name], outputs.get(cell.name, [])
-                with naming(self.notebook, cell):
-                    self.views.append(cell_view(cell, raw, text, results, self.prose))
-        for view in self.views:
+            if not is_on_site(cell):
+                continue
+            cell_outputs = outputs.get(cell.name, [])
+            with naming_cell_in_errors(self.notebook, cell):
+                view = cell_view(cell, raw, self.texts[cell.name], cell_outputs, self.prose)
             if self.has_self_checks:
                 view.drop_self_checks()
-            if not view.cell.is_code and "<h" in view.text:
-                self.read_headings(view)
-        self.title = self.title or Markup.escape(self.notebook.name)
-        # An exercise runs from the text that sets it to its hints.
-        is_asked = False
-        for view in reversed(self.views):
-            is_asked = is_asked or view.cell.is_answer
-            view.in_exercise = is_asked or view.is_hints or view.cell.role is not Role.GIVEN
-            if not view.cell.is_code and not view.cell.is_answer:
-                is_asked = False
+            if not cell.is_code and "<h" in view.text:
+                self._read_headings(view)
+            self.views.append(view)
+        if not self.title:
+            self.title = Markup.escape(self.notebook.name)
+        self._mark_exercises()
 
-    def read_headings(self, view: CellView) -> None:
+    def _read_headings(self, view: CellView) -> None:
         """Takes the first title out of the text, and gives every other heading an anchor."""
         soup = BeautifulSoup(view.text, "html.parser")
         if not self.title and soup.h1:
             self.title = Markup(soup.h1.extract().decode_contents())
             self.aims = Markup(soup.ul or "")
-        for heading in soup.select("h1, h2, h3"):
-            anchor = "-".join(heading.get_text().split())  # as in Jupyter, so that links work
+        for element in soup.select("h1, h2, h3"):
+            anchor = "-".join(element.get_text().split())  # as in Jupyter, so that links work
             if anchor in self.headings:
                 anchor += f"-{len(self.headings)}"
-            heading["id"] = anchor
-            self.headings[anchor] = heading.name, Markup(heading.decode_contents())
+            element["id"] = anchor
+            self.headings[anchor] = Heading(element.name, Markup(element.decode_contents()))
         view.text = Markup(soup)
+
+    def _mark_exercises(self) -> None:
+        """Marks each answer, test and hint, and the cells from an answer up to the text above."""
+        leads_to_answer = False
+        for view in reversed(self.views):
+            cell = view.cell
+            if cell.is_answer:
+                leads_to_answer = True
+            view.in_exercise = leads_to_answer or view.is_hints or cell.role is not Role.GIVEN
+            if not cell.is_code and not cell.is_answer:  # this is the text that sets the exercise
+                leads_to_answer = False
+
+
+def _actual_release(assignment: Assignment) -> ReleaseContents:
+    """Returns what the assignment's folder in release/ holds."""
+    contents: ReleaseContents = {}
+    for name, path in files_in(assignment.course.release(assignment.name)).items():
+        if name.endswith(".ipynb"):
+            contents[name] = ["".join(raw["source"]) for raw in read_json(path)["cells"]]
+        else:
+            contents[name] = path.read_bytes()
+    return contents
+
+
+def _expected_release(assignment: Assignment, handouts: list[Handout]) -> ReleaseContents:
+    """Returns what the folder would hold if the assignment were released now."""
+    contents: ReleaseContents = dict(released_side_files(assignment))
+    for handout in handouts:
+        contents[handout.notebook.path.name] = list(handout.texts.values())
+    return contents
 
 
 def released_lessons(assignment: Assignment, handouts: list[Handout]) -> list[Lesson]:
@@ -130,18 +192,13 @@ def released_lessons(assignment: Assignment, handouts: list[Handout]) -> list[Le
     advice = f"Run `{assignment.command('release')}` first."
     if not folder.is_dir():
         raise CourseError(f"'{assignment.name}' has not been released. {advice}")
-    released: dict[str, object] = {}
-    for name, path in files_in(folder).items():
-        if name.endswith(".ipynb"):
-            released[name] = ["".join(raw["source"]) for raw in read_json(path)["cells"]]
-        else:
-            released[name] = path.read_bytes()
-    wanted: dict[str, object] = dict(released_side_files(assignment))
+    actual = _actual_release(assignment)
+    expected = _expected_release(assignment, handouts)
+    for name in sorted(actual.keys() | expected.keys()):
+        if actual.get(name) != expected.get(name):
+            raise CourseError(f"release/{assignment.name}/{name} is out of date. {advice}")
+
     lessons = []
     for notebook, handout in zip(assignment.notebooks, handouts, strict=True):
-        wanted[notebook.path.name] = list(handout.texts.values())
         lessons.append(Lesson(assignment, notebook, handout.texts, Prose(folder)))
-    for name in sorted(wanted | released):
-        if wanted.get(name) != released.get(name):
-            raise CourseError(f"release/{assignment.name}/{name} is out of date. {advice}")
     return lessons

@@ -1,20 +1,21 @@
-"""The files of the public site."""
+"""Makes the files of the public site: its pages, slides, scripts and downloads."""
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 
 from markupsafe import Markup
 from pygments.formatters import HtmlFormatter
 
+from course.model.assignment import Assignment
 from course.model.cache import Cache
 from course.model.files import files_in
 from course.model.limits import cores
-from course.site.cells import CellView
 from course.site.lessons import Lesson
 from course.site.meetings import Meeting, add_meetings
-from course.site.prose import naming
+from course.site.prose import naming_cell_in_errors
 from course.site.schedule import MeetingNumbers
 from course.site.settings import SiteSettings
 from course.site.templates import render
@@ -23,46 +24,89 @@ from course.text import maths
 ASSETS = Path(__file__).with_name("assets")
 
 
+@dataclass(frozen=True)
+class Cover:
+    """Holds the picture on the front page."""
+
+    picture: Markup
+    caption: Markup
+
+
+def _code_colours(pygments_style: str) -> str:
+    """Returns the CSS that colours highlighted code in one of Pygments' styles."""
+    rules = HtmlFormatter(style=pygments_style).get_token_style_defs(".highlight")
+    return "\n".join(rules)
+
+
 def style_sheet() -> str:
-    """The rules for formulas, the site's own, and colours for code in both themes."""
-    light, dark = (
-        "\n".join(HtmlFormatter(style=style).get_token_style_defs(".highlight"))
-        for style in ("xcode", "github-dark")
-    )
-    own = maths.style_sheet() + (ASSETS / "site.css").read_text("utf-8")
+    """Returns the CSS for formulas, the site's own, and the colours of code in both themes."""
+    own = (ASSETS / "site.css").read_text("utf-8")
+    light = _code_colours("xcode")
+    dark = _code_colours("github-dark")
     return (
-        f"{own}\n@media print, (prefers-color-scheme: light) {{\n{light}\n}}\n"
+        f"{maths.style_sheet()}{own}\n"
+        f"@media print, (prefers-color-scheme: light) {{\n{light}\n}}\n"
         f"@media screen and (prefers-color-scheme: dark) {{\n{dark}\n}}\n"
     )
 
 
-def cover_of(lessons: list[Lesson]) -> tuple[Markup, CellView] | None:
-    """The caption and view of the first cell that has a `cover` caption in its metadata."""
+def _find_cover(lessons: list[Lesson]) -> Cover | None:
+    """Returns the outputs of the first cell that has a `cover` caption in its metadata."""
     for lesson in lessons:
         for view in lesson.views:
-            if isinstance(caption := view.metadata.get("cover"), str):
-                with naming(lesson.notebook, view.cell):
-                    return lesson.prose.html(caption), view
+            caption = view.metadata.get("cover")
+            if isinstance(caption, str):
+                with naming_cell_in_errors(lesson.notebook, view.cell):
+                    return Cover(view.outputs, lesson.prose.html(caption))
     return None
 
 
-def downloads(assignment_folder: Path) -> dict[str, bytes]:
-    """The files of a folder in release/, by their paths in the site."""
+def _assets(lessons: list[Lesson]) -> dict[str, str]:
+    """Returns the style sheets and scripts, with the explorers' frames, by path in the site."""
+    texts = {f"assets/{path.name}": path.read_text("utf-8") for path in ASSETS.iterdir()}
+    texts["assets/site.css"] = style_sheet()
+    for lesson in lessons:
+        for view in lesson.views:
+            for explorer in view.explorers:
+                texts[f"assets/frames/{explorer.name}.js"] = explorer.script
+    return texts
+
+
+def _pages(lessons: list[Lesson], meetings: list[Meeting], site: SiteSettings) -> dict[str, str]:
+    """Returns the front page, each lesson's page and each meeting's two, by path in the site."""
+    pages: dict[str, str] = {}
+
+    def add_page(path: str, template: str, **values: object) -> None:
+        top = "../" * path.count("/")  # the way from the page to the top of the site
+        pages[path] = render(template, top=top, site=site, meetings=meetings, **values)
+
+    add_page("index.html", "front.html", lessons=lessons, cover=_find_cover(lessons))
+    for lesson, following in zip_longest(lessons, lessons[1:]):
+        add_page(lesson.page, "lesson.html", lesson=lesson, following=following)
+    for meeting in meetings:
+        add_page(f"meetings/{meeting.number}-slides.html", "slides.html", meeting=meeting)
+        add_page(f"meetings/{meeting.number}-plan.html", "plan.html", meeting=meeting)
+    return pages
+
+
+def _downloads(assignment: Assignment) -> dict[str, bytes]:
+    """Returns the assignment's released files, by path in the site."""
     files = {}
-    for name, path in files_in(assignment_folder).items():
-        place = f"notebooks/{assignment_folder.name}/{name}"
-        files[place] = path.read_bytes()
+    for name, path in files_in(assignment.course.release(assignment.name)).items():
+        path_in_site = f"notebooks/{assignment.name}/{name}"
+        content = path.read_bytes()
+        files[path_in_site] = content
         if name.endswith(".ipynb"):
             # A page that is opened from a file can save only what a script hands it.
-            arguments = json.dumps([path.name, files[place].decode()])
-            files[f"{place}.js"] = f"saveFile(...{arguments});\n".encode()
+            arguments = json.dumps([path.name, content.decode()])
+            files[f"{path_in_site}.js"] = f"saveFile(...{arguments});\n".encode()
     return files
 
 
 def site_files(
     lessons: list[Lesson], numbers: MeetingNumbers, site: SiteSettings, cache: Cache
 ) -> dict[str, bytes]:
-    """Runs the lessons, and gives every file of the site by its path. Raises CourseError."""
+    """Runs the lessons, and returns every file of the site by its path. Raises CourseError."""
     meetings: list[Meeting] = []
     # One kernel more than there are cores, so that no core idles while the last one runs.
     with ThreadPoolExecutor(cores() + 1) as pool:
@@ -70,24 +114,9 @@ def site_files(
         for lesson, run in zip(lessons, runs, strict=True):
             lesson.convert(run.result())
             add_meetings(meetings, lesson, numbers)
-    texts = {f"assets/{path.name}": path.read_text("utf-8") for path in ASSETS.iterdir()}
-    texts["assets/site.css"] = style_sheet()
-    texts[".nojekyll"] = ""  # or GitHub Pages would rewrite the site
-
-    def add_page(path: str, template: str, **values: object) -> None:
-        top = "../" * path.count("/")
-        texts[path] = render(template, top=top, site=site, meetings=meetings, **values)
-
-    add_page("index.html", "front.html", lessons=lessons, cover=cover_of(lessons))
-    for lesson, following in zip_longest(lessons, lessons[1:]):
-        add_page(lesson.page, "lesson.html", lesson=lesson, following=following)
-        for view in lesson.views:
-            for explorer in view.explorers:
-                texts[f"assets/frames/{explorer.name}.js"] = explorer.script
-    for meeting in meetings:
-        add_page(f"meetings/{meeting.number}-slides.html", "slides.html", meeting=meeting)
-        add_page(f"meetings/{meeting.number}-plan.html", "plan.html", meeting=meeting)
-    files = {name: text.encode() for name, text in texts.items()}
+    texts = _assets(lessons) | _pages(lessons, meetings, site)
+    files = {path: text.encode() for path, text in texts.items()}
+    files[".nojekyll"] = b""  # or GitHub Pages would rewrite the site
     for lesson in lessons:
-        files |= downloads(lesson.assignment.course.release(lesson.assignment.name))
+        files.update(_downloads(lesson.assignment))
     return files

@@ -1,4 +1,4 @@
-"""The staff's key to an assignment's concept questions."""
+"""Makes the staff's key to an assignment's concept questions."""
 
 import re
 from dataclasses import dataclass, field
@@ -11,16 +11,16 @@ from course.model.notebook import Notebook
 from course.release.regions import public_text
 from course.site.cells import QUESTION
 from course.site.pages import style_sheet
-from course.site.prose import Prose, naming
-from course.site.schedule import MeetingNumbers, Place, slides_by_cell
+from course.site.prose import Prose, naming_cell_in_errors
+from course.site.schedule import MeetingNumbers, SlideKey, slides_by_cell
 from course.site.templates import render
 
-AGREES = re.compile(r"\s*(Yes|Right|Correct)\s*[.,:!]")
+START_OF_RIGHT_REPLY = re.compile(r"\s*(Yes|Right|Correct)\s*[.,:!]")
 
 
 @dataclass(frozen=True)
 class Option:
-    """One thing that a student may answer, and the reply that it gets."""
+    """Holds one thing that a student may answer, and the reply that it gets."""
 
     text: Markup
     reply: Markup
@@ -28,66 +28,72 @@ class Option:
 
 
 @dataclass(frozen=True)
-class Question:
-    """A concept question with its options."""
+class ConceptQuestion:
+    """Holds a question that asks for a prediction, with its options."""
 
     text: Markup
     options: list[Option]
 
 
 @dataclass
-class Section:
-    """The questions of one meeting, or of a notebook that has no slides."""
+class QuestionGroup:
+    """Holds the questions of one meeting, or of a notebook that has no slides."""
 
     title: Markup
-    questions: list[Question] = field(default_factory=list)
+    questions: list[ConceptQuestion] = field(default_factory=list)
 
 
-def read_question(html: Markup) -> Question:
-    """Takes a question's cell apart. An option is right if its reply opens with "Yes"."""
+def _read_question(html: Markup) -> ConceptQuestion:
+    """Takes a question's cell apart. Each option is the summary of a fold that holds its reply."""
     soup = BeautifulSoup(html, "html.parser")
     options = []
     for summary in soup.select("details > summary"):
-        reply = summary.find_parents("details")[0].extract()
-        text = Markup(summary.extract().decode_contents())
-        is_right = bool(AGREES.match(reply.text))
-        options.append(Option(text, Markup(reply.decode_contents()), is_right))
-    return Question(Markup(soup), options)
+        # Without its folds the cell is the question, and without its summary a fold is the reply.
+        fold = summary.find_parents("details")[0].extract()
+        summary.extract()
+        option = Option(
+            text=Markup(summary.decode_contents()),
+            reply=Markup(fold.decode_contents()),
+            is_right=bool(START_OF_RIGHT_REPLY.match(fold.text)),
+        )
+        options.append(option)
+    return ConceptQuestion(Markup(soup), options)
 
 
-def sections_in(assignment: str, notebook: Notebook, numbers: MeetingNumbers) -> list[Section]:
-    """As in the decks, a question belongs to the meeting of the slide that follows it."""
+def _questions_by_meeting(
+    assignment_name: str, notebook: Notebook, numbers: MeetingNumbers
+) -> list[QuestionGroup]:
+    """Returns a notebook's questions. As in the decks, each goes with the slide that follows it."""
     prose = Prose(notebook.path.parent)
-    raws = dict(zip((cell.name for cell in notebook.cells), notebook.content["cells"], strict=True))
-    sections = [Section(Markup.escape(notebook.path.name))]
-    waiting = []
-    for cell, slides in slides_by_cell(notebook):
-        raw = raws[cell.name]
-        with naming(notebook, cell):
+    groups = [QuestionGroup(Markup.escape(notebook.path.name))]
+    unasked = []  # the questions since the last slide
+    for cell, raw, slides in slides_by_cell(notebook):
+        with naming_cell_in_errors(notebook, cell):
             if raw["cell_type"] == "markdown" and not cell.is_answer:
-                # Any cell may define commands for later formulas.
+                # Every cell is rendered, since any may define commands for later formulas.
                 html = prose.html(public_text(cell), raw.get("attachments"))
                 if QUESTION in cell.tags:
-                    waiting.append(read_question(html))
+                    unasked.append(_read_question(html))
             for position, slide in enumerate(slides):
-                number = numbers.get(Place(assignment, notebook.name, cell.name, position))
-                if number is not None:
+                key = SlideKey(assignment_name, notebook.name, cell.name, position)
+                if key in numbers:
                     title = prose.title(slide.meeting) or notebook.path.name
-                    sections.append(Section(Markup("Meeting {}: {}").format(number, title)))
-                sections[-1].questions += waiting
-                waiting = []
-    sections[-1].questions += waiting
-    return [section for section in sections if section.questions]
+                    heading = Markup("Meeting {}: {}").format(numbers[key], title)
+                    groups.append(QuestionGroup(heading))
+                groups[-1].questions += unasked
+                unasked = []
+    groups[-1].questions += unasked
+    return [group for group in groups if group.questions]
 
 
 def question_key(assignment: Assignment, numbers: MeetingNumbers) -> dict[str, str]:
     """Returns the key by its file name, or nothing if the assignment has no concept question."""
-    sections = []
+    groups = []
     for notebook in assignment.notebooks:
         if any(QUESTION in cell.tags for cell in notebook.cells):
-            sections += sections_in(assignment.name, notebook, numbers)
-    if not sections:
+            groups += _questions_by_meeting(assignment.name, notebook, numbers)
+    if not groups:
         return {}
     style = Markup(style_sheet())
-    page = render("questions.html", assignment=assignment, sections=sections, style=style)
+    page = render("questions.html", assignment=assignment, groups=groups, style=style)
     return {f"{assignment.name}-questions.html": page}

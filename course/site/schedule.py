@@ -1,8 +1,8 @@
-"""The cells' `slides` metadata, and which class meetings it starts."""
+"""Reads the cells' `slides` metadata, and numbers the class meetings that it starts."""
 
-import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
@@ -13,7 +13,7 @@ from course.site.cells import is_on_site
 
 
 class SlideSettings(BaseModel):
-    """One entry of a cell's `slides` metadata. docs/site.md describes each field."""
+    """Holds one entry of a cell's `slides` metadata. docs/site.md describes each field."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -29,8 +29,8 @@ class SlideSettings(BaseModel):
 
 
 @dataclass(frozen=True)
-class Place:
-    """Where in the course a slide is declared."""
+class SlideKey:
+    """Identifies a slide by where in the course it is declared."""
 
     assignment: str
     notebook: str
@@ -38,21 +38,29 @@ class Place:
     position: int  # among the cell's slides
 
 
-MeetingNumbers = dict[Place, int]  # by each meeting's first slide
+class CellWithSlides(NamedTuple):
+    """Holds a cell, its JSON, and the slides that its metadata declares."""
+
+    cell: Cell
+    raw: Json
+    slides: list[SlideSettings]
+
+
+MeetingNumbers = dict[SlideKey, int]  # by each meeting's first slide
+SLIDE_LIST = TypeAdapter(list[SlideSettings])
 
 
 def slide_settings(metadata: Json) -> list[SlideSettings]:
     """Returns a cell's slides. Raises CourseError if its `slides` metadata is not valid."""
     try:
-        return TypeAdapter(list[SlideSettings]).validate_python(metadata.get("slides", []))
+        return SLIDE_LIST.validate_python(metadata.get("slides", []))
     except ValidationError as error:
         first = error.errors()[0]
-        raise CourseError(
-            f"{'.'.join(map(str, ('slides', *first['loc'])))}: {first['msg']}"
-        ) from None
+        path = ".".join(str(part) for part in ("slides", *first["loc"]))
+        raise CourseError(f"{path}: {first['msg']}") from None
 
 
-def slides_by_cell(notebook: Notebook) -> Iterator[tuple[Cell, list[SlideSettings]]]:
+def slides_by_cell(notebook: Notebook) -> Iterator[CellWithSlides]:
     """Yields every cell that a page would show, with its slides if they are valid."""
     for cell, raw in zip(notebook.cells, notebook.content["cells"], strict=True):
         if not is_on_site(cell):
@@ -61,47 +69,52 @@ def slides_by_cell(notebook: Notebook) -> Iterator[tuple[Cell, list[SlideSetting
             slides = slide_settings(raw["metadata"])
         except CourseError:
             slides = []  # A draft must not hold the site up. Making its deck names the fault.
-        yield cell, slides
+        yield CellWithSlides(cell, raw, slides)
 
 
-def first_slides(assignment: Assignment) -> dict[Place, SlideSettings]:
+def _first_slides(assignment: Assignment) -> dict[SlideKey, SlideSettings]:
     """Returns the slides that start a meeting: each notebook's first, and any that names one."""
-    found = {}
+    first_slides = {}
     for notebook in assignment.notebooks:
-        has_begun = False
-        for cell, slides in slides_by_cell(notebook):
+        is_first_in_notebook = True
+        for cell, _, slides in slides_by_cell(notebook):
             for position, slide in enumerate(slides):
-                if slide.meeting or slide.number is not None or not has_begun:
-                    found[Place(assignment.name, notebook.name, cell.name, position)] = slide
-                has_begun = True
-    return found
+                if is_first_in_notebook or slide.meeting or slide.number is not None:
+                    key = SlideKey(assignment.name, notebook.name, cell.name, position)
+                    first_slides[key] = slide
+                is_first_in_notebook = False
+    return first_slides
 
 
-def teaching_order(names: Sequence[str], listed: Sequence[str]) -> list[str]:
-    """Returns the listed assignments in their order, with the others among them by name."""
-    order = list(dict.fromkeys(listed))
-    for name in sorted(set(names) - set(order)):
-        later = [place for place, other in enumerate(order) if other > name]
-        order.insert(min(later, default=len(order)), name)
+def _teaching_order(names: Sequence[str], listed: Sequence[str]) -> list[str]:
+    """Returns the listed assignments in their order, with the others put among them by name."""
+    order = list(dict.fromkeys(listed))  # each only once
+    unlisted = set(names) - set(order)
+    for name in sorted(unlisted):
+        # It goes before the first one whose name is later in the alphabet.
+        later_positions = [position for position, other in enumerate(order) if other > name]
+        order.insert(min(later_positions, default=len(order)), name)
     return order
 
 
 def meeting_numbers(assignments: dict[str, Assignment], listed: Sequence[str]) -> MeetingNumbers:
-    """Numbers the meetings of the whole course, whether or not they are on the site.
+    """Numbers the meetings of the whole course, whether or not they are `listed` for the site.
 
-    A meeting that states no number takes the next one that no other meeting states.
+    A meeting that states no number takes the next one that no other meeting has.
     """
-    starts: dict[Place, SlideSettings] = {}
-    for name in teaching_order(list(assignments), listed):
-        starts |= first_slides(assignments[name])
-    stated = {slide.number for slide in starts.values()}
+    first_slides: dict[SlideKey, SlideSettings] = {}
+    for name in _teaching_order(list(assignments), listed):
+        first_slides.update(_first_slides(assignments[name]))
+    taken = {slide.number for slide in first_slides.values()}
     numbers: MeetingNumbers = {}
     number = 0
-    for place, slide in starts.items():
+    for key, slide in first_slides.items():
         if slide.number is None:
-            taken = stated | set(numbers.values())
-            number = next(free for free in itertools.count(number + 1) if free not in taken)
+            number += 1
+            while number in taken:
+                number += 1
         else:
             number = slide.number
-        numbers[place] = number
+        numbers[key] = number
+        taken.add(number)
     return numbers

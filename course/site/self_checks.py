@@ -1,4 +1,4 @@
-"""A page leaves the self-checks out, and with them each sentence that speaks of one."""
+"""Takes each sentence that speaks of a self-check out of HTML, since a page has no self-checks."""
 
 import re
 
@@ -7,60 +7,72 @@ from bs4.element import PageElement
 from markupsafe import Markup
 
 SELF_CHECK_WORD = re.compile(r"\bself[-‑ ]checks?\b", re.IGNORECASE)
-END = r"(?<!\be\.g)(?<!\bi\.e)[.!?][)”’\"']?"
-SENTENCE = re.compile(rf".*?{END}\s+|.+", re.DOTALL)
-ENDS_SENTENCE = re.compile(rf"{END}\s*$")
-GOES_ON = re.compile(r"\s*(It|Its|They)\b")  # and so still speaks of the self-check
-TEXT_BLOCKS = ["p", "li"]
-Sentence = list[PageElement]
+# A sentence ends at . ! or ?, perhaps inside a bracket or a quote, but not at "e.g." or "i.e.".
+SENTENCE_END = r"(?<!\be\.g)(?<!\bi\.e)[.!?][)”’\"']?"
+SENTENCE_OR_REST = re.compile(rf".*?{SENTENCE_END}\s+|.+", re.DOTALL)
+FINISHED_SENTENCE = re.compile(rf"{SENTENCE_END}\s*$")
+STARTS_WITH_PRONOUN = re.compile(r"\s*(It|Its|They)\b")
+
+Sentence = list[PageElement]  # stretches of plain text, and elements such as <code>
 
 
-def sentences_in(block: Tag) -> list[Sentence]:
-    """Returns the block's contents by sentence. Code, a formula or a link is never cut."""
-    sentences: list[Sentence] = [[]]
-    for child in block.contents:
-        pieces: Sentence = [child]
-        if isinstance(child, NavigableString):
-            pieces = [NavigableString(text) for text in SENTENCE.findall(child)]
-        for piece in pieces:
-            before = text_of(sentences[-1])
-            is_spaced = before[-1:].isspace() or piece.text[:1].isspace()
-            if is_spaced and ENDS_SENTENCE.search(before):
-                sentences.append([])
-            sentences[-1].append(piece)
-    return sentences
-
-
-def text_of(sentence: Sentence) -> str:
+def _text_of(sentence: Sentence) -> str:
     """Returns the words of a sentence."""
     return "".join(piece.text for piece in sentence)
 
 
-def drop_sentences(block: Tag) -> None:
-    """Takes out the sentences about a self-check, and the block too if nothing is left."""
+def _pieces_of(element: Tag) -> list[PageElement]:
+    """Returns the element's children, with plain text cut after the end of each sentence."""
+    pieces: list[PageElement] = []
+    for child in element.contents:
+        if isinstance(child, NavigableString):
+            pieces += [NavigableString(text) for text in SENTENCE_OR_REST.findall(child)]
+        else:
+            pieces.append(child)
+    return pieces
+
+
+def _sentences_in(element: Tag) -> list[Sentence]:
+    """Returns the element's contents by sentence. Code, a formula or a link is never cut."""
+    sentences: list[Sentence] = [[]]
+    for piece in _pieces_of(element):
+        so_far = _text_of(sentences[-1])
+        has_space_between = so_far[-1:].isspace() or piece.text[:1].isspace()
+        if has_space_between and FINISHED_SENTENCE.search(so_far):
+            sentences.append([])
+        sentences[-1].append(piece)
+    return sentences
+
+
+def _drop_sentences(element: Tag) -> None:
+    """Takes out the sentences about a self-check, and the element too if nothing is left."""
     # Emphasis may span several sentences, of which only some go.
-    for inner in block.find_all(["em", "strong"], recursive=False):
-        if len(sentences_in(inner)) > 1:
-            drop_sentences(inner)
-    kept: Sentence = []
-    is_dropped = False
-    for sentence in sentences_in(block):
-        words = text_of(sentence)
-        is_dropped = bool(SELF_CHECK_WORD.search(words) or (is_dropped and GOES_ON.match(words)))
-        if not is_dropped:
+    for emphasis in element.find_all(["em", "strong"], recursive=False):
+        if len(_sentences_in(emphasis)) > 1:
+            _drop_sentences(emphasis)
+
+    kept: list[PageElement] = []
+    previous_was_dropped = False
+    for sentence in _sentences_in(element):
+        text = _text_of(sentence)
+        goes_on_about_it = previous_was_dropped and STARTS_WITH_PRONOUN.match(text)
+        if SELF_CHECK_WORD.search(text) or goes_on_about_it:
+            previous_was_dropped = True
+        else:
+            previous_was_dropped = False
             kept += sentence
-    block.clear()
-    block.extend(kept)
-    if not block.text.strip() and not block.img:
-        block.extract()
+    element.clear()
+    element.extend(kept)
+    if not element.text.strip() and not element.img:
+        element.extract()
 
 
 def without_self_checks(html: Markup) -> Markup:
-    """Returns the prose without its sentences about a self-check."""
+    """Returns the prose without the sentences about a self-check in its paragraphs and lists."""
     if not SELF_CHECK_WORD.search(html):
         return html
     soup = BeautifulSoup(html, "html.parser")
-    for block in reversed(soup.find_all(TEXT_BLOCKS)):  # inner blocks before outer ones
-        if SELF_CHECK_WORD.search(block.text):
-            drop_sentences(block)
+    for element in reversed(soup.find_all(["p", "li"])):  # inner ones come before outer ones
+        if SELF_CHECK_WORD.search(element.text):
+            _drop_sentences(element)
     return Markup(soup)

@@ -1,4 +1,4 @@
-"""The pages that are no part of the site: each assignment's solutions, and the paper quizzes."""
+"""Makes the pages that are no part of the site: each assignment's solutions, and paper quizzes."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,76 +8,98 @@ from markupsafe import Markup
 
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
-from course.model.notebook import HEADING, Cell, Notebook, Role
+from course.model.notebook import HEADING, Cell, Json, Notebook, Role
 from course.model.rubric import rubric_of
 from course.release.proof import Mistakes
 from course.site.cells import code_html
 from course.site.pages import style_sheet
-from course.site.prose import Prose, naming
+from course.site.prose import Prose, naming_cell_in_errors
 from course.site.templates import render
+
+
+@dataclass(frozen=True)
+class RubricRow:
+    """Holds an item of a rubric, with its texts as HTML."""
+
+    points: float
+    criterion: Markup
+    advice: Markup  # for a student who has missed it
 
 
 @dataclass
 class Solution:
-    """What the handout says about one answer, test or task cell. Parts it lacks are empty."""
+    """Holds what the solutions say about an answer, test or task cell. Parts it lacks are empty."""
 
     cell: Cell
-    exercise: Markup
+    exercise: Markup  # the heading above it
     question: Markup = Markup()
     answer: Markup = Markup()
-    guidance: Markup = Markup()
-    rubric: list[tuple[float, Markup, Markup]] = field(default_factory=list)  # points, for, advice
+    guidance: Markup = Markup()  # the rest of the mark scheme, besides the rubric's items
+    rubric: list[RubricRow] = field(default_factory=list)
     mistakes: dict[str, Markup] = field(default_factory=dict)  # advice, by name
 
 
+def _solution_of(cell: Cell, prose: Prose, attachments: Json, with_question: bool) -> Solution:
+    """Returns a cell's model answer and rubric as HTML. Raises CourseError."""
+    solution = Solution(cell, exercise=prose.title(cell.exercise))
+    rubric = rubric_of(cell)
+    if with_question:
+        solution.question = prose.html(HEADING.sub("", cell.question), attachments)
+    if cell.is_answer and cell.is_code:
+        solution.answer = code_html(cell.model_answer)
+    elif cell.is_answer:
+        solution.answer = prose.html(cell.model_answer, attachments)
+    for item in rubric.items:
+        row = RubricRow(item.points, prose.html(item.criterion), prose.html(item.advice))
+        solution.rubric.append(row)
+    solution.guidance = prose.html(rubric.guidance, attachments)
+    return solution
+
+
 def solutions_in(notebook: Notebook, mistakes: Mistakes) -> list[Solution]:
-    """In the notebook's order. A question is given once, with the first cell that answers it."""
+    """Returns a solution for each answer, test and task. A question goes with the first of them."""
     prose = Prose(notebook.path.parent)
     solutions: list[Solution] = []
-    pictures = {}
+    attachments: Json = {}  # of all the cells so far, since a question comes from a cell above
     for cell, raw in zip(notebook.cells, notebook.content["cells"], strict=True):
-        pictures.update(raw.get("attachments", {}))
-        with naming(notebook, cell):
+        attachments.update(raw.get("attachments", {}))
+        with naming_cell_in_errors(notebook, cell):
             if cell.role is Role.GIVEN:
                 if raw["cell_type"] == "markdown":
-                    prose.html(cell.source, pictures)  # it may define commands for later formulas
+                    # It is not shown, but it may define commands for later formulas.
+                    prose.html(cell.source, attachments)
                 continue
-            solution, rubric = Solution(cell, prose.title(cell.exercise)), rubric_of(cell)
-            if not solutions or solutions[-1].cell.question != cell.question:
-                solution.question = prose.html(HEADING.sub("", cell.question), pictures)
-            if cell.is_answer and cell.is_code:
-                solution.answer = code_html(cell.model_answer)
-            elif cell.is_answer:
-                solution.answer = prose.html(cell.model_answer, pictures)
-            for item in rubric.items:
-                solution.rubric.append(
-                    (item.points, prose.html(item.criterion), prose.html(item.advice))
-                )
-            solution.guidance = prose.html(rubric.guidance, pictures)
-            for name, advice in mistakes.get(f"{notebook.name}/{cell.name}", {}).items():
+            is_new_question = not solutions or solutions[-1].cell.question != cell.question
+            solution = _solution_of(cell, prose, attachments, with_question=is_new_question)
+            advice_by_name = mistakes.get(f"{notebook.name}/{cell.name}", {})
+            for name, advice in advice_by_name.items():
                 solution.mistakes[name] = prose.html(advice)
             solutions.append(solution)
     return solutions
 
 
 def solutions_page(assignment: Assignment, mistakes: Mistakes) -> str:
-    """One self-contained web page. Raises CourseError if the source cannot be read."""
-    solutions = [each for nb in assignment.notebooks for each in solutions_in(nb, mistakes)]
+    """Returns the solutions as one page that needs no other file. Raises CourseError."""
+    solutions = []
+    for notebook in assignment.notebooks:
+        solutions += solutions_in(notebook, mistakes)
     style = Markup(style_sheet())
     return render("solutions.html", assignment=assignment, solutions=solutions, style=style)
 
 
 def quiz_pages(path: Path) -> dict[str, str]:
-    """The paper and its key, by file name. Block quotes are answers, which only the key has."""
+    """Returns a quiz's paper and its key, by file name. Raises CourseError.
+
+    The quiz is a Markdown file. Its block quotes are the answers, which only the key shows.
+    """
     try:
-        key = Prose(path.parent).html(path.read_text("utf-8-sig"))
+        with_answers = Prose(path.parent).html(path.read_text("utf-8-sig"))
     except (CourseError, UnicodeDecodeError) as error:
         raise CourseError(f"{path.name}: {error}") from None
-    paper = BeautifulSoup(key, "html.parser")
-    for answer in paper("blockquote"):
-        answer.clear()
-    values = {"name": path.stem, "style": Markup(style_sheet())}
-    return {
-        f"{path.stem}.html": render("quiz.html", text=Markup(paper), is_key=False, **values),
-        f"{path.stem}-key.html": render("quiz.html", text=key, is_key=True, **values),
-    }
+    soup = BeautifulSoup(with_answers, "html.parser")
+    for answer in soup.find_all("blockquote"):
+        answer.clear()  # the empty box is room to write in
+    style = Markup(style_sheet())
+    paper = render("quiz.html", name=path.stem, style=style, text=Markup(soup), is_key=False)
+    key = render("quiz.html", name=path.stem, style=style, text=with_answers, is_key=True)
+    return {f"{path.stem}.html": paper, f"{path.stem}-key.html": key}

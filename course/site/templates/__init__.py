@@ -1,4 +1,4 @@
-"""The site's Jinja templates."""
+"""Fills in the site's Jinja templates, which are in this folder."""
 
 from pathlib import Path
 
@@ -17,5 +17,5 @@ ENVIRONMENT.filters["strip_ansi"] = strip_ansi
 
 
 def render(template: str, **values: object) -> Markup:
-    """The template filled in. Text is escaped unless it is Markup."""
+    """Returns the template filled in. Text is escaped unless it is Markup."""
     return Markup(ENVIRONMENT.get_template(template).render(values))
