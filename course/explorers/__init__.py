@@ -1,1 +1,1 @@
-"""Pictures with controls. The set-up cell carries this package to students."""
+"""Shows pictures, and controls that redraw them. A set-up cell carries this package to students."""

@@ -1,72 +1,97 @@
-"""Put sliders on a picture, with still pictures underneath for where sliders don't run."""
+"""Defines an `Explorer`, which is a picture with controls such as sliders.
+
+In a notebook it is redrawn as the controls move, and has still pictures underneath for viewers in
+which they do not work. For the site, every picture is drawn in advance.
+"""
 
 import html
 import itertools
-import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from IPython.display import HTML, display
 
-from course.explorers.picture import FOR_SITE
-
-FRAMES_TYPE = "application/vnd.course.explorer+json"
+from course.explorers.for_site import FRAMES_TYPE, is_building_site, readout_of
 
 
 @dataclass(frozen=True)
 class Control:
-    """One setting of a picture: a slider for numbers, buttons for words, a box for a bool."""
+    """Offers the values of one setting of a picture."""
 
     label: str
     values: Sequence[Any]
     start: Any
 
-    def describe(self, value: Any) -> str:
-        """One of the values, as the reader sees it."""
-        if isinstance(value, bool):
-            return "on" if value else "off"
-        return value if isinstance(value, str) else f"{value:g}"
+    @property
+    def kind(self) -> str:
+        """Returns "box" for a bool, "buttons" for words, and "slider" for numbers."""
+        if isinstance(self.start, bool):
+            return "box"
+        if isinstance(self.start, str):
+            return "buttons"
+        return "slider"
 
     def widget(self) -> Any:
-        """A new ipywidgets control, at its starting value."""
+        """Returns a new ipywidgets control, at its starting value."""
         import ipywidgets  # not at the top: the grader loads this module, and shows no control
 
-        shared = {"description": self.label, "value": self.start}
-        if isinstance(self.start, bool):
-            return ipywidgets.Checkbox(indent=False, **shared)
-        options = [(self.describe(value), value) for value in self.values]
-        if isinstance(self.start, str):
-            style = {"description_width": "initial", "button_width": "auto"}
-            return ipywidgets.ToggleButtons(options=options, style=style, **shared)
-        style = {"description_width": "initial"}
-        layout = {"width": "380px", "max_width": "100%"}
-        return ipywidgets.SelectionSlider(options=options, style=style, layout=layout, **shared)
+        if self.kind == "box":
+            return ipywidgets.Checkbox(description=self.label, value=self.start, indent=False)
+        options = [(readout_of(value), value) for value in self.values]
+        if self.kind == "buttons":
+            return ipywidgets.ToggleButtons(
+                description=self.label,
+                value=self.start,
+                options=options,
+                style={"description_width": "initial", "button_width": "auto"},
+            )
+        return ipywidgets.SelectionSlider(
+            description=self.label,
+            value=self.start,
+            options=options,
+            style={"description_width": "initial"},
+            layout={"width": "380px", "max_width": "100%"},
+        )
+
+    def for_site(self) -> dict[str, Any]:
+        """Returns the control as plain data, from which the site makes its own."""
+        return {
+            "label": self.label,
+            "kind": self.kind,
+            "readouts": [readout_of(value) for value in self.values],
+            "start": list(self.values).index(self.start),
+        }
 
 
 @dataclass(frozen=True)
 class Explorer:
-    """A picture that redraws as its controls move. Call it to show it.
+    """Shows a picture that redraws as its controls move. Call it to show it.
 
-    `controls` are keyed by the arguments of `draw`. Each of `stills` holds the settings, where
-    they differ from the start, of one picture of the static twin.
+    `controls` are keyed by the arguments of `draw`. Each of `stills` holds the settings of one
+    still picture, where they differ from the start.
     """
 
-    draw: Callable[..., Any]  # gives an object with `_repr_html_`
+    draw: Callable[..., Any]  # it returns an object with `_repr_html_`
     controls: Mapping[str, Control]
     stills: Sequence[Mapping[str, Any]]
 
     def __call__(self, **fixed: Any) -> None:
-        """Show the explorer. Keyword arguments go to `draw`: the reader's own function, say."""
-        if os.environ.get(FOR_SITE):
+        """Shows the explorer. Keyword arguments, such as the reader's function, go to `draw`."""
+        if is_building_site():
             display({FRAMES_TYPE: self.frames(**fixed)}, raw=True)
         else:
             self.show_live(**fixed)
-            display(HTML(self.static_twin(**fixed)))
+            display(HTML(self.stills_html(**fixed)))
 
     def start(self) -> dict[str, Any]:
-        """The starting value of each control, by name."""
+        """Returns the starting value of each control, by name."""
         return {name: control.start for name, control in self.controls.items()}
+
+    def _picture_html(self, settings: Mapping[str, Any], fixed: Mapping[str, Any]) -> str:
+        """Draws the picture for these settings of the controls, and returns it as HTML."""
+        picture = self.draw(**settings, **fixed)
+        return picture._repr_html_()
 
     def show_live(self, **fixed: Any) -> None:
         """Displays the controls above a picture that the kernel redraws."""
@@ -77,7 +102,7 @@ class Explorer:
 
         def redraw(_change: object = None) -> None:
             settings = {name: widget.value for name, widget in widgets.items()}
-            canvas.value = self.draw(**settings, **fixed)._repr_html_()
+            canvas.value = self._picture_html(settings, fixed)
 
         for widget in widgets.values():
             widget.observe(redraw, names="value")
@@ -85,37 +110,40 @@ class Explorer:
         display(ipywidgets.VBox([row, canvas]))
         redraw()  # after display, which would otherwise save the picture a second time, as text
 
-    def static_twin(self, **fixed: Any) -> str:
-        """Plain HTML, so it outlives the kernel and needs no widget support in the viewer."""
+    def _caption(self, settings: Mapping[str, Any]) -> str:
+        """Returns a line that says how each control is set."""
+        parts = []
+        for name, control in self.controls.items():
+            parts.append(f"{control.label}: {readout_of(settings[name])}")
+        return "; ".join(parts)
+
+    def stills_html(self, **fixed: Any) -> str:
+        """Returns the still pictures as plain HTML, which needs neither a kernel nor widgets."""
         parts = ["<details><summary>No sliders? Open the still pictures.</summary>"]
         for still in self.stills:
             settings = {**self.start(), **still}
-            caption = "; ".join(
-                f"{control.label}: {control.describe(settings[name])}"
-                for name, control in self.controls.items()
-            )
-            parts.append(f"<p><b>{html.escape(caption)}</b></p>")
-            parts.append(self.draw(**settings, **fixed)._repr_html_())
-        return "".join(parts) + "</details>"
+            parts.append(f"<p><b>{html.escape(self._caption(settings))}</b></p>")
+            parts.append(self._picture_html(settings, fixed))
+        parts.append("</details>")
+        return "".join(parts)
 
     def frames(self, **fixed: Any) -> dict[str, Any]:
-        """Every picture that the controls can ask for, as plain data for a page with no kernel.
+        """Returns every picture that the controls can ask for, as plain data for the site.
 
-        Frames come in the order of `itertools.product`. Most of a frame is the same as in others,
-        so each is a list of places in `lines`, which holds each line of their HTML once.
+        Each picture is a *frame*, and they come in the order of `itertools.product`. Most of a
+        frame's HTML is the same as in others. So `lines` holds each line once, and a frame is a
+        list of positions in it.
         """
-        lines: dict[str, int] = {}
+        positions: dict[str, int] = {}  # by line
         frames = []
-        for values in itertools.product(*(control.values for control in self.controls.values())):
-            page = self.draw(**dict(zip(self.controls, values, strict=True)), **fixed)._repr_html_()
-            frames.append([lines.setdefault(line, len(lines)) for line in page.split("\n")])
-        controls = [
-            {
-                "label": control.label,
-                "kind": {bool: "box", str: "buttons"}.get(type(control.start), "slider"),
-                "readouts": [control.describe(value) for value in control.values],
-                "start": list(control.values).index(control.start),
-            }
-            for control in self.controls.values()
-        ]
-        return {"controls": controls, "lines": list(lines), "frames": frames}
+        values_of_each_control = [control.values for control in self.controls.values()]
+        for values in itertools.product(*values_of_each_control):
+            settings = dict(zip(self.controls, values, strict=True))
+            frame = []
+            for line in self._picture_html(settings, fixed).split("\n"):
+                if line not in positions:
+                    positions[line] = len(positions)
+                frame.append(positions[line])
+            frames.append(frame)
+        controls = [control.for_site() for control in self.controls.values()]
+        return {"controls": controls, "lines": list(positions), "frames": frames}

@@ -1,26 +1,27 @@
-"""A finished figure with its alt text, as a notebook or the site shows it."""
+"""Defines a `Picture`: a finished figure with its alt text, as a notebook or the site shows it."""
 
 import base64
 import html
-import os
 import re
 
 import matplotlib
 from IPython.display import display
 from matplotlib.figure import Figure
 
+from course.explorers.for_site import is_building_site
 from course.explorers.svg import SVG_SETTINGS, Tile, legend_tiles, panel_tiles
 
-FOR_SITE = "COURSE_SITE"  # the environment variable that `course site` sets in its kernels
 PIXELS_PER_POINT = 1.25
 NAMESPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
 COORDINATES = re.compile(r' (?:d|x|y)="[^"<>]*"')
-BEYOND_TENTHS = re.compile(r"(?<=\.\d)\d+")
+DIGITS_AFTER_TENTHS = re.compile(r"(?<=\.\d)\d+")
+ROW_STYLE = "display: flex; flex-wrap: wrap; justify-content: center; align-items: flex-start"
 
 
-def as_image(tile: Tile, alt: str, style: str) -> str:
-    """An <img>, which every notebook viewer shows and gives its alt text."""
-    width, height = (round(PIXELS_PER_POINT * points) for points in (tile.width, tile.height))
+def _as_img_element(tile: Tile, alt: str, style: str) -> str:
+    """Returns the tile as an <img>, which every notebook viewer shows and gives its alt text."""
+    width = round(PIXELS_PER_POINT * tile.width)
+    height = round(PIXELS_PER_POINT * tile.height)
     data = base64.b64encode(tile.svg(NAMESPACES).encode()).decode()
     return (
         f'<img alt="{html.escape(alt)}" width="{width}" height="{height}" '
@@ -28,62 +29,73 @@ def as_image(tile: Tile, alt: str, style: str) -> str:
     )
 
 
-def as_element(tile: Tile) -> str:
-    """An <svg>, which takes the page's colours and font."""
+def _cut_to_tenths(attribute: re.Match[str]) -> str:
+    """Returns an attribute with one decimal in each number. No eye sees the rest."""
+    return DIGITS_AFTER_TENTHS.sub("", attribute[0])
+
+
+def _as_svg_element(tile: Tile) -> str:
+    """Returns the tile as an <svg>, which takes the page's colours and font."""
     svg = tile.svg(f'style="--points: {tile.width:g}"')
-    return COORDINATES.sub(lambda found: BEYOND_TENTHS.sub("", found[0]), svg)
+    return COORDINATES.sub(_cut_to_tenths, svg)
 
 
 class Picture:
-    """A figure as it is now, described by `alt`. Jupyter shows it as the last line of a cell."""
+    """Holds a figure as it is now, described by `alt`. Jupyter shows it as a cell's last line."""
 
     def __init__(self, figure: Figure, alt: str) -> None:
-        self.figure, self.alt = figure, alt
+        self.figure = figure
+        self.alt = alt
         with matplotlib.rc_context(SVG_SETTINGS):  # type: ignore[arg-type, unused-ignore]
-            self.panels, self.legend = panel_tiles(figure), legend_tiles(figure)
+            self.panels = panel_tiles(figure)
+            self.legend = legend_tiles(figure)
 
     def show(self) -> None:
         """Shows it from anywhere in a cell."""
         display(self)
 
-    def _repr_html_(self) -> str:
-        return self._for_site() if os.environ.get(FOR_SITE) else self._for_notebook()
-
     def __repr__(self) -> str:
         return self.alt
 
+    def _repr_html_(self) -> str:
+        """Returns the HTML that Jupyter shows."""
+        return self._for_site() if is_building_site() else self._for_notebook()
+
     def _for_notebook(self) -> str:
-        panels = "".join(
-            as_image(
-                tile,
-                "" if place else self.alt,
+        """Returns a row of panels above the legend. Each row wraps on a narrow screen."""
+        panels = ""
+        for position, tile in enumerate(self.panels):
+            alt = self.alt if position == 0 else ""  # so that a screen reader says it once
+            style = (
                 f"flex: 1 1 {0.9 * tile.width:.0f}px; width: 100%; min-width: 0; height: auto; "
-                f"max-width: {PIXELS_PER_POINT * tile.width:.0f}px",
+                f"max-width: {PIXELS_PER_POINT * tile.width:.0f}px"
             )
-            for place, tile in enumerate(self.panels)
-        )
-        legend = "".join(
-            '<span style="margin: 0 0.6em 0.4em; white-space: nowrap">'
-            f"{as_image(tile, '', 'vertical-align: middle')} {html.escape(label)}</span>"
-            for label, tile in self.legend.items()
-        )
-        row = "display: flex; flex-wrap: wrap; justify-content: center; align-items: flex-start"
+            panels += _as_img_element(tile, alt, style)
+        legend = ""
+        for label, tile in self.legend.items():
+            sample = _as_img_element(tile, alt="", style="vertical-align: middle")
+            legend += '<span style="margin: 0 0.6em 0.4em; white-space: nowrap">'
+            legend += f"{sample} {html.escape(label)}</span>"
         width = PIXELS_PER_POINT * sum(tile.width for tile in self.panels)
         return (
             f'<div style="background-color: white; color: #222; max-width: {width:.0f}px">'
-            f'<div style="{row}">{panels}</div><div style="{row}">{legend}</div></div>'
+            f'<div style="{ROW_STYLE}">{panels}</div><div style="{ROW_STYLE}">{legend}</div></div>'
         )
 
     def _for_site(self) -> str:
-        panels = "\n".join(map(as_element, self.panels))
-        legend = "".join(
-            f"<span>{as_element(tile)}{html.escape(label)}</span>"
-            for label, tile in self.legend.items()
-        ).replace("\n", "")
+        """Returns the panels and the legend, for the site's style sheet to lay out.
+
+        An explorer stores each line once, so the line breaks part what changes from what does not.
+        """
+        panels = "\n".join(_as_svg_element(tile) for tile in self.panels)
+        legend = ""
+        for label, tile in self.legend.items():
+            legend += f"<span>{_as_svg_element(tile)}{html.escape(label)}</span>"
+        legend = legend.replace("\n", "")
         width = sum(tile.width for tile in self.panels)
-        shape = f"--row-points: {width:g}; --ratio: {width / self.panels[0].height:.2f}"
+        style = f"--row-points: {width:g}; --ratio: {width / self.panels[0].height:.2f}"
         return (
             f'<div class="picture" role="img" aria-label="{html.escape(self.alt)}"\n'
-            f'style="{shape}"><div class="panels">\n{panels}\n'
+            f'style="{style}"><div class="panels">\n{panels}\n'
             f'</div><div class="legend">{legend}</div></div>'
         )

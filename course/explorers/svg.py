@@ -1,10 +1,10 @@
-"""A Matplotlib figure as one SVG for each panel, so that panels can stack on a narrow screen."""
+"""Draws a Matplotlib figure as an SVG for each panel, so that panels can stack on a phone."""
 
 import io
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -16,34 +16,46 @@ POINTS_PER_INCH = 72
 # Words stay text, and the same drawing always gives the same bytes.
 SVG_SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "", "svg.image_inline": True}
 NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
-# A page with a dark theme sets these variables.
-THEMED = {
+# These colours become CSS variables, which a page with a dark theme sets.
+THEMED_COLOURS = {
     ": #000000": ": var(--ink, #000)",
     ": #222222": ": var(--ink, #222)",
     ": #ffffff": ": var(--paper, #fff)",
     ": #0072b2": ": var(--blue, #0072b2)",
 }
-LINE_BREAK = re.compile(r"\n *")
+LINE_BREAK_AND_INDENT = re.compile(r"\n *")
+END_OF_ARTIST = "\0"  # it marks the line breaks to keep, while Matplotlib's own are taken out
 
 
 @dataclass(frozen=True)
 class Tile:
-    """A rectangle of a figure. `x` and `y` are its top left corner; all four are in points."""
+    """Holds a rectangle of a figure. `x` and `y` are its top left corner, and all are in points."""
 
     x: float
     y: float
     width: float
     height: float
-    shapes: str
+    shapes: str  # SVG elements, in the coordinates of the whole figure
 
     def svg(self, attributes: str) -> str:
-        """The <svg> element, with these extra attributes."""
+        """Returns the <svg> element, with these extra attributes."""
         box = f"{self.x:g} {self.y:g} {self.width:g} {self.height:g}"
         return f'<svg {attributes} viewBox="{box}" stroke-linejoin="round">\n{self.shapes}\n</svg>'
 
 
+class EmptyAxes(NamedTuple):
+    """Says what a panel looks like with nothing plotted on it, and with no title."""
+
+    axes: Axes
+    limits: tuple[float, ...]
+    x_label: str
+    y_label: str
+    x_ticks: tuple[float, ...]
+    y_ticks: tuple[float, ...]
+
+
 class PanelFigure(Figure):
-    """A row of `columns` equal panels, above a strip of `foot` inches for the legend.
+    """Holds a row of `columns` equal panels, above a strip of `foot` inches for the legend.
 
     It can be wiped and drawn on again. That is several times quicker than a new figure, because
     most of Matplotlib's time goes into making and drawing the axes, ticks and legend.
@@ -51,14 +63,17 @@ class PanelFigure(Figure):
 
     def __init__(self, width: float, height: float, columns: int, foot: float) -> None:
         super().__init__(figsize=(width, height), dpi=POINTS_PER_INCH)
-        self.columns, self.foot = columns, foot
-        self.drawn: dict[object, Any] = {}  # the axes' frames and the legends, by what they show
+        self.columns = columns
+        self.foot = foot
+        # This keeps what need not be made again: the SVG of each `EmptyAxes`, the tiles of each
+        # legend, and the legends themselves, which the lesson's `legend_below` stores by labels.
+        self.drawn: dict[object, Any] = {}
 
     def wipe(self) -> None:
         """Takes away what was plotted. Limits, ticks, labels and titles stay."""
         for ax in self.axes:
-            for mark in plotted(ax):
-                mark.remove()
+            for artist in _plotted_on(ax):
+                artist.remove()
             ax.containers.clear()
         self.legends.clear()
 
@@ -67,80 +82,103 @@ class FlatRenderer(RendererSVG):
     """Leaves out Matplotlib's numbered groups, which would make equal shapes read differently."""
 
     def open_group(self, s: str, gid: str | None = None) -> None:
-        pass
+        """Writes nothing."""
 
     def close_group(self, s: str) -> None:
-        pass
+        """Writes nothing."""
 
 
-def plotted(ax: Axes) -> list[Artist]:
-    """Everything on the axes but their frame and titles, in the order it was added."""
-    marks = {*ax.lines, *ax.collections, *ax.patches, *ax.texts, *ax.images}
-    return [child for child in ax.get_children() if child in marks]
+def _plotted_on(ax: Axes) -> list[Artist]:
+    """Returns what has been plotted on the axes, in the order in which it was added."""
+    plotted = {*ax.lines, *ax.collections, *ax.patches, *ax.texts, *ax.images}
+    return [child for child in ax.get_children() if child in plotted]
 
 
-def shapes_of(figure: Figure, artists: Iterable[Artist]) -> str:
-    """SVG with a line for each artist."""
+def _draw_shapes(figure: Figure, artists: Iterable[Artist]) -> str:
+    """Returns SVG elements that show these artists of the figure, on one line for each."""
     written = io.StringIO()
     width, height = figure.get_size_inches() * POINTS_PER_INCH
     renderer = FlatRenderer(width, height, written, metadata=NO_METADATA)
-    start = written.tell()
+    header_length = written.tell()
     for artist in artists:
         renderer.writer.start("g")
-        if hasattr(artist, "do_3d_projection"):
+        if hasattr(artist, "do_3d_projection"):  # 3D axes would call it, if they drew the artist
             artist.do_3d_projection()
         artist.draw(renderer)
         renderer.writer.end("g")
-        written.write("\0")
+        written.write(END_OF_ARTIST)
     renderer.finalize()
-    shapes = LINE_BREAK.sub("", written.getvalue()[start:]).removesuffix("</svg>")
-    for colour, variable in THEMED.items():
+
+    shapes = written.getvalue()[header_length:]
+    shapes = LINE_BREAK_AND_INDENT.sub("", shapes).removesuffix("</svg>")
+    for colour, variable in THEMED_COLOURS.items():
         shapes = shapes.replace(colour, variable)
-    return shapes.replace("<g/>\0", "").replace("\0", "\n").strip()
+    shapes = shapes.replace(f"<g/>{END_OF_ARTIST}", "")  # of an artist that drew nothing
+    return shapes.replace(END_OF_ARTIST, "\n").strip()
 
 
-def axes_shapes(figure: PanelFigure, ax: Axes) -> str:
-    """The frame, drawn only if its limits, ticks or labels are new, and then all the rest."""
+def _visible_contents(ax: Axes) -> list[Artist]:
+    """Returns what has been plotted on the axes, from back to front, and then their titles."""
+    contents = sorted(_plotted_on(ax), key=lambda artist: artist.get_zorder())
+    for child in ax.get_children():
+        if isinstance(child, Text) and child not in contents:
+            contents.append(child)
+    return [artist for artist in contents if artist.get_visible()]
+
+
+def _draw_panel(figure: PanelFigure, ax: Axes) -> str:
+    """Returns the SVG elements of a panel. Its axes are drawn again only if they have changed."""
     ax.apply_aspect()
-    marks = sorted(plotted(ax), key=lambda mark: mark.get_zorder())
-    marks += [text for text in ax.get_children() if isinstance(text, Text) and text not in marks]
-    marks = [mark for mark in marks if mark.get_visible()]
-    frame = (ax, *ax.viewLim.bounds, ax.get_xlabel(), ax.get_ylabel())
-    frame += (tuple(ax.get_xticks()), tuple(ax.get_yticks()))
-    if frame not in figure.drawn:
-        for mark in marks:
-            mark.set_visible(False)
-        figure.drawn[frame] = shapes_of(figure, [ax])
-        for mark in marks:
-            mark.set_visible(True)
-    return f"{figure.drawn[frame]}\n{shapes_of(figure, marks)}"
+    contents = _visible_contents(ax)
+    empty_axes = EmptyAxes(
+        axes=ax,
+        limits=ax.viewLim.bounds,
+        x_label=ax.get_xlabel(),
+        y_label=ax.get_ylabel(),
+        x_ticks=tuple(ax.get_xticks()),
+        y_ticks=tuple(ax.get_yticks()),
+    )
+    if empty_axes not in figure.drawn:
+        for artist in contents:
+            artist.set_visible(False)
+        figure.drawn[empty_axes] = _draw_shapes(figure, [ax])
+        for artist in contents:
+            artist.set_visible(True)
+    return f"{figure.drawn[empty_axes]}\n{_draw_shapes(figure, contents)}"
 
 
 def panel_tiles(figure: Figure) -> list[Tile]:
-    """A tile for each panel, from left to right. Any other kind of figure is a single tile."""
+    """Returns a tile for each column, from left to right. Any other kind of figure is one tile."""
     width, height = figure.get_size_inches() * POINTS_PER_INCH
     if not isinstance(figure, PanelFigure):
         figure.set_dpi(POINTS_PER_INCH)
-        return [Tile(0, 0, width, height, shapes_of(figure, [figure]))]
-    columns: list[list[str]] = [[] for _ in range(figure.columns)]
+        return [Tile(0, 0, width, height, _draw_shapes(figure, [figure]))]
+
+    shapes_by_column: list[list[str]] = [[] for _ in range(figure.columns)]
     for ax in figure.axes:
-        centre = ax.get_position(original=True).intervalx.mean()
-        columns[int(centre * figure.columns)].append(axes_shapes(figure, ax))
-    width, height = width / figure.columns, height - figure.foot * POINTS_PER_INCH
-    return [Tile(n * width, 0, width, height, "\n".join(c)) for n, c in enumerate(columns)]
+        centre = ax.get_position(original=True).intervalx.mean()  # from 0 to 1 across the figure
+        column = int(centre * figure.columns)
+        shapes_by_column[column].append(_draw_panel(figure, ax))
+    tile_width = width / figure.columns
+    tile_height = height - figure.foot * POINTS_PER_INCH
+    tiles = []
+    for column, shapes in enumerate(shapes_by_column):
+        tiles.append(Tile(column * tile_width, 0, tile_width, tile_height, "\n".join(shapes)))
+    return tiles
 
 
 def legend_tiles(figure: Figure) -> dict[str, Tile]:
-    """The sample of each entry in the legend under the panels, by its label."""
-    if not (isinstance(figure, PanelFigure) and figure.legends):
+    """Returns the sample of each entry in the legend under the panels, by its label."""
+    if not isinstance(figure, PanelFigure) or not figure.legends:
         return {}
     legend = figure.legends[0]
     if legend not in figure.drawn:
         # Until a legend is laid out, each sample lies in the figure's bottom left corner.
         top = figure.get_figheight() * POINTS_PER_INCH - 11.5
-        figure.drawn[legend] = {
-            text.get_text(): Tile(-2, top, 24, 16, shapes_of(figure, [sample]))
-            for text, sample in zip(legend.get_texts(), legend.legend_handles, strict=True)
-            if sample
-        }
+        tiles = {}
+        for label, sample in zip(legend.get_texts(), legend.legend_handles, strict=True):
+            if sample:
+                shapes = _draw_shapes(figure, [sample])
+                tiles[label.get_text()] = Tile(x=-2, y=top, width=24, height=16, shapes=shapes)
+        figure.drawn[legend] = tiles
     return figure.drawn[legend]

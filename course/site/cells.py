@@ -7,7 +7,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from course.explorers.explorer import FRAMES_TYPE
+from course.explorers.for_site import FRAMES_TYPE
 from course.model.digests import digest
 from course.model.notebook import (
     NOTEBOOK_ONLY,

@@ -14,7 +14,7 @@ from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
-from course.explorers.picture import FOR_SITE
+from course.explorers.for_site import FOR_SITE
 from course.model.errors import CourseError
 from course.model.notebook import SET_UP, SHOW_ONLY, Json, Notebook
 from course.model.recorder import KernelRecording, Observed

@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from course.explorers.for_site import readout_of
 from course.model.digests import digest
 from course.model.errors import CourseError
 from course.model.notebook import Json
 from course.site.templates import render
 
 BEFORE_SVG_ID = re.compile(r'(<(?:path|clipPath|pattern) id="|href="#|url\(#)')
-ControlValue = bool | float | str
 
 
 class Caption(NamedTuple):
@@ -38,13 +38,6 @@ def with_own_ids(html: str, prefix: str) -> str:
 def _compact_json(value: object) -> str:
     """Returns JSON with no needless characters."""
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-
-
-def readout_of(value: ControlValue) -> str:
-    """Returns a value from a slide's metadata as a control shows it."""
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    return value if isinstance(value, str) else f"{value:g}"
 
 
 class Frames:
@@ -76,7 +69,7 @@ class Frames:
         picture = Markup(self._frame_html(positions))
         return render("explorer.html", name=self.name, picture=picture, controls=self.controls)
 
-    def still(self, settings: Mapping[str, ControlValue]) -> Markup:
+    def still(self, settings: Mapping[str, bool | float | str]) -> Markup:
         """Returns the frame for `settings`, by label, with other controls at their start.
 
         Raises CourseError for a value that its control does not have.

@@ -7,7 +7,8 @@ import pytest
 from bs4 import BeautifulSoup
 from matplotlib.figure import Figure
 
-from course.explorers.picture import FOR_SITE, Picture
+from course.explorers.for_site import FOR_SITE
+from course.explorers.picture import Picture
 from helpers.style import drawing, legend_below, new_figure
 
 

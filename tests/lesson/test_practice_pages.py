@@ -116,7 +116,7 @@ def test_scikit_learn_stands_in_with_the_same_results_and_is_named():
 @fails_on_a_warning
 @pytest.mark.parametrize("answer", [None, "raise NotImplementedError()"], ids=["solved", "blank"])
 def test_every_picture_is_labelled_and_fits(answer, monkeypatch):
-    monkeypatch.setattr(Explorer, "__call__", Explorer.static_twin)
+    monkeypatch.setattr(Explorer, "__call__", Explorer.stills_html)
     faults = faults_of_pictures(Reading(NOTEBOOK, answer), monkeypatch)
     assert len(faults) > 20
     assert sum(faults, []) == []

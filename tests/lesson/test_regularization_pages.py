@@ -66,7 +66,7 @@ def test_every_picture_is_labelled_and_fits_even_at_the_ends_of_its_sliders(note
         ends = [(control.values[0], control.values[-1]) for control in explorer.controls.values()]
         for values in itertools.product(*ends):
             explorer.draw(**dict(zip(explorer.controls, values, strict=True)), **fixed)
-        explorer.static_twin(**fixed)
+        explorer.stills_html(**fixed)
 
     monkeypatch.setattr(Explorer, "__call__", draw_extremes)
     faults = faults_of_pictures(Reading(notebook), monkeypatch)
@@ -110,7 +110,7 @@ def test_the_students_own_plot_has_alt_text_that_says_what_they_drew(monkeypatch
 def test_a_leftover_print_stays_out_of_later_cells_and_the_summary_counts_it_all(
     notebook, monkeypatch
 ):
-    monkeypatch.setattr(Explorer, "__call__", Explorer.static_twin)
+    monkeypatch.setattr(Explorer, "__call__", Explorer.stills_html)
     lesson = Reading(notebook)
     for cell in lesson.cells.values():
         if cell.id.startswith("ex-"):

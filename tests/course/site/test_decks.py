@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from course.cli.site import build_site
-from course.explorers.explorer import FRAMES_TYPE, Control, Explorer
+from course.explorers.explorer import Control, Explorer
+from course.explorers.for_site import FRAMES_TYPE
 from course.model.errors import CourseError
 from tests.course.site.building import released
 from tests.courses import cell, prose

@@ -45,10 +45,10 @@ def test_every_kind_of_control_redraws_the_picture(shown):
     assert seen == ["0 L1 False reader", "0 &lt;L2&gt; False reader", "0 &lt;L2&gt; True reader"]
 
 
-def test_the_static_twin_shows_each_still_under_its_settings(shown):
-    twin = shown[1].data
-    assert alt_texts(twin) == ["0.01 L1 False reader", "100 &lt;L2&gt; True reader"]
-    assert "λ: 100; Penalty: &lt;L2&gt;; Test points: on" in twin
+def test_each_still_picture_stands_under_its_settings(shown):
+    stills = shown[1].data
+    assert alt_texts(stills) == ["0.01 L1 False reader", "100 &lt;L2&gt; True reader"]
+    assert "λ: 100; Penalty: &lt;L2&gt;; Test points: on" in stills
 
 
 def test_the_site_gets_a_frame_for_every_setting():
