@@ -82,7 +82,7 @@ def publish(assignment: Assignment, drop_marks: bool = False) -> bool:
         named = [mistake for mistake in record.rules.names.all if mistake.key in record.questions]
         _refuse_if_faulty(assignment, leaks_in_advice(assignment, named))
         record_as_released(assignment, named)
-        proof = proof_of(assignment, try_faults_again=True)
+        proof = proof_of(assignment)
         handouts = proof.handouts(assignment)
         faults, warnings = proof.findings(assignment, handouts)
         _refuse_if_faulty(assignment, faults)

@@ -3,16 +3,21 @@
 The public pages are searched for answers before anything is written to site/.
 """
 
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager
+
 from course.cli.arguments import ForceOption, current_course
-from course.grade.proof import proof_of
+from course.grade.proof import released_code_of
 from course.model.assignment import Assignment
 from course.model.cache import Cache
 from course.model.errors import CourseError
 from course.model.files import write_atomically
 from course.model.folder import SETTINGS_FILE, Course
-from course.release.proof import Mistakes
+from course.model.limits import cores
+from course.release.proof import Mistakes, ReleasedCode
 from course.site.audit import leaks
-from course.site.lessons import Lesson, released_lessons
+from course.site.lessons import Lesson, LessonRuns, released_lessons
 from course.site.output import require_replaceable, write_site, write_staff_pages
 from course.site.pages import site_files
 from course.site.question_key import question_key
@@ -48,16 +53,27 @@ def build_site(course: Course, force: bool = False) -> None:
         cache.clear()
 
     say("Building the pages. Notebooks whose code has changed are run first.")
-    lessons = _public_lessons(assignments, settings)
     numbers = meeting_numbers(assignments, settings.assignments)
-    staff_pages: dict[str, str] = {}
-    for name, assignment in assignments.items():
-        staff_pages |= question_key(assignment, numbers)
-        mistakes = _mistakes_for_solutions(assignment)
-        staff_pages[f"{name}-solutions.html"] = solutions_page(assignment, mistakes)
-    for path in sorted(course.root.glob("source/quiz*.md")):
-        staff_pages |= quiz_pages(path)
-    files = site_files(lessons, numbers, settings, cache)
+    public_names = list(dict.fromkeys(settings.assignments))  # in their order, each only once
+    unpublished = [name for name in assignments if name not in public_names]
+    # Running code takes most of the time, so it goes on in the background from the start.
+    with closing(LessonRuns(cache)) as runs, _background_threads() as threads:
+        released_code = {}
+        for name in public_names + unpublished:
+            released_code[name] = threads.submit(released_code_of, assignments[name], cache)
+        for name in public_names:
+            handouts = released_code[name].result().handouts(assignments[name])
+            for lesson in released_lessons(assignments[name], handouts):
+                runs.start(lesson)
+        staff_pages: dict[str, str] = {}
+        for name, assignment in assignments.items():
+            staff_pages |= question_key(assignment, numbers)
+            mistakes = _mistakes_for_solutions(name, released_code[name])
+            staff_pages[f"{name}-solutions.html"] = solutions_page(assignment, mistakes)
+        for path in sorted(course.root.glob("source/quiz*.md")):
+            staff_pages |= quiz_pages(path)
+        lessons = list(runs.finished())
+    files = site_files(lessons, numbers, settings)
 
     faults = list(leaks(files, list(assignments.values())))
     if faults:
@@ -71,7 +87,6 @@ def build_site(course: Course, force: bool = False) -> None:
     say(f"Built the site ({megabytes:.1f} MB). Open {site_folder / 'index.html'}")
     say("It holds none of the model answers, mark schemes or hidden tests in source/.")
     _warn_of_text_about_self_checks(lessons)
-    unpublished = [name for name in assignments if name not in settings.assignments]
     if unpublished:
         say(
             f"Not on the site: {', '.join(unpublished)}. "
@@ -80,26 +95,25 @@ def build_site(course: Course, force: bool = False) -> None:
     say(f"The solutions, and any quizzes and keys, for staff only, are in {staff_folder}")
 
 
-def _public_lessons(assignments: dict[str, Assignment], settings: SiteSettings) -> list[Lesson]:
-    """Returns a lesson for each released notebook of the assignments that are to be public."""
-    lessons = []
-    for name in dict.fromkeys(settings.assignments):  # in their order, and each only once
-        assignment = assignments[name]
-        # The proof is the grader's trial run for a release. It knows what students are given.
-        proof = proof_of(assignment, try_faults_again=False)
-        lessons += released_lessons(assignment, proof.handouts(assignment))
-    return lessons
+@contextmanager
+def _background_threads() -> Iterator[ThreadPoolExecutor]:
+    """Gives a thread for each core. Work that has not begun by the end of the block is dropped."""
+    threads = ThreadPoolExecutor(cores())
+    try:
+        yield threads
+    finally:
+        threads.shutdown(cancel_futures=True)
 
 
-def _mistakes_for_solutions(assignment: Assignment) -> Mistakes:
+def _mistakes_for_solutions(name: str, released_code: Future[ReleasedCode]) -> Mistakes:
     """Returns the common mistakes that the assignment's exercises declare.
 
     A draft that cannot run yet has none, and does not hold the site up.
     """
     try:
-        return proof_of(assignment, try_faults_again=False).mistakes
+        return released_code.result().mistakes
     except CourseError as error:
-        say(f"The solutions of '{assignment.name}' list no common mistakes. {error}")
+        say(f"The solutions of '{name}' list no common mistakes. {error}")
         return {}
 
 

@@ -4,13 +4,16 @@ import io
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont
 from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
 
 POINTS_PER_INCH = 72
 # Words stay text, and the same drawing always gives the same bytes.
@@ -78,6 +81,15 @@ class PanelFigure(Figure):
         self.legends.clear()
 
 
+@lru_cache(maxsize=4096)
+def _measure_text(text: str, font: FontProperties, font_file: str) -> tuple[float, float, float]:
+    """Returns the width, height and descent of plain text.
+
+    `font_file` only keeps the cache right, since a style decides which file a `font` stands for.
+    """
+    return text_to_path.get_text_width_height_descent(text, font, ismath=False)
+
+
 class FlatRenderer(RendererSVG):
     """Leaves out Matplotlib's numbered groups, which would make equal shapes read differently."""
 
@@ -86,6 +98,14 @@ class FlatRenderer(RendererSVG):
 
     def close_group(self, s: str) -> None:
         """Writes nothing."""
+
+    def get_text_width_height_descent(
+        self, s: str, prop: FontProperties, ismath: Any
+    ) -> tuple[float, float, float]:
+        """Measures text. Matplotlib's own cache lasts only for one renderer, and so one drawing."""
+        if ismath:
+            return super().get_text_width_height_descent(s, prop, ismath)
+        return _measure_text(s, prop.copy(), findfont(prop))
 
 
 def _plotted_on(ax: Axes) -> list[Artist]:

@@ -18,7 +18,7 @@ from course.release.audit import audit
 from course.release.handout import Handout, pack_of
 from course.release.notebook_exercises import exercise_of
 from course.release.pack import DECLARING_PACKAGE, load_to_look
-from course.release.proof import Mistakes, Proof, code_as_released, outline_of
+from course.release.proof import Mistakes, Proof, ReleasedCode, code_as_released, outline_of
 from course.release.self_checks import keys_checked
 from course.run.session import Session
 from course.text.syntax import bound_names, imported_modules
@@ -185,6 +185,11 @@ class ProvingGrader(Grader):
                     advice = {mistake.name: mistake.advice for mistake in test.exercise.mistakes}
                     mistakes[f"{notebook.name}/{cell.name}"] = advice
         return mistakes
+
+    def released_code(self) -> ReleasedCode:
+        """Returns the code that students get, and the declared mistakes. It runs no trial."""
+        code = [code_as_released(handout) for handout in self.handouts]
+        return ReleasedCode(code=code, mistakes=self.declared_mistakes())
 
     def proof(self) -> Proof:
         """Returns all that a release learns by running code."""

@@ -39,16 +39,11 @@ CodeByCell = dict[str, CellCode]  # by the cell's name
 Mistakes = dict[str, dict[str, str]]  # advice, by "notebook/test cell" and the mistake's name
 
 
-class Proof(BaseModel):
-    """Holds what running an assignment's code has shown."""
+class ReleasedCode(BaseModel):
+    """Holds the part of a proof that needs no trial runs. It is all that the site uses."""
 
-    confined: bool  # whether the model answers ran confined, as students' answers will
-    faults: list[str]
-    warnings: list[str]
     code: list[CodeByCell]  # one for each notebook
-    exercises: list[ExerciseOutline]
     mistakes: Mistakes  # those that the author has declared
-    taught: list[str] = []  # the ids of the mistakes, named by TAs, that a self-check can recognise
 
     def handouts(self, assignment: Assignment) -> list[Handout]:
         """Returns the notebooks as students get them, with the prose that the source has now."""
@@ -56,6 +51,16 @@ class Proof(BaseModel):
         for notebook, code in zip(assignment.notebooks, self.code, strict=True):
             handouts.append(_handout_with_code(assignment, notebook, code))
         return handouts
+
+
+class Proof(ReleasedCode):
+    """Holds what running an assignment's code has shown."""
+
+    confined: bool  # whether the model answers ran confined, as students' answers will
+    faults: list[str]
+    warnings: list[str]
+    exercises: list[ExerciseOutline]
+    taught: list[str] = []  # the ids of the mistakes, named by TAs, that a self-check can recognise
 
     def findings(self, assignment: Assignment, handouts: list[Handout]) -> FaultsAndWarnings:
         """Returns what reading the handouts shows, followed by what running the code has shown."""

@@ -69,8 +69,8 @@ def leaks(files: Mapping[str, bytes], assignments: Sequence[Assignment]) -> Iter
     """Yields a sentence for each model answer, mark scheme or hidden test that a file shows."""
     site_texts = {}
     for name, content in files.items():
-        readings = [without_white_space(text) for text in _readable_texts(name, content)]
-        site_texts[name] = "\n".join(readings)
+        readings = set(_readable_texts(name, content))  # they are often the same
+        site_texts[name] = "\n".join(without_white_space(text) for text in readings)
     notebooks: list[Notebook] = []
     for assignment in assignments:
         notebooks.extend(assignment.notebooks)

@@ -20,6 +20,9 @@ from course.model.notebook import SET_UP, SHOW_ONLY, Json, Notebook
 from course.model.recorder import KernelRecording, Observed
 
 CELL_SECONDS = 900  # an explorer's cell draws every one of its frames
+# Loading libraries and drawing make many objects and little garbage, so Python's default of 700
+# between searches for garbage wastes time.
+COLLECT_GARBAGE_SELDOM = "__import__('gc').set_threshold(50_000)"
 Outputs = dict[str, list[Json]]  # by cell name
 
 
@@ -48,11 +51,12 @@ def _copy_side_files(side_files: dict[str, Path], folder: Path) -> None:
 
 
 def _kernel_environment(scratch: Path) -> dict[str, str]:
-    """Returns the environment variables of a kernel, so that its outputs are always the same."""
+    """Returns the environment variables of a kernel that has this scratch folder."""
     environment = dict(os.environ)
     environment.pop("MPLBACKEND", None)  # only Jupyter's own backend puts plots among the outputs
     environment["IPYTHONDIR"] = str(scratch / ".ipython")  # and not the user's start-up scripts
-    environment["PYTHONHASHSEED"] = "0"
+    environment["TMPDIR"] = str(scratch)  # the kernel is killed, and so removes nothing itself
+    environment["PYTHONHASHSEED"] = "0"  # a set is always printed in the same order
     environment[FOR_SITE] = "1"
     return environment
 
@@ -68,6 +72,7 @@ def _execute(sources: list[str], folder: Path, environment: dict[str, str]) -> l
         timeout=CELL_SECONDS,
         store_widget_state=False,
         coalesce_streams=True,
+        shutdown_kernel="immediate",  # it has only the scratch folder to clear up
     )
     executed = client.execute(cwd=str(folder), env=environment, stderr=subprocess.DEVNULL)
     return executed.cells
@@ -96,9 +101,9 @@ def run_cells(notebook: Notebook, code: dict[str, str], side_files: dict[str, Pa
         folder = scratch / "notebook"
         _copy_side_files(side_files, folder)
         recording = KernelRecording(scratch)
-        sources = [recording.first_cell, *code.values()]
+        sources = [f"{COLLECT_GARBAGE_SELDOM}\n{recording.first_cell}", *code.values()]
         try:
-            _recording_cell, *cells = _execute(sources, folder, _kernel_environment(scratch))
+            _first_cell, *cells = _execute(sources, folder, _kernel_environment(scratch))
         except (CellTimeoutError, DeadKernelError) as error:
             raise CourseError(f"{notebook.path.name} did not run to its end: {error}") from None
         observed = recording.observed()

@@ -1,6 +1,8 @@
 """Defines a `Lesson`: one notebook's page, with the students' text and the model's results."""
 
 import itertools
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -12,6 +14,7 @@ from course.model.cache import Cache
 from course.model.digests import file_digest
 from course.model.errors import CourseError
 from course.model.files import files_in
+from course.model.limits import cores
 from course.model.notebook import (
     NOTEBOOK_ONLY,
     SELF_CHECK,
@@ -162,6 +165,32 @@ class Lesson:
             view.in_exercise = leads_to_answer or view.is_hints or cell.role is not Role.GIVEN
             if not cell.is_code and not cell.is_answer:  # this is the text that sets the exercise
                 leads_to_answer = False
+
+
+class LessonRuns:
+    """Runs the notebooks of lessons in the background, several at once."""
+
+    def __init__(self, cache: Cache) -> None:
+        self.cache = cache
+        # With more kernels than cores, it is rare that one core idles while the last kernel runs.
+        self.threads = ThreadPoolExecutor(cores() + 2)
+        self.lessons: list[Lesson] = []
+        self.outputs: list[Future[Outputs]] = []  # one for each lesson
+
+    def start(self, lesson: Lesson) -> None:
+        """Starts on a lesson, and does not wait for it."""
+        self.lessons.append(lesson)
+        self.outputs.append(self.threads.submit(lesson.outputs, self.cache))
+
+    def finished(self) -> Iterator[Lesson]:
+        """Waits for each lesson in turn, and yields it converted. Raises CourseError."""
+        for lesson, outputs in zip(self.lessons, self.outputs, strict=True):
+            lesson.convert(outputs.result())
+            yield lesson
+
+    def close(self) -> None:
+        """Waits for the notebooks that are running, and starts no more."""
+        self.threads.shutdown(cancel_futures=True)
 
 
 def _actual_release(assignment: Assignment) -> ReleaseContents:

@@ -1,7 +1,6 @@
 """Makes the files of the public site: its pages, slides, scripts and downloads."""
 
 import json
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
@@ -10,9 +9,7 @@ from markupsafe import Markup
 from pygments.formatters import HtmlFormatter
 
 from course.model.assignment import Assignment
-from course.model.cache import Cache
 from course.model.files import files_in
-from course.model.limits import cores
 from course.site.lessons import Lesson
 from course.site.meetings import Meeting, add_meetings
 from course.site.prose import naming_cell_in_errors
@@ -104,16 +101,12 @@ def _downloads(assignment: Assignment) -> dict[str, bytes]:
 
 
 def site_files(
-    lessons: list[Lesson], numbers: MeetingNumbers, site: SiteSettings, cache: Cache
+    lessons: list[Lesson], numbers: MeetingNumbers, site: SiteSettings
 ) -> dict[str, bytes]:
-    """Runs the lessons, and returns every file of the site by its path. Raises CourseError."""
+    """Returns every file of the site by its path, from converted lessons. Raises CourseError."""
     meetings: list[Meeting] = []
-    # One kernel more than there are cores, so that no core idles while the last one runs.
-    with ThreadPoolExecutor(cores() + 1) as pool:
-        runs = [pool.submit(lesson.outputs, cache) for lesson in lessons]
-        for lesson, run in zip(lessons, runs, strict=True):
-            lesson.convert(run.result())
-            add_meetings(meetings, lesson, numbers)
+    for lesson in lessons:
+        add_meetings(meetings, lesson, numbers)
     texts = _assets(lessons) | _pages(lessons, meetings, site)
     files = {path: text.encode() for path, text in texts.items()}
     files[".nojekyll"] = b""  # or GitHub Pages would rewrite the site

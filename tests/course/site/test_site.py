@@ -6,6 +6,7 @@ import shutil
 import pytest
 from bs4 import BeautifulSoup
 
+from course.cli.release import publish
 from course.cli.site import build_site
 from course.model.errors import CourseError
 from course.model.files import files_in
@@ -114,6 +115,22 @@ def test_new_prose_runs_nothing_and_gives_what_a_first_build_gives(root, tmp_pat
     shutil.rmtree(tmp_path / "staff")
     build_site(course)
     assert (contents(tmp_path / "site"), contents(tmp_path / "staff")) == quick
+
+
+@pytest.mark.slow
+def test_the_site_runs_no_trial_and_takes_the_code_from_a_proof_if_there_is_one(
+    tmp_path, monkeypatch
+):
+    tiny = released(tmp_path)
+    monkeypatch.setattr("course.site.lessons.Lesson.outputs", lambda *_: {})
+    with monkeypatch.context() as patch:
+        patch.delattr("course.grade.workers.server_links")
+        build_site(tiny.course)
+    without_proof = contents(tmp_path / "site")
+    publish(tiny)
+    monkeypatch.delattr("course.grade.proof.start_workers")
+    build_site(tiny.course, force=True)
+    assert contents(tmp_path / "site") == without_proof
 
 
 @pytest.mark.slow
