@@ -1,5 +1,6 @@
 """Runs a released notebook, with the model answers in it, in a Jupyter kernel."""
 
+import asyncio
 import os
 import shutil
 import subprocess
@@ -74,8 +75,9 @@ def _execute(sources: list[str], folder: Path, environment: dict[str, str]) -> l
         coalesce_streams=True,
         shutdown_kernel="immediate",  # it has only the scratch folder to clear up
     )
-    executed = client.execute(cwd=str(folder), env=environment, stderr=subprocess.DEVNULL)
-    return executed.cells
+    # `client.execute` would make an event loop for this thread, and never close it.
+    running = client.async_execute(cwd=str(folder), env=environment, stderr=subprocess.DEVNULL)
+    return asyncio.run(running).cells
 
 
 def _require_pictures_drawn(notebook: Notebook, outputs: Outputs) -> None:
