@@ -3,6 +3,7 @@
 All texts are compared without their white space, so that another layout hides nothing.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -19,6 +20,7 @@ from course.text.syntax import defined_names
 SHORTEST_REGION = 20
 SHORTEST_LINE = 40
 SHORTEST_QUOTE = 12  # in a sentence of advice, which has far less room for chance
+IMPORT = re.compile(r"\s*(import\s|from\s+\S+\s+import\b)")  # such a line is no secret
 
 # Students get only these entries of a notebook's or a cell's metadata. The rest may hold answers,
 # such as another tool's right option, or a widget that the model answers drew.
@@ -57,6 +59,7 @@ class PublicText:
     origin: Origin
     text: str  # without white space
     definitions: frozenset[str] = frozenset()  # the functions and classes of an author's module
+    cell: Cell | None = None  # the source of a released cell
 
 
 @dataclass(frozen=True)
@@ -125,7 +128,8 @@ def public_texts(handouts: Sequence[Handout], side_files: Mapping[str, str]) -> 
         for cell in handout.cells:
             text = handout.texts[cell.name]
             description = f"cell '{cell.name}' of {handout.notebook.path.name}"
-            public.append(PublicText(description, Origin.CELL, without_white_space(text)))
+            searched = without_white_space(text)
+            public.append(PublicText(description, Origin.CELL, searched, cell=cell))
             packed_modules.update(packed_files(text))
     for path, source in packed_modules.items():
         public.append(_packed_module_text(path, source))
@@ -137,11 +141,6 @@ def _as_snippet(code: str) -> str:
     return without_white_space(code).removeprefix("return")
 
 
-def _is_import(line: str) -> bool:
-    """Says whether a line of code is an import, which is no secret."""
-    return _as_snippet(line).startswith(("import", "from"))
-
-
 def revealing_snippets(region: Region) -> list[str]:
     """Returns the texts that give a region away: all of it, and each long line.
 
@@ -150,7 +149,7 @@ def revealing_snippets(region: Region) -> list[str]:
     own_lines = []
     for line in region.lines:
         snippet = _as_snippet(line)
-        if snippet and not snippet.startswith("#") and not _is_import(line):
+        if snippet and not snippet.startswith("#") and not IMPORT.match(line):
             own_lines.append(snippet)
 
     snippets = []
@@ -164,7 +163,7 @@ def revealing_snippets(region: Region) -> list[str]:
 
 def _repeats_a_definition(cell: Cell, public: PublicText) -> bool:
     """Says whether a text, other than the cell's own, defines a function or class that it does."""
-    if not cell.is_code or public.description.startswith(f"cell '{cell.name}' "):
+    if not cell.is_code or public.cell is cell:
         return False
     for name in defined_names(cell.source):
         first_lines = (f"def{name}(", f"class{name}(", f"class{name}:")
@@ -246,6 +245,6 @@ def quoted_answer(text: str, cells: Iterable[Cell]) -> str:
     for line in _secret_solution_lines(cells):
         code, _, _comment = line.partition("#")
         snippet = _as_snippet(code)
-        if len(snippet) >= SHORTEST_QUOTE and not _is_import(code) and snippet in advice:
+        if len(snippet) >= SHORTEST_QUOTE and not IMPORT.match(code) and snippet in advice:
             return line.strip()
     return ""

@@ -10,6 +10,7 @@ import bz2
 import io
 import re
 from collections.abc import Mapping
+from itertools import pairwise
 from zipfile import ZipFile, ZipInfo
 
 from course.model.digests import digest
@@ -73,12 +74,20 @@ def packed_files(code: str) -> dict[str, str]:
         return {path: archive.read(path).decode() for path in archive.namelist()}
 
 
+def _shares_a_line(statement: ast.stmt, source: str) -> bool:
+    """Says whether a semicolon joins this top-level statement of the cell to another."""
+    for before, after in pairwise(statements(source)):
+        if statement in (before, after) and before.end_lineno == after.lineno:
+            return True
+    return False
+
+
 def set_up_text(source: str, loader: str) -> str:
     """Returns the author's cell, with `loader` in place of the lines that find the course."""
     lines = [HEADER, loader]
     for statement in statements(source):
-        if isinstance(statement, ast.ImportFrom):
-            text = ast.unparse(statement)  # on one line, to keep the cell short
+        if isinstance(statement, ast.ImportFrom) or _shares_a_line(statement, source):
+            text = ast.unparse(statement)  # it gets one line, and has that to itself
         else:
             text = text_of(statement, source)
         finds_course_folder = text == "import sys" or text.startswith("sys.path.")

@@ -13,6 +13,7 @@ from course.release.regions import student_text
 from course.release.set_up import packed_files
 
 HTML_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+JSON_ESCAPE = re.compile(r'\\["\\nt]')
 
 
 def _texts_in_json(value: object) -> Iterator[str]:
@@ -40,10 +41,17 @@ def _texts_in_notebook(content: bytes) -> Iterator[str]:
         yield from packed_files(text).values()
 
 
+def _unescape_json(escape: re.Match[str]) -> str:
+    """Returns the character that an escape in a JSON string stands for."""
+    return json.loads(f'"{escape[0]}"')
+
+
 def _readable_texts(name: str, content: bytes) -> Iterator[str]:
     """Yields a file's text as it is, and then as a browser or Jupyter would show it."""
     text = content.decode(errors="replace")
     yield text
+    if name.endswith(".js"):  # it holds HTML in JSON strings
+        text = JSON_ESCAPE.sub(_unescape_json, text)
     if name.endswith((".html", ".js")):
         yield html.unescape(text)  # with the tags, whose attributes may hold text
         yield html.unescape(HTML_TAG.sub("", text))

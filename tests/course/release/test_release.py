@@ -13,6 +13,7 @@ from course.model.errors import CourseError
 from course.model.notebook import PUBLIC_ANSWER, SHOW_ONLY
 from course.release.audit import audit, possible_leaks
 from course.release.handout import make_handout
+from course.release.leaks import quoted_answer
 from course.release.output import release_files
 from tests.courses import (
     answer,
@@ -21,6 +22,7 @@ from tests.courses import (
     graded,
     hand_in,
     make_course,
+    notebook,
     prose,
     run,
     tiny_cells,
@@ -31,7 +33,7 @@ LONG = "def area(width, height):\n    return abs(width) * abs(height) * scale_fa
 
 
 def handouts(assignment):
-    return [make_handout(assignment, notebook) for notebook in assignment.notebooks]
+    return [make_handout(assignment, each) for each in assignment.notebooks]
 
 
 def test_students_get_stubs_starters_and_nothing_secret(tmp_path):
@@ -71,6 +73,31 @@ def test_an_answer_in_a_side_file_is_a_leak(tmp_path):
     tiny = make_course(tmp_path, [answer("a", LONG)])
     write(tiny.course.source("tiny") / "solutions.py", LONG)
     assert "the file solutions.py" in next(audit(tiny, handouts(tiny)))
+
+
+@pytest.mark.parametrize("name", ["importance", "from_left"])
+def test_a_line_that_only_starts_like_an_import_is_searched_for(tmp_path, name):
+    line = f"{name} = np.abs(model.coef_) / np.abs(model.coef_).sum()"
+    tiny = make_course(tmp_path, [cell("a", line, solution=True)])
+    write(tiny.course.source("tiny") / "solutions.py", line)
+    (fault,) = audit(tiny, handouts(tiny))
+    assert "its solution can be read in the file solutions.py" in fault
+    assert quoted_answer(f"Write `{line}`.", tiny.notebooks[0].cells) == line
+
+
+def test_an_import_in_an_answer_is_no_secret(tmp_path):
+    line = "from sklearn.model_selection import cross_val_score"
+    tiny = make_course(tmp_path, [cell("a", line, solution=True)])
+    write(tiny.course.source("tiny") / "tools.py", line)
+    assert not [*audit(tiny, handouts(tiny)), *possible_leaks(tiny, handouts(tiny))]
+    assert quoted_answer(f"Write `{line}`.", tiny.notebooks[0].cells) == ""
+
+
+def test_a_copy_of_an_answer_under_the_same_id_in_another_notebook_is_a_leak(tmp_path):
+    write(tmp_path / "source/tiny/two.ipynb", notebook([cell("a", LONG, locked=True)]))
+    tiny = make_course(tmp_path, [answer("a", LONG)])
+    (fault,) = audit(tiny, handouts(tiny))
+    assert "its solution can be read in cell 'a' of two.ipynb" in fault
 
 
 def test_a_line_of_an_answer_shown_on_purpose_is_only_pointed_out(tmp_path):
@@ -121,6 +148,7 @@ def test_a_broken_region_names_the_cell(tmp_path, broken):
         handouts(make_course(tmp_path, [broken]))
 
 
+@pytest.mark.slow
 def test_a_failed_proof_names_each_cell_and_keeps_the_last_release(tmp_path):
     tiny = make_course(tmp_path)
     assert run(tmp_path, "nbgrader", "generate_assignment", "tiny").returncode == 0
@@ -134,6 +162,7 @@ def test_a_failed_proof_names_each_cell_and_keeps_the_last_release(tmp_path):
     assert released.read_bytes() == before
 
 
+@pytest.mark.slow
 def test_nbgraders_quickstart_example(tmp_path):
     course = make_course(tmp_path).course
     example = Path(nbgrader.__file__).parent / "docs/source/user_guide/source/ps1"

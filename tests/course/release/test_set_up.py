@@ -9,7 +9,7 @@ import pytest
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
-from course.model.notebook import SET_UP
+from course.model.notebook import SET_UP, read_json
 from course.release.audit import audit
 from course.release.handout import make_handout
 from course.release.set_up import packed_files
@@ -73,6 +73,12 @@ def test_what_cannot_be_packed_is_refused(root, source, fault):
         handout(root, source)
 
 
+def test_statements_that_share_a_line_are_each_released_once(root):
+    source = "import sys; sys.path.insert(0, '../..')\nimport kit.base; n = 1\nn += 1; print(n)"
+    text = handout(root, source)[1].texts["first"]
+    assert text.endswith("del sys.modules[_name]\nimport kit.base\nn = 1\nn += 1\nprint(n)")
+
+
 def test_the_audit_looks_inside_the_pack(root):
     tiny, made = handout(root, "import kit.answer", answer("a", AREA))
     assert "kit/answer.py, inside the set-up cell" in next(iter(audit(tiny, [made])))
@@ -80,11 +86,13 @@ def test_the_audit_looks_inside_the_pack(root):
 
 @pytest.mark.parametrize("name", Course(ROOT).assignments())
 def test_the_lessons_set_up_cells_are_short(name):
-    assignment = Assignment.load(Course(ROOT), name)
-    for notebook in assignment.notebooks:
-        (set_up,) = (c for c in notebook.cells if SET_UP in c.tags)
-        assert make_handout(assignment, notebook).texts[set_up.name].count("\n") < 20
-        packed = packed_files(make_handout(assignment, notebook).texts[set_up.name])
+    """tests/lesson/test_release.py shows that release/ is what the source gives."""
+    for notebook in Assignment.load(Course(ROOT), name).notebooks:
+        cells = read_json(Course(ROOT).release(name) / notebook.path.name)["cells"]
+        (set_up,) = (raw for raw in cells if SET_UP in raw["metadata"].get("tags", []))
+        text = "".join(set_up["source"])
+        assert text.count("\n") < 20
+        packed = packed_files(text)
         ours = {path.split("/")[1] for path in packed if path.startswith("course/")}
         assert ours == {"__init__.py", "encoding.py", "exercises", "explorers", "text"}
         assert "course/exercises/recording.py" not in packed

@@ -44,6 +44,7 @@ def deck(tmp_path, unrun, monkeypatch):
     return build
 
 
+@pytest.mark.slow
 def test_a_print_shows_the_chosen_frame_and_no_reply_whatever_was_done_in_class(browser, deck):
     with browser.new_page() as page:
         page.goto(deck(**{"λ": 1e-5, "Test points": True}) + "#2")
@@ -74,6 +75,7 @@ def test_a_frame_that_is_not_there_stops_the_build(deck, printed, message):
         deck(**printed)
 
 
+@pytest.mark.slow
 def test_up_and_down_turn_slides_even_from_a_slider_and_the_deck_says_so(browser, deck):
     with browser.new_page() as page:
         page.goto(deck())
@@ -87,6 +89,7 @@ def test_up_and_down_turn_slides_even_from_a_slider_and_the_deck_says_so(browser
         assert page.locator("[type=range]").input_value() == "1"
 
 
+@pytest.mark.slow
 def test_in_a_narrow_window_up_and_down_scroll_a_long_slide_first(browser, deck):
     with browser.new_page(viewport={"width": 390, "height": 844}) as page:
         page.goto(deck() + "#4")

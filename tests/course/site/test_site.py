@@ -18,8 +18,18 @@ from course.site.prose import Prose
 from course.site.settings import SiteSettings
 from course.site.staff import solutions_in
 from tests.classroom import PIXEL
-from tests.course.site.building import PUBLIC, page, released
-from tests.courses import cell, configure, make_course, notebook, prose, run, tiny_cells, write
+from tests.course.site.building import PUBLIC, page, released, without_processes
+from tests.courses import (
+    answer,
+    cell,
+    configure,
+    make_course,
+    notebook,
+    prose,
+    run,
+    tiny_cells,
+    write,
+)
 
 SUM = "return np.sum(values) / len(values)"
 QUESTION = "Is it even?\n\n<details><summary>No, $2x$</summary>\n\n> Halve it.\n\n</details>"
@@ -39,9 +49,7 @@ def shown_cells():
     ]
 
 
-@pytest.fixture(scope="module")
-def root(tmp_path_factory):
-    root = tmp_path_factory.mktemp("course")
+def built_course(root):
     write(root / "source/tiny/data set.txt", "<b>12</b>")
     released(root, shown_cells())
     write(root / "source/exam/exam.ipynb", notebook([prose("title", "# Next week's exam")]))
@@ -52,8 +60,21 @@ def root(tmp_path_factory):
     return root
 
 
-def test_a_page_shows_what_the_model_answers_give_and_not_their_code(root):
-    sums = page(root / "site/notebooks/tiny/sums.html")
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    with without_processes():
+        return built_course(tmp_path_factory.mktemp("course"))
+
+
+@pytest.fixture(scope="module")
+def with_outputs(tmp_path_factory):
+    """The same course, whose notebook has run in a kernel."""
+    return built_course(tmp_path_factory.mktemp("course"))
+
+
+@pytest.mark.slow
+def test_a_page_shows_what_the_model_answers_give_and_not_their_code(with_outputs):
+    sums = page(with_outputs / "site/notebooks/tiny/sums.html")
     assert [heading.text for heading in sums("h1")] == ["Sums"]
     assert [output.text for output in sums.select(".printed")] == ["<b>12</b>\n", "9\n"]
     assert sums.select_one("details.spoiler:not([open]) .printed").text == "9\n"
@@ -103,8 +124,11 @@ def test_a_quiz_has_its_answers_in_a_separate_key_and_stays_with_the_staff(root)
         assert not any(b"What is" in text for text in contents(root / folder).values())
 
 
-def test_new_prose_runs_nothing_and_gives_what_a_first_build_gives(root, tmp_path, monkeypatch):
-    shutil.copytree(root, tmp_path, dirs_exist_ok=True)
+@pytest.mark.slow
+def test_new_prose_runs_nothing_and_gives_what_a_first_build_gives(
+    with_outputs, tmp_path, monkeypatch
+):
+    shutil.copytree(with_outputs, tmp_path, dirs_exist_ok=True)
     course = released(tmp_path, [prose("new", "A new first cell."), *shown_cells()]).course
     with monkeypatch.context() as patch:
         patch.delattr("course.site.lessons.run_cells")
@@ -134,8 +158,8 @@ def test_the_site_runs_no_trial_and_takes_the_code_from_a_proof_if_there_is_one(
 
 
 @pytest.mark.slow
-def test_a_new_model_answer_or_side_file_is_run(root, tmp_path):
-    shutil.copytree(root, tmp_path, dirs_exist_ok=True)
+def test_a_new_model_answer_or_side_file_is_run(with_outputs, tmp_path):
+    shutil.copytree(with_outputs, tmp_path, dirs_exist_ok=True)
     for name, old, new, printed in [
         ("sums.ipynb", "x * x", "x + x", "6\n"),
         ("data set.txt", "12", "13", "<b>13</b>\n"),
@@ -232,6 +256,14 @@ def test_an_output_that_shows_an_answer_stops_the_build(tmp_path, unrun, monkeyp
 def test_the_audit_reads_pages_frames_and_packed_modules(tmp_path, name, text):
     (fault,) = leaks({name: text.encode()}, [make_course(tmp_path)])
     assert fault == f"sums.ipynb, cell 'mean': its solution could be read in site/{name}."
+
+
+def test_the_audit_reads_quotes_and_line_breaks_in_a_script(tmp_path):
+    body = '    label = "even"\n    return label * 2'
+    tiny = make_course(tmp_path, [answer("a", f"def twice():\n{body}")])
+    script = f"receiveFrames({json.dumps({'lines': [body]})});"
+    (fault,) = leaks({"a.js": script.encode()}, [tiny])
+    assert fault == "sums.ipynb, cell 'a': its solution could be read in site/a.js."
 
 
 @pytest.mark.parametrize(
