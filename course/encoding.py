@@ -38,6 +38,10 @@ class CannotEncode(TypeError):
     """Is raised for a value that is not plain data, if no reference can stand for it."""
 
 
+class CellNotRun(NameError):
+    """Is raised for a reference to something that a cell of the notebook has yet to define."""
+
+
 def refuse_value(value: Any) -> Any:
     """Raises CannotEncode. It is the `refer` of an encoder that sends only plain data."""
     raise CannotEncode(f"a {type(value).__name__} is not plain data")
@@ -351,7 +355,7 @@ def resolve_by_name(reference: Any) -> Any:
     if isinstance(reference, str):
         module, _, name = reference.partition(":")
         if module == NOTEBOOK and not hasattr(sys.modules[module], name.partition(".")[0]):
-            raise NameError(f"`{name}` is not defined yet. Run the cells above this one first.")
+            raise CellNotRun(f"`{name}` is not defined yet. Run the cells above this one first.")
         return pkgutil.resolve_name(reference)
     with warnings.catch_warnings(action="ignore"):  # a model tells of its library's other version
         return rebuild_object(*reference)

@@ -1,4 +1,4 @@
-"""Exercises 2.1 and 2.3, and the self-checks of their notebook."""
+"""Declares Exercises 2.1 and 2.3, and the self-checks of their notebook."""
 
 import contextlib
 
@@ -14,13 +14,16 @@ from helpers.regularization.exercises.polynomial import POLYNOMIAL_ERRORS
 from helpers.regularization.readers import either_spelling
 
 
-def is_telling(X: np.ndarray, y: np.ndarray, X_test: np.ndarray, y_test: np.ndarray) -> bool:
+def tells_mistakes_apart(
+    X: np.ndarray, y: np.ndarray, X_test: np.ndarray, y_test: np.ndarray
+) -> bool:
     """Says whether each usual way to fit has a test accuracy of its own.
 
     Every point also has to be clear of the boundary, where two solvers might disagree.
     """
     rows = np.r_[X, X_test]
     test_accuracies = set()
+    # The right fit comes first. The others have a penalty, the test rows, and all the rows.
     for features, targets, lam, margin in [
         (X, y, 0, 0.04),
         (X, y, 1, 0.003),
@@ -31,7 +34,8 @@ def is_telling(X: np.ndarray, y: np.ndarray, X_test: np.ndarray, y_test: np.ndar
         train = reference.accuracy(w, X, y)
         test = reference.accuracy(w, X_test, y_test)
         classes_overlap = max(train, test) < 0.93 and abs(w).max() < 12
-        if not classes_overlap or abs(w[0] + rows @ w[1:]).min() < margin:
+        nearest_to_boundary = abs(w[0] + rows @ w[1:]).min()
+        if not classes_overlap or nearest_to_boundary < margin:
             return False
         if abs(train - test) < 0.03 or test in test_accuracies:
             return False
@@ -40,7 +44,7 @@ def is_telling(X: np.ndarray, y: np.ndarray, X_test: np.ndarray, y_test: np.ndar
 
 
 def two_classes(rng: RandomState, n_train: int, n_test: int, d: int) -> tuple[np.ndarray, ...]:
-    """Draws classes that overlap, so that the unpenalised fit is unique.
+    """Draws classes that overlap, so that the unpenalized fit is unique.
 
     The features are small, so that a penalty would matter.
     """
@@ -49,7 +53,7 @@ def two_classes(rng: RandomState, n_train: int, n_test: int, d: int) -> tuple[np
         y = (X.sum(axis=1) + rng.normal(0.1, 0.6, len(X)) > 0).astype(int)
         split = X[:n_train], y[:n_train], X[n_train:], y[n_train:]
         with np.errstate(all="ignore"), contextlib.suppress(np.linalg.LinAlgError):
-            if is_telling(*split):
+            if tells_mistakes_apart(*split):
                 return split
 
 
@@ -99,17 +103,21 @@ TRAIN_AND_TEST = Exercise(
             in_call="score",
         ),
         Mistake(
-            "Scored against its own predictions",
-            "An accuracy of 1 here means that the predictions were compared with themselves. "
+            "Every prediction counted as right",
+            "The model that you were given gets some of these rows wrong, but your result looks "
+            "as if it got none wrong. That happens when predictions are compared with themselves. "
             "Compare them with the true labels.",
-            edit_call("accuracy(w, X, y)", "1")
-            + edit("w, X_test, y_test", "w, X_test, w[0] + X_test @ w[1:] > 0")
-            + edit("w, X_train, y_train", "w, X_train, w[0] + X_train @ w[1:] > 0"),
+            # These are not edits, which would combine with others to explain a constant result.
+            [
+                lambda *data: (1.0, 1.0),
+                lambda *data: (1.0, reference.train_and_test(*data)[1]),
+                lambda *data: (reference.train_and_test(*data)[0], 1.0),
+            ],
             mentions=["predict"],
         ),
         Mistake(
             "The model has a penalty",
-            "This exercise is about the model that you were given, which has next to no penalty.",
+            "This exercise is about the model that you were given, which has almost no penalty.",
             edit_call("fit_logistic(X, y)", "fit_logistic(X, y, lam=1)"),
             seen=observers.other_strength,
         ),
@@ -128,18 +136,20 @@ TRAIN_AND_TEST = Exercise(
             ],
         ),
         Mistake(
-            "Data scaled again",
-            "Your code scales the features, which reach your function ready to use.",
+            "Features transformed",
+            "Your code has a step that scales or transforms data. The features reach your "
+            "function ready to use.",
             mentions=["StandardScaler", "fit_transform"],
         ),
         Mistake(
             "Error rate for accuracy",
-            "That is the share of wrong predictions. Accuracy is the share of right ones.",
+            "Your result looks as if the wrong predictions were counted. Accuracy is the share of "
+            "right ones.",
             edit_call("accuracy(w, X, y)", "1 - accuracy(w, X, y)"),
         ),
         Mistake(
             "Count for accuracy",
-            "That is the number of right predictions. Accuracy is their share, from 0 to 1.",
+            "Your result looks like a count of predictions. Accuracy is a share, from 0 to 1.",
             edit_call("accuracy(w, X, y)", "len(y) * accuracy(w, X, y)"),
         ),
         Mistake(
@@ -178,14 +188,14 @@ INTERPOLATING_DEGREE = Exercise(
     mistakes=[
         Mistake(
             "Degree higher than needed",
-            "That degree does hit every point, but so does a lower one. Count the weights, the "
-            "constant term included.",
+            "A polynomial of that degree can hit every point, but so can one of a lower degree. "
+            "Count the weights, the constant term included.",
             [lambda n: n, lambda n: n + 1, lambda n: n + 2, lambda n: 2 * n],
         ),
         Mistake(
             "Degree too low",
-            "That curve can come close, but it has too few weights to hit every point. Look for a "
-            "training error of exactly 0 in the explorer.",
+            "For most numbers of points, your degree gives too few weights to be sure of hitting "
+            "every point. Look for a training error of exactly 0 in the explorer.",
             [lambda n: n - 2, lambda n: max(n - 2, 0), lambda n: n // 2, lambda n: n / 2],
         ),
         Mistake(
@@ -202,14 +212,15 @@ INTERPOLATING_DEGREE = Exercise(
         ),
         Mistake(
             "Searches by fitting",
-            "Your code fits polynomials to find the degree. Rounding errors, and curves that only "
-            "come close, make that unreliable. Work it out from the number of points.",
+            "Your code fits polynomials. What that finds depends on the points that you try: they "
+            "may happen to lie on a simpler curve, and rounding errors can hide an exact fit. The "
+            "degree has to be enough for any points, so work it out from their number.",
             mentions=["fit_polynomial", "polyfit"],
         ),
         Mistake(
             "Wrong for a single point",
-            "It is right from two points on. One point needs no slope at all, and the same rule "
-            "covers it.",
+            "Of the numbers tried, it is wrong only for one point. One point needs no slope at "
+            "all, and the same rule covers it.",
             only_on=lambda n: n == 1,
         ),
     ],

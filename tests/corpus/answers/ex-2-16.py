@@ -200,12 +200,12 @@ def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
                 best, top = net, score
     return best, best.score(X_test, y_test)
 
-# %% mistake: Compares no networks
+# %% mistake: No comparison on the given validation images
 def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
     net = Network(hidden_layer, 1000, 0.1).fit(X_train, y_train)
     return net, net.score(X_test, y_test)
 
-# %% mistake: Returns inside the loop; Compares no networks; Does not reach 93%
+# %% mistake: Returns inside the loop; No comparison on the given validation images; Does not reach 93%
 def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
     best, top = None, 0
     for width in [50, 500]:
