@@ -1,4 +1,8 @@
-"""Decides which notes on a graded notebook reach the staff, and which of them need a person."""
+"""Decides which notes on a graded notebook reach the staff, and which of them need a person.
+
+A *doubt* is a note that holds a grade back until a person confirms it. A *repair* only informs. A
+*suspicion* is a doubt that is raised only if its exercise has lost points.
+"""
 
 from pathlib import Path
 
@@ -55,7 +59,7 @@ def final_notes(
     lost_points = set()
     for name, verdict in judged.verdicts.items():
         tested.add(cells[name].exercise)
-        if verdict.score < cells[name].points:
+        if verdict.falls_short_of(cells[name].points):
             lost_points.add(cells[name].exercise)
     relevant = [note for note in suspicions if cells[note.cell].exercise in lost_points]
     distinct = {}
