@@ -1,7 +1,7 @@
 """Has a worker run an assignment's own code, unless nothing that it read has changed since.
 
 The result is a *proof*: what the tests give the model answers and an untouched notebook, and each
-code cell as students get it. A release and the site need one.
+code cell as students get it. A release needs one, and the site only its `ReleasedCode`.
 """
 
 from pathlib import Path
