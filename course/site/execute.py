@@ -1,5 +1,6 @@
-"""Run a released notebook with the model answers in it."""
+"""Runs a released notebook, with the model answers in it, in a Jupyter kernel."""
 
+import asyncio
 import os
 import shutil
 import subprocess
@@ -7,22 +8,26 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-import nbformat
 from jupyter_client.kernelspec import NATIVE_KERNEL_NAME, KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_notebook
 
-from course.explorers.picture import FOR_SITE
+from course.explorers.for_site import FOR_SITE
 from course.model.errors import CourseError
 from course.model.notebook import SET_UP, SHOW_ONLY, Json, Notebook
 from course.model.recorder import KernelRecording, Observed
 
 CELL_SECONDS = 900  # an explorer's cell draws every one of its frames
+# Loading libraries and drawing make many objects and little garbage, so Python's default of 700
+# between searches for garbage wastes time.
+COLLECT_GARBAGE_SELDOM = "__import__('gc').set_threshold(50_000)"
 Outputs = dict[str, list[Json]]  # by cell name
 
 
-class ThisPython(AsyncKernelManager):
+class ThisPythonKernelManager(AsyncKernelManager):
     """Starts kernels in the running Python, whichever others are installed."""
 
     def _kernel_spec_manager_default(self) -> KernelSpecManager:
@@ -31,10 +36,61 @@ class ThisPython(AsyncKernelManager):
 
 @dataclass(frozen=True)
 class KernelRun:
-    """What each cell showed, and what the kernel read."""
+    """Holds what each cell showed, and what the kernel read."""
 
     outputs: Outputs
     observed: Observed
+
+
+def _copy_side_files(side_files: dict[str, Path], folder: Path) -> None:
+    """Makes the folder, and copies each side file to its relative path there."""
+    folder.mkdir()
+    for name, path in side_files.items():
+        copy = folder / name
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(path, copy)
+
+
+def _kernel_environment(scratch: Path) -> dict[str, str]:
+    """Returns the environment variables of a kernel that has this scratch folder."""
+    environment = dict(os.environ)
+    environment.pop("MPLBACKEND", None)  # only Jupyter's own backend puts plots among the outputs
+    environment["IPYTHONDIR"] = str(scratch / ".ipython")  # and not the user's start-up scripts
+    environment["TMPDIR"] = str(scratch)  # the kernel is killed, and so removes nothing itself
+    environment["PYTHONHASHSEED"] = "0"  # a set is always printed in the same order
+    environment[FOR_SITE] = "1"
+    return environment
+
+
+def _execute(sources: list[str], folder: Path, environment: dict[str, str]) -> list[NotebookNode]:
+    """Runs a cell for each text in a new kernel, and returns the cells with their outputs."""
+    cells = [new_code_cell(source) for source in sources]
+    client = NotebookClient(
+        new_notebook(cells=cells),
+        kernel_name=NATIVE_KERNEL_NAME,
+        kernel_manager_class=ThisPythonKernelManager,
+        allow_errors=True,
+        timeout=CELL_SECONDS,
+        store_widget_state=False,
+        coalesce_streams=True,
+        shutdown_kernel="immediate",  # it has only the scratch folder to clear up
+    )
+    # `client.execute` would make an event loop for this thread, and never close it.
+    running = client.async_execute(cwd=str(folder), env=environment, stderr=subprocess.DEVNULL)
+    return asyncio.run(running).cells
+
+
+def _require_pictures_drawn(notebook: Notebook, outputs: Outputs) -> None:
+    """Raises CourseError if a set-up or show-only cell has failed. Others may fail on purpose."""
+    for cell in notebook.cells:
+        if SET_UP not in cell.tags and SHOW_ONLY not in cell.tags:
+            continue
+        for output in outputs.get(cell.name, []):
+            if output["output_type"] == "error":
+                raise CourseError(
+                    f"{notebook.path.name}, cell '{cell.name}' fails with the model answers: "
+                    f"{output['ename']}: {output['evalue']}"
+                )
 
 
 def run_cells(notebook: Notebook, code: dict[str, str], side_files: dict[str, Path]) -> KernelRun:
@@ -42,38 +98,17 @@ def run_cells(notebook: Notebook, code: dict[str, str], side_files: dict[str, Pa
 
     Raises CourseError if the kernel stops, or if a set-up or show-only cell fails.
     """
-    cells = {name: nbformat.v4.new_code_cell(text) for name, text in code.items()}
-    client = NotebookClient(
-        nbformat.v4.new_notebook(cells=list(cells.values())),
-        kernel_name=NATIVE_KERNEL_NAME,
-        kernel_manager_class=ThisPython,
-        allow_errors=True,
-        timeout=CELL_SECONDS,
-        store_widget_state=False,
-        coalesce_streams=True,
-    )
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary).resolve()
         folder = scratch / "notebook"
-        folder.mkdir()
-        for name, path in side_files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(path, folder / name)
+        _copy_side_files(side_files, folder)
         recording = KernelRecording(scratch)
-        client.nb.cells.insert(0, nbformat.v4.new_code_cell(recording.first_cell))
-        environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
-        environment |= {FOR_SITE: "1", "IPYTHONDIR": f"{scratch}/.ipython", "PYTHONHASHSEED": "0"}
+        sources = [f"{COLLECT_GARBAGE_SELDOM}\n{recording.first_cell}", *code.values()]
         try:
-            client.execute(cwd=str(folder), env=environment, stderr=subprocess.DEVNULL)
+            _first_cell, *cells = _execute(sources, folder, _kernel_environment(scratch))
         except (CellTimeoutError, DeadKernelError) as error:
             raise CourseError(f"{notebook.path.name} did not run to its end: {error}") from None
         observed = recording.observed()
-    outputs = {name: cell.outputs for name, cell in zip(code, client.nb.cells[1:], strict=True)}
-    for cell in notebook.cells:
-        for output in outputs.get(cell.name, ()):
-            if output.output_type == "error" and {SET_UP, SHOW_ONLY} & cell.tags:
-                raise CourseError(
-                    f"{notebook.path.name}, cell '{cell.name}' fails with the model answers: "
-                    f"{output.ename}: {output.evalue}"
-                )
+    outputs = {name: cell.outputs for name, cell in zip(code, cells, strict=True)}
+    _require_pictures_drawn(notebook, outputs)
     return KernelRun(outputs, observed)
