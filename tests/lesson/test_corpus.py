@@ -103,6 +103,7 @@ def printed_in_lesson(folder, notebook, cells):
     return printed_by(folder, [start, set_up.source, "import numpy as np", *codes])[3:]
 
 
+@pytest.mark.slow
 def test_the_total_is_a_lower_bound_while_an_answer_waits_for_an_earlier_one(tmp_path):
     wrong = "def ridge(X, y, lam):\n    return np.linalg.solve(X.T @ X + lam, X.T @ y)"
     builds_on_it = (

@@ -2,7 +2,7 @@
 self-check and the grader agree on it?
 
 Whether a mutant changes a result is decided here, on this file's own inputs and with none of the
-marking code. The slow test prints the counts.
+marking code. The last test prints the counts.
 """
 
 import copy
@@ -14,6 +14,8 @@ import pytest
 from course.exercises.clock import Clock, OutOfTime
 from tests.corpus.mutation import double_mutants, mutants
 from tests.corpus.notebooks import quietly, tasks
+
+pytestmark = pytest.mark.slow
 
 
 def regression(rng, n, d):
@@ -172,7 +174,6 @@ def test_a_sample_of_mutants_lose_points_on_both_sides(task):
     assert survivors == disputed == []
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("make", [mutants, partial(double_mutants, count=60)], ids=["one", "two"])
 def test_every_mutant_gets_the_same_verdict_on_both_sides(make, capsys):
     rows, faults = [], []

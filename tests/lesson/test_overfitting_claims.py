@@ -22,6 +22,8 @@ from helpers.regularization.figures.tradeoff import (
 from tests.lesson.reading import Reading
 from tests.lesson.test_questions import numbers, right
 
+pytestmark = pytest.mark.slow
+
 GRID = np.linspace(-1, 1, 201)
 TEN = np.linspace(-1, 1, 10)
 

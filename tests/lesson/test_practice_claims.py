@@ -19,6 +19,8 @@ from helpers.practice.figures.folds import (
 from helpers.practice.figures.paths import PATH_PENALTIES, explore_paths
 from tests.lesson.reading import Reading
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def lesson():

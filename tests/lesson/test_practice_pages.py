@@ -101,6 +101,7 @@ def test_an_answer_earns_full_marks_with_every_other_left_blank(task):
     assert task.grade(lesson.names).earned == task.points
 
 
+@pytest.mark.slow
 def test_scikit_learn_stands_in_with_the_same_results_and_is_named():
     solved, stuck = Reading(NOTEBOOK), Reading(NOTEBOOK, "raise NotImplementedError()")
     theirs, ours = solved.all_paths(), stuck.all_paths()
@@ -225,6 +226,7 @@ def test_no_cell_on_the_site_runs_the_answer_to_the_last_exercise():
     assert SPOILER not in cell_named("ex-2-11").metadata.get("tags", [])
 
 
+@pytest.mark.slow
 def test_no_text_or_slide_states_the_results_of_the_last_exercise():
     lesson = Reading(NOTEBOOK)
     _, *arguments = lesson.passed_to("draw_final_test", "verdict")

@@ -21,6 +21,8 @@ from helpers.regularization.figures.digits import (
 from helpers.style import new_figure
 from tests.lesson.reading import Reading
 
+pytestmark = pytest.mark.slow
+
 IS_EDGE = np.tile([True, *[False] * 6, True], 8)
 # Rows of the weights, of which row 0 is the intercept.
 EDGES = 1 + np.flatnonzero(IS_EDGE)
@@ -152,7 +154,6 @@ def test_the_widest_gap_moves_with_the_number_of_weights(lesson, n_pixels):
     assert counts[sizes.argmax()] == approx(n_pixels, rel=0.2)
 
 
-@pytest.mark.slow
 def test_the_penalty_beats_the_plain_model_in_small_studies():
     lesson = Reading("ridge-in-practice/ridge-in-practice.ipynb")
     (errors,) = lesson.passed_to("draw_small_studies", "small-studies")

@@ -17,6 +17,8 @@ from course.release.output import release_files
 from tests.corpus import answers
 from tests.courses import ROOT, by_student, hand_in, set_limits
 
+pytestmark = pytest.mark.slow
+
 NAMES = Course(ROOT).assignments()
 
 
@@ -31,7 +33,6 @@ def test_release_is_what_source_gives(name):
     assert list(audit(assignment, handouts)) == []
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_the_corpus_through_the_confined_grader(tmp_path, name):
     """Each simulated student mixes answers, so a mistake that spread would show."""

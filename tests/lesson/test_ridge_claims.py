@@ -26,6 +26,8 @@ from helpers.regularization.figures.shrinkage import draw_lambda, draw_shifted_d
 from helpers.regularization.figures.valley import twin_loss, twin_minima
 from tests.lesson.reading import Reading
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def lesson():
