@@ -75,6 +75,11 @@ def test_every_option_has_its_own_reply_and_none_gives_itself_away():
     assert_no_giveaway(questions)
 
 
+def test_the_question_on_noise_is_asked_sections_before_the_formula_that_answers_it():
+    ids = [cell.id for cell in NOTEBOOKS["1-overfitting"]]
+    assert ids.index("predict-noise") < ids.index("exercise-2-1") < ids.index("three-parts")
+
+
 def test_nor_does_an_option_of_a_quiz():
     found = re.findall(r"((?:^- .*\n)+)\n> \*\*([A-C])", "".join(QUIZZES.values()), re.MULTILINE)
     assert len(found) == 20
