@@ -132,7 +132,7 @@ def test_every_picture_is_labelled_and_fits(answer, monkeypatch):
         ("ex-2-9b", "Last fold only", 1),
         ("ex-2-9b", "Sum for mean", 1),
         ("ex-2-9b", "Fits on the fold", 0),
-        ("ex-2-10", "Hard threshold", 0.5),
+        ("ex-2-10", "Hard threshold; Scalars only", 0.5),
         ("ex-2-11", "The smallest λ always wins", 1),
     ],
 )
