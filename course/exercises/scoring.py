@@ -6,7 +6,7 @@ is right but for a `FormFault` earns half. `score_trials` is the way in.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -26,6 +26,7 @@ UNFINISHED = "The function does no more than the code that you were given."
 CONSTANT = "The function gave the same result for every input tried, which earns no points."
 BAD_FORM = "This holds, but earns only half because of how the values are returned."
 CHANGES_INPUTS = "This holds, but earns only half because the inputs are changed."
+SET_BY_MISTAKE = "Its points are set by the mistake that was found."
 SHARE_FOR_BAD_FORM = 0.5
 EXACTLY = Tolerance(1e-12, 0, exact=0)
 
@@ -222,7 +223,10 @@ def scaled_to_share(scores: list[CheckScore], share: float) -> list[CheckScore]:
             new_points = score.earned + lost * (wanted - earned) / lost_by_all
         else:
             new_points = score.earned * wanted / earned
-        adjusted.append(replace(score, earned=new_points, skipped_because="", halved_because=""))
+        # A cross would say that the check has failed.
+        has_failed = not score.skipped_because and not score.earned
+        note = "" if has_failed or new_points == score.points else SET_BY_MISTAKE
+        adjusted.append(CheckScore(score.title, new_points, score.points, skipped_because=note))
     return adjusted
 
 
