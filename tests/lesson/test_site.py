@@ -36,7 +36,7 @@ CUT_OFF = """() => [...document.querySelectorAll(
         || part.matches("html, table") && part.scrollWidth > part.clientWidth + 1)
     .map((part) => part.textContent.slice(0, 60))"""
 # "Above the median" and "below it" compare numbers, and the valley is seen "from above".
-POINTS_ELSEWHERE = re.compile(r"(?<![Ff]rom )\b(above|below)\b(?! (the median|zero|it\b|1e-12))")
+POINTS_ELSEWHERE = re.compile(r"(?<![Ff]rom )\b(above|below)\b(?! (the median|zero|it\b|\d))")
 UNFOLD = """() => document.querySelectorAll(".cell details, .spoiler")
     .forEach((part) => part.open = true)"""
 # In pixels, leaving out the exponents of tick labels.
