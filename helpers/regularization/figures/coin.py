@@ -3,6 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Polygon
 
 from course.explorers.explorer import Control, Explorer
 from helpers.style import BLUE, GREEN, VERMILION, drawing, new_figure
@@ -22,7 +23,9 @@ def coin_panel(ax: Axes, curve: np.ndarray, colour: str, peak_name: str) -> str:
     theta = COIN_CHANCES[::20]
     heights = curve[::20]
     ax.plot(theta, heights, color=colour)
-    ax.fill([0, *theta, 1], [0, *heights, 0], color=colour, alpha=0.15, linewidth=0)
+    # `ax.fill` would spend half of the drawing's time on finding limits, which are set below.
+    corners = np.column_stack([[0, *theta, 1], [0, *heights, 0]])
+    ax.add_artist(Polygon(corners, color=colour, alpha=0.15, linewidth=0))
     ax.set(xlabel="θ, the chance of heads", xlim=(0, 1), ylim=(0, 1.12 * curve.max()))
     if np.ptp(curve) == 0:
         return "flat"

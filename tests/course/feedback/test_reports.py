@@ -121,6 +121,17 @@ def test_work_that_carries_no_points_is_shown_without_a_score(tmp_path):
     assert '<a href="#exercise-3">The check</a>' in page and 'id="exercise-3"' in page
 
 
+@pytest.mark.slow
+def test_a_check_that_earns_some_points_is_not_called_failed(tmp_path):
+    test = graded("test-square", 2, "2 if square(3) == 9 else 1")
+    tiny = make_course(tmp_path, [answer("square", SQUARE), test])
+    hand_in(tiny, "ada", {"square": "def square(x):\n    return x"})
+    grade(tiny, jobs=1)
+    assert "1 / 2" in report(tiny, "ada")
+    page = report_path(tiny, "ada").read_text("utf-8")
+    assert 'aria-label="Some points"' in page and 'aria-label="Failed"' not in page
+
+
 def test_an_outdated_result_is_not_shown(tiny):
     assert "Doubled" in report(tiny, "cy")
     edit(tiny, "cy", lambda by_id, _: by_id["square"].update(source="square = abs"))
