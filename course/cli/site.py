@@ -120,6 +120,13 @@ def _mistakes_for_solutions(name: str, released_code: Future[ReleasedCode]) -> M
 def _warn_of_text_about_self_checks(lessons: list[Lesson]) -> None:
     """Names each cell that speaks of a self-check, since only the notebooks have those."""
     for lesson in lessons:
+        for view in lesson.views:
+            for sentence in view.dropped_sentences:
+                say(
+                    f"{lesson.notebook.path.name}, cell '{view.cell.name}': the page and the "
+                    f'slides leave out "{sentence}", as the site has no self-checks. If readers '
+                    "need it, say it without the self-check."
+                )
         for name in lesson.cells_naming_self_checks():
             say(
                 f"{lesson.notebook.path.name}, cell '{name}' speaks of a self-check, which the "

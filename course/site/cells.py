@@ -41,6 +41,7 @@ class CellView:
     outputs: Markup = Markup()
     explorers: list[Frames] = field(default_factory=list)  # those among the outputs
     in_exercise: bool = False
+    dropped_sentences: list[str] = field(default_factory=list)  # those that its prose has lost
 
     @property
     def is_hints(self) -> bool:
@@ -55,9 +56,11 @@ class CellView:
     def drop_self_checks(self) -> None:
         """Takes the sentences about a self-check out of its prose, or out of its hints."""
         if not self.cell.is_code:
-            self.text = without_self_checks(self.text)
+            shortened = without_self_checks(self.text)
+            self.text = shortened.html
+            self.dropped_sentences = shortened.dropped
         elif self.is_hints:
-            self.outputs = without_self_checks(self.outputs)
+            self.outputs = without_self_checks(self.outputs).html
 
     def add_output(self, output: Json, prose: Prose) -> None:
         """Adds one of the cell's outputs, in the richest form that a page can show."""

@@ -28,6 +28,7 @@ from course.release.handout import Handout
 from course.release.side_files import released_side_files
 from course.site.cells import CellView, cell_view, is_on_site
 from course.site.execute import Outputs, run_cells
+from course.site.parts import chosen_parts
 from course.site.prose import Prose, naming_cell_in_errors
 from course.site.self_checks import SELF_CHECK_WORD
 
@@ -68,7 +69,7 @@ class Lesson:
     # `convert` fills these in.
     views: list[CellView] = field(default_factory=list)
     title: Markup = Markup()
-    aims: Markup = Markup()  # the first list in the cell of the title
+    aims: Markup = Markup()  # a list in the cell of the title
     headings: dict[str, Heading] = field(default_factory=dict)  # by anchor
 
     @property
@@ -146,7 +147,7 @@ class Lesson:
         soup = BeautifulSoup(view.text, "html.parser")
         if not self.title and soup.h1:
             self.title = Markup(soup.h1.extract().decode_contents())
-            self.aims = Markup(soup.ul or "")
+            self.aims = self._aims_in(view)
         for element in soup.select("h1, h2, h3"):
             anchor = "-".join(element.get_text().split())  # as in Jupyter, so that links work
             if anchor in self.headings:
@@ -154,6 +155,24 @@ class Lesson:
             element["id"] = anchor
             self.headings[anchor] = Heading(element.name, Markup(element.decode_contents()))
         view.text = Markup(soup)
+
+    def _aims_in(self, view: CellView) -> Markup:
+        """Returns the list that the title cell's `aims` quotes, or else its only bulleted one.
+
+        Raises CourseError if that does not pick one list.
+        """
+        words = view.metadata.get("aims")
+        with naming_cell_in_errors(self.notebook, view.cell):
+            if words:
+                request = f"list: {words}"
+                return chosen_parts(view.text, [request], self.prose, "the front page")
+            lists = BeautifulSoup(view.text, "html.parser").select("ul:not(li ul)")
+            if len(lists) > 1:
+                raise CourseError(
+                    f"it has {len(lists)} lists, and the front page shows one as the aims. Quote "
+                    'that one in the cell\'s metadata, as "aims": "first words ... last words".'
+                )
+        return Markup(lists[0] if lists else "")
 
     def _mark_exercises(self) -> None:
         """Marks each answer, test and hint, and the cells from an answer up to the text above."""

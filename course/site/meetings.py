@@ -1,30 +1,15 @@
 """Makes each class meeting's slides and timings, from the `slides` metadata of a lesson's cells."""
 
-import re
-import unicodedata
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from bs4 import BeautifulSoup, Tag
 from markupsafe import Markup
 
 from course.model.errors import CourseError
 from course.site.cells import QUESTION, CellView
 from course.site.lessons import Lesson
-from course.site.prose import Prose, naming_cell_in_errors
+from course.site.parts import chosen_parts
+from course.site.prose import naming_cell_in_errors
 from course.site.schedule import MeetingNumbers, SlideKey, SlideSettings, slide_settings
-
-# A *block* is a top-level element of a cell's HTML. A slide's `show` asks for one by these words.
-BLOCK_KINDS = {
-    "p": "paragraph",
-    "ul": "list",
-    "ol": "list",
-    "table": "table",
-    "blockquote": "quote",
-}
-KIND_AND_NUMBER = re.compile(r"(\w+) \d+")  # as in "paragraph 2"
-TYPESET_TO_TYPED = str.maketrans("∣∥−∗", "|‖-*")
-UNTYPED_CATEGORIES = ("Cf", "Lm", "Mn", "Sk")  # Unicode's, for invisible characters and accents
 
 
 @dataclass(frozen=True)
@@ -59,64 +44,6 @@ class Meeting:
         return sum(slide.minutes for slide in self.slides)
 
 
-def _kind_of(block: Tag) -> str:
-    """Returns the word by which a slide asks for this block, such as "table" or "maths"."""
-    formula = block if block.name == "span" else block.select_one(".formula")
-    if formula is not None and formula.get_text() == block.get_text():
-        return "maths"
-    return BLOCK_KINDS.get(block.name, block.name)
-
-
-def _text_as_typed(html: Tag) -> str:
-    """Returns what a reader sees of the HTML, as one would type it, without spaces or accents."""
-    text = unicodedata.normalize("NFKD", html.get_text()).translate(TYPESET_TO_TYPED)
-    typed = []
-    for character in text:
-        if not character.isspace() and unicodedata.category(character) not in UNTYPED_CATEGORIES:
-            typed.append(character)
-    return "".join(typed)
-
-
-def _blocks_asked_for(blocks: list[Tag], request: str, prose: Prose) -> list[Tag]:
-    """Returns every table for "table", and the one table that has those words for "table: words".
-
-    Raises CourseError if there is none, or if several have the words.
-    """
-    by_number = KIND_AND_NUMBER.fullmatch(request)
-    if by_number:
-        raise CourseError(
-            f"its slide shows '{request}', which would be another part after an edit. In place of "
-            f"the number, quote a few words of that part, as in '{by_number[1]}: these words'."
-        )
-    kind, _, words = request.partition(":")
-    words_html = BeautifulSoup(prose.title(words.strip()), "html.parser")
-    quoted = _text_as_typed(words_html)
-    of_that_kind = [block for block in blocks if _kind_of(block) == kind]
-    found = [block for block in of_that_kind if quoted in _text_as_typed(block)]
-    if not found:
-        raise CourseError(f"its slide shows '{request}', which the cell does not have.")
-    if quoted and len(found) > 1:
-        raise CourseError(
-            f"its slide shows '{request}', which fits {len(found)} parts. Quote more."
-        )
-    return found
-
-
-def _with_chosen_blocks(view: CellView, requests: Sequence[str], prose: Prose) -> CellView:
-    """Returns the view with only the blocks that are asked for, or by default all but headings."""
-    if view.cell.is_code:
-        return view
-    elements = BeautifulSoup(view.text, "html.parser").find_all(recursive=False)
-    blocks = [element for element in elements if element.name not in ("h1", "h2", "h3")]
-    if requests:
-        chosen = []
-        for request in requests:
-            chosen += _blocks_asked_for(blocks, request, prose)
-        blocks = [block for block in blocks if block in chosen]  # in the cell's order
-    html = "".join(str(block) for block in blocks)
-    return replace(view, text=Markup(html))
-
-
 def _require_printed_controls(views: list[CellView], settings: SlideSettings) -> None:
     """Raises CourseError if the slide's `printed` names a control that none of its views has."""
     labels = []
@@ -144,7 +71,10 @@ def _views_on_slide(lesson: Lesson, own_view: CellView, settings: SlideSettings)
     """Returns what a slide shows of its own cell and of others. Raises CourseError."""
     views = []
     if settings.show != []:  # an empty list asks for nothing, and None for the default
-        views.append(_with_chosen_blocks(own_view, settings.show or [], lesson.prose))
+        if not own_view.cell.is_code:
+            text = chosen_parts(own_view.text, settings.show or [], lesson.prose, "its slide")
+            own_view = replace(own_view, text=text)
+        views.append(own_view)
     views_by_name = {view.cell.name: view for view in lesson.views}
     for name in settings.also:
         if name not in views_by_name:
@@ -185,11 +115,29 @@ def _start_meeting(
     return meeting
 
 
+def _require_no_copied_slide(lesson: Lesson) -> None:
+    """Raises CourseError if two slides are described alike, as when a cell was split or copied."""
+    first_cells: dict[str, str] = {}  # by the slide's settings
+    for view in lesson.views:
+        with naming_cell_in_errors(lesson.notebook, view.cell):
+            for settings in slide_settings(view.metadata):
+                description = settings.model_dump_json()
+                if description in first_cells:
+                    raise CourseError(
+                        f"its slide '{settings.title}' is a copy of one in cell "
+                        f"'{first_cells[description]}'. If a cell was split, keep the slide in the "
+                        "first half alone, and add the second half to its `also`. Otherwise give "
+                        "one of them another title."
+                    )
+                first_cells[description] = view.cell.name
+
+
 def add_meetings(meetings: list[Meeting], lesson: Lesson, numbers: MeetingNumbers) -> None:
     """Adds a meeting for each of the lesson's slides that `numbers` says starts one.
 
     A concept question is asked before the next slide. Raises CourseError, naming the cell.
     """
+    _require_no_copied_slide(lesson)
     meeting = None
     unasked: list[Markup] = []  # the concept questions since the last slide
     for view in lesson.views:

@@ -1,6 +1,7 @@
 """Takes each sentence that speaks of a self-check out of HTML, since a page has no self-checks."""
 
 import re
+from typing import NamedTuple
 
 from bs4 import BeautifulSoup, NavigableString, Tag
 from bs4.element import PageElement
@@ -14,6 +15,13 @@ FINISHED_SENTENCE = re.compile(rf"{SENTENCE_END}\s*$")
 STARTS_WITH_PRONOUN = re.compile(r"\s*(It|Its|They)\b")
 
 Sentence = list[PageElement]  # stretches of plain text, and elements such as <code>
+
+
+class Shortened(NamedTuple):
+    """Holds HTML that does not speak of a self-check, and the sentences that it has lost."""
+
+    html: Markup
+    dropped: list[str]
 
 
 def _text_of(sentence: Sentence) -> str:
@@ -44,12 +52,13 @@ def _sentences_in(element: Tag) -> list[Sentence]:
     return sentences
 
 
-def _drop_sentences(element: Tag) -> None:
-    """Takes out the sentences about a self-check, and the element too if nothing is left."""
+def _drop_sentences(element: Tag) -> list[str]:
+    """Takes out the sentences about a self-check, and returns them. An emptied element goes too."""
+    dropped = []
     # Emphasis may span several sentences, of which only some go.
     for emphasis in element.find_all(["em", "strong"], recursive=False):
         if len(_sentences_in(emphasis)) > 1:
-            _drop_sentences(emphasis)
+            dropped += _drop_sentences(emphasis)
 
     kept: list[PageElement] = []
     previous_was_dropped = False
@@ -58,6 +67,7 @@ def _drop_sentences(element: Tag) -> None:
         goes_on_about_it = previous_was_dropped and STARTS_WITH_PRONOUN.match(text)
         if SELF_CHECK_WORD.search(text) or goes_on_about_it:
             previous_was_dropped = True
+            dropped.append(" ".join(text.split()))
         else:
             previous_was_dropped = False
             kept += sentence
@@ -65,14 +75,16 @@ def _drop_sentences(element: Tag) -> None:
     element.extend(kept)
     if not element.text.strip() and not element.img:
         element.extract()
+    return dropped
 
 
-def without_self_checks(html: Markup) -> Markup:
+def without_self_checks(html: Markup) -> Shortened:
     """Returns the prose without the sentences about a self-check in its paragraphs and lists."""
     if not SELF_CHECK_WORD.search(html):
-        return html
+        return Shortened(html, dropped=[])
+    dropped = []
     soup = BeautifulSoup(html, "html.parser")
     for element in reversed(soup.find_all(["p", "li"])):  # inner ones come before outer ones
         if SELF_CHECK_WORD.search(element.text):
-            _drop_sentences(element)
-    return Markup(soup)
+            dropped += _drop_sentences(element)
+    return Shortened(Markup(soup), dropped)

@@ -25,7 +25,7 @@ from tests.courses import cell, prose
 )
 def test_only_the_sentences_about_a_self_check_go(typed, kept):
     markdown = Prose(Path())
-    shown = without_self_checks(markdown.html(typed))
+    shown = without_self_checks(markdown.html(typed)).html
     assert "".join(shown.split()) == "".join(markdown.html(kept).split())
 
 
@@ -44,7 +44,15 @@ def test_the_notebook_keeps_the_sentence_and_a_heading_is_named(tmp_path, unrun,
     assert "Add them." in shown and "tries two" not in shown
     assert "tries two" in (tmp_path / "site/notebooks/tiny/sums.ipynb").read_text("utf-8")
     said = capsys.readouterr().out
-    assert "cell 'heading' speaks of a self-check" in said and "'task'" not in said
+    assert "cell 'heading' speaks of a self-check" in said
+    assert "cell 'task': the page and the slides leave out \"The self-check tries two.\"" in said
+
+
+def test_a_demand_that_goes_with_its_self_check_is_named(tmp_path, unrun, capsys):
+    task = prose("task", "- Use each row once, and the self-check draws this.\n- Return a list.")
+    built(tmp_path, [task, cell("check", "pass", tags=["self-check"])])
+    said = " ".join(capsys.readouterr().out.split())
+    assert "cell 'task'" in said and "Use each row once" in said and "Return a list" not in said
 
 
 def test_a_notebook_with_no_self_check_keeps_the_word(tmp_path, unrun):

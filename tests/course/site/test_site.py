@@ -358,7 +358,7 @@ def meetings_with(tmp_path, *slides):
 def test_slides_take_the_blocks_that_they_name_and_add_up_their_minutes(tmp_path, unrun):
     (first, second), deck = meetings_with(
         tmp_path,
-        {"title": "1. On $x^2$", "minutes": 5, "show": ["maths", "paragraph: Second, with $c$"]},
+        {"title": "1. On $x^2$", "minutes": 5, "show": ["maths", "paragraph: Second ... with $c$"]},
         {"title": "B", "minutes": 10, "also": ["work"]},
         {"title": "C", "meeting": "Later"},
     )
@@ -411,7 +411,10 @@ def test_a_question_in_the_notebook_is_a_slide_with_no_more_said(tmp_path, unrun
         ({"title": "A", "show": ["table"]}, "shows 'table'"),
         ({"title": "A", "show": ["paragraph: Third"]}, "which the cell does not have"),
         ({"title": "A", "show": ["paragraph: ."]}, "fits 2 parts"),
-        ({"title": "A", "show": ["maths 1"]}, "quote a few words"),
+        ({"title": "A", "show": ["paragraph"]}, "fits 2 parts"),
+        ({"title": "A", "show": ["paragraph: First"]}, "Quote its first and last words"),
+        ({"title": "A", "show": ["paragraph: Second ... First"]}, "last words come first"),
+        ({"title": "A", "show": ["maths 1"]}, "Quote a few words"),
         ({"title": "A", "also": ["gone"]}, "also shows 'gone'"),
     ],
 )
