@@ -174,10 +174,11 @@ def draw_digit_weights(trainer: Trainer | None) -> tuple[Figure, str]:
 
 @drawing
 def draw_digit_reader(n_images: int, lam: float, trainer: Trainer | None) -> tuple[Figure, str]:
-    """Draws accuracy against the number of images, beside ridge's weights for `n_images`."""
-    plain = [trained_on(n, 0, DIGITS_SEED, None).accuracy for n in IMAGE_COUNTS]
-    ridge = [trained_on(n, lam, DIGITS_SEED, trainer).accuracy for n in IMAGE_COUNTS]
+    """Draws accuracy against the number of images up to `n_images`, beside ridge's weights."""
     position = IMAGE_COUNTS.index(n_images)
+    counts = IMAGE_COUNTS[: position + 1]  # the reader is asked to guess how the curves go on
+    plain = [trained_on(n, 0, DIGITS_SEED, None).accuracy for n in counts]
+    ridge = [trained_on(n, lam, DIGITS_SEED, trainer).accuracy for n in counts]
     readout = f"Least squares {plain[position]:.0%}, ridge {ridge[position]:.0%}"
     figure, (left, right) = new_figure(2, height=3.6, reuse="digits")
     left.plot(ridge, "o-", color=GREEN, label=ridge_name(trainer))
@@ -201,8 +202,13 @@ def draw_digit_reader(n_images: int, lam: float, trainer: Trainer | None) -> tup
 explore_digits = Explorer(
     draw_digit_reader,
     {
-        "n_images": Control("Training images", IMAGE_COUNTS, FEW_IMAGES),
+        "n_images": Control("Training images", IMAGE_COUNTS, IMAGE_COUNTS[0]),
         "lam": Control("λ", [10.0**power for power in range(-5, 4)], 1.0),
     },
-    stills=[{}, {"lam": 1e-5}, {"lam": 100.0}, {"n_images": 300}],
+    stills=[
+        {"n_images": 300},
+        {"n_images": FEW_IMAGES},
+        {"n_images": FEW_IMAGES, "lam": 1e-5},
+        {"n_images": FEW_IMAGES, "lam": 100.0},
+    ],
 )
