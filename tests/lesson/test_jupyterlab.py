@@ -111,6 +111,14 @@ def test_it_runs_cleanly_and_every_control_changes_its_picture(browser, lab, not
             assert moved == explorer.locator(":scope > .widget-box > *").count() > 0
             explorer.screenshot(path=tmp_path / f"explorer-{number}.png")
 
+        folds = page.locator(".jp-OutputArea details", has_text="Predict first")
+        expect(folds.last).to_be_visible(timeout=PATIENCE)
+        for fold in folds.all():
+            result = fold.locator("pre, img").first
+            expect(result).to_be_hidden()
+            fold.locator("summary").click()
+            expect(result).to_be_visible()
+
         page.evaluate("jupyterapp.commands.execute('application:toggle-left-area')")
         page.set_viewport_size({"width": 480, "height": 1000})
         for explorer in explorers.all():
