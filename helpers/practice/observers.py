@@ -326,6 +326,14 @@ def validates_prescaled(watched: Watched, X: Any, *_: Any) -> str | None:
     return None
 
 
+def two_folds(watched: Watched, *_: Any) -> str | None:
+    """Reports cross-validation on only two folds."""
+    for call in watched.calls("cross_val_score"):
+        if call.result is not None and len(call.result) == 2:
+            return "`cross_val_score` cut the training set into two folds."
+    return None
+
+
 def validates_one_model(
     watched: Watched, X: Any, y: Any, X_test: Any, y_test: Any, lams: list[float]
 ) -> str | None:

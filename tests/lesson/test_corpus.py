@@ -78,6 +78,7 @@ def test_no_hint_or_advice_holds_a_line_of_the_model_answer(task):
         ("ex-2-8", "X_train -= ", "½  The training set is standardized.", "✗  The training"),
         ("ex-2-9b", "        return np.mean(", "never a second round", "each round trains"),
         pytest.param("ex-2-11", ".round()", "become equal", "decimal", marks=pytest.mark.slow),
+        pytest.param("ex-2-11", "in sorted(lams)", "in the order", "two", marks=pytest.mark.slow),
     ],
 )
 def test_the_words_below_the_headline_are_true_too(cell_id, code, said, unsaid):

@@ -1,7 +1,7 @@
 """Declares Exercise 2.11.
 
 The candidates lie far apart, and each case is drawn until it has one clear winner. So the choice
-does not depend on where the folds fall, and any sound cross-validation earns full marks.
+does not depend on where the folds fall, and any cross-validation that the text allows is right.
 """
 
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from helpers.practice.exercises.model_selection_mistakes import MODEL_SELECTION_
 from helpers.practice.observers import AVERAGES
 
 CLEAR_WIN = 0.7  # the winner's error over the next one's, at most
+SAFE_WIN = 0.5  # the same where two folds miss the winner, or an unlucky shuffle would miss it too
 SHUFFLES = 4
 # In standard deviations of y. One such miss outweighs all other rows, but not once roots are taken.
 OUTLIERS_MISS = 8
@@ -71,6 +72,21 @@ def has_clear_winner(rng: RandomState, study: Study, winner: int, *wrong_errors:
     return True
 
 
+def errors_on(study: Study, k: int) -> list[float]:
+    """Returns the cross-validation error of each λ, on k folds of neighbouring rows."""
+    folds = np.array_split(np.arange(len(study.y)), k)
+    by_fold = [reference.fold_errors(study.X, study.y, lam, folds) for lam in study.lams]
+    return np.mean(by_fold, axis=1).tolist()
+
+
+def only_two_folds_miss(study: Study, winner: int) -> bool:
+    """Says whether two folds pick another λ, although this one wins by far with a fold per row."""
+    if np.argmin(errors_on(study, 2)) == winner:
+        return False
+    errors = errors_on(study, len(study.y))
+    return errors[winner] <= SAFE_WIN * min(np.delete(errors, winner))
+
+
 def plain_features(rng: RandomState) -> Study:
     """Draws a case in which the weakest penalty wins, and comes last, after the error has risen."""
     while True:
@@ -86,7 +102,10 @@ def plain_features(rng: RandomState) -> Study:
 
 
 def choices(rng: RandomState) -> list[tuple]:
-    """Draws a case by `plain_features`, and one in which the middle λ wins and comes first."""
+    """Draws a case by `plain_features`, and one in which the middle λ wins and comes first.
+
+    Two folds leave too few rows to find that winner, in the self-check as in the grader.
+    """
     plain = plain_features(rng)
     while True:
         study = draw_study(rng, 26, 18, 2, [6, 0.0001, 50_000], test_signal=0)
@@ -94,7 +113,8 @@ def choices(rng: RandomState) -> list[tuple]:
         predictions = [reference.scaled_ridge_predictions(X, y, lam, X_test) for lam in lams]
         by_test_set = np.mean((predictions - y_test) ** 2, axis=1)
         unscaled = reference.cv_curve(X, y, lams, reference.ridge_predictions)
-        if has_clear_winner(rng, study, 0, by_test_set, unscaled):
+        is_clear = has_clear_winner(rng, study, 0, by_test_set, unscaled)
+        if is_clear and only_two_folds_miss(study, 0):
             return [plain, study]
 
 

@@ -86,6 +86,13 @@ MODEL_SELECTION_MISTAKES = [
         reread=PIPELINE,
     ),
     Mistake(
+        "Only two folds",
+        "Each model then learns from just half of the rows, which can change the winner. Use at "
+        "least three folds.",
+        seen=observers.two_folds,
+        reread=CROSS_VALIDATION,
+    ),
+    Mistake(
         "Not every λ is tried",
         "Each value in the list needs a model of its own. They can come in any order.",
         edit(CHOICE, "np.argmax(np.diff([*errors, np.inf]) > 0)"),
@@ -140,15 +147,16 @@ MODEL_SELECTION_MISTAKES = [
     ),
     Mistake(
         "Not the lowest mean error",
-        "The λ with the lowest of these means wins. Square roots, a median, a single fold or "
-        "rounding can each lead to another.",
+        "The λ with the lowest of these means wins. If you look it up by position, the errors must "
+        "be in the order of that list. Square roots, a median, a single fold or rounding can also "
+        "lead to another λ.",
         seen=observers.not_the_lowest,
         reread=CROSS_VALIDATION,
     ),
     Mistake(
         "Uses train_test_split",
         "`train_test_split` sets aside one validation set. Cross-validation cuts the training set "
-        "into five folds, and validates on each in turn.",
+        "into folds, and validates on each in turn.",
         mentions=["train_test_split"],
     ),
     Mistake(

@@ -568,3 +568,23 @@ def choose_and_test(X_train, y_train, X_test, y_test, lams):
         (scaled_ridge(b).fit(X_train, y_train).predict(standardize(X_train, X_test)[1]) - y_test)
         ** 2
     )
+
+
+# %% right: three folds
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    errors = []
+    for lam in lams:
+        errors.append(-cross_val_score(scaled_ridge(lam), X_train, y_train, cv=3, scoring="neg_mean_squared_error").mean())
+    best = lams[np.argmin(errors)]
+    model = scaled_ridge(best).fit(X_train, y_train)
+    return best, np.mean((model.predict(X_test) - y_test) ** 2)
+
+
+# %% mistake: Only two folds
+def choose_and_test(X_train, y_train, X_test, y_test, lams):
+    errors = []
+    for lam in lams:
+        errors.append(-cross_val_score(scaled_ridge(lam), X_train, y_train, cv=2, scoring="neg_mean_squared_error").mean())
+    best = lams[np.argmin(errors)]
+    model = scaled_ridge(best).fit(X_train, y_train)
+    return best, np.mean((model.predict(X_test) - y_test) ** 2)

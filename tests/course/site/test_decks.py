@@ -80,6 +80,7 @@ def test_up_and_down_turn_slides_even_from_a_slider_and_the_deck_says_so(browser
     with browser.new_page() as page:
         page.goto(deck())
         expect(page.locator(".keys")).to_be_in_viewport()
+        expect(page.locator(".keys")).to_contain_text("an option’s letter shows its reply")
         expect(page.locator(".keys")).to_contain_text("↑ ↓ or Space turns the slide")
         page.keyboard.press("ArrowDown")
         page.keyboard.press("ArrowDown")
