@@ -184,9 +184,10 @@ class ClassRecord:
         self.left_out = self.groups.idle_folders(self.dropped)
 
     @cached_property
-    def _old_tests_digest(self) -> str:
-        """Returns the digest of the tests as version 0.3 worked it out, for that version's runs."""
-        return second_tests_digest(self.assignment)
+    def _old_tests_digests(self) -> set[str]:
+        """The digests that version 0.3 may have stored for the tests as they are now."""
+        as_it_is = second_tests_digest(self.assignment)
+        return {as_it_is, second_tests_digest(self.assignment, before_update=True)}
 
     def _change_since(self, surroundings: Surroundings, run: Run) -> str:
         """Returns a sentence if the course has changed in a way that takes a run's scores away.
@@ -194,8 +195,8 @@ class ClassRecord:
         Libraries and files elsewhere do not, since staff may mark and export on other machines.
         """
         # A run that does not list the files that it read is from an older version of `course`.
-        current_digest = self.tests_digest if run.are_recorded else self._old_tests_digest
-        if run.tests_digest != current_digest:
+        current_digests = {self.tests_digest} if run.are_recorded else self._old_tests_digests
+        if run.tests_digest not in current_digests:
             return TESTS_CHANGED
         changed_file = surroundings.changed_course_file(run)
         return FILE_CHANGED.format(changed_file) if changed_file else ""

@@ -26,6 +26,8 @@ from tests.courses import (
     write,
 )
 
+pytestmark = pytest.mark.slow
+
 WRONG = "def square(x):\n    return 9"
 STUBBORN = "while True:\n    try:\n        time.sleep(9)\n    except BaseException:\n        pass"
 STOPPERS = {
