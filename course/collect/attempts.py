@@ -32,9 +32,9 @@ def store_uploads(
     What the instructor should know is appended to `remarks`.
     """
     # Files that someone has put into the folder by hand are stored first.
-    folder.keep()
-    if not folder.is_ours and (folder.damage or folder.attempts[-1].files):
-        reason = folder.damage or f"{folder.place} is a link, or cannot be opened."
+    folder.store_unsaved()
+    if not folder.is_writable and (folder.damage or folder.attempts[-1].files):
+        reason = folder.damage or f"{folder.path_text} is a link, or cannot be opened."
         remarks.append(CollectRemark(folder.student, f"Not collected. {reason}"))
         return False
 

@@ -100,7 +100,7 @@ def collect(
             raise CourseError(
                 f"Collecting stopped: {error}. Put that right and run it again."
             ) from None
-    outcome.advice += record.ids_alike()
+    outcome.advice += record.warnings_about_similar_ids()
     _list_students_by_result(record, has_changed, outcome)
     return outcome
 

@@ -110,7 +110,7 @@ def count_as_on_time(assignment: Assignment) -> int:
         for status in record.sync():
             folder = record.students[status.student].submitted
             for version_grade in status.versions:
-                if version_grade.lateness.doubt is Doubt.WHETHER_LATE and folder.is_ours:
+                if version_grade.lateness.doubt is Doubt.WHETHER_LATE and folder.is_writable:
                     attempt = version_grade.version.timed
                     attempt.on_time = True
                     folder.amend(attempt)

@@ -72,7 +72,7 @@ def export(
             advice = store_groups_and_extensions(assignment, sheet)
         record = ClassRecord(assignment)
         refresh_reports(assignment, record.refresh_tables())
-        record.warn_of_strangers()
+        record.warn_of_mistyped_ids()
         everyone = recipients(record)
         statuses = [recipient.status for recipient in everyone]
         if sheet:

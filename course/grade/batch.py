@@ -216,7 +216,7 @@ def grade(
         record = ClassRecord(assignment)
         record.sync()
         record.check_marked_cells()
-        record.warn_of_strangers()
+        record.warn_of_mistyped_ids()
         renamed = record.follow_renames()
         chosen = students_with_work(record, students)
         points_before = {student: record.students[student].automatic_points for student in chosen}

@@ -108,32 +108,32 @@ class StudentFolder:
         self.student = student
         # These paths are text, because making a Path for every student of a class is slow.
         self.parent_folder = f"{self.assignment.course.root}/submitted/{student}"
-        self.place = f"{self.parent_folder}/{self.assignment.name}"  # this folder's own path
+        self.path_text = f"{self.parent_folder}/{self.assignment.name}"
         self.attempts: list[Attempt] = []  # earliest first
         self.unsaved: dict[str, Attempt] = {}  # those that reading made or changed, by name
         self.view = FolderView()  # what is in the folder now
         self.stored_view = self.view  # what the folder's receipt says
         self.damage = ""  # a sentence that names a stored file which cannot be read
-        self.is_ours = True  # False if it must not be written to, as with a link or damage
+        self.is_writable = True  # False for a link, or a damaged, unreadable or empty folder
         try:
             self._read()
         except DamagedFile as error:
             self.attempts = []
             self.damage = str(error)
-            self.is_ours = False
+            self.is_writable = False
         except (PermissionError, RecursionError):
             # A stand-in attempt sends the folder to the grader, which says why it cannot be read.
             unread_files = {"": FileContent(digest=NEVER_READ)}
             stand_in = Attempt(name="001-by-hand", by_hand=True, files=unread_files)
             self.attempts = [stand_in]
             self.view = FolderView(files=stand_in.digests)
-            self.is_ours = False
+            self.is_writable = False
         self.versions = work_versions(self.attempts)
 
     @cached_property
     def path(self) -> Path:
         """Returns the folder as a Path."""
-        return Path(self.place)
+        return Path(self.path_text)
 
     @property
     def late_file(self) -> str:
@@ -176,12 +176,12 @@ class StudentFolder:
 
     def _read(self) -> None:
         """Reads the attempts and the folder's receipt, and imports any change to the view."""
-        if not os.path.isdir(self.place):  # noqa: PTH112
+        if not os.path.isdir(self.path_text):  # noqa: PTH112
             return
-        if os.path.islink(self.place) or os.path.islink(self.parent_folder):  # noqa: PTH114
-            self.is_ours = False
+        if os.path.islink(self.path_text) or os.path.islink(self.parent_folder):  # noqa: PTH114
+            self.is_writable = False
         with suppress(FileNotFoundError, NotADirectoryError):
-            for name in os.listdir(f"{self.place}/{ATTEMPTS_FOLDER}"):  # noqa: PTH208
+            for name in os.listdir(f"{self.path_text}/{ATTEMPTS_FOLDER}"):  # noqa: PTH208
                 if ATTEMPT_NAME.fullmatch(name):
                     self.attempts.append(self._read_attempt(name))
         self._sort_attempts()
@@ -191,12 +191,12 @@ class StudentFolder:
 
     def _read_attempt(self, name: str) -> Attempt:
         """Returns the attempt in this folder of `.attempts/`. Raises DamagedFile."""
-        folder = f"{self.place}/{ATTEMPTS_FOLDER}/{name}"
+        folder = f"{self.path_text}/{ATTEMPTS_FOLDER}/{name}"
         attempt = load_record(f"{folder}/{RECEIPT_FILE}", Attempt, RECEIPT_FORMAT)
         if attempt is None:
             attempt = Attempt(time_doubt="the record of when it came is lost")
 
-        is_linked = can_leave_folder(self.place, f"{ATTEMPTS_FOLDER}/{name}/{RECEIPT_FILE}")
+        is_linked = can_leave_folder(self.path_text, f"{ATTEMPTS_FOLDER}/{name}/{RECEIPT_FILE}")
         if is_linked or any(can_leave_folder(folder, file) for file in attempt.files):
             raise DamagedFile(f"{folder} leads to files outside itself. Delete it.")
 
@@ -211,7 +211,7 @@ class StudentFolder:
 
     def _read_folder_receipt(self) -> None:
         """Reads the note of what we last put in the folder, if there is one."""
-        receipt = load_record(f"{self.place}/{RECEIPT_FILE}", FolderReceipt, RECEIPT_FORMAT)
+        receipt = load_record(f"{self.path_text}/{RECEIPT_FILE}", FolderReceipt, RECEIPT_FORMAT)
         if receipt is None:
             return
         if receipt.format == RECEIPT_FORMAT:
@@ -224,8 +224,8 @@ class StudentFolder:
     def _import_view(self) -> None:
         """Takes changed visible files as a new attempt, and a changed timestamp as a new time."""
         noted = self.view
-        stamp = read_stamp(self.place)
-        signature = folder_signature(self.place)
+        stamp = read_stamp(self.path_text)
+        signature = folder_signature(self.path_text)
         if noted.files is not None and signature and signature == noted.signature:
             visible = noted.files
         else:
@@ -280,7 +280,7 @@ class StudentFolder:
             self.unsaved[attempt.name] = attempt
             # An empty folder is no work, and may be all that a kill left of a first attempt.
             if not visible and newest is None:
-                self.is_ours = False
+                self.is_writable = False
         if timed and attempt.time_of:
             return timed
         return attempt
@@ -297,9 +297,9 @@ class StudentFolder:
 
     # Storing attempts
 
-    def keep(self) -> None:
+    def store_unsaved(self) -> None:
         """Stores the attempts that reading made or changed, and then the folder's receipt."""
-        if not (self.is_ours and self.attempts):
+        if not (self.is_writable and self.attempts):
             return
         for attempt in self.unsaved.values():
             if self.attempt_path(attempt.name).exists():
@@ -308,7 +308,7 @@ class StudentFolder:
             try:
                 self._store_visible_files(attempt)
             except PermissionError:  # then the work is graded where it lies
-                self.is_ours = False
+                self.is_writable = False
                 return
         self.unsaved = {}
         self._save_view(self.view)
@@ -338,10 +338,13 @@ class StudentFolder:
         draft.rename(target)
 
     def add(self, attempt: Attempt, draft: Path) -> None:
-        """Stores the files in `draft` as a new attempt. Call `keep` before making the draft."""
+        """Stores the files in `draft` as a new attempt.
+
+        Call `store_unsaved` before making the draft, since that uses the same draft folder.
+        """
         self.attempts = [other for other in self.attempts if other.name not in self.unsaved]
         self.unsaved = {}
-        self.is_ours = True
+        self.is_writable = True
         self._append_attempt(attempt, files_digest(attempt.digests)[:12])
         self._store_draft(attempt, draft)
         self.versions = work_versions(self.attempts)
@@ -381,8 +384,8 @@ class StudentFolder:
     # Writing the view
 
     def write_view(self, version: WorkVersion, zone: ZoneInfo) -> None:
-        """Makes this version's files and time the visible ones. Call `keep` first."""
-        if not self.is_ours:
+        """Makes this version's files and time the visible ones. Call `store_unsaved` first."""
+        if not self.is_writable:
             return
         timed = version.timed
         if read_stamp(self.parent_folder, self.late_file) != timed.why_untimed:
@@ -433,8 +436,8 @@ def receipts_of(assignment: Assignment) -> dict[str, Receipt]:
 def remember_email(assignment: Assignment, student: str, email: str) -> None:
     """Stores the address that the LMS has for a student's work. It needs the course's lock."""
     folder = StudentFolder(Submissions(assignment), student)
-    folder.keep()
-    if folder.is_ours and folder.attempts and folder.receipt.email != email:
+    folder.store_unsaved()
+    if folder.is_writable and folder.attempts and folder.receipt.email != email:
         latest = folder.attempts[-1]
         latest.email = email
         folder.amend(latest)

@@ -333,7 +333,7 @@ class ClassRecord:
 
     def _write_folders(self, stored: StoredStudent) -> None:
         """Stores a student's new attempts, and makes the one that counts and its run visible."""
-        stored.submitted.keep()  # first, since writing the view may overwrite a new attempt
+        stored.submitted.store_unsaved()  # first, as writing the view may overwrite a new attempt
         counted = stored.status.counted
         if counted is None:
             return
@@ -415,8 +415,8 @@ class ClassRecord:
         if stored is None or not (stored.submitted.attempts or stored.submitted.damage):
             raise CourseError("They have handed nothing in.")
         folder = stored.submitted
-        if not folder.is_ours:  # it must not be written to
-            raise CourseError(folder.damage or f"{folder.place} is empty, closed or a link.")
+        if not folder.is_writable:
+            raise CourseError(folder.damage or f"{folder.path_text} is empty, closed or a link.")
         return folder
 
     def add_run(
@@ -432,15 +432,15 @@ class ClassRecord:
 
     # Checks on the whole class. Everyone must have been read first.
 
-    def warn_of_strangers(self) -> None:
+    def warn_of_mistyped_ids(self) -> None:
         """Prints a sentence on each student id that may have been mistyped."""
-        for sentence in self.ids_alike():
+        for sentence in self.warnings_about_similar_ids():
             say(sentence)
         known = self.students.keys() | self.holders.keys() | self.dropped
         for student in sorted(self.rules.deadlines.extensions.keys() - known):
             say(f"{SETTINGS_FILE} gives an extension to '{student}', but no student has that id.")
 
-    def ids_alike(self) -> list[str]:
+    def warnings_about_similar_ids(self) -> list[str]:
         """Returns a warning for each set of student ids that differ only in case."""
         in_class = (self.students.keys() | self.holders.keys()) - self.dropped
         spellings: dict[str, list[str]] = {}

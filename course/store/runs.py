@@ -154,6 +154,6 @@ class RunsFolder:
         for name in edited_by_students:
             (folder / name).unlink(missing_ok=True)
             copy = find_students_copy(version, name)
-            if copy and submitted.is_ours and not copy.content.digest.startswith(NEVER_READ):
+            if copy and submitted.is_writable and not copy.content.digest.startswith(NEVER_READ):
                 path = submitted.attempt_path(copy.attempt) / copy.name
                 write_atomically(folder / name, path.read_bytes())

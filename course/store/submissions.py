@@ -27,7 +27,9 @@ LONGEST_DOCUMENT_NAME = 170
 def document_names_in(code: str) -> list[str]:
     """Returns the pieces of the code that end as a document's name does, such as in `.txt`.
 
-    Where a name begins is not known, so each piece is long enough to hold any name.
+    A *document*, such as a PDF or a picture, is for people to read and cannot change a score,
+    unless the code names it. Where a name begins is not known, so each piece is long enough to
+    hold any name, and `model/attempts.py` asks whether a piece ends in a file's name.
     """
     pieces = set()
     for match in list(DOCUMENT_ENDING.finditer(code))[:MOST_DOCUMENT_NAMES]:
@@ -50,7 +52,8 @@ class Submissions:
     def ordering_time(self, attempt: Attempt) -> datetime | None:
         """Returns the time by which an attempt is sorted among the student's others, if any.
 
-        The LMS's time comes before one that staff gave, so forgiving lateness moves no attempt.
+        Files that were put in place by hand go by their `timestamp.txt`. Any other attempt goes by
+        the LMS's time even if staff have replaced that, so forgiving lateness moves no attempt.
         """
         if attempt.by_hand and attempt.stamp:
             stamped = parse_stamp(attempt.stamp, self.policy.timezone)

@@ -32,7 +32,7 @@ def upgrade_attempt(attempt: Attempt, folder: Path) -> None:
 
 
 def upgrade_folder(old: FolderReceipt, attempts: list[Attempt]) -> FolderView:
-    """Returns the note of what is visible in a folder whose receipt is of format 1.
+    """Returns what the receipt of a student's folder holds in format 2, given that of format 1.
 
     The student's address and the choice by staff move to the attempts, where format 2 has them.
     """
@@ -40,6 +40,7 @@ def upgrade_folder(old: FolderReceipt, attempts: list[Attempt]) -> FolderView:
     for attempt in attempts:
         attempt.email = attempt.email or old.email
         if old.picked and attempt.name == old.counted:
+            # A choice lapses when another attempt comes, so it notes how many there were.
             attempt.chosen_among = len(old.attempts)
     return FolderView(files=files, stamp=old.stamp, timed=old.counted, attempts=len(attempts))
 

@@ -46,7 +46,7 @@ def ana(tiny, settings, stamp=None):
 def record(tiny):
     record = ClassRecord(tiny)
     record.sync()
-    record.warn_of_strangers()
+    record.warn_of_mistyped_ids()
 
 
 def nbgrader(tiny):
