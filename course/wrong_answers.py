@@ -154,7 +154,7 @@ class BehaviourSorter:
 
     def groups(self, record: ClassRecord, key: CellKey) -> list[WrongAnswerGroup]:
         """Returns a test's groups, largest first. A named one is there even if it is empty."""
-        named_mistakes = record.rules.names.by_test.get(key, [])
+        named_mistakes = record.rules.named_mistakes.by_test.get(key, [])
         groups = {}
         for named in named_mistakes:
             groups[named.id] = WrongAnswerGroup(named.id, named.example, named)
@@ -283,7 +283,7 @@ def match_mistakes_of_one_test(
 def named_mistakes_to_store(record: ClassRecord, sorter: BehaviourSorter) -> list[NamedMistake]:
     """Returns the new form of each named mistake that is changed by matching the class's work."""
     changed = []
-    for stored in record.rules.names.by_test.values():
+    for stored in record.rules.named_mistakes.by_test.values():
         updated = match_mistakes_of_one_test(stored, list(record.statuses.values()), sorter)
         for old, new in zip(stored, updated, strict=True):
             if new != old:
@@ -301,7 +301,7 @@ def fit_names(record: ClassRecord) -> None:
     if not changed:
         return
 
-    stored_by_id = {named.id: named for named in record.rules.names.all}
+    stored_by_id = {named.id: named for named in record.rules.named_mistakes.all}
     affected_students = set()
     for named in changed:
         old_likeness = stored_by_id[named.id].likeness

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from course.model.assignment import Assignment
-from course.model.handed_in import as_text, plain
+from course.model.handed_in import as_text, single_spaced
 from course.model.notebook import Cell, Json, Notebook, Role
 from course.model.status import StudentStatus
 from course.records import Note, NotebookResult, Result
@@ -69,7 +69,7 @@ def nbgrader_had_other_text(nbgrader_cells: dict[str, Json], cell_name: str, tex
     if cell_name not in nbgrader_cells:
         return False
     graded_text = as_text(nbgrader_cells[cell_name]["source"])
-    return plain(graded_text) != plain(text)
+    return single_spaced(graded_text) != single_spaced(text)
 
 
 def describe_change_since_nbgrader(

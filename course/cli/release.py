@@ -79,7 +79,11 @@ def publish(assignment: Assignment, drop_marks: bool = False) -> bool:
     course.check_tests_can_run()  # before an older folder's gradebook is migrated
     with course.lock():
         record = ClassRecord(assignment)
-        named = [mistake for mistake in record.rules.names.all if mistake.key in record.questions]
+        named = [
+            mistake
+            for mistake in record.rules.named_mistakes.all
+            if mistake.key in record.questions
+        ]
         _refuse_if_faulty(assignment, leaks_in_advice(assignment, named))
         record_as_released(assignment, named)
         proof = proof_of(assignment)

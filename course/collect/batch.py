@@ -225,9 +225,9 @@ def _list_students_by_result(
             outcome.changed.append(student)
         else:
             outcome.unchanged.append(student)
-        attempt = status.counted.version.timed
+        attempt = status.counted.version.timed_attempt
         has_time = attempt.clock or attempt.stamp
-        has_sign_of_time = attempt.on_time or attempt.why_untimed
+        has_sign_of_time = attempt.on_time or attempt.sign_of_lateness
         if status.time_problem:
             outcome.held.setdefault(status.time_problem, []).append(student)
         elif not has_time and not has_sign_of_time:

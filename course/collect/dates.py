@@ -21,7 +21,7 @@ from course.lms.systems import recognise_sheet
 from course.lms.tables import CsvTable, normalize_id, normalize_words, read_table
 from course.model.assignment import Assignment
 from course.model.attempts import Attempt
-from course.model.deadlines import Doubt
+from course.model.deadlines import MissingFact
 from course.model.errors import CourseError
 from course.model.folder import SETTINGS_FILE
 from course.model.policy import WAIVED, DeadlinePolicy, as_extension
@@ -110,8 +110,8 @@ def count_as_on_time(assignment: Assignment) -> int:
         for status in record.sync():
             folder = record.students[status.student].submitted
             for version_grade in status.versions:
-                if version_grade.lateness.doubt is Doubt.WHETHER_LATE and folder.is_writable:
-                    attempt = version_grade.version.timed
+                if version_grade.lateness.doubt is MissingFact.WHETHER_LATE and folder.is_writable:
+                    attempt = version_grade.version.timed_attempt
                     attempt.on_time = True
                     folder.amend(attempt)
                     students.add(status.student)
@@ -252,7 +252,7 @@ def _find_attempt_to_time(folder: StudentFolder, number: str, time: datetime) ->
         raise CourseError(f"They have no attempt {number}.")
 
     latest = folder.attempts[-1]
-    is_order_unknown = any(version.timed.order_unknown for version in folder.versions)
+    is_order_unknown = any(version.timed_attempt.order_unknown for version in folder.versions)
     if len(folder.versions) > 1 and is_order_unknown:
         raise CourseError(f"They have several attempts. Say which in a column '{ATTEMPT_HEADING}'.")
     # Files that staff mended by hand share the time of the attempt that `time_of` names.

@@ -72,7 +72,7 @@ def _nbgrader_row(assignment: Assignment, recipient: Recipient) -> NbgraderRow:
     deadlines = status.rules.deadlines
     handed_in_at = None
     if status.counted:
-        handed_in_at = deadlines.handed_in(status.counted.version.timed)
+        handed_in_at = deadlines.handed_in(status.counted.version.timed_attempt)
     has_grade = status.grade is not None
     return NbgraderRow(
         assignment=assignment.name,

@@ -99,7 +99,7 @@ class Attempt(Receipt):
         return self.relisted_time or self.lms_time
 
     @property
-    def why_untimed(self) -> str:
+    def sign_of_lateness(self) -> str:
         """Returns why an attempt with no time may be late, or "" if nothing suggests that."""
         # A `timestamp.txt` that someone else wrote overrules the clock, even if it is empty.
         has_time = self.clock if self.stamp is None else self.stamp
@@ -129,7 +129,7 @@ class WorkVersion:
     """Describes one state of a student's work. Attempts that send the same work again share it."""
 
     attempts: list[Attempt]  # earliest first
-    timed: Attempt  # the one whose time counts
+    timed_attempt: Attempt  # the one whose time counts
     files: dict[str, AttemptFile]  # by the names that they get in the student's folder
     notebooks: CopiesByNotebook
     others: dict[str, AttemptFile]  # all but the notebooks, even those left out of `files`
@@ -147,8 +147,8 @@ class WorkVersion:
     @property
     def number(self) -> int:
         """Returns the number of the attempt by which staff refer to this version."""
-        if self.timed in self.attempts:
-            return self.timed.number
+        if self.timed_attempt in self.attempts:
+            return self.timed_attempt.number
         return self.attempts[0].number
 
 
@@ -304,7 +304,7 @@ def _replaces_time(earlier: WorkVersion, again: WorkVersion, has_sent_notebook: 
         return True
     if not has_sent_notebook:  # a document sent alone says nothing about when the work was done
         return False
-    return bool(earlier.timed.why_untimed) and not again.timed.why_untimed
+    return bool(earlier.timed_attempt.sign_of_lateness) and not again.timed_attempt.sign_of_lateness
 
 
 def work_versions(attempts: list[Attempt]) -> list[WorkVersion]:
@@ -351,7 +351,7 @@ def work_versions(attempts: list[Attempt]) -> list[WorkVersion]:
         if earlier:
             version.attempts = [*earlier.attempts, attempt]
             if not _replaces_time(earlier, version, has_sent_notebook=bool(sent_notebooks)):
-                version.timed = earlier.timed
+                version.timed_attempt = earlier.timed_attempt
         versions[key] = version
 
     return _without_incomplete_uploads(list(versions.values()))

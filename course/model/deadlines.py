@@ -21,11 +21,8 @@ from course.model.policy import WAIVED, DeadlinePolicy, Extension
 WEEKS_LATE = timedelta(weeks=2)
 
 
-class Doubt(Enum):
-    """Names the fact that is missing when a late penalty cannot be worked out.
-
-    It has nothing to do with the grader's notes of the kind "doubt".
-    """
+class MissingFact(Enum):
+    """Names the fact that is missing when a late penalty cannot be worked out."""
 
     TIME = auto()  # something suggests that the work is late, but it has no time
     WHETHER_LATE = auto()  # it has no time, and nothing suggests that it is late or on time
@@ -40,7 +37,8 @@ class Lateness:
     seconds: float = 0  # 0 within the grace period, and where the time is unknown
     cost: float = 0  # in points, before it is capped at what was earned
     remark: str = ""  # such as "1 day 2 hours late", or why the time is unknown
-    doubt: Doubt | None = None
+    # The names of the fields are part of the digest that is stored in each student's report.
+    doubt: MissingFact | None = None  # what keeps the cost from being known
 
     @property
     def undecided(self) -> bool:
@@ -50,7 +48,7 @@ class Lateness:
     @property
     def needs_a_time(self) -> bool:
         """Says whether the penalty could be worked out if the time of handing in were known."""
-        return self.doubt in (Doubt.TIME, Doubt.WHETHER_LATE)
+        return self.doubt in (MissingFact.TIME, MissingFact.WHETHER_LATE)
 
 
 @dataclass(frozen=True)
@@ -216,8 +214,8 @@ class Deadlines:
         if student in self.extensions:  # one in `course.toml` settles it, even one of 0 days
             return ""
         for extension in self.from_lms.get(student, ()):
-            if extension.doubt:
-                return extension.doubt
+            if extension.why_unclear:
+                return extension.why_unclear
         return ""
 
     def handed_in(self, attempt: Attempt) -> datetime | None:
@@ -238,7 +236,9 @@ class Deadlines:
         was_copied_with_mark = attempt.by_hand and attempt.time_doubt
         is_marked_late = attempt.late or was_copied_with_mark
         if due is None and is_marked_late and self.lateness_has_cost:
-            return Lateness(remark="marked late, but no due date is set", doubt=Doubt.DUE_DATE)
+            return Lateness(
+                remark="marked late, but no due date is set", doubt=MissingFact.DUE_DATE
+            )
 
         handed_in = self.handed_in(attempt)
         if handed_in is None:
@@ -251,7 +251,7 @@ class Deadlines:
 
         why_unclear = self._why_extension_is_unclear(student)
         if why_unclear:
-            doubt = Doubt.EXTENSION if self.lateness_has_cost else None
+            doubt = MissingFact.EXTENSION if self.lateness_has_cost else None
             return Lateness(remark=why_unclear, doubt=doubt)
         cost = self._cost_of(seconds_late) if self.sets_penalties else terms.penalty
         return Lateness(seconds_late, round(cost, 6), f"{duration(seconds_late)} late")
@@ -264,11 +264,11 @@ class Deadlines:
 
     def _lateness_without_time(self, attempt: Attempt, due: datetime | None) -> Lateness:
         """Returns what is known about an attempt that has no time, or an unreadable one."""
-        problem = f"{TIMESTAMP_FILE} cannot be read" if attempt.stamp else attempt.why_untimed
+        problem = f"{TIMESTAMP_FILE} cannot be read" if attempt.stamp else attempt.sign_of_lateness
         if due is None or not self.lateness_has_cost:
             return Lateness(remark=problem)
         if problem:
-            return Lateness(remark=problem, doubt=Doubt.TIME)
+            return Lateness(remark=problem, doubt=MissingFact.TIME)
         if attempt.on_time or attempt.first_seen is None:
             return Lateness()
         end_of_grace = due + timedelta(minutes=self.policy.grace_minutes)
@@ -276,7 +276,7 @@ class Deadlines:
             return Lateness()
         due_day = due.replace(tzinfo=UTC).astimezone(self.policy.timezone).date()
         remark = f"no time is known, and it was first seen after the deadline on {due_day}"
-        return Lateness(remark=remark, doubt=Doubt.WHETHER_LATE)
+        return Lateness(remark=remark, doubt=MissingFact.WHETHER_LATE)
 
     def is_weeks_late(self, attempt: Attempt) -> bool:
         """Says whether the attempt was handed in, or else first seen, weeks after the due date."""

@@ -192,7 +192,7 @@ def _answer_tested_by(cell: Cell, cells_above: list[Cell]) -> str:
 
 def _heading_above(cell: Cell) -> str:
     """Returns the nearest heading above the cell, or "" if there is none."""
-    if cell.exercise == cell.name:
+    if cell.exercise == cell.name:  # `exercise` falls back on the name where there is no heading
         return ""
     return cell.exercise
 

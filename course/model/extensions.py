@@ -25,7 +25,7 @@ class LmsExtension(BaseModel):
         return LmsExtension(until=until, longest=longest)
 
     @property
-    def doubt(self) -> str:
+    def why_unclear(self) -> str:
         """Returns why the student may have longer than `until`, or "" if they do not."""
         if self.unread:
             return f"Moodle states an extension, but '{self.unread}' cannot be read as a date"

@@ -140,8 +140,8 @@ class Course:
             return
         config = self.root / "nbgrader_config.py"
         copy = self.root / SETTINGS_COPY
-        config_is_ours = config.is_file() and b"course.doors." in config.read_bytes()
-        if not config_is_ours and not copy.exists():
+        config_names_doors = config.is_file() and b"course.doors." in config.read_bytes()
+        if not config_names_doors and not copy.exists():
             return
         lines = [
             f"{SETTINGS_FILE} is missing from {self.root}. Without it, due dates, extensions, "

@@ -45,7 +45,7 @@ class SubmittedCell:
     labels: tuple[str, ...] = ()  # its grade_id and cell ids, where they survive
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
     was_split: bool = False  # it has been joined from several of the student's cells
-    as_released: bool = False  # its own checksum fits, which may be that of an earlier release
+    has_intact_checksum: bool = False  # it is locked code, as this or an earlier release had it
 
     @property
     def as_code(self) -> str:
@@ -56,7 +56,7 @@ class SubmittedCell:
 
 
 @lru_cache(maxsize=1024)
-def plain(text: str) -> str:
+def single_spaced(text: str) -> str:
     """Turns each run of white space into one space, as editors differ in what they save."""
     return " ".join(text.split())
 
@@ -121,7 +121,7 @@ def submitted_cell(raw: dict[str, Any]) -> SubmittedCell:
         source=source,
         labels=tuple(labels),
         attachments=_read_attachments(raw),
-        as_released=_matches_own_checksum(source, nbgrader_metadata),
+        has_intact_checksum=_matches_own_checksum(source, nbgrader_metadata),
     )
 
 
@@ -196,7 +196,9 @@ class NotebookFeatures(NamedTuple):
     @classmethod
     def of_source(cls, notebook: Notebook) -> "NotebookFeatures":
         """Returns the features of a source notebook."""
-        given_texts = {plain(cell.source) for cell in notebook.cells if cell.role is Role.GIVEN}
+        given_texts = {
+            single_spaced(cell.source) for cell in notebook.cells if cell.role is Role.GIVEN
+        }
         labels = {cell.name for cell in notebook.cells if cell.role is not Role.GIVEN}
         return cls(given_texts, labels, functions_asked_for(notebook))
 
@@ -210,7 +212,7 @@ class NotebookFeatures(NamedTuple):
             known.given_texts.update(source.given_texts)
             known.labels.update(source.labels)
             known.functions.update(source.functions)
-        texts = {plain(cell.source) for cell in cells}
+        texts = {single_spaced(cell.source) for cell in cells}
         labels: set[str] = set()
         for cell in cells:
             labels.update(cell.labels)

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from course.model.assignment import Assignment
-from course.model.named_mistakes import MistakeNames, NamedMistake, find_named_mistake
+from course.model.named_mistakes import NamedMistake, NamedMistakes, find_named_mistake
 from course.model.notebook import Cell, CellKey, Notebook, Role
 from course.model.rubric import MarkingItem, Rubrics, score_for
 from course.model.runs import Run
@@ -215,10 +215,10 @@ class _SheetBuilder:
     """Fills in the `ScoreSheet` of one run, a question at a time."""
 
     def __init__(
-        self, rubrics: Rubrics, names: MistakeNames, run: Run, decisions: Decisions
+        self, rubrics: Rubrics, named_mistakes: NamedMistakes, run: Run, decisions: Decisions
     ) -> None:
         self.rubrics = rubrics
-        self.names = names
+        self.named_mistakes = named_mistakes
         self.run = run
         self.decisions = decisions
         self.sheet = ScoreSheet()
@@ -266,7 +266,7 @@ class _SheetBuilder:
             score = _score_with_earlier_marks(cell, auto, marks)
 
         self.sheet.scores[question.key] = score
-        if question.key in self.names.by_test:
+        if question.key in self.named_mistakes.by_test:
             self._apply_named_mistake(question)
 
         if score.is_earlier and question.notebook.name in self.run.answers:
@@ -283,7 +283,11 @@ class _SheetBuilder:
             return
         score = self.sheet.scores[key]
         found = find_named_mistake(
-            self.names, key, self.run.submission_digest, behaviour, self.decisions.taken_out_of
+            self.named_mistakes,
+            key,
+            self.run.submission_digest,
+            behaviour,
+            self.decisions.taken_out_of,
         )
         if found.mistake:
             share = found.mistake.share
@@ -340,12 +344,12 @@ class _SheetBuilder:
 def score_sheet(
     questions: dict[CellKey, Question],
     rubrics: Rubrics,
-    names: MistakeNames,
+    named_mistakes: NamedMistakes,
     run: Run,
     decisions: Decisions,
 ) -> ScoreSheet:
     """Returns the scores, comments and flags that apply to the work that this run graded."""
-    builder = _SheetBuilder(rubrics, names, run, decisions)
+    builder = _SheetBuilder(rubrics, named_mistakes, run, decisions)
     builder.flag_doubts()
     for question in questions.values():
         builder.add_question(question)

@@ -80,7 +80,7 @@ def local_modules(root: Path, sources: list[str]) -> list[Module]:
     return sorted(modules, key=lambda module: module.path)
 
 
-def imported_files(assignment: Assignment) -> list[Module]:
+def course_modules_imported(assignment: Assignment) -> list[Module]:
     """Returns the course folder's own modules that the assignment's cells import."""
     root = assignment.course.root
     names_in_root = {path.name.removesuffix(".py") for path in root.iterdir()}

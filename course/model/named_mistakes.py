@@ -124,14 +124,14 @@ def record_as_released(assignment: Assignment, mistakes: Sequence[NamedMistake])
         released_file(assignment).unlink(missing_ok=True)
 
 
-class MistakeNames(NamedTuple):
+class NamedMistakes(NamedTuple):
     """Holds the named mistakes that are in force for one assignment."""
 
     by_test: dict[CellKey, list[NamedMistake]]
     taught: frozenset[str]  # the ids of those that a released self-check may name
 
     @classmethod
-    def of(cls, released: list[NamedMistake], stored: list[NamedMistake]) -> "MistakeNames":
+    def of(cls, released: list[NamedMistake], stored: list[NamedMistake]) -> "NamedMistakes":
         """Combines those that were released, perhaps in an earlier term, with the gradebook's.
 
         Where both have the same mistake, the gradebook's is used.
@@ -162,7 +162,7 @@ class NamedMistakeMatch(NamedTuple):
 
 
 def find_named_mistake(
-    names: MistakeNames,
+    named_mistakes: NamedMistakes,
     test: CellKey,
     submission_digest: str,
     behaviour_id: str,
@@ -172,7 +172,7 @@ def find_named_mistake(
 
     `excluded_ids` are the mistakes that a TA has said this student did not make.
     """
-    mistakes = names.by_test.get(test, ())
+    mistakes = named_mistakes.by_test.get(test, ())
     candidates = [mistake for mistake in mistakes if mistake.id not in excluded_ids]
 
     # A mistake that the submission was found to make before comes first, if it still fits.
@@ -198,7 +198,7 @@ def find_named_mistake(
     # The student may have been told of a mistake that earns points, which they did not make.
     for mistake in candidates:
         is_lookalike = mistake.likeness[behaviour_id] is Likeness.LOOKALIKE
-        if is_lookalike and mistake.share and mistake.id in names.taught:
+        if is_lookalike and mistake.share and mistake.id in named_mistakes.taught:
             title = mistake.title
             problem = f"the self-check may have called it '{title}', but other inputs disagree"
             return NamedMistakeMatch(problem=problem, may_change_score=True)

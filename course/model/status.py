@@ -11,9 +11,9 @@ from enum import StrEnum
 
 from course.model.assignment import Assignment
 from course.model.attempts import Attempt, WorkVersion
-from course.model.deadlines import Deadlines, Doubt, Lateness, NbgraderTerms
+from course.model.deadlines import Deadlines, Lateness, MissingFact, NbgraderTerms
 from course.model.marks import Decisions, Question, ScoreSheet, run_of_nothing, score_sheet
-from course.model.named_mistakes import MistakeNames
+from course.model.named_mistakes import NamedMistakes
 from course.model.notebook import CellKey
 from course.model.rubric import Rubrics
 from course.model.runs import Run
@@ -45,7 +45,7 @@ class GradingRules:
     change_since: Callable[[Run], str]  # a sentence if the tests, or what they read, have changed
     questions: dict[CellKey, Question]
     rubrics: Rubrics
-    names: MistakeNames  # the mistakes that TAs have named
+    named_mistakes: NamedMistakes  # the mistakes that TAs have named
     deadlines: Deadlines
     is_class_weeks_late: Callable[[], bool]  # asked only about work that is itself so late
 
@@ -207,7 +207,7 @@ def student_status(rules: GradingRules, facts: StudentFacts) -> StudentStatus:
 
 
 def _sheet_for_run(rules: GradingRules, facts: StudentFacts, run: Run) -> ScoreSheet:
-    return score_sheet(rules.questions, rules.rubrics, rules.names, run, facts.decisions)
+    return score_sheet(rules.questions, rules.rubrics, rules.named_mistakes, run, facts.decisions)
 
 
 def _score_absent_work(status: StudentStatus) -> None:
@@ -230,7 +230,7 @@ def _grade_version(rules: GradingRules, facts: StudentFacts, version: WorkVersio
     run = None
     if last_run and not rules.change_since(last_run):
         run = last_run
-    lateness = rules.deadlines.lateness(facts.student, version.timed, facts.terms)
+    lateness = rules.deadlines.lateness(facts.student, version.timed_attempt, facts.terms)
     sheet = ScoreSheet()
     if last_run and not last_run.noted("fault"):
         sheet = _sheet_for_run(rules, facts, last_run)
@@ -346,7 +346,7 @@ def _is_order_unknown(status: StudentStatus) -> bool:
     """Says whether the latest attempt counts, and an unreadable time leaves open which that is."""
     if not _order_decides(status):
         return False
-    return any(graded.version.timed.order_unknown for graded in status.versions)
+    return any(graded.version.timed_attempt.order_unknown for graded in status.versions)
 
 
 def _may_be_last_terms_due_date(status: StudentStatus, counted: VersionGrade) -> bool:
@@ -356,7 +356,10 @@ def _may_be_last_terms_due_date(status: StudentStatus, counted: VersionGrade) ->
         return False
     if status.student in deadlines.extensions:
         return False
-    return deadlines.is_weeks_late(counted.version.timed) and status.rules.is_class_weeks_late()
+    return (
+        deadlines.is_weeks_late(counted.version.timed_attempt)
+        and status.rules.is_class_weeks_late()
+    )
 
 
 def _advice_to_give_times(assignment: Assignment) -> str:
@@ -393,17 +396,17 @@ def _find_time_problem(status: StudentStatus, counted: VersionGrade) -> str:
 def _advice_on_unknown_penalty(status: StudentStatus) -> str:
     """Returns a sentence on how staff can supply the fact that the late penalty depends on."""
     assignment = status.rules.assignment
-    doubt = status.lateness.doubt
-    if doubt is Doubt.DUE_DATE:
+    missing = status.lateness.doubt
+    if missing is MissingFact.DUE_DATE:
         return "Set one in course.toml, or waive the deadline there."
-    if doubt is Doubt.EXTENSION:
+    if missing is MissingFact.EXTENSION:
         line = extension_line(assignment.name, status.student, "DATE")
         return (
             f"Write `{line}` under [deadlines.extensions] in course.toml, with their "
             "due date, or with 0 for no extension."
         )
     give_times = _advice_to_give_times(assignment)
-    if doubt is Doubt.WHETHER_LATE:
+    if missing is MissingFact.WHETHER_LATE:
         command = assignment.command("deadlines", "--on-time")
         return f"{give_times}, or count all such work as on time with `{command}`."
     return f"{give_times}, or waive the deadline in course.toml."
@@ -458,7 +461,7 @@ def _notice_if_latest_counts(
     """Returns a sentence if work that may be late has cost the student a better grade, or ""."""
     if not counted.lateness.remark:
         return ""
-    is_late = counted.lateness.seconds or counted.version.timed.late
+    is_late = counted.lateness.seconds or counted.version.timed_attempt.late
     subject = "A late attempt" if is_late else "The latest attempt"
     other_points = f"{best_other.ceiling:g}"
     grade = status.grade

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from course.model.handed_in import SubmittedCell, plain
+from course.model.handed_in import SubmittedCell, single_spaced
 from course.model.notebook import SET_UP, Cell, Role
 from course.rebuild.code import (
     FEWEST_WORDS,
@@ -53,7 +53,7 @@ def _may_hold_written_answer(
 
     If the student added that cell, `follows` is the last cell of ours before it.
     """
-    is_unchanged_code = submitted.as_released
+    is_unchanged_code = submitted.has_intact_checksum
     if is_unchanged_code or matching.is_released_prose(submitted):
         return False
     our_cell = matching.originals.get(submitted)  # None if the student added the cell
@@ -71,8 +71,8 @@ def _may_hold_written_answer(
     elif submitted.is_code and not is_in_same_exercise and parse(submitted.source):
         return False  # the comments in working code are about that code
 
-    given = plain(f"{given_text} {blank.markers.text_stub}")
-    return any(plain(passage) not in given for passage in _prose_in(submitted))
+    given = single_spaced(f"{given_text} {blank.markers.text_stub}")
+    return any(single_spaced(passage) not in given for passage in _prose_in(submitted))
 
 
 def doubts_about_blank_answers(

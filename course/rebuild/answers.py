@@ -11,7 +11,7 @@ answer was found, and a *doubt* is a note that asks a person to confirm it.
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from course.model.handed_in import SubmittedCell, plain
+from course.model.handed_in import SubmittedCell, single_spaced
 from course.model.notebook import Cell, Role
 from course.rebuild.code import (
     code_that_binds,
@@ -27,7 +27,7 @@ from course.text.syntax import bound_names, defined_names, parse
 
 def _without_repeats(texts: Sequence[str]) -> list[str]:
     """Returns the texts, with only one of those that differ in nothing but white space."""
-    by_plain_text = {plain(text): text for text in texts}
+    by_plain_text = {single_spaced(text): text for text in texts}
     return list(by_plain_text.values())
 
 
@@ -152,8 +152,8 @@ class AnswerFinder:
         copies = self.matching.copies_of(cell)
         texts = _without_repeats([copy.as_code for copy in copies])
         if cell.role is Role.WRITTEN:  # a person marks it, so comments alone are an answer too
-            blanks = ("", plain(stub))
-            return "\n".join(text for text in texts if plain(text) not in blanks)
+            blanks = ("", single_spaced(stub))
+            return "\n".join(text for text in texts if single_spaced(text) not in blanks)
 
         attempts = [text for text in texts if not is_stub(text, stub)]
         joined = "\n".join(attempts)
@@ -251,8 +251,8 @@ class AnswerFinder:
 
     def _has_writing(self, submitted: SubmittedCell, cell: Cell) -> bool:
         """Says whether the student's cell holds more than the stub of our `cell`."""
-        blanks = ("", plain(self._stub_of(cell)), plain(cell.markers.text_stub))
-        return plain(submitted.source) not in blanks
+        blanks = ("", single_spaced(self._stub_of(cell)), single_spaced(cell.markers.text_stub))
+        return single_spaced(submitted.source) not in blanks
 
     def _text_added_next_to(self, cell: Cell) -> list[SubmittedCell]:
         """Returns the added cells that are part of a written answer."""
@@ -272,11 +272,11 @@ class AnswerFinder:
             if not is_question or self.matching.is_released_prose(submitted):
                 continue
             given_lines = ["", cell.markers.text_stub, *cell.question.split("\n")]
-            given = {plain(line) for line in given_lines}
+            given = {single_spaced(line) for line in given_lines}
             added_lines = [
-                line for line in submitted.source.split("\n") if plain(line) not in given
+                line for line in submitted.source.split("\n") if single_spaced(line) not in given
             ]
-            question_is_intact = plain(cell.question) in plain(submitted.source)
+            question_is_intact = single_spaced(cell.question) in single_spaced(submitted.source)
             if added_lines and question_is_intact:
                 text = "the answer was in the question's cell."
                 self._add_note("repair", cell, text, [submitted])

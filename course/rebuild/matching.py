@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from course.model.handed_in import SubmittedCell, plain
+from course.model.handed_in import SubmittedCell, single_spaced
 from course.model.notebook import SET_UP, Cell
 from course.records import Note
 from course.release.handout import Handout
@@ -94,7 +94,7 @@ def _describe_change(copies: list[SubmittedCell], released_text: str) -> str:
     if len(copies) > 1:
         return "was copied or split"
     (copy,) = copies
-    if copy.as_released or plain(copy.source) == plain(released_text):
+    if copy.has_intact_checksum or single_spaced(copy.source) == single_spaced(released_text):
         return ""
     return "differs from the current release"
 
@@ -159,8 +159,12 @@ class _TextMatcher:
         self.matching = matching
         self.originals = matching.originals
         self.our_cells = [cell for cell in handout.cells if not cell.is_answer]
-        self.our_texts = {cell.name: plain(handout.texts[cell.name]) for cell in self.our_cells}
-        self.students_texts = {submitted: plain(submitted.source) for submitted in matching.cells}
+        self.our_texts = {
+            cell.name: single_spaced(handout.texts[cell.name]) for cell in self.our_cells
+        }
+        self.students_texts = {
+            submitted: single_spaced(submitted.source) for submitted in matching.cells
+        }
 
     def similarity(self, submitted: SubmittedCell, cell: Cell) -> float:
         """Returns how alike the beginnings of the two cells are, in percent."""

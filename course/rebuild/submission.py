@@ -22,8 +22,8 @@ from course.model.handed_in import (
     functions_asked_for,
     functions_defined_in,
     original_of,
-    plain,
     read_cells,
+    single_spaced,
 )
 from course.model.modules import PACKAGE, find_module
 from course.model.notebook import Notebook
@@ -124,9 +124,9 @@ def _cells_that_belong_to(
     foreign_texts: set[str] = set()
     for other in handouts_in_file:
         if other is not handout:
-            foreign_texts.update(plain(text) for text in other.texts.values())
-    foreign_texts.difference_update(plain(text) for text in handout.texts.values())
-    return [cell for cell in cells if plain(cell.source) not in foreign_texts]
+            foreign_texts.update(single_spaced(text) for text in other.texts.values())
+    foreign_texts.difference_update(single_spaced(text) for text in handout.texts.values())
+    return [cell for cell in cells if single_spaced(cell.source) not in foreign_texts]
 
 
 def _split_by_notebook(

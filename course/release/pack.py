@@ -19,7 +19,7 @@ from course.model.assignment import Assignment
 from course.model.declared_cells import self_checks_module
 from course.model.errors import CourseError
 from course.model.folder import Course
-from course.model.modules import PACKAGE, Module, imported_files, own_module, with_parents
+from course.model.modules import PACKAGE, Module, course_modules_imported, own_module, with_parents
 from course.model.named_mistakes import NamedMistake
 from course.model.notebook import SELF_CHECK, Cell, Notebook
 from course.model.recorder import RECORDER
@@ -122,7 +122,7 @@ def load_declarations(assignment: Assignment) -> None:
             if SELF_CHECK in cell.tags:
                 for name in imported_modules(cell.source):
                     load_to_look(name)
-    for module in imported_files(assignment):
+    for module in course_modules_imported(assignment):
         if DECLARING_PACKAGE in module.imports():
             error = load_to_look(module.name)
             if error:

@@ -10,7 +10,7 @@ from pathlib import Path
 from course.model.assignment import Assignment
 from course.model.digests import digest
 from course.model.files import write_atomically
-from course.model.handed_in import Unreadable, plain, read_cells
+from course.model.handed_in import Unreadable, read_cells, single_spaced
 from course.release.regions import student_text
 
 RECORD = "release/.{}.prose"  # the assignment's name goes in the braces
@@ -18,7 +18,7 @@ RECORD = "release/.{}.prose"  # the assignment's name goes in the braces
 
 def prose_digest(text: str) -> str:
     """Returns the line that stands for a Markdown cell in the record."""
-    return digest([plain(text)])[:16]
+    return digest([single_spaced(text)])[:16]
 
 
 def record_of(assignment: Assignment) -> Path:

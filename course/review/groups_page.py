@@ -186,7 +186,7 @@ class GroupsPage(ReviewPage):
             fields=posted or stored_name_fields(group),
             version=self.version_for_form(group),
             was_saved=bool(self.get_argument("saved", "")),
-            is_in_self_check=group.id in self.record.rules.names.taught,
+            is_in_self_check=group.id in self.record.rules.named_mistakes.taught,
             **values,
         )
 

@@ -160,7 +160,7 @@ def save_name(
     _refuse_quoted_model_answer(name, record.assignment)
     with record.deciding(None) as rows:
         group = _unchanged_group(record, sorter, key, group_id, version)
-        named_mistakes = record.rules.names.by_test.get(key, [])
+        named_mistakes = record.rules.named_mistakes.by_test.get(key, [])
         others = [other for other in named_mistakes if other.id != group.id]
         if group.named:
             named = group.named.model_copy(update=name._asdict(), deep=True)
@@ -201,7 +201,9 @@ def set_taken_out(
 ) -> None:
     """Takes one student out of a named group, or puts them back. Raises EditConflict."""
     with record.deciding([student]) as rows:
-        named_by_id = {named.id: named for named in record.rules.names.by_test.get(key, [])}
+        named_by_id = {
+            named.id: named for named in record.rules.named_mistakes.by_test.get(key, [])
+        }
         if group_id not in named_by_id:
             raise EditConflict(GONE)
         rows.append(taken_out_row(student, named_by_id[group_id], is_taken_out))

@@ -290,5 +290,5 @@ def set_time(record: ClassRecord, student: str, typed: str) -> None:
         status = record.students[student].status
         if status.counted is None or not status.lateness.undecided:
             raise CourseError(NOT_POSSIBLE)
-        folder.set_time(status.counted.version.timed, time)
+        folder.set_time(status.counted.version.timed_attempt, time)
         record.sync([student])

@@ -387,9 +387,9 @@ class StudentFolder:
         """Makes this version's files and time the visible ones. Call `store_unsaved` first."""
         if not self.is_writable:
             return
-        timed = version.timed
-        if read_stamp(self.parent_folder, self.late_file) != timed.why_untimed:
-            write_or_remove(Path(self.parent_folder, self.late_file), timed.why_untimed)
+        timed = version.timed_attempt
+        if read_stamp(self.parent_folder, self.late_file) != timed.sign_of_lateness:
+            write_or_remove(Path(self.parent_folder, self.late_file), timed.sign_of_lateness)
 
         old = self.view
         new = FolderView(

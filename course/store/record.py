@@ -21,7 +21,7 @@ from course.model.digests import tests_digest
 from course.model.errors import CourseError
 from course.model.folder import SETTINGS_FILE
 from course.model.marks import UNREAD, Decisions, questions_of
-from course.model.named_mistakes import MistakeNames, released_mistakes
+from course.model.named_mistakes import NamedMistakes, released_mistakes
 from course.model.notebook import CellKey, Role
 from course.model.reads import Reads, Surroundings
 from course.model.rubric import items_in_force, rubric_of
@@ -172,7 +172,7 @@ class ClassRecord:
         deadlines = Deadlines(self.assignment, self.policy, self.holders, nbgrader_due, from_lms)
 
         stored_mistakes = decisions.read_named_mistakes(db, name)
-        mistakes = MistakeNames.of(released_mistakes(self.assignment), stored_mistakes)
+        mistakes = NamedMistakes.of(released_mistakes(self.assignment), stored_mistakes)
 
         change_since = partial(self._change_since, Surroundings(self.course.root))
         weeks_late = cache(self._is_class_weeks_late)
@@ -463,7 +463,7 @@ class ClassRecord:
         marked: set[CellKey] = set()
         for stored in self.students.values():
             marked |= stored.marked_cells()
-        for mistake in self.rules.names.all:
+        for mistake in self.rules.named_mistakes.all:
             if mistake.members:
                 marked.add(mistake.key)
         gone = marked - self.questions.keys()

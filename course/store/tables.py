@@ -178,7 +178,9 @@ class Tables:
                 say_date_replaced(f"{status.student}'s extension, {from_nbgrader - EPOCH},")
             extension = ours
 
-        handed_in = deadlines.handed_in(status.counted.version.timed) if status.counted else None
+        handed_in = (
+            deadlines.handed_in(status.counted.version.timed_attempt) if status.counted else None
+        )
         timestamp = gradebook_time(handed_in)
         date = gradebook_time(extension)
         if timestamp != rows.timestamp or date != rows.now.date:

@@ -144,8 +144,8 @@ def _add_work_of_tas(files: Files, course: Course, assignments: list[Assignment]
                     files[path] = _notebook_with_sources(notebook, new_sources)
 
             mistakes_path = RELEASED_FILE.format(assignment.name)
-            if rules.names.all:
-                files[mistakes_path] = released_text(rules.names.all)
+            if rules.named_mistakes.all:
+                files[mistakes_path] = released_text(rules.named_mistakes.all)
             else:
                 files.pop(mistakes_path, None)
 

@@ -15,7 +15,7 @@ from course.model.digests import (
     file_digest,
 )
 from course.model.files import files_in
-from course.model.modules import imported_files
+from course.model.modules import course_modules_imported
 from course.model.notebook import Role
 
 FIRST_LIMITS = {
@@ -37,7 +37,7 @@ def first_tests_digest(assignment: Assignment) -> str:
                 heading = (notebook.name, cell.name, cell.role.name, cell.points, sorted(cell.tags))
                 code = cell.source if cell.is_code else ""
                 cells.append((*heading, cell.is_code, code))
-    modules = [file_digest(module.path) for module in imported_files(assignment)]
+    modules = [file_digest(module.path) for module in course_modules_imported(assignment)]
     side_files = [(name, file_digest(path)) for name, path in assignment.side_files.items()]
     limits = assignment.limits.model_dump(include=FIRST_LIMITS)
     return digest([cells, modules, side_files, limits, *changed_settings(assignment)])
@@ -48,7 +48,7 @@ def second_tests_digest(assignment: Assignment) -> str:
 
     It covered the imported modules, the side files, and the data files in the modules' packages.
     """
-    modules = imported_files(assignment)
+    modules = course_modules_imported(assignment)
     files = {module.name: module.path for module in modules}
     files.update(assignment.side_files)
 

@@ -312,7 +312,7 @@ def test_a_fresh_worksheet_mends_the_order_that_an_old_one_gave(tiny):
     collect(tiny, worksheet(tiny, day=5), newer)
     collect(tiny, worksheet(tiny, day=8), newer)
     assert shown(tiny) == newer
-    assert by_student(tiny)["mei-wu"].counted.version.timed.clock.day == 8
+    assert by_student(tiny)["mei-wu"].counted.version.timed_attempt.clock.day == 8
 
 
 A, B, C = FULL, PART, work(CELLS, square="def square(x):\n    return 0")

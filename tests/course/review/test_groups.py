@@ -322,7 +322,10 @@ def test_untouched_starter_code_is_in_no_group_and_an_ordinary_name_stays_behind
     name(tiny, "near", GroupName("Rounded", "Keep every digit.", 0.5), key)
     assert scores(tiny, "blank", "near", key=key) == [0, 1]
     copy_last_term(tmp_path / "next", tiny.course.root)
-    assert ClassRecord(Assignment.load(Course(tmp_path / "next"), "tiny")).rules.names.all == []
+    assert (
+        ClassRecord(Assignment.load(Course(tmp_path / "next"), "tiny")).rules.named_mistakes.all
+        == []
+    )
 
 
 @pytest.mark.parametrize(("typed", "share"), [("", None), ("50 %", 0.5), ("12,5", 0.125), ("0", 0)])
