@@ -82,16 +82,19 @@ def collect(
         if sheet:
             if not apply_roster(download, sheet, drafts):
                 outcome.advice.append(f"No name or id in {sheet.path.name} is in the download.")
-            # Work that was collected without the sheet gets its ids before anyone else does.
+            # The sheet may show that work collected earlier is a namesake's. That work moves to
+            # its own id first, so that the new uploads are filed with it.
             separate_namesakes_in_sheet(assignment, sheet)
         if groups_table and download.lms.puts_group_work_under_member:
-            # The groups decide whose folder the new work goes into.
+            # The groups decide whose folder the new work goes into. Only groups that have work are
+            # stored, so `_store_groups` reads the file again once the new work is in.
             store_groups_from_file(assignment, groups_table, download.lms)
         students = _enrol_senders(assignment, download, outcome, rename=sheet is not None)
         try:
             has_changed = _store_all_uploads(assignment, download, students, outcome)
             _store_groups(assignment, download, students, groups_table, outcome)
             if sheet:
+                # This time it is for the work that has just been stored.
                 separate_namesakes_in_sheet(assignment, sheet)
                 outcome.advice += store_groups_and_extensions(assignment, sheet)
             record = ClassRecord(assignment)
@@ -226,9 +229,9 @@ def _list_students_by_result(
         else:
             outcome.unchanged.append(student)
         attempt = status.counted.version.timed_attempt
-        has_time = attempt.clock or attempt.stamp
-        has_sign_of_time = attempt.on_time or attempt.sign_of_lateness
+        has_time = attempt.clock or attempt.stamp  # the second is from a `timestamp.txt`
+        seems_on_time_or_late = attempt.on_time or attempt.sign_of_lateness
         if status.time_problem:
             outcome.held.setdefault(status.time_problem, []).append(student)
-        elif not has_time and not has_sign_of_time:
+        elif not has_time and not seems_on_time_or_late:
             outcome.untimed.append(student)

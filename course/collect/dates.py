@@ -70,15 +70,16 @@ def import_dates(assignment: Assignment, path: Path) -> DatesSummary:
     zone = DeadlinePolicy.load(assignment.course).timezone
     time_heading = table.first_heading_among(TIME_HEADINGS)
     extension_heading = table.first_heading_among(EXTENSION_HEADINGS)
-    texts = []
+    date_texts = []
     filled_rows = []
     for row in table.data_rows:
-        texts += [table.cell(row, time_heading), table.cell(row, extension_heading)]
+        date_texts += [table.cell(row, time_heading), table.cell(row, extension_heading)]
         if _has_value(table, row, time_heading) or _has_value(table, row, extension_heading):
             filled_rows.append(row)
-    day_first = day_comes_first(texts)
+    day_first = day_comes_first(date_texts)  # one 25/03 settles every 05/03 in the file
     read_time = partial(read_clock, zone=zone, day_first=day_first)
     read_extension = partial(_parse_extension, zone=zone, day_first=day_first)
+    # The file may be an LMS's own gradebook file, which can state extensions in its own way.
     sheet = recognise_sheet(table, assignment.course)
 
     summary = DatesSummary()
@@ -243,7 +244,8 @@ def _store_times(
 def _find_attempt_to_time(folder: StudentFolder, number: str, time: datetime) -> Attempt:
     """Returns the attempt of this number, or the latest if `number` is "".
 
-    Raises CourseError if there is no such attempt, or if `time` may not be the latest one's.
+    Raises CourseError if there is no such attempt. With no number, it also does so if it is unknown
+    which attempt is the latest, or if an earlier attempt already has this `time`.
     """
     if number:
         for attempt in reversed(folder.attempts):
