@@ -40,13 +40,14 @@ def recipients(record: ClassRecord) -> list[Recipient]:
     for student, person in known_people(record.assignment).items():
         status = statuses.get(student)
         # Work of their own, handed in since the groups were given, comes before their group's.
-        has_own_work = status and status.handed_in and student not in record.groups.members
+        folder_is_a_groups = student in record.groups.members  # which goes by the folder's name
+        has_own_work = status and status.handed_in and not folder_is_a_groups
         if not has_own_work:
             if student in record.holders:
                 # They are a member, and `holders` names the folder that has their group's work.
                 status = statuses.get(record.holders[student])
             elif student in group_ids:
-                continue
+                continue  # this id stands for a group, and not for a person
         if status and student not in record.dropped:
             status = replace(status, student=student, name=person.name)
             student_record = student_records.get(student, StudentRecord())

@@ -247,16 +247,16 @@ class GradeUpload:
         lms_grade = self.lms_grades[row]
         history = self.histories[student]
         origin = history.origin_of(lms_grade)
-        is_ours_already = lms_grade.value == grade and origin is Origin.OURS
+        is_exported_already = lms_grade.value == grade and origin is Origin.OURS
         other_grades = [other for other in history.grades if other != grade]
-        may_be_other_of_ours = any(lms_grade.shows(other) for other in other_grades)
+        may_be_earlier_export = any(lms_grade.shows(other) for other in other_grades)
 
-        if student in self.to_overwrite or is_ours_already:
+        if student in self.to_overwrite or is_exported_already:
             self._send(row, history, grade)
         elif lms_grade.value == grade:
             # It changes nothing. It is not noted as exported, so a person's grade stays theirs.
             self.new_grades[row] = grade
-        elif lms_grade.shows(grade) and not may_be_other_of_ours:
+        elif lms_grade.shows(grade) and not may_be_earlier_export:
             # Our 6.67 and a person's 7 can look the same. Neither needs replacing.
             self.already_shown_count += 1
         elif origin in (Origin.BLANK, Origin.OURS):
