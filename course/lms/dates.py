@@ -34,17 +34,17 @@ def day_comes_first(texts: Iterable[str]) -> bool | None:
 
     Returns None if none of them shows it, or if they disagree.
     """
-    answers = set()
+    day_first_findings = set()
     for text in texts:
         date = NUMERIC_DATE.search(text)
         if not date:
             continue
         if int(date["first"]) > LAST_MONTH:
-            answers.add(True)
+            day_first_findings.add(True)
         elif int(date["second"]) > LAST_MONTH:
-            answers.add(False)
-    if len(answers) == 1:
-        return answers.pop()
+            day_first_findings.add(False)
+    if len(day_first_findings) == 1:
+        return day_first_findings.pop()
     return None
 
 
@@ -104,7 +104,7 @@ def _respell_for_parser(text: str) -> str:
     return re.sub(r"(?<=\d{4} )(\d\d?)[_.]?(\d\d)(?=( ?[APap]m)?$)", r"\1:\2", spelled)
 
 
-def _decide_day_first(text: str, spelled: str, known_answer: bool | None) -> bool:
+def _decide_day_first(text: str, spelled: str, day_first: bool | None) -> bool:
     """Tells whether `spelled` has a numeric date that begins with the day.
 
     Raises CourseError, which quotes the original `text`, if that cannot be told.
@@ -112,8 +112,8 @@ def _decide_day_first(text: str, spelled: str, known_answer: bool | None) -> boo
     date = NUMERIC_DATE.search(spelled)
     if not date:
         return False
-    if known_answer is not None:
-        return known_answer
+    if day_first is not None:
+        return day_first
     first = int(date["first"])
     second = int(date["second"])
     # Those who write a date with full stops put the day first.

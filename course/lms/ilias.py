@@ -65,7 +65,7 @@ class Ilias(Lms):
             if parsed.late:
                 # The files that came in time have no order, and so sort as an earlier upload.
                 parsed.order = "late"
-        # An empty folder tells who is in a team, but is no submission.
+        # An empty folder is no submission. It stays only if its team has files, to name a member.
         senders = {parsed.lms_id for parsed in parsed_files if parsed.original_name}
         parsed_files[:] = [parsed for parsed in parsed_files if parsed.lms_id in senders]
 

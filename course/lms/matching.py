@@ -50,16 +50,16 @@ def match_rows(sheet: Sheet, people: dict[str, Person]) -> RowMatching:
             matching.candidate_rows.update(rows_of_listed[listed])
 
         if not found:
-            doubt = NO_ROW
+            why_unmatched = NO_ROW
         elif len(found) > 1:
-            doubt = "Someone else has the same name or id."
+            why_unmatched = "Someone else has the same name or id."
         elif is_matched_by_instructor:
-            doubt = ""
+            why_unmatched = ""
         else:
             first_row = rows_of_listed[found[0]][0]
-            doubt = sheet.reason_to_doubt_row(first_row, person)
-        if doubt:
-            matching.unmatched[key] = doubt
+            why_unmatched = sheet.reason_to_doubt_row(first_row, person)
+        if why_unmatched:
+            matching.unmatched[key] = why_unmatched
         else:
             claimants.setdefault(found[0], []).append(key)
 

@@ -61,7 +61,9 @@ class Sheet(CsvTable):
     lists_whole_class = False
     # True means that the LMS skips a grade that is above the maximum.
     skips_grades_above_maximum = False
+    # True means that the file gives students' own due dates, which `extension` reads.
     states_extensions = False
+    # True means that an upload with commas between its cells has each cell in quotes.
     quotes_every_cell = False
 
     # Recognising the file
