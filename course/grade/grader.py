@@ -159,7 +159,7 @@ class Grader:
         attach_pictures(rebuilt, student_files, self.limits.value_mb)
         attach_outputs(rebuilt, judged)
         notes = [*rebuilt.notes, *file_notes, *notes_of_run(judged, self.assignment.course.root)]
-        graded.notes.extend(final_notes(notebook, judged, notes, rebuilt.suspicions))
+        graded.notes.extend(final_notes(notebook, judged, notes, rebuilt.doubts_if_points_lost))
         graded.observed.add(judged.observed)
         graded.notebooks[notebook.name] = NotebookResult(
             file=file,

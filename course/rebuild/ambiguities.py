@@ -53,10 +53,9 @@ def _may_hold_written_answer(
 
     If the student added that cell, `follows` is the last cell of ours before it.
     """
-    is_unchanged_code = submitted.has_intact_checksum
-    if is_unchanged_code or matching.is_released_prose(submitted):
-        return False
-    our_cell = matching.originals.get(submitted)  # None if the student added the cell
+    if submitted.has_intact_checksum or matching.is_released_prose(submitted):
+        return False  # it is our own code or prose, unchanged
+    our_cell = matching.originals.get(submitted)  # what it is a copy of; None for an added cell
     location = our_cell or follows
     is_in_same_exercise = location is not None and location.exercise == blank.exercise
 

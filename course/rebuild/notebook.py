@@ -60,7 +60,7 @@ class Rebuilt:
     steps: list[Step]
     answers: dict[str, Answer]  # by the name of the answer cell
     notes: list[Note]
-    suspicions: list[Note]  # doubts that arise only if the exercise loses points
+    doubts_if_points_lost: list[Note]  # each is dropped if its exercise has full marks
 
 
 def rebuild(handout: Handout, cells: Sequence[SubmittedCell]) -> Rebuilt:
@@ -73,8 +73,8 @@ def rebuild(handout: Handout, cells: Sequence[SubmittedCell]) -> Rebuilt:
         *finder.notes,
         *doubts_about_blank_answers(matching, answers),
     ]
-    suspicions = list(doubts_about_code_answers(matching, answers))
-    rebuilt = Rebuilt(_arrange_steps(matching, answers), answers, notes, suspicions)
+    doubts_if_points_lost = list(doubts_about_code_answers(matching, answers))
+    rebuilt = Rebuilt(_arrange_steps(matching, answers), answers, notes, doubts_if_points_lost)
     return _with_missing_definitions(rebuilt, _discarded_code(matching))
 
 
@@ -148,7 +148,7 @@ def _with_missing_definitions(rebuilt: Rebuilt, discarded_code: list[str]) -> Re
     known_names = set(BUILT_IN)
     steps = []
     notes = list(rebuilt.notes)
-    suspicions = list(rebuilt.suspicions)
+    doubts_if_points_lost = list(rebuilt.doubts_if_points_lost)
     for step in rebuilt.steps:
         if step.runs or step.is_test:  # a test shares the student's names
             known_names.update(bound_names(step.source))
@@ -161,6 +161,6 @@ def _with_missing_definitions(rebuilt: Rebuilt, discarded_code: list[str]) -> Re
             notes.append(Note(kind="repair", text=text, original=definitions))
             if step.cell and step.cell.role is Role.ANSWER:
                 doubt = doubt_note(step.cell, "it uses code from elsewhere.", definitions)
-                suspicions.append(doubt)
+                doubts_if_points_lost.append(doubt)
         steps.append(step)
-    return Rebuilt(steps, rebuilt.answers, notes, suspicions)
+    return Rebuilt(steps, rebuilt.answers, notes, doubts_if_points_lost)

@@ -134,8 +134,8 @@ def test_writing_near_a_blank_answer_goes_to_a_ta(rebuilt, place, change):
     ],
 )
 def test_an_answer_that_rests_on_a_redefined_name_is_suspect(rebuilt, after):
-    assert rebuilt(RIGHT).suspicions == []
-    (note,) = rebuilt(RIGHT, after).suspicions
+    assert rebuilt(RIGHT).doubts_if_points_lost == []
+    (note,) = rebuilt(RIGHT, after).doubts_if_points_lost
     assert note.cell == "mean" and "`np`" in note.text
 
 
