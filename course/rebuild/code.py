@@ -12,7 +12,7 @@ from functools import lru_cache
 from course.model.notebook import Cell
 from course.text.names import bindings
 from course.text.syntax import (
-    REMEMBERED,
+    CACHED_CELLS,
     binding_statements,
     bound_names,
     defined_names,
@@ -28,7 +28,7 @@ FEWEST_WORDS = 4  # for text in a code cell to be taken for a written answer
 SourcesByName = dict[str, list[str]]  # for each name, the texts of the cells that bind it
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=CACHED_CELLS)
 def normalised_lines(source: str) -> tuple[str, ...]:
     """Returns the code's lines in one standard layout, without comments and docstrings.
 

@@ -15,8 +15,8 @@ from course.text.names import DEFINITIONS, bindings, names_never_bound
 
 BUILT_IN = frozenset([*vars(builtins), "get_ipython"])
 LONGEST_CELL = 500_000
-MOST_TRANSFORMED = 2_000_000  # characters read, as IPython reads a cell once for each magic
-REMEMBERED = 4096  # how many cells each cache holds, which is more than a notebook may have
+MOST_CHARACTERS_READ = 2_000_000  # by IPython, which reads a cell once for each magic
+CACHED_CELLS = 4096  # how many cells each cache holds, which is more than a notebook may have
 
 
 def python_tree(text: str) -> ast.Module | None:
@@ -35,7 +35,7 @@ class ParsedCell(NamedTuple):
     lines: list[str]  # the text that the tree's line numbers refer to
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=CACHED_CELLS)
 def parse_cell(source: str) -> ParsedCell:
     """Parses a cell, which may have IPython's magics and shell lines in it."""
     if len(source) > LONGEST_CELL:
@@ -46,7 +46,7 @@ def parse_cell(source: str) -> ParsedCell:
         return ParsedCell(tree, lines)
 
     possible_magics = [line for line in lines if "%" in line or "!" in line or "?" in line]
-    if not possible_magics or len(possible_magics) * len(source) > MOST_TRANSFORMED:
+    if not possible_magics or len(possible_magics) * len(source) > MOST_CHARACTERS_READ:
         return ParsedCell(None, lines)
     from course.text.magics import without_magics  # only the rare cell needs it
 
@@ -74,7 +74,7 @@ def statements(source: str) -> list[ast.stmt]:
     return tree.body if tree else []
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=CACHED_CELLS)
 def nodes_of(source: str) -> tuple[ast.AST, ...]:
     """Returns every node of every statement of a cell."""
     nodes: list[ast.AST] = []
@@ -106,13 +106,13 @@ def final_expression(body: list[ast.stmt], source: str) -> ast.expr | None:
     return last.value
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=CACHED_CELLS)
 def bound_names(source: str) -> frozenset[str]:
     """Returns the names that a cell assigns, imports or defines in the notebook's own scope."""
     return frozenset(bindings(statements(source)))
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=CACHED_CELLS)
 def binding_statements(source: str) -> dict[str, list[ast.stmt]]:
     """Returns, for each of the `bound_names`, the top-level statements that bind it."""
     found: dict[str, list[ast.stmt]] = {}
@@ -127,7 +127,7 @@ def defined_names(source: str) -> set[str]:
     return {node.name for node in statements(source) if isinstance(node, DEFINITIONS)}
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=CACHED_CELLS)
 def needed_names(source: str) -> frozenset[str]:
     """Returns the names that a cell reads and binds nowhere, built-in ones included."""
     return frozenset(names_never_bound(nodes_of(source)))
@@ -151,7 +151,7 @@ def import_targets(node: ast.AST, package: str = "") -> list[str]:
     return [module, *members]
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=CACHED_CELLS)
 def imported_modules(source: str, package: str = "") -> tuple[str, ...]:
     """Returns the `import_targets` of all the code's imports in order, even those in functions."""
     found: list[str] = []
