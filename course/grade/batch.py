@@ -27,14 +27,14 @@ STUDENTS_PER_SYNC = 10
 
 
 class MovedScore(NamedTuple):
-    """A student's automatic points before and after grading."""
+    """Holds a student's automatic points before and after grading."""
 
     old: float
     new: float
 
 
 class Work(NamedTuple):
-    """One version of one student's work."""
+    """Identifies one version of one student's work."""
 
     student: str
     digest: str
@@ -42,7 +42,7 @@ class Work(NamedTuple):
 
 @dataclass
 class GradingSummary:
-    """What one run of the grader did, by student."""
+    """Says what one run of the grader did, by student."""
 
     graded: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)

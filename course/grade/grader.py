@@ -130,9 +130,16 @@ class Grader:
         """Returns all that the course's own code has read so far."""
         return RECORDER.observed()
 
-    def judge(self, rebuilt: Rebuilt, files: Mapping[str, Path], is_ours: bool = False) -> Judged:
-        """Runs and tests a notebook, with a student's `files` in place of the given ones."""
-        return judge_notebook(rebuilt, self.launcher.with_files(files), self.model_files, is_ours)
+    def judge(
+        self, rebuilt: Rebuilt, files: Mapping[str, Path], is_trusted: bool = False
+    ) -> Judged:
+        """Runs and tests a notebook, with a student's `files` in place of the given ones.
+
+        `is_trusted` says that it holds no student's code, so its list of files read is believed.
+        """
+        return judge_notebook(
+            rebuilt, self.launcher.with_files(files), self.model_files, is_trusted
+        )
 
     def attempted_behaviours(
         self, notebook: Notebook, rebuilt: Rebuilt, judged: Judged

@@ -1,7 +1,6 @@
 """Decides which notes on a graded notebook reach the staff, and which of them need a person.
 
-A *doubt* is a note that holds a grade back until a person confirms it. A *repair* only informs. A
-*suspicion* is a doubt that is raised only if its exercise has lost points.
+A *doubt* is a note that holds a grade back until a person confirms it. A *repair* only informs.
 """
 
 from pathlib import Path
@@ -48,9 +47,9 @@ def cost_no_points(cell: Cell | None, tested: set[str], lost_points: set[str]) -
 
 
 def final_notes(
-    notebook: Notebook, judged: Judged, notes: list[Note], suspicions: list[Note]
+    notebook: Notebook, judged: Judged, notes: list[Note], doubts_if_points_lost: list[Note]
 ) -> list[Note]:
-    """Returns the `notes`, and the `suspicions` about exercises that lost points, each once.
+    """Returns the `notes`, and the `doubts_if_points_lost` whose exercises did, each once.
 
     A doubt about code that lost no points needs nobody's time, so it becomes a repair.
     """
@@ -61,7 +60,7 @@ def final_notes(
         tested.add(cells[name].exercise)
         if verdict.falls_short_of(cells[name].points):
             lost_points.add(cells[name].exercise)
-    relevant = [note for note in suspicions if cells[note.cell].exercise in lost_points]
+    relevant = [note for note in doubts_if_points_lost if cells[note.cell].exercise in lost_points]
     distinct = {}
     for note in [*notes, *relevant]:
         note.notebook = notebook.name

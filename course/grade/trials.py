@@ -96,7 +96,7 @@ def is_for_staff(name: str, path: Path) -> bool:
     module = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
     source = path.read_text("utf-8-sig", errors="replace")
     if DECLARING_PACKAGE in imported_modules(source):
-        loading_error = load_to_look(module)
+        loading_error = load_to_look(module)  # `holds_answers` sees only a loaded module
         if loading_error:
             return True
     return holds_answers(module) or "STAFF_ONLY" in bound_names(source)
@@ -108,7 +108,8 @@ class ProvingGrader(Grader):
     def trial(self, handout: Handout, solved: bool) -> Judged:
         """Judges the notebook with the model answers in it if it is `solved`, or else untouched."""
         files = self.model_files if solved else {}
-        judged = self.judge(as_handed_in(handout, solved), files, is_ours=True)
+        judged = self.judge(as_handed_in(handout, solved), files, is_trusted=True)
+        # It ran in another process. What it read there is an input of this worker's results too.
         RECORDER.seen.add(judged.observed)
         return judged
 
@@ -128,6 +129,8 @@ class ProvingGrader(Grader):
                         yield f"{place}: the set-up cell ends with {error.splitlines()[0]}"
                         return
                 elif step.cell and SELF_CHECK in step.cell.tags and any(keys_checked(step.cell)):
+                    # A test does not count among the steps that run. Its visible part, which
+                    # calls the self-check, is run here as a student would run it.
                     output = session.run(Step(step.source, is_code=True))
                     if output.error or "✓ Exercise" not in output.text:
                         said = (output.error or output.text or "nothing").splitlines()[0]

@@ -2,6 +2,9 @@
 
 Neither `ProcessPoolExecutor` nor pebble's pool would do. Once a worker has died half-way through a
 reply, they wait for ever. Nor can they fork the other workers from one that has the libraries.
+
+A worker runs the tests, but never a student's code. For that it asks a *fork server* for a process,
+through a socket that is called its *link*. `course.run` describes that server.
 """
 
 import multiprocessing
@@ -113,7 +116,7 @@ class Worker:
                 forked.kill()
 
     def restart(self) -> None:
-        """Replaces the process by one that has a fork server of its own."""
+        """Replaces the process. Its link ends with it, so the new one starts its own server."""
         self.stop()
         self._connect(None)
         self.start()
@@ -149,6 +152,7 @@ def start_workers(
     with ExitStack() as stack:
         if not links:
             links = stack.enter_context(server_links(jobs))
+        # All the links lead to one server, which reads its setup from the first.
         links[0].send(server_setup(assignment, assignment.limits.confine))
         for spare in links[jobs:]:
             spare.close()
