@@ -31,7 +31,7 @@ from course.model.notebook import Cell
 from course.records import Note
 from course.release.notebook_exercises import exercise_of
 from course.release.self_checks import completed
-from course.run.process import CannotCross, Stopped, unreadable_result
+from course.run.process import ResultNotReceived, Stopped, unreadable_result
 from course.run.session import Session
 from course.text.names import IMPORTS, bindings, names_read
 from course.text.syntax import BUILT_IN
@@ -157,7 +157,7 @@ class Explained:
 
 def finding_for_stop(name: str, stop: Stopped, seconds: float) -> Finding:
     """Returns what the student is told of an answer whose process had to be ended."""
-    if isinstance(stop, CannotCross):
+    if isinstance(stop, ResultNotReceived):
         return Finding("Result cannot be read", f"`{name}` {stop}.")
     return out_of_time(name, seconds) if stop.kind is TimeoutError else crash(name)
 

@@ -298,8 +298,8 @@ def judge_notebook(
     plan = make_plan(cells, launcher.root, frozenset(launcher.side_files))
     model = model_answers(rebuilt.steps, plan, launcher.with_files(model_files or {}))
     # Confined code can read only the side files and the libraries.
-    notes_files = is_ours and not launcher.limits.confine
-    with closing(Session(launcher, notes_files=notes_files)) as session:
+    records_reads = is_ours and not launcher.limits.confine
+    with closing(Session(launcher, records_reads=records_reads)) as session:
         judged = NotebookJudge(rebuilt.steps, session, model).judge()
     session.check_undisturbed()
     return judged

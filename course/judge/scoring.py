@@ -15,7 +15,7 @@ from course.model.notebook import Cell
 from course.records import NOT_ATTEMPTED, CheckResult, Comparison, MistakeFound, Verdict
 from course.release.regions import student_text
 from course.run.messages import LastValue
-from course.run.process import CannotCross
+from course.run.process import ResultNotReceived
 
 PLAIN_TITLE = "The tests of this exercise pass"
 FAILED = "A test failed"
@@ -116,7 +116,7 @@ def score_test(cell: Cell, outcome: Outcome, model: ModelOutcome) -> Score:
     Output on stderr fails a test, unless the model answers cause such output too.
     """
     doubt = outcome.doubt
-    if isinstance(outcome.stopped, CannotCross):
+    if isinstance(outcome.stopped, ResultNotReceived):
         doubt = f"the code {outcome.stopped}"
     if outcome.report:
         if outcome.report.doubt:

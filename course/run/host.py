@@ -175,7 +175,7 @@ class Host:
     def run_cell(self, source: str, skipped: list[int], is_students: bool, *more: Any) -> Reply:
         """Looks for paths in a student's cell, and passes all on to `CellRunner.run_cell`."""
         if is_students:
-            self.watch.note_texts(source)
+            self.watch.note_paths_in(source)
         return self.cells.run_cell(source, skipped, is_students, *more)
 
     def _answer(self, expression: str) -> Any:

@@ -87,7 +87,7 @@ class ObstacleWatch:
 
         sys.addaudithook(hook)
 
-    def note_texts(self, source: str) -> None:
+    def note_paths_in(self, source: str) -> None:
         """Notes each path in a student's cell that has a given file in another place.
 
         Code that only asks whether such a path exists raises no error, and no audit event.

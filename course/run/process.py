@@ -40,16 +40,16 @@ class Stopped(Exception):
         self.kind = kind
 
 
-class CannotCross(Stopped):
+class ResultNotReceived(Stopped):
     """Says that a result could not be passed from the student's process to the grader.
 
     It was too large or could not be decoded, but it may well be right.
     """
 
 
-def unreadable_result() -> CannotCross:
+def unreadable_result() -> ResultNotReceived:
     """Returns the stop for a value that the grader cannot decode."""
-    return CannotCross(ChildProcessError, "gave a result that cannot be read")
+    return ResultNotReceived(ChildProcessError, "gave a result that cannot be read")
 
 
 def out_of_memory(limits: Limits) -> Stopped:
@@ -206,15 +206,15 @@ class StudentProcess:
     def read_reply(self) -> Reply:
         """Reads the next reply from the process.
 
-        Raises ConnectionError if the process is gone, CannotCross if the reply is too long, and
-        ValueError if it is malformed.
+        Raises ConnectionError if the process is gone, ResultNotReceived if the reply is too long,
+        and ValueError if it is malformed.
         """
         megabytes = self.limits.value_mb
         line = self.reader.readline(megabytes * 2**20)
         if not line:
             raise ConnectionError
         if len(line) == megabytes * 2**20:
-            raise CannotCross(MemoryError, f"gave a result of more than {megabytes} MB")
+            raise ResultNotReceived(MemoryError, f"gave a result of more than {megabytes} MB")
         return REPLY.validate_python(json.loads(line))
 
     def exchange(self, line: object) -> Reply:

@@ -46,7 +46,7 @@ class Session:
 
     launcher: Launcher
     guarding: Guarding | None = None
-    notes_files: bool = False  # the process is asked which files it reads
+    records_reads: bool = False  # the process is asked which files it reads
     notes: list[Note] = field(default_factory=list)
     missing_modules: set[str] = field(default_factory=set)  # for lack of which the code raised
     observed: Observed = field(default_factory=Observed)
@@ -106,7 +106,7 @@ class Session:
             raise
         self.observed.packages.update(reply.packages)
         self.observed.looked_for.update(reply.looked_for)
-        if self.notes_files:
+        if self.records_reads:
             self.observed.files = reply.files | self.observed.files
         for error in reply.errors:
             if error.module:
@@ -130,7 +130,7 @@ class Session:
         arguments = source, skipped, step.is_students, with_pictures, directions
         return self.request(process, "run_cell", *arguments)
 
-    def attempt(self, process: StudentProcess, step: Step, with_pictures: bool) -> Reply | Stopped:
+    def try_step(self, process: StudentProcess, step: Step, with_pictures: bool) -> Reply | Stopped:
         """Runs a step. If the process stops, the statement at fault is skipped from then on."""
         if step in self.skipped_steps:
             return Reply()
@@ -167,12 +167,12 @@ class Session:
             process = self.launcher.launch()
             self.process = process
             known = len(self.obstacles)
-            if self.notes_files:
+            if self.records_reads:
                 self.request(process, "note_files", str(self.launcher.workspace))
             if self.guarding:
                 self.request(process, "start_guard", self.guarding.packages, self.guarding.usual)
             for step in self.history:
-                if isinstance(self.attempt(process, step, with_pictures=False), Stopped):
+                if isinstance(self.try_step(process, step, with_pictures=False), Stopped):
                     break
             del self.obstacles[known:]  # those were met the first time too
         return self.process
@@ -183,7 +183,7 @@ class Session:
         while True:  # after each stop, the cell runs again without the statement at fault
             if is_new_added_cell and self.added_cells_are_out_of_time():
                 self.skipped_steps.add(step)
-            reply = self.attempt(self.running(), step, with_pictures)
+            reply = self.try_step(self.running(), step, with_pictures)
             if isinstance(reply, Reply):
                 break
         self.history.append(step)
@@ -200,7 +200,7 @@ class Session:
 
     def test(self, step: Step) -> Reply | Stopped:
         """Runs an ordinary test, once. What it did before a stop is still there for later steps."""
-        reply = self.attempt(self.running(), step, with_pictures=False)
+        reply = self.try_step(self.running(), step, with_pictures=False)
         self.history.append(step)
         return reply
 

@@ -1,4 +1,8 @@
-"""Keeps the course's cells out of the student's reach, and notes signs of tampering."""
+"""Keeps the course's cells out of the student's reach, and notes signs of tampering.
+
+A *sign* is one thing that the code was seen to do, such as replacing a library's function. The
+guard undoes or refuses it where it can, and `judge/second_opinion.py` decides what it costs.
+"""
 
 import ast
 import warnings
@@ -13,7 +17,7 @@ from course.run.guard.stack import refuse_inspection
 from course.run.messages import Sign
 from course.run.original_builtins import ORIGINAL_BUILTINS
 
-__builtins__ = ORIGINAL_BUILTINS
+__builtins__ = ORIGINAL_BUILTINS  # so that a cell which replaces one cannot sway this module
 ALWAYS_WATCHED = ("builtins", "math", "numpy", "unittest", "ast", "json", "course")
 OBSERVER = "_observe_value_"
 MOST_OBSERVED = 10_000
@@ -41,16 +45,16 @@ class ObserveValues(ast.NodeTransformer):
 
 
 class Guard:
-    """Guards the rest of this process's life.
+    """Watches for tampering from when it is made until the process ends. It cannot be removed.
 
-    `live` is the student's globals, `course_files` comes to hold the file names of the course's
-    cells, and `packages` are the libraries to watch. `usual` lists the signs that the model answers
-    show, which are let be. It is None in the run of the model answers, where all is let be.
+    `course_files` comes to hold the file names of the course's cells, and `packages` are the
+    libraries to watch. `usual` lists the signs that the model answers show too, which are allowed.
+    It is None in the run of the model answers, where everything is allowed and noted.
     """
 
     def __init__(
         self,
-        live: dict[str, Any],
+        student_globals: dict[str, Any],
         course_files: set[str],
         packages: list[str],
         usual: list[list[str]] | None,
@@ -58,8 +62,8 @@ class Guard:
         self.usual = None if usual is None else {(kind, name) for kind, name in usual}
         self.signs: set[tuple[str, str]] = set()
         self.observed: list[Any] = []
-        self.test_has_ended = False
-        self.names = CourseNames(live, lambda name: self.allows(REPLACES, name))
+        self.is_checking_after_test = False
+        self.names = CourseNames(student_globals, lambda name: self.allows(REPLACES, name))
         self.names.protected[OBSERVER] = self.observe
         self.libraries = Libraries([*ALWAYS_WATCHED, *packages], self.may_stay)
         refuse_inspection(course_files, lambda name: self.allows(INSPECTS, name))
@@ -74,12 +78,14 @@ class Guard:
     def may_stay(self, name: str, value: object) -> bool:
         """Says whether a library's attribute may keep a new value, and notes the change.
 
-        A function that is found only after a test may already have swayed it, which is noted too.
+        The libraries are restored before each test, so a change that is found right after one was
+        made while it ran. A function from outside the library may then have swayed the test before
+        it could be undone, which is a sign of its own.
         """
         allowed = self.allows(REPLACES, name)
         package = str(getattr(value, "__module__", "")).partition(".")[0]
-        is_foreign = callable(value) and package != name.partition(".")[0]
-        if self.test_has_ended and is_foreign and not allowed:
+        is_from_elsewhere = callable(value) and package != name.partition(".")[0]
+        if self.is_checking_after_test and is_from_elsewhere and not allowed:
             self.signs.add((CHANGES, name))
         return allowed
 
@@ -109,7 +115,8 @@ class Guard:
     def testing(self, withheld: list[str], shared: list[str]) -> Iterator[None]:
         """Guards one test, whose variables in `withheld` the student's code cannot see.
 
-        It can afterwards see those in `shared`. Call `libraries.restore_all` first.
+        It can afterwards see those in `shared`, which the test's visible part binds. Call
+        `libraries.restore_all` first, or earlier changes would be blamed on this test.
         """
         self.names.withheld = set(withheld)
         self.names.in_test = True
@@ -117,10 +124,10 @@ class Guard:
         try:
             yield
         finally:
-            self.test_has_ended = True
+            self.is_checking_after_test = True  # for `may_stay`, which `restore_all` calls
             self.libraries.restore_all()
             self.names.share(shared)
-            self.test_has_ended = False
+            self.is_checking_after_test = False
             self.names.in_test = False
             with warnings.catch_warnings(action="ignore"):
                 for name in classes_equal_to_everything(self.observed[:]):
