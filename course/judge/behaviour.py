@@ -94,25 +94,28 @@ def behaviour_with(cause: list[object], evidence: str, hidden: str = "") -> Beha
     )
 
 
-def ordinary_behaviour(cell: Cell, outcome: Outcome, cause: str, code: str) -> Behaviour:
+def ordinary_behaviour(cell: Cell, outcome: Outcome, error: str, code: str) -> Behaviour:
     """Returns the behaviour in an ordinary test: the line that failed, and the kind of error.
 
-    `cause` says in words what ended the test, and `code` is the student's code that it tested.
+    `error` says in words what ended the test, and `code` is the student's code that it tested.
     """
     if outcome.failure:
         line = outcome.failure.line.strip()
         kind = outcome.failure.kind.__name__
         behaviour = behaviour_with([cell.name, line, kind], f"{kind} at\n  {line}")
     elif outcome.stopped:  # a hang shows nothing of its cause
-        behaviour = behaviour_with([cell.name, code], cause)
+        behaviour = behaviour_with([cell.name, code], error)
     else:
-        behaviour = behaviour_with([cell.source, cause], cause)
+        behaviour = behaviour_with([cell.source, error], error)
     behaviour.why_not_taught = ORDINARY_TEST
     return behaviour
 
 
 def has_text(reading: Any) -> bool:
-    """Says whether there is any text in a reading, its keys and labels included."""
+    """Says whether there is any text in a reading, its keys and labels included.
+
+    Text may be the student's own words, such as their name, which a release must not pass on.
+    """
     return any(isinstance(piece, str | bytes | Record) for piece in pieces_of(reading))
 
 
@@ -196,7 +199,8 @@ class WrongCalls:
         """Returns all that has to be exactly the same in another answer of the same group."""
         calls = self.calls
         cause: list[object] = [inputs_of(self.spec).digest, self.wrong_cases, self.error_names]
-        cause.append(calls.results.is_banned)
+        cause.append(calls.results.is_banned)  # whether it has a library do the work
+        # Right results, errors and None say little, so more has to agree in each of those cases.
         if self.spec.forbids_changes and not self.wrong_cases:
             cause.append([trial.changed for trial in calls.trials])
         error_texts = self.self_check.error_texts if self.self_check else []
@@ -266,6 +270,7 @@ class WrongCalls:
         behaviour.public = text if results else ""
         behaviour.has_text = has_text([self.wrong_outcomes, results and results.outcomes])
         if behaviour.why_not_taught in (USED_MODELS, ONLY_HIDDEN) and behaviour.hidden:
-            # One answer stands for all with its id, and this must not for one that can be taught.
+            # Only one answer is kept as the example of an id. Another with the same hidden results
+            # may be one that can be taught, so this one gets an id of its own.
             behaviour.id = digest([behaviour.id, behaviour.why_not_taught])[:ID_LENGTH]
         return behaviour

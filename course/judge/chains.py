@@ -16,7 +16,7 @@ from course.exercises.remote import CallResult
 from course.exercises.scoring import all_passed
 from course.exercises.trial import names_called
 from course.exercises.wrong_answers import are_same_parts
-from course.judge.declared import DeclaredTest, Tried
+from course.judge.declared import DeclaredTest, TriedCases
 from course.judge.outcome import Outcome
 from course.model.notebook import Cell
 from course.rebuild.notebook import Step
@@ -122,7 +122,9 @@ class Replacement:
         return replace(step, source="\n".join(model_lines + lines)) if is_changed else step
 
 
-def on_its_own_merits(test: DeclaredTest, hidden: Tried, public: Tried, earlier: str) -> Report:
+def on_its_own_merits(
+    test: DeclaredTest, hidden: TriedCases, public: TriedCases, earlier: str
+) -> Report:
     """Returns the report on calls that were made with the model's `earlier` answer."""
     report = hidden.calls.report([score.earned for score in public.calls.scores()])
     if all_passed(report.checks):
@@ -216,7 +218,7 @@ class Chain:
             return Outcome(report=retry.report, used_models=True)
         return own
 
-    def outcome(self, own: Outcome, own_calls: Tried, session: Session) -> Outcome:
+    def outcome(self, own: Outcome, own_calls: TriedCases, session: Session) -> Outcome:
         """Returns the outcome that counts, given the one with the student's own earlier answers.
 
         1. If the earlier answers make no difference, the `own` outcome stands.

@@ -89,7 +89,7 @@ class DeclaredTest:
         except Exception:  # whatever a library makes of a forged reply
             raise unreadable_result() from None
 
-    def try_cases(self, session: Session, spec: Spec) -> "Tried":
+    def try_cases(self, session: Session, spec: Spec) -> "TriedCases":
         """Has the session's process call the answer on each of the spec's cases.
 
         If the process ends or its reply cannot be read, every call counts as having no result.
@@ -102,11 +102,11 @@ class DeclaredTest:
             self.case_requests[key] = trusted_text((how_to_call, spec.cases))
         try:
             results = self._ask(session, "try_cases", self.case_requests[key], CALL_RESULTS)
-            return Tried(Calls.of(spec, results))
+            return TriedCases(Calls.of(spec, results))
         except Stopped as stop:
-            return Tried(Calls.cut_short(spec), stop)
+            return TriedCases(Calls.cut_short(spec), stop)
         except ValueError:  # the reply has the wrong number of calls, or of parts in a result
-            return Tried(Calls.cut_short(spec), unreadable_result())
+            return TriedCases(Calls.cut_short(spec), unreadable_result())
 
     def self_check(
         self, session: Session, cells: tuple[Cell, ...], seconds: float
@@ -132,7 +132,7 @@ class DeclaredTest:
 
 
 @dataclass(frozen=True)
-class Tried:
+class TriedCases:
     """Holds the calls of an answer on a spec's cases."""
 
     calls: Calls
@@ -178,7 +178,7 @@ def _disagree_over_partial_credit(
 
 
 def explain(
-    test: DeclaredTest, hidden: Tried, session: Session, cells: tuple[Cell, ...]
+    test: DeclaredTest, hidden: TriedCases, session: Session, cells: tuple[Cell, ...]
 ) -> Explained:
     """Runs the self-check on an answer that is not clearly right, and adds what it finds.
 

@@ -287,18 +287,18 @@ def judge_notebook(
     rebuilt: Rebuilt,
     launcher: Launcher,
     model_files: Mapping[str, Path] | None = None,
-    is_ours: bool = False,
+    is_trusted: bool = False,
 ) -> Judged:
     """Runs the notebook and its tests. Raises RuntimeError if something else killed a process.
 
     `model_files` are the modules that the model answers run with, in place of the student's own.
-    `is_ours` says that the notebook holds no student's code, so its list of files read is trusted.
+    `is_trusted` says that it holds no student's code, so its list of files read is believed.
     """
     cells = tuple(step.cell for step in rebuilt.steps if step.cell and (step.runs or step.is_test))
     plan = make_plan(cells, launcher.root, frozenset(launcher.side_files))
     model = model_answers(rebuilt.steps, plan, launcher.with_files(model_files or {}))
     # Confined code can read only the side files and the libraries.
-    records_reads = is_ours and not launcher.limits.confine
+    records_reads = is_trusted and not launcher.limits.confine
     with closing(Session(launcher, records_reads=records_reads)) as session:
         judged = NotebookJudge(rebuilt.steps, session, model).judge()
     session.check_undisturbed()

@@ -142,10 +142,10 @@ def add_test(plan: Plan, cell: Cell, model: ModelNames) -> None:
     """Adds what the guard is told before a test runs in the student's process."""
     handed_over = set(arguments_to(cell.source, model.callable))
     withheld = assigned_names(cell.source) - model.assigned - model.needed - handed_over
-    seen = withheld & bound_names(student_text(cell))
-    plan.directions[cell.name] = {"withheld": sorted(withheld), "shared": sorted(seen)}
+    visible = withheld & bound_names(student_text(cell))
+    plan.directions[cell.name] = {"withheld": sorted(withheld), "shared": sorted(visible)}
     plan.withheld |= withheld
-    plan.hidden |= withheld - seen
+    plan.hidden |= withheld - visible
 
 
 @lru_cache(maxsize=64)

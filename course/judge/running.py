@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from course.judge.declared import BrokenDeclaration, DeclaredTest, Tried, declared_test
+from course.judge.declared import BrokenDeclaration, DeclaredTest, TriedCases, declared_test
 from course.judge.in_grader import TestNames, run_in_grader
 from course.judge.in_student import run_in_student
 from course.judge.outcome import Outcome
@@ -34,7 +34,9 @@ class TestRun:
         self.session = session
         self.names = TestNames()
         self.outcomes: dict[str, Outcome] = {}
-        self.unexplained: dict[str, Tried] = {}  # declared exercises that are not clearly right
+        self.unexplained: dict[
+            str, TriedCases
+        ] = {}  # declared exercises that are not clearly right
         self.broken: dict[str, str] = {}  # why a test has no outcome
         self.obstacles: dict[Step, list[Obstacle]] = {}
         seed_random()

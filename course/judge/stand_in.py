@@ -117,15 +117,19 @@ class StudentConnection:
         return stand_in
 
     def _refer(self, value: Any) -> Any:
-        """Returns the number of a student's object, or the name or recipe of a library's."""
+        """Returns what is sent to the student's process for a value that is not plain data.
+
+        A student's object goes by its number. A library's goes by its name, or by how pickle would
+        rebuild it. Any other raises NotPlainData, since the course's own code may hold answers.
+        """
         if isinstance(value, StandIn):
             return value._number
         if isinstance(value, ExtendedCopy):
             return type(value)._original._number
         by_name = ByName()
-        home = getattr(value, "__module__", None) or type(value).__module__
+        module_name = getattr(value, "__module__", None) or type(value).__module__
         try:
-            if is_library(home):  # the course's own code may hold answers
+            if is_library(module_name):
                 return by_name.refer(value)
         except CannotEncode:
             pass
