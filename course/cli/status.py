@@ -98,7 +98,7 @@ def _show_who_needs_a_person(statuses: Sequence[StudentStatus]) -> None:
 
 
 def _has_own_concern(status: StudentStatus) -> bool:
-    """Returns whether staff should know anything about this work but that the tests changed.
+    """Returns whether staff have a concern about this work other than a change of the tests.
 
     Such a change is among the concerns of the whole class, and is told only once.
     """

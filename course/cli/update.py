@@ -121,9 +121,9 @@ def _read_updatable_files(root: Path, baseline: Baseline, lesson: Files) -> File
     """Reads the files that an update may change, and none of the instructor's own data."""
     files = {}
     for name, path in find_files(root).items():
-        is_ours = name in lesson or name in baseline.files
+        is_from_lesson = name in lesson or name in baseline.files
         may_have_imports = path.suffix in (".py", ".ipynb")
-        if is_ours or may_have_imports:
+        if is_from_lesson or may_have_imports:
             files[name] = read_text(path)
     return files
 
