@@ -111,7 +111,8 @@ def collect(
 def _check_outside_submitted(download: Path, submitted: Path) -> None:
     """Raises CourseError if the download holds `submitted/`, or lies in it."""
     download = download.resolve()
-    if submitted.resolve().is_relative_to(download) or download.is_relative_to(submitted):
+    submitted = submitted.resolve()
+    if submitted.is_relative_to(download) or download.is_relative_to(submitted):
         raise CourseError("Name the download itself, and keep it outside submitted/.")
 
 

@@ -95,3 +95,14 @@ def test_a_name_that_begins_with_a_dot_is_not_clutter(tiny, tmp_path, usual, dot
     [student] = [student for student in outcome.changed if "sukarno" in student]
     assert (tiny.course.submitted(student, "tiny") / "sums.ipynb").read_bytes() == SECOND
     assert len(outcome.changed) == 2
+
+
+def test_a_folder_in_submitted_is_no_download_even_if_submitted_is_a_link(tiny, tmp_path):
+    elsewhere = tmp_path / "other-disk"
+    elsewhere.mkdir()
+    submitted = tiny.course.root / "submitted"
+    submitted.symlink_to(elsewhere)
+    collect(tiny, zip_of(tmp_path / "in.zip", {"ana/a.ipynb": FIRST}))
+    with pytest.raises(CourseError, match="outside submitted/"):
+        collect(tiny, submitted / "ana")
+    assert tiny.course.submitters(tiny.name) == ["ana"]
