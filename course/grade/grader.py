@@ -137,9 +137,8 @@ class Grader:
 
         `is_trusted` says that it holds no student's code, so its list of files read is believed.
         """
-        return judge_notebook(
-            rebuilt, self.launcher.with_files(files), self.model_files, is_trusted
-        )
+        launcher = self.launcher.with_files(files)
+        return judge_notebook(rebuilt, launcher, self.model_files, is_trusted)
 
     def attempted_behaviours(
         self, notebook: Notebook, rebuilt: Rebuilt, judged: Judged

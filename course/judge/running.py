@@ -34,9 +34,7 @@ class TestRun:
         self.session = session
         self.names = TestNames()
         self.outcomes: dict[str, Outcome] = {}
-        self.unexplained: dict[
-            str, TriedCases
-        ] = {}  # declared exercises that are not clearly right
+        self.unexplained: dict[str, TriedCases] = {}  # declared exercises not clearly right
         self.broken: dict[str, str] = {}  # why a test has no outcome
         self.obstacles: dict[Step, list[Obstacle]] = {}
         seed_random()

@@ -83,9 +83,9 @@ class CourseNames(dict[str, Any]):
             self.student_globals[name] = value
 
     def __delitem__(self, name: str) -> None:
-        places = (
-            [self.protected] if name in self.unshared else [self.protected, self.student_globals]
-        )
+        places = [self.protected]
+        if name not in self.unshared:
+            places.append(self.student_globals)
         self.unshared.discard(name)
         super().pop(name, None)
         if not any(name in place for place in places):
