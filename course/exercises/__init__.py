@@ -5,6 +5,7 @@ These terms are used throughout the package.
 - The *reference* is the author's right answer. A *case* is one tuple of arguments to call it with.
 - A *reading* is a result in a standard form, in which all valid results look the same. A result has
   one reading for each of its named *parts*. See `reading`.
+- A *reader* is a function of the author's that converts a result before it is compared.
 - A *spec* holds an exercise's cases and the right readings, but no code of the reference. The
   self-check has a public spec, and the grader a hidden one with other cases. See `spec`.
 - A *trial* is one call of a student's answer. An *examination* is its trials on a public spec.

@@ -2,7 +2,7 @@
 
 Both are *readings*, the standard form that `reading` gives to a result. Throughout, `theirs` is the
 student's, and `place` is how a student would index their result to reach the values at hand.
-`find_difference`, `readings_agree` and `parts_agree` are the ways in.
+`find_difference`, `readings_agree` and `parts_agree` are the entry points.
 """
 
 from collections.abc import Iterable, Iterator, Sequence

@@ -106,7 +106,8 @@ def explain_wrong_answer(exam: Examination) -> Finding:
 def causes(exam: Examination) -> list[Finding | None]:
     """Returns what the evidence shows, most important first. An entry is None if it shows nothing.
 
-    Code that never runs leads only if the result seems to lack it, and nothing says more.
+    A finding about code that never runs comes first only if the result seems to lack what that code
+    would do, and no other finding says more.
     """
     missed = unreached.missed_code(exam)
     remark = replace(missed, name="") if missed else None

@@ -1,4 +1,4 @@
-"""The `Exercise` that authors use, in a module or in the notebook itself. Staff only."""
+"""Defines the `Exercise` that authors use, in a module or in the notebook itself. Staff only."""
 
 import inspect
 import sys
@@ -9,8 +9,8 @@ from typing import Any
 from course.exercises.declaration import Check, DeclarationError, Family, Mistake, PastedAnswer
 from course.exercises.edits import Edit
 from course.exercises.grading import RecordedExercise
+from course.exercises.placement import Placement, current_placement
 from course.exercises.preview import show_after_cell
-from course.exercises.setting import Setting, current_setting
 
 NOT_GIVEN: Any = object()
 POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
@@ -32,7 +32,7 @@ def as_arguments(inputs: Any, takes_one: bool) -> list[tuple]:
 
 
 def drawn_arguments(family: Family, takes_one: bool, rng: Any) -> list[tuple]:
-    """Draws from a family whose inputs may be lone arguments."""
+    """Calls the author's function that draws inputs, and returns each input as a tuple."""
     return as_arguments(family(rng), takes_one)
 
 
@@ -73,9 +73,9 @@ def checks_for(
     return checks
 
 
-def ways_among(edits: Sequence[Any], name: str, reference: Any) -> list[Edit]:
-    """Returns the ways of making the mistake `name` that several calls such as `edit` gave."""
-    if not all(isinstance(ways, list) for ways in edits):
+def flattened_edits(edits: Sequence[Any], name: str, reference: Any) -> list[Edit]:
+    """Returns as one list the edits that calls such as `edit` gave for the mistake `name`."""
+    if not all(isinstance(from_one_call, list) for from_one_call in edits):
         raise DeclarationError(
             f"After its advice, the mistake '{name}' takes only edits, such as `edit('+', '-')`. "
             "Give anything else by name, as in `earns=0.5`."
@@ -85,13 +85,13 @@ def ways_among(edits: Sequence[Any], name: str, reference: Any) -> list[Edit]:
             f"The mistake '{name}' is an edit, and in a notebook only a function can be edited. "
             "Paste a wrong class below it, or give a wrong `value`."
         )
-    return [way for ways in edits for way in ways]
+    return [edit for from_one_call in edits for edit in from_one_call]
 
 
 class Exercise(RecordedExercise):
-    """A function, class or variable for students to write."""
+    """Declares a function, class or variable for students to write."""
 
-    setting: Setting | None = None  # where it stands, if it is declared in a notebook
+    placement: Placement | None = None  # where it stands, if it is declared in a notebook
 
     def _ipython_display_(self) -> None:
         """Shows nothing when it is a cell's value, since its preview follows."""
@@ -112,29 +112,29 @@ class Exercise(RecordedExercise):
         fields of a `Declaration`.
         """
         notebook = sys._getframe(1).f_globals
-        setting = current_setting()
-        if setting.name not in notebook:
-            raise DeclarationError(f"`{setting.name}` is not defined. Run its answer cell first.")
-        reference = notebook[setting.name]
+        placement = current_placement()
+        if placement.name not in notebook:
+            raise DeclarationError(f"`{placement.name}` is not defined. Run its answer cell first.")
+        reference = notebook[placement.name]
         is_code = inspect.isroutine(reference) or inspect.isclass(reference)
         is_called = is_code or inputs is not None or "call" in options
         if is_called and not (callable(reference) or "call" in options):
-            raise DeclarationError(f"`{setting.name}` is a variable, so it takes no `inputs`.")
+            raise DeclarationError(f"`{placement.name}` is a variable, so it takes no `inputs`.")
         checks = checks_for(reference, inputs, options, is_variable=not is_called)
-        usual: dict[str, Any] = {"key": setting.key, "reread": setting.heading, "returns": ""}
+        usual: dict[str, Any] = {"key": placement.key, "reread": placement.heading, "returns": ""}
         exercise = cls(
             reference=reference,
-            name=setting.name,
-            variable=None if is_called and callable(reference) else setting.name,
+            name=placement.name,
+            variable=None if is_called and callable(reference) else placement.name,
             checks=checks,
             hints=[hints] if isinstance(hints, str) else list(hints),
             mistakes=list(options.pop("mistakes", ())),
             **usual | options,
         )
-        exercise.setting = setting
-        setting.declared.append(exercise)
-        if setting.is_in_jupyter:
-            show_after_cell(exercise, setting)
+        exercise.placement = placement
+        placement.declared.append(exercise)
+        if placement.is_in_jupyter:
+            show_after_cell(exercise, placement)
         return exercise
 
     def mistake(
@@ -151,7 +151,7 @@ class Exercise(RecordedExercise):
         mistake = Mistake(name, advice, **options)
         self.mistakes = [*self.mistakes, mistake]
         if edits:
-            mistake.made_by = ways_among(edits, name, self.reference)
+            mistake.made_by = flattened_edits(edits, name, self.reference)
             return None
         if value is not NOT_GIVEN:
             mistake.made_by = PastedAnswer(value)

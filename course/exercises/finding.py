@@ -23,7 +23,7 @@ class Finding:
     """Tells a student of a mistake. One with an empty `name` is only a remark on what was seen."""
 
     name: str  # the headline
-    advice: str  # prose, in which backticks mark code and blank lines part paragraphs
+    advice: str  # prose, in which backticks mark code and blank lines separate paragraphs
     reread: str = ""  # the heading of the notebook's section on this
     line: str = ""  # quotes the student's code
     evidence: str = ""  # preformatted text, such as an input and its result

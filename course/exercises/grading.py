@@ -30,7 +30,7 @@ from course.exercises.wrong_answers import wrong_answer_made
 # An answer that is only just inside the tolerance on one set of inputs may be just outside it on
 # another. Within this factor of the tolerance, either way, the self-check's verdict stands.
 BORDERLINE = 4
-MOST_SPARE_READINGS = 30
+MOST_TRIMMED_READINGS = 30
 CUT_SHORT = "cut short"
 
 
@@ -114,14 +114,14 @@ class Calls:
         """
         trials = []
         for case, call in zip(spec.cases, results.calls, strict=True):
-            spare = call.spare[:MOST_SPARE_READINGS]
-            readings = spare if call.parts is None else [call.parts, *spare]
+            trimmed = call.trimmed[:MOST_TRIMMED_READINGS]
+            readings = trimmed if call.parts is None else [call.parts, *trimmed]
             if any(len(parts) != len(spec.calling.parts) for parts in readings):
                 raise ValueError("the wrong number of parts")
             trial = Trial(
                 case,
                 parts=call.parts,
-                spare=spare,
+                trimmed=trimmed,
                 changed=call.changed,
                 error_name=call.error_name,
             )

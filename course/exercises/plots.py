@@ -1,7 +1,7 @@
 """Takes from a Matplotlib Axes what a reader sees in it, in whatever order that was drawn.
 
-`plot_fields` is the way in, and `comparing_plots` compares what it gives. Matplotlib and pandas are
-taken from `sys.modules`, since whatever drew the plot has loaded them.
+`plot_fields` is the entry point, and `comparing_plots` compares what it gives. Matplotlib and
+pandas are taken from `sys.modules`, since whatever drew the plot has loaded them.
 """
 
 import re

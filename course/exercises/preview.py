@@ -8,9 +8,9 @@ from course.exercises.edits import Edit, edited
 from course.exercises.grading import RecordedExercise
 from course.exercises.judgement import message_for
 from course.exercises.output import GREEN, GREY, ORANGE, Output, box, paragraph, stacked
+from course.exercises.placement import Placement
 from course.exercises.proving import CheckedAnswer, problems_of
 from course.exercises.selfcheck import SelfCheck, display
-from course.exercises.setting import Setting
 from course.exercises.wording import counted
 
 check = SelfCheck({})
@@ -22,9 +22,9 @@ def as_sentence(text: str) -> Output:
     return paragraph(text[0].upper() + text[1:])
 
 
-def preview_of(exercise: RecordedExercise, setting: Setting) -> Output:
+def preview_of(exercise: RecordedExercise, placement: Placement) -> Output:
     """Returns what the release would say of the exercise, and the message for each mistake."""
-    spec = exercise.spec.worth(setting.points)
+    spec = exercise.spec.worth(placement.points)
     check.add(spec)
     problems = list(problems_of(exercise))
     remarks = [problem.text for problem in problems] + exercise.recording.notices
@@ -48,7 +48,7 @@ def preview_of(exercise: RecordedExercise, setting: Setting) -> Output:
     return stacked(shown)
 
 
-def show_after_cell(exercise: RecordedExercise, setting: Setting) -> None:
+def show_after_cell(exercise: RecordedExercise, placement: Placement) -> None:
     """Shows the preview once the running cell has ended, and so has added all its mistakes."""
     events = sys.modules["IPython"].get_ipython().events
 
@@ -57,9 +57,9 @@ def show_after_cell(exercise: RecordedExercise, setting: Setting) -> None:
         if not result.success:
             return
         try:
-            display(preview_of(exercise, setting))
+            display(preview_of(exercise, placement))
         except Exception as error:  # it has run the author's own functions
-            headline = f"The exercise on `{setting.name}` cannot be released yet"
+            headline = f"The exercise on `{placement.name}` cannot be released yet"
             display(box(ORANGE, headline, [paragraph(in_authors_words(error))]))
 
     events.register("post_run_cell", show)

@@ -54,7 +54,7 @@ def always_raises(error: BaseException | None) -> str:
 
 
 def same_as_rival(rival: str) -> str:
-    """Completes a sentence about a wrong answer that no input tells from another."""
+    """Completes a sentence about a wrong answer that gives the same results as another one."""
     return (
         f"gives the same results as '{rival}', so neither can be named. Add an input that tells "
         "them apart, or delete one."

@@ -36,7 +36,7 @@ from course.exercises.spec import Calling, Parts
 PLOT = "plot"
 DEEPEST = 60
 MOST_ITEMS = 1_000_000
-MOST_SPARE_VALUES = 2
+MOST_EXTRA_VALUES = 2
 USUAL_TYPES: dict[type, type] = {np.longdouble: float, np.clongdouble: complex}
 LARGEST_WHOLE_FLOAT = 10**13  # a larger whole number would not stay exact beside a float
 
@@ -383,7 +383,7 @@ def readings_without_extra_values(result: Any, arguments: tuple, calling: Callin
         return []
     wanted = 1 if calling.reader else len(calling.parts)
     extra = len(result) - wanted
-    if not 0 <= extra <= MOST_SPARE_VALUES:
+    if not 0 <= extra <= MOST_EXTRA_VALUES:
         return []
     if extra == 0 and wanted > 1:  # whereas a single value in a tuple still has to be unwrapped
         return []

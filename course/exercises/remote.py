@@ -25,7 +25,7 @@ class CallResult:
     """Holds what one call gave. The fields are those of a `Trial` that may leave the process."""
 
     parts: Parts | None = None
-    spare: list[Parts] = field(default_factory=list)
+    trimmed: list[Parts] = field(default_factory=list)
     changed: list[int] = field(default_factory=list)
     error_name: str = ""
 
@@ -77,7 +77,7 @@ def try_cases(
         trials = runner.run_all(cases)
     calls = []
     for trial in trials:
-        calls.append(CallResult(trial.parts, trial.spare, trial.changed, trial.error_name))
+        calls.append(CallResult(trial.parts, trial.trimmed, trial.changed, trial.error_name))
         if error := trial.error or trial.reading_error:
             errors.append(error)
     is_banned = bool(banned_name_used(answer, calling.banned))

@@ -1,8 +1,9 @@
 """Counts the points that an answer's calls earn, for the self-check and the grader alike.
 
-A *trial* is the record of one call, and *outcomes* are the results of all of them. The *spec* has
-the inputs, or *cases*, with their right results and the checks that they belong to. A result that
-is right but for a `FormFault` earns half. `score_trials` is the way in.
+A *trial* is the record of one call, and *outcomes* are the results of all of them. A result has one
+or more *parts*, such as the values of a tuple. The *spec* has the inputs, or *cases*, with their
+right results and the checks that they belong to. `theirs` is always the student's. A result that is
+right but for a `FormFault` earns half. `score_trials` is the entry point.
 """
 
 from collections.abc import Iterator
@@ -33,12 +34,12 @@ EXACTLY = Tolerance(1e-12, 0, exact=0)
 
 @dataclass
 class CheckScore:
-    """Holds the points of one check. `skipped_because` is a sentence, or empty if it counted."""
+    """Holds the points of one check."""
 
     title: str
     earned: float
     points: float
-    skipped_because: str = ""
+    skipped_because: str = ""  # a sentence, if the check's own outcome did not decide its points
     halved_because: str = ""  # a sentence, if the check holds but earns only half
 
 
@@ -79,7 +80,7 @@ def without_extra_axes(
 ) -> CorrectedResults:
     """Removes surplus axes of length 1, and notes that fault for each case that has no other."""
     corrected = CorrectedResults(list(outcomes), list(faults))
-    if spec.calling.reader:  # then the shapes are the reader's, and not the student's
+    if spec.calling.reader:  # the author's function has converted the result, and set its shapes
         return corrected
     for case, parts in enumerate(outcomes):
         if parts is None:
@@ -94,12 +95,16 @@ def without_extra_axes(
 
 
 def without_extra_values(trials: list[Trial], choice: int, spec: Spec) -> CorrectedResults:
-    """Drops the extra values of each result that has some. `choice` says which ones to keep."""
+    """Drops the extra values of each result that has some.
+
+    It is not known which of the values are the extra ones. `Trial.trimmed` lists each possibility,
+    and `choice` is a position in that list.
+    """
     outcomes: Outcomes = []
     faults: list[FormFault | None] = []
     for trial in trials:
-        if choice < len(trial.spare):
-            outcomes.append(trial.spare[choice])
+        if choice < len(trial.trimmed):
+            outcomes.append(trial.trimmed[choice])
             faults.append(FormFault.EXTRA_VALUES)
         else:
             outcomes.append(trial.parts)
@@ -112,7 +117,7 @@ def form_corrections(trials: list[Trial], spec: Spec) -> Iterator[CorrectedResul
     outcomes = [trial.parts for trial in trials]
     yield without_extra_axes(outcomes, [None] * len(trials), spec)
 
-    choices = max((len(trial.spare) for trial in trials), default=0)
+    choices = max((len(trial.trimmed) for trial in trials), default=0)
     for choice in range(choices):
         yield without_extra_values(trials, choice, spec)
 
@@ -137,7 +142,11 @@ def acts_as_starter(outcomes: Outcomes, spec: Spec) -> bool:
 
 
 def reading_for_author(reading: Any) -> Any:
-    """Returns a reading as a check's `holds` gets it, with tables and objects made real again."""
+    """Returns a result in the types that the author's function `check.holds` expects.
+
+    A *reading* is a result as plain data. Its tables become pandas objects again, and its records
+    become objects with attributes.
+    """
     if isinstance(reading, Record):
         return SimpleNamespace(**reading_for_author(reading.fields))
     if isinstance(reading, list):
@@ -163,7 +172,11 @@ def property_of(check: CheckSpec, results: list[Parts]) -> object:
 
 
 def passes_check(check: CheckSpec, outcomes: Outcomes, spec: Spec, tolerance: Tolerance) -> bool:
-    """Says whether the results for a check's cases are right, or have the property it asks for."""
+    """Says whether the results for a check's cases are right, or have the property it asks for.
+
+    A property is the author's function `check.holds`. It has to give True, or else a number that
+    agrees with `check.measure`, which is what it gave for the right results.
+    """
     pairs = [(outcomes[case], spec.right[case]) for case in check.cases]
     if not check.holds:
         return all(parts_agree(theirs, right, tolerance, check.parts) for theirs, right in pairs)
@@ -223,7 +236,7 @@ def scaled_to_share(scores: list[CheckScore], share: float) -> list[CheckScore]:
             new_points = score.earned + lost * (wanted - earned) / lost_by_all
         else:
             new_points = score.earned * wanted / earned
-        # A cross would say that the check has failed.
+        # Without a note, a check that lacks points is shown with ✗, which only suits a failed one.
         has_failed = not score.skipped_because and not score.earned
         note = "" if has_failed or new_points == score.points else SET_BY_MISTAKE
         adjusted.append(CheckScore(score.title, new_points, score.points, skipped_because=note))
@@ -246,8 +259,10 @@ def score_trials(
 ) -> list[CheckScore]:
     """Returns the points of each check, under the correction of form that earns the most.
 
-    The `trials` are for the first of the spec's cases. `is_banned` says that the answer has a
-    library do the work, and `leeway` multiplies the tolerance.
+    There is a trial for each of the spec's cases in order, but those that count for no points may
+    be left off the end. `is_banned` says that the answer has a library do the work, and `leeway`
+    multiplies the tolerance. If the answer behaves like a wrong one for which the author has set a
+    share of the points, it earns that share.
     """
     outcomes = [trial.parts for trial in trials]
     if reason := reason_for_no_points(outcomes, spec, is_banned):
@@ -270,7 +285,10 @@ def score_trials(
 
 
 def doubts_about_check(check: CheckSpec, outcomes: Outcomes, spec: Spec) -> set[ResultDoubt | None]:
-    """Returns why each of a failed check's results need not be wrong, and None for any that is."""
+    """Returns the reasons why the results that failed a check might be right after all.
+
+    The set includes None if one of the results is certainly wrong.
+    """
     doubts: set[ResultDoubt | None] = set()
     for case in check.cases:
         theirs = outcomes[case]
@@ -291,7 +309,8 @@ def doubt_about_scores(
     trials: list[Trial], scores: list[CheckScore], spec: Spec
 ) -> ResultDoubt | None:
     """Returns why a check that earned nothing may deserve its points. Only a person can tell."""
-    if spec.wrong_answers and wrong_answers_like(trials, spec):  # the author has settled it
+    # An answer that behaves like one of the author's wrong answers is certainly wrong.
+    if spec.wrong_answers and wrong_answers_like(trials, spec):
         return None
     outcomes = [trial.parts for trial in trials]
     for check, score in zip(spec.checks, scores, strict=True):
@@ -299,5 +318,5 @@ def doubt_about_scores(
             continue
         doubts = doubts_about_check(check, outcomes, spec)
         if None not in doubts and doubts:
-            return min(filter(None, doubts))
+            return min(filter(None, doubts))  # any would do, but every run must give the same
     return None

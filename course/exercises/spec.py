@@ -48,7 +48,10 @@ class Tolerance:
 
 @dataclass
 class Calling:
-    """Says how an answer is called and its result read. Only this goes with the hidden inputs."""
+    """Says how an answer is called and how its result is read.
+
+    It is the only part of a spec that a student's process gets along with the hidden inputs.
+    """
 
     name: str  # of the answer
     parts: list[str]  # the names of the values in its result
@@ -72,7 +75,7 @@ class CheckSpec:
     parts: list[int] | None = None
     holds: Callable[..., Any] | None = None
     measure: float | None = None  # what `holds` gives for the right results, if a number
-    follows: bool = False
+    follows: bool = False  # it counts only if an earlier check has earned points
 
 
 @dataclass
@@ -133,7 +136,7 @@ class Spec:
     reread: str  # the heading of the notebook's section on this
     tolerance: Tolerance
     cases: list[tuple]  # the arguments of each call
-    checked: int  # the cases after these only help to explain a wrong answer
+    checked: int  # how many cases count for points; those after them only explain a wrong answer
     right: list[Parts]  # the right result for each case
     checks: list[CheckSpec]
     starter: Outcomes = field(default_factory=list)  # what the untouched cell gives, if it runs
@@ -142,7 +145,7 @@ class Spec:
     forbids_changes: bool = False  # to the arguments
     needed: list[int] = field(default_factory=list)  # the arguments that the right answer reads
     mistakes: list[MistakeSpec] = field(default_factory=list)
-    ways: VariantResults | None = None
+    ways: VariantResults | None = None  # what each variant of the `mistakes` gives
     wrong_answers: list[WrongAnswer] = field(default_factory=list)
     watch: list[str] = field(default_factory=list)
     picture: Callable[..., Any] | None = None
@@ -165,7 +168,7 @@ class Spec:
         return round(sum(check.points for check in self.checks), 6)
 
     def worth(self, points: float) -> "Spec":
-        """Returns the spec with its checks sharing these points, unless there are none."""
+        """Returns the spec with its checks scaled to these points in all. With 0, none changes."""
         scale = points / self.points if points and self.points else 1
         checks = [replace(check, points=check.points * scale) for check in self.checks]
         return replace(self, checks=checks)
@@ -173,7 +176,11 @@ class Spec:
 
 @dataclass(frozen=True)
 class StoredSpec:
-    """Holds a spec as text. That may name a function of the notebook, so it is decoded late."""
+    """Holds a spec as text, which is decoded only when it is first needed.
+
+    The text may name a function of the notebook that has not been defined when the set-up cell
+    runs.
+    """
 
     name: str
     position: int

@@ -1,8 +1,8 @@
 """Works out how an exercise's results are compared, from the right results. Staff only.
 
-`comparison_rules_for` is the way in. It sets the margins for numbers and the rule on order. Where
-the author has left something open, it also writes a *notice*, which the release shows to them. A
-*residue* is what rounding leaves of a number that should be zero: see `rounding`.
+`comparison_rules_for` is the entry point. It sets the margins for numbers and the rule on order.
+Where the author has left something open, it also writes a *notice*, which the release shows to
+them. A *residue* is what rounding leaves of a number that should be zero: see `rounding`.
 """
 
 import itertools

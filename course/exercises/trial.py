@@ -1,6 +1,7 @@
 """Calls a student's answer, survives whatever it does, and records what happened.
 
-The record of one call is a *trial*. `running` is the way in, for the self-check and the grader.
+The record of one call is a *trial*. `running` is the entry point, for the self-check and the
+grader.
 """
 
 import contextlib
@@ -32,7 +33,8 @@ class Trial:
     arguments: tuple
     result: Any = None
     parts: Parts | None = None  # the result in standard form, or None if it cannot be read
-    spare: list[Parts] = field(default_factory=list)  # the same without any extra values
+    # If the result has extra values, this has its parts for each choice of the values to keep.
+    trimmed: list[Parts] = field(default_factory=list)
     error: BaseException | None = None
     error_name: str = ""  # of its class, which is all that the grader is told of it
     reading_error: Exception | None = None  # why the result cannot be read
@@ -123,7 +125,7 @@ class Runner:
         return trial
 
     def run_all(self, cases: Sequence[tuple]) -> list[Trial]:
-        """Returns a trial for each tuple of arguments. A hang stands for all those after it too."""
+        """Returns a trial for each tuple of arguments. After a hang, the rest get its error."""
         trials: list[Trial] = []
         for arguments in cases:
             if trials and trials[-1].stopped:
@@ -145,7 +147,9 @@ class Runner:
         except Exception as error:
             trial.reading_error = error
         if trial.parts is None or not self.calling.reader:
-            trial.spare = readings_without_extra_values(trial.result, trial.arguments, self.calling)
+            trial.trimmed = readings_without_extra_values(
+                trial.result, trial.arguments, self.calling
+            )
 
 
 @contextlib.contextmanager

@@ -2,7 +2,7 @@
 
 A *variant* is one edit or function that makes a declared mistake, or two such edits together. Each
 is run as a *solver* on the inputs, or *cases*, of a spec. Only the `fingerprints` of its results
-are kept. `with_mistakes` is the way in.
+are kept. `with_mistakes` is the entry point.
 """
 
 import contextlib

@@ -25,9 +25,9 @@ from course.encoding import NOTEBOOK, ByName, CannotEncode, Encoder
 from course.exercises import Exercise, check
 from course.exercises.clock import Clock, OutOfTime
 from course.exercises.declaration import DeclarationError, in_authors_words
+from course.exercises.placement import Placement, declaring_at
 from course.exercises.proving import Problem, problems_of
 from course.exercises.quiet import ignore, replaced, silence
-from course.exercises.setting import Setting, standing_in
 from course.exercises.spec import Spec
 from course.model.declared_cells import hidden_line_numbers
 from course.model.errors import CourseError
@@ -176,10 +176,10 @@ class NotebookRun:
             self.earlier_error = f" Before it, cell '{cell.name}' raised {in_authors_words(error)}"
         self.public_names.update(bindings([statement]))
 
-    def _run_hidden(self, statement: ast.stmt, cell: Cell, setting: Setting) -> None:
+    def _run_hidden(self, statement: ast.stmt, cell: Cell, placement: Placement) -> None:
         """Runs a statement of the hidden tests. What it rebinds is no longer public."""
         before = dict(self.namespace)
-        with standing_in(setting):
+        with declaring_at(placement):
             _execute(statement, cell, self.namespace)
         for name, value in before.items():
             if self.namespace.get(name) is not value:
@@ -187,18 +187,18 @@ class NotebookRun:
 
     def _run_declaration(self, test: Cell) -> None:
         """Runs a test cell that calls `Exercise.here`, and records its exercise."""
-        setting = Setting.of(test)
+        placement = Placement.of(test)
         hidden_lines = hidden_line_numbers(test)
         for statement in statements(test.source):
             if statement.lineno in hidden_lines:
-                self._run_hidden(statement, test, setting)
+                self._run_hidden(statement, test, placement)
             else:
                 self._run_public(statement, test)
-        if len(setting.declared) != 1:
+        if len(placement.declared) != 1:
             raise DeclarationError("`Exercise.here` has to be called once.")
-        exercise: Exercise = setting.declared[0]
+        exercise: Exercise = placement.declared[0]
         if not exercise.starter:
-            exercise.starter = self._starter_value(test, setting.name)
+            exercise.starter = self._starter_value(test, placement.name)
         # Later cells may change what the reference reads, so everything is recorded now.
         self._require_public_code([exercise.spec, exercise.hidden_with_mistakes])
         check.add(exercise.spec)

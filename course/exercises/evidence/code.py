@@ -1,7 +1,7 @@
 """Finds the faults that can be read off the code of a wrong answer.
 
 Each *finding* that is told to the student is a fact about that code. `faults` and `remarks` are the
-ways in. Their `exam` is the record of the answer's run on the self-check's inputs, or *cases*.
+entry points. Their `exam` is the record of the answer's run on the self-check's inputs, or *cases*.
 """
 
 import ast

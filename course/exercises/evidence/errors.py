@@ -1,7 +1,7 @@
 """Explains an exception in a student's terms, with the values of the variables involved.
 
 The *failing step* is the smallest piece of the student's own code in which the exception arose.
-`direct_cause` and `explain_error` are the ways in, and give a *finding* to tell the student.
+`direct_cause` and `explain_error` are the entry points, and give a *finding* to tell the student.
 """
 
 import ast

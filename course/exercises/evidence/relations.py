@@ -2,7 +2,7 @@
 
 This needs nothing from the exercise's author. The `spec` has the inputs, or *cases*, with their
 right results, and *outcomes* are the student's results for those. A result has one value for each
-of its named *parts*. `relation_finding` is the way in, and gives what the student is told.
+of its named *parts*. `relation_finding` is the entry point, and gives what the student is told.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence

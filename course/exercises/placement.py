@@ -1,6 +1,6 @@
-"""Tells `Exercise.here` where in its notebook it stands. Staff only.
+"""Tells `Exercise.here` its *placement*: its answer, heading and points. Staff only.
 
-A release says so itself. In Jupyter, the cell that is running is looked up in the saved notebook.
+A release supplies them. In Jupyter, the cell that is running is looked up in the saved notebook.
 """
 
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class Setting:
+class Placement:
     """Holds what a notebook says about the exercise that one of its test cells declares."""
 
     name: str  # of the answer
@@ -28,27 +28,27 @@ class Setting:
     declared: list[Any] = field(default_factory=list)  # `Exercise.here` adds each exercise to it
 
     @classmethod
-    def of(cls, cell: "Cell") -> "Setting":
-        """Returns the setting of a test cell that declares an exercise."""
+    def of(cls, cell: "Cell") -> "Placement":
+        """Returns the placement of a test cell that declares an exercise."""
         assert cell.declares
         return cls(cell.declares.name, cell.declares.key, cell.declares.heading, cell.points)
 
 
-open_settings: list[Setting] = []
+open_placements: list[Placement] = []
 
 
 @contextmanager
-def standing_in(setting: Setting) -> Iterator[None]:
-    """Makes `Exercise.here` mean this setting for the length of a `with` block."""
-    open_settings.append(setting)
+def declaring_at(placement: Placement) -> Iterator[None]:
+    """Makes `Exercise.here` use this placement for the length of a `with` block."""
+    open_placements.append(placement)
     try:
         yield
     finally:
-        open_settings.pop()
+        open_placements.pop()
 
 
-def saved_setting(source: str, cell_id: str | None) -> Setting | None:
-    """Returns the setting of the running cell, if a notebook in this folder has been saved with it.
+def saved_placement(source: str, cell_id: str | None) -> Placement | None:
+    """Returns the running cell's placement, if a saved notebook in this folder has the cell.
 
     Jupyter tells a cell's id, which still holds while its text is being changed.
     """
@@ -62,22 +62,22 @@ def saved_setting(source: str, cell_id: str | None) -> Setting | None:
             for cell in with_exercises_found(read_source(path)).cells:
                 is_running = cell.id == cell_id or cell.source.strip() == source.strip()
                 if cell.declares and is_running:
-                    return Setting.of(cell)
+                    return Placement.of(cell)
     return None
 
 
-def setting_in_jupyter(shell: Any) -> Setting:
-    """Returns the running cell's setting. A new cell belongs to the answer that was run last."""
+def placement_in_jupyter(shell: Any) -> Placement:
+    """Returns the running cell's placement. A new cell belongs to the answer that was run last."""
     from course.model.declared_cells import answer_name, named_answer
     from course.model.errors import CourseError
     from course.model.regions import SOLUTION
 
     *earlier_cells, source = shell.history_manager.input_hist_raw
     request = getattr(shell, "parent_header", {})
-    setting = saved_setting(source, request.get("metadata", {}).get("cellId"))
+    placement = saved_placement(source, request.get("metadata", {}).get("cellId"))
     name = named_answer(source)
     # If the cell has not been saved, or names another answer since, its heading is not known.
-    if setting is None or name not in (None, setting.name):
+    if placement is None or name not in (None, placement.name):
         answers = [text for text in earlier_cells if f"BEGIN {SOLUTION}" in text]
         if not (name or answers):
             raise DeclarationError("Run the answer cell, save the notebook, and run this again.")
@@ -85,16 +85,16 @@ def setting_in_jupyter(shell: Any) -> Setting:
             name = name or answer_name(answers[-1])
         except CourseError as error:
             raise DeclarationError(str(error)) from None
-        setting = Setting(name, key=name, heading="", points=1)
-    setting.is_in_jupyter = True
-    return setting
+        placement = Placement(name, key=name, heading="", points=1)
+    placement.is_in_jupyter = True
+    return placement
 
 
-def current_setting() -> Setting:
-    """Returns the place of the code that is running. Raises DeclarationError outside a notebook."""
-    if open_settings:
-        return open_settings[-1]
+def current_placement() -> Placement:
+    """Returns the running code's placement. Raises DeclarationError outside a notebook."""
+    if open_placements:
+        return open_placements[-1]
     shell = running_shell()
     if not shell:
         raise DeclarationError("`Exercise.here` works only in a notebook's test cell.")
-    return setting_in_jupyter(shell)
+    return placement_in_jupyter(shell)
