@@ -19,5 +19,5 @@ def keep_notebook_quick() -> None:
     if in_notebook():
         # On small data more threads gain nothing, and on a shared server they slow everyone down.
         threadpool_limits(1)
-        # Or the garbage collector would now and then stall a slider, to search the libraries.
+        # Otherwise the garbage collector would now and then stall a slider to search the libraries.
         gc.freeze()

@@ -73,9 +73,9 @@ class Picture:
             panels += _as_img_element(tile, alt, style)
         legend = ""
         for label, tile in self.legend.items():
-            sample = _as_img_element(tile, alt="", style="vertical-align: middle")
+            handle = _as_img_element(tile, alt="", style="vertical-align: middle")
             legend += '<span style="margin: 0 0.6em 0.4em; white-space: nowrap">'
-            legend += f"{sample} {html.escape(label)}</span>"
+            legend += f"{handle} {html.escape(label)}</span>"
         width = PIXELS_PER_POINT * sum(tile.width for tile in self.panels)
         return (
             f'<div style="background-color: white; color: #222; max-width: {width:.0f}px">'
@@ -85,7 +85,8 @@ class Picture:
     def _for_site(self) -> str:
         """Returns the panels and the legend, for the site's style sheet to lay out.
 
-        An explorer stores each line once, so the line breaks part what changes from what does not.
+        The site holds a picture for each position of a slider, and `Explorer.frames` stores a line
+        of HTML that they share only once. So what changes between pictures gets lines of its own.
         """
         panels = "\n".join(_as_svg_element(tile) for tile in self.panels)
         legend = ""

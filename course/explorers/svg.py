@@ -68,8 +68,8 @@ class PanelFigure(Figure):
         super().__init__(figsize=(width, height), dpi=POINTS_PER_INCH)
         self.columns = columns
         self.foot = foot
-        # This keeps what need not be made again: the SVG of each `EmptyAxes`, the tiles of each
-        # legend, and the legends themselves, which the lesson's `legend_below` stores by labels.
+        # This cache outlasts `wipe`. It maps an `EmptyAxes` to its SVG, and a legend to its tiles.
+        # `legend_below` in helpers/style.py also uses it, to map a tuple of labels to their legend.
         self.drawn: dict[object, Any] = {}
 
     def wipe(self) -> None:
@@ -188,17 +188,18 @@ def panel_tiles(figure: Figure) -> list[Tile]:
 
 
 def legend_tiles(figure: Figure) -> dict[str, Tile]:
-    """Returns the sample of each entry in the legend under the panels, by its label."""
+    """Returns, by label, the line or marker that each entry of the panels' legend shows."""
     if not isinstance(figure, PanelFigure) or not figure.legends:
         return {}
     legend = figure.legends[0]
     if legend not in figure.drawn:
-        # Until a legend is laid out, each sample lies in the figure's bottom left corner.
+        # Until a legend is laid out, each handle lies in the figure's bottom left corner. The
+        # numbers below give a box around it there, in points.
         top = figure.get_figheight() * POINTS_PER_INCH - 11.5
         tiles = {}
-        for label, sample in zip(legend.get_texts(), legend.legend_handles, strict=True):
-            if sample:
-                shapes = _draw_shapes(figure, [sample])
+        for label, handle in zip(legend.get_texts(), legend.legend_handles, strict=True):
+            if handle:
+                shapes = _draw_shapes(figure, [handle])
                 tiles[label.get_text()] = Tile(x=-2, y=top, width=24, height=16, shapes=shapes)
         figure.drawn[legend] = tiles
     return figure.drawn[legend]
