@@ -17,7 +17,7 @@ from course.rebuild.notebook import Rebuilt, Step, rebuild
 from course.release.audit import audit
 from course.release.handout import Handout, pack_of
 from course.release.notebook_exercises import exercise_of
-from course.release.pack import DECLARING_PACKAGE, load_to_look
+from course.release.pack import DECLARING_PACKAGE, try_import
 from course.release.proof import Mistakes, Proof, ReleasedCode, code_as_released, outline_of
 from course.release.self_checks import keys_checked
 from course.run.session import Session
@@ -96,7 +96,7 @@ def is_for_staff(name: str, path: Path) -> bool:
     module = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
     source = path.read_text("utf-8-sig", errors="replace")
     if DECLARING_PACKAGE in imported_modules(source):
-        loading_error = load_to_look(module)
+        loading_error = try_import(module)
         if loading_error:
             return True
     return holds_answers(module) or "STAFF_ONLY" in bound_names(source)

@@ -30,7 +30,7 @@ from course.model.files import valid_text
 from course.model.notebook import Cell
 from course.records import Note
 from course.release.notebook_exercises import exercise_of
-from course.release.self_checks import completed
+from course.release.self_checks import with_notebook_facts
 from course.run.process import CannotCross, Stopped, unreadable_result
 from course.run.session import Session
 from course.text.names import IMPORTS, bindings, names_read
@@ -116,7 +116,7 @@ class DeclaredTest:
         Raises Stopped if the student's code prevents that.
         """
         if seconds not in self.self_check_requests:
-            spec_as_released = completed(self.exercise.spec, self.cell, cells, seconds)
+            spec_as_released = with_notebook_facts(self.exercise.spec, self.cell, cells, seconds)
             self.self_check_requests[seconds] = trusted_text(spec_as_released)
         request = self.self_check_requests[seconds]
         result = self._ask(session, "self_check", request, SELF_CHECK_RESULT)

@@ -39,7 +39,7 @@ from course.text.names import bindings
 from course.text.syntax import bound_names, statements
 
 SECONDS_A_CELL = 600
-# Not the seed of students' processes, so that an answer which rests on chance fails the proof.
+# Not the seed of students' processes, so that a model answer which rests on chance is caught.
 SEED = 1
 WHERE_TO_DEFINE_IT = (
     "The self-check runs in the student's notebook, so a function or class that it needs has to be "

@@ -1,4 +1,8 @@
-"""Makes the files of `release/<assignment>/`, and writes them there."""
+"""Makes the files of `release/<assignment>/`, and writes them there.
+
+A `Handout` holds a source notebook with the text that students get of each cell. Below, `cell` is
+our record of a source cell, and `raw` is that cell's JSON, which is changed into the released one.
+"""
 
 import logging
 import shutil
@@ -51,7 +55,8 @@ def _drop_unused_attachments(raw: NotebookNode) -> None:
 def _set_cell_ids(notebook: NotebookNode, cells: Sequence[Cell]) -> None:
     """Gives each cell an id of its own, or none if the notebook's format is too old for ids.
 
-    A header may be in another format than its notebook, and nbformat would make up ids at random.
+    The cells of nbgrader's header notebook, which go in front, may be of another format. nbformat
+    would make up their ids at random.
     """
     has_ids = notebook.get("nbformat_minor", 0) >= FIRST_MINOR_WITH_IDS
     taken = set()
@@ -120,7 +125,7 @@ def write_release(assignment: Assignment, files: dict[str, bytes]) -> Path | Non
     Whatever else was there may be somebody's work, such as Jupyter's copy of a solved notebook. It
     is moved to a new folder among the backups, which is returned.
     """
-    record_prose(assignment)
+    record_prose(assignment)  # it may have to read the old release, so it comes first
     folder = assignment.course.release(assignment.name)
     for name, content in files.items():
         write_atomically(folder / name, content)

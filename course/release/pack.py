@@ -1,7 +1,11 @@
 """Works out a `Pack`: the modules that a set-up cell carries to students, and the text of each.
 
-A *public* module goes in whole. A *staff-only* one sets `STAFF_ONLY` or holds an answer. Students
-get only the values that the set-up cell imports from it, and never its code.
+The *set-up cell* of a released notebook has a zip of modules in its text, so that the notebook
+needs no other file. A *public* module goes in whole. A *staff-only* one sets `STAFF_ONLY` or holds
+an *answer*, which here is the author's right or wrong answer to an exercise. Students get only the
+values that the set-up cell imports from it, and never its code.
+
+`RECORDER` lists the files on which a release depends, so that a change to one outdates the cache.
 """
 
 import ast
@@ -25,7 +29,7 @@ from course.model.notebook import SELF_CHECK, Cell, Notebook
 from course.model.recorder import RECORDER
 from course.release.data_module import data_module, stored_self_checks
 from course.release.notebook_exercises import exercise_of
-from course.release.self_checks import cell_that_checks, completed, completed_all
+from course.release.self_checks import cell_that_checks, checked_specs, with_notebook_facts
 from course.release.teaching import can_recognise, with_named_mistakes
 from course.text.syntax import bound_names, import_targets, imported_modules, nodes_of
 
@@ -46,7 +50,7 @@ def _require_python(source: str) -> None:
 
 def _read_source(module: Module) -> str:
     """Returns the module's text. Raises CourseError if Python could not import it."""
-    RECORDER.note_file(module.path)  # it may be packed, and never run in this process
+    RECORDER.note_file(module.path)  # the release depends on it even if it is never imported
     try:
         source = importlib.util.decode_source(module.path.read_bytes())
         _require_python(source)
@@ -71,7 +75,7 @@ def _docstring_line_numbers(source: str) -> set[int]:
 
 @cache
 def _without_commentary(source: str) -> str:
-    """Returns the code without docstrings, comment lines and empty lines: a quarter of its bulk."""
+    """Returns the code without docstrings, comment lines and empty lines, to save space."""
     docstring_lines = _docstring_line_numbers(source)
     kept = []
     for number, line in enumerate(source.split("\n"), start=1):
@@ -84,7 +88,7 @@ def _without_commentary(source: str) -> str:
 def _is_staff_only(root: Path, name: str) -> bool:
     """Says whether the module, or a package above it, sets `STAFF_ONLY` or holds an answer.
 
-    An answer is seen only in a module that has been loaded.
+    An answer is found among a module's objects, and so only once the module has been imported.
     """
     for candidate in with_parents(name):
         module = own_module(root, candidate)
@@ -101,8 +105,11 @@ def _is_staff_only(root: Path, name: str) -> bool:
     return False
 
 
-def load_to_look(name: str) -> str:
-    """Imports a module, so that any answer in it is seen. Returns the error's text, or else ""."""
+def try_import(name: str) -> str:
+    """Imports a module, and returns the text of any error, or else "".
+
+    After that, `holds_answers` can tell whether the module has an answer in it.
+    """
     try:
         importlib.import_module(name)
     except (Exception, SystemExit) as error:  # the author's modules may raise anything
@@ -121,12 +128,12 @@ def load_declarations(assignment: Assignment) -> None:
         for cell in notebook.cells:
             if SELF_CHECK in cell.tags:
                 for name in imported_modules(cell.source):
-                    load_to_look(name)
+                    try_import(name)
     for module in imported_files(assignment):
         if DECLARING_PACKAGE in module.imports():
-            error = load_to_look(module.name)
+            error = try_import(module.name)
             if error:
-                modules_with_answers.add(module.name)  # what cannot be looked into does not go out
+                modules_with_answers.add(module.name)  # it may hold one, so it stays with staff
 
 
 @dataclass
@@ -141,7 +148,7 @@ class Pack:
     # The methods fill these in.
     files: dict[str, str] = field(default_factory=dict)  # by path inside the pack
     specs: list[Spec] = field(default_factory=list)  # of the self-checks
-    taught: set[str] = field(default_factory=set)  # the ids of the named mistakes that went in
+    taught: set[str] = field(default_factory=set)  # ids of named mistakes that self-checks got
     public_modules: set[str] = field(default_factory=set)
     names_without_file: set[str] = field(default_factory=set)  # such as libraries and functions
     staff_values: dict[str, dict[str, object]] = field(default_factory=dict)  # by module and name
@@ -162,7 +169,7 @@ class Pack:
         for cell in notebook.cells:
             if cell.declares:
                 spec = self._add_named_mistakes(exercise_of(cell).exercise.spec, cell)
-                specs.append(completed(spec, cell, notebook.cells, self.seconds))
+                specs.append(with_notebook_facts(spec, cell, notebook.cells, self.seconds))
         if not specs:
             return
         self.specs += specs
@@ -182,7 +189,7 @@ class Pack:
 
         faults = []
         for name in sorted(self.public_modules):
-            error = load_to_look(name)
+            error = try_import(name)
             if error:
                 faults.append(f"The set-up cell carries `{name}`, which cannot be loaded: {error}")
         for name in sorted(self.public_modules):
@@ -227,13 +234,18 @@ class Pack:
         self._add_public_modules(stand_in.imports, importer=f"What students get of `{module.name}`")
 
     def _as_released(self, value: object) -> object:
-        """Returns a value as students get it. Only a dict of self-checks, by key, is changed."""
+        """Returns a value as students get it.
+
+        Only a dict that maps exercises' keys to their specs is changed. It keeps those that the
+        notebooks check, and each gets its facts from the notebook and the mistakes that TAs have
+        named.
+        """
         if not isinstance(value, dict) or not value:
             return value
         if not all(isinstance(item, Spec) for item in value.values()):
             return value
         self.specs += value.values()
-        specs = completed_all(value, self.cells, self.seconds)
+        specs = checked_specs(value, self.cells, self.seconds)
         for key, spec in specs.items():
             test = cell_that_checks(key, self.cells)
             if test:

@@ -72,7 +72,7 @@ def _untouched_answer(name: str, cells: Sequence[Cell]) -> str:
     return ""
 
 
-def completed(spec: Spec, cell: Cell, cells: Sequence[Cell], seconds: float) -> Spec:
+def with_notebook_facts(spec: Spec, cell: Cell, cells: Sequence[Cell], seconds: float) -> Spec:
     """Returns the spec with a time limit, its `cell`'s points, and the released code above that."""
     above = cells[: cells.index(cell)]
     code_cells_above = [other for other in above if other.is_code]
@@ -85,15 +85,17 @@ def completed(spec: Spec, cell: Cell, cells: Sequence[Cell], seconds: float) -> 
     )
 
 
-def completed_all(specs: dict[str, Spec], cells: Sequence[Cell], seconds: float) -> dict[str, Spec]:
-    """Returns those of the specs that these cells check, `completed` and in the cells' order."""
+def checked_specs(specs: dict[str, Spec], cells: Sequence[Cell], seconds: float) -> dict[str, Spec]:
+    """Returns the specs that these cells check, in that order, each `with_notebook_facts`."""
     cells_by_key = {}
     for key in specs:
         cell = cell_that_checks(key, cells)
         if cell:
             cells_by_key[key] = cell
     in_order = sorted(cells_by_key, key=lambda key: cells.index(cells_by_key[key]))
-    return {key: completed(specs[key], cells_by_key[key], cells, seconds) for key in in_order}
+    return {
+        key: with_notebook_facts(specs[key], cells_by_key[key], cells, seconds) for key in in_order
+    }
 
 
 def stated_points_fault(test: Cell, cells: Sequence[Cell]) -> str:

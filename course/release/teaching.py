@@ -1,4 +1,7 @@
-"""Adds the mistakes that TAs have named while marking to the self-checks of the next release."""
+"""Adds the mistakes that TAs have named while marking to the self-checks of the next release.
+
+A mistake that a self-check has been given in this way is said to be *taught* to it.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

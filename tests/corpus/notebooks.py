@@ -26,7 +26,7 @@ from course.model.assignment import Assignment
 from course.model.folder import Course
 from course.model.notebook import Cell
 from course.release.notebook_exercises import exercise_of
-from course.release.self_checks import completed_all
+from course.release.self_checks import checked_specs
 
 SOURCE = Path(__file__).parents[2] / "source"
 
@@ -69,7 +69,7 @@ class Task:
         assignment = Assignment.load(Course(SOURCE.parent), self.notebook.parent.name)
         cells = [cell for notebook in assignment.notebooks for cell in notebook.cells]
         key = self.exercise.key
-        return completed_all({key: self.exercise.spec}, cells, 10)[key]
+        return checked_specs({key: self.exercise.spec}, cells, 10)[key]
 
     def limited(self, spec, seconds):
         return replace(spec, calling=replace(spec.calling, seconds=seconds))
