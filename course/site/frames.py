@@ -28,7 +28,7 @@ class Caption(NamedTuple):
 
 
 def with_own_ids(html: str, prefix: str) -> str:
-    """Returns the HTML with a prefix on each SVG id.
+    """Returns the HTML with a prefix on each SVG id, so that no other picture has the same ids.
 
     A browser does not draw a shape that shares its id with one in a hidden picture.
     """

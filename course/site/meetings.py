@@ -46,7 +46,7 @@ class Slide:
 
 @dataclass
 class Meeting:
-    """Holds one deck of slides."""
+    """Holds the slides of one class meeting."""
 
     number: int
     title: Markup

@@ -70,11 +70,11 @@ def _assets(lessons: list[Lesson]) -> dict[str, str]:
 
 
 def _pages(lessons: list[Lesson], meetings: list[Meeting], site: SiteSettings) -> dict[str, str]:
-    """Returns the front page, each lesson's page and each meeting's two, by path in the site."""
+    """Returns the front page, the lessons' pages and two for each meeting, by path in the site."""
     pages: dict[str, str] = {}
 
     def add_page(path: str, template: str, **values: object) -> None:
-        top = "../" * path.count("/")  # the way from the page to the top of the site
+        top = "../" * path.count("/")  # the relative path to the top of the site
         pages[path] = render(template, top=top, site=site, meetings=meetings, **values)
 
     add_page("index.html", "front.html", lessons=lessons, cover=_find_cover(lessons))

@@ -1,4 +1,8 @@
-"""Makes the staff's key to an assignment's concept questions."""
+"""Makes the staff's answer key to an assignment's concept questions.
+
+A *concept question* is an ungraded multiple-choice question. Each option is a *fold*, or
+`<details>` element, which a student opens to read the reply.
+"""
 
 import re
 from dataclasses import dataclass, field
