@@ -20,8 +20,8 @@ from course.model.assignment import Assignment
 from course.model.folder import Course
 from course.model.reads import Surroundings
 from course.model.recorder import Observed
-from course.review.answers import ClassAnswers, pile_around, response_id, version_of
-from course.review.saving import MarkForm, case_version, item_version, save_item, save_mark
+from course.review.answers import ClassAnswers, answer_id_for, answers_marked_with, version_of
+from course.review.saving import MarkForm, item_version, save_item, save_mark, submission_version
 from course.store.gradebook import open_gradebook, update
 from course.store.record import ClassRecord, student_statuses
 from tests.courses import MEAN, RIGHT, SQUARE, graded, hand_in, make_course, tiny_cells, write
@@ -129,7 +129,7 @@ def mark_of(assignment, student, cell="why"):
 
 def answer_id(student, cell="why"):
     """What stands for the student's answer in the marking page's addresses."""
-    return response_id(student, ("sums", cell))
+    return answer_id_for(student, ("sums", cell))
 
 
 def in_formgrader(assignment, student, cell="why"):
@@ -159,7 +159,7 @@ def open_answer(assignment, student, cell="why", alone=False):
     """
     answers, wanted = answers_of(assignment), answer_id(student, cell)
     question, items = answers.record.questions["sums", cell], items_of(assignment, cell)
-    version = version_of(pile_around(answers.responses(question), wanted, alone))
+    version = version_of(answers_marked_with(answers.answers_to(question), wanted, alone))
 
     def save(score=None, comment="", missed=None):
         seen = [] if missed is None else [item.id for item in items]
@@ -203,7 +203,7 @@ def with_mark_scheme(assignment, scheme=RUBRIC):
 def open_submission(assignment, student):
     """Looks at a student now, and gives a function that applies one of `decisions` later."""
     [status] = student_statuses(assignment, [student])
-    version = case_version(status)
+    version = submission_version(status)
 
     def settle(decision):
         decision(ClassRecord(assignment), student, version, "sums")

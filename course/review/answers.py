@@ -59,7 +59,7 @@ NO_TEXT = CellText("", "")
 
 
 @cache
-def response_id(student: str, key: CellKey) -> str:
+def answer_id_for(student: str, key: CellKey) -> str:
     """Returns the id that stands for a student's answer in addresses, and hides who wrote it."""
     return digest([student, key])[:16]
 
@@ -107,7 +107,7 @@ class ClassAnswers:
             self._cache[status.student] = cached
         return cached.texts
 
-    def responses(self, question: Question) -> list[StudentAnswer]:
+    def answers_to(self, question: Question) -> list[StudentAnswer]:
         """Returns everyone's answer, in order of id, which differs from question to question."""
         answers = []
         for stored in self.record.students.values():
@@ -131,7 +131,7 @@ class ClassAnswers:
         comment_key = question.commented or key
         run = status.last_run
         return StudentAnswer(
-            id=response_id(status.student, key),
+            id=answer_id_for(status.student, key),
             student=status.student,
             score=sheet.scores[key],
             comment=sheet.comments.get(comment_key, ""),
@@ -150,7 +150,9 @@ def find_answer(answers: list[StudentAnswer], answer_id: str) -> StudentAnswer |
     return None
 
 
-def pile_around(answers: list[StudentAnswer], answer_id: str, alone: bool) -> IdenticalAnswers:
+def answers_marked_with(
+    answers: list[StudentAnswer], answer_id: str, alone: bool
+) -> IdenticalAnswers:
     """Returns the answer with this id and, unless `alone`, all that are identical to it.
 
     The list is empty if there is no such answer.

@@ -102,7 +102,10 @@ class FormValues:
 
 
 def is_unmarked_blank(cell_score: CellScore) -> bool:
-    """Returns whether only the grader has scored an answer. A written one is then blank, with 0."""
+    """Returns whether a written answer is blank, and no TA has marked it.
+
+    The grader scores a written answer only if it is blank, so an automatic score shows that.
+    """
     return cell_score.auto is not None and cell_score.manual is None
 
 
@@ -121,7 +124,10 @@ def initially_missed_items(
 
 
 def initial_score_text(cell_score: CellScore, items: Sequence[MarkingItem]) -> str:
-    """Returns the text of the score field, which is empty while the score follows the items."""
+    """Returns the text that the score field starts with, which is the answer's present score.
+
+    It is empty if there is none, or if a TA has marked by ticking items and typed no score.
+    """
     score = cell_score.without_mark if cell_score.manual is None else cell_score.manual
     if score is None:
         return ""

@@ -31,7 +31,7 @@ def text_similarities(texts: tuple[str, ...]) -> NDArray[np.float32]:
 
 
 def training_examples(answers: Sequence[StudentAnswer], last: StudentAnswer) -> list[StudentAnswer]:
-    """Returns `last`, and other answers that were marked as it was: by rubric items, or without."""
+    """Returns `last` and other marked answers. All were marked by rubric items, or none was."""
     others = []
     for answer in answers:
         is_marked = answer.score.manual is not None and answer.score.score is not None

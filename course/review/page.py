@@ -13,7 +13,7 @@ from course.model.assignment import Assignment
 from course.model.digests import digest
 from course.model.errors import CourseError
 from course.model.policy import DeadlinePolicy
-from course.review.answers import ClassAnswers, response_id
+from course.review.answers import ClassAnswers, answer_id_for
 from course.review.marking_order import MarkingOrder
 from course.review.saving import EditConflict, item_version
 from course.store.record import ClassRecord
@@ -128,7 +128,7 @@ class ReviewPage(JupyterHandler):
             groups_url=groups_url,
             submission_url=submission_url,
             student_alias=student_alias,
-            answer_id_of=response_id,
+            answer_id_of=answer_id_for,
             version_of_item=item_version,
             **values,
         )

@@ -18,8 +18,8 @@ from course.review import saving
 from course.review.answers import (
     IdenticalAnswers,
     StudentAnswer,
+    answers_marked_with,
     find_answer,
-    pile_around,
     reusable_comments,
     sets_of_identical_answers,
     version_of,
@@ -102,7 +102,7 @@ class QuestionPage(ReviewPage):
 
     def next_answer_id(self, question: Question, previous_id: str) -> str:
         """Returns the id of the answer to show after the previous one, or "" if none is left."""
-        answers = self.state.class_answers.responses(question)
+        answers = self.state.class_answers.answers_to(question)
         distinct = [identical[0] for identical in sets_of_identical_answers(answers)]
         unmarked = [answer for answer in distinct if answer.score.score is None]
         if unmarked:
@@ -167,10 +167,10 @@ class QuestionPage(ReviewPage):
         class_answers = self.state.class_answers
 
         # The students to be shown are read again, because their files may have been edited by hand.
-        shown = pile_around(class_answers.responses(question), navigation.answer, alone)
+        shown = answers_marked_with(class_answers.answers_to(question), navigation.answer, alone)
         self.record.read([answer.student for answer in shown])
-        answers = class_answers.responses(question)
-        shown = pile_around(answers, navigation.answer, alone)
+        answers = class_answers.answers_to(question)
+        shown = answers_marked_with(answers, navigation.answer, alone)
 
         if navigation.answer and not shown:
             if navigation.after and not problem:

@@ -3,6 +3,10 @@
 Several TAs can mark at once, and grading can go on meanwhile. So each page sends back a `version`,
 which is a digest of what it showed. A save checks, inside its transaction, that the same digest
 still holds, and otherwise raises `EditConflict` and stores nothing.
+
+`record.deciding(students)` is that transaction, with None for the whole class. It gives a list of
+`rows`, and stores whatever is appended to it. A status's `sheet` has the student's scores, comments
+and flags. A mark `is_free` if its score was typed in, and does not follow from the rubric's items.
 """
 
 from collections.abc import Collection, Sequence
@@ -16,7 +20,7 @@ from course.model.marks import CellScore, Mark, Question
 from course.model.notebook import Cell, CellKey
 from course.model.rubric import MarkingItem, RubricItem, has_same_criterion, score_for
 from course.model.status import StudentStatus
-from course.review.answers import ClassAnswers, pile_around, version_of
+from course.review.answers import ClassAnswers, answers_marked_with, version_of
 from course.store.decisions import comment_row, flag_row, mark_row, rubric_row
 from course.store.record import ClassRecord
 
@@ -72,7 +76,12 @@ def mark_from_form(form: MarkForm, cell: Cell, items: Sequence[MarkingItem]) -> 
 
 
 def mark_to_store(mark: Mark, current: CellScore) -> Mark:
-    """Returns the form's mark, completed with one answer's automatic score and extra credit."""
+    """Returns the form's mark, completed with one answer's automatic score and extra credit.
+
+    `current.auto` is the grader's score. `current.without_mark` is the same, unless a TA has set
+    the points for all who make this mistake. The mark keeps one of them as `automatic`, so that a
+    later regrade can be seen to have changed it.
+    """
     score = mark.score
     if score == current.without_mark and not mark.seen:
         score = None  # that overrides nothing, so the answer's score must follow a later regrade
@@ -94,17 +103,17 @@ def save_mark(
     Returns the students whose answers those are. Raises EditConflict.
     """
     record = class_answers.record
-    answers = pile_around(class_answers.responses(question), answer_id, alone)
+    answers = answers_marked_with(class_answers.answers_to(question), answer_id, alone)
     with record.deciding([answer.student for answer in answers]) as rows:
         # The transaction has read these students again, so their answers may now be different.
-        answers = pile_around(class_answers.responses(question), answer_id, alone)
+        answers = answers_marked_with(class_answers.answers_to(question), answer_id, alone)
         if not answers or version_of(answers) != version:
             raise EditConflict(
                 "This answer was marked by someone else, or regraded, while you had it open."
             )
         items = record.rules.rubrics.get(question.key, ())
         form_mark = mark_from_form(form, question.cell, items)
-        comment_key = question.commented
+        comment_key = question.commented  # a comment on a test is kept with its answer cell
 
         for answer in answers:
             student = answer.student
@@ -194,7 +203,8 @@ def save_item(
         scores_before = scores_by_student(record, question.key)
         items = {stored.id: stored for stored in record.rules.rubrics[question.key]}
         if item is None:
-            if _unchanged_item(items, item_id, version).as_written:
+            is_in_source = bool(_unchanged_item(items, item_id, version).as_written)
+            if is_in_source:
                 raise CourseError("That item is in the source notebook. Delete it there.")
             del items[item_id]
         elif item_id:
@@ -222,7 +232,7 @@ def save_item(
 # A student's work as a whole
 
 
-def case_version(status: StudentStatus) -> str:
+def submission_version(status: StudentStatus) -> str:
     """Returns a digest of a student's answers, scores and flags, by which a save sees a change."""
     sheet = status.sheet
     return digest([sheet.answers, sheet.scores, sheet.flag_reasons, sorted(sheet.flagged)])
@@ -231,7 +241,7 @@ def case_version(status: StudentStatus) -> str:
 def _unchanged_status(record: ClassRecord, student: str, version: str) -> StudentStatus:
     """Returns the student's status. Raises EditConflict unless it is as the page showed it."""
     stored = record.students.get(student)
-    if stored is None or case_version(stored.status) != version:
+    if stored is None or submission_version(stored.status) != version:
         raise EditConflict(
             "This submission changed while you had it open. Look again, then decide."
         )
@@ -290,5 +300,6 @@ def set_time(record: ClassRecord, student: str, typed: str) -> None:
         status = record.students[student].status
         if status.counted is None or not status.lateness.undecided:
             raise CourseError(NOT_POSSIBLE)
-        folder.set_time(status.counted.version.timed, time)
+        attempt_whose_time_counts = status.counted.version.timed
+        folder.set_time(attempt_whose_time_counts, time)
         record.sync([student])

@@ -77,7 +77,7 @@ class SubmissionPage(ReviewPage):
             "submission.html",
             problem,
             status=status,
-            version=saving.case_version(status),
+            version=saving.submission_version(status),
             can_be_zeroed=saving.can_be_zeroed,
             timezone=self.record.policy.timezone,
         )

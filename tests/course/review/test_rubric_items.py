@@ -14,7 +14,7 @@ from course.model.errors import CourseError
 from course.model.folder import Course
 from course.model.marks import CellScore, Mark
 from course.model.rubric import RubricItem, rubric_of
-from course.review.answers import pile_around
+from course.review.answers import answers_marked_with
 from course.review.marking_order import MarkingOrder
 from course.review.overview_page import student_matches_query
 from course.review.replaced import earlier_forms
@@ -175,7 +175,7 @@ def test_a_score_that_is_confirmed_in_the_formgrader_keeps_its_items(tiny, chang
 def test_what_the_formgrader_replaces_stays_on_record_with_its_own_answer(tiny):
     def earlier():
         answers, question = answers_of(tiny), question_of(tiny)
-        pile = pile_around(answers.responses(question), answer_id("ada"), alone=True)
+        pile = answers_marked_with(answers.answers_to(question), answer_id("ada"), alone=True)
         forms = earlier_forms(answers.record, question, pile)
         return [(form.score, len(form.missed), form.comment) for form in forms]
 
@@ -253,7 +253,7 @@ def test_the_class_report_ranks_missed_items_with_mistakes(tiny):
 
 
 def test_the_next_answer_is_the_most_alike_that_nobody_has_open(tiny):
-    responses = answers_of(tiny).responses(question_of(tiny))[:6]
+    responses = answers_of(tiny).answers_to(question_of(tiny))[:6]
     texts = ["Signs cancel out.", "It is an area.", "Both signs cancel.", "", "The signs.", "Area."]
     responses = [one._replace(text=text) for one, text in zip(responses, texts, strict=True)]
     order = MarkingOrder()
@@ -263,7 +263,7 @@ def test_the_next_answer_is_the_most_alike_that_nobody_has_open(tiny):
 
 
 def test_earlier_marks_say_which_words_make_answers_alike(tiny):
-    responses = answers_of(tiny).responses(question_of(tiny))[:6]
+    responses = answers_of(tiny).answers_to(question_of(tiny))[:6]
     texts = ["As I see it, signs", "As I see it, area", "Area", "Signs"]
     texts += ["As I see it, an area", "Because of signs"]
     responses = [one._replace(text=text) for one, text in zip(responses, texts, strict=True)]
