@@ -72,7 +72,7 @@ def save_report(assignment: Assignment, student: str, page: str, uses_exchange: 
 
 def current_result(status: StudentStatus) -> Result:
     """Returns the grader's result, or an empty one if the work or the tests have changed since."""
-    if status.run is None:
+    if status.run is None:  # `status.result` would still give that of an outdated run
         return EMPTY_RESULT
     return status.result or EMPTY_RESULT
 
@@ -80,7 +80,10 @@ def current_result(status: StudentStatus) -> Result:
 def exercises_to_show(
     assignment: Assignment, status: StudentStatus, result: Result
 ) -> list[ExerciseWork]:
-    """Returns the student's work by exercise, or nothing if there are no current scores."""
+    """Returns the student's work by exercise, or nothing if there are no current scores.
+
+    A student can have a grade although nothing was graded, as when a TA gave 0 for missing work.
+    """
     has_current_scores = status.run is not None and bool(status.sheet.scores)
     if status.grade is None and not has_current_scores:
         return []
