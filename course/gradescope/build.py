@@ -39,7 +39,10 @@ def tested_points(assignment: Assignment) -> float:
 
 
 def limits_within(assignment: Assignment, container_mb: int, confine: bool) -> Limits:
-    """Returns the course's limits, with no more memory than a container of this size can spare."""
+    """Returns the course's limits, with no more memory than a container of this size can spare.
+
+    `confine` says whether student code is to run in our sandbox there.
+    """
     limits = assignment.course.grading
     memory_mb = min(limits.memory_mb, container_mb - GRADER_MB)
     return limits.model_copy(update={"memory_mb": memory_mb, "confine": confine})
@@ -63,6 +66,8 @@ def read_assignment_files(assignment: Assignment) -> dict[str, bytes]:
     """
     root = assignment.course.root
     source_folder = assignment.course.source(assignment.name)
+    # The course files are the header, the footer and the AUTOTEST templates. The side files are the
+    # data and modules next to the notebooks.
     paths = [root / CONFIG_FILE, *assignment.course_files]
     paths += [notebook.path for notebook in assignment.notebooks]
     paths += [source_folder / name for name in assignment.side_files]
@@ -149,15 +154,15 @@ def build_autograder(
     if not tested_points(assignment):
         raise CourseError(f"'{assignment.name}' has no test cell with points, so nothing to grade.")
 
-    course_files = course_folder_files(assignment, limits)
-    with TemporaryDirectory() as trial_folder:
-        for name, content in course_files.items():
-            write_atomically(Path(trial_folder, name), content)
-        check_folder_can_grade(Path(trial_folder))
+    folder_files = course_folder_files(assignment, limits)
+    with TemporaryDirectory() as scratch_folder:
+        for name, content in folder_files.items():
+            write_atomically(Path(scratch_folder, name), content)
+        check_folder_can_grade(Path(scratch_folder))
 
     options = Options(assignment=assignment.name, visibility=visibility)
-    files = top_level_files(python_sources(assignment, course_files), options)
-    for name, content in course_files.items():
+    files = top_level_files(python_sources(assignment, folder_files), options)
+    for name, content in folder_files.items():
         files[f"{COURSE_FOLDER}/{name}"] = content
     for name, path in files_in(PACKAGE_FOLDER).items():
         if not name.startswith("lesson/"):  # only `course init` needs that
