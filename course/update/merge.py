@@ -130,7 +130,10 @@ def notebook_text(notebook: Json) -> str:
 
 
 def interleave(leading: list[str], other: list[str]) -> list[str]:
-    """Returns the ids in `leading`, with each that only `other` has after its predecessor there."""
+    """Returns the ids of both lists, in the order of `leading`.
+
+    An id that only `other` has goes right after the id that comes before it in `other`.
+    """
     ids = list(leading)
     position = 0
     for cell_id in other:

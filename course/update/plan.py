@@ -1,4 +1,10 @@
-"""Works out what an update would change, without changing anything."""
+"""Works out what `course update` would change in a course folder, without changing anything.
+
+The *lesson* is the notebooks, modules and settings that come with this package. Each file has three
+versions: `base` is the lesson as the folder last got it, `mine` is the instructor's, and `new` is
+the installed lesson's. They are compared in their *comparable* form, in which line endings do not
+matter and a binary file is replaced by its digest.
+"""
 
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -32,9 +38,10 @@ class FileOutcome(NamedTuple):
 
 
 def in_present_layout(files: Files) -> Files:
-    """Returns the files' comparable texts, with today's paths and imports.
+    """Returns the files' comparable texts, as if every module had always been where it is now.
 
-    Raises CourseError if a file would move to a path that is taken.
+    Modules have moved since version 0.1.0. So paths and imports are rewritten, lest a move be taken
+    for an edit. Raises CourseError if a file would move to a path that is taken.
     """
     for old_path, new_path in MOVED_FILES.items():
         if old_path in files and new_path in files:
@@ -124,7 +131,8 @@ def make_plan(
 ) -> UpdatePlan:
     """Plans how `folder`, which began as `baseline`, gets the changes from there to `lesson`.
 
-    The `preferred` side wins each conflict. Raises CourseError if a file cannot be moved or merged.
+    These three become `mine`, `base` and `new`. The `preferred` side wins each conflict. Raises
+    CourseError if a file cannot be moved or merged.
     """
     base = in_present_layout(baseline)
     mine = in_present_layout(folder)
@@ -135,7 +143,7 @@ def make_plan(
     merger = Merger(preferred)
     files: Files = {}
     actions: dict[str, str] = {}
-    # Of the files that the folder lacks, it gets only these. The instructor has deleted the others.
+    # A missing file is added only if it is new in the lesson. The instructor deleted any other.
     added_to_lesson = new.keys() - base.keys()
     for path in sorted(mine.keys() | added_to_lesson):
         outcome = outcome_for_file(merger, path, base.get(path), mine.get(path), new.get(path))
