@@ -2,7 +2,8 @@
 
 A group's work is in one folder of `submitted/`. The student id that names that folder is the
 group's *holder*: either an id made for the group, or one member's. `Groups.members` maps each
-holder to the members. A holder with no members has earlier work, which no longer counts.
+holder to the members, and `Groups.holders` maps each member to the holder. A holder with no members
+has earlier work, which no longer counts.
 """
 
 from collections.abc import Iterable
@@ -67,7 +68,8 @@ def store_groups_from_file(assignment: Assignment, table: CsvTable, lms: Lms) ->
 
     stored = load_groups(assignment.course, assignment.name)
     ungrouped = students_in_no_group(table, lms, directory)
-    takes_someone_out = not ungrouped.isdisjoint(stored.holders)
+    stored_members = stored.holders.keys()
+    takes_someone_out = not ungrouped.isdisjoint(stored_members)
     if not new_groups.members and not takes_someone_out:
         return False
     add_people(assignment.course, everyone, rename=True)
@@ -117,7 +119,10 @@ def _groups_with_work(
 
 
 def _folders_by_name(folders: Iterable[str], people: dict[str, Person]) -> dict[str, set[str]]:
-    """Sorts the folders that could be a group's own by the letters of the name they came under."""
+    """Returns the folders that could be a group's own, by the name that the download gave them.
+
+    Each name is reduced to its plain letters, since that is all that some downloads keep of it.
+    """
     by_name: dict[str, set[str]] = {}
     for folder in folders:
         sender = people[folder]

@@ -1,6 +1,9 @@
 """Stores the groups and extensions that a *sheet*, which is an LMS's gradebook file, states.
 
 Every command that is given a sheet calls this, so that a newer one always takes effect.
+
+A *sender* is whoever the LMS's download names for a folder of work. That may be a student or a
+group, and often only the sheet tells which.
 """
 
 from course.lms.archive import clean_lms_text
@@ -42,10 +45,11 @@ def _store_sheet_groups(
     group_rows = sheet.group_rows(senders)
     if not group_rows:
         return
-    # A group's number can be a participant's too. So it is first stored that these are groups, and
-    # only then is the class enrolled.
+    # Moodle numbers groups apart from students, whom it calls participants, so two can share a
+    # number. The groups are stored first, or `enrol` would take such a student for the group.
     participant_numbers = {listed.lms_id for listed in sheet.people.values()}
     clashing = {group for group in group_rows if senders[group].lms_id in participant_numbers}
+    # The export warns of these, since Moodle might hand their reports to that student.
     groups.clashing = sorted(clashing.union(groups.clashing))
     without_members: dict[str, list[Member]] = {group: [] for group in group_rows}
     groups.members = without_members | groups.members
@@ -91,8 +95,9 @@ def _match_individuals(assignment: Assignment, sheet: Sheet) -> dict[int, str]:
     everyone = known_people(assignment)
     people = {student: person for student, person in everyone.items() if student not in group_ids}
     students_by_row = match_rows(sheet, people).owners
-    # Those whose number the LMS gave keep their rows, even if a namesake fits them too.
-    numbered = {student: person for student, person in people.items() if person.lms == sheet.lms}
-    if numbered:
-        students_by_row.update(match_rows(sheet, numbered).owners)
+    # Students with an id from this LMS are matched again without the others, so that they keep
+    # their rows even if someone of the same name fits those too.
+    with_lms_id = {student: person for student, person in people.items() if person.lms == sheet.lms}
+    if with_lms_id:
+        students_by_row.update(match_rows(sheet, with_lms_id).owners)
     return students_by_row

@@ -82,8 +82,8 @@ def enrol(
 ) -> dict[str, str]:
     """Adds those of the people who are new to the course, and maps each LMS id to a student id.
 
-    The people are senders of work, or with `as_members` the members of groups. A name on record
-    stays, unless `rename`.
+    The people are the students or groups who handed work in, or with `as_members` the members of
+    groups. A name on record stays, unless `rename`.
     """
     cleaned = [_with_clean_text(person) for person in people]
     people = list(dict.fromkeys(cleaned))  # a file may list someone twice
