@@ -85,6 +85,7 @@ class Door(NotebookExporter):
         Our commands read nbgrader's settings from the config file alone, so that a release and
         its later grading agree.
         """
+        # Only the settings of those classes of nbgrader whose work we take over are of concern.
         in_file = replaced_settings(read_config(self.course.root))
         in_this_run = replaced_settings(self.converter.config)
         ignored = []

@@ -67,7 +67,7 @@ def separate_namesakes_in_sheet(assignment: Assignment, sheet: Sheet) -> None:
         enrol(assignment, lms, namesakes, rename=False)
 
 
-def part_namesakes(assignment: Assignment) -> None:
+def separate_namesakes(assignment: Assignment) -> None:
     """Separates the namesakes that the stored e-mail addresses show.
 
     The caller must hold the course's lock.
@@ -76,7 +76,7 @@ def part_namesakes(assignment: Assignment) -> None:
 
 
 def doubts_about(assignments: list[Assignment], students: list[str]) -> list[str]:
-    """Returns a warning for each of these students whose assignments only their name joins."""
+    """Returns a warning for each of these students whose assignments are joined by name alone."""
     receipts_by_assignment = {one.name: _receipts_joined_by_name(one) for one in assignments}
     warnings = []
     for student in students:

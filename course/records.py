@@ -62,7 +62,7 @@ class Verdict(BaseModel):
         return round(sum(check.earned for check in self.checks), 6)
 
     def falls_short_of(self, points: float) -> bool:
-        """Says whether the score is less than these points, which may be such as a third."""
+        """Says whether the score is less than these points, once both are rounded alike."""
         return self.score < round(points, 6)
 
 
@@ -73,13 +73,15 @@ class Behaviour(BaseModel):
     """
 
     id: str  # two answers with the same id did exactly the same
-    cause: str  # a digest of all but the wrong results, which need only be near each other
+    # This is a digest of what must be equal for two answers to be grouped. It leaves out their
+    # wrong results, which need only be near each other.
+    cause: str
     evidence: str = ""  # the smallest input that fails, or the line of an ordinary test
     every_input: list[str] = []  # a line for each input, those that fail first
     hidden: str = ""  # the encoded `AnswerResults` for the grader's inputs
     public: str = ""  # the encoded `AnswerResults` for the self-check's inputs
     has_text: bool = False  # a wrong result holds text, which may be the student's own words
-    why_not_taught: str = ""  # the reason, if no self-check may recognise this behaviour
+    why_not_taught: str = ""  # why no later self-check may learn to recognise it, if none may
 
 
 class Output(BaseModel):

@@ -291,7 +291,7 @@ def named_mistakes_to_store(record: ClassRecord, sorter: BehaviourSorter) -> lis
     return changed
 
 
-def fit_names(record: ClassRecord) -> None:
+def match_named_mistakes(record: ClassRecord) -> None:
     """Matches new and regraded work to the named mistakes, and stores what has changed.
 
     The record must have read the whole class.

@@ -11,7 +11,7 @@ from course.cli.arguments import current_course, load_assignment
 from course.feedback.refresh import refresh_reports
 from course.model.assignment import Assignment
 from course.model.folder import Course
-from course.namesakes import doubts_about, part_namesakes
+from course.namesakes import doubts_about, separate_namesakes
 from course.roster import dropped_students, find_students, set_dropped
 from course.store.record import ClassRecord
 from course.text.terminal import say
@@ -41,7 +41,7 @@ def _change_class_list(course: Course, names_or_ids: list[str], is_dropped: bool
     assignments = [load_assignment(name) for name in course.assignments()]
     # Two students of one name may still share an id, and only one of them is meant.
     for assignment in assignments:
-        part_namesakes(assignment)
+        separate_namesakes(assignment)
     ids = find_students(assignments, names_or_ids)
     if is_dropped:
         for warning in doubts_about(assignments, ids):

@@ -16,7 +16,7 @@ from course.records import Note, Result
 from course.run.starting import ServerLink, server_links
 from course.store.record import ClassRecord
 from course.text.terminal import say
-from course.wrong_answers import fit_names
+from course.wrong_answers import match_named_mistakes
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -224,7 +224,9 @@ def grade(
         batch.say_what_changed(chosen)
         # Where the best attempt counts, grading one can show that another may be better.
         while True:
-            fit_names(record)  # work that behaves like a TA's named mistake gets its points
+            match_named_mistakes(
+                record
+            )  # work that behaves like a TA's named mistake gets its points
             pending = batch.work_to_grade(chosen)
             if not pending:
                 break
