@@ -114,10 +114,19 @@ def init_files_still_needed(before: Files, after: Files) -> Files:
     return needed
 
 
+def modules_among(files: Files) -> set[str]:
+    """Returns the dotted names of the modules and packages that these files define."""
+    names = set()
+    for path in files:
+        if path.endswith(".py"):
+            stem = path.removesuffix(".py").removesuffix("/__init__")
+            names.add(stem.replace("/", "."))
+    return names
+
+
 def note_broken_imports(merger: Merger, before: Files, after: Files) -> None:
     """Notes a conflict for each module that imports one which the update removes."""
-    removed_paths = before.keys() - after.keys()
-    removed_modules = {path.removesuffix(".py").replace("/", ".") for path in removed_paths}
+    removed_modules = modules_among(before) - modules_among(after)
     for path, text in after.items():
         if not path.endswith(".py"):
             continue

@@ -115,3 +115,23 @@ def test_work_that_rests_on_a_removed_module_is_a_conflict():
     folder = baseline | {"helpers/edited.py": "a = 2\n", "helpers/own.py": "from .gone import a\n"}
     places = [conflict.place for conflict in make_plan(baseline, folder, {}).conflicts]
     assert places == ["helpers/edited.py", "helpers/own.py"]
+
+
+def test_work_that_rests_on_a_removed_package_is_a_conflict():
+    baseline = {"helpers/gone/__init__.py": "a = 1\n"}
+    folder = baseline | {"helpers/own.py": "from helpers.gone import a\n"}
+    places = [conflict.place for conflict in make_plan(baseline, folder, {}).conflicts]
+    assert places == ["helpers/own.py"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("helpers/data.py", "helpers/data/__init__.py"),
+        ("helpers/data/__init__.py", "helpers/data.py"),
+    ],
+)
+def test_a_module_that_keeps_its_name_in_another_file_is_not_called_removed(old, new):
+    baseline = {old: "a = 1\n"}
+    folder = baseline | {"helpers/own.py": "from helpers.data import a\n"}
+    assert make_plan(baseline, folder, {new: "a = 1\n"}).conflicts == []
