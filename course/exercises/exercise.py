@@ -85,7 +85,10 @@ def flattened_edits(edits: Sequence[Any], name: str, reference: Any) -> list[Edi
             f"The mistake '{name}' is an edit, and in a notebook only a function can be edited. "
             "Paste a wrong class below it, or give a wrong `value`."
         )
-    return [edit for from_one_call in edits for edit in from_one_call]
+    flattened: list[Edit] = []
+    for from_one_call in edits:
+        flattened += from_one_call
+    return flattened
 
 
 class Exercise(RecordedExercise):

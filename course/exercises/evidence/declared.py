@@ -50,7 +50,10 @@ def complexity_of(explanation: list[MistakeSpec]) -> tuple:
 
 
 def shared_by_simplest(explanations: Sequence[list[MistakeSpec]]) -> list[Finding]:
-    """Returns what all the simplest explanations share. Evidence for two rivals names neither."""
+    """Returns the mistakes that all the simplest explanations share.
+
+    So if two different mistakes fit equally well, neither is named.
+    """
     if not explanations:
         return []
     least = min(map(complexity_of, explanations))

@@ -89,7 +89,10 @@ def with_slip_undone(outcomes: Outcomes, slip: Relation) -> Outcomes:
 
 
 def explain_by_second_slip(exam: Examination) -> list[Finding]:
-    """Returns a declared mistake and a slip on top of it, such as a wrong sign, if those fit."""
+    """Returns a declared mistake and a slip on top of it, if those fit.
+
+    A *slip* is a simple relation between two results, such as a wrong sign.
+    """
     spec = exam.spec
     if spec.calling.reader:
         return []
@@ -143,7 +146,7 @@ def explain_whole_result(exam: Examination) -> list[Finding]:
 
 
 def varies_enough(spec: Spec, part: int) -> bool:
-    """Says whether a part has enough different right values to be evidence. A flag has not."""
+    """Says whether a part has enough different right values to be evidence, unlike a bool."""
     different = {written(parts[part]) for parts in spec.right}
     return len(different) >= min(3, len(spec.right))
 
