@@ -2,6 +2,7 @@
 
 `course adopt` shows these before it changes anything. `rehearsal.py` supplies both sides: what
 nbgrader's gradebook held, and each student's status after we have graded a copy of the course.
+Throughout, `theirs` is nbgrader's, and both `ours` and "here" mean this package's grader.
 """
 
 from collections.abc import Iterator
