@@ -1,1 +1,1 @@
-"""Holds what the notebooks import. A module that sets `STAFF_ONLY` never reaches a student."""
+"""What the notebooks import. A module that sets `STAFF_ONLY` never reaches a student."""

@@ -26,6 +26,9 @@ FIRST_LIMITS = {
     "scratch_mb",
     "notebook_mb",
 }
+# The second recipe covered the demo's class, which no test reads and `course update` replaces.
+DEMO_CLASS = "helpers/regularization/simulated_class.toml"
+DEMO_CLASS_AS_SHIPPED = "87e1d57a298c0aaaaa079a07367543491120763b471c653daa090b725ededdef"
 
 
 def first_tests_digest(assignment: Assignment) -> str:
@@ -43,10 +46,11 @@ def first_tests_digest(assignment: Assignment) -> str:
     return digest([cells, modules, side_files, limits, *changed_settings(assignment)])
 
 
-def second_tests_digest(assignment: Assignment) -> str:
+def second_tests_digest(assignment: Assignment, before_update: bool = False) -> str:
     """Returns what `tests_digest` was in version 0.3, whose runs do not say which files they read.
 
     It covered the imported modules, the side files, and the data files in the modules' packages.
+    With `before_update`, the demo's class is taken to be the one that came with that version.
     """
     modules = imported_files(assignment)
     files = {module.name: module.path for module in modules}
@@ -62,6 +66,9 @@ def second_tests_digest(assignment: Assignment) -> str:
             if path.suffix != ".py" and path.is_file():
                 files[f"{package}/{name}"] = path
 
+    digests = {name: file_digest(path) for name, path in files.items()}
+    if before_update and DEMO_CLASS in digests:
+        digests[DEMO_CLASS] = DEMO_CLASS_AS_SHIPPED
     parts = cells_that_count(assignment)
-    parts += [(name, file_digest(path)) for name, path in files.items()]
+    parts += digests.items()
     return digest([*parts, changed_limits(assignment), *changed_settings(assignment)])

@@ -216,7 +216,7 @@ def test_what_the_grader_cannot_judge_fails_and_flags_that_test_alone(judged, an
 
 
 def test_a_test_that_loops_for_ever_on_a_students_value_is_stopped(judged, monkeypatch):
-    monkeypatch.setattr("course.judge.in_grader.PATIENCE", 1)
+    monkeypatch.setattr("course.judge.in_grader.TEST_TIME_FACTOR", 1)
     result = judged("n = -1", f"{OUTSIDE}while n: n -= 1", "assert n", model="n = 3")
     assert [verdict.score for verdict in result.verdicts.values()] == [0, 2]
     assert "the test itself ran for more than" in result.notes[0].text
