@@ -16,7 +16,7 @@ from course.records import Note, Result
 from course.run.starting import ServerLink, server_links
 from course.store.record import ClassRecord
 from course.text.terminal import say
-from course.wrong_answers import fit_names
+from course.wrong_answers import match_named_mistakes
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -27,14 +27,14 @@ STUDENTS_PER_SYNC = 10
 
 
 class MovedScore(NamedTuple):
-    """A student's automatic points before and after grading."""
+    """Holds a student's automatic points before and after grading."""
 
     old: float
     new: float
 
 
 class Work(NamedTuple):
-    """One version of one student's work."""
+    """Identifies one version of one student's work."""
 
     student: str
     digest: str
@@ -42,7 +42,7 @@ class Work(NamedTuple):
 
 @dataclass
 class GradingSummary:
-    """What one run of the grader did, by student."""
+    """Says what one run of the grader did, by student."""
 
     graded: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
@@ -216,7 +216,7 @@ def grade(
         record = ClassRecord(assignment)
         record.sync()
         record.check_marked_cells()
-        record.warn_of_strangers()
+        record.warn_of_mistyped_ids()
         renamed = record.follow_renames()
         chosen = students_with_work(record, students)
         points_before = {student: record.students[student].automatic_points for student in chosen}
@@ -224,7 +224,9 @@ def grade(
         batch.say_what_changed(chosen)
         # Where the best attempt counts, grading one can show that another may be better.
         while True:
-            fit_names(record)  # work that behaves like a TA's named mistake gets its points
+            match_named_mistakes(
+                record
+            )  # work that behaves like a TA's named mistake gets its points
             pending = batch.work_to_grade(chosen)
             if not pending:
                 break

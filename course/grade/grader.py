@@ -130,9 +130,15 @@ class Grader:
         """Returns all that the course's own code has read so far."""
         return RECORDER.observed()
 
-    def judge(self, rebuilt: Rebuilt, files: Mapping[str, Path], is_ours: bool = False) -> Judged:
-        """Runs and tests a notebook, with a student's `files` in place of the given ones."""
-        return judge_notebook(rebuilt, self.launcher.with_files(files), self.model_files, is_ours)
+    def judge(
+        self, rebuilt: Rebuilt, files: Mapping[str, Path], is_trusted: bool = False
+    ) -> Judged:
+        """Runs and tests a notebook, with a student's `files` in place of the given ones.
+
+        `is_trusted` says that it holds no student's code, so its list of files read is believed.
+        """
+        launcher = self.launcher.with_files(files)
+        return judge_notebook(rebuilt, launcher, self.model_files, is_trusted)
 
     def attempted_behaviours(
         self, notebook: Notebook, rebuilt: Rebuilt, judged: Judged
@@ -159,7 +165,7 @@ class Grader:
         attach_pictures(rebuilt, student_files, self.limits.value_mb)
         attach_outputs(rebuilt, judged)
         notes = [*rebuilt.notes, *file_notes, *notes_of_run(judged, self.assignment.course.root)]
-        graded.notes.extend(final_notes(notebook, judged, notes, rebuilt.suspicions))
+        graded.notes.extend(final_notes(notebook, judged, notes, rebuilt.doubts_if_points_lost))
         graded.observed.add(judged.observed)
         graded.notebooks[notebook.name] = NotebookResult(
             file=file,

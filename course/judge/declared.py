@@ -30,8 +30,8 @@ from course.model.files import valid_text
 from course.model.notebook import Cell
 from course.records import Note
 from course.release.notebook_exercises import exercise_of
-from course.release.self_checks import completed
-from course.run.process import CannotCross, Stopped, unreadable_result
+from course.release.self_checks import with_notebook_facts
+from course.run.process import ResultNotReceived, Stopped, unreadable_result
 from course.run.session import Session
 from course.text.names import IMPORTS, bindings, names_read
 from course.text.syntax import BUILT_IN
@@ -89,7 +89,7 @@ class DeclaredTest:
         except Exception:  # whatever a library makes of a forged reply
             raise unreadable_result() from None
 
-    def try_cases(self, session: Session, spec: Spec) -> "Tried":
+    def try_cases(self, session: Session, spec: Spec) -> "TriedCases":
         """Has the session's process call the answer on each of the spec's cases.
 
         If the process ends or its reply cannot be read, every call counts as having no result.
@@ -102,11 +102,11 @@ class DeclaredTest:
             self.case_requests[key] = trusted_text((how_to_call, spec.cases))
         try:
             results = self._ask(session, "try_cases", self.case_requests[key], CALL_RESULTS)
-            return Tried(Calls.of(spec, results))
+            return TriedCases(Calls.of(spec, results))
         except Stopped as stop:
-            return Tried(Calls.cut_short(spec), stop)
+            return TriedCases(Calls.cut_short(spec), stop)
         except ValueError:  # the reply has the wrong number of calls, or of parts in a result
-            return Tried(Calls.cut_short(spec), unreadable_result())
+            return TriedCases(Calls.cut_short(spec), unreadable_result())
 
     def self_check(
         self, session: Session, cells: tuple[Cell, ...], seconds: float
@@ -116,7 +116,7 @@ class DeclaredTest:
         Raises Stopped if the student's code prevents that.
         """
         if seconds not in self.self_check_requests:
-            spec_as_released = completed(self.exercise.spec, self.cell, cells, seconds)
+            spec_as_released = with_notebook_facts(self.exercise.spec, self.cell, cells, seconds)
             self.self_check_requests[seconds] = trusted_text(spec_as_released)
         request = self.self_check_requests[seconds]
         result = self._ask(session, "self_check", request, SELF_CHECK_RESULT)
@@ -132,7 +132,7 @@ class DeclaredTest:
 
 
 @dataclass(frozen=True)
-class Tried:
+class TriedCases:
     """Holds the calls of an answer on a spec's cases."""
 
     calls: Calls
@@ -157,7 +157,7 @@ class Explained:
 
 def finding_for_stop(name: str, stop: Stopped, seconds: float) -> Finding:
     """Returns what the student is told of an answer whose process had to be ended."""
-    if isinstance(stop, CannotCross):
+    if isinstance(stop, ResultNotReceived):
         return Finding("Result cannot be read", f"`{name}` {stop}.")
     return out_of_time(name, seconds) if stop.kind is TimeoutError else crash(name)
 
@@ -178,7 +178,7 @@ def _disagree_over_partial_credit(
 
 
 def explain(
-    test: DeclaredTest, hidden: Tried, session: Session, cells: tuple[Cell, ...]
+    test: DeclaredTest, hidden: TriedCases, session: Session, cells: tuple[Cell, ...]
 ) -> Explained:
     """Runs the self-check on an answer that is not clearly right, and adds what it finds.
 
