@@ -1,5 +1,6 @@
 """Run a source notebook in this process, to compare what its prose says with what happens."""
 
+import ast
 import contextlib
 import io
 import re
@@ -11,6 +12,7 @@ import nbformat
 import pytest
 
 from course.exercises.selfcheck import SelfCheck
+from course.explorers.picture import Picture
 from tests.corpus.notebooks import declaring_cells, is_run_before_checking, tasks
 
 SOURCE = Path(__file__).parents[2] / "source"
@@ -41,6 +43,14 @@ class Reading:
         with contextlib.redirect_stdout(io.StringIO()) as output:
             exec(self.cells[cell_id].source, self.names)
         return output.getvalue()
+
+    def picture(self, cell_id):
+        """The picture that is the cell's last line, or else the one that it shows."""
+        code = ast.parse(self.cells[cell_id].source)
+        last = code.body.pop() if isinstance(code.body[-1], ast.Expr) else None
+        with mock.patch.object(Picture, "show", autospec=True) as show:
+            exec(ast.unparse(code), self.names)
+        return eval(ast.unparse(last), self.names) if last else show.call_args.args[0]
 
     def passed_to(self, function, cell_id):
         """The arguments that a cell hands to one of its drawing functions."""

@@ -42,18 +42,12 @@ def explorers_return_their_last_still(monkeypatch):
     monkeypatch.setattr(Explorer, "__call__", last_still)
 
 
-def alt_text(lesson, cell_id):
-    *first_lines, last_line = lesson.cells[cell_id].source.splitlines()
-    exec("\n".join(first_lines), lesson.names)
-    return eval(last_line, lesson.names).alt
-
-
 @fails_on_a_warning
 @pytest.mark.parametrize("answer", [BLANK, pytest.param("return None, 7", marks=pytest.mark.slow)])
 def test_a_picture_names_its_stand_in_while_an_answer_is_not_right(answer):
     lesson = Reading(NOTEBOOK, answer)
     for cell_id in dict(PICTURES):
-        assert "stand-in" in alt_text(lesson, cell_id)
+        assert "stand-in" in lesson.picture(cell_id).alt
     assert "will appear here" in lesson.printed("misread")
     assert lesson.printed("your-choice") == ""
 
@@ -65,7 +59,7 @@ def test_a_picture_is_drawn_with_the_students_function_once_it_is_right(cell_id,
     spy = mock.Mock(wraps=lesson.names[function])
     lesson.names[function] = spy
     lesson.names["check"] = mock.Mock(is_right=lambda key, answer: answer is spy)
-    alt_text(lesson, cell_id)
+    lesson.picture(cell_id)
     assert spy.called
 
 

@@ -32,10 +32,6 @@ def paths(lesson):
     return lesson.all_paths()
 
 
-def picture(lesson, cell_id):
-    return eval(lesson.cells[cell_id].source, lesson.names)
-
-
 def curves(ax):
     """The heights of each line that is really on the plot, by its label."""
     return {line.get_label(): np.array(line.get_ydata()) for line in ax.lines}
@@ -46,13 +42,13 @@ def numbers(text):
 
 
 def test_a_density_can_pass_one_but_its_area_is_one(lesson):
-    priors = [ax.lines[0].get_data() for ax in picture(lesson, "beta-priors").figure.axes]
+    priors = [ax.lines[0].get_data() for ax in lesson.picture("beta-priors").figure.axes]
     assert [np.trapezoid(density, theta) for theta, density in priors] == approx([1] * 4)
     assert max(density.max() for _, density in priors) > 1
 
 
 def test_the_coins_estimate_is_on_the_peak_and_tosses_overrule_every_prior(lesson):
-    left, right = picture(lesson, "coin-estimates").figure.axes
+    left, right = lesson.picture("coin-estimates").figure.axes
     prior, posterior, marker = (line.get_xydata() for line in left.lines)
     assert prior[prior[:, 1].argmax(), 0] == lesson.says("coin-read", "peaks at 0.25")
     assert marker[1] == approx(posterior[posterior[:, 1].argmax()], abs=0.003)
@@ -90,7 +86,7 @@ def test_the_worked_tables_are_right(lesson):
 
 
 def test_bias_variance_and_noise_add_up_to_the_measured_error(lesson):
-    by_lam, by_n = map(curves, picture(lesson, "error-parts").figure.axes)
+    by_lam, by_n = map(curves, lesson.picture("error-parts").figure.axes)
     for panel in (by_lam, by_n):
         total = panel["your bias²"] + panel["your variance"] + 0.09
         assert panel["the sum of the three"] == approx(total)
@@ -127,7 +123,7 @@ def test_data_lowers_the_bias_only_if_the_penalty_does_not_grow_with_it(lesson):
 
 
 def test_the_simulated_variance_lies_on_the_derived_curve(lesson):
-    by_lam, by_n = map(curves, picture(lesson, "derived-picture").figure.axes)
+    by_lam, by_n = map(curves, lesson.picture("derived-picture").figure.axes)
     for panel in (by_lam, by_n):
         assert panel["your simulated variance"] == approx(panel["derived variance"], rel=0.07)
         assert (np.diff(panel["derived variance"]) < 0).all()
@@ -158,7 +154,7 @@ def test_the_influences_are_those_of_the_formula(lesson, lam, n):
 
 
 def test_the_influence_picture(lesson):
-    axes = picture(lesson, "influence-picture").figure.axes
+    axes = lesson.picture("influence-picture").figure.axes
     wild, gentle, flat = (np.array([bar.get_height() for bar in ax.patches]) for ax in axes)
     assert 2 < abs(wild).max() < axes[0].get_ylim()[1]
     assert (wild[:-2] * wild[1:-1] < 0).all()
@@ -199,7 +195,7 @@ def test_units_matter_to_ridge_until_the_features_are_standardized(lesson):
     assert rows[0] == rows[1] and rows[2] != rows[3]
     raw, scaled = (
         abs(np.diff(ax.collections[0].get_offsets())).max()
-        for ax in picture(lesson, "units-picture").figure.axes
+        for ax in lesson.picture("units-picture").figure.axes
     )
     assert raw > lesson.says("units-picture-read", "more than 40 points")
     assert scaled < 1e-8
@@ -367,7 +363,7 @@ def test_the_final_test_and_its_write_up(lesson):
     scores = lesson.diabetes.target
     for cell_id in ("scale", "verdict-read"):
         assert [scores.min(), scores.max()] == lesson.says(cell_id, "from 25 to 346")
-    left, right = picture(lesson, "verdict").figure.axes
+    left, right = lesson.picture("verdict").figure.axes
     curve, choice = left.lines
     chosen = choice.get_xdata()[0]
     assert chosen == lesson.says("written-2-11", "chose λ = 300")

@@ -68,10 +68,6 @@ def explorers_return_their_last_still(monkeypatch):
     monkeypatch.setattr(Explorer, "__call__", last_still)
 
 
-def alt_text(lesson, cell_id):
-    return eval(lesson.cells[cell_id].source, lesson.names).alt
-
-
 @fails_on_a_warning
 @pytest.mark.parametrize(
     "answer",
@@ -80,7 +76,7 @@ def alt_text(lesson, cell_id):
 def test_a_picture_keeps_a_place_for_an_answer_that_is_not_right_yet(answer):
     lesson = Reading(NOTEBOOK, answer)
     for cell_id in PICTURES:
-        assert "will appear here" in alt_text(lesson, cell_id)
+        assert "will appear here" in lesson.picture(cell_id).alt
 
 
 @pytest.mark.slow
@@ -90,7 +86,7 @@ def test_a_picture_is_drawn_with_its_own_exercise_and_needs_no_other(cell_id, fu
     spy = mock.Mock(wraps=getattr(reference, function))
     lesson.names[function] = spy
     lesson.names["check"] = mock.Mock(is_right=lambda key, answer: answer is spy)
-    assert "will appear here" not in alt_text(lesson, cell_id)
+    assert "will appear here" not in lesson.picture(cell_id).alt
     assert spy.called
 
 
@@ -109,7 +105,7 @@ def test_scikit_learn_stands_in_with_the_same_results_and_is_named():
     for penalty, weights in theirs.weights.items():
         assert ours.weights[penalty] == pytest.approx(weights, abs=1e-3)
         assert ((ours.weights[penalty] == 0) == (weights == 0)).all()
-    assert "scikit-learn" in alt_text(stuck, "cv-explorer")
+    assert "scikit-learn" in stuck.picture("cv-explorer").alt
     assert library_cv_curve(3, 2) == pytest.approx(sine_cv_curve(solved.cv_error, 3, 2))
 
 
@@ -171,7 +167,7 @@ def earns_full_marks(cell_id, source):
         ("2-9b", "Use exactly these folds", CV_ERROR.format(folds="len(folds)"), False),
         (
             "2-11",
-            "Shuffled folds are allowed",
+            "You may shuffle five or more folds",
             CHOOSE_AND_TEST.format(
                 choice="""max(lams, key=lambda lam: cross_val_score(
                     scaled_ridge(lam), X_train, y_train, scoring=mse,
@@ -181,7 +177,7 @@ def earns_full_marks(cell_id, source):
         ),
         (
             "2-11",
-            "so is `GridSearchCV` if it scores the whole pipeline by the MSE",
+            "`GridSearchCV` is allowed if it scores the whole pipeline by the MSE",
             CHOOSE_AND_TEST.format(
                 choice="""GridSearchCV(scaled_ridge(1), {"ridge__alpha": lams}, scoring=mse).fit(
                     X_train, y_train).best_params_["ridge__alpha"]"""
