@@ -66,7 +66,7 @@ def check_demo(home, **identity):
     assert 0 < grades.pop("Slips") < 100
     assert grades == {"Right": 100, "Renamed": 100, "Blank": 0}  # the other three have no grade
     report = home / "demo/feedback/canvas-103/regularization/report.html"
-    assert str(report) in said and "λ added off the diagonal" in report.read_text("utf-8")
+    assert str(report) in said and "Penalty off the diagonal" in report.read_text("utf-8")
 
 
 def test_from_a_wheel(home):

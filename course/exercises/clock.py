@@ -97,7 +97,10 @@ class Clock:
         for frame, _ in traceback.walk_stack(sys._current_frames()[self._thread_id]):
             if frame.f_globals.get("__name__", "").startswith("course."):
                 break
-            if frame.f_code.co_name == "<module>" and "-packages" in frame.f_code.co_filename:
+            is_library = "-packages" in frame.f_code.co_filename
+            # A program's main module is on the stack too, but no import is running it.
+            is_imported = frame.f_back and "importlib" in frame.f_back.f_code.co_filename
+            if frame.f_code.co_name == "<module>" and is_library and is_imported:
                 return True
         return False
 

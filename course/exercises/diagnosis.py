@@ -168,7 +168,7 @@ def partial_causes(exam: Examination, so_far: list[Finding]) -> list[Finding | N
     """Returns the findings `so_far`, and more, for a result that nothing explains in full."""
     found: list[Finding | None] = list(so_far)
     found += results.explain_parts(exam)
-    found += declared.mistakes_by_parts(exam)
+    found += declared.mistakes_by_parts(exam.outcomes, exam.spec, exam.code.identifiers)
     if not any(found):  # these are the weakest evidence
         found = [declared.mistake_by_failing_inputs(exam), declared.mistake_by_mention(exam)]
     difference = results.first_difference(exam)

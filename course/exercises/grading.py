@@ -16,7 +16,7 @@ from course.exercises import remote
 from course.exercises.comparing import readings_agree
 from course.exercises.declaration import Declaration, note_modules_with_answers
 from course.exercises.differences import ResultDoubt
-from course.exercises.evidence.declared import mistakes_by_results
+from course.exercises.evidence.declared import mistakes_by_parts, mistakes_by_results
 from course.exercises.evidence.relations import relation_finding
 from course.exercises.finding import UNRECOGNISED, Finding, merge_findings, remark_on_altering
 from course.exercises.recording import Recording, for_students, record
@@ -195,6 +195,8 @@ def named_by_numbers(calls: Calls, spec: Spec) -> Finding | None:
         if made := wrong_answer_made(calls.trials, spec):
             return Finding(made.name, made.advice, made.reread)
         if declared := merge_findings(mistakes_by_results(outcomes, spec, identifiers=())):
+            return declared
+        if declared := merge_findings(mistakes_by_parts(outcomes, spec, identifiers=())):
             return declared
         if len(spec.calling.parts) == 1:
             relation = relation_finding(spec, spec.parameters, outcomes, part=0)

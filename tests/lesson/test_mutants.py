@@ -130,7 +130,7 @@ def cases_for(task):
 
 def result_of(function, case):
     with quietly(), Clock() as clock:
-        clock.deadline = 5
+        clock.deadline = 2
         result = function(*copy.deepcopy(case))
         if function.__name__ in WHAT_COUNTS:
             result = WHAT_COUNTS[function.__name__](result, *case)

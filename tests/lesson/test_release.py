@@ -6,6 +6,7 @@ import pytest
 
 from course.cli.init import copy_template
 from course.cli.simulate import model_answers
+from course.exercises.finding import UNRECOGNISED
 from course.grade.batch import grade
 from course.grade.workers import start_workers
 from course.model.assignment import Assignment
@@ -19,6 +20,8 @@ from tests.courses import ROOT, by_student, hand_in, set_limits
 
 pytestmark = pytest.mark.slow
 
+BUILDS_ON = {"ex-2-12b": "ex-2-12a", "ex-2-16": "ex-2-14"}
+NAMED_BY_ERROR = {"Returns no fitted network"}
 NAMES = Course(ROOT).assignments()
 
 
@@ -53,10 +56,18 @@ def test_the_corpus_through_the_confined_grader(tmp_path, name):
     assert grade(assignment).faults == []
     wrong = []
     for student, status in by_student(assignment).items():
+        by_cell = {answer.cell_id: answer for answer in mixes[student]}
         for answer in mixes[student]:
+            earlier = by_cell.get(BUILDS_ON.get(answer.cell_id))
+            if earlier and earlier.name == "Not attempted":  # then nothing takes its place
+                continue
             notebook, test = tests[answer.cell_id]
             verdict = status.result.notebooks[notebook].verdicts[test.name]
             seen = verdict.score == test.points, verdict.mistake and verdict.mistake.name
+            # The text of an error cannot leave a run that holds a model answer.
+            is_unnamed = earlier and earlier.kind != "right" and seen == (False, UNRECOGNISED)
+            if is_unnamed and answer.name in NAMED_BY_ERROR:
+                continue
             if seen != ((True, None) if answer.kind == "right" else (False, answer.name)):
                 wrong.append((answer.cell_id, answer.name, seen))
     assert wrong == []

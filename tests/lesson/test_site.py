@@ -212,7 +212,7 @@ def test_a_plan_prints_on_one_page_and_leads_to_each_question(browser, site, nam
 def test_the_staff_handout_has_rubrics_and_named_mistakes(site):
     handout = (site.parent / "staff/regularization-solutions.html").read_text("utf-8")
     text = BeautifulSoup(handout, "html.parser").text
-    assert text.count("Rubric, out of") == 5 and "λ added off the diagonal" in text
+    assert text.count("Rubric, out of") == 5 and "Penalty off the diagonal" in text
 
 
 @pytest.mark.parametrize("name", [*LESSONS, *DECKS])
@@ -240,7 +240,7 @@ def test_each_coding_exercise_has_its_hints_and_a_link(site, name):
 def test_a_question_and_its_result_open_by_keyboard(browser, site):
     with browser.new_page() as page:
         page.goto((site / LESSONS[0]).as_uri())
-        question, result = page.locator(".question").first, page.locator(".spoiler pre").first
+        question, result = page.locator(".question").nth(1), page.locator(".spoiler pre").first
         expect(question.get_by_text("Not quite.").first).to_be_hidden()
         expect(result).to_be_hidden()
         question.locator("summary").first.press("Enter")

@@ -145,17 +145,19 @@ def shows_in(mistake: MistakeSpec, theirs: Parts, right: Parts, spec: Spec) -> b
     return True
 
 
-def mistakes_by_parts(exam: Examination) -> Iterator[Finding]:
+def mistakes_by_parts(
+    outcomes: Outcomes, spec: Spec, identifiers: Collection[str]
+) -> Iterator[Finding]:
     """Yields the mistakes that a part of the result shows, by its value or just by being wrong."""
-    mistakes = [mistake for mistake in possible_mistakes(exam) if mistake.shows]
+    mistakes = [one for one in spec.mistakes if one.shows and is_possible(one, identifiers)]
     # One that states its values is better evidence than one that takes any wrong value.
     mistakes.sort(key=lambda mistake: None in mistake.shows.values())
     explained_parts: set[int] = set()
     for mistake in mistakes:
         if explained_parts & mistake.shows.keys():
             continue
-        for theirs, right in zip(exam.outcomes, exam.spec.right, strict=True):
-            if theirs and shows_in(mistake, theirs, right, exam.spec):
+        for theirs, right in zip(outcomes, spec.right, strict=False):
+            if theirs and shows_in(mistake, theirs, right, spec):
                 explained_parts |= mistake.shows.keys()
                 yield finding_for(mistake)
                 break
