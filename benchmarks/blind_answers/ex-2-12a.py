@@ -1,23 +1,28 @@
-# %% right: shrinks the weights first, then subtracts the data term, with np.dot
+# %% right: shrink the weights first, then subtract the data term
 def decay_step(W, X, Y, rate, lam):
     """Return the weights after one step of gradient descent."""
     shrunk = (1 - 2 * rate * lam) * W
-    errors = np.dot(X, W) - Y
-    return shrunk - 2 * rate * np.dot(np.transpose(X), errors)
+    return shrunk - 2 * rate * np.dot(X.T, np.dot(X, W) - Y)
 
 
-# %% right: sums the gradient image by image with outer products
+# %% right: gradient summed image by image with outer products
 def decay_step(W, X, Y, rate, lam):
     """Return the weights after one step of gradient descent."""
     G = 2.0 * lam * W
-    for i in range(len(X)):
-        diff = X[i] @ W - Y[i]
-        G = G + 2 * np.outer(X[i], diff)
-    new_W = W - rate * G
-    return new_W
+    for x, y in zip(X, Y):
+        G = G + 2 * np.outer(x, x @ W - y)
+    return W - rate * G
 
 
-# %% wrong: updates W in place with -=
+# %% right: Gram matrix with lam on the diagonal
+def decay_step(W, X, Y, rate, lam):
+    """Return the weights after one step of gradient descent."""
+    A = X.T @ X + lam * np.eye(X.shape[1])
+    b = X.T @ Y
+    return W + 2 * rate * (b - A @ W)
+
+
+# %% wrong: changes W in place
 def decay_step(W, X, Y, rate, lam):
     """Return the weights after one step of gradient descent."""
     G = 2 * X.T @ (X @ W - Y) + 2 * lam * W
@@ -25,39 +30,39 @@ def decay_step(W, X, Y, rate, lam):
     return W
 
 
-# %% wrong: leaves out the factor 2 of the penalty term
+# %% wrong: the penalty term lacks its factor 2
 def decay_step(W, X, Y, rate, lam):
     """Return the weights after one step of gradient descent."""
-    gradient = 2 * X.T @ (X @ W - Y) + lam * W
-    return W - rate * gradient
+    error = X @ W - Y
+    grad = 2 * X.T @ error + lam * W
+    return W - rate * grad
 
 
-# %% wrong: missing brackets, so the rate multiplies only the data term and the penalty is added
+# %% wrong: missing brackets, so the penalty is added and not multiplied by the rate
 def decay_step(W, X, Y, rate, lam):
     """Return the weights after one step of gradient descent."""
     return W - rate * 2 * X.T @ (X @ W - Y) + 2 * lam * W
 
 
-# %% wrong: uses * for the matrix products
-def decay_step(W, X, Y, rate, lam):
-    """Return the weights after one step of gradient descent."""
-    G = 2 * X.T * (X * W - Y) + 2 * lam * W
-    W_new = W - rate * G
-    return W_new
-
-
-# %% wrong: residual is Y minus the prediction, so the data term has the wrong sign
+# %% wrong: residual is Y - XW, so the data term goes uphill
 def decay_step(W, X, Y, rate, lam):
     """Return the weights after one step of gradient descent."""
     pred = X @ W
-    residual = Y - pred
-    G = 2 * X.T @ residual + 2 * lam * W
+    G = 2 * X.T @ (Y - pred) + 2 * lam * W
+    new_W = W - rate * G
+    return new_W
+
+
+# %% wrong: elementwise * in place of the matrix product
+def decay_step(W, X, Y, rate, lam):
+    """Return the weights after one step of gradient descent."""
+    G = 2 * X.T * (X * W - Y) + 2 * lam * W
     return W - rate * G
 
 
 # %% wrong: averages the data term over the images
 def decay_step(W, X, Y, rate, lam):
     """Return the weights after one step of gradient descent."""
-    n = X.shape[0]
-    grad = (2 / n) * X.T.dot(X.dot(W) - Y) + 2 * lam * W
-    return W - rate * grad
+    n = len(X)
+    G = (2 / n) * X.T @ (X @ W - Y) + 2 * lam * W
+    return W - rate * G

@@ -1,14 +1,14 @@
-# %% right: while loop that counts down, on a copy
+# %% right: while loop that counts down on a copy
 def descend(W, X, Y, rate, lam, steps):
     """Return the weights after this many steps, starting from W."""
     current = W.copy()
     while steps > 0:
-        current = decay_step(current, X, Y, rate, lam)
+        current = decay_step(current, X, Y, rate=rate, lam=lam)
         steps -= 1
     return current
 
 
-# %% right: keeps a list of all the weights and returns the last
+# %% right: keeps a history and returns its last item
 def descend(W, X, Y, rate, lam, steps):
     """Return the weights after this many steps, starting from W."""
     history = [W]
@@ -17,7 +17,16 @@ def descend(W, X, Y, rate, lam, steps):
     return history[-1]
 
 
-# %% wrong: every step starts again from the first W
+# %% right: first step before the loop, then the rest
+def descend(W, X, Y, rate, lam, steps):
+    """Return the weights after this many steps, starting from W."""
+    W_new = decay_step(W, X, Y, rate, lam)
+    for _ in range(1, steps):
+        W_new = decay_step(W_new, X, Y, rate, lam)
+    return W_new
+
+
+# %% wrong: every step starts from the original W
 def descend(W, X, Y, rate, lam, steps):
     """Return the weights after this many steps, starting from W."""
     for i in range(steps):
@@ -25,35 +34,35 @@ def descend(W, X, Y, rate, lam, steps):
     return new_W
 
 
-# %% wrong: range(1, steps) takes one step too few
+# %% wrong: return inside the loop
 def descend(W, X, Y, rate, lam, steps):
     """Return the weights after this many steps, starting from W."""
-    for step in range(1, steps):
+    for i in range(steps):
+        W = decay_step(W, X, Y, rate, lam)
+        return W
+
+
+# %% wrong: one step too few
+def descend(W, X, Y, rate, lam, steps):
+    """Return the weights after this many steps, starting from W."""
+    for i in range(1, steps):
         W = decay_step(W, X, Y, rate, lam)
     return W
 
 
-# %% wrong: return is inside the loop
+# %% wrong: starts from zeros instead of W
 def descend(W, X, Y, rate, lam, steps):
     """Return the weights after this many steps, starting from W."""
+    weights = np.zeros(W.shape)
     for _ in range(steps):
-        W = decay_step(W, X, Y, rate, lam)
-        return W
+        weights = decay_step(weights, X, Y, rate, lam)
+    return weights
 
 
 # %% wrong: treats the result of decay_step as the gradient
 def descend(W, X, Y, rate, lam, steps):
     """Return the weights after this many steps, starting from W."""
-    for i in range(steps):
+    for s in range(steps):
         G = decay_step(W, X, Y, rate, lam)
         W = W - rate * G
     return W
-
-
-# %% wrong: loops over the integer steps, without range
-def descend(W, X, Y, rate, lam, steps):
-    """Return the weights after this many steps, starting from W."""
-    weights = W
-    for s in steps:
-        weights = decay_step(weights, X, Y, rate, lam)
-    return weights

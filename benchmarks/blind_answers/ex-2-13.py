@@ -1,4 +1,4 @@
-# %% right: keeps lists of all weights and errors, and uses argmin
+# %% right: lists of weights and errors, with argmin
 def stop_early(W, step, error, patience):
     """Train until `patience` steps in a row bring no new best error. Return the best weights."""
     weights = [W]
@@ -9,59 +9,37 @@ def stop_early(W, step, error, patience):
     return weights[np.argmin(errors)]
 
 
-# %% right: while True with a budget that counts down and is refilled
+# %% right: a budget that counts down and is refilled
 def stop_early(W, step, error, patience):
     """Train until `patience` steps in a row bring no new best error. Return the best weights."""
-    best_W = W.copy()
-    lowest = error(W)
-    tries_left = patience
-    while True:
+    best = (error(W), W.copy())
+    left = patience
+    while left:
         W = step(W)
+        left -= 1
         e = error(W)
-        if e >= lowest:
-            tries_left -= 1
-            if tries_left == 0:
-                break
-        else:
-            lowest = e
-            best_W = W.copy()
-            tries_left = patience
-    return best_W
+        if e < best[0]:
+            best = (e, W.copy())
+            left = patience
+    return best[1]
 
 
-# %% right: starts from infinity, judges before stepping, and remembers the number of the best step
+# %% right: starts at infinity, judges first and steps afterwards
 def stop_early(W, step, error, patience):
     """Train until `patience` steps in a row bring no new best error. Return the best weights."""
-    best_error = float("inf")
-    best_k = 0
+    lowest = float("inf")
     k = 0
     while True:
-        err = error(W)
-        if err < best_error:
-            best_error, best_k, best = err, k, W
+        e = error(W)
+        if e < lowest:
+            lowest, best_W, best_k = e, W, k
         if k - best_k == patience:
-            return best
+            return best_W
         W = step(W)
         k += 1
 
 
-# %% right: looks up to patience steps ahead of the best in an inner loop, measuring the best again each time
-def stop_early(W, step, error, patience):
-    """Train until `patience` steps in a row bring no new best error. Return the best weights."""
-    best = W
-    improved = True
-    while improved:
-        improved = False
-        for i in range(patience):
-            W = step(W)
-            if error(W) < error(best):
-                best = W
-                improved = True
-                break
-    return best
-
-
-# %% wrong: does not reset the counter at a new best
+# %% wrong: the counter is not reset after a new best
 def stop_early(W, step, error, patience):
     """Train until `patience` steps in a row bring no new best error. Return the best weights."""
     best_W = W
@@ -78,122 +56,136 @@ def stop_early(W, step, error, patience):
     return best_W
 
 
-# %% wrong: returns the last weights, not the best
+# %% wrong: returns the last weights
 def stop_early(W, step, error, patience):
     """Train until `patience` steps in a row bring no new best error. Return the best weights."""
-    best = error(W)
-    waited = 0
-    while waited < patience:
+    best_error = error(W)
+    count = 0
+    while count < patience:
         W = step(W)
-        if error(W) < best:
-            best = error(W)
-            waited = 0
+        err = error(W)
+        if err < best_error:
+            best_error = err
+            count = 0
         else:
-            waited = waited + 1
+            count += 1
     return W
-
-
-# %% wrong: the starting weights are never judged
-def stop_early(W, step, error, patience):
-    """Train until `patience` steps in a row bring no new best error. Return the best weights."""
-    best_error = np.inf
-    best_weights = W
-    since_best = 0
-    while since_best < patience:
-        W = step(W)
-        val_error = error(W)
-        if val_error < best_error:
-            best_error = val_error
-            best_weights = W
-            since_best = 0
-        else:
-            since_best += 1
-    return best_weights
 
 
 # %% wrong: an equal error counts as a new best
 def stop_early(W, step, error, patience):
     """Train until `patience` steps in a row bring no new best error. Return the best weights."""
-    best_W, best_err = W, error(W)
-    bad_steps = 0
-    while bad_steps < patience:
+    best_W = W
+    best_error = error(W)
+    count = 0
+    while count < patience:
         W = step(W)
         err = error(W)
-        if err > best_err:
-            bad_steps += 1
+        if err <= best_error:
+            best_error = err
+            best_W = W
+            count = 0
         else:
-            best_W, best_err = W, err
-            bad_steps = 0
+            count += 1
+    return best_W
+
+
+# %% wrong: the starting weights are never judged
+def stop_early(W, step, error, patience):
+    """Train until `patience` steps in a row bring no new best error. Return the best weights."""
+    best_W = W
+    best_error = np.inf
+    count = 0
+    while count < patience:
+        W = step(W)
+        err = error(W)
+        if err < best_error:
+            best_error = err
+            best_W = W
+            count = 0
+        else:
+            count += 1
     return best_W
 
 
 # %% wrong: waits one step too long
 def stop_early(W, step, error, patience):
     """Train until `patience` steps in a row bring no new best error. Return the best weights."""
-    bestW = W
-    bestE = error(W)
-    counter = 0
-    while True:
-        W = step(W)
-        E = error(W)
-        if E < bestE:
-            bestE = E
-            bestW = W
-            counter = 0
-        else:
-            counter += 1
-        if counter > patience:
-            return bestW
-
-
-# %% wrong: compares with the previous step's error, not with the best
-def stop_early(W, step, error, patience):
-    """Train until `patience` steps in a row bring no new best error. Return the best weights."""
     best_W = W
-    last_error = error(W)
+    best_error = error(W)
     count = 0
-    while count < patience:
+    while count <= patience:
         W = step(W)
-        new_error = error(W)
-        if new_error < last_error:
+        err = error(W)
+        if err < best_error:
+            best_error = err
             best_W = W
             count = 0
         else:
             count += 1
-        last_error = new_error
     return best_W
 
 
-# %% wrong: always steps from the best weights, so it never gets past a bad step
-def stop_early(W, step, error, patience):
-    """Train until `patience` steps in a row bring no new best error. Return the best weights."""
-    best_error = error(W)
-    n = 0
-    while n < patience:
-        new_W = step(W)
-        new_error = error(new_W)
-        if new_error < best_error:
-            W = new_W
-            best_error = new_error
-            n = 0
-        else:
-            n += 1
-    return W
-
-
-# %% wrong: overwrites the function error with a number
+# %% wrong: the best error is never updated
 def stop_early(W, step, error, patience):
     """Train until `patience` steps in a row bring no new best error. Return the best weights."""
     best_W = W
     best_error = error(W)
-    wait = 0
-    while wait < patience:
+    count = 0
+    while count < patience:
+        W = step(W)
+        err = error(W)
+        if err < best_error:
+            best_W = W
+            count = 0
+        else:
+            count += 1
+    return best_W
+
+
+# %% wrong: compares with the previous error, not the best
+def stop_early(W, step, error, patience):
+    """Train until `patience` steps in a row bring no new best error. Return the best weights."""
+    best = W
+    previous = error(W)
+    bad = 0
+    while bad < patience:
+        W = step(W)
+        now = error(W)
+        if now < previous:
+            best = W
+            bad = 0
+        else:
+            bad = bad + 1
+        previous = now
+    return best
+
+
+# %% wrong: always steps from the best weights, so never gets past a bad step
+def stop_early(W, step, error, patience):
+    """Train until `patience` steps in a row bring no new best error. Return the best weights."""
+    waited = 0
+    while waited < patience:
+        new_W = step(W)
+        if error(new_W) < error(W):
+            W = new_W
+            waited = 0
+        else:
+            waited += 1
+    return W
+
+
+# %% wrong: the name error is overwritten by a number, so the second call fails
+def stop_early(W, step, error, patience):
+    """Train until `patience` steps in a row bring no new best error. Return the best weights."""
+    best_W, best = W, error(W)
+    since = 0
+    while True:
         W = step(W)
         error = error(W)
-        if error < best_error:
-            best_W = W
-            best_error = error
-            wait = 0
-        else:
-            wait += 1
+        since += 1
+        if error < best:
+            best_W, best, since = W, error, 0
+        if since >= patience:
+            break
     return best_W

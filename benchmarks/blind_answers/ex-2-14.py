@@ -1,87 +1,80 @@
-# %% right: ReLU by assigning through a boolean mask
+# %% right: multiplies first, then subtracts the projected mean; np.where
 def hidden_layer(X, X_train, V):
     """Return the units' outputs: a row for each image in X, and a column for each unit."""
-    means = np.mean(X_train, axis=0)
-    Z = np.dot(X - means, V)
-    Z[Z < 0] = 0
-    return Z / len(V[0]) ** 0.5
+    Z = X @ V - np.mean(X_train, axis=0) @ V
+    return np.where(Z > 0, Z, 0) / V.shape[1] ** 0.5
 
 
-# %% right: multiplies first and subtracts the projected mean, with np.where
+# %% right: StandardScaler without scaling, and a boolean mask
+def hidden_layer(X, X_train, V):
+    """Return the units' outputs: a row for each image in X, and a column for each unit."""
+    from sklearn.preprocessing import StandardScaler
+    scaler = StandardScaler(with_std=False).fit(X_train)
+    H = scaler.transform(X).dot(V)
+    H[H < 0] = 0
+    return H / np.sqrt(len(V[0]))
+
+
+# %% right: mean as sum over count, scales before clipping
 def hidden_layer(X, X_train, V):
     """Return the units' outputs: a row for each image in X, and a column for each unit."""
     pixels, width = V.shape
-    sums = X @ V - X_train.mean(axis=0) @ V
-    return np.where(sums > 0, sums, 0) / np.sqrt(width)
+    means = X_train.sum(axis=0) / len(X_train)
+    return np.clip((X - means) @ (V / np.sqrt(width)), 0, None)
 
 
-# %% right: mean as sum over count, scales before the ReLU, with clip
+# %% wrong: centres with the mean of X
 def hidden_layer(X, X_train, V):
     """Return the units' outputs: a row for each image in X, and a column for each unit."""
-    import math
-    mean = X_train.sum(axis=0, keepdims=True) / X_train.shape[0]
-    centred = X - mean
-    out = np.matmul(centred, V) / math.sqrt(V.shape[1])
-    return out.clip(min=0)
-
-
-# %% wrong: centres with the mean of X, not of X_train
-def hidden_layer(X, X_train, V):
-    """Return the units' outputs: a row for each image in X, and a column for each unit."""
-    X_centred = X - X.mean(axis=0)
-    H = np.maximum(0, X_centred @ V)
+    centred = X - X.mean(axis=0)
+    H = np.maximum(centred @ V, 0)
     return H / np.sqrt(V.shape[1])
 
 
-# %% wrong: subtracts one overall mean, with no axis
+# %% wrong: one mean for all pixels
 def hidden_layer(X, X_train, V):
     """Return the units' outputs: a row for each image in X, and a column for each unit."""
-    centered = X - np.mean(X_train)
-    z = centered @ V
-    relu = np.maximum(z, 0)
-    width = V.shape[1]
-    return relu / np.sqrt(width)
+    Xc = X - np.mean(X_train)
+    Z = Xc @ V
+    return np.maximum(0, Z) / np.sqrt(V.shape[1])
 
 
-# %% wrong: takes len(V), the number of pixels, as the width
+# %% wrong: takes the number of pixels as the width
 def hidden_layer(X, X_train, V):
     """Return the units' outputs: a row for each image in X, and a column for each unit."""
     width = len(V)
-    Xc = X - X_train.mean(axis=0)
-    return np.maximum(Xc @ V, 0) / np.sqrt(width)
+    Z = (X - X_train.mean(axis=0)) @ V
+    return np.maximum(Z, 0) / np.sqrt(width)
 
 
 # %% wrong: np.max in place of np.maximum
 def hidden_layer(X, X_train, V):
     """Return the units' outputs: a row for each image in X, and a column for each unit."""
-    Xc = X - X_train.mean(axis=0)
-    H = np.max(Xc @ V, 0)
-    return H / np.sqrt(V.shape[1])
+    Z = (X - X_train.mean(axis=0)) @ V
+    relu = np.max(Z, 0)
+    return relu / np.sqrt(V.shape[1])
 
 
 # %% wrong: centres X in place
 def hidden_layer(X, X_train, V):
     """Return the units' outputs: a row for each image in X, and a column for each unit."""
     X -= X_train.mean(axis=0)
-    H = X @ V
-    H[H < 0] = 0
-    H /= np.sqrt(H.shape[1])
-    return H
+    out = X @ V
+    out[out < 0] = 0
+    return out / np.sqrt(out.shape[1])
 
 
-# %% wrong: Python's max on an array
+# %% wrong: built-in max on an array
 def hidden_layer(X, X_train, V):
     """Return the units' outputs: a row for each image in X, and a column for each unit."""
     mu = X_train.mean(axis=0)
-    sums = (X - mu) @ V
-    outputs = max(0, sums)
-    return outputs / np.sqrt(V.shape[1])
+    z = np.dot(X - mu, V)
+    return max(0, z) / np.sqrt(V.shape[1])
 
 
-# %% wrong: ** 1/2 without brackets divides by the width and by 2
+# %% wrong: ** 1/2 without brackets divides by twice the width
 def hidden_layer(X, X_train, V):
     """Return the units' outputs: a row for each image in X, and a column for each unit."""
     width = V.shape[1]
-    H = (X - X_train.mean(axis=0)) @ V
-    H = np.maximum(H, 0)
+    H = np.maximum((X - X_train.mean(axis=0)) @ V, 0)
     return H / width ** 1/2
