@@ -3,6 +3,7 @@
 JupyterLab unfolds a collapsed output whenever its cell runs, so the fold is part of the output.
 """
 
+import base64
 import html
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,13 +18,20 @@ SUMMARY = '<summary style="cursor: pointer"><b>Predict first, then open the resu
 
 
 def _show_in_fold(captured: CapturedIO) -> None:
-    """Displays the printed text and then the HTML in one fold. Other outputs cannot go in it."""
+    """Displays text, HTML and pictures in one fold. Widgets and Markdown cannot go in it."""
     contents = ""
     if captured.stdout:
         contents += f"<pre>{html.escape(captured.stdout)}</pre>"
     for output in captured.outputs:
+        text = output.data.get("text/plain", "")
         if "text/html" in output.data:
             contents += output.data["text/html"]
+        elif picture := output.data.get("image/png"):
+            if isinstance(picture, bytes):  # IPython leaves the encoding to whoever sends it on
+                picture = base64.b64encode(picture).decode()
+            contents += f'<img src="data:image/png;base64,{picture}" alt="{html.escape(text)}">'
+        elif output.data.keys() == {"text/plain"}:
+            contents += f"<pre>{html.escape(text)}</pre>"
         else:
             output.display()
     if contents:

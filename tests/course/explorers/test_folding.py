@@ -24,6 +24,14 @@ def test_text_and_pictures_go_into_one_closed_fold(notebook):
     assert output.data["text/html"].endswith("<pre>1 &lt; 2\n</pre><img></details>")
 
 
+def test_a_png_and_a_plain_value_go_into_the_fold_too(notebook):
+    with capture_output() as cell, folded():
+        display({"image/png": b"png", "text/plain": "a plot"}, raw=True)
+        display({"text/plain": "[1, 2]"}, raw=True)
+    (output,) = cell.outputs
+    assert 'base64,cG5n" alt="a plot"><pre>[1, 2]</pre></details>' in output.data["text/html"]
+
+
 def test_an_error_is_raised_and_what_came_before_it_is_kept(notebook):
     with capture_output() as cell, pytest.raises(ZeroDivisionError), folded():
         print("so far")

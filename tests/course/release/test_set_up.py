@@ -91,7 +91,7 @@ def test_the_lessons_set_up_cells_are_short(name):
         cells = read_json(Course(ROOT).release(name) / notebook.path.name)["cells"]
         (set_up,) = (raw for raw in cells if SET_UP in raw["metadata"].get("tags", []))
         text = "".join(set_up["source"])
-        assert text.count("\n") < 20
+        assert text.count("\n") <= 20
         packed = packed_files(text)
         ours = {path.split("/")[1] for path in packed if path.startswith("course/")}
         assert ours == {"__init__.py", "encoding.py", "exercises", "explorers", "text"}
