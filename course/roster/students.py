@@ -91,8 +91,9 @@ def enrol(
     groups = load_groups(assignment.course, assignment.name)
     # An LMS may number its groups apart from their members, so that two share a number. A member
     # must then not be found by a group's number, nor a group by a member's.
-    group_ids = groups.members.keys()
-    member_ids = groups.holders.keys()
+    group_ids = set(groups.members)
+    # A member whose own folder holds the group's work is the sender of its next upload too.
+    member_ids = {member for member, holder in groups.holders.items() if member != holder}
     of_other_kind = group_ids if as_members else member_ids
     for student in known.keys() & of_other_kind:
         known[student] = replace(known[student], lms_id="")

@@ -3,6 +3,7 @@
 import csv
 import io
 import shutil
+from datetime import timedelta
 from zipfile import ZipFile
 
 import pytest
@@ -18,7 +19,7 @@ from course.roster import remember_match
 from course.store.gradebook import add_student, open_gradebook
 from course.store.groups import load_groups
 from tests.courses import ROOT, by_student, make_course, notebook, tiny_cells, write
-from tests.downloads import command, entries, set_deadlines, take, work
+from tests.downloads import FRIDAY, SYSTEMS, command, entries, set_deadlines, take, work
 
 SAMPLES = ROOT / "tests/course/lms/samples"
 CELLS = [cell for cell in tiny_cells() if cell["id"] != "why"]  # 5 points, and nothing to mark
@@ -325,6 +326,21 @@ def test_an_ilias_team_keeps_its_uploader_and_the_members_from_a_file(tmp_path):
     assert load_groups(tiny.course, "tiny").holders == expected
     take(tiny, download)
     assert load_groups(tiny.course, "tiny").holders == expected
+
+
+@pytest.mark.parametrize("lms", [*SYSTEMS, ""])
+def test_a_member_who_holds_a_groups_work_is_known_in_the_next_download(tmp_path, lms):
+    tiny = make_course(tmp_path / "course", CELLS)
+    friend = entries(lms, 105, {"a.ipynb": FULL})
+    take(tiny, entries(lms, 104, {"a.ipynb": PART}), friend)
+    students = set(by_student(tiny))
+    [holder] = [student for student in students if "104" in student or "wu" in student]
+    groups = write(tmp_path / "groups.csv", f"student,group\n{holder},Red\n77,Red")
+    take(tiny, entries(lms, 104, {"a.ipynb": PART}), friend, groups=groups)
+    later = entries(lms, 104, {"a.ipynb": FULL}, time=FRIDAY + timedelta(hours=1))
+    assert take(tiny, later, friend).changed == [holder]
+    assert set(tiny.course.submitters("tiny")) == students
+    assert list(load_groups(tiny.course, "tiny").holders.values()) == [holder, holder]
 
 
 def test_students_with_a_placeholder_for_a_group_never_share_a_grade(tmp_path):
