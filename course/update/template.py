@@ -31,7 +31,9 @@ MERGED_PARTS = (
     SETTINGS_FILE,
     GITIGNORE,
 )
-LESSON_FOLDERS = ("source/", "helpers/")  # an empty course gets nothing from these
+LESSON_FOLDERS = ("source/", "helpers/")  # of these, an empty course gets only HELPERS_INIT
+# Without this file, Python prefers any other `helpers` on its path, such as that of a clone.
+HELPERS_INIT = "helpers/__init__.py"
 BYTE_ORDER_MARK = "\ufeff"
 Files = dict[str, str]  # by relative path; bytes that are not UTF-8 are held as surrogates
 
@@ -80,7 +82,9 @@ def template_files(with_lesson: bool) -> Files:
     files[GITIGNORE] = read_text(GITIGNORE_TEMPLATE)
     if with_lesson:
         return files
-    files = {name: text for name, text in files.items() if not name.startswith(LESSON_FOLDERS)}
+    for name in list(files):
+        if name.startswith(LESSON_FOLDERS) and name != HELPERS_INIT:
+            del files[name]
     files[SETTINGS_FILE] = with_own_site(files[SETTINGS_FILE], title="")
     return files
 
