@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from course.exercises import remote
+from course.exercises.comparing import agreement_by_case
 from course.exercises.declaration import Mistake, PastedAnswer
 from course.exercises.evidence.declared import explanations_of, mistakes_by_results
 from course.exercises.examination import examining
@@ -130,12 +131,36 @@ def problem_of_variant(exercise: RecordedExercise, mistake: Mistake, variant: An
     return always_raises(results.first_error)
 
 
+def problem_of_draws(exercise: RecordedExercise, variant: Any) -> str:
+    """Completes a sentence on a variant that only one of the self-check and the grader catches."""
+    public = exercise.spec
+    is_caught = []
+    for spec in (public, exercise.hidden):
+        outcomes = results_of_variant(exercise, variant, spec).outcomes
+        are_right = list(agreement_by_case(outcomes, spec.right, spec.tolerance))
+        is_caught.append(not all(are_right[: spec.checked]))
+    in_self_check, in_grading = is_caught
+    if in_self_check and not in_grading:
+        return ONLY_IN_SELF_CHECK
+    if in_grading and not in_self_check:
+        return ONLY_IN_GRADING
+    return ""
+
+
 def problem_of(exercise: RecordedExercise, mistake: Mistake) -> Problem | None:
-    """Returns what keeps a mistake from being named. One variant that works is enough."""
+    """Returns what keeps a mistake from being named, or from losing points.
+
+    One variant that is named is enough, but the self-check and the grader have to agree on all.
+    """
     for variant in mistake.variants:
         if isinstance(variant, PastedAnswer):
             checked = CheckedAnswer.of(variant, exercise.spec, exercise.hidden)
             return problem_of_pasted(mistake, checked, exercise.spec)
+
+    if foretells_points(exercise.spec):
+        for variant in mistake.variants:
+            if text := problem_of_draws(exercise, variant):
+                return Problem(text, is_fault=True)
 
     # These are recognised by something other than their results, so they cannot be tried here.
     if any([mistake.seen, mistake.error, mistake.only_on, mistake.shows, mistake.calls]):

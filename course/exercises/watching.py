@@ -26,7 +26,7 @@ class Call:
     arguments: dict[str, Any]  # by the callee's own parameter names, defaults included
     more: tuple = ()  # what went into its `*args`
     owner: Any = None  # for a method, its object
-    settings: dict[str, Any] = field(default_factory=dict)  # the owner's `get_params()`
+    settings: dict[str, Any] = field(default_factory=dict)  # the owner's `get_params()`, or attributes
     result: Any = None
 
     def __getitem__(self, position: int) -> Any:
@@ -83,8 +83,9 @@ def call_in(frame: FrameType) -> Call:
     if parameters.varargs:
         call.more = frame.f_locals.get(parameters.varargs, ())
     if owner is not None:
-        with contextlib.suppress(Exception):  # most owners have no settings
-            call.settings = owner.get_params()
+        with contextlib.suppress(Exception):  # a student's object can raise on any attribute
+            is_estimator = hasattr(owner, "get_params")
+            call.settings = owner.get_params() if is_estimator else dict(vars(owner))
     return call
 
 

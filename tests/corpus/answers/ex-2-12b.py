@@ -127,3 +127,11 @@ def descend(W, X, Y, rate, lam, steps):
     for _ in range(steps):
         W = decay_step(W, X, Y, rate, lam, steps)
     return W
+
+# %% mistake: Stops before the last step
+def descend(W, X, Y, rate, lam, steps):
+    for _ in range(steps):
+        old, W = W, decay_step(W, X, Y, rate, lam)
+        if np.abs(W - old).max() < 0.001:
+            break
+    return W

@@ -177,3 +177,7 @@ def hidden_layer(X, X_train, V):
 # %% mistake: That is the stand-in
 def hidden_layer(X, X_train, V):
     return wave_layer(X, X_train, V)
+
+# %% mistake: Not the ReLU
+def hidden_layer(X, X_train, V):
+    return np.clip((X - X_train.mean(axis=0)) @ V, 0, 1) / np.sqrt(V.shape[1])

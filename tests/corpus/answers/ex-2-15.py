@@ -34,7 +34,7 @@ def dropout(H, p, rng):
     mask = np.random.default_rng().random(H.shape) > p
     return H * mask / (1 - p)
 
-# %% right: an exact count
+# %% mistake: A fixed number of entries is dropped
 def dropout(H, p, rng):
     mask = rng.permutation(H.size).reshape(H.shape) >= round(p * H.size)
     return H * mask / (1 - p)
@@ -152,7 +152,7 @@ def dropout(H, p, rng):
     mask = rng.random(H.shape) > 0.5
     return H * mask / (1 - p)
 
-# %% mistake: The factor is not 1 / (1 − p)
+# %% mistake: Multiplies by 1 + p
 def dropout(H, p, rng):
     mask = rng.random(H.shape) > p
     return H * mask * (1 + p)
@@ -181,3 +181,7 @@ def dropout(H, p, rng):
 def dropout(H, p, rng):
     mask = rng.random(len(H)) > p
     return H * mask / (1 - p)
+
+# %% mistake: Negative entries
+def dropout(H, p, rng):
+    return np.where(rng.random(H.shape) < p, 0, H / 1 - p)

@@ -144,7 +144,7 @@ def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
                 best, top = net, score
     return best, top
 
-# %% mistake: Chooses on the test images; Tests more than one network
+# %% mistake: Chooses on the test images
 def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
     best, top = None, 0
     for width in [200, 600]:
@@ -216,7 +216,7 @@ def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
                 best, top = net, score
             return best, best.score(X_test, y_test)
 
-# %% mistake: Does not return the best network; Does not reach 93%
+# %% mistake: Returns the last network; Does not reach 93%
 def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
     best, top = None, 0
     for width in [200, 600]:
@@ -227,7 +227,7 @@ def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
                 best, top = net, score
     return net, net.score(X_test, y_test)
 
-# %% mistake: Does not return the best network
+# %% mistake: Returns the last network
 def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
     best, top = None, 0
     for width in [100, 500, 1000]:
@@ -304,7 +304,7 @@ def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
                 best, top = net, score
     return best.score(X_test, y_test)
 
-# %% mistake: Not the test accuracy
+# %% mistake: Returns the validation accuracy
 def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
     best, top = None, 0
     for width in [200, 600]:
@@ -392,3 +392,24 @@ def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
                 best, top = (width, lam), score
     net = Network(hidden_layer, *best)
     return net, top
+
+# %% mistake: Overwrites the best network; Does not reach 93%
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    net, best, top = Network(hidden_layer, 600, 1), None, 0
+    for lam in [0.01, 0.1, 1]:
+        net.lam = lam
+        score = net.fit(X_train, y_train).score(X_val, y_val)
+        if score > top:
+            best, top = net, score
+    return best, best.score(X_test, y_test)
+
+# %% mistake: Only the last width can win
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    for width in [200, 600]:
+        best, top = None, 0
+        for lam in [0.1, 1, 10]:
+            net = Network(hidden_layer, width, lam).fit(X_train, y_train)
+            score = net.score(X_val, y_val)
+            if score > top:
+                best, top = net, score
+    return best, best.score(X_test, y_test)
