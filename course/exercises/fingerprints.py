@@ -65,7 +65,7 @@ def array_numbers(array: np.ndarray, right: Any, unit: float) -> list[float]:
             # On a log scale, large whole numbers that differ by 1 would look alike.
             last_digits = np.round(entries.real) % LAST_DIGITS_MODULUS
             numbers += np.where(abs(entries) > LARGEST_TOLD_APART, last_digits, 0)
-    numbers = np.nan_to_num(numbers, nan=NOT_FINITE, posinf=NOT_FINITE, neginf=NOT_FINITE)
+    numbers[~np.isfinite(numbers)] = NOT_FINITE
     return [*numbers.tolist(), *array.shape]
 
 

@@ -6,6 +6,7 @@ that was made from a hidden input is ever quoted to a student.
 """
 
 import contextlib
+from collections import UserDict
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -92,10 +93,21 @@ class RecordedExercise(Declaration):
         return grade_here(self, answer)
 
 
-def self_checks(*exercises: RecordedExercise) -> dict[str, Spec]:
+class SpecsByKey(UserDict):
+    """Holds exercises by their keys, and gives the spec of the one that is asked for.
+
+    A spec can take seconds to make. A release loads every assignment's modules, to learn which of
+    them hold answers, but it needs only its own specs.
+    """
+
+    def __getitem__(self, key: str) -> Spec:
+        return self.data[key].spec
+
+
+def self_checks(*exercises: RecordedExercise) -> SpecsByKey:
     """Returns what a notebook's set-up cell hands to SelfCheck, in the order of the notebook."""
     note_modules_with_answers()
-    return {exercise.key: exercise.spec for exercise in exercises}
+    return SpecsByKey({exercise.key: exercise for exercise in exercises})
 
 
 @dataclass

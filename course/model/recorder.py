@@ -235,6 +235,8 @@ class Recorder:
     def _on_exec(self, code: Any) -> None:
         """Notes the source file of code that is run, such as a module that is imported."""
         filename = getattr(code, "co_filename", "")
+        if filename.startswith("<"):  # as in "<string>", which is no file
+            return
         if not in_library(filename) and Path(filename).is_file():
             self.note_file(filename)
 

@@ -18,6 +18,7 @@ from functools import cache
 from pathlib import Path
 
 from course.exercises.declaration import holds_answers, in_authors_words, modules_with_answers
+from course.exercises.grading import SpecsByKey
 from course.exercises.spec import Spec
 from course.model.assignment import Assignment
 from course.model.declared_cells import self_checks_module
@@ -240,6 +241,8 @@ class Pack:
         notebooks check, and each gets its facts from the notebook and the mistakes that TAs have
         named.
         """
+        if isinstance(value, SpecsByKey):
+            value = dict(value)
         if not isinstance(value, dict) or not value:
             return value
         if not all(isinstance(item, Spec) for item in value.values()):

@@ -19,6 +19,7 @@ from tests.courses import (
     printed_by,
     prose,
     run,
+    tiny_cells,
     write,
 )
 
@@ -310,3 +311,26 @@ def test_after_a_change_of_prose_nothing_runs_and_the_audit_still_does(tmp_path)
     shutil.rmtree(tmp_path / "autograded")
     assert release_with("Rectangles.")[1]
     assert b"Rectangles." in quick and released.read_bytes() == quick
+
+
+NEXT_WEEK = """from course.exercises import Check, Exercise, self_checks
+from helpers.public import solve
+def inputs(rng):
+    open({marker!r}, "w").close()
+    return [(1,), (2,)]
+NEXT = Exercise(key="1", reference=solve, returns="", reread="", hints=[],
+                checks=[Check("Right", 1, inputs)])
+SELF_CHECKS = self_checks(NEXT)"""
+
+
+def test_another_weeks_answer_is_found_without_running_its_exercise(tmp_path):
+    marker = tmp_path / "drawn"
+    write(tmp_path / "helpers/__init__.py", "")
+    write(tmp_path / "helpers/public.py", "def solve(x):\n    return x + 1\n")
+    write(tmp_path / "helpers/later.py", NEXT_WEEK.format(marker=str(marker)))
+    later = cell("set-up", "from helpers.later import SELF_CHECKS", tags=["set-up"])
+    write(tmp_path / "source/later/later.ipynb", notebook([later]))
+    make_course(tmp_path, [cell("set-up", "import helpers.public", tags=["set-up"]), *tiny_cells()])
+    refusal = run(tmp_path, "course", "release", "tiny").stderr
+    assert "`helpers.public` holds an answer" in refusal
+    assert not marker.exists()

@@ -254,7 +254,7 @@ def test_two_declared_edits_are_named_together_and_only_numbers_travel():
 def test_an_edit_that_fits_nowhere_is_refused():
     exercise = declared(share, *SHARE.checks, mistakes=[Mistake("M", "A.", edit("a - b", "a"))])
     with pytest.raises(ValueError, match="'a - b', which is not in the reference"):
-        self_checks(exercise)
+        dict(self_checks(exercise))
 
 
 def test_a_claim_about_failing_inputs_has_to_hold_on_a_second_draw():
@@ -392,7 +392,7 @@ def test_the_summary_finds_each_function_by_name(shown):
 def test_a_declaration_that_cannot_be_worked_out_is_named():
     unnamed_parts = declared(share, Check("Right", 1, pairs), reader=lambda x, *_: {"size": x})
     with pytest.raises(ValueError, match=r"`parts` is .*result.* has .*size.*\nin exercise 9.9"):
-        self_checks(unnamed_parts)
+        dict(self_checks(unnamed_parts))
 
 
 def test_the_manuals_exercise_names_both_of_its_mistakes():
