@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from course.cli.arguments import ForceOption, current_course, load_assignment
+from course.exercises.wording import counted
 from course.grade.proof import proof_cache, proof_of
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
@@ -95,7 +96,8 @@ def publish(assignment: Assignment, drop_marks: bool = False) -> bool:
         record.check_marked_cells(drop_marks)
         backup = write_release(assignment, files)
 
-    released = f"Released '{assignment.name}' ({assignment.points:g} points)."
+    points = counted(assignment.points, "point")
+    released = f"Released '{assignment.name}' ({points})."
     if warnings:
         say("\n  ".join([f"{released} Check that you meant the following.", *warnings]))
     else:

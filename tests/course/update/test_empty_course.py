@@ -46,7 +46,7 @@ def test_the_manuals_exercise_in_a_module_needs_no_other_file(tmp_path):
     write(root / "source/week-3/week-3.ipynb", notebook(cells))
     finished = run(root, "course", "release")
     assert finished.returncode == 0, finished.stderr
-    assert "Released 'week-3'" in finished.stdout
+    assert "Released 'week-3' (1 point)." in finished.stdout
 
 
 def test_an_update_brings_the_manual_and_never_the_lesson(tmp_path):
