@@ -25,6 +25,7 @@ class CheckResult(BaseModel):
     points: float
     skipped: bool = False
     skipped_because: str = ""
+    halved_because: str = ""
 
 
 class MistakeFound(BaseModel):

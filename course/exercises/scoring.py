@@ -287,7 +287,7 @@ def score_trials(
 def doubts_about_check(check: CheckSpec, outcomes: Outcomes, spec: Spec) -> set[ResultDoubt | None]:
     """Returns the reasons why the results that failed a check might be right after all.
 
-    The set includes None if one of the results is certainly wrong.
+    The set holds None if one of the results is certainly wrong.
     """
     doubts: set[ResultDoubt | None] = set()
     for case in check.cases:
@@ -301,6 +301,8 @@ def doubts_about_check(check: CheckSpec, outcomes: Outcomes, spec: Spec) -> set[
         compared_parts = check.parts or range(len(theirs))
         for part in compared_parts:
             if found := find_difference(theirs[part], spec.right[case][part], spec.tolerance):
+                if found.doubt is None:
+                    return {None}
                 doubts.add(found.doubt)
     return doubts
 

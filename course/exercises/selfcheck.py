@@ -7,7 +7,7 @@ to run or an earlier answer that is wrong. `judgement` lays out the messages.
 
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -53,6 +53,12 @@ def display(output: Output) -> None:
     from IPython.display import display  # the grader's workers load this module, but never IPython
 
     display(output)
+
+
+def fail_validation(message: str) -> None:
+    """Raises AssertionError under `nbgrader validate`, which only notices a cell that raises."""
+    if os.environ.get("NBGRADER_VALIDATING"):
+        raise AssertionError(message) from None
 
 
 def summary_row(key: str, judgement: Judgement, spec: Spec) -> list[str]:
@@ -143,21 +149,20 @@ class SelfCheck:
         spec = self._specs[self._key_for(key) or key]
         return from_trusted_text(spec.text) if isinstance(spec, StoredSpec) else spec
 
-    def _shows_cell_not_run(self, keys: Iterable[str]) -> bool:
-        """Says so, and returns True, if one of the exercises needs a cell that has not been run."""
-        for key in keys:
-            try:
-                self._spec(key)
-            except CellNotRun as error:
-                display(box(GREY, f"○ Exercise {key}: a cell is not run", [paragraph(str(error))]))
-                return True
-        return False
+    def _spec_or_notice(self, key: str) -> Spec | None:
+        """Returns an exercise's spec. If that needs a cell that has not run, it says so instead."""
+        try:
+            return self._spec(key)
+        except CellNotRun as error:
+            display(box(GREY, f"○ Exercise {key}: a cell is not run", [paragraph(str(error))]))
+            fail_validation(f"Exercise {key}: {error}")
+            return None
 
     def __call__(self, key: str, answer: Any = IN_NOTEBOOK) -> None:
         """Shows whether the answer is right, and if not, why."""
-        if self._shows_cell_not_run([key]):
+        spec = self._spec_or_notice(key)
+        if spec is None:
             return
-        spec = self._spec(key)
         if answer is IN_NOTEBOOK:
             answer = notebook_variables().get(spec.name)
         judgement = self.judge(key, answer)
@@ -166,9 +171,8 @@ class SelfCheck:
         if finding is None and spec.calling.compatibility:
             needs_other_version = not self.is_right(key, answer)
         display(message_for(judgement, spec, needs_other_version))
-        # `nbgrader validate` only notices a cell that raises.
-        if finding and os.environ.get("NBGRADER_VALIDATING"):
-            raise AssertionError(f"Exercise {key}: {finding.name}. {finding.advice}")
+        if finding:
+            fail_validation(f"Exercise {key}: {finding.name}. {finding.advice}")
 
     def judge(self, key: str, answer: Any) -> Judgement:
         """Returns what the self-check finds, without showing it."""
@@ -237,9 +241,10 @@ class SelfCheck:
 
     def hints(self, key: str) -> None:
         """Shows hints that open one at a time, from a nudge to nearly the answer."""
-        if self._key_for(key) and self._shows_cell_not_run([key]):
+        spec = self._spec_or_notice(key) if self._key_for(key) else None
+        if spec is None:
             return
-        hints = self._spec(key).hints if self._key_for(key) else []
+        hints = spec.hints
         sections = []
         for number, hint in enumerate(hints, start=1):
             sections.append(folded(f"Hint {number} of {len(hints)}", paragraph(hint)))
@@ -247,9 +252,12 @@ class SelfCheck:
 
     def summary(self) -> None:
         """Shows the state and points of every exercise that has a self-check."""
-        if self._shows_cell_not_run(self._specs):
-            return
+        specs = {}
+        for key in self._specs:
+            spec = self._spec_or_notice(key)
+            if spec is None:
+                return
+            specs[key] = spec
         notebook = sys._getframe(1).f_globals
-        specs = {key: self._spec(key) for key in self._specs}
         judgements = {key: self.judge(key, notebook.get(spec.name)) for key, spec in specs.items()}
         display(summary_of(judgements, specs))

@@ -1,7 +1,8 @@
 """Grades whatever work is new or changed, and records the results."""
 
 import errno
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,13 +14,15 @@ from course.model.reads import Surroundings
 from course.model.recorder import Observed
 from course.model.status import StudentStatus
 from course.records import Note, Result
-from course.run.starting import ServerLink, server_links
+from course.run.starting import server_links
 from course.store.record import ClassRecord
 from course.text.terminal import say
 from course.wrong_answers import match_named_mistakes
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
+
+    from course.grade.workers import Worker
 
 ShowProgress = Callable[[int, int], None]  # it is given how many are done, and of how many
 # Writing to the gradebook waits for the disk, which can take longer than grading a student.
@@ -68,16 +71,37 @@ def reply_or_fault(future: "Future[Graded]") -> Graded:
     return Graded(notes=faults) if faults else graded
 
 
+class WorkersOnDemand:
+    """Starts up to `jobs` workers when they are first wanted. They end with the `stack`."""
+
+    def __init__(self, assignment: Assignment, jobs: int, stack: ExitStack) -> None:
+        self.assignment = assignment
+        self.stack = stack
+        # The fork server is slow to load, so it starts before we know whether it is needed.
+        self.links = stack.enter_context(server_links(jobs))
+        self.workers: list[Worker] = []
+
+    def started_for(self, submissions: int) -> list["Worker"]:
+        """Returns the workers. The first call starts as many as these submissions can keep busy."""
+        from course.grade.workers import start_workers  # not needed if nothing has changed
+
+        if not self.workers:
+            jobs = min(len(self.links), submissions + 1)  # one more, for the model answers
+            self.workers = self.stack.enter_context(
+                start_workers(self.assignment, jobs, self.links)
+            )
+        return self.workers
+
+
 class Batch:
     """Grades submissions side by side, and records them one at a time.
 
     With `force`, work is graded again even if nothing that its result depends on has changed.
     """
 
-    def __init__(self, record: ClassRecord, jobs: int, force: bool, progress: ShowProgress) -> None:
+    def __init__(self, record: ClassRecord, force: bool, progress: ShowProgress) -> None:
         self.record = record
         self.assignment = record.assignment
-        self.jobs = jobs
         self.force = force
         self.progress = progress
         self.surroundings = Surroundings(self.assignment.course.root)
@@ -112,39 +136,34 @@ class Batch:
             return True
         return bool(status.run.noted("fault") or self.surroundings.changes(status.run))
 
-    def grade_work(self, pending: list[Work], links: Sequence[ServerLink]) -> None:
-        """Grades and records. Raises CourseError, and grades nobody, if the source is at fault.
-
-        The `links` lead to a fork server, which starts the students' processes.
-        """
-        from course.grade.workers import grade_all, start_workers  # not needed if nothing changed
+    def grade_work(self, pending: list[Work], workers: list["Worker"]) -> None:
+        """Grades and records. Raises CourseError, and grades nobody, if the source is at fault."""
+        from course.grade.workers import grade_all  # as in `WorkersOnDemand`
 
         self.tried.update(pending)
         by_student = {work.student: work for work in pending}
         self.progress(0, len(pending))
-        jobs = min(self.jobs, len(pending) + 1)  # one more, for the model answers
-        with start_workers(self.assignment, jobs, links) as workers:
-            # A broken test would give the whole class a false zero, so nothing is recorded until
-            # the model answers have passed.
-            source_faults = workers[0].ask("source_faults")
-            read_by_model_answers = workers[0].ask("observed")
-            # Grading can begin during that check if student code is confined, since confined
-            # processes end with their worker. Unconfined ones would run on if the check failed.
-            results = grade_all(workers, by_student) if self.assignment.limits.confine else None
-            self.surroundings.find_providers()  # a slow search for libraries, done while we wait
-            if faults := source_faults.result():
-                raise CourseError("\n".join(["Nothing was graded.", *faults]))
-            self.read_by_model_answers = read_by_model_answers.result()
-            if results is None:
-                results = grade_all(workers, by_student)
-            unsynced = []
-            for done, (student, future) in enumerate(results, start=1):
-                self._record_result(by_student[student], reply_or_fault(future))
-                unsynced.append(student)
-                if len(unsynced) == STUDENTS_PER_SYNC or done == len(pending):
-                    self.record.sync(unsynced)
-                    unsynced = []
-                self.progress(done, len(pending))
+        # A broken test would give the whole class a false zero, so nothing is recorded until
+        # the model answers have passed.
+        source_faults = workers[0].ask("source_faults")
+        read_by_model_answers = workers[0].ask("observed")
+        # Grading can begin during that check if student code is confined, since confined
+        # processes end with their worker. Unconfined ones would run on if the check failed.
+        results = grade_all(workers, by_student) if self.assignment.limits.confine else None
+        self.surroundings.find_providers()  # a slow search for libraries, done while we wait
+        if faults := source_faults.result():
+            raise CourseError("\n".join(["Nothing was graded.", *faults]))
+        self.read_by_model_answers = read_by_model_answers.result()
+        if results is None:
+            results = grade_all(workers, by_student)
+        unsynced = []
+        for done, (student, future) in enumerate(results, start=1):
+            self._record_result(by_student[student], reply_or_fault(future))
+            unsynced.append(student)
+            if len(unsynced) == STUDENTS_PER_SYNC or done == len(pending):
+                self.record.sync(unsynced)
+                unsynced = []
+            self.progress(done, len(pending))
 
     def _record_result(self, work: Work, graded: Graded) -> None:
         result = Result(submission_digest=work.digest, tests_digest=self.record.tests_digest)
@@ -210,9 +229,13 @@ def grade(
     """
     course = assignment.course
     course.check_tests_can_run()
-    jobs = min(jobs or cores(), len(course.submitters(assignment.name)) + 1)
-    # The fork server is slow to load, so it starts before we know whether it is needed.
-    with course.lock(), server_links(jobs) as links:
+    submitters = course.submitters(assignment.name)
+    jobs = min(jobs or cores(), len(submitters) + 1)
+    with course.lock(), ExitStack() as stack:
+        workers = WorkersOnDemand(assignment, jobs, stack)
+        was_graded = (course.autograded(one, assignment.name).exists() for one in submitters)
+        if submitters and not any(was_graded):  # the workers can load while the work is read
+            workers.started_for(len(submitters))
         record = ClassRecord(assignment)
         record.sync()
         record.check_marked_cells()
@@ -220,18 +243,16 @@ def grade(
         renamed = record.follow_renames()
         chosen = students_with_work(record, students)
         points_before = {student: record.students[student].automatic_points for student in chosen}
-        batch = Batch(record, jobs, force, progress)
+        batch = Batch(record, force, progress)
         batch.say_what_changed(chosen)
         # Where the best attempt counts, grading one can show that another may be better.
         while True:
-            match_named_mistakes(
-                record
-            )  # work that behaves like a TA's named mistake gets its points
+            # Work that behaves like a mistake that a TA has named gets its points.
+            match_named_mistakes(record)
             pending = batch.work_to_grade(chosen)
             if not pending:
                 break
-            batch.grade_work(pending, links)
-            links = []  # they are used up, so a further round starts a server of its own
+            batch.grade_work(pending, workers.started_for(len(pending)))
     summary = batch.summary(points_before)
     summary.renamed = renamed
     return summary

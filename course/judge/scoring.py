@@ -58,6 +58,7 @@ def verdict_of_report(cell: Cell, report: Report) -> Verdict:
             points=check.points * scale,
             skipped=bool(check.skipped_because),
             skipped_because=check.skipped_because,
+            halved_because=check.halved_because,
         )
         verdict.checks.append(result)
     if report.mistake:

@@ -18,6 +18,8 @@ def valid_text(text: str) -> str:
 
     JSON and file names can hold such halves, which cannot be stored as UTF-8.
     """
+    if text.isascii():  # which Python knows without reading it
+        return text
     return text.encode(errors="replace").decode()
 
 

@@ -23,6 +23,7 @@ from course.text.syntax import defined_names
 MOST_CELLS = 2_000
 LEAST_COVERAGE = 0.5  # out of 3, for a file to be a copy of a notebook
 CODE_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
+DEFINITION = re.compile(r"def (\w+)\(")
 BYTE_ORDER_MARK_AND_SPACES = b"\xef\xbb\xbf \t\r\n"
 OTHER_FORMATS = {  # by the first bytes of a file, in lower case
     b"%pdf": "is a PDF",
@@ -79,6 +80,8 @@ def _matches_own_checksum(source: str, nbgrader_metadata: dict[str, Any]) -> boo
 
     A student could forge that. It only decides whether restoring the cell is worth a note.
     """
+    if "checksum" not in nbgrader_metadata:
+        return False
     points = nbgrader_metadata.get("points")
     has_usable_points = isinstance(points, int | float) and abs(points) < 1e9
     is_graded = bool(nbgrader_metadata.get("grade")) and has_usable_points
@@ -176,7 +179,7 @@ def functions_asked_for(notebook: Notebook) -> set[str]:
 def functions_defined_in(cells: Sequence[SubmittedCell], names: set[str]) -> set[str]:
     """Returns those of the names that have a `def` in the cells, even in code with an error."""
     code = "\n".join(cell.source for cell in cells if cell.is_code)
-    return {name for name in names if f"def {name}(" in code}
+    return names.intersection(DEFINITION.findall(code))
 
 
 def _share_of_set(part: set[str], whole: set[str]) -> float:

@@ -209,8 +209,8 @@ class Recorder:
         """Notes a file that is opened, as either written or read."""
         if flags & WRITE_FLAGS:
             self._on_write(path)
-        elif not Path(os.fsdecode(path)).is_dir():
-            self._note_if_read_by_course(path)
+        elif _is_called_by_course_code(sys._getframe()) and not Path(os.fsdecode(path)).is_dir():
+            self.note_file(path)
 
     def _on_connect(self, database: Any) -> None:
         """Notes an SQLite database, which may be given as a URI such as `file:a.db?mode=ro`."""

@@ -31,6 +31,7 @@ class Run(Reads):
     notes: list[Note] = []
     verdicts: str = ""  # one digest of all the tests' verdicts
     result_bytes: int = 0  # the size of the stored `Result`
+    bytes_after: int = 0  # all that follows this record in its file; 0 from before version 0.4
 
     def behaviour_in(self, key: tuple[str, str]) -> str | None:
         """Returns the id of the answer's behaviour in a test, or None if it was not wrong.

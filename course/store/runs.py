@@ -42,23 +42,20 @@ def write_run(folder: Path, result: Result, reads: Reads, notebooks: dict[str, s
     run = run_of(result, reads)
     run.result_bytes = len(result_line.encode())
     behaviours = {name: notebook.behaviours for name, notebook in result.notebooks.items()}
-    lines = [
-        record_as_line(run, RUN_FORMAT),
-        result_line,
-        json.dumps(notebooks),
-        BEHAVIOURS.dump_json(behaviours).decode(),
-    ]
+    lines = [result_line, json.dumps(notebooks), BEHAVIOURS.dump_json(behaviours).decode()]
+    rest = "\n".join(lines) + "\n"
+    run.bytes_after = len(rest.encode())
     path = folder / RUNS_FOLDER / f"{run.submission_digest}.jsonl"
-    write_atomically(path, "\n".join(lines) + "\n")
+    write_atomically(path, f"{record_as_line(run, RUN_FORMAT)}\n{rest}")
 
 
 def read_run(path: str) -> Run:
     """Reads the first line of a run's file. Raises DamagedFile, also if the rest is cut off."""
     with open(path, "rb") as file:  # noqa: PTH123
         run = parse(path, file.readline(), Run, RUN_FORMAT)
+        bytes_after = os.fstat(file.fileno()).st_size - file.tell()
         file.seek(-len(END_OF_FILE), os.SEEK_END)
-        is_long_enough = os.fstat(file.fileno()).st_size > run.result_bytes
-        if not is_long_enough or file.read() != END_OF_FILE:
+        if bytes_after < max(run.bytes_after, run.result_bytes) or file.read() != END_OF_FILE:
             raise DamagedFile
     return run
 

@@ -182,6 +182,9 @@ def test_a_self_check_says_which_cell_it_needs_without_a_traceback(monkeypatch):
     check.summary()
     assert len(shown) == 3 and all("Run the cells above" in one.text for one in shown)
     assert not check.is_right("2")
+    monkeypatch.setenv("NBGRADER_VALIDATING", "1")
+    with pytest.raises(AssertionError, match="Run the cells above"):
+        check("2")
 
 
 def test_a_share_puts_no_cross_on_a_check_that_did_not_fail():

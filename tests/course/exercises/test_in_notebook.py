@@ -263,6 +263,34 @@ def test_each_mistake_that_could_never_be_named_is_refused_with_what_to_do(tmp_p
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    ("audience", "words"),
+    [("public", "is not caught by the grader's"), ("hidden", "is caught only by the grader's")],
+)
+def test_an_edit_that_only_one_side_catches_is_refused_beside_one_that_works(
+    tmp_path, audience, words
+):
+    hidden = HERE + "from course.exercises import edit, cases\n"
+    hidden += f"_, (drawn,) = cases.{audience}_cases(exercise).arguments\n"
+    hidden += "exercise.mistake('Off', 'Look.', edit('2 * x', '3 * x', f'2 * x + (x == {drawn})'))"
+    with pytest.raises(CourseError, match=f"the mistake 'Off' in `double` {words}"):
+        publish(doubling(tmp_path, hidden))
+
+
+@pytest.mark.slow
+def test_a_report_says_why_a_check_earns_half(tmp_path):
+    hidden = "Exercise.here(inputs=lambda rng: [([2, 1],), ([rng.randint(3, 99), 0],)], "
+    hidden += "forbid_changing_inputs=True)"
+    assignment = doubling(tmp_path, hidden, "def least(x):\n    return min(x)")
+    publish(assignment)
+    hand_in(assignment, "ada", {"double": "def least(x):\n    x.sort()\n    return x[0]"})
+    grade(assignment)
+    run(tmp_path, "course", "feedback", assignment.name)
+    (report,) = assignment.course.feedback("ada", assignment.name).glob("*.html")
+    assert "earns only half because the inputs are changed" in report.read_text()
+
+
+@pytest.mark.slow
 def test_two_mistakes_that_are_edits_of_the_answer_are_both_named(tmp_path):
     hidden = HERE + "from course.exercises import edit\n"
     hidden += "exercise.mistake('Cubes', 'Look again.', edit('x**2', 'x**3'), earns=0.5)\n"

@@ -211,6 +211,13 @@ def test_a_students_file_that_is_cut_off_is_named_and_stops_nobody_else(tiny, pa
     assert grades(tiny) == {"alima": 4.8, "canvas-104": None}
 
 
+@pytest.mark.parametrize("lines", [1, 2, 3])
+def test_a_run_that_is_cut_off_at_the_end_of_a_line_is_named_too(tiny, lines):
+    (path,) = tiny.course.root.glob(STORED[-1])
+    path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[:lines]))
+    assert f"{path} is cut off" in by_student(tiny)["canvas-104"].reason
+
+
 @pytest.mark.parametrize("pattern", [*STORED, "submitted/tiny.groups.json"])
 def test_a_later_format_is_named(tiny, pattern):
     write(tiny.course.root / "submitted/tiny.groups.json", {"format": 1})
