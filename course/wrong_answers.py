@@ -103,7 +103,7 @@ def is_former_member(submission: WrongSubmission, named: NamedMistake) -> bool:
     if submission.is_taken_out_of(named) or submission.behaves_like(named):
         return False
     # With another named mistake, or with a score from a TA, the answer has been dealt with.
-    score = submission.status.sheet.scores[named.key]
+    score = submission.status.assessment.scores[named.key]
     return not score.named and score.manual is None
 
 
@@ -169,7 +169,7 @@ class BehaviourSorter:
                 if is_former_member(submission, named):
                     groups[named.id].former_members.append(submission)
 
-            score = submission.status.sheet.scores[key]
+            score = submission.status.assessment.scores[key]
             matching = [named for named in named_mistakes if submission.behaves_like(named)]
             if score.named:
                 groups[score.named.id].members.append(submission)

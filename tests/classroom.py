@@ -119,12 +119,12 @@ def graded_class(root):
     return Assignment.load(Course(root), "tiny")
 
 
-def sheet_of(assignment, student):
-    return student_statuses(assignment, [student])[0].sheet
+def assessment_of(assignment, student):
+    return student_statuses(assignment, [student])[0].assessment
 
 
 def mark_of(assignment, student, cell="why"):
-    return sheet_of(assignment, student).scores["sums", cell]
+    return assessment_of(assignment, student).scores["sums", cell]
 
 
 def answer_id(student, cell="why"):

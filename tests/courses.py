@@ -109,7 +109,7 @@ def by_student(assignment):
 
 def automatic(status):
     """The test cells' scores, by grade_id."""
-    marks = status.sheet.scores.items()
+    marks = status.assessment.scores.items()
     return {name: mark.auto for (_, name), mark in marks if name.startswith("test-")}
 
 

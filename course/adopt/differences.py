@@ -157,7 +157,7 @@ def cells_with_another_score(
     for cell in notebook.cells:
         if not cell.is_graded:
             continue
-        ours = status.sheet.scores[notebook.name, cell.name]
+        ours = status.assessment.scores[notebook.name, cell.name]
         if cell.role is not Role.TEST and ours.manual is not None:
             continue  # a TA has marked this answer, so its automatic score counts for nothing
         if ours.auto != nbgrader_grade(rows, notebook.name, cell.name).auto_score:
@@ -179,7 +179,7 @@ def differences_for_student(
             continue
         nbgrader_cells = nbgraders_cells(nbgrader_folder / notebook.path.name)
         for cell in cells:
-            ours = status.sheet.scores[notebook.name, cell.name]
+            ours = status.assessment.scores[notebook.name, cell.name]
             why = explain_difference(assignment, notebook, cell, result, nbgrader_cells)
             if ours.manual is not None:
                 why += f" A TA's {ours.manual:g} stands, and is flagged for another look."
@@ -222,7 +222,7 @@ def describe_marks_to_confirm(
         status = statuses[student]
         if not status.handed_in:
             continue
-        for (notebook_name, cell_name), ours in status.sheet.scores.items():
+        for (notebook_name, cell_name), ours in status.assessment.scores.items():
             theirs = nbgrader_grade(rows, notebook_name, cell_name)
             if theirs.manual_score is None or theirs.needs_manual_grade:
                 continue

@@ -134,7 +134,9 @@ def mark_written_answers(assignment: Assignment, simulated: SimulatedClass) -> N
                 missed = item_ids[earned_count:]
                 score = score_for(cell, items, missed)
                 mark = Mark(score, cell.points, seen=item_ids, missed=missed, is_free=False)
-                rows_to_store.append(mark_row(status.student, key, status.sheet.answers[key], mark))
+                rows_to_store.append(
+                    mark_row(status.student, key, status.assessment.answer_digests[key], mark)
+                )
 
 
 def turn_confinement_off(folder: Path) -> None:

@@ -60,12 +60,12 @@ def _exercise_score(status: StudentStatus, cells: list[CellKey]) -> float | None
     """Returns the sum of the student's scores in these cells, or None if one has no score."""
     # Without a final grade, only the scores of an up-to-date run are shown. With one, there may be
     # no run at all, if staff have given zeros for work that was not handed in.
-    has_current_scores = status.run and status.sheet.scores
+    has_current_scores = status.run and status.assessment.scores
     if status.grade is None and not has_current_scores:
         return None
     scores = []
     for cell in cells:
-        score = status.sheet.scores[cell].score
+        score = status.assessment.scores[cell].score
         if score is None:
             return None
         scores.append(score)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from course.model.assignment import Assignment
-from course.model.marks import CellScore, ScoreSheet
+from course.model.marks import Assessment, CellScore
 from course.model.notebook import Cell, Notebook, Role
 from course.model.rubric import MarkingItem, Rubrics
 from course.model.runs import found_elsewhere
@@ -115,12 +115,12 @@ class ExerciseWork:
 
 
 def work_in_cell(
-    notebook: Notebook, cell: Cell, sheet: ScoreSheet, result: Result, rubrics: Rubrics
+    notebook: Notebook, cell: Cell, assessment: Assessment, result: Result, rubrics: Rubrics
 ) -> CellWork:
-    """Gathers what the grader's result and the student's score sheet say about one cell."""
+    """Gathers what the grader's result and the student's assessment say about one cell."""
     key = (notebook.name, cell.name)
     notebook_result = result.notebooks.get(notebook.name, EMPTY_NOTEBOOK_RESULT)
-    cell_score = sheet.scores.get(key)
+    cell_score = assessment.scores.get(key)
     missed_items = []
     if cell_score and cell_score.score is not None:
         missed_items = [item for item in rubrics.get(key, ()) if item.id in cell_score.missed]
@@ -130,8 +130,8 @@ def work_in_cell(
         verdict=notebook_result.verdicts.get(cell.name),
         behaviour=notebook_result.behaviours.get(cell.name),
         cell_score=cell_score,
-        comment=sheet.comments.get(key, ""),
-        comment_is_earlier=key in sheet.earlier_comments,
+        comment=assessment.comments.get(key, ""),
+        comment_is_earlier=key in assessment.earlier_comments,
         missed_items=missed_items,
         misplaced_texts=found_elsewhere(result, notebook.name, cell.name),
         task_work=notebook_result.task_work.get(cell.name),
@@ -139,7 +139,7 @@ def work_in_cell(
 
 
 def work_by_exercise(
-    assignment: Assignment, sheet: ScoreSheet, result: Result, rubrics: Rubrics
+    assignment: Assignment, assessment: Assessment, result: Result, rubrics: Rubrics
 ) -> list[ExerciseWork]:
     """Returns a student's work on each exercise, in the order of the notebooks."""
     exercises = []
@@ -147,6 +147,6 @@ def work_by_exercise(
         was_read = notebook.name in result.notebooks
         work_cells = [cell for cell in notebook.cells if cell.role is not Role.GIVEN]
         for title, cells in groupby(work_cells, key=lambda cell: cell.exercise):
-            work = [work_in_cell(notebook, cell, sheet, result, rubrics) for cell in cells]
+            work = [work_in_cell(notebook, cell, assessment, result, rubrics) for cell in cells]
             exercises.append(ExerciseWork(title, notebook.name, was_read, work))
     return exercises

@@ -28,10 +28,10 @@ def student_report_digest(status: StudentStatus) -> str:
     if run is None:
         return digest(facts)
 
-    sheet = status.sheet
+    assessment = status.assessment
     facts += [run.submission_digest, run.tests_digest, run.verdicts]
-    facts += [sheet.comments, sorted(sheet.earlier_comments)]
-    for key, cell_score in sheet.scores.items():
+    facts += [assessment.comments, sorted(assessment.earlier_comments)]
+    for key, cell_score in assessment.scores.items():
         if cell_score.named:
             facts += [key, cell_score.named.words]
         if cell_score.mark:

@@ -84,10 +84,10 @@ def exercises_to_show(
 
     A student can have a grade although nothing was graded, as when a TA gave 0 for missing work.
     """
-    has_current_scores = status.run is not None and bool(status.sheet.scores)
+    has_current_scores = status.run is not None and bool(status.assessment.scores)
     if status.grade is None and not has_current_scores:
         return []
-    return work_by_exercise(assignment, status.sheet, result, status.rules.rubrics)
+    return work_by_exercise(assignment, status.assessment, result, status.rules.rubrics)
 
 
 def link_from_class_report(report: Path, course_root: Path) -> str:

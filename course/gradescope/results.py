@@ -6,7 +6,7 @@ from course.feedback.exercises import CellWork, ExerciseWork, work_by_exercise
 from course.feedback.pages import templates
 from course.gradescope.options import Visibility
 from course.model.assignment import Assignment
-from course.model.marks import ScoreSheet
+from course.model.marks import Assessment
 from course.model.notebook import CellKey, Role
 from course.records import Note, Result
 
@@ -56,7 +56,7 @@ def points_marked_by_hand(assignment: Assignment) -> dict[CellKey, float]:
 
 def gradescope_results(
     assignment: Assignment,
-    sheet: ScoreSheet,
+    assessment: Assessment,
     result: Result,
     notes_for_student: list[Note],
     visibility: Visibility,
@@ -67,12 +67,12 @@ def gradescope_results(
 
     # A doubt about an answer that a person marks anyway has no bearing on this score.
     doubted_cells = [(note.notebook, note.cell) for note in result.noted("doubt")]
-    doubted_cells += [key for key, cell_score in sheet.scores.items() if cell_score.recheck]
+    doubted_cells += [key for key, cell_score in assessment.scores.items() if cell_score.recheck]
     if any(key not in manual_points for key in doubted_cells):
         output = render_gradescope_template("flagged.html")
         entries.append({"name": FLAGGED, "status": "failed", "output": output})
 
-    for exercise in work_by_exercise(assignment, sheet, result, rubrics={}):
+    for exercise in work_by_exercise(assignment, assessment, result, rubrics={}):
         entry = entry_for_exercise(exercise)
         if entry is not None:
             entries.append(entry)

@@ -62,7 +62,7 @@ def grade_submission(unpacked_zip: Path, submission: Path) -> dict[str, Any]:
         assert result
         for note in result.notes:  # Gradescope shows what is printed to staff alone
             print(printable(f"{note.kind}: {note.text}"))
-        for (_, cell_name), cell_score in status.sheet.scores.items():
+        for (_, cell_name), cell_score in status.assessment.scores.items():
             if cell_score.recheck:
                 print(printable(f"doubt: {cell_name}: {cell_score.recheck}."))
         if result.noted("fault"):
@@ -72,7 +72,7 @@ def grade_submission(unpacked_zip: Path, submission: Path) -> dict[str, Any]:
         from course.gradescope.results import gradescope_results
 
         notes = notes_for_student(assignment)
-        return gradescope_results(assignment, status.sheet, result, notes, options.visibility)
+        return gradescope_results(assignment, status.assessment, result, notes, options.visibility)
 
 
 def grade_and_write_results(autograder: Path) -> None:

@@ -1,7 +1,7 @@
-"""Combines a run of the grader with what staff have given, into one student's `ScoreSheet`.
+"""Combines a run of the grader with what staff have given, into one student's `Assessment`.
 
 A *mark* is a score that a teaching assistant (TA) gave. A *flag* holds a notebook's grade back
-until a person clears it. `status.py` turns the sheet into a grade.
+until a person clears it. `status.py` turns the assessment into a grade.
 
 A mark, a comment or a cleared flag is kept under the digest of what it was given for. So nothing
 has to be moved when the work changes: it counts whenever that answer does.
@@ -94,10 +94,10 @@ class CellScore(NamedTuple):
 
 
 @dataclass
-class ScoreSheet:
+class Assessment:
     """Holds the scores, comments and flags of one version of a student's work."""
 
-    answers: dict[CellKey, str] = field(default_factory=dict)  # the digests that marks go under
+    answer_digests: dict[CellKey, str] = field(default_factory=dict)  # marks are kept under these
     scores: dict[CellKey, CellScore] = field(default_factory=dict)
     comments: dict[CellKey, str] = field(default_factory=dict)
     earlier_comments: set[CellKey] = field(default_factory=set)  # written on another answer
@@ -211,8 +211,8 @@ def _score_with_earlier_marks(cell: Cell, auto: float | None, marks: dict[str, M
     return CellScore(auto, mark.score, mark, recheck, is_earlier=True)
 
 
-class _SheetBuilder:
-    """Fills in the `ScoreSheet` of one run, a question at a time."""
+class _AssessmentBuilder:
+    """Fills in the `Assessment` of one run, a question at a time."""
 
     def __init__(
         self, rubrics: Rubrics, named_mistakes: NamedMistakes, run: Run, decisions: Decisions
@@ -221,7 +221,7 @@ class _SheetBuilder:
         self.named_mistakes = named_mistakes
         self.run = run
         self.decisions = decisions
-        self.sheet = ScoreSheet()
+        self.assessment = Assessment()
         self.flag_sentences: dict[FlagKey, list[str]] = {}  # what staff are told about each flag
 
     def flag_doubts(self) -> None:
@@ -234,7 +234,7 @@ class _SheetBuilder:
     def add_question(self, question: Question) -> None:
         """Enters a question's answer, its comment and, if it has points, its score."""
         answer = question.answer_in(self.run)
-        self.sheet.answers[question.key] = answer
+        self.assessment.answer_digests[question.key] = answer
         auto = self.run.scores.get(question.notebook.name, {}).get(question.cell.name)
         if question.key in self.decisions.comments:
             self._add_comment(question.key, answer, auto)
@@ -246,12 +246,12 @@ class _SheetBuilder:
         comments = self.decisions.comments[key]
         if answer in comments:
             if comments[answer]:
-                self.sheet.comments[key] = comments[answer]
+                self.assessment.comments[key] = comments[answer]
         elif comments and auto is None:  # a blank has a score, and inherits no comment
             latest = list(comments.values())[-1]
             if latest:
-                self.sheet.comments[key] = latest
-                self.sheet.earlier_comments.add(key)
+                self.assessment.comments[key] = latest
+                self.assessment.earlier_comments.add(key)
 
     def _add_score(self, question: Question, answer: str, auto: float | None) -> None:
         """Enters the score of this answer, and whatever a person has to look at because of it."""
@@ -265,12 +265,12 @@ class _SheetBuilder:
         else:
             score = _score_with_earlier_marks(cell, auto, marks)
 
-        self.sheet.scores[question.key] = score
+        self.assessment.scores[question.key] = score
         if question.key in self.named_mistakes.by_test:
             self._apply_named_mistake(question)
 
         if score.is_earlier and question.notebook.name in self.run.answers:
-            self.sheet.concerns.append(f"{cell.exercise}: {score.recheck}.")
+            self.assessment.concerns.append(f"{cell.exercise}: {score.recheck}.")
         if cell.role is Role.TEST and marks and answer in marks:
             self._note_outdated_comment(question, marks[answer])
             self._flag_outdated_override(question, marks[answer])
@@ -281,7 +281,7 @@ class _SheetBuilder:
         behaviour = self.run.behaviour_in(key)
         if behaviour is None:
             return
-        score = self.sheet.scores[key]
+        score = self.assessment.scores[key]
         found = find_named_mistake(
             self.named_mistakes,
             key,
@@ -292,29 +292,29 @@ class _SheetBuilder:
         if found.mistake:
             share = found.mistake.share
             points = None if share is None else round(share * question.cell.points, 6)
-            self.sheet.scores[key] = score._replace(named=found.mistake, of_group=points)
+            self.assessment.scores[key] = score._replace(named=found.mistake, of_group=points)
         elif found.problem and score.manual is None:  # a TA's own score settles any problem
-            self.sheet.concerns.append(f"{question.cell.exercise}: {found.problem}.")
+            self.assessment.concerns.append(f"{question.cell.exercise}: {found.problem}.")
             if found.may_change_score:
-                self.sheet.scores[key] = score._replace(recheck=found.problem)
+                self.assessment.scores[key] = score._replace(recheck=found.problem)
 
     def _note_outdated_comment(self, test: Question, mark: Mark) -> None:
         """Lists a comment that was written when the test gave another score. It flags nothing."""
-        is_comment_alone = not mark.is_given and test.commented in self.sheet.comments
+        is_comment_alone = not mark.is_given and test.commented in self.assessment.comments
         if not is_comment_alone:
             return
         then = mark.automatic
-        now = self.sheet.scores[test.key].without_mark
+        now = self.assessment.scores[test.key].without_mark
         if then is None or now is None or then == now:
             return
-        self.sheet.concerns.append(
+        self.assessment.concerns.append(
             f"{test.cell.exercise}: the score moved from {then:g} to {now:g} after a "
             "TA wrote a comment. Save that again if it still holds."
         )
 
     def _flag_outdated_override(self, test: Question, mark: Mark) -> None:
         """Flags the notebook if a TA overrode a test's score, and the test now gives another."""
-        score = self.sheet.scores[test.key]
+        score = self.assessment.scores[test.key]
         if score.manual is None or mark.automatic is None:
             return
         if score.without_mark is None:  # an earlier attempt was graded before the test was added
@@ -322,7 +322,7 @@ class _SheetBuilder:
         if mark.automatic in (score.auto, score.of_group):
             return
         # A cleared flag is stored under this reason, so another answer or score raises a new one.
-        reason = f"{test.cell.name} {self.sheet.answers[test.key]} {score.auto}"
+        reason = f"{test.cell.name} {self.assessment.answer_digests[test.key]} {score.auto}"
         self.flag_sentences[test.notebook.name, reason] = [
             f"{test.cell.exercise}: the automatic score moved from {mark.automatic:g} "
             f"to {score.without_mark:g} after a TA gave {score.manual:g}."
@@ -334,29 +334,29 @@ class _SheetBuilder:
             if is_set and reason == SET_BY_STAFF:
                 self.flag_sentences[notebook, reason] = [f"{notebook}.ipynb is flagged."]
         for (notebook, reason), sentences in self.flag_sentences.items():
-            self.sheet.flag_reasons.setdefault(notebook, []).append(reason)
+            self.assessment.flag_reasons.setdefault(notebook, []).append(reason)
             is_set = self.decisions.flags.get((notebook, reason), True)
             if is_set:
-                self.sheet.flagged.add(notebook)
-                self.sheet.concerns.extend(sentences)
+                self.assessment.flagged.add(notebook)
+                self.assessment.concerns.extend(sentences)
 
 
-def score_sheet(
+def assess_run(
     questions: dict[CellKey, Question],
     rubrics: Rubrics,
     named_mistakes: NamedMistakes,
     run: Run,
     decisions: Decisions,
-) -> ScoreSheet:
+) -> Assessment:
     """Returns the scores, comments and flags that apply to the work that this run graded."""
-    builder = _SheetBuilder(rubrics, named_mistakes, run, decisions)
+    builder = _AssessmentBuilder(rubrics, named_mistakes, run, decisions)
     builder.flag_doubts()
     for question in questions.values():
         builder.add_question(question)
     builder.add_flags()
-    sheet = builder.sheet
-    sheet.concerns = list(dict.fromkeys(sheet.concerns))  # without repeats
-    return sheet
+    assessment = builder.assessment
+    assessment.concerns = list(dict.fromkeys(assessment.concerns))  # without repeats
+    return assessment
 
 
 def run_of_nothing(assignment: Assignment, graded_before: list[str]) -> Run:

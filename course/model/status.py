@@ -12,7 +12,7 @@ from enum import StrEnum
 from course.model.assignment import Assignment
 from course.model.attempts import Attempt, WorkVersion
 from course.model.deadlines import Deadlines, Lateness, MissingFact, NbgraderTerms
-from course.model.marks import Decisions, Question, ScoreSheet, run_of_nothing, score_sheet
+from course.model.marks import Assessment, Decisions, Question, assess_run, run_of_nothing
 from course.model.named_mistakes import NamedMistakes
 from course.model.notebook import CellKey
 from course.model.rubric import Rubrics
@@ -74,7 +74,7 @@ class VersionGrade:
     version: WorkVersion
     last_run: Run | None  # under any tests
     run: Run | None  # under the tests as they are
-    sheet: ScoreSheet
+    assessment: Assessment
     lateness: Lateness
     ceiling: float  # the most that it can come to, after its late penalty
     is_final: bool  # `ceiling` is its grade
@@ -92,7 +92,7 @@ class StudentStatus:
     state: State = State.GRADED
     reason: str = ""  # why there is no grade yet
     concerns: list[str] = field(default_factory=list)  # why a person is needed, beyond marking
-    sheet: ScoreSheet = field(default_factory=ScoreSheet)
+    assessment: Assessment = field(default_factory=Assessment)
     lateness: Lateness = Lateness()
     versions: list[VersionGrade] = field(default_factory=list)  # the latest last
     counted: VersionGrade | None = None  # the version that counts
@@ -119,7 +119,7 @@ class StudentStatus:
 
     @property
     def last_run(self) -> Run | None:
-        """Returns the run that `sheet` is from, even if the tests have changed since."""
+        """Returns the run that `assessment` is from, even if the tests have changed since."""
         return self.counted.last_run if self.counted else None
 
     @property
@@ -150,7 +150,7 @@ class StudentStatus:
     @property
     def points_so_far(self) -> float:
         """Returns the sum of the scores that there are, before any late penalty."""
-        scores = [cell.score or 0 for cell in self.sheet.scores.values()]
+        scores = [cell.score or 0 for cell in self.assessment.scores.values()]
         return round(sum(scores), 6)
 
     @property
@@ -174,7 +174,7 @@ class StudentStatus:
         if run is None:
             return []
         keys = []
-        for (notebook, name), cell in self.sheet.scores.items():
+        for (notebook, name), cell in self.assessment.scores.items():
             if notebook in run.answers and cell.score is None:
                 keys.append((notebook, name))
         return keys
@@ -195,7 +195,7 @@ def student_status(rules: GradingRules, facts: StudentFacts) -> StudentStatus:
     counted = chosen or _version_by_policy(status)
     status.is_chosen = chosen is not None
     status.counted = counted
-    status.sheet = counted.sheet
+    status.assessment = counted.assessment
     status.lateness = counted.lateness
 
     _withhold_for_missing_scores(status)
@@ -206,16 +206,16 @@ def student_status(rules: GradingRules, facts: StudentFacts) -> StudentStatus:
     return status
 
 
-def _sheet_for_run(rules: GradingRules, facts: StudentFacts, run: Run) -> ScoreSheet:
-    return score_sheet(rules.questions, rules.rubrics, rules.named_mistakes, run, facts.decisions)
+def _assessment_of_run(rules: GradingRules, facts: StudentFacts, run: Run) -> Assessment:
+    return assess_run(rules.questions, rules.rubrics, rules.named_mistakes, run, facts.decisions)
 
 
 def _score_absent_work(status: StudentStatus) -> None:
     """Fills in the status of a student with no work, who has a grade only if a person gave one."""
     facts = status.facts
     empty_run = run_of_nothing(status.rules.assignment, list(facts.runs))
-    status.sheet = _sheet_for_run(status.rules, facts, empty_run)
-    scores = [cell.score for cell in status.sheet.scores.values()]
+    status.assessment = _assessment_of_run(status.rules, facts, empty_run)
+    scores = [cell.score for cell in status.assessment.scores.values()]
     if not scores or None in scores:
         reason = GONE if facts.runs else NOTHING_HANDED_IN
         status.withhold_grade(State.MISSING, reason)
@@ -231,9 +231,9 @@ def _grade_version(rules: GradingRules, facts: StudentFacts, version: WorkVersio
     if last_run and not rules.change_since(last_run):
         run = last_run
     lateness = rules.deadlines.lateness(facts.student, version.timed_attempt, facts.terms)
-    sheet = ScoreSheet()
+    assessment = Assessment()
     if last_run and not last_run.noted("fault"):
-        sheet = _sheet_for_run(rules, facts, last_run)
+        assessment = _assessment_of_run(rules, facts, last_run)
 
     is_complete = True
     if run is None or run.noted("fault"):
@@ -241,11 +241,11 @@ def _grade_version(rules: GradingRules, facts: StudentFacts, version: WorkVersio
         is_final = False
     else:
         points = 0.0
-        is_final = not sheet.flagged and not lateness.undecided
-        for key, cell in sheet.scores.items():
+        is_final = not assessment.flagged and not lateness.undecided
+        for key, cell in assessment.scores.items():
             notebook, _ = key
             score = cell.score
-            if score is not None and notebook not in sheet.flagged:
+            if score is not None and notebook not in assessment.flagged:
                 points += score
             elif notebook in run.answers:  # a person has still to mark or confirm it
                 points += rules.questions[key].cell.points
@@ -254,7 +254,9 @@ def _grade_version(rules: GradingRules, facts: StudentFacts, version: WorkVersio
                 is_final = False
                 is_complete = False
     ceiling = max(0, round(points - lateness.cost, 6))
-    return VersionGrade(version, last_run, run, sheet, lateness, ceiling, is_final, is_complete)
+    return VersionGrade(
+        version, last_run, run, assessment, lateness, ceiling, is_final, is_complete
+    )
 
 
 def _version_chosen_by_staff(status: StudentStatus) -> VersionGrade | None:
@@ -294,18 +296,18 @@ def _withhold_for_missing_scores(status: StudentStatus) -> None:
         status.withhold_grade(State.FAULT, faults[0].text)
         return
 
-    sheet = status.sheet
-    unscored = [key for key, cell in sheet.scores.items() if cell.score is None]
+    assessment = status.assessment
+    unscored = [key for key, cell in assessment.scores.items() if cell.score is None]
     unread_notebooks = {notebook for notebook, _ in unscored if notebook not in run.answers}
     if unread_notebooks:
         _withhold_for_unread_notebooks(status, run, unread_notebooks)
-    if sheet.flagged:
-        reason = " ".join(["Flagged.", *sheet.concerns])
+    if assessment.flagged:
+        reason = " ".join(["Flagged.", *assessment.concerns])
         status.withhold_grade(State.UNMARKED, reason, is_concern=False)
     if unscored:
         reason = _describe_unscored(status, unscored)
         status.withhold_grade(State.UNMARKED, reason, is_concern=False)
-    status.concerns.extend(sheet.concerns)
+    status.concerns.extend(assessment.concerns)
 
 
 def _withhold_for_unread_notebooks(status: StudentStatus, run: Run, notebooks: set[str]) -> None:
@@ -321,7 +323,7 @@ def _describe_unscored(status: StudentStatus, unscored: list[CellKey]) -> str:
     """Returns sentences on how many cells are left to mark, and why any has to be marked again."""
     sentences = [f"{len(unscored)} to mark."]
     for key in unscored:
-        score = status.sheet.scores[key]
+        score = status.assessment.scores[key]
         if score.recheck and not score.is_earlier:  # a changed answer is among the concerns
             exercise = status.rules.questions[key].cell.exercise
             sentences.append(f"{exercise}: {score.recheck}.")

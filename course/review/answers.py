@@ -111,7 +111,7 @@ class ClassAnswers:
         """Returns everyone's answer, in order of id, which differs from question to question."""
         answers = []
         for stored in self.record.students.values():
-            if question.key in stored.status.sheet.scores:
+            if question.key in stored.status.assessment.scores:
                 answers.append(self._answer_of(stored.status, question))
         return sorted(answers, key=lambda answer: answer.id)
 
@@ -119,23 +119,23 @@ class ClassAnswers:
         """Returns one student's answer, which for a test can be spread over several cells."""
         key = question.key
         notebook_name = question.notebook.name
-        sheet = status.sheet
+        assessment = status.assessment
         texts = self.cell_texts(status)
         cells = [texts.get((notebook_name, cell.name), NO_TEXT) for cell in question.answer_cells]
 
         fingerprint = tuple(cell.fingerprint for cell in cells)
         if not fingerprint or "" in fingerprint:
             # A task, or work that could not be read, is never taken to be like anyone else's.
-            fingerprint = (status.student, sheet.answers[key])
+            fingerprint = (status.student, assessment.answer_digests[key])
 
         comment_key = question.commented or key
         run = status.last_run
         return StudentAnswer(
             id=answer_id_for(status.student, key),
             student=status.student,
-            score=sheet.scores[key],
-            comment=sheet.comments.get(comment_key, ""),
-            comment_is_earlier=comment_key in sheet.earlier_comments,
+            score=assessment.scores[key],
+            comment=assessment.comments.get(comment_key, ""),
+            comment_is_earlier=comment_key in assessment.earlier_comments,
             was_read=run is not None and notebook_name in run.answers,
             fingerprint=fingerprint,
             text="\n".join(cell.text for cell in cells),

@@ -89,7 +89,7 @@ class GroupsPage(ReviewPage):
         question = self.find_test(notebook, cell)
         scores_before = {}
         for student, status in self.record.statuses.items():
-            scores_before[student] = status.sheet.scores
+            scores_before[student] = status.assessment.scores
 
         try:
             next_address = self.save_decision(question, group_id)
@@ -99,7 +99,7 @@ class GroupsPage(ReviewPage):
 
         affected_students = []
         for student, status in self.record.statuses.items():
-            if status.sheet.scores != scores_before.get(student):
+            if status.assessment.scores != scores_before.get(student):
                 affected_students.append(student)
         self.state.refresher.marks_changed(affected_students)
 

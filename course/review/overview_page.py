@@ -45,7 +45,7 @@ def marking_progress(statuses: list[StudentStatus]) -> dict[CellKey, MarkingProg
         if status.last_run is None:
             continue
         notebooks_read = status.last_run.answers.keys()
-        for key, cell_score in status.sheet.scores.items():
+        for key, cell_score in status.assessment.scores.items():
             notebook_name, _ = key
             if notebook_name not in notebooks_read:
                 continue

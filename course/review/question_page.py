@@ -211,7 +211,9 @@ class QuestionPage(ReviewPage):
         notebook = question.notebook
         work_by_cell = {}
         for cell in notebook.cells:
-            work_by_cell[cell.name] = work_in_cell(notebook, cell, status.sheet, result, rubrics)
+            work_by_cell[cell.name] = work_in_cell(
+                notebook, cell, status.assessment, result, rubrics
+            )
         names = {}
         for other in identical_answers:
             names[other.student] = self.record.students[other.student].status.name
@@ -229,7 +231,7 @@ class QuestionPage(ReviewPage):
             "form": form,
             "current_version": version_of(identical_answers),
             # review.js keeps unsaved entries under this, so that no other answer can get them.
-            "draft_id": f"{answer.id} {status.sheet.answers[question.key]}",
+            "draft_id": f"{answer.id} {status.assessment.answer_digests[question.key]}",
             "replaced_forms": earlier_forms(self.record, question, identical_answers),
         }
 

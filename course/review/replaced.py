@@ -46,11 +46,11 @@ def earlier_forms(
     record: ClassRecord, question: Question, identical_answers: IdenticalAnswers
 ) -> list[EarlierForm]:
     """Returns the marks and comments that these answers once had and now lack, the latest first."""
-    sheets = {}
+    assessments = {}
     for answer in identical_answers:
-        sheets[answer.student] = record.students[answer.student].status.sheet
+        assessments[answer.student] = record.students[answer.student].status.assessment
     with open_gradebook(record.course) as db:
-        replaced = read_replaced(db, record.assignment.name, question, sheets)
+        replaced = read_replaced(db, record.assignment.name, question, assessments)
 
     items = record.rules.rubrics.get(question.key, ())
     current = identical_answers[0]

@@ -5,8 +5,9 @@ which is a digest of what it showed. A save checks, inside its transaction, that
 still holds, and otherwise raises `EditConflict` and stores nothing.
 
 `record.deciding(students)` is that transaction, with None for the whole class. It gives a list of
-`rows`, and stores whatever is appended to it. A status's `sheet` has the student's scores, comments
-and flags. A mark `is_free` if its score was typed in, and does not follow from the rubric's items.
+`rows`, and stores whatever is appended to it. A status's `assessment` has the student's scores,
+comments and flags. A mark `is_free` if its score was typed in, and does not follow from the
+rubric's items.
 """
 
 from collections.abc import Collection, Sequence
@@ -117,7 +118,7 @@ def save_mark(
 
         for answer in answers:
             student = answer.student
-            answer_digests = record.students[student].status.sheet.answers
+            answer_digests = record.students[student].status.assessment.answer_digests
             mark = mark_to_store(form_mark, answer.score)
             rows.append(mark_row(student, question.key, answer_digests[question.key], mark))
 
@@ -185,8 +186,8 @@ def scores_by_student(record: ClassRecord, key: CellKey) -> dict[str, CellScore]
     """Returns the score in this cell of each student whose work has the cell."""
     scores = {}
     for student, status in record.statuses.items():
-        if key in status.sheet.scores:
-            scores[student] = status.sheet.scores[key]
+        if key in status.assessment.scores:
+            scores[student] = status.assessment.scores[key]
     return scores
 
 
@@ -234,8 +235,15 @@ def save_item(
 
 def submission_version(status: StudentStatus) -> str:
     """Returns a digest of a student's answers, scores and flags, by which a save sees a change."""
-    sheet = status.sheet
-    return digest([sheet.answers, sheet.scores, sheet.flag_reasons, sorted(sheet.flagged)])
+    assessment = status.assessment
+    return digest(
+        [
+            assessment.answer_digests,
+            assessment.scores,
+            assessment.flag_reasons,
+            sorted(assessment.flagged),
+        ]
+    )
 
 
 def _unchanged_status(record: ClassRecord, student: str, version: str) -> StudentStatus:
@@ -254,10 +262,10 @@ def clear_flag(record: ClassRecord, student: str, version: str, notebook: str) -
     Raises EditConflict, or CourseError if the notebook is not flagged.
     """
     with record.deciding([student]) as rows:
-        sheet = _unchanged_status(record, student, version).sheet
-        if notebook not in sheet.flagged:
+        assessment = _unchanged_status(record, student, version).assessment
+        if notebook not in assessment.flagged:
             raise CourseError(NOT_POSSIBLE)
-        for reason in sheet.flag_reasons[notebook]:
+        for reason in assessment.flag_reasons[notebook]:
             rows.append(flag_row(student, notebook, reason, False))
 
 
@@ -281,12 +289,12 @@ def give_zero(record: ClassRecord, student: str, version: str, notebook: str) ->
         status = _unchanged_status(record, student, version)
         if not can_be_zeroed(status, notebook):
             raise CourseError(NOT_POSSIBLE)
-        for key, cell_score in status.sheet.scores.items():
+        for key, cell_score in status.assessment.scores.items():
             question = record.questions[key]
             is_included = question.notebook.name == notebook or not status.handed_in
             if is_included and cell_score.score is None:
                 zero = Mark(0, question.cell.points, given_by=GIVEN_BY)
-                rows.append(mark_row(student, key, status.sheet.answers[key], zero))
+                rows.append(mark_row(student, key, status.assessment.answer_digests[key], zero))
 
 
 def set_time(record: ClassRecord, student: str, typed: str) -> None:

@@ -93,7 +93,7 @@ class StoredStudent:
             # With no work there are scores only if staff have given some, such as zeros. A mark is
             # kept under the digest of its answer, and even a missing answer has one.
             for key, marks_by_digest in self.status.facts.decisions.marks.items():
-                missing_answer_digest = self.status.sheet.answers.get(key)
+                missing_answer_digest = self.status.assessment.answer_digests.get(key)
                 if missing_answer_digest in marks_by_digest:
                     return True
             return False

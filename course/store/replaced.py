@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from sqlite3 import Connection as Database
 from typing import Any, NamedTuple
 
-from course.model.marks import Mark, Question, ScoreSheet
+from course.model.marks import Assessment, Mark, Question
 from course.model.notebook import CellKey
 from course.store.decisions import mark_from_json
 
@@ -34,16 +34,16 @@ class SaveId(NamedTuple):
 
 
 def read_replaced(
-    db: Database, assignment: str, question: Question, sheets: Mapping[str, ScoreSheet]
+    db: Database, assignment: str, question: Question, assessments: Mapping[str, Assessment]
 ) -> list[ReplacedMarking]:
     """Returns what was replaced on these students' present answers, the latest first.
 
-    `sheets` has each student's scores, which say what their present answers are.
+    `assessments` has each student's scores, which say what their present answers are.
     """
-    marks = _read_values(db, assignment, "replaced mark", question.key, sheets)
+    marks = _read_values(db, assignment, "replaced mark", question.key, assessments)
     comments = {}
     if question.commented is not None:
-        comments = _read_values(db, assignment, "replaced comment", question.commented, sheets)
+        comments = _read_values(db, assignment, "replaced comment", question.commented, assessments)
 
     found = []
     for save in sorted(marks.keys() | comments.keys(), reverse=True):
@@ -53,13 +53,13 @@ def read_replaced(
 
 
 def _read_values(
-    db: Database, assignment: str, kind: str, key: CellKey, sheets: Mapping[str, ScoreSheet]
+    db: Database, assignment: str, kind: str, key: CellKey, assessments: Mapping[str, Assessment]
 ) -> dict[SaveId, Any]:
     """Returns the values of one kind that go with the students' present answers to a cell."""
-    students = json.dumps(list(sheets))
+    students = json.dumps(list(assessments))
     values = {}
     for student, about, value in db.execute(SELECT_REPLACED, (assignment, students, kind, *key)):
         save_number, _, answer = about.partition(" ")
-        if answer == sheets[student].answers[key]:
+        if answer == assessments[student].answer_digests[key]:
             values[SaveId(int(save_number), student)] = json.loads(value)
     return values

@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from course.model.deadlines import NbgraderTerms
-from course.model.marks import ScoreSheet
+from course.model.marks import Assessment
 from course.model.status import StudentStatus
 from course.store.gradebook import (
     Database,
@@ -213,7 +213,7 @@ def files_in_tables(db: Database, assignment: str, student: str) -> str:
 
 def wanted_scores(status: StudentStatus, written: TableValues) -> TableValues:
     """Returns the scores, comments and flags that the student's rows should have."""
-    wanted = sheet_as_values(status.sheet)
+    wanted = assessment_as_values(status.assessment)
     run = status.last_run
     if run:
         wanted.files = run.submission_digest
@@ -226,12 +226,12 @@ def wanted_scores(status: StudentStatus, written: TableValues) -> TableValues:
     return wanted
 
 
-def sheet_as_values(sheet: ScoreSheet) -> TableValues:
+def assessment_as_values(assessment: Assessment) -> TableValues:
     """Returns a student's scores, comments and flags in the form that nbgrader's tables have."""
-    values = TableValues(flagged=sorted(sheet.flagged), flag_reasons=sheet.flag_reasons)
-    values.answers = {joined_key(key): answer for key, answer in sheet.answers.items()}
-    values.comments = {joined_key(key): text for key, text in sheet.comments.items()}
-    for key, cell in sheet.scores.items():
+    values = TableValues(flagged=sorted(assessment.flagged), flag_reasons=assessment.flag_reasons)
+    values.answers = {joined_key(key): answer for key, answer in assessment.answer_digests.items()}
+    values.comments = {joined_key(key): text for key, text in assessment.comments.items()}
+    for key, cell in assessment.scores.items():
         needs_manual_grade = int(cell.score is None)
         grade = GradeRow(cell.without_mark, cell.manual, cell.extra_credit, needs_manual_grade)
         values.grades[joined_key(key)] = grade
@@ -245,7 +245,7 @@ def penalty_by_notebook(status: StudentStatus) -> dict[str, float]:
     """
     shares: dict[str, float] = {}
     owed = status.penalty
-    for (notebook, _), cell in status.sheet.scores.items():
+    for (notebook, _), cell in status.assessment.scores.items():
         if not owed:
             break
         share = min(owed, cell.score or 0)

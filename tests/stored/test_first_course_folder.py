@@ -112,7 +112,9 @@ def test_after_an_update_it_releases_and_the_marks_still_count(folder):
         succeeds(folder, "course", "grade", name)
         now_right, now_slips = grades(folder, name)
         assert now_right == right and now_slips < right and bool(now_slips) == bool(slips)
-    marked = by_student(Assignment.load(Course(folder), "regularization"))["simulated-slips"].sheet
+    marked = by_student(Assignment.load(Course(folder), "regularization"))[
+        "simulated-slips"
+    ].assessment
     key = "1-overfitting", "written-2-1"
     assert (marked.scores[key].score, marked.comments[key]) == (0.5, "Say why.")
 

@@ -64,7 +64,7 @@ def test_the_marks_on_its_other_attempts_return_with_them(tiny):
     grade(tiny, force=True)
     everyone = by_student(tiny)
     assert [everyone[f"canvas-{n}"].points_so_far for n in (101, 102)] == [6, 4.25]
-    assert everyone["canvas-101"].sheet.comments == {("sums", "why"): "Better."}
+    assert everyone["canvas-101"].assessment.comments == {("sums", "why"): "Better."}
     assert everyone["doubted"].grade == 3.5
 
 
@@ -119,7 +119,7 @@ def test_its_lesson_releases_and_notebooks_begun_on_it_still_grade(tmp_path, upd
         assert finished.returncode == 0, finished.stderr
     for name, points in [("regularization", 15), ("ridge-in-practice", 21)]:
         status = by_student(Assignment.load(Course(tmp_path), name))["simulated-right"]
-        assert sum(automatic(status).values()) == points and not status.sheet.flagged
+        assert sum(automatic(status).values()) == points and not status.assessment.flagged
     if updated:
         assert read_files(tmp_path, ("helpers", "source")) == read_files(
             ROOT, ("helpers", "source")

@@ -26,7 +26,7 @@ def test_a_graded_and_marked_course(tmp_path):
     stored = by_student(tiny)["simulated"]
     grade(tiny, force=True)
     for status in (stored, by_student(tiny)["simulated"]):
-        assert (status.grade, status.sheet.comments) == (3.5, {("sums", "why"): "Say why."})
+        assert (status.grade, status.assessment.comments) == (3.5, {("sums", "why"): "Say why."})
 
 
 @pytest.mark.slow

@@ -119,7 +119,7 @@ def test_after_an_update_it_releases_and_notebooks_begun_on_it_still_grade(week)
     for name, points in [("regularization", 15), ("ridge-in-practice", 21)]:
         status = by_student(Assignment.load(week.course, name))["simulated-right"]
         assert sum(automatic(status).values()) == points
-        assert not status.sheet.flagged
+        assert not status.assessment.flagged
     assert_exports_as_before(week)
     lesson = read_files(ROOT, ("helpers", "source"))
     assert lesson.items() <= read_files(root, ("helpers", "source")).items()

@@ -94,8 +94,8 @@ def test_adopting_shows_what_would_differ_and_keeps_every_mark(mid_term, tmp_pat
     assert run(root, "nbgrader", "autograde", "tiny").returncode == 0
     everyone = by_student(Assignment.load(Course(root), "tiny"))
     assert everyone["same"].grade == 6.75 and automatic(everyone["warns"])["test-square"] == 2
-    assert everyone["warns"].sheet.scores["sums", "why"].manual == 1
-    assert everyone["same"].sheet.comments == {("sums", "why"): "Say why."}
+    assert everyone["warns"].assessment.scores["sums", "why"].manual == 1
+    assert everyone["same"].assessment.comments == {("sums", "why"): "Say why."}
 
 
 @pytest.mark.slow

@@ -18,6 +18,7 @@ from course.store import attempts
 from course.store.gradebook import open_gradebook
 from tests.classroom import (
     answer_id,
+    assessment_of,
     edit,
     give,
     graded_class,
@@ -26,7 +27,6 @@ from tests.classroom import (
     open_submission,
     report,
     serving,
-    sheet_of,
     submitted_file,
     with_mark_scheme,
 )
@@ -130,7 +130,7 @@ def test_a_comment_is_labelled_until_confirmed_and_a_mark_returns_with_its_answe
     grade(tiny, jobs=1)
     status = by_student(tiny)["ada"]
     assert (status.grade, status.concerns) == (5.25, [])
-    assert (status.sheet.comments, status.sheet.earlier_comments) == (
+    assert (status.assessment.comments, status.assessment.earlier_comments) == (
         {("sums", "why"): "Say more."},
         set(),
     )
@@ -147,10 +147,10 @@ def test_a_cleared_flag_stays_cleared_until_its_own_answer_changes(tiny):
     open_submission(tiny, "fay")(clear_flag)
     write(other, notebook(cells))
     grade(tiny, ["fay"])
-    assert sheet_of(tiny, "fay").flagged == set()
+    assert assessment_of(tiny, "fay").flagged == set()
     edit(tiny, "fay", lambda by_id, _: by_id["copy"].update(source="def square(x):\n    return 3"))
     grade(tiny, ["fay"])
-    assert sheet_of(tiny, "fay").flagged == {"sums"}
+    assert assessment_of(tiny, "fay").flagged == {"sums"}
 
 
 @pytest.mark.slow

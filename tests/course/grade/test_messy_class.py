@@ -217,7 +217,7 @@ def test_a_blank_is_an_earned_zero_and_nothing_is_missing(everyone):
     ],
 )
 def test_a_doubt_is_flagged(everyone, student, doubt):
-    assert everyone[student].sheet.flagged == {"sums"}
+    assert everyone[student].assessment.flagged == {"sums"}
     assert doubt in everyone[student].reason
 
 

@@ -104,7 +104,7 @@ def test_only_a_changed_written_answer_goes_back_to_the_ta(tiny):
     assert sorted(grade(tiny).graded) == ["odd", "right"]
     assert grades(tiny) == {"right": None, "odd": 5.5, "overridden": 4.5}
     status = by_student(tiny)["right"]
-    assert status.sheet.scores["sums", "why"].manual == 0.5
+    assert status.assessment.scores["sums", "why"].manual == 0.5
     assert "the answer changed" in status.concerns[0]
 
 
@@ -119,7 +119,7 @@ def test_a_fixed_and_an_added_test_are_one_command(tiny):
     assert "the automatic score moved from 2 to 0 after a TA gave 1" in said
     assert grades(tiny) == {"right": 6.5, "odd": 4.5, "overridden": None}
     grade(tiny, ["overridden"], force=True)
-    assert by_student(tiny)["overridden"].sheet.flagged == {"sums"}
+    assert by_student(tiny)["overridden"].assessment.flagged == {"sums"}
     with gradebook(tiny) as book:
         book.find_submission_notebook("sums", "tiny", "overridden").flagged = False
         book.db.commit()

@@ -16,6 +16,7 @@ from tests.classroom import (
     EVE,
     MARKUP,
     assert_inert,
+    assessment_of,
     change_item,
     edit,
     give,
@@ -25,7 +26,6 @@ from tests.classroom import (
     offline_page,
     open_answer,
     serving,
-    sheet_of,
     with_mark_scheme,
 )
 from tests.courses import SQUARE
@@ -130,7 +130,7 @@ def test_a_page_left_open_does_not_undo_a_mark_from_review(tiny, formgrader):
     with formgrader.expect_navigation():
         formgrader.keyboard.press("Control+.")
     assert mark_of(tiny, "ada").score == 0.5
-    assert sheet_of(tiny, "ada").comments == {("sums", "why"): "Nearly."}
+    assert assessment_of(tiny, "ada").comments == {("sums", "why"): "Nearly."}
 
     open_notebook(formgrader, tiny, "ada")
     formgrader.locator("input#why").fill("0.25")  # the click saves twice, in quick succession

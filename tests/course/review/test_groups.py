@@ -124,12 +124,14 @@ def name(tiny, student, words, key=KEY):
 
 def scores(tiny, *students, key=KEY):
     everyone = by_student(tiny)
-    return [everyone[student].sheet.scores[key].score for student in students]
+    return [everyone[student].assessment.scores[key].score for student in students]
 
 
 def on_gradescope(tiny, student):
     status = by_student(tiny)[student]
-    return gradescope_results(tiny, status.sheet, status.result, [], Visibility.VISIBLE)["tests"]
+    return gradescope_results(tiny, status.assessment, status.result, [], Visibility.VISIBLE)[
+        "tests"
+    ]
 
 
 def released_code(tiny):
@@ -169,8 +171,10 @@ def test_a_groups_share_is_not_shown_as_what_the_checks_gave(tiny):
 
 def test_gradescope_flags_a_score_that_is_to_be_confirmed_and_does_not_make_it_zero(tiny):
     status = by_student(tiny)["ada"]
-    status.sheet.scores[KEY] = status.sheet.scores[KEY]._replace(recheck="it may fit a group")
-    results = gradescope_results(tiny, status.sheet, status.result, [], Visibility.VISIBLE)
+    status.assessment.scores[KEY] = status.assessment.scores[KEY]._replace(
+        recheck="it may fit a group"
+    )
+    results = gradescope_results(tiny, status.assessment, status.result, [], Visibility.VISIBLE)
     assert (results["tests"][0]["name"], results["score"]) == (FLAGGED, 4)
 
 

@@ -11,12 +11,12 @@ from playwright.sync_api import Error
 from tests.classroom import (
     EVE,
     answer_id,
+    assessment_of,
     graded_class,
     items_of,
     mark_of,
     offline_page,
     serving,
-    sheet_of,
     with_mark_scheme,
 )
 from tests.firefox import firefox_tab
@@ -93,7 +93,7 @@ def test_items_a_repeat_and_undo_through_all(tab, tiny, start):
     marks = {answer_id(student): mark_of(tiny, student) for student in MARKED}
     assert [marks[answer].score for answer in seen] == [0.75, 0.75, 0, 1]
     assert marks[seen[1]].missed == (items_of(tiny)[1].id,)
-    comments = [sheet_of(tiny, student).comments for student in MARKED]
+    comments = [assessment_of(tiny, student).comments for student in MARKED]
     assert comments == [{("sums", "why"): "and so, good start, 1 gap."}, {}, {}, {}, {}]
     for answer in reversed(seen):
         tab.press_with_alt("u")

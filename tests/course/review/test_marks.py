@@ -8,13 +8,13 @@ from course.model.status import State
 from course.review.saving import EditConflict, clear_flag, give_zero, parse_score
 from course.store.record import student_statuses
 from tests.classroom import (
+    assessment_of,
     edit,
     give,
     graded_class,
     mark_of,
     open_answer,
     open_submission,
-    sheet_of,
 )
 
 
@@ -61,7 +61,7 @@ def test_of_many_saves_at_once_exactly_one_stands(tiny):
         score for score, done in tries.items() if not isinstance(done.exception(), EditConflict)
     ]
     assert mark_of(tiny, "ada").score == winner
-    assert sheet_of(tiny, "ada").comments["sums", "why"] == str(winner)
+    assert assessment_of(tiny, "ada").comments["sums", "why"] == str(winner)
 
 
 def test_a_mark_never_lands_on_an_answer_that_the_ta_has_not_seen(tiny):
@@ -78,7 +78,7 @@ def test_a_mark_never_lands_on_an_answer_that_the_ta_has_not_seen(tiny):
 def test_an_override_is_commented_on_the_answer_and_can_be_undone(tiny):
     open_answer(tiny, "bob", "test-mean")(2, "Close.")
     assert mark_of(tiny, "bob", "test-mean").score == 2
-    assert sheet_of(tiny, "bob").comments == {("sums", "mean"): "Close."}
+    assert assessment_of(tiny, "bob").comments == {("sums", "mean"): "Close."}
     open_answer(tiny, "bob", "test-mean")(None)
     assert mark_of(tiny, "bob", "test-mean").score == 0
 

@@ -10,6 +10,7 @@ from tests.classroom import (
     MARKUP,
     answer_id,
     assert_sound,
+    assessment_of,
     change_item,
     edit,
     give,
@@ -17,7 +18,6 @@ from tests.classroom import (
     items_of,
     mark_of,
     open_answer,
-    sheet_of,
     two_tas,
     with_mark_scheme,
 )
@@ -56,7 +56,7 @@ def save(page, keys=""):
 
 def given(tiny, student, cell="why"):
     """Returns the score and the comment that are on record."""
-    comments = list(sheet_of(tiny, student).comments.values())
+    comments = list(assessment_of(tiny, student).comments.values())
     return mark_of(tiny, student, cell).score, "".join(comments)
 
 

@@ -11,6 +11,7 @@ from tests.classroom import (
     MARKUP,
     answer_id,
     assert_sound,
+    assessment_of,
     edit,
     graded_class,
     items_of,
@@ -18,7 +19,6 @@ from tests.classroom import (
     offline_page,
     open_answer,
     serving,
-    sheet_of,
     with_mark_scheme,
 )
 from tests.courses import by_student, make_course, run, write
@@ -114,7 +114,7 @@ def test_decisions_and_overrides_on_sound_pages(tiny, server, browser, width):
         assert_sound(page)
         page.get_by_role("button", name="clear the flag").click()
         expect(page.get_by_text("flagged", exact=True)).to_have_count(0)
-        assert not sheet_of(tiny, "fay").flagged
+        assert not assessment_of(tiny, "fay").flagged
 
         page.context.add_cookies([{"name": "review-names", "value": "shown", "url": origin}])
         page.goto(f"{origin}/overview?find=EVE")

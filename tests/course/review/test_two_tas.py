@@ -15,6 +15,7 @@ from tests.classroom import (
     RUBRIC,
     answer_id,
     assert_sound,
+    assessment_of,
     change_item,
     edit,
     graded_class,
@@ -24,7 +25,6 @@ from tests.classroom import (
     open_answer,
     open_submission,
     report,
-    sheet_of,
     two_tas,
     with_mark_scheme,
     words,
@@ -93,7 +93,7 @@ def test_a_blank_answer_keeps_its_zero_and_shows_no_old_marks(tiny, tas):
     assert "Nearly." not in report(tiny, "ada")
     save(page, "do try it")
     assert mark_of(tiny, "ada").score == 0
-    assert sheet_of(tiny, "ada").comments == {("sums", "why"): "do try it"}
+    assert assessment_of(tiny, "ada").comments == {("sums", "why"): "do try it"}
 
 
 @pytest.mark.slow
