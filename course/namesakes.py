@@ -1,8 +1,8 @@
 """Keeps apart students of one name, where the LMS's download gives nothing but the name.
 
 Moodle numbers its students anew in each assignment, so their work is joined from one assignment to
-the next by name. A *sheet*, which is the LMS's gradebook file, may later show that a name is two
-people's. The work of the assignment at hand is then moved to a student id of its own.
+the next by name. The LMS's gradebook file may later show that a name is two people's. The work of
+the assignment at hand is then moved to a student id of its own.
 
 A *receipt* holds what the LMS said about the work in a student's folder, such as their number and
 their e-mail address.
@@ -13,9 +13,9 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from course.lms.archive import clean_lms_text
+from course.lms.gradebook import LmsGradebook
 from course.lms.matching import match_rows
 from course.lms.people import Person, letters_without_accents
-from course.lms.sheet import Sheet
 from course.lms.systems import lms_named
 from course.lms.tables import normalize_id
 from course.model.assignment import Assignment
@@ -24,18 +24,18 @@ from course.model.folder import Course
 from course.roster.students import add_people, dropped_students, enrol
 from course.store.attempts import receipts_of, remember_email
 from course.store.gradebook import StudentRecord, open_gradebook, read_names, read_records
-from course.store.groups import load_groups, team_ids
+from course.store.groups import ids_of_groups, load_groups
 from course.store.handover import hand_over
 from course.store.record import ClassRecord
 from course.text.terminal import say
 
 
-def separate_namesakes_in_sheet(assignment: Assignment, sheet: Sheet) -> None:
-    """Stores the senders' e-mail addresses from a sheet, and separates the namesakes it shows.
+def separate_namesakes_in_gradebook(assignment: Assignment, lms_gradebook: LmsGradebook) -> None:
+    """Stores the senders' e-mail addresses from the file, and separates the namesakes it shows.
 
     The caller must hold the course's lock.
     """
-    lms = lms_named(sheet.lms)
+    lms = lms_named(lms_gradebook.lms)
     if not lms.makes_ids_from_names:
         return
     receipts = _receipts_joined_by_name(assignment)
@@ -43,15 +43,15 @@ def separate_namesakes_in_sheet(assignment: Assignment, sheet: Sheet) -> None:
     for student, receipt in receipts.items():
         name = lms.sender_name_in_label(receipt.label, receipt.lms_id)
         senders[student] = Person(lms=receipt.lms, lms_id=receipt.lms_id, name_on_files=name)
-    groups = sheet.group_rows(senders)
+    groups = lms_gradebook.group_rows(senders)
     individuals = {student: person for student, person in senders.items() if student not in groups}
     if not individuals:
         return
 
-    namesakes = _people_who_share_a_name(sheet)
+    namesakes = _people_who_share_a_name(lms_gradebook)
     with_shared_name = set()
-    for row, student in match_rows(sheet, individuals).owners.items():
-        listed = sheet.people[row]
+    for row, student in match_rows(lms_gradebook, individuals).owners.items():
+        listed = lms_gradebook.people[row]
         if listed in namesakes:
             with_shared_name.add(student)
         # The first address stays. Under one participant's number, a new one is no new person.
@@ -95,7 +95,7 @@ def doubts_about(assignments: list[Assignment], students: list[str]) -> list[str
 
 def _receipts_joined_by_name(assignment: Assignment) -> dict[str, Receipt]:
     """Returns, by student id, the receipts of the individuals whose id was made from their name."""
-    group_ids = team_ids(assignment.course)
+    group_ids = ids_of_groups(assignment.course)
     receipts = {}
     for student, receipt in receipts_of(assignment).items():
         if lms_named(receipt.lms).makes_ids_from_names and student not in group_ids:
@@ -103,11 +103,13 @@ def _receipts_joined_by_name(assignment: Assignment) -> dict[str, Receipt]:
     return receipts
 
 
-def _people_who_share_a_name(sheet: Sheet) -> list[Person]:
-    """Returns the sheet's people whose name someone else in it has too."""
-    distinct_people = set(sheet.people.values())  # an LMS may list someone twice
+def _people_who_share_a_name(lms_gradebook: LmsGradebook) -> list[Person]:
+    """Returns the LMS gradebook's people whose name someone else in it has too."""
+    distinct_people = set(lms_gradebook.people.values())  # an LMS may list someone twice
     uses = Counter(letters_without_accents(one.name) for one in distinct_people if one.name)
-    return [one for one in sheet.people.values() if uses[letters_without_accents(one.name)] > 1]
+    return [
+        one for one in lms_gradebook.people.values() if uses[letters_without_accents(one.name)] > 1
+    ]
 
 
 def _move_doubtful_work(

@@ -35,7 +35,7 @@ def command(
     loaded = load_assignment(assignment)
     # A group's work is filed under one id, whichever member is named.
     groups = load_groups(loaded.course, loaded.name)
-    student = groups.holders.get(student, student)
+    student = groups.folder_by_member.get(student, student)
     if student not in loaded.course.submitters(loaded.name):
         raise CourseError(f"Nothing was handed in under the id '{student}'.")
     if use is not None and reset:

@@ -3,8 +3,8 @@
 It reads the download, gives each sender a student id, stores their files as attempts, and then
 stores what the download and the instructor's other files say about groups and extensions.
 
-A *sender* is the student or group that an LMS files some work under. A *sheet* is the LMS's
-gradebook file, which the instructor gives with `--roster`.
+A *sender* is the student or group that an LMS files some work under. The instructor gives the
+LMS's gradebook, which is a CSV file, with `--roster`.
 """
 
 from contextlib import suppress
@@ -16,18 +16,18 @@ from course.collect.attempts import store_uploads
 from course.lms.archive import DownloadedFile, open_download
 from course.lms.base import CollectRemark, DownloadContext, Lms
 from course.lms.download import Download, read_download
+from course.lms.gradebook import LmsGradebook
 from course.lms.groups import read_groups_file
 from course.lms.roster_option import apply_roster
-from course.lms.sheet import Sheet
-from course.lms.systems import lms_named, read_sheet
+from course.lms.systems import lms_named, read_lms_gradebook
 from course.lms.tables import CsvTable
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.handed_in import identify, other_assignments
 from course.model.policy import DeadlinePolicy
-from course.namesakes import separate_namesakes_in_sheet
+from course.namesakes import separate_namesakes_in_gradebook
 from course.roster.groups import store_groups_from_file, store_groups_from_lms
-from course.roster.sheets import store_groups_and_extensions
+from course.roster.lms_gradebook import store_groups_and_extensions
 from course.roster.students import enrol, known_people
 from course.store.attempts import StudentFolder, Submissions
 from course.store.groups import load_groups
@@ -72,31 +72,35 @@ def collect(
     _check_outside_submitted(path, course.root / "submitted")
     DeadlinePolicy.load(course)  # a bad setting stops the run before it changes anything
     groups_table = read_groups_file(groups) if groups else None
-    sheet = read_sheet(roster, course) if roster else None
+    lms_gradebook = read_lms_gradebook(roster, course) if roster else None
 
     with open_download(path) as files, course.lock():
-        context = DownloadContext(path, assignment.name, _expected_students(assignment, sheet))
+        context = DownloadContext(
+            path, assignment.name, _expected_students(assignment, lms_gradebook)
+        )
         download = read_download(files, context, lms)
         _check_is_for_assignment(assignment, download)
         outcome = Collected(download.lms, download.remarks)
-        if sheet:
-            if not apply_roster(download, sheet, drafts):
-                outcome.advice.append(f"No name or id in {sheet.path.name} is in the download.")
-            # The sheet may show that work collected earlier is a namesake's. That work moves to
+        if lms_gradebook:
+            if not apply_roster(download, lms_gradebook, drafts):
+                outcome.advice.append(
+                    f"No name or id in {lms_gradebook.path.name} is in the download."
+                )
+            # That file may show that work collected earlier is a namesake's. That work moves to
             # its own id first, so that the new uploads are filed with it.
-            separate_namesakes_in_sheet(assignment, sheet)
+            separate_namesakes_in_gradebook(assignment, lms_gradebook)
         if groups_table and download.lms.puts_group_work_under_member:
             # The groups decide whose folder the new work goes into. Only groups that have work are
             # stored, so `_store_groups` reads the file again once the new work is in.
             store_groups_from_file(assignment, groups_table, download.lms)
-        students = _enrol_senders(assignment, download, outcome, rename=sheet is not None)
+        students = _enrol_senders(assignment, download, outcome, rename=lms_gradebook is not None)
         try:
             has_changed = _store_all_uploads(assignment, download, students, outcome)
             _store_groups(assignment, download, students, groups_table, outcome)
-            if sheet:
+            if lms_gradebook:
                 # This time it is for the work that has just been stored.
-                separate_namesakes_in_sheet(assignment, sheet)
-                outcome.advice += store_groups_and_extensions(assignment, sheet)
+                separate_namesakes_in_gradebook(assignment, lms_gradebook)
+                outcome.advice += store_groups_and_extensions(assignment, lms_gradebook)
             record = ClassRecord(assignment)
             record.sync()
         except OSError as error:
@@ -116,12 +120,12 @@ def _check_outside_submitted(download: Path, submitted: Path) -> None:
         raise CourseError("Name the download itself, and keep it outside submitted/.")
 
 
-def _expected_students(assignment: Assignment, sheet: Sheet | None) -> set[str]:
-    """Returns the ids of the course's students, and those that the sheet's students would get."""
+def _expected_students(assignment: Assignment, lms_gradebook: LmsGradebook | None) -> set[str]:
+    """Returns the course's student ids, and those that the people whom the LMS lists would get."""
     students = set(known_people(assignment))
-    if sheet:
-        prefix = lms_named(sheet.lms).prefix
-        students.update(prefix + listed.lms_id for listed in sheet.people.values())
+    if lms_gradebook:
+        prefix = lms_named(lms_gradebook.lms).prefix
+        students.update(prefix + listed.lms_id for listed in lms_gradebook.people.values())
     return students
 
 
@@ -171,8 +175,8 @@ def _enrol_senders(
     if not download.lms.puts_group_work_under_member:
         return students
     # The LMS may have picked another member than last time, but a group's work stays in one folder.
-    holders = load_groups(assignment.course, assignment.name).holders
-    return {lms_id: holders.get(student, student) for lms_id, student in students.items()}
+    folder_by_member = load_groups(assignment.course, assignment.name).folder_by_member
+    return {lms_id: folder_by_member.get(student, student) for lms_id, student in students.items()}
 
 
 def _store_all_uploads(

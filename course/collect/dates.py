@@ -15,9 +15,9 @@ from zoneinfo import ZoneInfo
 
 from course.lms.base import CollectRemark
 from course.lms.dates import day_comes_first, read_clock
-from course.lms.moodle_sheet import SUBMISSION_TIME
+from course.lms.moodle_worksheet import SUBMISSION_TIME
 from course.lms.people import STUDENT_HEADINGS, Directory
-from course.lms.systems import recognise_sheet
+from course.lms.systems import recognise_lms_gradebook
 from course.lms.tables import CsvTable, normalize_id, normalize_words, read_table
 from course.model.assignment import Assignment
 from course.model.attempts import Attempt
@@ -26,8 +26,8 @@ from course.model.errors import CourseError
 from course.model.folder import SETTINGS_FILE
 from course.model.policy import WAIVED, DeadlinePolicy, as_extension
 from course.model.settings_text import TomlExtension, write_extensions
-from course.namesakes import separate_namesakes_in_sheet
-from course.roster.sheets import store_groups_and_extensions
+from course.namesakes import separate_namesakes_in_gradebook
+from course.roster.lms_gradebook import store_groups_and_extensions
 from course.roster.students import known_people
 from course.store.attempts import StudentFolder
 from course.store.groups import load_groups
@@ -80,7 +80,7 @@ def import_dates(assignment: Assignment, path: Path) -> DatesSummary:
     read_time = partial(read_clock, zone=zone, day_first=day_first)
     read_extension = partial(_parse_extension, zone=zone, day_first=day_first)
     # The file may be an LMS's own gradebook file, which can state extensions in its own way.
-    sheet = recognise_sheet(table, assignment.course)
+    lms_gradebook = recognise_lms_gradebook(table, assignment.course)
 
     summary = DatesSummary()
     with assignment.course.lock():
@@ -93,9 +93,9 @@ def import_dates(assignment: Assignment, path: Path) -> DatesSummary:
 
         _store_extensions(assignment, extensions, summary)
         _store_times(assignment, times, summary)
-        if sheet and sheet.states_extensions:
-            separate_namesakes_in_sheet(assignment, sheet)
-            store_groups_and_extensions(assignment, sheet)
+        if lms_gradebook and lms_gradebook.states_extensions:
+            separate_namesakes_in_gradebook(assignment, lms_gradebook)
+            store_groups_and_extensions(assignment, lms_gradebook)
         ClassRecord(assignment).sync()
     return summary
 
@@ -156,11 +156,11 @@ def _attempts_by_row(
     assignment: Assignment, table: CsvTable, students: dict[int, str]
 ) -> dict[int, _RowSubject]:
     """Maps each row to the attempt that its time is for, which may be in a group's folder."""
-    holders = load_groups(assignment.course, assignment.name).holders
+    folder_by_member = load_groups(assignment.course, assignment.name).folder_by_member
     attempts = {}
     for row, student in students.items():
         attempt_number = normalize_id(table.cell(row, ATTEMPT_HEADING))
-        attempts[row] = _RowSubject(holders.get(student, student), attempt_number)
+        attempts[row] = _RowSubject(folder_by_member.get(student, student), attempt_number)
     return attempts
 
 

@@ -1,7 +1,7 @@
 """Exports one assignment's grades or the whole term's, which is what `course export` does.
 
 An assignment's grades go into a plain CSV file (`table.py`), or into a file for the LMS to import
-(`upload.py`). That one is made from a *sheet*, which is the LMS's own gradebook file.
+(`upload.py`). That one is made from the LMS's own gradebook, which is a CSV file.
 """
 
 from collections import Counter
@@ -17,15 +17,15 @@ from course.export.upload import GradeUpload
 from course.feedback.refresh import refresh_reports
 from course.lms.base import Lms
 from course.lms.groups import read_groups_file
-from course.lms.systems import lms_named, read_sheet
+from course.lms.systems import lms_named, read_lms_gradebook
 from course.lms.tables import BYTE_ORDER_MARK, encoding_of
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
 from course.model.status import StudentStatus
-from course.namesakes import separate_namesakes_in_sheet
+from course.namesakes import separate_namesakes_in_gradebook
 from course.roster.groups import store_groups_from_file
-from course.roster.sheets import store_groups_and_extensions
+from course.roster.lms_gradebook import store_groups_and_extensions
 from course.roster.students import find_students
 from course.store.attempts import receipts_of
 from course.store.record import ClassRecord
@@ -63,23 +63,23 @@ def export(
 
     with course.lock():
         lms = _commonest_lms(assignment)
-        sheet = read_sheet(into, course) if into else None
+        lms_gradebook = read_lms_gradebook(into, course) if into else None
         if groups and not store_groups_from_file(assignment, read_groups_file(groups), lms):
             raise CourseError(f"No group in {groups.name} has handed anything in.")
         advice = []
-        if sheet:
-            separate_namesakes_in_sheet(assignment, sheet)
-            advice = store_groups_and_extensions(assignment, sheet)
+        if lms_gradebook:
+            separate_namesakes_in_gradebook(assignment, lms_gradebook)
+            advice = store_groups_and_extensions(assignment, lms_gradebook)
         record = ClassRecord(assignment)
         refresh_reports(assignment, record.refresh_tables())
         record.warn_of_mistyped_ids()
         everyone = recipients(record)
         statuses = [recipient.status for recipient in everyone]
-        if sheet:
+        if lms_gradebook:
             to_overwrite = set()
             if overwrite:
                 to_overwrite = _students_to_overwrite(record, everyone, students)
-            upload = GradeUpload(sheet, record, everyone, column, drafts, to_overwrite)
+            upload = GradeUpload(lms_gradebook, record, everyone, column, drafts, to_overwrite)
             upload.write(to)
             summary = upload.summary
             summary.remarks += advice
@@ -134,7 +134,7 @@ def _students_to_overwrite(
         return {recipient.person.student for recipient in everyone}
     students = set(find_students([record.assignment], named))
     # A member stands only for themselves, even if the group's work is in their folder.
-    possible_groups = students - record.holders.keys()
+    possible_groups = students - record.groups.member_ids
     for group in possible_groups:
         members = record.groups.members.get(group, [])
         students.update(member.student for member in members)

@@ -9,7 +9,7 @@ from course.lms.people import Person
 from course.model.status import StudentStatus
 from course.roster.students import known_people
 from course.store.gradebook import StudentRecord, open_gradebook, read_records
-from course.store.groups import team_ids
+from course.store.groups import ids_of_groups
 from course.store.record import ClassRecord
 
 
@@ -32,7 +32,7 @@ def recipients(record: ClassRecord) -> list[Recipient]:
     if not record.students:
         record.read()
     statuses = record.statuses
-    group_ids = team_ids(record.course)
+    group_ids = ids_of_groups(record.course)
     with open_gradebook(record.course) as db:
         student_records = read_records(db)
 
@@ -43,9 +43,8 @@ def recipients(record: ClassRecord) -> list[Recipient]:
         folder_is_a_groups = student in record.groups.members  # which goes by the folder's name
         has_own_work = status and status.handed_in and not folder_is_a_groups
         if not has_own_work:
-            if student in record.holders:
-                # They are a member, and `holders` names the folder that has their group's work.
-                status = statuses.get(record.holders[student])
+            if student in record.folder_by_member:
+                status = statuses.get(record.folder_by_member[student])
             elif student in group_ids:
                 continue  # this id stands for a group, and not for a person
         if status and student not in record.dropped:

@@ -1,6 +1,7 @@
 """Decides which rows of the LMS's gradebook file get a grade, for `course export --into`.
 
-That file is the *sheet*, and the file that we make from it for the LMS to import is the *upload*.
+The file that we make from it for the LMS to import is the *upload*.
+
 An upload must not undo a grade that a person gave in the LMS. So each student has an
 `ExportHistory` of the grades that we exported, which tells whether the LMS's grade is one of ours.
 """
@@ -15,8 +16,8 @@ from course.export.people import Recipient
 from course.export.saving import write_export
 from course.export.summary import ExportSummary, ReplacedGrade, UngradedStudent, UnmatchedStudent
 from course.lms.archive import clean_lms_text
+from course.lms.gradebook import LmsGradebook
 from course.lms.matching import match_rows
-from course.lms.sheet import Sheet
 from course.lms.tables import format_decimal, normalize_words
 from course.model.errors import CourseError
 from course.model.exports import EXPORTED_DECIMALS, ExportHistory, Origin
@@ -27,8 +28,8 @@ from course.store.gradebook import open_gradebook, transaction
 from course.store.record import ClassRecord
 
 EXCUSED_WORDS = ("ex", "excused", "exempt")
-# For so long after an export first read a sheet, another export may use the same one.
-SHEET_REUSE_PERIOD = timedelta(hours=1)
+# For so long after an export first read an LMS's gradebook, another export may use the same one.
+LMS_GRADEBOOK_REUSE_PERIOD = timedelta(hours=1)
 
 
 def now() -> datetime:
@@ -42,49 +43,51 @@ class GradeUpload:
     The grades go into the column `wanted_column`, or else the assignment's. `to_overwrite` has the
     students whose grade in the LMS is replaced whoever gave it.
 
-    Nothing is stored until `write` is called. Raises CourseError if the sheet cannot be used.
+    Nothing is stored until `write` is called. Raises CourseError if the file cannot be used.
     """
 
     def __init__(
         self,
-        sheet: Sheet,
+        lms_gradebook: LmsGradebook,
         record: ClassRecord,
         everyone: list[Recipient],
         wanted_column: str | None,
         with_drafts: bool,
         to_overwrite: Collection[str],
     ) -> None:
-        self.sheet = sheet
+        self.lms_gradebook = lms_gradebook
         self.record = record
         self.with_drafts = with_drafts
         self.to_overwrite = to_overwrite
         self.started_at = now()
 
-        self.column = sheet.grade_column(record.assignment.name, wanted_column)
-        self.column_title = sheet.column_title(self.column)
-        self.lms_max_points = sheet.max_points(self.column)
+        self.column = lms_gradebook.grade_column(record.assignment.name, wanted_column)
+        self.column_title = lms_gradebook.column_title(self.column)
+        self.lms_max_points = lms_gradebook.max_points(self.column)
         self.statuses = {one.person.student: one.status for one in everyone}
         self.people_with_work = {one.person.student: one.person for one in everyone if one.has_work}
-        self.matching = match_rows(sheet, self.people_with_work)
-        self.lms_grades = sheet.grades(self.column)  # by row
+        self.matching = match_rows(lms_gradebook, self.people_with_work)
+        self.lms_grades = lms_gradebook.grades(self.column)  # by row
         self.histories = self._load_histories()  # by student
 
         # The steps below fill these in.
-        self.summary = ExportSummary(lms=sheet.lms, column=sheet.headings[self.column])
+        self.summary = ExportSummary(
+            lms=lms_gradebook.lms, column=lms_gradebook.headings[self.column]
+        )
         self.new_grades: dict[int, float] = {}  # by row
         self.unclear_students: list[str] = []  # whose grade in the LMS may or may not be ours
         self.already_shown_count = 0  # of the grades that the LMS has, but rounded
-        self.unknown_words: list[str] = []  # of a translated sheet, to ask the instructor about
+        self.unknown_words: list[str] = []  # of a translated file, to ask the instructor about
 
         self._remark_on_points_and_matching()
-        self._check_sheet_is_recent()
+        self._check_lms_gradebook_is_recent()
         self._mark_uploaded_exports()
         self._fill_rows()
         self._remark_on_rows_left_out()
 
     def write(self, to: Path) -> None:
         """Writes the upload and stores its grades as exported, or raises CourseError."""
-        content = self.sheet.make_upload(self.column, self.new_grades)
+        content = self.lms_gradebook.make_upload(self.column, self.new_grades)
         # If the file cannot be written, the transaction takes the histories back.
         with open_gradebook(self.record.course) as db, transaction(db):
             save_histories(db, self.record.assignment.name, self.column_title, self.histories)
@@ -109,20 +112,20 @@ class GradeUpload:
         for student, why in self.matching.unmatched.items():
             name = self.people_with_work[student].name
             self.summary.unmatched.append(UnmatchedStudent(student, name, why))
-        has_names = any(listed.name for listed in self.sheet.people.values())
+        has_names = any(listed.name for listed in self.lms_gradebook.people.values())
         if not self.matching.owners and not has_names:
             remarks.append("The file has no names to match by. Export it with them.")
 
-    def _check_sheet_is_recent(self) -> None:
-        """Raises CourseError if the sheet is too old to show what has changed since an upload.
+    def _check_lms_gradebook_is_recent(self) -> None:
+        """Raises CourseError if the LMS's file is too old to show what has changed since an upload.
 
-        A sheet that is newer than any before it has its time noted in each student's history.
+        A file that is newer than any before it has its time noted in each student's history.
         """
-        name = self.sheet.path.name
-        downloaded_at = self.sheet.downloaded_at
+        name = self.lms_gradebook.path.name
+        downloaded_at = self.lms_gradebook.downloaded_at
         was_read_before = False
         for history in self.histories.values():
-            previous = history.downloaded_at  # of the sheet that the last export read
+            previous = history.downloaded_at  # of the LMS's gradebook that the last export read
             # A time that is still to come is from a wrong clock, and must not bar every file.
             if previous is None or previous < downloaded_at or previous > self.started_at:
                 history.downloaded_at = downloaded_at
@@ -132,19 +135,19 @@ class GradeUpload:
             else:
                 raise CourseError(
                     f"{name} is from before an earlier export, so it cannot show which grades "
-                    f"have been changed in {self.sheet.lms} since. Download it again."
+                    f"have been changed in {self.lms_gradebook.lms} since. Download it again."
                 )
         if was_read_before:
             self.summary.remarks.append(
                 f"{name} is the file that the last export read. If grades have been changed in "
-                f"{self.sheet.lms} since, download it again and repeat this export."
+                f"{self.lms_gradebook.lms} since, download it again and repeat this export."
             )
 
     def _is_within_reuse_period(self, history: ExportHistory) -> bool:
-        """Tells whether the sheet that the last export read may still be used."""
+        """Tells whether the LMS's gradebook that the last export read may still be used."""
         if history.first_read_at is None:
             return False
-        return self.started_at - history.first_read_at < SHEET_REUSE_PERIOD
+        return self.started_at - history.first_read_at < LMS_GRADEBOOK_REUSE_PERIOD
 
     def _mark_uploaded_exports(self) -> None:
         """Notes in each history whether its last export is known to have reached the LMS.
@@ -172,7 +175,7 @@ class GradeUpload:
         """Returns the rows of those who have left the class."""
         if not self.record.dropped:
             return set()
-        owners = match_rows(self.sheet, known_people(self.record.assignment)).owners
+        owners = match_rows(self.lms_gradebook, known_people(self.record.assignment)).owners
         return {row for row, student in owners.items() if student in self.record.dropped}
 
     def _fill_row(self, row: int) -> None:
@@ -187,7 +190,7 @@ class GradeUpload:
 
         if status is None and row in self.matching.candidate_rows:
             self._leave_out(row, "not matched", "Whose row this is, is not certain.")
-        elif self.sheet.is_draft(row) and not self.with_drafts:
+        elif self.lms_gradebook.is_draft(row) and not self.with_drafts:
             self._leave_out(row, "draft", "It was not handed in. To count it, add --drafts.")
         elif status is None:
             self._leave_out(row, State.MISSING, "No work was found for this row.")
@@ -197,12 +200,13 @@ class GradeUpload:
             self.unknown_words += unknown_words
             quoted = " or ".join(f"'{word}'" for word in unknown_words)
             self._leave_out(row, "not understood", f"It is not known what {quoted} means.")
-        elif self.sheet.is_locked(row):
-            why = f"{self.sheet.lms} would pass over a new grade. Unlock it there."
+        elif self.lms_gradebook.is_locked(row):
+            why = f"{self.lms_gradebook.lms} would pass over a new grade. Unlock it there."
             self._leave_out(row, "locked", why)
         elif self._has_uncollected_work(row, status):
+            time = self.lms_gradebook.submission_time(row)
             why = (
-                f"{self.sheet.lms} has work from {self.sheet.submission_time(row)}. Download the "
+                f"{self.lms_gradebook.lms} has work from {time}. Download the "
                 "work again, and collect it with --roster."
             )
             self._leave_out(row, "not collected", why)
@@ -214,15 +218,15 @@ class GradeUpload:
         """Returns the row's words that may mean that its work is a draft, or its grade locked."""
         words = []
         if not self.with_drafts:
-            words.append(self.sheet.unknown_status_word(row))
-        words.append(self.sheet.unknown_lock_word(row))
+            words.append(self.lms_gradebook.unknown_status_word(row))
+        words.append(self.lms_gradebook.unknown_lock_word(row))
         return [word for word in words if word is not None]
 
     def _has_uncollected_work(self, row: int, status: StudentStatus) -> bool:
         """Tells whether the row's time shows that work came after all that has been collected."""
-        if not self.sheet.has_submission_times:
+        if not self.lms_gradebook.has_submission_times:
             return False
-        time = clean_lms_text(self.sheet.submission_time(row))
+        time = clean_lms_text(self.lms_gradebook.submission_time(row))
         if not time:
             return False
         return lms_has_newer_work(time, status.facts.attempts, self.record.policy, self.started_at)
@@ -234,10 +238,10 @@ class GradeUpload:
         if lms_points and our_points:
             grade = grade * lms_points / our_points
         grade = round(grade, EXPORTED_DECIMALS)
-        if self.sheet.skips_grades_above_maximum and lms_points and grade > lms_points:
+        if self.lms_gradebook.skips_grades_above_maximum and lms_points and grade > lms_points:
             self.summary.remarks.append(
-                f"{self._name_in_row(row)} gets {format_decimal(lms_points)}: {self.sheet.lms} "
-                "skips anything above."
+                f"{self._name_in_row(row)} gets {format_decimal(lms_points)}: "
+                f"{self.lms_gradebook.lms} skips anything above."
             )
             return lms_points
         return grade
@@ -295,7 +299,7 @@ class GradeUpload:
 
     def _name_in_row(self, row: int) -> str:
         """Returns the row's name, or else one of its ids."""
-        listed = self.sheet.people[row]
+        listed = self.lms_gradebook.people[row]
         # Some of the other ids may be "", and `max` takes one that is not.
         return listed.name or listed.lms_id or max(listed.other_ids)
 
@@ -304,11 +308,11 @@ class GradeUpload:
         remarks = self.summary.remarks
         if self.already_shown_count:
             remarks.append(
-                f"Left out, because {self.sheet.lms} already shows the grade, rounded: "
+                f"Left out, because {self.lms_gradebook.lms} already shows the grade, rounded: "
                 f"{self.already_shown_count}."
             )
         if self.unknown_words:
-            remarks.append(self.sheet.ask_about_words(self.unknown_words))
+            remarks.append(self.lms_gradebook.ask_about_words(self.unknown_words))
 
         students_by_export: dict[datetime | None, list[str]] = {}
         for student in dict.fromkeys(self.unclear_students):  # a student may have several rows

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from course.lms.archive import DownloadedFile
 from course.lms.dates import read_clock
+from course.lms.gradebook import LmsGradebook
 from course.lms.people import Directory, Person, id_from_name, safe_id
-from course.lms.sheet import Sheet
 from course.lms.tables import CsvTable
 from course.model.errors import CourseError
 
@@ -117,7 +117,7 @@ class Lms:
     # A student id is this prefix and the LMS's own id.
     prefix = ""
     # This reads the LMS's gradebook file, if it has one.
-    sheet_class: type[Sheet] | None = None
+    gradebook_class: type[LmsGradebook] | None = None
     # False means that a student's own file or folder could match `pattern` by chance.
     has_distinctive_names = True
     # True means that work with no late mark is known to be on time.

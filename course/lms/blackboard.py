@@ -9,8 +9,8 @@ from os.path import commonprefix
 
 from course.lms.archive import DownloadedFile
 from course.lms.base import DownloadContext, Lms, ParsedFile
+from course.lms.gradebook import LmsGradebook
 from course.lms.people import Person
-from course.lms.sheet import Sheet
 from course.model.errors import CourseError
 
 # Each attempt comes with a text file that begins like "Name: Ana Lima (alima)".
@@ -19,7 +19,7 @@ NAME_LINE = re.compile(r"[^:\n]*: *(?P<name>.*) \((?P<username>[^()\n]+)\)")
 WAITING_FOR_GRADE = re.compile(r"(?i)(needs (grading|marking)|in progress) ?(\((?P<grade>.*)\))?")
 
 
-class BlackboardSheet(Sheet):
+class BlackboardGradebook(LmsGradebook):
     """Reads the file that Blackboard's Grade Center gives."""
 
     lms = "Blackboard"
@@ -50,7 +50,7 @@ class Blackboard(Lms):
         r"_(?P<time>\d{4}(-\d\d){5})"
         r"(\.txt|_(?P<original_name>.+))"
     )
-    sheet_class = BlackboardSheet
+    gradebook_class = BlackboardGradebook
 
     def finish_parsing(self, parsed_files: list[ParsedFile], context: DownloadContext) -> None:
         """Cuts each `lms_id` down to the username, adds the student's name and respells the time.

@@ -7,8 +7,8 @@ student's number, the assignment's number, the student's name and the time.
 from functools import cached_property
 
 from course.lms.base import DownloadContext, Lms, ParsedFile
+from course.lms.gradebook import LmsGradebook
 from course.lms.people import Person
-from course.lms.sheet import Sheet
 
 TIME_IN_ANY_LANGUAGE = (
     r"((?!- )[^/_]){0,30}?"  # perhaps the day and month
@@ -18,7 +18,7 @@ TIME_IN_ANY_LANGUAGE = (
 )
 
 
-class BrightspaceSheet(Sheet):
+class BrightspaceGradebook(LmsGradebook):
     """Reads Brightspace's export of grades, which lacks the number that the download gives."""
 
     lms = "Brightspace"
@@ -58,7 +58,7 @@ class Brightspace(Lms):
         r"(?P<original_name>.+)"
     )
     prefix = "brightspace-"
-    sheet_class = BrightspaceSheet
+    gradebook_class = BrightspaceGradebook
 
     def finish_parsing(self, parsed_files: list[ParsedFile], context: DownloadContext) -> None:
         """Puts back the spaces in names, which some sites turn into underscores."""

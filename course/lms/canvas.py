@@ -8,8 +8,8 @@ import re
 from pathlib import Path
 
 from course.lms.base import DownloadContext, Lms, ParsedFile
+from course.lms.gradebook import LmsGradebook
 from course.lms.people import Person, comparable_names, letters_without_accents
-from course.lms.sheet import Sheet
 from course.lms.tables import CsvTable, normalize_id, normalize_words
 from course.model.errors import CourseError
 
@@ -20,7 +20,7 @@ AFTER_USER_NUMBER = re.compile(r"(?P<upload_number>\d+)_(?P<original_name>.+)|(t
 ORDER_DIGITS = 30  # upload numbers are padded to this length, so that they sort as text
 
 
-class CanvasSheet(Sheet):
+class CanvasGradebook(LmsGradebook):
     """Reads the export of Canvas's gradebook."""
 
     lms = "Canvas"
@@ -76,8 +76,8 @@ class CanvasSheet(Sheet):
             if not is_listed or not sender.name_on_files:
                 continue
             listed_name = listed_names[sender.lms_id]
-            on_files, in_sheet = comparable_names(sender.name_on_files, listed_name)
-            if not _have_same_letters(on_files, in_sheet):
+            on_files, in_gradebook = comparable_names(sender.name_on_files, listed_name)
+            if not _have_same_letters(on_files, in_gradebook):
                 misnamed.append(f"'{on_files}', which came under the id of {listed_name}")
         if not misnamed:
             return []
@@ -109,7 +109,7 @@ class Canvas(Lms):
         r"(?P<original_name>[^/]+)"
     )
     prefix = "canvas-"
-    sheet_class = CanvasSheet
+    gradebook_class = CanvasGradebook
     has_distinctive_names = False
     marks_all_late_work = True
     puts_group_work_under_member = True

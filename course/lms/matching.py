@@ -6,8 +6,8 @@ person gets a row only if that is certain, and if nobody else fits the same row.
 
 from dataclasses import dataclass, field, replace
 
+from course.lms.gradebook import LmsGradebook
 from course.lms.people import Directory, Person
-from course.lms.sheet import Sheet
 
 NO_ROW = "No row is theirs."
 
@@ -21,25 +21,27 @@ class RowMatching:
     unmatched: dict[str, str] = field(default_factory=dict)  # why each has no certain row
 
 
-def match_rows(sheet: Sheet, people: dict[str, Person]) -> RowMatching:
-    """Gives each of the people their rows in the sheet, or the reason why they get none.
+def match_rows(gradebook: LmsGradebook, people: dict[str, Person]) -> RowMatching:
+    """Gives each of the people their rows in the gradebook, or the reason why they get none.
 
     Raises CourseError if names may be needed, and the file has lost their accents.
     """
-    can_match_by_id = sheet.id_heading and any(one.lms == sheet.lms for one in people.values())
+    can_match_by_id = gradebook.id_heading and any(
+        one.lms == gradebook.lms for one in people.values()
+    )
     if not can_match_by_id:
-        sheet.check_is_utf8()
-    directory = Directory(sheet.people.values())
-    # "Listed" people are those of the sheet. An LMS may list one in several rows.
+        gradebook.check_is_utf8()
+    directory = Directory(gradebook.people.values())
+    # "Listed" people are those of the gradebook. An LMS may list one in several rows.
     rows_of_listed: dict[Person, list[int]] = {}
-    for row, listed in sheet.people.items():
+    for row, listed in gradebook.people.items():
         rows_of_listed.setdefault(listed, []).append(row)
-    sheet_has_logins = any(directory.find(Person(login=one.login)) for one in people.values())
+    gradebook_has_logins = any(directory.find(Person(login=one.login)) for one in people.values())
 
     matching = RowMatching()
     claimants: dict[Person, list[str]] = {}  # the keys of those who fit each listed person
     for key, person in people.items():
-        if person.matched_id or (person.login and sheet_has_logins):
+        if person.matched_id or (person.login and gradebook_has_logins):
             # Their id should be in the file. If it is not, a row with their name is another's.
             person = replace(person, name="")
         found = directory.find(Person(lms_id=person.matched_id))
@@ -57,7 +59,7 @@ def match_rows(sheet: Sheet, people: dict[str, Person]) -> RowMatching:
             why_unmatched = ""
         else:
             first_row = rows_of_listed[found[0]][0]
-            why_unmatched = sheet.reason_to_doubt_row(first_row, person)
+            why_unmatched = gradebook.reason_to_doubt_row(first_row, person)
         if why_unmatched:
             matching.unmatched[key] = why_unmatched
         else:

@@ -1,4 +1,4 @@
-"""Reads Moodle's download of students' work. `moodle_sheet.py` reads its grading worksheet.
+"""Reads Moodle's download of students' work. `moodle_worksheet.py` reads its grading worksheet.
 
 A folder of the download is named like `Ana Lima_501_assignsubmission_file`. The number is a
 participant's or a group's, and holds for one assignment only. So a student's id in the course is
@@ -10,7 +10,7 @@ from collections import Counter
 from dataclasses import replace
 
 from course.lms.base import DownloadContext, Lms, ParsedFile
-from course.lms.moodle_sheet import MoodleSheet
+from course.lms.moodle_worksheet import MoodleWorksheet
 from course.lms.people import Directory, Person, id_from_name, letters_with_accents, name_slug
 
 NUMBER_AT_END = re.compile(r"-\d+$")
@@ -24,7 +24,7 @@ class Moodle(Lms):
         r"(?P<label>(?P<name>[^/]+?)(_(?P<lms_id>\d+))?_assignsubmission_[a-z]+(_?/|_))"
         r"(?P<original_name>.+)"
     )
-    sheet_class = MoodleSheet
+    gradebook_class = MoodleWorksheet
     makes_ids_from_names = True
     untimed_advice = "Add --roster with the grading worksheet."
     upload_steps = (

@@ -1,4 +1,4 @@
-"""Says what the words in Moodle's grading worksheet mean, for `moodle_sheet.py`.
+"""Says what the words in Moodle's grading worksheet mean, for `moodle_worksheet.py`.
 
 Moodle translates a submission's status and its "yes" and "no", and a site may change them. The
 instructor can explain further words in `course.toml`.

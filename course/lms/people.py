@@ -163,13 +163,13 @@ def letters_with_accents(name: str) -> str:
     return re.sub(r"[\W_]", "", composed)
 
 
-def comparable_names(in_download: str, in_sheet: str) -> tuple[str, str]:
+def comparable_names(in_download: str, in_gradebook: str) -> tuple[str, str]:
     """Returns the two names, cut down to ASCII if the second has letters that cannot be read."""
-    if not NOT_UTF8.search(in_sheet):
-        return in_download, in_sheet
+    if not NOT_UTF8.search(in_gradebook):
+        return in_download, in_gradebook
     ascii_in_download = in_download.encode("ascii", "ignore").decode()
-    ascii_in_sheet = NOT_UTF8.sub("", in_sheet)
-    return ascii_in_download, ascii_in_sheet
+    ascii_in_gradebook = NOT_UTF8.sub("", in_gradebook)
+    return ascii_in_download, ascii_in_gradebook
 
 
 def name_slug(name: str) -> str:

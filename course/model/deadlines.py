@@ -118,8 +118,8 @@ def attempt_stamp(attempt: Attempt, zone: ZoneInfo) -> str:
 class Deadlines:
     """Answers questions about one assignment's due dates and late penalties.
 
-    A group's work is in one folder of `submitted/`, and `holders` gives that folder for each
-    member. Where a method takes a `student`, a group goes by the name of its folder.
+    A group's work is in one folder of `submitted/`, which `folder_by_member` names.
+    Where a method takes a `student`, a group goes by the name of its folder.
     `nbgrader_due` is a due date in UTC that was set through nbgrader. `from_lms` has the extensions
     that the learning management system (LMS) states, by student.
     """
@@ -128,7 +128,7 @@ class Deadlines:
         self,
         assignment: Assignment,
         policy: DeadlinePolicy,
-        holders: dict[str, str],
+        folder_by_member: dict[str, str],
         nbgrader_due: datetime | None,
         from_lms: dict[str, LmsExtension],
     ) -> None:
@@ -144,23 +144,23 @@ class Deadlines:
         if self.due is None and nbgrader_due:
             self.due = nbgrader_due.replace(tzinfo=UTC).astimezone(policy.timezone)
 
-        self.extensions = self._with_group_extensions(listed_extensions, holders)
+        self.extensions = self._with_group_extensions(listed_extensions, folder_by_member)
         self.from_lms: dict[str, list[LmsExtension]] = {}  # by the folder that holds the work
         for student, extension in from_lms.items():
-            folder = holders.get(student, student)
+            folder = folder_by_member.get(student, student)
             self.from_lms.setdefault(folder, []).append(extension)
 
     def _with_group_extensions(
-        self, listed: dict[str, Extension], holders: dict[str, str]
+        self, listed: dict[str, Extension], folder_by_member: dict[str, str]
     ) -> dict[str, Extension]:
         """Gives each group the longest of its members' extensions, unless its own id is listed."""
         extensions = dict(listed)
-        members = [student for student in listed if student in holders]
+        members = [student for student in listed if student in folder_by_member]
         members.sort(key=lambda student: self._extended_due(listed[student]) or datetime.max)
         for member in members:  # the longest comes last, and so it stays
-            extensions[holders[member]] = listed[member]
+            extensions[folder_by_member[member]] = listed[member]
         for name, extension in listed.items():
-            if name not in holders:
+            if name not in folder_by_member:
                 extensions[name] = extension
         return extensions
 

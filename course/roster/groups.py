@@ -1,9 +1,7 @@
 """Stores who is in which group, as an LMS or the instructor's own file says.
 
-A group's work is in one folder of `submitted/`. The student id that names that folder is the
-group's *holder*: either an id made for the group, or one member's. `Groups.members` maps each
-holder to the members, and `Groups.holders` maps each member to the holder. A holder with no members
-has earlier work, which no longer counts.
+A group's work is in one folder of `submitted/`, and `Groups.members` lists the members under that
+folder's name. The name is a student id: either one member's, or one that was made for the group.
 """
 
 from collections.abc import Iterable
@@ -25,39 +23,39 @@ from course.text.terminal import say
 
 
 def store_groups_from_lms(
-    assignment: Assignment, lms: Lms, members_by_holder: dict[str, list[Person]]
+    assignment: Assignment, lms: Lms, members_by_folder: dict[str, list[Person]]
 ) -> None:
     """Stores groups that the LMS itself names, and enrols their members."""
-    if not members_by_holder:
+    if not members_by_folder:
         return
-    everyone = _all_members(members_by_holder)
+    everyone = _all_members(members_by_folder)
     student_ids = enrol(assignment, lms, everyone, rename=True, as_members=True)
     submitters = assignment.course.submitters(assignment.name)
     groups = load_groups(assignment.course, assignment.name)
-    for holder, people in members_by_holder.items():
+    for folder, people in members_by_folder.items():
         enrolled = [replace(person, student=student_ids[person.lms_id]) for person in people]
         students = {person.student for person in enrolled}
         members = _as_members(enrolled)
         if lms.lists_only_uploaders:
             # The members who uploaded nothing may be known from elsewhere, and they stay.
-            stored = groups.members.get(holder, [])
+            stored = groups.members.get(folder, [])
             members += [member for member in stored if member.student not in students]
-        groups.set_members(holder, members)
-        if students == {holder}:
+        groups.set_members(folder, members)  # this also takes them out of their former groups
+        if students == {folder}:
             # One student who works alone is no group.
-            del groups.members[holder]
-        elif holder in students:
+            del groups.members[folder]
+        elif folder in students:
             # The group's work replaces what the other members handed in before.
-            for student in students.intersection(submitters) - {holder}:
-                groups.members[student] = []
+            for student in students.intersection(submitters) - {folder}:
+                groups.set_aside(student)
     save_groups(assignment.course, assignment.name, groups)
 
 
 def store_groups_from_file(assignment: Assignment, table: CsvTable, lms: Lms) -> bool:
     """Stores the groups of a `--groups` file, and keeps those that it does not mention.
 
-    Returns False, and stores nothing, if the file bears on nobody's work. Raises CourseError if a
-    row or a group's work is in doubt.
+    Returns False, and stores nothing, if none of its groups has handed in work and it takes nobody
+    out of a group. Raises CourseError if a row or a group's work is in doubt.
     """
     people = known_people(assignment)
     receipts = receipts_of(assignment)
@@ -68,8 +66,7 @@ def store_groups_from_file(assignment: Assignment, table: CsvTable, lms: Lms) ->
 
     stored = load_groups(assignment.course, assignment.name)
     ungrouped = students_in_no_group(table, lms, directory)
-    stored_members = stored.holders.keys()
-    takes_someone_out = not ungrouped.isdisjoint(stored_members)
+    takes_someone_out = not ungrouped.isdisjoint(stored.member_ids)
     if not new_groups.members and not takes_someone_out:
         return False
     add_people(assignment.course, everyone, rename=True)
@@ -85,66 +82,75 @@ def _groups_with_work(
     people: dict[str, Person],
     receipts: dict[str, Receipt],
 ) -> Groups:
-    """Finds the holder of each of the table's groups, and leaves out those that have no work.
+    """Finds the folder of each of the table's groups, and leaves out those that have no work.
 
     A group's work is in a member's folder, or in one that is named after the group. `receipts` has
     an entry for each folder. Raises CourseError if it is in doubt whose a folder is.
     """
-    members_of_any = {member.student for member in _all_members(members_by_name)}
-    other_folders = _folders_by_name(receipts.keys() - members_of_any, people)
+    all_member_ids = {member.student for member in _all_members(members_by_name)}
+    folders_of_non_members = receipts.keys() - all_member_ids
+    named_folders = _folders_by_name_in_download(folders_of_non_members, people)
     groups = Groups()
-    for name, members in members_by_name.items():
-        letters = letters_without_accents(name)
+    for group_name, members in members_by_name.items():
         folders = {member.student for member in members} & receipts.keys()
-        folders |= other_folders.get(letters, set())
+        folders |= named_folders.get(letters_without_accents(group_name), set())
         if not folders:
             continue
-        *earlier, holder = sorted(folders, key=lambda folder: (receipts[folder].order, folder))
-        if earlier:
-            # An LMS may file a group's work under another member from one download to the next.
-            # But then all of it has the group's name.
-            names = {letters_without_accents(people[folder].name_on_files) for folder in folders}
-            if names != {letters}:
-                raise CourseError(
-                    f"Both {earlier[0]} and {holder} handed in work for the group '{name}'. Take "
-                    "the group out of the file to give each their own grade, or remove one's "
-                    "folder."
-                )
-        if holder in groups.members:
-            raise CourseError(f"{table.path.name}: the folder {holder} fits two groups' names.")
-        for folder in earlier:
-            groups.members[folder] = []
-        groups.members[holder] = _as_members(members)
+        latest_last = sorted(folders, key=lambda folder: (receipts[folder].order, folder))
+        *earlier_folders, latest_folder = latest_last
+        # An LMS may file a group's work under another member from one download to the next. But
+        # then all of it has the group's name.
+        if earlier_folders and not _all_have_name(group_name, folders, people):
+            raise CourseError(
+                f"Both {earlier_folders[0]} and {latest_folder} handed in work for the group "
+                f"'{group_name}'. Take the group out of the file to give each their own grade, or "
+                "remove one's folder."
+            )
+        if latest_folder in groups.members:
+            raise CourseError(
+                f"{table.path.name}: the folder {latest_folder} fits two groups' names."
+            )
+        for folder in earlier_folders:
+            groups.set_aside(folder)
+        groups.members[latest_folder] = _as_members(members)
     return groups
 
 
-def _folders_by_name(folders: Iterable[str], people: dict[str, Person]) -> dict[str, set[str]]:
-    """Returns the folders that could be a group's own, by the name that the download gave them.
+def _all_have_name(group_name: str, folders: Iterable[str], people: dict[str, Person]) -> bool:
+    """Says whether the work in each of these folders was downloaded under the group's name."""
+    names = {letters_without_accents(people[folder].name_on_files) for folder in folders}
+    return names == {letters_without_accents(group_name)}
+
+
+def _folders_by_name_in_download(
+    folders: Iterable[str], people: dict[str, Person]
+) -> dict[str, set[str]]:
+    """Returns these folders by the name on their files, which may be the name of a group.
 
     Each name is reduced to its plain letters, since that is all that some downloads keep of it.
     """
     by_name: dict[str, set[str]] = {}
     for folder in folders:
-        sender = people[folder]
-        if not lms_named(sender.lms).puts_group_work_under_member:
-            letters = letters_without_accents(sender.name_on_files or sender.lms_id)
-            by_name.setdefault(letters, set()).add(folder)
+        owner = people[folder]
+        if lms_named(owner.lms).puts_group_work_under_member:
+            continue  # with this LMS, no group has a folder of its own
+        plain_name = letters_without_accents(owner.name_on_files or owner.lms_id)
+        by_name.setdefault(plain_name, set()).add(folder)
     return by_name
 
 
 def _merge_groups(stored: Groups, new_groups: Groups, students_in_file: set[str], lms: Lms) -> None:
     """Changes the stored groups that a file is about, and announces each student left in none."""
-    were_members = set(stored.holders)
+    members_before = stored.member_ids
     stored.take_out(students_in_file)
-    for holder, members in new_groups.members.items():
+    for folder, members in new_groups.members.items():
         if lms.lists_only_uploaders:
             # The file may list only the members whom the download does not.
-            members = members + stored.members.get(holder, [])
-        stored.members[holder] = members
-    for student in sorted(were_members - stored.holders.keys()):
-        if stored.members.get(student) == []:
-            # Their own work counts again.
-            del stored.members[student]
+            members = members + stored.members.get(folder, [])
+        stored.members[folder] = members
+    for student in sorted(members_before - stored.member_ids):
+        if stored.is_set_aside(student):
+            del stored.members[student]  # so that their own work counts again
         say(f"{student} is no longer in a group.")
 
 

@@ -49,7 +49,8 @@ def known_people(assignment: Assignment) -> dict[str, Person]:
         if student in receipts:
             receipt = receipts[student]
         elif student in members:
-            # A member with no folder of their own has their LMS id stored with the group.
+            # A member with no folder of their own has no receipt. Their group's record has the
+            # same fields for their ids in the LMS.
             receipt = Receipt(**vars(members[student]))
         else:
             receipt = Receipt()
@@ -62,7 +63,7 @@ def known_people(assignment: Assignment) -> dict[str, Person]:
             email=receipt.email or record.email or "",
             student=student,
             name_on_files=lms.sender_name_in_label(receipt.label, receipt.lms_id),
-            matched_id=record.lms_user_id or "",
+            matched_id=record.lms_user_id or "",  # from `remember_match`
             is_dropped=student in dropped,
         )
         people[student] = _with_lms_id_from_prefix(person)
@@ -91,10 +92,9 @@ def enrol(
     groups = load_groups(assignment.course, assignment.name)
     # An LMS may number its groups apart from their members, so that two share a number. A member
     # must then not be found by a group's number, nor a group by a member's.
-    group_ids = groups.members.keys()
-    member_ids = groups.holders.keys()
-    of_other_kind = group_ids if as_members else member_ids
-    for student in known.keys() & of_other_kind:
+    group_folders = set(groups.members)
+    not_found_by_number = group_folders if as_members else groups.member_ids
+    for student in known.keys() & not_found_by_number:
         known[student] = replace(known[student], lms_id="")
     student_ids = lms.student_ids(people, Directory(known.values()))
 
@@ -103,7 +103,8 @@ def enrol(
         student = student_ids[person.lms_id]
         name = person.name
         if name == person.lms_id and student != safe_id(person.lms_id):
-            # This folder was joined to a known student by one of their ids, which is no name.
+            # The download gives an id in place of a name, and that id led to a known student. It
+            # must not replace their name.
             name = ""
         enrolled.append(replace(person, student=student, name=name))
     add_people(assignment.course, enrolled, rename)

@@ -44,12 +44,12 @@ def move_hidden_groups(course: Course, assignment: str) -> None:
                 old.rename(new)
 
 
-def team_ids(course: Course) -> set[str]:
+def ids_of_groups(course: Course) -> set[str]:
     """Returns the ids, in any assignment, that stand for a group and not for a person."""
     ids: set[str] = set()
     for assignment in course.assignments():
         groups = load_groups(course, assignment)
         group_folders = groups.members.keys()
-        people = groups.holders.keys()
+        people = groups.member_ids
         ids |= group_folders - people
     return ids

@@ -40,7 +40,7 @@ from course.store.attempts import StudentFolder
 from course.store.decisions import EVERYONE, DecisionRow
 from course.store.extensions import load_extensions
 from course.store.gradebook import Database, data_version, open_gradebook, read_names, transaction
-from course.store.groups import load_groups, move_hidden_groups, team_ids
+from course.store.groups import ids_of_groups, load_groups, move_hidden_groups
 from course.store.importer import Importer
 from course.store.migrations.gradebooks import migrate_gradebook
 from course.store.migrations.old_digests import second_tests_digest
@@ -137,7 +137,7 @@ class ClassRecord:
         self.submissions = Submissions(assignment)
         self.policy = self.submissions.policy
         self.groups = load_groups(self.course, assignment.name)
-        self.holders = self.groups.holders  # for each member of a group, the folder with its work
+        self.folder_by_member = self.groups.folder_by_member
         self.source_rubrics = {}
         for key, question in self.questions.items():
             if question.cell.role in (Role.WRITTEN, Role.TASK):
@@ -169,7 +169,9 @@ class ClassRecord:
 
         nbgrader_due = self.tables.layout.row.date_from_nbgrader
         from_lms = load_extensions(self.course, name)
-        deadlines = Deadlines(self.assignment, self.policy, self.holders, nbgrader_due, from_lms)
+        deadlines = Deadlines(
+            self.assignment, self.policy, self.folder_by_member, nbgrader_due, from_lms
+        )
 
         stored_mistakes = decisions.read_named_mistakes(db, name)
         mistakes = NamedMistakes.of(released_mistakes(self.assignment), stored_mistakes)
@@ -250,7 +252,7 @@ class ClassRecord:
             only = {*gradebook.names, *self.course.submitters(self.assignment.name)}
 
         # A student with no work is missing, unless the id is a group's or a group has their work.
-        expected = gradebook.names.keys() - team_ids(self.course) - self.holders.keys()
+        expected = gradebook.names.keys() - ids_of_groups(self.course) - self.groups.member_ids
         found = []
         for student in sorted(only):
             submitted = StudentFolder(self.submissions, student)
@@ -437,13 +439,13 @@ class ClassRecord:
         """Prints a sentence on each student id that may have been mistyped."""
         for sentence in self.warnings_about_similar_ids():
             say(sentence)
-        known = self.students.keys() | self.holders.keys() | self.dropped
+        known = self.students.keys() | self.groups.member_ids | self.dropped
         for student in sorted(self.rules.deadlines.extensions.keys() - known):
             say(f"{SETTINGS_FILE} gives an extension to '{student}', but no student has that id.")
 
     def warnings_about_similar_ids(self) -> list[str]:
         """Returns a warning for each set of student ids that differ only in case."""
-        in_class = (self.students.keys() | self.holders.keys()) - self.dropped
+        in_class = (self.students.keys() | self.groups.member_ids) - self.dropped
         spellings: dict[str, list[str]] = {}
         for student in sorted(in_class):
             spellings.setdefault(student.casefold(), []).append(student)

@@ -52,4 +52,4 @@ def test_groups_come_out_of_their_hidden_folder(tmp_path):
     by_student(tiny)
     shutil.rmtree(tmp_path / "submitted/.groups")
     assert load_groups(tiny.course, "tiny") == stored
-    assert stored.holders["canvas-104"] == "canvas-101"
+    assert stored.folder_by_member["canvas-104"] == "canvas-101"

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from course.grade.batch import grade
-from course.lms.sheet import Sheet
+from course.lms.gradebook import LmsGradebook
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
@@ -183,7 +183,7 @@ def test_a_download_from_before_an_earlier_export_is_refused(tiny, monkeypatch):
 def test_an_export_under_a_clock_that_was_ahead_bars_no_later_one(tiny, monkeypatch):
     download(tiny)
     with monkeypatch.context() as patch:
-        patch.setattr(Sheet, "downloaded_at", datetime.now(UTC) + timedelta(days=30))
+        patch.setattr(LmsGradebook, "downloaded_at", datetime.now(UTC) + timedelta(days=30))
         export(tiny)
     download(tiny, 6, 6)
     assert export(tiny)[0] == {"ana": "6", "bo": "6"}

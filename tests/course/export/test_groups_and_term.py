@@ -298,7 +298,7 @@ def graded_with(tiny, rows):
 
 
 @pytest.mark.parametrize(
-    ("rows", "holders", "left"),
+    ("rows", "folder_by_member", "left"),
     [
         ("droy,Blue iberg,Blue", {"alima": "alima", "mwu": "alima", "iberg": "droy"}, None),
         ("droy,Blue mwu,Blue", {"alima": "alima", "mwu": "droy"}, None),
@@ -307,13 +307,13 @@ def graded_with(tiny, rows):
         ("alima,", {}, "mwu"),
     ],
 )
-def test_a_second_groups_file_changes_only_whom_it_names(tmp_path, rows, holders, left):
+def test_a_second_groups_file_changes_only_whom_it_names(tmp_path, rows, folder_by_member, left):
     tiny = make_course(tmp_path / "course", CELLS)
     take(tiny, {"alima/a.ipynb": FULL, "droy/a.ipynb": PART})
     graded_with(tiny, "alima,Red mwu,Red")
     with_work, said = graded_with(tiny, rows)
-    assert with_work == {"alima", "droy", *holders}
-    assert load_groups(tiny.course, "tiny").holders.items() >= holders.items()
+    assert with_work == {"alima", "droy", *folder_by_member}
+    assert load_groups(tiny.course, "tiny").folder_by_member.items() >= folder_by_member.items()
     assert (f"{left} is no longer in a group" in said) if left else ("no longer" not in said)
 
 
@@ -322,9 +322,9 @@ def test_an_ilias_team_keeps_its_uploader_and_the_members_from_a_file(tmp_path):
     download = {"Team 12/Lima_Ana_alima_7/a.ipynb": FULL}
     take(tiny, download, groups=write(tmp_path / "groups.csv", "student,group\nmwu,Team 12"))
     expected = {"Lima_Ana_alima_7": "team-12", "mwu": "team-12"}
-    assert load_groups(tiny.course, "tiny").holders == expected
+    assert load_groups(tiny.course, "tiny").folder_by_member == expected
     take(tiny, download)
-    assert load_groups(tiny.course, "tiny").holders == expected
+    assert load_groups(tiny.course, "tiny").folder_by_member == expected
 
 
 def test_students_with_a_placeholder_for_a_group_never_share_a_grade(tmp_path):
@@ -333,7 +333,7 @@ def test_students_with_a_placeholder_for_a_group_never_share_a_grade(tmp_path):
     def collect_with(word):
         groups = write(tmp_path / "groups.csv", f"student,group\nmwu,{word}\ndroy,{word}")
         take(tiny, {"mwu/a.ipynb": work()}, groups=groups)
-        return load_groups(tiny.course, "tiny").holders
+        return load_groups(tiny.course, "tiny").folder_by_member
 
     for word in ("N/A", "None", "#N/A", "#REF!", "NaN"):
         with pytest.raises(CourseError, match=f"row 2: '{word}' may mean that there is no group"):

@@ -14,6 +14,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from course.lms.dates import read_clock
+from course.lms.gradebook import LmsGradebook, parse_gradebook_number
 from course.lms.moodle_words import (
     STATUSES,
     InstructorWords,
@@ -29,7 +30,6 @@ from course.lms.people import (
     letters_without_accents,
     words_of,
 )
-from course.lms.sheet import Sheet, parse_sheet_number
 from course.lms.tables import NOT_UTF8, CsvTable, normalize_words
 from course.model.errors import CourseError
 from course.model.folder import Course
@@ -81,7 +81,7 @@ def _are_times(texts: list[str]) -> bool:
     return all(TIME_OR_DASH.fullmatch(text) for text in texts)
 
 
-class MoodleSheet(Sheet):
+class MoodleWorksheet(LmsGradebook):
     """Reads an assignment's grading worksheet, in any language."""
 
     lms = "Moodle"
@@ -138,7 +138,7 @@ class MoodleSheet(Sheet):
         if len(time_columns) > 1:
             columns[SUBMISSION_TIME] = time_columns[-2]
             column_before = time_columns[-2] - 1
-            is_maximum_grade = parse_sheet_number(self.cell(rows[0], column_before)) is not None
+            is_maximum_grade = parse_gradebook_number(self.cell(rows[0], column_before)) is not None
             if not is_maximum_grade:
                 columns[CAN_BE_CHANGED] = column_before
 
@@ -432,7 +432,7 @@ class MoodleSheet(Sheet):
         return "."
 
 
-def _has_every_word_of(name_on_files: str, name_in_sheet: str) -> bool:
+def _has_every_word_of(name_on_files: str, name_in_gradebook: str) -> bool:
     """Tells whether the name on someone's files has every word of a name in the worksheet."""
-    on_files, in_sheet = comparable_names(name_on_files, name_in_sheet.replace("_", " "))
-    return set(words_of(in_sheet)) <= set(words_of(on_files))
+    on_files, in_gradebook = comparable_names(name_on_files, name_in_gradebook.replace("_", " "))
+    return set(words_of(in_gradebook)) <= set(words_of(on_files))

@@ -1,6 +1,6 @@
-"""Defines `Sheet`, the base class for each LMS's gradebook file.
+"""Defines `LmsGradebook`, the base class for each LMS's gradebook file.
 
-A sheet is a CSV file with a row for each student. `course collect --roster` takes names and times
+That is a CSV file with a row for each student. `course collect --roster` takes names and times
 from it. `course export --into` reads its grades, and makes from it the *upload*, which is the file
 that the LMS imports. `matching.py` works out whose each row is.
 """
@@ -28,7 +28,7 @@ from course.model.folder import Course
 NAME_HEADINGS = ("full name", "first name", "firstname", "last name", "lastname")
 # People type what is in these columns, so it could look like a formula.
 FREE_TEXT_HEADINGS = ("student", "section", *NAME_HEADINGS)
-SHEET_NUMBER = re.compile(
+GRADEBOOK_NUMBER = re.compile(
     r"(?P<whole>\d+|\d{1,3}(?:[., ]\d{3})+)"  # perhaps with separators between the thousands
     r"(?:[.,](?P<fraction>\d+))?"
     r"(?P<exponent>e[+-]?\d\d?)?"
@@ -37,7 +37,7 @@ AMBIGUOUS_NUMBER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # 1.000 is either one o
 NUMBER_WITH_DECIMALS = re.compile(r"[\d.,]+(?P<decimal_mark>[.,])\d\d?")
 
 
-class Sheet(CsvTable):
+class LmsGradebook(CsvTable):
     """Reads an LMS's gradebook file, and makes the upload from it.
 
     Each LMS has a subclass, which gives its headings as `normalize_words` spells them.
@@ -240,7 +240,7 @@ class Sheet(CsvTable):
             raise CourseError(
                 f"{finding}, which can be read in two ways. Write it with no separator."
             )
-        points = parse_sheet_number(text)
+        points = parse_gradebook_number(text)
         if not points:
             raise CourseError(
                 f"{finding}. Set it to a number above 0 in the LMS, and export again."
@@ -256,7 +256,7 @@ class Sheet(CsvTable):
             # Two files give the same version only if nobody has changed the grade between them.
             time = self.grade_time(row) or self.downloaded_at
             version = f"{text} at {time}"
-            grades[row] = LmsGrade(text, parse_sheet_number(text), decimals, version)
+            grades[row] = LmsGrade(text, parse_gradebook_number(text), decimals, version)
         return grades
 
     def grade_text(self, row: int, column: int) -> str:
@@ -335,9 +335,9 @@ class Sheet(CsvTable):
         return "."
 
 
-def parse_sheet_number(text: str) -> float | None:
+def parse_gradebook_number(text: str) -> float | None:
     """Reads a number with either decimal mark, such as 7,5 or 1.000,00. Other text gives None."""
-    match = SHEET_NUMBER.fullmatch(normalize_words(text))
+    match = GRADEBOOK_NUMBER.fullmatch(normalize_words(text))
     if not match:
         return None
     whole = re.sub("[., ]", "", match["whole"])
