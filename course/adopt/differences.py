@@ -14,7 +14,7 @@ from course.model.handed_in import as_text, single_spaced
 from course.model.notebook import Cell, Json, Notebook, Role
 from course.model.status import StudentStatus
 from course.records import Note, NotebookResult, Result
-from course.store.formats import nbgraders_cells
+from course.store.formats import read_cells_graded_by_nbgrader
 from course.store.rows import UNSCORED, GradeRow, TableValues, joined_key
 
 # Notes of these kinds say why a whole notebook has no score.
@@ -32,9 +32,9 @@ class ScoreDifference:
     why: str
 
 
-def nbgrader_grade(rows: TableValues, notebook_name: str, cell_name: str) -> GradeRow:
+def nbgrader_grade(student_rows: TableValues, notebook_name: str, cell_name: str) -> GradeRow:
     """Returns a cell's grade from the student's rows in nbgrader's gradebook."""
-    return rows.grades.get(joined_key((notebook_name, cell_name)), UNSCORED)
+    return student_rows.grades.get(joined_key((notebook_name, cell_name)), UNSCORED)
 
 
 def describe_outcome_under_nbgrader(test_cell: Json) -> str:
@@ -150,9 +150,9 @@ def explain_difference(
 
 
 def cells_with_another_score(
-    notebook: Notebook, rows: TableValues, status: StudentStatus
+    notebook: Notebook, student_rows: TableValues, status: StudentStatus
 ) -> list[Cell]:
-    """Returns the notebook's cells in which our automatic score is not the one in `rows`."""
+    """Returns the notebook's cells in which our automatic score is not nbgrader's."""
     cells = []
     for cell in notebook.cells:
         if not cell.is_graded:
@@ -160,24 +160,24 @@ def cells_with_another_score(
         ours = status.assessment.scores[notebook.name, cell.name]
         if cell.role is not Role.TEST and ours.manual is not None:
             continue  # a TA has marked this answer, so its automatic score counts for nothing
-        if ours.auto != nbgrader_grade(rows, notebook.name, cell.name).auto_score:
+        if ours.auto != nbgrader_grade(student_rows, notebook.name, cell.name).auto_score:
             cells.append(cell)
     return cells
 
 
 def differences_for_student(
     assignment: Assignment,
-    rows: TableValues,
+    student_rows: TableValues,
     status: StudentStatus,
     result: Result,
     nbgrader_folder: Path,
 ) -> Iterator[ScoreDifference]:
     """Yields one student's differences. nbgrader's copies of their notebooks are in the folder."""
     for notebook in assignment.notebooks:
-        cells = cells_with_another_score(notebook, rows, status)
+        cells = cells_with_another_score(notebook, student_rows, status)
         if not cells:  # most notebooks have no difference, and need not be read
             continue
-        nbgrader_cells = nbgraders_cells(nbgrader_folder / notebook.path.name)
+        nbgrader_cells = read_cells_graded_by_nbgrader(nbgrader_folder / notebook.path.name)
         for cell in cells:
             ours = status.assessment.scores[notebook.name, cell.name]
             why = explain_difference(assignment, notebook, cell, result, nbgrader_cells)
@@ -186,7 +186,7 @@ def differences_for_student(
             yield ScoreDifference(
                 student=status.student,
                 cell=f"{notebook.name}: {cell.name}",
-                theirs=nbgrader_grade(rows, notebook.name, cell.name).auto_score,
+                theirs=nbgrader_grade(student_rows, notebook.name, cell.name).auto_score,
                 ours=ours.auto,
                 why=why,
             )
@@ -202,28 +202,28 @@ def find_score_differences(
 
     Both dictionaries go by student. `autograded` is the folder of that name that nbgrader wrote.
     """
-    for student, rows in sorted(nbgrader_rows.items()):
+    for student, student_rows in sorted(nbgrader_rows.items()):
         status = statuses.get(student)
         result = status.result if status else None
         if status is None or result is None:
-            total = sum(grade.auto_score or 0 for grade in rows.grades.values())
+            total = sum(grade.auto_score or 0 for grade in student_rows.grades.values())
             why = "Nothing is in submitted/. The scores stay, but the work counts as missing."
             yield ScoreDifference(student, "all", total, None, why)
         else:
             folder = autograded / student / assignment.name
-            yield from differences_for_student(assignment, rows, status, result, folder)
+            yield from differences_for_student(assignment, student_rows, status, result, folder)
 
 
 def describe_marks_to_confirm(
     nbgrader_rows: dict[str, TableValues], statuses: dict[str, StudentStatus]
 ) -> Iterator[str]:
     """Yields a sentence for each mark that stands in nbgrader, and would go back to a TA here."""
-    for student, rows in sorted(nbgrader_rows.items()):
+    for student, student_rows in sorted(nbgrader_rows.items()):
         status = statuses[student]
         if not status.handed_in:
             continue
         for (notebook_name, cell_name), ours in status.assessment.scores.items():
-            theirs = nbgrader_grade(rows, notebook_name, cell_name)
+            theirs = nbgrader_grade(student_rows, notebook_name, cell_name)
             if theirs.manual_score is None or theirs.needs_manual_grade:
                 continue
             if ours.recheck:

@@ -56,7 +56,7 @@ def record_as_line(record: BaseModel, format_number: int) -> str:
     return json.dumps(fields, default=str)
 
 
-def nbgraders_cells(path: Path) -> dict[str, Json]:
+def read_cells_graded_by_nbgrader(path: Path) -> dict[str, Json]:
     """Returns the cells of a notebook that nbgrader's own grader wrote, by their grade_id.
 
     A notebook that cannot be read has no cells.

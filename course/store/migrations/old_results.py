@@ -17,7 +17,12 @@ from course.model.folder import TIMESTAMP_FILE
 from course.model.reads import Reads
 from course.model.runs import Run, answer_digest, run_of
 from course.records import RESULT_FILE, Answer, Result
-from course.store.formats import DamagedFile, load_record, nbgraders_cells, record_as_line
+from course.store.formats import (
+    DamagedFile,
+    load_record,
+    read_cells_graded_by_nbgrader,
+    record_as_line,
+)
 from course.store.runs import RUNS_FOLDER, graded_digests, write_run
 
 FIRST_RUN_FILE = f"{RUNS_FOLDER}/before-upgrade.json"
@@ -82,7 +87,7 @@ def _answer_digests_in(notebook: Path) -> dict[str, str]:
     """Returns the digest of each answer by its grade_id, up to the first cell that is malformed."""
     digests = {}
     with suppress(ValueError, KeyError, TypeError):
-        for name, cell in nbgraders_cells(notebook).items():
+        for name, cell in read_cells_graded_by_nbgrader(notebook).items():
             if name and cell["metadata"]["nbgrader"].get("solution"):
                 source = "".join(cell["source"])
                 attachments = cell.get("attachments", {})
