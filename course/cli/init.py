@@ -18,7 +18,7 @@ from course.release.prose_record import RECORD
 from course.text.terminal import say
 from course.update.template import (
     GITIGNORE,
-    MERGED_PARTS,
+    MERGED_PATHS,
     Baseline,
     Files,
     is_clone,
@@ -107,8 +107,8 @@ def copy_last_term(folder: Path, old: Path) -> list[str]:
 
 def _write_new_course(folder: Path, files: Files) -> None:
     """Writes the files, or raises CourseError if `folder` already has any part of a course."""
-    for part in (*MERGED_PARTS, "release", *files):
-        if (folder / part).exists():
-            raise CourseError(f"{folder} already has {part}. Nothing was changed.")
+    for path in (*MERGED_PATHS, "release", *files):
+        if (folder / path).exists():
+            raise CourseError(f"{folder} already has {path}. Nothing was changed.")
     for path, text in files.items():
         write_text(folder / path, text)

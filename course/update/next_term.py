@@ -32,15 +32,16 @@ from course.store.record import ClassRecord
 from course.update.merge import notebook_text
 from course.update.template import (
     BYTE_ORDER_MARK,
-    MERGED_PARTS,
+    MERGED_PATHS,
     Files,
     lesson_root,
     read_text,
     write_text,
 )
 
-# Whatever is not named here stays behind, because a download or an export can be called anything.
-CARRIED_PARTS = (*MERGED_PARTS, "release", VERSION_FILE)
+# These files and folders go to the next term, with what the assignments use from elsewhere. All
+# else stays behind, because a download or an export can be called anything.
+CARRIED_PATHS = (*MERGED_PATHS, "release", VERSION_FILE)
 
 
 def next_term_files(course: Course) -> Files:
@@ -56,7 +57,7 @@ def next_term_files(course: Course) -> Files:
     course.settings("grading", Limits)
     assignments = [Assignment.load(course, name) for name in course.assignments()]
 
-    paths = [root / part for part in CARRIED_PARTS]
+    paths = [root / path for path in CARRIED_PATHS]
     for assignment in assignments:
         paths += _paths_used_by(assignment)
     files = _read_course_files(root, paths)
@@ -101,7 +102,8 @@ def _read_course_files(root: Path, paths: list[Path]) -> Files:
 def _settings_for_next_term(text: str) -> str:
     """Returns the text of course.toml without its dates, and with confinement switched on.
 
-    The values go into the template's file, since a comment beside an extension may name a student.
+    The values are written into the course.toml that comes with this package. The instructor's own
+    comments are thus dropped, since one beside a deadline's extension may name a student.
     """
     settings = deepcopy(parse_settings(text.removeprefix(BYTE_ORDER_MARK)))
     deadlines = settings.setdefault("deadlines", {})

@@ -22,7 +22,7 @@ GITIGNORE = ".gitignore"
 # A course folder's .gitignore lets only the lesson in, so it is not the repository's own.
 GITIGNORE_TEMPLATE = Path(__file__).with_name("course-folder.gitignore")
 # An update merges these files and folders. release/ is not among them, as it is generated.
-MERGED_PARTS = (
+MERGED_PATHS = (
     "source",
     "helpers",
     "docs",
@@ -59,19 +59,19 @@ def write_text(path: Path, text: str) -> None:
     write_atomically(path, text.encode(errors="surrogateescape"))
 
 
-def find_files(root: Path, parts: tuple[str, ...] = MERGED_PARTS) -> dict[str, Path]:
-    """Returns, by relative path, the files of `root` that are among the `parts` or inside them."""
-    paths = {part: root / part for part in parts}
-    for part in parts:
-        if (root / part).is_dir():
-            for name, path in files_in(root / part).items():
-                paths[f"{part}/{name}"] = path
+def find_files(root: Path, within: tuple[str, ...] = MERGED_PATHS) -> dict[str, Path]:
+    """Returns, by relative path, each file of `root` that is at or below a path in `within`."""
+    paths = {start: root / start for start in within}
+    for start in within:
+        if (root / start).is_dir():
+            for name, path in files_in(root / start).items():
+                paths[f"{start}/{name}"] = path
     return {name: path for name, path in paths.items() if path.is_file()}
 
 
-def read_files(root: Path, parts: tuple[str, ...] = MERGED_PARTS) -> Files:
+def read_files(root: Path, within: tuple[str, ...] = MERGED_PATHS) -> Files:
     """Returns the text of each file that `find_files` finds."""
-    return {name: read_text(path) for name, path in find_files(root, parts).items()}
+    return {name: read_text(path) for name, path in find_files(root, within).items()}
 
 
 def template_files(with_lesson: bool) -> Files:
