@@ -124,7 +124,7 @@ def problem_of_variant(exercise: RecordedExercise, mistake: Mistake, variant: An
     if any(finding.name == mistake.name for finding in named):
         return ""
     for rival, *others in explanations_of(results.outcomes, spec, mistake.mentions):
-        is_one_declared_mistake = not others and not rival.is_general
+        is_one_declared_mistake = not others and not rival.is_misreading
         if is_one_declared_mistake and rival.name != mistake.name:
             return same_as_rival(rival.name)
     return always_raises(results.first_error)

@@ -92,8 +92,8 @@ class MistakeSpec:
     mentions: list[str] = field(default_factory=list)
     calls: list[str] = field(default_factory=list)
     seen: Callable[..., str | None] | None = None
-    has_ways: bool = False  # whether it has variants, and so is known by its results
-    is_general: bool = False  # it is one of ours, and the author's mistakes come first
+    has_variants: bool = False  # if so, it is known by its results
+    is_misreading: bool = False  # see `variants.Misreading`; the author's mistakes come first
 
 
 @dataclass
@@ -145,7 +145,7 @@ class Spec:
     forbids_changes: bool = False  # to the arguments
     needed: list[int] = field(default_factory=list)  # the arguments that the right answer reads
     mistakes: list[MistakeSpec] = field(default_factory=list)
-    ways: VariantResults | None = None  # what each variant of the `mistakes` gives
+    variants: VariantResults | None = None  # what each variant of the `mistakes` gives
     wrong_answers: list[WrongAnswer] = field(default_factory=list)
     watch: list[str] = field(default_factory=list)
     picture: Callable[..., Any] | None = None

@@ -1,8 +1,8 @@
 """Records what each variant of a mistake gives, so that the self-check can name it. Staff only.
 
 A *variant* is one edit or function that makes a declared mistake, or two such edits together. Each
-is run as a *solver* on the inputs, or *cases*, of a spec. Only the `fingerprints` of its results
-are kept. `with_mistakes` is the entry point.
+is run as a *solver* on the inputs, or *cases*, of a spec. Each result is reduced to a
+*fingerprint* of two numbers, and only those are kept. `with_mistakes` is the entry point.
 """
 
 import contextlib
@@ -25,6 +25,7 @@ from course.exercises.solvers import has_wrong_result, run_solver, solver_for
 from course.exercises.spec import NO_MISTAKE, MistakeSpec, Spec, VariantResults
 
 FEWEST_CASES = 4  # with fewer, a misread argument could fit an answer by chance
+FINGERPRINT_STEP = 1  # fingerprints are scaled so that a smaller gap may be rounding
 WOULD_BE_RIGHT = "On every input tried, your result is the one that would be right"
 
 
@@ -53,7 +54,7 @@ class Misreading(NamedTuple):
 
 def mistake_spec(mistake: Mistake, spec: Spec) -> MistakeSpec:
     """Returns a declared mistake as this spec holds it, without the code that makes it."""
-    shows = {}
+    shows = {}  # the value that betrays the mistake, by the position of its part in the result
     for part, value in (mistake.shows or {}).items():
         shows[spec.calling.parts.index(part)] = None if value is None else float(value)
     only_on = None
@@ -70,7 +71,7 @@ def mistake_spec(mistake: Mistake, spec: Spec) -> MistakeSpec:
         mentions=list(mistake.mentions),
         calls=list(mistake.calls),
         seen=mistake.seen,
-        has_ways=bool(mistake.variants),
+        has_variants=bool(mistake.variants),
     )
 
 
@@ -107,7 +108,7 @@ def numeric_positions(spec: Spec) -> list[int]:
 
 
 def misreadings_of_number(reference: Solver, spec: Spec, position: int) -> Iterator[Misreading]:
-    """Yields the usual misreadings of one argument: by one for an integer, and else by half."""
+    """Yields misreadings of one argument: an integer off by one, or a float doubled or halved."""
     parameter = f"`{spec.parameters[position]}`"
 
     def misreading(title: str, how: str, change: Callable[[Any], Any]) -> Misreading:
@@ -118,14 +119,19 @@ def misreadings_of_number(reference: Solver, spec: Spec, position: int) -> Itera
     if all(type(case[position]) is int for case in spec.cases):
         yield misreading("off by one", "larger by one", lambda number: number + 1)
         yield misreading("off by one", "smaller by one", lambda number: number - 1)
-    # A float that only decides between a few results, as a threshold does, would fit by chance.
+    # This needs floats in the results. An argument that only decides between a few results, as a
+    # threshold does, would fit by chance.
     elif inexact_arrays(spec.right):
         yield misreading("doubled", "twice as large", lambda number: number * 2)
         yield misreading("halved", "half as large", lambda number: number * 0.5)
 
 
 def misreadings_of(reference: Solver, spec: Spec) -> Iterator[Misreading]:
-    """Yields the usual misreadings of the numbers that are passed to the right answer."""
+    """Yields the usual misreadings of the numbers that are passed to the right answer.
+
+    There are none for an exercise that calls or reads the answer through a function of its own, or
+    whose right results are kept from students, since the advice could give those away.
+    """
     is_plain_function = not spec.calling.call and not spec.calling.reader
     if not is_plain_function or not spec.show_expected or len(spec.cases) < FEWEST_CASES:
         return
@@ -151,6 +157,7 @@ def fingerprints_of_wrong(solvers: dict[Any, Any], spec: Spec) -> dict[Any, np.n
 
 def row_for(mistakes: list[int], fingerprints: np.ndarray) -> VariantRow:
     """Returns a variant's row, with its fingerprints summed over the cases that gave a result."""
+    # The shape is (cases, parts of the result, 2), and a case with no result is NaN throughout.
     gives_result = ~np.isnan(fingerprints[:, 0, 0])
     sums = fingerprints[gives_result].sum(axis=0).round().astype(int)
     return VariantRow(mistakes, gives_result.tolist(), sums.tolist())
@@ -179,7 +186,7 @@ def as_variant_results(rows: list[VariantRow]) -> VariantResults | None:
 def looks_like_one_edit(together: np.ndarray, alone: np.ndarray) -> bool:
     """Says whether two edits together have the fingerprints that one of them has alone."""
     has_result = ~np.isnan(together)
-    return np.allclose(together[has_result], alone[has_result], rtol=0, atol=1)
+    return np.allclose(together[has_result], alone[has_result], rtol=0, atol=FINGERPRINT_STEP)
 
 
 def rows_for_pairs(reference: Solver, edits: list[MistakeEdit], spec: Spec) -> list[VariantRow]:
@@ -228,7 +235,8 @@ def cached_rows_for_pairs(
         return []
     from course.model.recorder import Observed, loaded_packages  # as in `users_cache`
 
-    # The results change with any code that the reference calls, and any file that it reads.
+    # The right results and `single_rows` stand in the key for any other code that the reference
+    # calls, and any file that it reads, since they change with those.
     results = trusted_text([spec.cases, spec.right])
     code = bare_code_of(exercise.reference)
     key: list[object] = [code, edits, single_rows, results, spec.tolerance]
@@ -249,12 +257,12 @@ def with_mistakes(exercise: Declaration, spec: Spec, in_pairs: bool) -> Spec:
             with solver_for(exercise, variant) as solver:
                 rows += rows_for_single_mistakes({position: solver}, spec)
 
-    general_solvers = {}
+    misreading_solvers = {}
     for name, advice, solver in misreadings_of(exercise.reference, spec):
-        general_solvers[len(mistakes)] = solver
-        mistakes.append(MistakeSpec(name, advice, has_ways=True, is_general=True))
-    rows += rows_for_single_mistakes(general_solvers, spec)
+        misreading_solvers[len(mistakes)] = solver
+        mistakes.append(MistakeSpec(name, advice, has_variants=True, is_misreading=True))
+    rows += rows_for_single_mistakes(misreading_solvers, spec)
 
     if in_pairs:
         rows += cached_rows_for_pairs(exercise, spec, rows)
-    return replace(spec, mistakes=mistakes, ways=as_variant_results(rows))
+    return replace(spec, mistakes=mistakes, variants=as_variant_results(rows))

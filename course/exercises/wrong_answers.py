@@ -12,7 +12,10 @@ from course.exercises.trial import Trial
 
 
 def are_same_parts(theirs: Parts | None, wrong: Parts | None, tolerance: Tolerance) -> bool:
-    """Says whether two results are the same. A table is here not taken for an array."""
+    """Says whether two results, each a list of its parts, are the same within the tolerance.
+
+    The parts must also be of the same types, so that a table never equals an array.
+    """
     if theirs is None or wrong is None:
         return theirs is wrong
     for one, other in zip(theirs, wrong, strict=True):

@@ -31,14 +31,14 @@ def test_both_sides_run_the_same_checks_on_different_inputs(task):
 @every_task
 def test_each_declared_mistake_gives_numbers_that_no_rival_gives(task):
     mistakes, singles = task.spec.mistakes, {}
-    ways = task.spec.ways
-    for way in range(len(ways.mistakes) if ways else 0):
-        first, *second = (mistakes[number] for number in ways.mistakes_of(way))
-        if not second and not first.is_general:
-            signs = ways.gives_result[way].tobytes(), ways.fingerprints[way].tobytes()
+    variants = task.spec.variants
+    for row in range(len(variants.mistakes) if variants else 0):
+        first, *second = (mistakes[number] for number in variants.mistakes_of(row))
+        if not second and not first.is_misreading:
+            signs = variants.gives_result[row].tobytes(), variants.fingerprints[row].tobytes()
             singles.setdefault((signs, bool(first.mentions)), set()).add(first.name)
     told_apart = {name for names in singles.values() if len(names) == 1 for name in names}
-    assert {m.name for m in mistakes if m.has_ways and not m.is_general} == told_apart
+    assert {m.name for m in mistakes if m.has_variants and not m.is_misreading} == told_apart
 
 
 def test_accuracies_are_scikit_learns_and_no_point_is_near_the_boundary():

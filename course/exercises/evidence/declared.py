@@ -46,7 +46,7 @@ def complexity_of(explanation: list[MistakeSpec]) -> tuple:
     which the code has the names that they mention.
     """
     mentioned = sum(bool(mistake.mentions) for mistake in explanation)
-    return explanation[0].is_general, len(explanation), -mentioned
+    return explanation[0].is_misreading, len(explanation), -mentioned
 
 
 def shared_by_simplest(explanations: Sequence[list[MistakeSpec]]) -> list[Finding]:
@@ -88,7 +88,7 @@ def explanations_of(
     It compares their `fingerprints` with those of every *variant*, which is one edit or function
     that makes a mistake, or two edits together.
     """
-    variants = spec.ways
+    variants = spec.variants
     if variants is None:
         return []
     parts = parts or list(range(len(spec.calling.parts)))
@@ -117,7 +117,7 @@ def explanations_of(
     for variant in np.flatnonzero(fits).tolist():
         mistakes = [spec.mistakes[position] for position in variants.mistakes_of(variant)]
         # Being off by one only at a boundary is a fault in a comparison, not in the argument.
-        if mistakes[0].is_general and is_right.mean() > 0.5:
+        if mistakes[0].is_misreading and is_right.mean() > 0.5:
             continue
         if all(is_possible(mistake, identifiers) for mistake in mistakes):
             explanations.append(mistakes)
@@ -211,7 +211,13 @@ def mistake_by_mention(exam: Examination) -> Finding | None:
     """Returns the mistake whose only evidence is a name, if the answer's code has that name."""
     mentioned = []
     for mistake in possible_mistakes(exam):
-        evidence = (mistake.has_ways, mistake.error, mistake.only_on, mistake.shows, mistake.seen)
+        evidence = (
+            mistake.has_variants,
+            mistake.error,
+            mistake.only_on,
+            mistake.shows,
+            mistake.seen,
+        )
         if mistake.mentions and not any(evidence):
             mentioned.append(mistake)
     return finding_if_only_one(mentioned)

@@ -252,7 +252,7 @@ def test_the_cache_tells_edits_apart_and_not_comments(tmp_path, monkeypatch):
             checks=[Check("Right", 1, lambda rng: [(5, 3), (2, 7)])],
             mistakes=[Mistake("One", "", edit("a - b", "a + b")), Mistake("Other", "", second)],
         )
-        return exercise.spec.ways.fingerprints.tolist()
+        return exercise.spec.variants.fingerprints.tolist()
 
     # All three of these give the same by themselves.
     of_result = edit_result("sum([a, 0, 4.5]), a")
