@@ -27,6 +27,12 @@ THEMED_COLOURS = {
     ": #0072b2": ": var(--blue, #0072b2)",
 }
 LINE_BREAK_AND_INDENT = re.compile(r"\n *")
+# Until a legend is laid out, the line or marker of each entry lies in the figure's bottom left
+# corner. These give a box around it there, in points.
+SAMPLE_LEFT = -2
+SAMPLE_TOP = 11.5  # above the figure's bottom edge
+SAMPLE_WIDTH = 24
+SAMPLE_HEIGHT = 16
 END_OF_ARTIST = "\0"  # it marks the line breaks to keep, while Matplotlib's own are taken out
 
 
@@ -193,13 +199,13 @@ def legend_tiles(figure: Figure) -> dict[str, Tile]:
         return {}
     legend = figure.legends[0]
     if legend not in figure.drawn:
-        # Until a legend is laid out, each handle lies in the figure's bottom left corner. The
-        # numbers below give a box around it there, in points.
-        top = figure.get_figheight() * POINTS_PER_INCH - 11.5
+        top = figure.get_figheight() * POINTS_PER_INCH - SAMPLE_TOP
         tiles = {}
         for label, handle in zip(legend.get_texts(), legend.legend_handles, strict=True):
-            if handle:
+            if handle:  # it is None for an artist that a legend cannot show
                 shapes = _draw_shapes(figure, [handle])
-                tiles[label.get_text()] = Tile(x=-2, y=top, width=24, height=16, shapes=shapes)
+                tiles[label.get_text()] = Tile(
+                    SAMPLE_LEFT, top, SAMPLE_WIDTH, SAMPLE_HEIGHT, shapes
+                )
         figure.drawn[legend] = tiles
     return figure.drawn[legend]
