@@ -61,7 +61,8 @@ class Encoder:
 
     refer: Callable[[Any], Any] = refuse_value
     as_digits: bool = False
-    known: dict[int, Any] = field(default_factory=dict)  # by id: what the receiver has already
+    # This maps the `id` of each object that the receiver has already to the reference to send.
+    known: dict[int, Any] = field(default_factory=dict)
 
     def encode(self, value: Any) -> Any:
         """Returns the value in a form that `json.dumps` takes. Raises CannotEncode."""
@@ -328,15 +329,18 @@ def importable_name(value: Any) -> str:
 def pickle_recipe(value: Any) -> tuple:
     """Returns the arguments from which `rebuild_object` makes a copy of this object.
 
-    They are what its `__reduce_ex__` gives pickle, with lists in place of the two iterators.
+    They are what its `__reduce_ex__` gives pickle: a function, its arguments, and perhaps the
+    object's state, the items to append to it and the key-value pairs to put in it. The last two
+    come as iterators, and are returned as lists.
     """
     recipe = value.__reduce_ex__(PICKLE_PROTOCOL)
-    if isinstance(recipe, str):
+    if isinstance(recipe, str):  # the object asks to be looked up as a global variable
         raise TypeError("only a name")
-    make, arguments = recipe[:2]
-    state = recipe[2] if len(recipe) > 2 else None
-    items_and_pairs = [list(iterator or ()) for iterator in recipe[3:5]]
-    return make, arguments, without_cached_properties(state, type(value)), *items_and_pairs
+    make, arguments, *optional = recipe
+    state = optional[0] if optional else None
+    state = without_cached_properties(state, type(value))
+    items_and_pairs = [list(iterator or ()) for iterator in optional[1:3]]
+    return make, arguments, state, *items_and_pairs
 
 
 def without_cached_properties(state: Any, kind: type) -> Any:

@@ -20,7 +20,10 @@ from course.store.record import ClassRecord
 
 
 def behave_alike(one: Behaviour, other: Behaviour) -> bool:
-    """Returns whether two wrong answers belong in one group."""
+    """Returns whether two wrong answers belong in one group.
+
+    They do if they fail for the same cause, with nearly the same results for the hidden inputs.
+    """
     if one.id == other.id:
         return True
     if one.cause != other.cause:
@@ -31,7 +34,10 @@ def behave_alike(one: Behaviour, other: Behaviour) -> bool:
 
 
 def compare_with_example(behaviour: Behaviour, example: Behaviour) -> Likeness:
-    """Returns how a behaviour compares with the example that defines a named mistake."""
+    """Returns how a behaviour compares with the example that defines a named mistake.
+
+    A *lookalike* has the example's results only for the public inputs, which the self-check uses.
+    """
     from course.exercises.answer_results import are_same_results  # NumPy is slow to load
 
     if behave_alike(behaviour, example):
@@ -104,7 +110,7 @@ def is_former_member(submission: WrongSubmission, named: NamedMistake) -> bool:
         return False
     # With another named mistake, or with a score from a TA, the answer has been dealt with.
     score = submission.status.assessment.scores[named.key]
-    return not score.named and score.manual is None
+    return not score.named_mistake and score.manual is None
 
 
 class BehaviourSorter:
@@ -170,9 +176,10 @@ class BehaviourSorter:
                     groups[named.id].former_members.append(submission)
 
             score = submission.status.assessment.scores[key]
+            # An answer that behaves like a named mistake lacks its name if a TA has taken it out.
             matching = [named for named in named_mistakes if submission.behaves_like(named)]
-            if score.named:
-                groups[score.named.id].members.append(submission)
+            if score.named_mistake:
+                groups[score.named_mistake.id].members.append(submission)
             elif matching and submission.is_taken_out_of(matching[0]):
                 groups[matching[0].id].taken_out.append(submission)
             else:
@@ -223,14 +230,17 @@ def with_current_example(
     return named
 
 
-def with_teachable_example(
+def with_example_for_self_check(
     named: NamedMistake, submissions: Sequence[WrongSubmission], sorter: BehaviourSorter
 ) -> NamedMistake:
     """Returns the named mistake with an example that a self-check can recognise, if it lacks one.
 
-    The example comes from a submission that behaves alike. With none, nothing is changed.
+    An example's `why_not_taught` is empty if a self-check can. The new one comes from a submission
+    that behaves alike. With none, nothing is changed.
     """
-    if not named.example.why_not_taught or named.is_of_ordinary_test:
+    if not named.example.why_not_taught:
+        return named
+    if named.is_of_ordinary_test:  # a plain nbgrader test has no self-check
         return named
     # The other comparisons were with the old example's public results, and have to be made again.
     still_valid = {
@@ -268,13 +278,14 @@ def match_mistakes_of_one_test(
         named = with_comparisons(named, submissions, sorter)
         named = with_current_example(named, eligible, members_of_others, sorter)
         named = with_comparisons(named, submissions, sorter)
-        named = with_teachable_example(named, eligible, sorter)
+        named = with_example_for_self_check(named, eligible, sorter)
         named = with_comparisons(named, submissions, sorter)
 
         members = set(named.members)
         for submission in eligible:
             if submission.behaves_like(named) and submission.digest not in members_of_others:
                 members.add(submission.digest)
+        # A mistake is "shared" once different submissions have made it, whoever handed them in.
         is_shared = named.is_shared or len(members) > 1
         updated[position] = named.model_copy(update={"members": members, "is_shared": is_shared})
     return updated

@@ -20,7 +20,7 @@ from course.model.assignment import Assignment
 from course.model.folder import Course
 from course.model.reads import Surroundings
 from course.model.recorder import Observed
-from course.review.answers import ClassAnswers, answer_id_for, answers_marked_with, version_of
+from course.review.answers import ClassAnswers, answer_id_for, answers_to_mark_together, version_of
 from course.review.saving import MarkForm, item_version, save_item, save_mark, submission_version
 from course.store.gradebook import open_gradebook, update
 from course.store.record import ClassRecord, student_statuses
@@ -159,7 +159,7 @@ def open_answer(assignment, student, cell="why", alone=False):
     """
     answers, wanted = answers_of(assignment), answer_id(student, cell)
     question, items = answers.record.questions["sums", cell], items_of(assignment, cell)
-    version = version_of(answers_marked_with(answers.answers_to(question), wanted, alone))
+    version = version_of(answers_to_mark_together(answers.answers_to(question), wanted, alone))
 
     def save(score=None, comment="", missed=None):
         seen = [] if missed is None else [item.id for item in items]

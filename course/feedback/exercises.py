@@ -63,8 +63,8 @@ class CellWork:
             return None
         if self.score is not None and not self.points_lost:  # a TA has overruled the tests
             return None
-        if self.cell_score and self.cell_score.named:
-            named = self.cell_score.named
+        if self.cell_score and self.cell_score.named_mistake:
+            named = self.cell_score.named_mistake
             wording = {"name": named.title, "advice": named.advice}
             return self.verdict.mistake.model_copy(update=wording)
         return self.verdict.mistake

@@ -30,10 +30,11 @@ def student_report_digest(status: StudentStatus) -> str:
 
     assessment = status.assessment
     facts += [run.submission_digest, run.tests_digest, run.verdicts]
+    # A report says which of its comments were written on an earlier answer.
     facts += [assessment.comments, sorted(assessment.earlier_comments)]
     for key, cell_score in assessment.scores.items():
-        if cell_score.named:
-            facts += [key, cell_score.named.words]
+        if cell_score.named_mistake:
+            facts += [key, cell_score.named_mistake.entered_by_ta]
         if cell_score.mark:
             items = status.rules.rubrics.get(key, ())
             missed = [(item.advice, item.points) for item in items if item.id in cell_score.missed]
@@ -70,11 +71,10 @@ def is_student_report_outdated(
     # These are strings because `Path` is slow, and many commands ask this about every student.
     folder = f"{assignment.course.root}/feedback/{status.student}/{assignment.name}"
     report = f"{folder}/{REPORT_FILE}"
+    if os.path.exists(report):  # noqa: PTH110
+        return not report_has_digest(report, expected_digest)
     # A report that was deleted leaves its folder behind. Only work handed in gets a new report.
-    path_to_look_for = folder if status.handed_in else report
-    if not os.path.exists(path_to_look_for):  # noqa: PTH110
-        return False
-    return not report_has_digest(report, expected_digest)
+    return status.handed_in and os.path.exists(folder)  # noqa: PTH110
 
 
 def students_with_outdated_reports(

@@ -185,8 +185,8 @@ class ClassSummary:
         grader called the mistake.
         """
         evidence = ""
-        if work.cell_score and work.cell_score.named:
-            group_id = work.cell_score.named.id
+        if work.cell_score and work.cell_score.named_mistake:
+            group_id = work.cell_score.named_mistake.id
         elif work.behaviour:
             example = self._sorter.group_example(work.behaviour)
             group_id = example.id

@@ -61,7 +61,7 @@ class CellScore(NamedTuple):
     mark: Mark | None = None
     recheck: str = ""  # why the cell has no score until a person looks at it again
     is_earlier: bool = False  # the mark was given for another answer to this cell
-    named: NamedMistake | None = None  # the mistake that the answer makes, if a TA has named it
+    named_mistake: NamedMistake | None = None  # the one that the answer makes
     of_group: float | None = None  # the points that the TA gave to all who make that mistake
 
     @property
@@ -292,7 +292,8 @@ class _AssessmentBuilder:
         if found.mistake:
             share = found.mistake.share
             points = None if share is None else round(share * question.cell.points, 6)
-            self.assessment.scores[key] = score._replace(named=found.mistake, of_group=points)
+            with_name = score._replace(named_mistake=found.mistake, of_group=points)
+            self.assessment.scores[key] = with_name
         elif found.problem and score.manual is None:  # a TA's own score settles any problem
             self.assessment.concerns.append(f"{question.cell.exercise}: {found.problem}.")
             if found.may_change_score:

@@ -48,7 +48,7 @@ class NamedMistake(BaseModel):
     likeness: dict[str, Likeness] = {}  # by the id of each behaviour that it was compared with
 
     @property
-    def words(self) -> tuple[str, str, float | None]:
+    def entered_by_ta(self) -> tuple[str, str, float | None]:
         """Returns all that a TA has entered, as a plain tuple of which callers take a digest."""
         return self.title, self.advice, self.share
 

@@ -150,7 +150,7 @@ def find_answer(answers: list[StudentAnswer], answer_id: str) -> StudentAnswer |
     return None
 
 
-def answers_marked_with(
+def answers_to_mark_together(
     answers: list[StudentAnswer], answer_id: str, alone: bool
 ) -> IdenticalAnswers:
     """Returns the answer with this id and, unless `alone`, all that are identical to it.

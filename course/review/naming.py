@@ -77,7 +77,7 @@ def group_version(group: WrongAnswerGroup) -> str:
     """Returns a digest of the group's name, by which a save notices that it has been changed."""
     if group.named is None:
         return ""
-    return digest(group.named.words)[:16]
+    return digest(group.named.entered_by_ta)[:16]
 
 
 def find_group(groups: list[WrongAnswerGroup], group_id: str) -> WrongAnswerGroup | None:

@@ -18,7 +18,7 @@ from course.review import saving
 from course.review.answers import (
     IdenticalAnswers,
     StudentAnswer,
-    answers_marked_with,
+    answers_to_mark_together,
     find_answer,
     reusable_comments,
     sets_of_identical_answers,
@@ -108,7 +108,8 @@ class QuestionPage(ReviewPage):
         if unmarked:
             previous = find_answer(answers, previous_id)
             return self.state.marking_order.choose(answers, unmarked, previous).id
-        # The answers to a test have automatic scores, and a TA comes here to look through them.
+        # The answers to a test have automatic scores, so none waits for a mark. A TA comes here to
+        # look through them, and stays on the one that they have just saved.
         if question.cell.role is Role.TEST and distinct:
             return previous_id or distinct[0].id
         return ""
@@ -118,7 +119,8 @@ class QuestionPage(ReviewPage):
         answer_id = self.get_argument("answer")
         alone = bool(self.navigation.alone)
         form = posted.parse_mark(question.cell.points)
-        # After a conflict, only the button "Save mine instead" sends the version that is current.
+        # The version is a digest of the answers and marks that the TA saw. After a conflict, the
+        # button "Save mine instead" sends the current one as "replace", so that the save succeeds.
         version = self.get_argument("replace", "") or self.get_argument("version")
         class_answers = self.state.class_answers
         students = saving.save_mark(class_answers, question, form, answer_id, alone, version)
@@ -167,12 +169,15 @@ class QuestionPage(ReviewPage):
         class_answers = self.state.class_answers
 
         # The students to be shown are read again, because their files may have been edited by hand.
-        shown = answers_marked_with(class_answers.answers_to(question), navigation.answer, alone)
+        shown = answers_to_mark_together(
+            class_answers.answers_to(question), navigation.answer, alone
+        )
         self.record.read([answer.student for answer in shown])
         answers = class_answers.answers_to(question)
-        shown = answers_marked_with(answers, navigation.answer, alone)
+        shown = answers_to_mark_together(answers, navigation.answer, alone)
 
         if navigation.answer and not shown:
+            # The answer is gone. If the server chose it after a save, it chooses another.
             if navigation.after and not problem:
                 self.redirect(question_url(*question.key, after=navigation.after))
                 return
@@ -249,7 +254,8 @@ def values_about_other_answers(
     marked_differently = []
     for answer in distinct:
         reads_the_same = answer.fingerprint == shown.fingerprint
-        if reads_the_same and answer.comparison_key != shown.comparison_key:
+        is_identical = answer.comparison_key == shown.comparison_key  # in its mark and comment too
+        if reads_the_same and not is_identical:
             marked_differently.append(answer)
 
     miss_counts: Counter[str] = Counter()  # by the id of a rubric item

@@ -21,7 +21,7 @@ from course.model.marks import CellScore, Mark, Question
 from course.model.notebook import Cell, CellKey
 from course.model.rubric import MarkingItem, RubricItem, has_same_criterion, score_for
 from course.model.status import StudentStatus
-from course.review.answers import ClassAnswers, answers_marked_with, version_of
+from course.review.answers import ClassAnswers, answers_to_mark_together, version_of
 from course.store.decisions import comment_row, flag_row, mark_row, rubric_row
 from course.store.record import ClassRecord
 
@@ -104,10 +104,10 @@ def save_mark(
     Returns the students whose answers those are. Raises EditConflict.
     """
     record = class_answers.record
-    answers = answers_marked_with(class_answers.answers_to(question), answer_id, alone)
+    answers = answers_to_mark_together(class_answers.answers_to(question), answer_id, alone)
     with record.deciding([answer.student for answer in answers]) as rows:
         # The transaction has read these students again, so their answers may now be different.
-        answers = answers_marked_with(class_answers.answers_to(question), answer_id, alone)
+        answers = answers_to_mark_together(class_answers.answers_to(question), answer_id, alone)
         if not answers or version_of(answers) != version:
             raise EditConflict(
                 "This answer was marked by someone else, or regraded, while you had it open."

@@ -9,7 +9,7 @@ import pytest
 from course.grade.batch import grade
 from course.model.assignment import Assignment
 from course.model.folder import Course
-from course.review.answers import answers_marked_with
+from course.review.answers import answers_to_mark_together
 from course.review.replaced import earlier_forms
 from course.store.gradebook import open_gradebook
 from tests.classroom import answer_id, answers_of, question_of, report
@@ -44,6 +44,6 @@ def test_replaced_marks_can_be_put_back(tmp_path):
         db.executemany("INSERT INTO course_decision VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", rows)
     grade(tiny)
     answers, question = answers_of(tiny), question_of(tiny)
-    pile = answers_marked_with(answers.answers_to(question), answer_id("red"), alone=True)
+    pile = answers_to_mark_together(answers.answers_to(question), answer_id("red"), alone=True)
     [form] = earlier_forms(answers.record, question, pile)
     assert (pile[0].score.score, form.score, form.comment) == (0.5, 0.25, "Say why.")

@@ -14,7 +14,7 @@ from course.model.errors import CourseError
 from course.model.folder import Course
 from course.model.marks import CellScore, Mark
 from course.model.rubric import RubricItem, rubric_of
-from course.review.answers import answers_marked_with
+from course.review.answers import answers_to_mark_together
 from course.review.marking_order import MarkingOrder
 from course.review.overview_page import student_matches_query
 from course.review.replaced import earlier_forms
@@ -175,7 +175,7 @@ def test_a_score_that_is_confirmed_in_the_formgrader_keeps_its_items(tiny, chang
 def test_what_the_formgrader_replaces_stays_on_record_with_its_own_answer(tiny):
     def earlier():
         answers, question = answers_of(tiny), question_of(tiny)
-        pile = answers_marked_with(answers.answers_to(question), answer_id("ada"), alone=True)
+        pile = answers_to_mark_together(answers.answers_to(question), answer_id("ada"), alone=True)
         forms = earlier_forms(answers.record, question, pile)
         return [(form.score, len(form.missed), form.comment) for form in forms]
 
