@@ -1,1 +1,1 @@
-"""The code of the assignment `towards-networks`. Its exercises are in its notebook."""
+"""Holds the code of the assignment `towards-networks`. Its exercises are in its notebook."""

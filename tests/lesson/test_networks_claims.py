@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from helpers.networks.figures import layers, training
 from helpers.networks.figures.digits import linear_predictions
 from helpers.networks.figures.shared import Study, accuracy_of, as_targets
-from helpers.networks.figures.stand_ins import foreseen_snapshots, gaussian_noise, wave_layer
+from helpers.networks.figures.stand_ins import gaussian_noise, snapshots_by_formula, wave_layer
 from tests.lesson.reading import Reading
 from tests.lesson.test_questions import QUIZZES, numbers, right
 
@@ -78,9 +78,9 @@ def test_the_numbers_of_the_long_run_and_its_stand_in(lesson):
     own = training.training_runs(lesson.study, lesson.descend, ready=True).by_penalty
     stood_in = training.training_runs(lesson.study, None, ready=False).by_penalty
     for lam, run in own.items():
-        assert stood_in[lam].validation == run.validation
-        assert stood_in[lam].sizes == approx(run.sizes)
-    plain, decayed = (100 * np.array(own[lam].validation) for lam in (0, 1))
+        assert stood_in[lam].validation_accuracies == run.validation_accuracies
+        assert stood_in[lam].weight_norms == approx(run.weight_norms)
+    plain, decayed = (100 * np.array(own[lam].validation_accuracies) for lam in (0, 1))
     assert plain[[EARLY, LATE]] == approx(lesson.says("training-read", "80% to 62%"), abs=0.51)
     assert decayed[EARLY:] == approx(lesson.says("training-read", "stays at 80%"), abs=1)
     assert [plain[LATE]] == approx(numbers(right("predict-longer")), abs=3)
@@ -90,18 +90,20 @@ def test_long_training_overfits_unless_the_weights_decay(lesson):
     falls = []
     for study, _ in other_seeds(lesson):
         runs = training.training_runs(study, None, ready=False).by_penalty
-        assert np.diff(runs[0].sizes).min() > 0
-        assert runs[1].validation[LATE] == approx(runs[1].validation[EARLY], abs=0.03)
-        falls.append(runs[0].validation[EARLY] - runs[0].validation[LATE])
+        assert np.diff(runs[0].weight_norms).min() > 0
+        assert runs[1].validation_accuracies[LATE] == approx(
+            runs[1].validation_accuracies[EARLY], abs=0.03
+        )
+        falls.append(runs[0].validation_accuracies[EARLY] - runs[0].validation_accuracies[LATE])
     assert min(falls) > 0.05
     assert np.mean(falls) == approx(0.2, abs=0.06)
 
 
 @pytest.mark.parametrize("seed", SEEDS[:2])
 def test_the_steps_end_at_the_weights_of_ridge(lesson, seed):
-    study = split(lesson, seed)[0].with_training_images(training.IMAGES)
+    study = split(lesson, seed)[0].with_training_images(training.TRAINING_IMAGES)
     X, Y = study.X_train, as_targets(study.y_train)
-    W = lesson.descend(np.zeros((64, 10)), X, Y, training.RATE, 1, 10_000)
+    W = lesson.descend(np.zeros((64, 10)), X, Y, training.LEARNING_RATE, 1, 10_000)
     assert approx(Ridge(1, fit_intercept=False).fit(X, Y).coef_.T, abs=1e-6) == W
 
 
@@ -127,7 +129,9 @@ def test_the_other_sums_of_the_quiz(lesson):
     outputs = lesson.dropout(np.full((1, 100), 6.0), 0.25, np.random.default_rng(101))
     assert "1 point: {:g} and {:g}.".format(*np.unique(outputs)) in QUIZZES[5]
     blank_pixel = np.zeros((5, 1))
-    W = lesson.decay_step(np.array([[3.0]]), blank_pixel, np.ones((5, 1)), training.RATE, 1)
+    W = lesson.decay_step(
+        np.array([[3.0]]), blank_pixel, np.ones((5, 1)), training.LEARNING_RATE, 1
+    )
     assert 2.9 < W.item() < 3
 
 
@@ -144,16 +148,16 @@ def test_the_numbers_of_the_early_stop(lesson):
 def test_stopping_early_is_about_as_good_as_decay_and_the_training_error_gives_no_sign(lesson):
     gaps = []
     for study, _ in other_seeds(lesson):
-        study = study.with_training_images(training.IMAGES)
-        *path, late = foreseen_snapshots(study, training.RATE, 0, [*range(600), 30_000])
-        (decayed,) = foreseen_snapshots(study, training.RATE, 1, [30_000])
+        study = study.with_training_images(training.TRAINING_IMAGES)
+        *path, late = snapshots_by_formula(study, training.LEARNING_RATE, 0, [*range(600), 30_000])
+        (decayed,) = snapshots_by_formula(study, training.LEARNING_RATE, 1, [30_000])
         Y_train, Y_val = as_targets(study.y_train), as_targets(study.y_val)
         on_training = [np.mean((one.training_outputs - Y_train) ** 2) for one in path]
         on_validation = [np.mean((one.validation_outputs - Y_val) ** 2) for one in path]
-        kept = path[training.stop_on(on_validation, lesson.stop_early).best]
+        kept = path[training.replay_early_stop(on_validation, lesson.stop_early).kept_step]
         accuracy = accuracy_of(kept.validation_outputs, study.y_val)
         assert np.diff(on_training).max() < 0
-        assert kept.size < late.size / 3
+        assert kept.weight_norm < late.weight_norm / 3
         assert accuracy > accuracy_of(late.validation_outputs, study.y_val)
         gaps.append(accuracy - accuracy_of(decayed.validation_outputs, study.y_val))
     assert np.mean(gaps) == approx(0, abs=0.02)
@@ -162,13 +166,13 @@ def test_stopping_early_is_about_as_good_as_decay_and_the_training_error_gives_n
 
 def assert_double_descent(fits):
     """Returns the validation accuracies without a penalty."""
-    _, plain, sizes = np.transpose(fits.plain)
+    _, plain, sizes = np.transpose(fits.unpenalized)
     _, penalized, _ = np.transpose(fits.penalized)
     at_50 = layers.WIDTHS.index(50)
     assert plain[0] < plain[at_50] < plain[-1]
     assert plain[at_50] - plain[AT_100] > 0.25
     assert sizes.argmax() == AT_100
-    assert fits.plain[AT_100].training == 1
+    assert fits.unpenalized[AT_100].training_accuracy == 1
     assert penalized[AT_100] > penalized[at_50] - 0.02
     return plain
 
@@ -194,8 +198,10 @@ def test_the_dip_is_at_as_many_units_as_images_and_a_penalty_removes_it(lesson):
 def test_the_dip_moves_with_the_number_of_images_as_the_quiz_says(lesson):
     for study, Network in other_seeds(lesson)[:2]:
         study = study.with_training_images(400)
-        fits = [layers.fit_of(study, Network, lesson.hidden_layer, n, 0) for n in (200, 400, 4000)]
-        assert np.argmin([fit.validation for fit in fits]) == 1
+        fits = [
+            layers.fit_network(study, Network, lesson.hidden_layer, n, 0) for n in (200, 400, 4000)
+        ]
+        assert np.argmin([fit.validation_accuracy for fit in fits]) == 1
 
 
 def test_a_wide_network_takes_the_smallest_weights_that_fit(lesson):
@@ -212,9 +218,9 @@ def test_a_network_fits_shuffled_labels_and_learns_nothing(lesson):
     cases += [(lesson.study, lesson.Network, layer) for layer in (lesson.hidden_layer, wave_layer)]
     for case in cases:
         true, shuffled = layers.true_and_shuffled_fits(*case)
-        assert 100 * true.training == 100 * shuffled.training == on_training
-        assert 100 * shuffled.validation == approx(on_validation, abs=8)
-        assert true.validation > 0.8
+        assert 100 * true.training_accuracy == 100 * shuffled.training_accuracy == on_training
+        assert 100 * shuffled.validation_accuracy == approx(on_validation, abs=8)
+        assert true.validation_accuracy > 0.8
 
 
 def test_a_network_fits_labels_of_which_half_are_wrong_as_the_quiz_says(lesson):

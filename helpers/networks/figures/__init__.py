@@ -1,1 +1,1 @@
-"""The pictures of "Towards networks". Students get these modules, so they hold no answer."""
+"""Draws the pictures of "Towards networks". Students get these modules, which hold no answer."""

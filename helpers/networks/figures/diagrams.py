@@ -1,6 +1,7 @@
-"""Sketches of a small network, with and without dropout."""
+"""Draws sketches of a small network, with and without dropout."""
 
 from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,25 +9,28 @@ from matplotlib.figure import Figure
 
 from helpers.style import BLUE, GREEN, GREY, VERMILION, drawing, legend_below, new_figure
 
-INPUTS = np.linspace(-1.5, 1.5, 4)  # the height of each circle
-UNITS = np.linspace(-2.5, 2.5, 6)
-OUTPUTS = np.linspace(-1, 1, 3)
+# These give the height of each circle in the three columns.
+INPUT_HEIGHTS = np.linspace(-1.5, 1.5, 4)
+UNIT_HEIGHTS = np.linspace(-2.5, 2.5, 6)
+OUTPUT_HEIGHTS = np.linspace(-1, 1, 3)
+FIXED_WEIGHT_LINE: dict[str, Any] = {"color": GREY, "linewidth": 0.7}
+LEARNED_WEIGHT_LINE: dict[str, Any] = {"color": GREEN, "linewidth": 1.6}
 
 
 def paint_network(ax: Axes, dropped: Collection[int] = ()) -> None:
     """Draws three columns of circles. The `dropped` hidden units have a cross and no lines."""
-    for unit, height in enumerate(UNITS):
+    for unit, height in enumerate(UNIT_HEIGHTS):
         if unit in dropped:
             ax.plot(1, height, "x", color=VERMILION, markersize=11, markeredgewidth=2.5, zorder=4)
             continue
-        for start in INPUTS:
-            ax.plot([0, 1], [start, height], color=GREY, linewidth=0.7)
-        for end in OUTPUTS:
-            ax.plot([1, 2], [height, end], color=GREEN, linewidth=1.6)
-    columns = {"pixels": INPUTS, "hidden units": UNITS, "outputs": OUTPUTS}
+        for input_height in INPUT_HEIGHTS:
+            ax.plot([0, 1], [input_height, height], **FIXED_WEIGHT_LINE)
+        for output_height in OUTPUT_HEIGHTS:
+            ax.plot([1, 2], [height, output_height], **LEARNED_WEIGHT_LINE)
+    columns = {"pixels": INPUT_HEIGHTS, "hidden units": UNIT_HEIGHTS, "outputs": OUTPUT_HEIGHTS}
     for column, (name, heights) in enumerate(columns.items()):
-        places = np.full(len(heights), column)
-        ax.scatter(places, heights, s=300, color="white", edgecolors=BLUE, linewidths=2, zorder=3)
+        xs = np.full(len(heights), column)
+        ax.scatter(xs, heights, s=300, color="white", edgecolors=BLUE, linewidths=2, zorder=3)
         ax.text(column, -3.6, name, ha="center")
     ax.set(xlim=(-0.25, 2.25), ylim=(-3, 3))
     ax.set_axis_off()
@@ -37,8 +41,9 @@ def draw_network() -> tuple[Figure, str]:
     """Draws a network with one hidden layer, beside the graph of the ReLU."""
     figure, (left, right) = new_figure(2, height=3.4)
     paint_network(left)
-    left.plot([], [], color=GREY, linewidth=0.7, label="V: random, and never changed")
-    left.plot([], [], color=GREEN, linewidth=1.6, label="W: learned")
+    # These two lines have no points, and only make the entries of the legend.
+    left.plot([], [], **FIXED_WEIGHT_LINE, label="V: random, and never changed")
+    left.plot([], [], **LEARNED_WEIGHT_LINE, label="W: learned")
     left.set_title("A network of width 6")
     right.plot([-2, 0, 2], [0, 0, 2], color=BLUE)
     right.set(xlabel="a unit's weighted sum", ylabel="its output", title="The ReLU")

@@ -1,4 +1,4 @@
-"""What the pictures of "Towards networks" have in common."""
+"""Holds what the pictures of "Towards networks" have in common."""
 
 import builtins
 import contextlib
@@ -13,10 +13,11 @@ from helpers.style import BLUE, ORANGE
 
 TRAINING_CURVE: dict[str, Any] = {"color": BLUE, "linestyle": "--", "label": "training images"}
 VALIDATION_CURVE: dict[str, Any] = {"color": ORANGE, "label": "validation images"}
+WEIGHT_NORM_AXIS = "size of the weights, ‖W‖"
 
 
 class Study(NamedTuple):
-    """The images that the experiments use, with their digits. It has no test images."""
+    """Holds the images that the experiments use, with their digits. It has no test images."""
 
     X_train: np.ndarray
     y_train: np.ndarray
@@ -24,7 +25,7 @@ class Study(NamedTuple):
     y_val: np.ndarray
 
     def with_training_images(self, count: int) -> "Study":
-        """Returns the study with only its first few training images."""
+        """Returns the study with only its first `count` training images."""
         return self._replace(X_train=self.X_train[:count], y_train=self.y_train[:count])
 
 
@@ -38,15 +39,26 @@ def accuracy_of(outputs: np.ndarray, digits: np.ndarray) -> float:
     return float(np.mean(outputs.argmax(axis=1) == digits))
 
 
+def describe_accuracies(training: float, validation: float) -> str:
+    """Returns both accuracies in words, for a title and for alt text."""
+    return f"Training {training:.0%}, validation {validation:.0%}"
+
+
+def norm_of(W: np.ndarray) -> float:
+    """Returns ‖W‖, which the notebook calls the size of the weights."""
+    return float(np.linalg.norm(W))
+
+
 def label_accuracy_axis(ax: Axes) -> None:
-    """Makes the vertical axis run from 0% to 100%."""
+    """Labels the vertical axis as an accuracy, from 0% to 100%."""
     ax.set(ylabel="images read correctly", ylim=(0, 1.04))
     ax.yaxis.set_major_formatter("{x:.0%}")
 
 
 def use_log_axis(ax: Axes, label: str, ticks: list[int]) -> None:
     """Gives the horizontal axis a log scale that spans these ticks."""
-    ax.set(xscale="log", xlabel=label, xlim=(ticks[0] / 1.3, ticks[-1] * 1.3))
+    margin = 1.3  # a factor, as the scale is logarithmic
+    ax.set(xscale="log", xlabel=label, xlim=(ticks[0] / margin, ticks[-1] * margin))
     ax.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
     ax.minorticks_off()
 
