@@ -32,7 +32,7 @@ class Strength(IntEnum):
     USEFUL = auto()
     TOO_WEAK = auto()
     AS_GIVEN = auto()  # the C that the answer cell starts with
-    WEAKER_STILL = auto()
+    WEAKER_THAN_GIVEN = auto()
 
 
 class Drawing(IntEnum):
@@ -67,6 +67,11 @@ class Styles(IntEnum):
 
 
 LINE_NAMES = ("MLE", "MAP")
+# C is one over the penalty's strength. Exercise 2.2 starts with the first, and asks for one between
+# the other two.
+GIVEN_C = 1e10
+LARGEST_USEFUL_C = 1
+SMALLEST_USEFUL_C = 1e-3
 # What stands for each value of `penalty`, in the versions that have no such argument.
 WITHOUT_PENALTY_ARGUMENT: dict[str | None, dict[str, float]] = {
     "l2": {},
@@ -77,15 +82,16 @@ WITHOUT_PENALTY_ARGUMENT: dict[str | None, dict[str, float]] = {
 
 
 @contextlib.contextmanager
-def either_spelling() -> Iterator[None]:
+def accepting_old_and_new_settings() -> Iterator[None]:
     """Makes LogisticRegression take the settings of scikit-learn 1.6 and of 1.10, in this block.
 
-    They are `penalty`, `multi_class`, `alpha` for 1 / C, and `solver="auto"`.
+    The old settings are `penalty` and `multi_class`. The new ones are `alpha`, which is 1 / C, and
+    `solver="auto"`. Each is translated if the installed version lacks it.
     """
     from sklearn.linear_model import LogisticRegression as Model
 
-    create = Model.__init__
-    change = Model.set_params
+    original_init = Model.__init__
+    original_set_params = Model.set_params
     known = inspect.signature(Model).parameters
 
     def translated(settings: dict[str, Any]) -> dict[str, Any]:
@@ -101,30 +107,33 @@ def either_spelling() -> Iterator[None]:
             del settings["solver"]
         return settings
 
-    @functools.wraps(create)
-    def create_either(model: Any, *penalty: Any, **settings: Any) -> None:
+    @functools.wraps(original_init)
+    def translating_init(model: Any, *penalty: Any, **settings: Any) -> None:
         """Stands in for `__init__`, whose only positional argument was once the penalty."""
         if penalty:
             settings["penalty"] = penalty[0]
-        create(model, **translated(settings))
+        original_init(model, **translated(settings))
 
-    def change_either(model: Any, **settings: Any) -> Any:
+    def translating_set_params(model: Any, **settings: Any) -> Any:
         """Stands in for `set_params`."""
-        return change(model, **translated(settings))
+        return original_set_params(model, **translated(settings))
 
-    with replaced(Model, "__init__", create_either), replaced(Model, "set_params", change_either):
+    with (
+        replaced(Model, "__init__", translating_init),
+        replaced(Model, "set_params", translating_set_params),
+    ):
         yield
 
 
 def strength_of(C: float) -> Strength:
     """Says how strong the penalty is with this C."""
-    if C > 1e10:
-        return Strength.WEAKER_STILL
-    if C == 1e10:
+    if C > GIVEN_C:
+        return Strength.WEAKER_THAN_GIVEN
+    if C == GIVEN_C:
         return Strength.AS_GIVEN
-    if C > 1:
+    if C > LARGEST_USEFUL_C:
         return Strength.TOO_WEAK
-    return Strength.USEFUL if C >= 1e-3 else Strength.TOO_STRONG
+    return Strength.USEFUL if C >= SMALLEST_USEFUL_C else Strength.TOO_STRONG
 
 
 def penalty_in(settings: dict[str, Any]) -> Penalty:
@@ -154,27 +163,37 @@ def read_model(model: Any) -> dict[str, Any]:
     except Exception as error:
         raise ValueError(f"Fitting it fails: {error}") from None
     C = settings["C"]
-    if C == "deprecated":
+    if C == "deprecated":  # the newest scikit-learn's default, with which `alpha` decides
         C = 1 / settings["alpha"] if settings["alpha"] else np.inf
-    return {
-        "penalty": Penalty.NONE if np.isinf(C) else penalty,
-        "strength": Strength.USEFUL if np.isinf(C) else strength_of(C),
-        "trained": hasattr(model, "coef_"),
-    }
+    if np.isinf(C):
+        # That is no penalty at all. Its strength counts as right, so that only one fault is named.
+        penalty = Penalty.NONE
+        strength = Strength.USEFUL
+    else:
+        strength = strength_of(C)
+    return {"penalty": penalty, "strength": strength, "trained": hasattr(model, "coef_")}
 
 
-def shrinks(unpenalized: np.ndarray, some: np.ndarray, strong: np.ndarray) -> bool:
-    """Says whether the weights get shorter as λ grows."""
-    # The factors keep rounding errors from counting as a change.
-    return bool(norm(unpenalized) > 1.01 * norm(some) > 2 * norm(strong) > 0)
+def shrinks_as_penalty_grows(
+    w_unpenalized: np.ndarray, w_large_penalty: np.ndarray, w_huge_penalty: np.ndarray
+) -> bool:
+    """Says whether the weights get shorter, and then about half as long or less, but not zero."""
+    # The extra 1% keeps a rounding error from counting as the first change.
+    middle_norm = 1.01 * norm(w_large_penalty)
+    return bool(norm(w_unpenalized) > middle_norm > 2 * norm(w_huge_penalty) > 0)
 
 
-def frees_intercept(unpenalized: np.ndarray, w: np.ndarray, shifted: np.ndarray) -> bool:
-    """Says whether the slopes shrink, and only the first weight follows a shift of y by 100."""
-    moved = shifted - w
-    intercept_follows = abs(moved[0] - 100) < 0.02
-    slopes_stay = abs(moved[1:]).max() < 0.02
-    slopes_shrink = norm(w[1:]) < 0.99 * norm(unpenalized[1:])
+def leaves_intercept_unpenalized(
+    w_unpenalized: np.ndarray, w_penalized: np.ndarray, w_for_shifted_y: np.ndarray
+) -> bool:
+    """Says whether a penalty shrinks the slopes, and adding 100 to y moves only the intercept.
+
+    The last two fits have the same penalty. The intercept is the first weight of each.
+    """
+    change = w_for_shifted_y - w_penalized
+    intercept_follows = abs(change[0] - 100) < 0.02
+    slopes_stay = abs(change[1:]).max() < 0.02
+    slopes_shrink = norm(w_penalized[1:]) < 0.99 * norm(w_unpenalized[1:])
     return bool(slopes_shrink and intercept_follows and slopes_stay)
 
 
@@ -197,18 +216,26 @@ def intercept_and_slope(xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
     return fit[::-1]
 
 
-def how_drawn(line: Any, x: np.ndarray, weights: tuple) -> Drawing:
-    """Says whether this is a straight line over x, and if not, what it is."""
-    xs, ys = points_of(line)
-    if len(xs) == 1:
+def is_straight(xs: np.ndarray, ys: np.ndarray) -> bool:
+    """Says whether these points lie on one line that has an intercept and a slope."""
+    return not np.isnan(intercept_and_slope(xs, ys)).any()
+
+
+def how_drawn(line: Any, data_xs: np.ndarray, weights: tuple) -> Drawing:
+    """Says whether this is a straight line, and if not, what the student has plotted instead."""
+    drawn_xs, heights = points_of(line)
+    if len(drawn_xs) == 1:
         return Drawing.ONE_POINT
-    if any(np.array_equal(ys, w) for w in weights):
+    if any(np.array_equal(heights, w) for w in weights):
         return Drawing.WEIGHTS
-    if not np.isnan(intercept_and_slope(xs, ys)).any():
+    if is_straight(drawn_xs, heights):
         return Drawing.LINES
-    if np.isnan(intercept_and_slope(x, ys)).any():
+    if not is_straight(data_xs, heights):
         return Drawing.BENT
-    return Drawing.AGAINST_POSITIONS if np.array_equal(xs, range(len(x))) else Drawing.OTHER_X
+    # The heights would make a straight line over the data's x, but were drawn over other values.
+    if np.array_equal(drawn_xs, range(len(data_xs))):
+        return Drawing.AGAINST_POSITIONS
+    return Drawing.OTHER_X
 
 
 def name_in(label: str) -> str | None:
@@ -285,31 +312,45 @@ def add_nearest_lines(named: dict[str, Any], lines: list, weights: tuple) -> Non
             named.setdefault(name, lines[position])
 
 
-def read_lines(ax: Any, x: Any, y: Any, *weights: np.ndarray) -> dict[str, Any]:
-    """Returns the lines that a reader would take for MLE and MAP, and what the legend says."""
-    lines = [line for line in ax.get_lines() if line.get_linestyle() != "None"]
+def identify_lines(ax: Any, lines: list, weights: tuple) -> tuple[dict[str, Any], Legend]:
+    """Returns the MLE line and the MAP line by name, as far as they exist, and the legend's state.
+
+    A line is known by the legend, or else by its label, or else by its weights.
+    """
     legend = ax.get_legend() or next(iter(ax.figure.legends), None)
     samples = legend_samples(legend)
-
-    # A line is known by the legend, or else by its label, or else by its weights.
     in_legend = lines_in_legend(lines, samples)
-    names_something_else = any(name in samples and name not in in_legend for name in LINE_NAMES)
-    named = {} if names_something_else else dict(in_legend)
+    # If the legend has MLE or MAP beside something that is none of the lines, it is not trusted.
+    is_legend_misplaced = any(name in samples and name not in in_legend for name in LINE_NAMES)
+    named = {} if is_legend_misplaced else dict(in_legend)
     add_labelled_lines(named, lines)
-    has_labels = len(named) == min(len(lines), 2)
+    are_all_labelled = len(named) == min(len(lines), len(LINE_NAMES))
     add_nearest_lines(named, lines, weights)
 
     if legend is None:
-        legend_state = Legend.MISSING if has_labels else Legend.MISSING_AND_UNLABELLED
-    elif names_something_else:
-        legend_state = Legend.ON_THE_DOTS
+        state = Legend.MISSING if are_all_labelled else Legend.MISSING_AND_UNLABELLED
+    elif is_legend_misplaced:
+        state = Legend.ON_THE_DOTS
     elif named and named == in_legend:
-        legend_state = Legend.RIGHT
+        state = Legend.RIGHT
+    elif lines and are_all_labelled:
+        state = Legend.TOO_EARLY
     else:
-        legend_state = Legend.TOO_EARLY if has_labels and lines else Legend.UNNAMED
+        state = Legend.UNNAMED
+    return named, state
+
+
+def read_lines(ax: Any, x: Any, y: Any, *weights: np.ndarray) -> dict[str, Any]:
+    """Returns the lines that a person would take for MLE and MAP, and how they are drawn.
+
+    It is given the Axes that the student's `plot_lines` returned, and all of that call's arguments.
+    """
+    lines = [line for line in ax.get_lines() if line.get_linestyle() != "None"]
+    named, legend_state = identify_lines(ax, lines, weights)
 
     drawings = [how_drawn(line, x, weights) for line in named.values()]
-    sets_of_dots = len(ax.collections) + len(ax.get_lines()) - len(lines)
+    plots_without_a_line = len(ax.get_lines()) - len(lines)
+    sets_of_dots = len(ax.collections) + plots_without_a_line
     if len(named) < 2 and sets_of_dots > 1:  # one set is the data
         drawings.append(Drawing.DOTS)
 

@@ -11,7 +11,7 @@ from helpers.regularization import observers
 from helpers.regularization.exercises.overfitting_mistakes import WATCHED, split_mistakes
 from helpers.regularization.exercises.penalty import REGULARIZED_MODEL
 from helpers.regularization.exercises.polynomial import POLYNOMIAL_ERRORS
-from helpers.regularization.readers import either_spelling
+from helpers.regularization.readers import accepting_old_and_new_settings
 
 
 def tells_mistakes_apart(
@@ -159,7 +159,7 @@ TRAIN_AND_TEST = Exercise(
         ),
     ],
     watch=WATCHED,
-    compatibility=either_spelling,
+    compatibility=accepting_old_and_new_settings,
     absolute_tolerance=0.006,  # accepts two decimal places; one row more or less is further off
 )
 

@@ -2,14 +2,19 @@
 
 from course.exercises import Check, Exercise, Mistake
 from helpers import reference
-from helpers.regularization.readers import Penalty, Strength, either_spelling, read_model
+from helpers.regularization.readers import (
+    Penalty,
+    Strength,
+    accepting_old_and_new_settings,
+    read_model,
+)
 
 REGULARIZED_MODEL = Exercise(
     key="2.2",
     reference=reference.regularized_model,
     returns="one `LogisticRegression(...)` model",
     reader=read_model,
-    compatibility=either_spelling,
+    compatibility=accepting_old_and_new_settings,
     parts=["penalty", "strength", "trained"],
     starter=lambda: reference.regularized_model() | {"strength": Strength.AS_GIVEN},
     reread="Regularization, the easy way",
@@ -55,7 +60,7 @@ REGULARIZED_MODEL = Exercise(
         Mistake(
             "C made larger",
             "A larger `C` means a weaker penalty, and yours is now above 1e10. Make it smaller.",
-            shows={"strength": Strength.WEAKER_STILL},
+            shows={"strength": Strength.WEAKER_THAN_GIVEN},
         ),
         Mistake(
             "Penalty too weak",

@@ -16,7 +16,7 @@ from helpers.regularization.exercises.ridge_mistakes import (
     SOLVE,
     WATCHED,
 )
-from helpers.regularization.readers import frees_intercept, shrinks
+from helpers.regularization.readers import leaves_intercept_unpenalized, shrinks_as_penalty_grows
 
 
 def both_lines(
@@ -55,7 +55,7 @@ RIDGE = Exercise(
             "The weights are smaller with λ = 200, and smaller still with 5000",
             0.5,
             inputs.growing_penalty,
-            holds=shrinks,
+            holds=shrinks_as_penalty_grows,
             follows=True,
         ),
         Check("It fits a line as equation (1) does", 1, inputs.line),
@@ -105,7 +105,7 @@ RIDGE_FREE_INTERCEPT = Exercise(
             "λ = 200 shrinks the slopes, and adding 100 to y moves only the intercept",
             0.75,
             inputs.shifted_targets,
-            holds=frees_intercept,
+            holds=leaves_intercept_unpenalized,
             follows=True,
         ),
         Check("It fits a line with a free intercept", 0.75, inputs.line),

@@ -29,14 +29,14 @@ def no_penalty(rng: RandomState) -> list[tuple]:
 
 def growing_penalty(rng: RandomState) -> list[tuple]:
     """Draws one data set, with a tiny, a large and a huge λ."""
-    ((X, y, tiny),) = no_penalty(rng)
-    return [(X, y, tiny), (X, y, 200.0), (X, y, 5000.0)]
+    X, y, tiny_lambda = no_penalty(rng)[0]
+    return [(X, y, tiny_lambda), (X, y, 200.0), (X, y, 5000.0)]
 
 
 def shifted_targets(rng: RandomState) -> list[tuple]:
     """Draws one data set, with a tiny λ, a large one, and that again with 100 added to y."""
-    ((X, y, tiny),) = no_penalty(rng)
-    return [(X, y, tiny), (X, y, 200.0), (X, y + 100, 200.0)]
+    X, y, tiny_lambda = no_penalty(rng)[0]
+    return [(X, y, tiny_lambda), (X, y, 200.0), (X, y + 100, 200.0)]
 
 
 def line(rng: RandomState) -> list[tuple]:
