@@ -34,8 +34,15 @@ def dividing(rng: RandomState) -> list[tuple]:
 
 def with_leftovers(rng: RandomState) -> list[tuple]:
     """Draws cases with one row left over, all but one, and some, in long and in short folds."""
-    a, b, c = rng.randint([3, 7, 10], [6, 10, 14]).tolist()
-    return [(6 * a + 5, 6), (4 * b + 1, 4), (10 * c + 3, 10), (b + 2, b), (3 * a + 2, 3)]
+    small, medium, large = rng.randint([3, 7, 10], [6, 10, 14]).tolist()
+    # Each case is (n, k).
+    return [
+        (6 * small + 5, 6),
+        (4 * medium + 1, 4),
+        (10 * large + 3, 10),
+        (medium + 2, medium),
+        (3 * small + 2, 3),
+    ]
 
 
 # The parts of a reading that say whether k folds hold every row once.

@@ -9,9 +9,11 @@ from helpers.practice.exercises.scale_mistakes import SCALE_MISTAKES
 from helpers.practice.observers import STATISTICS
 
 
-def patients(rng: RandomState, n_train: int, n_test: int, units: list[float]) -> tuple:
-    """Draws a training and a test set, with a column in each of these units."""
-    return tuple(rng.normal(3, 1, (n, len(units))).round(2) * units for n in (n_train, n_test))
+def two_sets(rng: RandomState, n_train: int, n_test: int, column_scales: list[float]) -> tuple:
+    """Draws a training and a test set, whose columns are multiplied by these scales."""
+    train = rng.normal(3, 1, (n_train, len(column_scales))).round(2)
+    test = rng.normal(3, 1, (n_test, len(column_scales))).round(2)
+    return train * column_scales, test * column_scales
 
 
 def with_constant(value: float, train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -21,18 +23,25 @@ def with_constant(value: float, train: np.ndarray, test: np.ndarray) -> tuple[np
 
 def ordinary(rng: RandomState) -> list[tuple]:
     """Draws columns of very different sizes, once with a single test row."""
-    return [patients(rng, 6, 3, [40, -3, 0.01]), patients(rng, 4, 1, [1, 7, 0.5, 90, -5])]
+    return [two_sets(rng, 6, 3, [40, -3, 0.01]), two_sets(rng, 4, 1, [1, 7, 0.5, 90, -5])]
 
 
 def constant_column(rng: RandomState) -> list[tuple]:
     """Draws a column whose computed spread is exactly 0, once in tables of integers."""
-    whole = tuple(X.astype(int) for X in with_constant(4.5, *patients(rng, 5, 2, [30])))
-    return [with_constant(4.0, *patients(rng, 4, 2, [30])), whole]
+    # With 4.5, the two sets still differ in this column as integers, where they have 4 and 5.
+    train, test = with_constant(4.5, *two_sets(rng, 5, 2, [30]))
+    integer_case = (train.astype(int), test.astype(int))
+    float_case = with_constant(4.0, *two_sets(rng, 4, 2, [30]))
+    return [float_case, integer_case]
 
 
 def rounding_error(rng: RandomState) -> list[tuple]:
-    """Draws a case with seven times 0.1 in a column, whose computed spread is not quite 0."""
-    return [with_constant(0.1, *patients(rng, 7, 2, [3e-7]))]
+    """Draws a case with two tiny spreads, of which one is real and one is a rounding error.
+
+    The first column's is about 3e-7. The second has 0.1 in all seven training rows, and its
+    computed spread is not quite 0.
+    """
+    return [with_constant(0.1, *two_sets(rng, 7, 2, [3e-7]))]
 
 
 STANDARDIZE = Exercise(

@@ -29,8 +29,8 @@ def typical(rng: RandomState) -> list[tuple]:
 
 def unusual(rng: RandomState) -> list[tuple]:
     """Draws as many models as points, and then two models whose numbers are all whole."""
-    whole = tuple((10 * array).astype(int) for array in ensemble(rng, 2, 9))
-    return [ensemble(rng, 7, 7), whole]
+    integer_case = tuple((10 * array).astype(int) for array in ensemble(rng, 2, 9))
+    return [ensemble(rng, 7, 7), integer_case]
 
 
 VARIANCE = "predictions.var(axis=0)"

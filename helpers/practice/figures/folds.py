@@ -14,8 +14,8 @@ from sklearn.model_selection import cross_val_predict
 from course.explorers.explorer import Control, Explorer
 from helpers.datasets import SINE_NOISE, true_sine
 from helpers.practice.figures.shared import (
-    CHOSEN_PENALTY,
     PENALTY_AXIS,
+    POSITION_LINE,
     draw_placeholder,
     penalty_steps,
 )
@@ -159,10 +159,10 @@ def draw_cv_curve(
     # Plain labels on a linear axis draw in half the time of a logarithmic one's.
     positions = np.log10(CV_PENALTIES)
     right.set_xticks([-6, -4, -2, 0], ["1e-06", "0.0001", "0.01", "1"])
-    training, new = sine_error_curves(sample)
+    training, on_new_points = sine_error_curves(sample)
     right.plot(positions, training, ":", color=BLUE, label="training error")
-    right.plot(positions, new, "--", color=ORANGE, label="error on new points")
-    right.axvline(np.log10(lam), **CHOSEN_PENALTY)
+    right.plot(positions, on_new_points, "--", color=ORANGE, label="error on new points")
+    right.axvline(np.log10(lam), **POSITION_LINE)
     right.set(xlabel=PENALTY_AXIS, ylabel="mean squared error", xlim=(-6.3, 1.8), ylim=(0, 0.7))
     if ready:
         errors = sine_cv_curve(cv_error, k, sample)

@@ -11,7 +11,7 @@ from sklearn.model_selection import validation_curve
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from helpers.practice.figures.shared import CHOSEN_PENALTY, PENALTY_AXIS, draw_placeholder
+from helpers.practice.figures.shared import PENALTY_AXIS, POSITION_LINE, draw_placeholder
 from helpers.style import GREEN, GREY, ORANGE, PURPLE, drawing, legend_below, new_figure
 
 PLAIN_FEATURES = 10  # the products of features come after these
@@ -67,7 +67,7 @@ def draw_final_test(
         scoring="neg_mean_squared_error",
     )
     left.plot(lams, -np.average(scores, axis=1), "D-", color=GREEN, markersize=4)
-    left.axvline(lam, **CHOSEN_PENALTY)
+    left.axvline(lam, **POSITION_LINE)
     left.text(lam / 1.3, 600, f"your choice: λ = {lam:g}", ha="right")
 
     errors = baseline_errors(X_train, y_train, X_test, y_test)
@@ -93,10 +93,10 @@ def draw_small_studies(errors: Mapping[int, Sequence[Sequence[float]]]) -> tuple
     For each number of patients, `errors` has the three test MSEs, in that order, on each split.
     """
     fewest = min(errors)
-    _, plain, ridge = np.transpose(errors[fewest])
-    wins = f"{fewest} patients: ridge wins {np.sum(ridge < plain)} of {len(ridge)}"
+    _, unpenalized, ridge = np.transpose(errors[fewest])
+    wins = f"{fewest} patients: ridge wins {np.sum(ridge < unpenalized)} of {len(ridge)}"
     figure, (left, right) = new_figure(2)
-    left.scatter(plain / 1000, ridge / 1000, color=GREEN, s=16, alpha=0.6, lw=0)
+    left.scatter(unpenalized / 1000, ridge / 1000, color=GREEN, s=16, alpha=0.6, lw=0)
     left.plot([2.5, 35], [2.5, 35], "--", color=GREY, linewidth=1.5, label="a tie")
     left.set(xscale="log", yscale="log", xlim=(2.5, None), ylim=(2.5, 35), title=wins)
     left.set(xlabel="MSE of least squares, in thousands", ylabel="MSE of ridge, in thousands")

@@ -11,7 +11,7 @@ from sklearn.linear_model import ElasticNet, Ridge
 
 from course.exercises.quiet import quiet
 from course.explorers.explorer import Control, Explorer
-from helpers.practice.figures.shared import CHOSEN_PENALTY, PENALTY_AXIS, penalty_steps
+from helpers.practice.figures.shared import PENALTY_AXIS, POSITION_LINE, penalty_steps
 from helpers.style import (
     BLUE,
     GREEN,
@@ -128,7 +128,7 @@ def draw_path_slice(penalty: str, lam: float, paths: CoefficientPaths) -> tuple[
     right.set_yticks(range(len(paths.names)), paths.names)
     right.set(xlabel="weight", ylabel="feature", xlim=(-0.75, 0.75))
     right.set_ylim(len(paths.names) - 0.4, -0.6)
-    left.axvline(np.log10(lam), **CHOSEN_PENALTY)
+    left.axvline(np.log10(lam), **POSITION_LINE)
     weights = paths.weights[penalty][PATH_PENALTIES.index(lam)]
     colour_of = {name: colour for name, (colour, _) in PATH_STYLES.items()}
     colours = [colour_of.get(name, GREY) for name in paths.names]

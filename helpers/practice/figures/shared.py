@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from helpers.style import GREY
 
 PENALTY_AXIS = "penalty strength λ"
-CHOSEN_PENALTY: dict[str, Any] = {"color": GREY, "linewidth": 1.2, "linestyle": ":"}
+# A vertical line in this style marks one place on an axis, such as the chosen λ.
+POSITION_LINE: dict[str, Any] = {"color": GREY, "linewidth": 1.2, "linestyle": ":"}
 
 
 def penalty_steps(powers_of_ten: range, factors: Sequence[float]) -> list[float]:

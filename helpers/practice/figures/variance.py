@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from helpers.datasets import SINE_NOISE, true_sine
-from helpers.practice.figures.shared import CHOSEN_PENALTY, PENALTY_AXIS, draw_placeholder
+from helpers.practice.figures.shared import PENALTY_AXIS, POSITION_LINE, draw_placeholder
 from helpers.style import (
     BLUE,
     GREEN,
@@ -108,12 +108,14 @@ def draw_error_parts(
 def draw_influence(influence: Callable[..., np.ndarray], x: np.ndarray) -> tuple[Figure, str]:
     """Draws each training point's influence on one prediction, for three penalties."""
     figure, axes = new_figure(3, height=3.3)
-    row = int(np.abs(x - 0.9).argmin())
+    predicted_at = int(np.abs(x - 0.9).argmin())  # a position in `x`
     x_train = np.linspace(-1, 1, SWEEP_SIZE)
     for ax, lam in zip(axes, ["0.0000001", "0.01", "1000"], strict=True):
-        ax.bar(x_train, influence(float(lam), SWEEP_SIZE)[row], width=0.13, color=BLUE)
+        influences = influence(float(lam), SWEEP_SIZE)[predicted_at]
+        ax.bar(x_train, influences, width=0.13, color=BLUE)
         ax.axhline(0, color=GREY, linewidth=0.8)
-        ax.axvline(x[row], **CHOSEN_PENALTY, label=f"where we predict: x = {x[row]:.1f}")
+        label = f"where we predict: x = {x[predicted_at]:.1f}"
+        ax.axvline(x[predicted_at], **POSITION_LINE, label=label)
         ax.set(xlabel="x of the training point", ylabel="its influence h", title=f"λ = {lam}")
         ax.set_ylim(-3.5, 3.5)
     legend_below(figure)
@@ -138,16 +140,17 @@ def draw_derived_variance(
     for ax, positions, settings in (along_lambda, along_n):
         derived = [derived_variance(lam, n) for lam, n in settings]
         ax.plot(positions, derived, color=INK, linewidth=1.5, label="derived variance")
-        floor = [SINE_NOISE**2 / n for _, n in settings]
-        ax.plot(positions, floor, "--", color=GREY, linewidth=1.5, label="σ² / n")
+        variance_of_mean = [SINE_NOISE**2 / n for _, n in settings]  # no λ gives less
+        ax.plot(positions, variance_of_mean, "--", color=GREY, linewidth=1.5, label="σ² / n")
         ax.set(ylabel="variance", yscale="log", ylim=(2e-4, 1))
         if ready:
             runs = [simulate(lam, n) for lam, n in settings]
             _, simulated = np.transpose([bias_variance(run, truth) for run in runs])
             ax.plot(positions, simulated, "o", color=GREEN, label="your simulated variance")
+    # For comparison, this line falls as 1 / λ, and meets the derived curve at SWEEP_PENALTY.
     lams = np.array([1e-4, 1e2])
-    rule = derived_variance(SWEEP_PENALTY, SWEEP_SIZE) * SWEEP_PENALTY / lams
-    along_lambda.ax.plot(lams, rule, ":", color=VERMILION, label="proportional to 1 / λ")
+    one_over_lambda = derived_variance(SWEEP_PENALTY, SWEEP_SIZE) * SWEEP_PENALTY / lams
+    along_lambda.ax.plot(lams, one_over_lambda, ":", color=VERMILION, label="proportional to 1 / λ")
     if not ready:
         description = draw_placeholder(along_n.ax, "Your simulated variance", "2.7")
     legend_below(figure)
