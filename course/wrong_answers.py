@@ -285,8 +285,10 @@ def match_mistakes_of_one_test(
         for submission in eligible:
             if submission.behaves_like(named) and submission.digest not in members_of_others:
                 members.add(submission.digest)
-        # A mistake is "shared" once different submissions have made it, whoever handed them in.
-        is_shared = named.is_shared or len(members) > 1
+        # The results of a shared mistake may be released, so they must not be one student's own.
+        # Neither a student's second attempt nor a copy of their files shows that.
+        students = {one.status.student for one in eligible if one.digest in members}
+        is_shared = named.is_shared or (len(students) > 1 and len(members) > 1)
         updated[position] = named.model_copy(update={"members": members, "is_shared": is_shared})
     return updated
 

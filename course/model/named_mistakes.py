@@ -42,7 +42,7 @@ class NamedMistake(BaseModel):
     advice: str
     share: float | None  # of the test's points; with None, the test's own score stands
     example: Behaviour
-    is_shared: bool = False  # different submissions have made it
+    is_shared: bool = False  # different students have made it, with different files
     is_withdrawn: bool = False
     members: set[str] = set()  # the digests of the submissions that were found to make it
     likeness: dict[str, Likeness] = {}  # by the id of each behaviour that it was compared with

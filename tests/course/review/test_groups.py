@@ -14,6 +14,7 @@ from course.feedback.freshness import class_report_path
 from course.grade.batch import grade
 from course.gradescope.options import Visibility
 from course.gradescope.results import FLAGGED, gradescope_results
+from course.model import named_mistakes
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import Course
@@ -129,9 +130,8 @@ def scores(tiny, *students, key=KEY):
 
 def on_gradescope(tiny, student):
     status = by_student(tiny)[student]
-    return gradescope_results(tiny, status.assessment, status.result, [], Visibility.VISIBLE)[
-        "tests"
-    ]
+    results = gradescope_results(tiny, status.assessment, status.result, [], Visibility.VISIBLE)
+    return results["tests"]
 
 
 def released_code(tiny):
@@ -289,6 +289,23 @@ def test_a_share_that_the_self_check_promised_is_not_lost_in_silence(tiny):
     assert undecided in report(tiny, "odd")
     flag, spread, _ = on_gradescope(tiny, "odd")
     assert flag["name"] == FLAGGED and undecided in spread["output"]
+
+
+def test_a_students_own_text_is_released_only_once_another_student_has_it_too(tiny):
+    def released_text():
+        record = ClassRecord(tiny)
+        record.read()
+        return named_mistakes.released_text(record.rules.named_mistakes.all)
+
+    name(tiny, "lee", GroupName("Returns text", "Return a number.", 0.25))
+    hand_in(tiny, "lee", {"spread": SPREADS["lee"], "half": HALVES["bob"]})
+    assert grade(tiny).graded == ["lee"]
+    assert "Returns text" in released_text()
+    assert "Lee says" not in released_text()
+
+    hand_in(tiny, "other", {"spread": SPREADS["lee"], "half": HALVES["cy"]})
+    grade(tiny)
+    assert "Lee says" in released_text()
 
 
 def test_advice_may_not_quote_a_model_answer(tiny):
