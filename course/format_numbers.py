@@ -14,6 +14,7 @@ EXTENSIONS_FORMAT: Final = 1  # submitted/<assignment>.extensions.json
 RUN_FORMAT: Final = 1  # autograded/<student>/<assignment>/.runs/<digest>.jsonl
 RESULT_FORMAT: Final = 1  # autograded/<student>/<assignment>/result.json
 MISTAKES_FORMAT: Final = 1  # source/.<assignment>.mistakes.json
+SLIDES_FORMAT: Final = 1  # source/.<assignment>.slides.json
 UPDATE_FORMAT: Final = 1  # .course-update.json
 VERSION_FILE_FORMAT: Final = 1  # .course-version.json
 

@@ -15,6 +15,7 @@ from course.model.errors import CourseError
 from course.model.folder import SETTINGS_FILE, VERSION_FILE, Course
 from course.model.nbgrader_settings import CONFIG_FILE
 from course.release.prose_record import RECORD
+from course.site.slide_record import SLIDE_RECORD
 from course.text.terminal import say
 from course.update.template import (
     GITIGNORE,
@@ -63,8 +64,9 @@ def copy_template(folder: Path) -> None:
     # Beside the notebooks, a release has a hidden record of each wording that students have had.
     assignments = Course(lesson_root()).assignments()
     prose_records = [RECORD.format(name) for name in assignments]
-    released = read_files(lesson_root(), ("release", *prose_records))
-    files = lesson | released
+    slide_records = [SLIDE_RECORD.format(name) for name in assignments]
+    generated = read_files(lesson_root(), ("release", *prose_records, *slide_records))
+    files = lesson | generated
     files[VERSION_FILE] = Baseline.of_lesson(lesson).as_text()
     _write_new_course(folder, files)
 

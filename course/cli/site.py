@@ -6,6 +6,9 @@ The public pages are searched for answers before anything is written to site/.
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from typing import Annotated
+
+import typer
 
 from course.cli.arguments import ForceOption, current_course
 from course.grade.proof import released_code_of
@@ -23,21 +26,28 @@ from course.site.pages import site_files
 from course.site.question_key import question_key
 from course.site.schedule import meeting_numbers
 from course.site.settings import SiteSettings
+from course.site.slide_changes import present_slides, record_slides, require_unspoiled
 from course.site.staff import quiz_pages, solutions_page
 from course.text.terminal import say
 
 ASSIGNMENTS_SETTING = f"`assignments` under [site] in {SETTINGS_FILE}"
 
 
-def command(force: ForceOption = False) -> None:
+def command(
+    force: ForceOption = False,
+    accept_slides: Annotated[
+        bool, typer.Option("--accept-slides", help="Take the slides as they are now.")
+    ] = False,
+) -> None:
     """Builds the site of the current course."""
-    build_site(current_course(), force)
+    build_site(current_course(), force, accept_slides)
 
 
-def build_site(course: Course, force: bool = False) -> None:
+def build_site(course: Course, force: bool = False, accept_slides: bool = False) -> None:
     """Writes site/ and staff/. Raises CourseError, and then leaves their pages as they were.
 
-    With `force`, the notebooks are run again even if their outputs are in the cache.
+    With `force`, the notebooks are run again even if their outputs are in the cache. With
+    `accept_slides`, the slides are not compared with those of the last build.
     """
     site_folder = course.root / "site"
     staff_folder = course.root / "staff"
@@ -74,6 +84,9 @@ def build_site(course: Course, force: bool = False) -> None:
             staff_pages |= quiz_pages(path)
         lessons = list(runs.finished())
     files = site_files(lessons, numbers, settings)
+    slides = present_slides(lessons)
+    if not accept_slides:
+        require_unspoiled(course, slides)
 
     faults = list(leaks(files, list(assignments.values())))
     if faults:
@@ -81,6 +94,7 @@ def build_site(course: Course, force: bool = False) -> None:
     with course.lock():
         write_site(site_folder, files)
         write_staff_pages(staff_folder, staff_pages)
+        record_slides(course, slides)
         cache.drop_unused()
 
     megabytes = sum(len(content) for content in files.values()) / 1e6

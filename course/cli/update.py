@@ -17,6 +17,7 @@ from course.text.terminal import say
 from course.update import journal
 from course.update.merge import Conflict, Side
 from course.update.plan import UpdatePlan, make_plan
+from course.update.slide_records import updated_records
 from course.update.template import (
     Baseline,
     Files,
@@ -102,11 +103,12 @@ def _update_folder(root: Path, yes: bool, dry_run: bool, preferred: Side | None)
         say("\nNothing was changed.")
         return
 
+    slide_records = updated_records(root, baseline.files, lesson, before, plan.files)
     _back_up_edited_files(root, plan, before)
-    after = dict(plan.files)
+    after = plan.files | slide_records
     if keeps_baseline:
         after[VERSION_FILE] = installed.as_text()
-    before |= read_files(root, (VERSION_FILE,))
+    before |= read_files(root, (VERSION_FILE, *slide_records))
     journal.begin(root, before, after)
     journal.finish(root)
     say(f"\nUpdated to version {installed.version}. {NEXT_STEPS}")

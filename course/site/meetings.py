@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from markupsafe import Markup
 
 from course.model.errors import CourseError
-from course.site.cells import QUESTION, CellView
+from course.site.cells import QUESTION, TAGS_LEFT_OUT, CellView
 from course.site.lessons import Lesson
 from course.site.parts import chosen_parts
 from course.site.prose import naming_cell_in_errors
@@ -67,6 +67,25 @@ def _with_stills(view: CellView, settings: SlideSettings) -> CellView:
     return replace(view, outputs=outputs)
 
 
+def _unknown_cell_message(lesson: Lesson, own_view: CellView, name: str) -> str:
+    """Returns why a slide cannot show a cell that its `also` names, and what to do about it."""
+    opening = f"its slide also shows '{name}', but"
+    for cell in lesson.notebook.cells:
+        if cell.name == name:
+            tag = min(cell.tags & TAGS_LEFT_OUT)
+            return (
+                f"{opening} the tag `{tag}` keeps that cell off the site. "
+                "Take it out of `also` in this cell's metadata, or remove the tag."
+            )
+    names = [view.cell.name for view in lesson.views]
+    start = names.index(own_view.cell.name) + 1
+    following = ", ".join(f"'{other}'" for other in names[start : start + 3])
+    return (
+        f"{opening} the notebook has no such cell. In this cell's metadata, take it out of `also` "
+        f"or put another cell's id there. The next cells are: {following or 'none'}."
+    )
+
+
 def _views_on_slide(lesson: Lesson, own_view: CellView, settings: SlideSettings) -> list[CellView]:
     """Returns what a slide shows of its own cell and of others. Raises CourseError."""
     views = []
@@ -78,7 +97,7 @@ def _views_on_slide(lesson: Lesson, own_view: CellView, settings: SlideSettings)
     views_by_name = {view.cell.name: view for view in lesson.views}
     for name in settings.also:
         if name not in views_by_name:
-            raise CourseError(f"its slide also shows '{name}', but the site has no such cell.")
+            raise CourseError(_unknown_cell_message(lesson, own_view, name))
         views.append(views_by_name[name])
     _require_printed_controls(views, settings)
     return [_with_stills(view, settings) for view in views]

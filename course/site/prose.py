@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from nbconvert.filters.markdown_mistune import InvalidNotebook, IPythonRenderer, MarkdownWithMath
 
 from course.model.errors import CourseError
@@ -100,12 +100,16 @@ class Prose(IPythonRenderer):
         return heading.removeprefix("<h1>").removesuffix("</h1>")
 
     def _typeset(self, latex: str, is_displayed: bool) -> str:
-        """Returns the formula as HTML. Raises CourseError if it cannot be typeset."""
+        """Returns the formula as HTML that also holds its LaTeX. Raises CourseError."""
         try:
             html = self.typesetter.html(latex, is_displayed)
         except LatexError as error:
             raise CourseError(f"the formula `{latex.strip()}` cannot be typeset. {error}") from None
-        return _with_line_breaks(html) if is_displayed else html
+        if is_displayed:
+            html = _with_line_breaks(html)
+        # A slide may quote the LaTeX, and its record keeps it.
+        one_line = escape(" ".join(latex.split()))
+        return html.replace(" dir=", f' data-latex="{one_line}" dir=', 1)
 
     def _typeset_if_maths(self, found: re.Match[str]) -> str:
         """Returns the replacement for a match of CODE_OR_MATHS."""

@@ -159,6 +159,20 @@ def merge_lists(base: list[Any], mine: list[Any], new: list[Any]) -> list[Any]:
     return kept + added_by_lesson
 
 
+def are_slides(value: Any) -> bool:
+    """Returns whether a JSON value is a cell's slides, each with a title of its own."""
+    if not isinstance(value, list):
+        return False
+    if not all(isinstance(item, dict) and isinstance(item.get("title"), str) for item in value):
+        return False
+    return 0 < len(by_title(value)) == len(value)
+
+
+def by_title(slides: list[Json]) -> Json:
+    """Returns a cell's slides by title, so that one which both sides changed stays one slide."""
+    return {slide["title"]: slide for slide in slides}
+
+
 def describe_value(value: Any) -> str:
     """Returns one side of a conflict as text."""
     return "(removed)" if value is None else str(value)
@@ -216,6 +230,9 @@ class Merger:
 
         if isinstance(mine, dict) and isinstance(new, dict):
             return self._merge_dicts(place, base or {}, mine, new)
+        if are_slides(mine) and are_slides(new):
+            merged = self._merge_dicts(place, by_title(base or []), by_title(mine), by_title(new))
+            return list(merged.values())
         if isinstance(mine, list) and isinstance(new, list):
             return merge_lists(base or [], mine, new)
         if isinstance(base, str) and isinstance(mine, str) and isinstance(new, str):

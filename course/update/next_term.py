@@ -27,6 +27,7 @@ from course.model.regions import MARK_SCHEME
 from course.model.rubric import MarkingItem, RubricItem, Rubrics, rubric_of
 from course.model.settings_text import parse_settings
 from course.release.prose_record import RECORD
+from course.site.slide_record import SLIDE_RECORD
 from course.store.gradebook import copy_gradebook
 from course.store.record import ClassRecord
 from course.update.merge import notebook_text
@@ -76,6 +77,7 @@ def _paths_used_by(assignment: Assignment) -> list[Path]:
     paths = [module.path for module in local_modules(root, sources)]
     paths += assignment.course_files
     paths.append(root / RECORD.format(assignment.name))
+    paths.append(root / SLIDE_RECORD.format(assignment.name))
     paths.append(released_file(assignment))
     return paths
 

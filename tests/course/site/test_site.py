@@ -409,13 +409,14 @@ def test_a_question_in_the_notebook_is_a_slide_with_no_more_said(tmp_path, unrun
     [
         ({"titel": "A"}, "slides.0.title"),
         ({"title": "A", "show": ["table"]}, "shows 'table'"),
-        ({"title": "A", "show": ["paragraph: Third"]}, "which the cell does not have"),
+        ({"title": "A", "show": ["paragraph: Third"]}, "no part of that kind reads 'Third'"),
         ({"title": "A", "show": ["paragraph: ."]}, "fits 2 parts"),
-        ({"title": "A", "show": ["paragraph"]}, "fits 2 parts"),
-        ({"title": "A", "show": ["paragraph: First"]}, "Quote its first and last words"),
         ({"title": "A", "show": ["paragraph: Second ... First"]}, "last words come first"),
-        ({"title": "A", "show": ["maths 1"]}, "Quote a few words"),
-        ({"title": "A", "also": ["gone"]}, "also shows 'gone'"),
+        ({"title": "A", "show": ["maths 2"]}, "which the cell does not have"),
+        (
+            {"title": "A", "also": ["gone"]},
+            "also shows 'gone'.* out of `also`.* are: 'work', 'two'",
+        ),
     ],
 )
 def test_a_wrong_slide_is_named_by_its_cell(tmp_path, unrun, slide, message):
