@@ -32,6 +32,7 @@ BETWEEN_PIECES = re.compile(r"\n|(?<=[.!?:]) |\\\\|\\q?quad\b")
 # Text that moves often gets other spaces, punctuation, surroundings or another equation number.
 LAYOUT = re.compile(r"\\(?:tag\*?|label|begin|end)\{[^}]*\}|\\[,;:! ]|[\s$|&{}.,;:]")
 SHORTEST_PIECE = 3  # in characters; a lone bracket turns up anywhere
+PIECES_AROUND = 3  # the very nearest may be a stock phrase, such as "Code (2 points)"
 DISPLAYED_FORMULA = re.compile(r"\$\$.*\$\$")
 FORMULA_SYMBOL = re.compile(r"\\[A-Za-z]+|\S")
 # These commands only choose a typeface or a size, so unrelated formulas share them.
@@ -100,7 +101,7 @@ def _slides_of(view: CellView) -> list[SlideSettings]:
 
 
 def _pieces_around(name: str, pieces_by_cell: dict[str, list[str]]) -> list[str]:
-    """Returns the pieces of a cell, with the last one above it and the first one below it."""
+    """Returns the pieces of a cell, with the nearest ones above it and below it."""
     above: list[str] = []
     below: list[str] = []
     side = above
@@ -109,7 +110,7 @@ def _pieces_around(name: str, pieces_by_cell: dict[str, list[str]]) -> list[str]
             side = below
         else:
             side += pieces
-    return above[-1:] + pieces_by_cell[name] + below[:1]
+    return above[-PIECES_AROUND:] + pieces_by_cell[name] + below[:PIECES_AROUND]
 
 
 class NotebookText:

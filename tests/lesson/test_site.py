@@ -62,6 +62,13 @@ def serious_faults(page):
     return [(fault["id"], fault["nodes"][0]["html"][:200]) for fault in serious]
 
 
+def test_the_committed_records_of_the_slides_are_up_to_date(site):
+    def records(root):
+        return {path.name: path.read_text("utf-8") for path in root.glob("source/.*.slides.json")}
+
+    assert records(ROOT) == records(site.parent) != {}, "Run `course site`, and commit them."
+
+
 def test_the_site_is_small_and_every_link_stays_inside_it(site):
     assert sum(path.stat().st_size for path in site.rglob("*")) < 40e6
     for path in site.rglob("*.html"):

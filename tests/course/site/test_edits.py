@@ -222,10 +222,11 @@ def test_so_is_a_concept_question(tmp_path, unrun):
     assert "cell 'ask': the slide 'A question for the room' is gone" in message
 
 
-def test_a_slide_that_swallows_the_next_cell_is_named(tmp_path, unrun):
-    build(tmp_path, slide_cell("Guess the slope."), prose("below", "It is two."))
-    merged = slide_cell("Guess the slope.\n\nIt is two.", name="new-id")
-    assert f"cell 'new-id': the slide 'A' {GAINS}" in stop(tmp_path, merged)
+def test_a_slide_that_takes_in_the_next_cell_is_named(tmp_path, unrun):
+    later = prose("later", "Answer: it is one.")
+    build(tmp_path, slide_cell("Guess the slope."), prose("below", "Answer: it is two."), later)
+    merged = slide_cell("Guess the slope.\n\nAnswer: it is two.", name="new-id")
+    assert f"cell 'new-id': the slide 'A' {GAINS}" in stop(tmp_path, merged, later)
 
 
 def test_a_split_cell_is_named_until_its_slide_shows_both_halves(tmp_path, unrun):
