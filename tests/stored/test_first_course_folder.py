@@ -16,6 +16,7 @@ from course.cli.update import run_update
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import BACKUPS, VERSION_FILE, Course
+from course.site.slide_record import SLIDE_RECORD
 from course.update import journal
 from course.update.template import Baseline, read_files, template_files
 from tests.courses import ROOT, by_student, run, write
@@ -159,7 +160,8 @@ def test_an_update_that_is_killed_again_and_again_ends_the_same(folder, monkeypa
         update(folder)
     (folder / EDITED).unlink()
     update(folder)
-    found = read_files(folder) | read_files(folder, (VERSION_FILE,))
+    records = [SLIDE_RECORD.format(name) for name in Course(folder).assignments()]
+    found = read_files(folder) | read_files(folder, (VERSION_FILE, *records))
     assert found == {path: text for path, text in wanted.items() if text is not None}
 
 

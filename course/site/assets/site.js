@@ -86,7 +86,7 @@ function patchChildren(shown, wanted) {
   }
 }
 
-/** Makes `shown` equal to `wanted`. What is alike stays, so the axes are not laid out again. */
+/** Makes `shown` equal to `wanted`. Equal parts stay, so the axes are not laid out again. */
 function patch(shown, wanted) {
   if (shown.isEqualNode(wanted)) {
     return;
