@@ -1,68 +1,81 @@
-# %% right: shrink the weights first, then subtract the data term
+# %% right: shrinks the weights first, then subtracts the data term (the weight-decay form)
 def decay_step(W, X, Y, rate, lam):
     """Return the weights after one step of gradient descent."""
     shrunk = (1 - 2 * rate * lam) * W
     return shrunk - 2 * rate * np.dot(X.T, np.dot(X, W) - Y)
 
 
-# %% right: gradient summed image by image with outer products
+# %% right: adds up the gradient one image at a time, with outer products
 def decay_step(W, X, Y, rate, lam):
     """Return the weights after one step of gradient descent."""
     G = 2.0 * lam * W
-    for x, y in zip(X, Y):
-        G = G + 2 * np.outer(x, x @ W - y)
+    for i in range(len(X)):
+        miss = X[i] @ W - Y[i]
+        G = G + 2 * np.outer(X[i], miss)
     return W - rate * G
 
 
-# %% right: Gram matrix with lam on the diagonal
+# %% right: multiplies out the bracket, and uses the ridge matrix X'X + lam I
 def decay_step(W, X, Y, rate, lam):
     """Return the weights after one step of gradient descent."""
     A = X.T @ X + lam * np.eye(X.shape[1])
     b = X.T @ Y
-    return W + 2 * rate * (b - A @ W)
+    new_W = W + 2 * rate * (b - A @ W)
+    return new_W
 
 
-# %% wrong: changes W in place
+# %% wrong: updates W in place with -=, so the caller's W changes (copying afterwards is too late)
 def decay_step(W, X, Y, rate, lam):
     """Return the weights after one step of gradient descent."""
     G = 2 * X.T @ (X @ W - Y) + 2 * lam * W
     W -= rate * G
-    return W
+    return W.copy()
 
 
-# %% wrong: the penalty term lacks its factor 2
-def decay_step(W, X, Y, rate, lam):
-    """Return the weights after one step of gradient descent."""
-    error = X @ W - Y
-    grad = 2 * X.T @ error + lam * W
-    return W - rate * grad
-
-
-# %% wrong: missing brackets, so the penalty is added and not multiplied by the rate
+# %% wrong: missing brackets, so the rate multiplies only the data term and the penalty is added
 def decay_step(W, X, Y, rate, lam):
     """Return the weights after one step of gradient descent."""
     return W - rate * 2 * X.T @ (X @ W - Y) + 2 * lam * W
 
 
-# %% wrong: residual is Y - XW, so the data term goes uphill
+# %% wrong: divides the data term by the number of images, as for a mean squared error
 def decay_step(W, X, Y, rate, lam):
     """Return the weights after one step of gradient descent."""
-    pred = X @ W
-    G = 2 * X.T @ (Y - pred) + 2 * lam * W
-    new_W = W - rate * G
-    return new_W
+    n = X.shape[0]
+    predictions = X @ W
+    gradient = (2 / n) * X.T @ (predictions - Y) + 2 * lam * W
+    return W - rate * gradient
 
 
-# %% wrong: elementwise * in place of the matrix product
+# %% wrong: takes the residual as Y - XW, so the data term has the wrong sign
 def decay_step(W, X, Y, rate, lam):
     """Return the weights after one step of gradient descent."""
-    G = 2 * X.T * (X * W - Y) + 2 * lam * W
+    residuals = Y - X.dot(W)
+    G = 2 * X.T.dot(residuals) + 2 * lam * W
     return W - rate * G
 
 
-# %% wrong: averages the data term over the images
+# %% wrong: the penalty's gradient is lam * W, without its factor 2
 def decay_step(W, X, Y, rate, lam):
     """Return the weights after one step of gradient descent."""
-    n = len(X)
-    G = (2 / n) * X.T @ (X @ W - Y) + 2 * lam * W
+    G = 2 * (X.T @ (X @ W - Y)) + lam * W
+    W_new = W - rate * G
+    return W_new
+
+
+# %% wrong: computes the data term at the already shrunk weights instead of at W
+def decay_step(W, X, Y, rate, lam):
+    """Return the weights after one step of gradient descent."""
+    # first the decay
+    W = W * (1 - 2 * rate * lam)
+    # then the step
+    W = W - 2 * rate * X.T @ (X @ W - Y)
+    return W
+
+
+# %% wrong: puts the penalty itself (the sum of squared weights) in the gradient instead of W
+def decay_step(W, X, Y, rate, lam):
+    """Return the weights after one step of gradient descent."""
+    penalty = np.sum(W ** 2)
+    G = 2 * X.T @ (X @ W - Y) + 2 * lam * penalty
     return W - rate * G

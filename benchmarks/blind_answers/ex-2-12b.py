@@ -1,32 +1,33 @@
-# %% right: while loop that counts down on a copy
+# %% right: a for loop that feeds a copy of W through decay_step
 def descend(W, X, Y, rate, lam, steps):
     """Return the weights after this many steps, starting from W."""
-    current = W.copy()
-    while steps > 0:
-        current = decay_step(current, X, Y, rate=rate, lam=lam)
-        steps -= 1
-    return current
+    weights = W.copy()
+    for i in range(1, steps + 1):
+        weights = decay_step(weights, X, Y, rate=rate, lam=lam)
+    return weights
 
 
-# %% right: keeps a history and returns its last item
+# %% right: takes the first step outside, then counts down in a while loop
+def descend(W, X, Y, rate, lam, steps):
+    """Return the weights after this many steps, starting from W."""
+    new = decay_step(W, X, Y, rate, lam)
+    left = steps - 1
+    while left > 0:
+        new = decay_step(new, X, Y, rate, lam)
+        left -= 1
+    return new
+
+
+# %% right: keeps every set of weights in a list, and returns the last
 def descend(W, X, Y, rate, lam, steps):
     """Return the weights after this many steps, starting from W."""
     history = [W]
-    for i in range(steps):
-        history.append(decay_step(history[i], X, Y, rate, lam))
+    while len(history) <= steps:
+        history.append(decay_step(history[-1], X, Y, rate, lam))
     return history[-1]
 
 
-# %% right: first step before the loop, then the rest
-def descend(W, X, Y, rate, lam, steps):
-    """Return the weights after this many steps, starting from W."""
-    W_new = decay_step(W, X, Y, rate, lam)
-    for _ in range(1, steps):
-        W_new = decay_step(W_new, X, Y, rate, lam)
-    return W_new
-
-
-# %% wrong: every step starts from the original W
+# %% wrong: every step starts again from the original W, so only one step is taken
 def descend(W, X, Y, rate, lam, steps):
     """Return the weights after this many steps, starting from W."""
     for i in range(steps):
@@ -34,35 +35,54 @@ def descend(W, X, Y, rate, lam, steps):
     return new_W
 
 
-# %% wrong: return inside the loop
+# %% wrong: range(1, steps) takes one step too few
 def descend(W, X, Y, rate, lam, steps):
     """Return the weights after this many steps, starting from W."""
-    for i in range(steps):
-        W = decay_step(W, X, Y, rate, lam)
-        return W
-
-
-# %% wrong: one step too few
-def descend(W, X, Y, rate, lam, steps):
-    """Return the weights after this many steps, starting from W."""
-    for i in range(1, steps):
+    for step in range(1, steps):
         W = decay_step(W, X, Y, rate, lam)
     return W
 
 
-# %% wrong: starts from zeros instead of W
+# %% wrong: starts from zeros instead of from W
 def descend(W, X, Y, rate, lam, steps):
     """Return the weights after this many steps, starting from W."""
-    weights = np.zeros(W.shape)
+    weights = np.zeros(W.shape)  # the weights start at zero
     for _ in range(steps):
         weights = decay_step(weights, X, Y, rate, lam)
     return weights
 
 
-# %% wrong: treats the result of decay_step as the gradient
+# %% wrong: passes lam and rate to decay_step in the wrong order
 def descend(W, X, Y, rate, lam, steps):
     """Return the weights after this many steps, starting from W."""
-    for s in range(steps):
-        G = decay_step(W, X, Y, rate, lam)
-        W = W - rate * G
+    for k in range(steps):
+        W = decay_step(W, X, Y, lam, rate)
+    return W
+
+
+# %% wrong: treats the result of decay_step as the change, and subtracts it from W
+def descend(W, X, Y, rate, lam, steps):
+    """Return the weights after this many steps, starting from W."""
+    for i in range(steps):
+        change = decay_step(W, X, Y, rate, lam)
+        W = W - change
+    return W
+
+
+# %% wrong: counts from 0 with <=, so it takes one step too many
+def descend(W, X, Y, rate, lam, steps):
+    """Return the weights after this many steps, starting from W."""
+    count = 0
+    while count <= steps:
+        W = decay_step(W, X, Y, rate, lam)
+        count = count + 1
+    return W
+
+
+# %% wrong: thinks that weight decay also shrinks the learning rate, and lowers it after every step
+def descend(W, X, Y, rate, lam, steps):
+    """Return the weights after this many steps, starting from W."""
+    for i in range(steps):
+        W = decay_step(W, X, Y, rate, lam)
+        rate = rate * (1 - 2 * rate * lam)  # decay
     return W

@@ -1,80 +1,83 @@
-# %% right: multiplies first, then subtracts the projected mean; np.where
+# %% right: follows the four steps, with a boolean assignment for the ReLU
 def hidden_layer(X, X_train, V):
     """Return the units' outputs: a row for each image in X, and a column for each unit."""
-    Z = X @ V - np.mean(X_train, axis=0) @ V
-    return np.where(Z > 0, Z, 0) / V.shape[1] ** 0.5
+    centred = X - np.mean(X_train, axis=0)
+    sums = np.dot(centred, V)
+    sums[sums < 0] = 0
+    return sums / len(V[0]) ** 0.5
 
 
-# %% right: StandardScaler without scaling, and a boolean mask
+# %% right: multiplies first and subtracts the units' training means as a bias, then clips
+def hidden_layer(X, X_train, V):
+    """Return the units' outputs: a row for each image in X, and a column for each unit."""
+    bias = (X_train @ V).mean(axis=0)
+    return np.clip(X @ V - bias, 0, None) / np.sqrt(V.shape[1])
+
+
+# %% right: centres with StandardScaler, scales V beforehand, and writes the ReLU as (z + |z|) / 2
 def hidden_layer(X, X_train, V):
     """Return the units' outputs: a row for each image in X, and a column for each unit."""
     from sklearn.preprocessing import StandardScaler
+
     scaler = StandardScaler(with_std=False).fit(X_train)
-    H = scaler.transform(X).dot(V)
-    H[H < 0] = 0
-    return H / np.sqrt(len(V[0]))
-
-
-# %% right: mean as sum over count, scales before clipping
-def hidden_layer(X, X_train, V):
-    """Return the units' outputs: a row for each image in X, and a column for each unit."""
     pixels, width = V.shape
-    means = X_train.sum(axis=0) / len(X_train)
-    return np.clip((X - means) @ (V / np.sqrt(width)), 0, None)
+    Z = scaler.transform(X) @ (V / np.sqrt(width))
+    return (Z + np.abs(Z)) / 2
 
 
-# %% wrong: centres with the mean of X
+# %% wrong: centres with the means of X instead of those of X_train
 def hidden_layer(X, X_train, V):
     """Return the units' outputs: a row for each image in X, and a column for each unit."""
-    centred = X - X.mean(axis=0)
-    H = np.maximum(centred @ V, 0)
-    return H / np.sqrt(V.shape[1])
+    Xc = X - X.mean(axis=0)
+    return np.maximum(Xc @ V, 0) / np.sqrt(V.shape[1])
 
 
-# %% wrong: one mean for all pixels
+# %% wrong: subtracts one overall mean, not each pixel's mean (no axis)
 def hidden_layer(X, X_train, V):
     """Return the units' outputs: a row for each image in X, and a column for each unit."""
-    Xc = X - np.mean(X_train)
-    Z = Xc @ V
-    return np.maximum(0, Z) / np.sqrt(V.shape[1])
+    mean = X_train.mean()
+    H = (X - mean) @ V
+    H = np.where(H > 0, H, 0)
+    return H / np.sqrt(H.shape[1])
 
 
-# %% wrong: takes the number of pixels as the width
+# %% wrong: takes len(V), the number of pixels, as the width
 def hidden_layer(X, X_train, V):
     """Return the units' outputs: a row for each image in X, and a column for each unit."""
     width = len(V)
     Z = (X - X_train.mean(axis=0)) @ V
-    return np.maximum(Z, 0) / np.sqrt(width)
+    return np.maximum(0, Z) / np.sqrt(width)
 
 
-# %% wrong: np.max in place of np.maximum
-def hidden_layer(X, X_train, V):
-    """Return the units' outputs: a row for each image in X, and a column for each unit."""
-    Z = (X - X_train.mean(axis=0)) @ V
-    relu = np.max(Z, 0)
-    return relu / np.sqrt(V.shape[1])
-
-
-# %% wrong: centres X in place
+# %% wrong: centres X in place with -=, which changes the argument
 def hidden_layer(X, X_train, V):
     """Return the units' outputs: a row for each image in X, and a column for each unit."""
     X -= X_train.mean(axis=0)
-    out = X @ V
-    out[out < 0] = 0
-    return out / np.sqrt(out.shape[1])
+    H = np.maximum(X @ V, 0)
+    return H / np.sqrt(V.shape[1])
 
 
-# %% wrong: built-in max on an array
+# %% wrong: applies the ReLU to the centred pixels, before multiplying by V
 def hidden_layer(X, X_train, V):
     """Return the units' outputs: a row for each image in X, and a column for each unit."""
-    mu = X_train.mean(axis=0)
-    z = np.dot(X - mu, V)
-    return max(0, z) / np.sqrt(V.shape[1])
+    centred = X - X_train.mean(axis=0)
+    centred[centred < 0] = 0
+    return centred @ V / np.sqrt(V.shape[1])
 
 
-# %% wrong: ** 1/2 without brackets divides by twice the width
+# %% wrong: the ReLU returns the 0/1 mask instead of the positive sums
 def hidden_layer(X, X_train, V):
     """Return the units' outputs: a row for each image in X, and a column for each unit."""
-    width = V.shape[1]
-    H = np.maximum((X - X_train.mean(axis=0)) @ V, 0)
-    return H / width ** 1/2
+    Z = (X - X_train.mean(0)) @ V
+    relu = (Z > 0).astype(float)
+    return relu / np.sqrt(Z.shape[1])
+
+
+# %% wrong: standardizes the pixels (also divides by their standard deviation) instead of only centring
+def hidden_layer(X, X_train, V):
+    """Return the units' outputs: a row for each image in X, and a column for each unit."""
+    from sklearn.preprocessing import StandardScaler
+
+    X_centred = StandardScaler().fit(X_train).transform(X)
+    H = np.maximum(X_centred @ V, 0)
+    return H / np.sqrt(V.shape[1])

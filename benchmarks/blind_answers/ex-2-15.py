@@ -1,76 +1,79 @@
-# %% right: binomial mask
+# %% right: scales everything, then zeroes the entries whose uniform number is below p
 def dropout(H, p, rng):
     """Return H with each entry dropped with probability p, and the others scaled up."""
-    mask = rng.binomial(1, 1 - p, size=H.shape)
-    return H * mask / (1 - p)
-
-
-# %% right: rng.choice between the two factors
-def dropout(H, p, rng):
-    """Return H with each entry dropped with probability p, and the others scaled up."""
-    factors = rng.choice([0, 1 / (1 - p)], size=H.shape, p=[p, 1 - p])
-    return factors * H
-
-
-# %% right: nested loops with one draw for each entry
-def dropout(H, p, rng):
-    """Return H with each entry dropped with probability p, and the others scaled up."""
-    out = np.zeros(H.shape)
-    for i in range(H.shape[0]):
-        for j in range(H.shape[1]):
-            if rng.random() > p:
-                out[i, j] = H[i, j] / (1 - p)
+    out = H / (1 - p)
+    out[rng.random(H.shape) < p] = 0
     return out
 
 
-# %% wrong: keeps with probability p
+# %% right: draws a 0/1 keep mask from a binomial distribution
+def dropout(H, p, rng):
+    """Return H with each entry dropped with probability p, and the others scaled up."""
+    keep = 1 - p
+    mask = rng.binomial(1, keep, size=H.shape)
+    return H * mask / keep
+
+
+# %% right: draws each image's factors, 0 or 1/(1 - p), with rng.choice, one row at a time
+def dropout(H, p, rng):
+    """Return H with each entry dropped with probability p, and the others scaled up."""
+    rows = []
+    for row in H:
+        factors = rng.choice([0, 1 / (1 - p)], size=len(row), p=[p, 1 - p])
+        rows.append(row * factors)
+    return np.array(rows)
+
+
+# %% wrong: keeps each entry with probability p instead of dropping it
 def dropout(H, p, rng):
     """Return H with each entry dropped with probability p, and the others scaled up."""
     mask = rng.random(H.shape) < p
     return H * mask / (1 - p)
 
 
-# %% wrong: does not scale the kept entries
+# %% wrong: draws one number for each unit, so all images lose the same units
 def dropout(H, p, rng):
     """Return H with each entry dropped with probability p, and the others scaled up."""
-    out = H.copy()
-    out[rng.random(H.shape) < p] = 0
-    return out
+    n_images, n_units = H.shape
+    on = rng.random(n_units) >= p
+    return np.where(on, H / (1 - p), 0)
 
 
-# %% wrong: zeroes entries of H itself
-def dropout(H, p, rng):
-    """Return H with each entry dropped with probability p, and the others scaled up."""
-    result = H
-    result[rng.random(H.shape) < p] = 0
-    return result / (1 - p)
-
-
-# %% wrong: one mask shared by all images
-def dropout(H, p, rng):
-    """Return H with each entry dropped with probability p, and the others scaled up."""
-    keep = rng.random(H.shape[1]) >= p
-    return H * keep / (1 - p)
-
-
-# %% wrong: makes a newly seeded generator in each call
+# %% wrong: makes its own generator with a fixed seed, so every call drops the same entries
 def dropout(H, p, rng):
     """Return H with each entry dropped with probability p, and the others scaled up."""
     rng = np.random.default_rng(42)
-    r = rng.random(H.shape)
-    return np.where(r < p, 0, H / (1 - p))
-
-
-# %% wrong: missing brackets around 1 - p
-def dropout(H, p, rng):
-    """Return H with each entry dropped with probability p, and the others scaled up."""
     keep = rng.random(H.shape) > p
-    dropped = H * keep
-    return dropped / 1 - p
+    return H * keep / (1 - p)
 
 
-# %% wrong: passes H itself instead of its shape
+# %% wrong: zeroes entries of H itself, because new_H = H is not a copy
 def dropout(H, p, rng):
     """Return H with each entry dropped with probability p, and the others scaled up."""
-    numbers = rng.random(H)
-    return np.where(numbers < p, 0, H) / (1 - p)
+    new_H = H
+    new_H[rng.random(H.shape) < p] = 0
+    return new_H / (1 - p)
+
+
+# %% wrong: drops an exact fraction p of the entries, so they are not independent
+def dropout(H, p, rng):
+    """Return H with each entry dropped with probability p, and the others scaled up."""
+    flat = H.flatten()
+    dropped = rng.choice(H.size, size=round(p * H.size), replace=False)
+    flat[dropped] = 0
+    return flat.reshape(H.shape) / (1 - p)
+
+
+# %% wrong: missing brackets, so it divides by 1 and subtracts p
+def dropout(H, p, rng):
+    """Return H with each entry dropped with probability p, and the others scaled up."""
+    mask = rng.random(H.shape) >= p
+    return H * mask / 1 - p
+
+
+# %% wrong: rescales by the fraction that happened to survive, instead of by 1 - p
+def dropout(H, p, rng):
+    """Return H with each entry dropped with probability p, and the others scaled up."""
+    keep = rng.random(H.shape) >= p
+    kept_fraction = keep.mean()
+    return H * keep / kept_fraction

@@ -1,153 +1,138 @@
-# %% right: list of fitted networks, max with a key
+# %% right: nested loops that keep the best network so far
 def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
     """Return (the network that you choose, its test accuracy)."""
-    nets = [Network(hidden_layer, w, l).fit(X_train, y_train) for w in (500, 1000, 2000) for l in (0.1, 1)]
-    best = max(nets, key=lambda net: net.score(X_val, y_val))
-    return best, best.score(X_test, y_test)
-
-
-# %% right: dictionary of scores, then refits the winning pair on the training images
-def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
-    """Return (the network that you choose, its test accuracy)."""
-    scores = {}
-    for width in [200, 800, 1500]:
-        for lam in np.logspace(-2, 0, 3):
+    best_net = None
+    best_acc = -1
+    for width in [300, 1000, 2000]:
+        for lam in [0.1, 1]:
             net = Network(hidden_layer, width, lam).fit(X_train, y_train)
-            scores[(width, lam)] = net.score(X_val, y_val)
-    width, lam = max(scores, key=scores.get)
-    final = Network(hidden_layer, width, lam)
+            acc = net.score(X_val, y_val)
+            print(width, lam, acc)
+            if acc > best_acc:
+                best_net, best_acc = net, acc
+    return best_net, best_net.score(X_test, y_test)
+
+
+# %% right: fits a list of networks, and takes the one with the fewest validation mistakes
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    """Return (the network that you choose, its test accuracy)."""
+    nets = [Network(hidden_layer, w, l).fit(X_train, y_train) for w in (800, 1500) for l in (0.03, 0.3, 3)]
+    winner = min(nets, key=lambda net: np.sum(net.predict(X_val) != y_val))
+    correct = np.sum(winner.predict(X_test) == y_test)
+    return winner, correct / len(y_test)
+
+
+# %% right: fills a table of validation accuracies, then fits the best pair again on the training images
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    """Return (the network that you choose, its test accuracy)."""
+    widths = [200, 1000, 1600]
+    lams = [0.2, 2.0]
+    table = np.zeros((len(widths), len(lams)))
+    for i in range(len(widths)):
+        for j in range(len(lams)):
+            model = Network(hidden_layer, widths[i], lams[j])
+            model.fit(X_train, y_train)
+            table[i, j] = model.score(X_val, y_val)
+    i, j = np.unravel_index(table.argmax(), table.shape)
+    final = Network(hidden_layer, widths[i], lams[j])
     final.fit(X_train, y_train)
     return final, final.score(X_test, y_test)
 
 
-# %% right: one width and three penalties, counts mistakes by hand, prints training accuracy too
+# %% wrong: chooses the network by its test accuracy
 def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
     """Return (the network that you choose, its test accuracy)."""
-    fewest = len(y_val) + 1
-    for lam in [0.03, 0.3, 3]:
-        net = Network(hidden_layer, 2000, lam).fit(X_train, y_train)
-        mistakes = np.sum(net.predict(X_val) != y_val)
-        print(lam, net.score(X_train, y_train), mistakes)
-        if mistakes <= fewest:
-            fewest, winner = mistakes, net
-    return winner, float(np.mean(winner.predict(X_test) == y_test))
-
-
-# %% wrong: chooses on the test images
-def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
-    """Return (the network that you choose, its test accuracy)."""
-    best_net = None
-    best_acc = 0
-    for width in [100, 500, 2000]:
-        for lam in [0.1, 1, 10]:
-            net = Network(hidden_layer, width, lam)
-            net.fit(X_train, y_train)
-            acc = net.score(X_test, y_test)
-            if acc > best_acc:
-                best_acc = acc
-                best_net = net
-    return best_net, best_net.score(X_test, y_test)
-
-
-# %% wrong: chooses on the training images
-def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
-    """Return (the network that you choose, its test accuracy)."""
-    best_net = None
-    best_acc = 0
-    for width in [100, 500, 2000]:
-        for lam in [0.1, 1, 10]:
-            net = Network(hidden_layer, width, lam)
-            net.fit(X_train, y_train)
-            acc = net.score(X_train, y_train)
-            if acc > best_acc:
-                best_acc = acc
-                best_net = net
-    return best_net, best_net.score(X_test, y_test)
-
-
-# %% wrong: returns the validation accuracy
-def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
-    """Return (the network that you choose, its test accuracy)."""
-    best_net = None
-    best_acc = 0
-    for width in [100, 500, 2000]:
-        for lam in [0.1, 1, 10]:
-            net = Network(hidden_layer, width, lam)
-            net.fit(X_train, y_train)
-            acc = net.score(X_val, y_val)
-            if acc > best_acc:
-                best_acc = acc
-                best_net = net
-    return best_net, best_acc
-
-
-# %% wrong: tests the last network and not the winner
-def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
-    """Return (the network that you choose, its test accuracy)."""
-    best_net = None
-    best_acc = 0
-    for width in [100, 500, 2000]:
-        for lam in [0.1, 1, 10]:
-            net = Network(hidden_layer, width, lam)
-            net.fit(X_train, y_train)
-            acc = net.score(X_val, y_val)
-            if acc > best_acc:
-                best_acc = acc
-                best_net = net
-    return best_net, net.score(X_test, y_test)
-
-
-# %% wrong: the best accuracy is never updated, so the last network wins
-def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
-    """Return (the network that you choose, its test accuracy)."""
-    best_net = None
-    best_acc = 0
-    for width in [100, 500, 2000]:
-        for lam in [0.1, 1, 10]:
-            net = Network(hidden_layer, width, lam)
-            net.fit(X_train, y_train)
-            acc = net.score(X_val, y_val)
-            if acc > best_acc:
-                best_net = net
-    return best_net, best_net.score(X_test, y_test)
-
-
-# %% wrong: networks too narrow to reach 93%
-def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
-    """Return (the network that you choose, its test accuracy)."""
-    best_net = None
-    best_acc = 0
-    for width in [10, 20, 50]:
-        for lam in [0.1, 1, 10]:
-            net = Network(hidden_layer, width, lam)
-            net.fit(X_train, y_train)
-            acc = net.score(X_val, y_val)
-            if acc > best_acc:
-                best_acc = acc
-                best_net = net
-    return best_net, best_net.score(X_test, y_test)
-
-
-# %% wrong: tests every network, though it chooses on validation
-def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
-    """Return (the network that you choose, its test accuracy)."""
-    results = []
+    nets = []
+    scores = []
     for width in [500, 1000, 2000]:
         for lam in [0.1, 1]:
-            model = Network(hidden_layer, width, lam).fit(X_train, y_train)
-            results.append((model.score(X_val, y_val), model.score(X_test, y_test), model))
-    top = max(results, key=lambda r: r[0])
-    return top[2], top[1]
+            net = Network(hidden_layer, width, lam).fit(X_train, y_train)
+            nets.append(net)
+            scores.append(net.score(X_test, y_test))
+    k = np.argmax(scores)
+    return nets[k], scores[k]
 
 
-# %% wrong: refits with the loop's last width and lam instead of the best pair
+# %% wrong: returns the winner's validation accuracy instead of its test accuracy
 def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
     """Return (the network that you choose, its test accuracy)."""
-    best_score = -1
-    for width in [2000, 1000, 300]:
+    results = {}
+    for width in [400, 1200]:
         for lam in [0.01, 0.1, 1]:
-            score = Network(hidden_layer, width, lam).fit(X_train, y_train).score(X_val, y_val)
-            if score > best_score:
-                best_score, best_width, best_lam = score, width, lam
-    reader = Network(hidden_layer, width, lam).fit(X_train, y_train)
-    return reader, reader.score(X_test, y_test)
+            net = Network(hidden_layer, width, lam).fit(X_train, y_train)
+            results[net] = net.score(X_val, y_val)
+    best = max(results, key=results.get)
+    return best, results[best]
+
+
+# %% wrong: never updates the best accuracy, so the last network always wins
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    """Return (the network that you choose, its test accuracy)."""
+    best_accuracy = 0
+    for width in [500, 1500]:
+        for lam in [0.01, 0.1, 1]:
+            network = Network(hidden_layer, width, lam)
+            network.fit(X_train, y_train)
+            accuracy = network.score(X_val, y_val)
+            if accuracy > best_accuracy:
+                best_network = network
+    return best_network, best_network.score(X_test, y_test)
+
+
+# %% wrong: chooses on validation, but tests every network instead of only the winner
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    """Return (the network that you choose, its test accuracy)."""
+    rows = []
+    for width in [600, 1200]:
+        for lam in [0.1, 0.5, 2]:
+            net = Network(hidden_layer, width, lam).fit(X_train, y_train)
+            rows.append((net.score(X_val, y_val), net.score(X_test, y_test), net))
+    rows.sort(key=lambda row: row[0], reverse=True)
+    val_acc, test_acc, net = rows[0]
+    return net, test_acc
+
+
+# %% wrong: reuses one Network for each width and changes its lam, so the kept best is overwritten by later fits
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    """Return (the network that you choose, its test accuracy)."""
+    best, top = None, -1
+    for width in [700, 1400]:
+        net = Network(hidden_layer, width, 1)
+        for lam in [0.1, 1, 10]:
+            net.lam = lam
+            net.fit(X_train, y_train)
+            score = net.score(X_val, y_val)
+            if score > top:
+                best, top = net, score
+    return best, best.score(X_test, y_test)
+
+
+# %% wrong: chooses the network by its training accuracy
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    """Return (the network that you choose, its test accuracy)."""
+    best = None
+    best_score = 0
+    for w in [2000, 1000, 500]:
+        for l in [0.1, 1.0]:
+            n = Network(hidden_layer, w, l)
+            n.fit(X_train, y_train)
+            s = n.score(X_train, y_train)
+            if s > best_score:
+                best = n
+                best_score = s
+    return best, best.score(X_test, y_test)
+
+
+# %% wrong: returns the best network with the test accuracy of the last one (the loop variable)
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    """Return (the network that you choose, its test accuracy)."""
+    best_val = -1
+    for lam in [0.1, 1, 10]:
+        for width in [1500, 500]:
+            net = Network(hidden_layer, width, lam).fit(X_train, y_train)
+            val = net.score(X_val, y_val)
+            if val > best_val:
+                best_val = val
+                best_net = net
+    test_accuracy = net.score(X_test, y_test)
+    return best_net, test_accuracy
