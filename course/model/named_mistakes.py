@@ -42,13 +42,13 @@ class NamedMistake(BaseModel):
     advice: str
     share: float | None  # of the test's points; with None, the test's own score stands
     example: Behaviour
-    is_shared: bool = False  # different submissions have made it
+    is_shared: bool = False  # different students have made it, with different files
     is_withdrawn: bool = False
     members: set[str] = set()  # the digests of the submissions that were found to make it
     likeness: dict[str, Likeness] = {}  # by the id of each behaviour that it was compared with
 
     @property
-    def words(self) -> tuple[str, str, float | None]:
+    def entered_by_ta(self) -> tuple[str, str, float | None]:
         """Returns all that a TA has entered, as a plain tuple of which callers take a digest."""
         return self.title, self.advice, self.share
 

@@ -15,7 +15,7 @@ import pytest
 from course.grade.batch import grade
 from course.model.assignment import Assignment
 from course.model.folder import Course
-from course.review.answers import answer_id_for, answers_marked_with
+from course.review.answers import answer_id_for, answers_to_mark_together
 from course.review.replaced import earlier_forms
 from course.store.exports import read_histories
 from course.store.gradebook import open_gradebook
@@ -72,7 +72,8 @@ def test_its_replaced_mark_can_be_put_back(week):
     key = ("week-1", "answer-3")
     answers = answers_of(week)
     question = answers.record.questions[key]
-    pile = answers_marked_with(answers.answers_to(question), answer_id_for("bo-chen", key), True)
+    wanted = answer_id_for("bo-chen", key)
+    pile = answers_to_mark_together(answers.answers_to(question), wanted, alone=True)
     [form] = earlier_forms(answers.record, question, pile)
     assert (form.score, form.comment) == (0.5, "Too short.")
 
