@@ -9,7 +9,7 @@ import hashlib
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.files import is_plain_file, valid_text
+from course.model.fold_line import without_fold_line
 from course.model.notebook import Notebook, Role
 from course.text.syntax import defined_names
 
@@ -125,6 +126,18 @@ def submitted_cell(raw: dict[str, Any]) -> SubmittedCell:
     )
 
 
+def _without_fold_lines(cells: Sequence[SubmittedCell]) -> list[SubmittedCell]:
+    """Returns the cells without any release's fold line, and without a cell that held only that."""
+    kept = []
+    for cell in cells:
+        source = without_fold_line(cell.source)
+        if source == cell.source:
+            kept.append(cell)
+        elif source.strip():
+            kept.append(replace(cell, source=source))
+    return kept
+
+
 def _why_not_json(path: Path, content: bytes, error: Exception) -> str:
     """Returns the end of a sentence that says what a file is, given that it is not JSON."""
     start = content[:200].lstrip(BYTE_ORDER_MARK_AND_SPACES).lower()
@@ -161,7 +174,7 @@ def read_cells(path: Path, limit_mb: int) -> list[SubmittedCell]:
         raise Unreadable("is not a notebook in format 4")
     if len(cells) > MOST_CELLS:
         raise Unreadable(f"has more than {MOST_CELLS} cells")
-    return [submitted_cell(_dict_or_empty(raw)) for raw in cells]
+    return _without_fold_lines([submitted_cell(_dict_or_empty(raw)) for raw in cells])
 
 
 def functions_asked_for(notebook: Notebook) -> set[str]:

@@ -21,12 +21,14 @@ from course.model.files import write_atomically
 from course.model.folder import new_backup_folder
 from course.model.nbgrader_settings import read_config
 from course.model.notebook import COLLAPSED, SET_UP, Cell
+from course.release.folds import released_cells
 from course.release.handout import Handout
 from course.release.leaks import public_metadata
 from course.release.prose_record import record_prose
 from course.release.side_files import released_side_files
 
 FIRST_MINOR_WITH_IDS = 5  # cells have ids from version 4.5 of the notebook format
+FOLD_CELL_ID = "course-fold-line"  # of a cell that is added to hold the fold line
 
 
 def _upgrade_metadata(raw: NotebookNode, cell: Cell, validator: MetadataValidator) -> None:
@@ -52,7 +54,7 @@ def _drop_unused_attachments(raw: NotebookNode) -> None:
         raw.attachments = shown
 
 
-def _set_cell_ids(notebook: NotebookNode, cells: Sequence[Cell]) -> None:
+def _set_cell_ids(notebook: NotebookNode, cells: Sequence[Cell | None]) -> None:
     """Gives each cell an id of its own, or none if the notebook's format is too old for ids.
 
     The cells of nbgrader's header notebook, which go in front, may be of another format. nbformat
@@ -64,7 +66,9 @@ def _set_cell_ids(notebook: NotebookNode, cells: Sequence[Cell]) -> None:
         raw.pop("id", None)
         if not has_ids:
             continue
-        if cell.id and cell.id not in taken:
+        if cell is None:
+            raw.id = FOLD_CELL_ID
+        elif cell.id and cell.id not in taken:
             raw.id = cell.id
         else:
             raw.id = digest([cell.name])[:8]
@@ -78,14 +82,20 @@ def _student_notebook(assignment: Assignment, handout: Handout) -> bytes:
     notebook.metadata = public_metadata(notebook.metadata)
     validator = MetadataValidator()
     validator.log = logging.Logger("upgrade", logging.ERROR)  # it would warn of each upgrade
-    for raw, cell in zip(notebook.cells, handout.cells, strict=True):
+    released = released_cells(handout)
+    for position, (text, cell) in enumerate(released):
+        if cell is None:
+            added = nbformat.v4.new_code_cell(text, metadata=nbformat.from_dict(COLLAPSED))
+            notebook.cells.insert(position, added)
+            continue
+        raw = notebook.cells[position]
         raw.metadata = nbformat.from_dict(public_metadata(raw.metadata))
         _upgrade_metadata(raw, cell, validator)
-        raw.source = handout.texts[cell.name]
+        raw.source = text
         _drop_unused_attachments(raw)
         if SET_UP in cell.tags:
             raw.metadata.update(COLLAPSED)
-    _set_cell_ids(notebook, handout.cells)
+    _set_cell_ids(notebook, [one.cell for one in released])
 
     config = read_config(assignment.course.root)
     for preprocessor in (ClearOutput(), LockCells(config=config), ComputeChecksums()):

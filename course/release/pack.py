@@ -74,7 +74,7 @@ def _docstring_line_numbers(source: str) -> set[int]:
 
 
 @cache
-def _without_commentary(source: str) -> str:
+def without_commentary(source: str) -> str:
     """Returns the code without docstrings, comment lines and empty lines, to save space."""
     docstring_lines = _docstring_line_numbers(source)
     kept = []
@@ -217,7 +217,7 @@ class Pack:
             self.public_modules.add(name)
             source = _read_source(module)
             if _is_part_of_grader(name):  # an author's modules are there to be read
-                source = _without_commentary(source)
+                source = without_commentary(source)
             self._add_file(module, source)
             self._add_public_modules(module.imports(), importer=f"The public module `{name}`")
 

@@ -15,6 +15,7 @@ from course.model.digests import tests_digest
 from course.model.named_mistakes import released_mistakes, released_text
 from course.model.notebook import Notebook
 from course.release.audit import audit, feedback_faults, possible_leaks, rubric_warnings
+from course.release.folds import fold_warnings
 from course.release.handout import Handout, all_cells
 from course.release.prose_record import released_prose
 from course.release.regions import student_text
@@ -69,6 +70,7 @@ class Proof(ReleasedCode):
         faults += self.faults
         warnings = possible_leaks(assignment, handouts)
         warnings += rubric_warnings(assignment)
+        warnings += fold_warnings(handouts)
         warnings += self.warnings
         return FaultsAndWarnings(faults, warnings)
 

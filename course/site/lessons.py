@@ -24,6 +24,7 @@ from course.model.notebook import (
     Role,
     read_json,
 )
+from course.release.folds import released_cells
 from course.release.handout import Handout
 from course.release.side_files import released_side_files
 from course.site.cells import CellView, cell_view, is_on_site
@@ -227,7 +228,7 @@ def _expected_release(assignment: Assignment, handouts: list[Handout]) -> Releas
     """Returns what the folder would hold if the assignment were released now."""
     contents: ReleaseContents = dict(released_side_files(assignment))
     for handout in handouts:
-        contents[handout.notebook.path.name] = list(handout.texts.values())
+        contents[handout.notebook.path.name] = [cell.text for cell in released_cells(handout)]
     return contents
 
 

@@ -20,16 +20,6 @@ def test_a_result_is_folded_if_the_text_that_reads_it_out_is(name):
             assert is_spoiler(result), result.id
 
 
-@pytest.mark.parametrize("name", NOTEBOOKS)
-def test_a_result_that_the_site_folds_is_folded_in_the_notebook_too(name):
-    results = [cell for cell in NOTEBOOKS[name] if cell.cell_type == "code" and is_spoiler(cell)]
-    assert results
-    for cell in results:
-        assert "with folded():" in cell.source, cell.id
-        # Inside a block, a picture is not shown merely for being on the last line.
-        assert cell.source.count("draw_") == cell.source.count(".show()"), cell.id
-
-
 def test_the_digits_explorer_draws_the_dip_only_when_the_slider_has_passed_it():
     def points_of_least_squares(**settings):
         picture = explore_digits.draw(**explore_digits.start() | settings, trainer=None)

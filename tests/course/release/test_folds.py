@@ -1,0 +1,199 @@
+"""The output of a `spoiler` code cell is folded in the released notebook, and that is all."""
+
+import json
+
+import nbclient
+import nbformat
+import pytest
+
+from course.cli.release import publish
+from course.explorers.folding import FOLD
+from course.grade.batch import grade
+from course.model.fold_line import COMMENT
+from course.model.handed_in import read_cells
+from course.rebuild.notebook import rebuild
+from course.release.folds import fold_warnings
+from course.release.handout import make_handout
+from course.release.output import release_files
+from tests.courses import (
+    RIGHT,
+    automatic,
+    by_student,
+    cell,
+    hand_in,
+    make_course,
+    notebook,
+    run,
+    tiny_cells,
+    write,
+)
+
+SPOILERS = {
+    "value": "nine = 3 * 3\nprint('\\x1b[31mred\\x1b[0m')\nnine",
+    "quiet": "nine;",
+    "rich": "from IPython.display import Markdown, clear_output\nMarkdown('*It is* $x^2$')",
+    "plot": "import matplotlib.pyplot as plt\nplt.plot([1, 4, 9]);",
+    "widget": "from ipywidgets import interact\ninteract(lambda n: print('square', n * n), n=3);",
+    "awaits": "import asyncio\nawait asyncio.sleep(0, 'awake')",
+    "captured": "%%capture printed\nprint(nine)",
+    "cleared": "print('gone')\nclear_output(wait=True)\nprint('kept')",
+}
+FAILING = {
+    "raises": "print('so far')\n1 / 0",
+    "syntax": "print(nine",
+    "caught": "try:\n    1 / 0\nexcept ZeroDivisionError:\n    get_ipython().showtraceback()",
+}
+SET_UP = cell("set-up", "from helpers.table import SIZE", tags=["set-up"], locked=True)
+BARE_SET_UP = cell("set-up", "import math  # kept\nmath.pi", tags=["set-up"], locked=True)
+RESULT = cell("result", "nine = 3 * 3\nnine", tags=["spoiler"], locked=True)
+LAYOUTS = {
+    "set-up": [SET_UP, RESULT],
+    "no set-up": [RESULT],
+    "set-up without modules": [BARE_SET_UP, RESULT],
+    "late set-up": [RESULT, SET_UP],
+}
+
+
+def course_with(root, cells):
+    write(root / "helpers/__init__.py", "")
+    write(root / "helpers/table.py", "SIZE = 3")
+    return make_course(root, [*tiny_cells()[:2], *cells, *tiny_cells()[2:]])
+
+
+def handout_of(assignment):
+    return make_handout(assignment, assignment.notebooks[0])
+
+
+def released(assignment):
+    return json.loads(release_files(assignment, [handout_of(assignment)])["sums.ipynb"])
+
+
+def spoiler_notebook(root):
+    """A released notebook with all of SPOILERS and FAILING, and a plain cell between them."""
+    cells = [cell(name, code, tags=["spoiler"]) for name, code in SPOILERS.items()]
+    cells.append(cell("plain", "clear_output()\nprint(nine, printed.stdout)"))
+    cells += [
+        cell(name, code, tags=["spoiler", "raises-exception"]) for name, code in FAILING.items()
+    ]
+    return released(make_course(root, cells))
+
+
+def outputs_after_run_all(content):
+    executed = nbclient.execute(nbformat.reads(json.dumps(content), 4), allow_errors=True)
+    return {raw.id: raw.outputs for raw in executed.cells if raw.cell_type == "code"}
+
+
+def is_fold(output):
+    return output.get("data", {}).get("text/html") == FOLD
+
+
+def gist(outputs):
+    """What the outputs show, without what differs from run to run."""
+    shown = []
+    for output in outputs:
+        data = output.get("data", {})
+        is_widget = any("widget" in kind for kind in data)
+        shown.append(output.get("text") or output.get("ename") or is_widget or data)
+    return shown
+
+
+def test_a_spoiler_shows_what_the_plain_cell_does_under_a_fold_unless_it_fails(tmp_path):
+    content = spoiler_notebook(tmp_path)
+    fold_cell, *others = content["cells"]
+    plain = outputs_after_run_all(content | {"cells": others})
+    again = fold_cell | {"id": "again"}
+    folded = outputs_after_run_all(content | {"cells": [fold_cell, again, *others]})
+
+    assert gist(plain["value"]) == ["\x1b[31mred\x1b[0m\n", {"text/plain": "9"}]
+    for name in SPOILERS:
+        assert is_fold(folded[name][0]), name
+        assert gist(folded[name][1:]) == gist(plain[name]), name
+    for name in FAILING:
+        assert gist(folded[name]) == [{"text/html": ""}, *gist(plain[name])], name
+    assert gist(folded["plain"]) == ["9 9\n\n"]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_any_notebook_gets_its_folds_and_keeps_its_own_cells(tmp_path, layout):
+    assignment = course_with(tmp_path, LAYOUTS[layout])
+    content = released(assignment)
+    nbformat.validate(nbformat.reads(json.dumps(content), 4))
+    added = len(content["cells"]) - len(assignment.notebooks[0].cells)
+    assert added == (0 if layout == "set-up" else 1)
+    outputs = outputs_after_run_all(content)
+    assert gist(outputs.pop("result")) == [{"text/html": FOLD}, {"text/plain": "9"}]
+    assert "result-fold" not in json.dumps(outputs)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_notebook_is_read_as_if_it_had_no_fold_line(tmp_path, layout):
+    assignment = course_with(tmp_path, [*LAYOUTS[layout], cell("empty", "")])
+    handout = handout_of(assignment)
+    content = released(assignment)
+    for strip_labels in (False, True):
+        if strip_labels:
+            for raw in content["cells"]:
+                raw.update(id="", metadata={})
+        cells = read_cells(write(tmp_path / "handed-in.ipynb", content), limit_mb=1)
+        assert [one.source for one in cells] == list(handout.texts.values())
+        assert rebuild(handout, cells).notes == []
+
+
+def test_code_that_a_student_adds_beside_the_fold_line_is_kept(tmp_path):
+    assignment = course_with(tmp_path, [RESULT])
+    content = released(assignment)
+    content["cells"][1]["source"] += ["\nimport math"]
+    cells = read_cells(write(tmp_path / "handed-in.ipynb", content), limit_mb=1)
+    steps = rebuild(handout_of(assignment), cells).steps
+    assert [step.source.strip() for step in steps if step.cell is None] == ["import math"]
+
+
+@pytest.mark.parametrize("layout", ["set-up", "no set-up"])
+def test_notebooks_from_before_and_after_the_tag_grade_alike(tmp_path, layout):
+    untagged = [*LAYOUTS[layout][:-1], cell("result", RESULT["source"], locked=True)]
+    for student, cells in [("before", untagged), ("after", LAYOUTS[layout])]:
+        assignment = course_with(tmp_path, cells)
+        publish(assignment)
+        hand_in(assignment, student, RIGHT)
+    for cells in (LAYOUTS[layout], untagged):
+        assignment = course_with(tmp_path, cells)
+        assert grade(assignment, force=True).faults == []
+        for student in ("before", "after"):
+            status = by_student(assignment)[student]
+            assert automatic(status) == {"test-square": 2, "test-mean": 3}
+            assert status.result.notes == []
+
+
+def test_the_site_and_the_solutions_show_the_plain_cell(tmp_path):
+    course_with(tmp_path, [RESULT])
+    write(tmp_path / "course.toml", '[site]\nassignments = ["tiny"]')
+    for command in ("release", "site"):
+        finished = run(tmp_path, "course", command)
+        assert finished.returncode == 0, finished.stderr
+    pages = [*tmp_path.glob("site/**/*.html"), *tmp_path.glob("staff/**/*.html")]
+    text = "".join(page.read_text("utf-8") for page in pages)
+    assert text.count('<details class="spoiler">') == 1
+    assert "result-fold" not in text and "OutputFolding" not in text
+
+
+def test_only_given_code_is_folded(tmp_path):
+    cells = tiny_cells()
+    for raw in cells[2:]:
+        raw["metadata"]["tags"] = ["spoiler"]
+    assert COMMENT not in json.dumps(released(make_course(tmp_path, cells)))
+
+
+def test_the_author_hears_of_a_cell_that_would_be_taken_for_a_spoiler(tmp_path):
+    assignment = course_with(tmp_path, [RESULT, cell("twin", RESULT["source"] + "\n")])
+    (warning,) = fold_warnings([handout_of(assignment)])
+    assert warning.startswith("sums.ipynb, cell 'twin': It has the same text as a `spoiler` cell")
+
+
+def test_a_notebook_from_before_cell_ids_gets_none(tmp_path):
+    cells = [{key: raw[key] for key in raw if key != "id"} for raw in [*tiny_cells(), RESULT]]
+    make_course(tmp_path)
+    write(tmp_path / "source/tiny/sums.ipynb", notebook(cells) | {"nbformat_minor": 4})
+    assert run(tmp_path, "course", "release").returncode == 0
+    content = json.loads((tmp_path / "release/tiny/sums.ipynb").read_bytes())
+    assert COMMENT in json.dumps(content)
+    assert not any("id" in raw for raw in content["cells"])
