@@ -15,6 +15,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.courses import write
+from tests.spoilers import FAILING, SPOILERS, spoiler_notebook
+
 pytestmark = pytest.mark.slow
 
 RELEASED = sorted((Path(__file__).parents[2] / "release").glob("*/*.ipynb"))
@@ -24,6 +27,12 @@ SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
 }
+
+
+@pytest.fixture
+def notebook(tmp_path):
+    """The notebook of a test that names none."""
+    return write(tmp_path / "spoilers.ipynb", spoiler_notebook(tmp_path / "authors"))
 
 
 @pytest.fixture
@@ -46,6 +55,7 @@ def lab(tmp_path, notebook):
     }
     command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--ip=127.0.0.1", "--port=0"]
     command += ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
+    command.append("--JupyterNotebookApp.expose_app_in_browser=True")
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")
     log = tmp_path / "jupyterlab.log"
@@ -112,8 +122,9 @@ def test_it_runs_cleanly_and_every_control_changes_its_picture(browser, lab, not
             explorer.screenshot(path=tmp_path / f"explorer-{number}.png")
 
         folds = page.locator(".jp-OutputArea details", has_text="Predict first")
-        expect(folds.last).to_be_visible(timeout=PATIENCE)
-        for fold in folds.all():
+        tags = [cell["metadata"].get("tags", ()) for cell in cells if cell["cell_type"] == "code"]
+        expect(folds).to_have_count(sum("spoiler" in one for one in tags), timeout=PATIENCE)
+        for fold in page.locator(".jp-OutputArea:has(.result-fold)").all():
             result = fold.locator("pre, img").first
             expect(result).to_be_hidden()
             fold.locator("summary").click()
@@ -138,3 +149,33 @@ def test_it_runs_cleanly_and_every_control_changes_its_picture(browser, lab, not
         expect(page.locator(".jp-OutputArea img[src^='data:'][width]:not([alt])")).to_have_count(0)
         expect(page.locator("mjx-container").first).to_be_attached()
         expect(page.locator("mjx-merror")).to_have_count(0)
+
+
+@pytest.mark.parametrize("interface", ["lab/tree", "notebooks"])
+def test_a_fold_hides_any_output_but_an_error_until_it_is_opened(browser, lab, interface, tmp_path):
+    names = ["fold line", *SPOILERS, "plain", *FAILING]
+    with browser.new_page(viewport={"width": 1280, "height": 2400}) as page:
+        page.set_default_timeout(PATIENCE)
+        page.goto(lab.replace("lab/tree", interface))
+        run_all(page)
+        areas = page.locator(".jp-Cell-outputArea")
+        area = {name: areas.nth(position) for position, name in enumerate(names)}
+        for name in FAILING:
+            expect(area[name]).to_contain_text("Error", use_inner_text=True, timeout=PATIENCE)
+        expect(area["plain"]).to_have_text("9 9", use_inner_text=True)
+        expect(area["widget"]).to_contain_text("square 9", timeout=PATIENCE)
+        page.screenshot(path=tmp_path / "closed.png")
+        for name in SPOILERS:
+            closed = "Predict first, then open the result."
+            expect(area[name]).to_have_text(closed, use_inner_text=True)
+            expect(area[name].locator("img")).to_be_hidden()
+            area[name].locator("summary").first.click()
+
+        for name, text in {"value": "red", "rich": "It is", "cleared": "kept"}.items():
+            expect(area[name]).to_contain_text(text, use_inner_text=True)
+        expect(area["plot"].locator("img")).to_be_visible()
+        expect(area["widget"].get_by_text("square 9")).to_be_visible()
+        expect(area["widget"].locator("summary:visible")).to_have_count(1)
+        area["widget"].get_by_role("slider").press("ArrowRight")
+        expect(area["widget"].get_by_text("square 16")).to_be_visible(timeout=PATIENCE)
+        page.screenshot(path=tmp_path / "open.png")

@@ -12,6 +12,7 @@ from course.model.assignment import Assignment
 from course.model.folder import Course
 from course.model.notebook import SELF_CHECK
 from tests.courses import ROOT, run, write
+from tests.spoilers import assert_folds_change_nothing_else, spoiler_notebook
 
 pytestmark = pytest.mark.slow
 COURSE = Course(ROOT)
@@ -66,6 +67,11 @@ def test_run_all_is_clean_and_the_self_checks_answer(python, tmp_path, name, sol
     for cell in checks:
         said = "".join(cell["outputs"][-1]["data"]["text/plain"])
         assert ("✓" if solved else "not attempted") in said, said
+
+
+def test_a_spoiler_is_folded_and_otherwise_behaves_as_a_plain_cell(python, tmp_path):
+    content = spoiler_notebook(tmp_path / "authors")
+    assert_folds_change_nothing_else(content, lambda cells: run_all(python, tmp_path, cells))
 
 
 @pytest.mark.parametrize("solved", [False, True], ids=["untouched", "solved"])

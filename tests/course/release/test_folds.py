@@ -27,22 +27,8 @@ from tests.courses import (
     tiny_cells,
     write,
 )
+from tests.spoilers import assert_folds_change_nothing_else, gist, outputs_of, spoiler_notebook
 
-SPOILERS = {
-    "value": "nine = 3 * 3\nprint('\\x1b[31mred\\x1b[0m')\nnine",
-    "quiet": "nine;",
-    "rich": "from IPython.display import Markdown, clear_output\nMarkdown('*It is* $x^2$')",
-    "plot": "import matplotlib.pyplot as plt\nplt.plot([1, 4, 9]);",
-    "widget": "from ipywidgets import interact\ninteract(lambda n: print('square', n * n), n=3);",
-    "awaits": "import asyncio\nawait asyncio.sleep(0, 'awake')",
-    "captured": "%%capture printed\nprint(nine)",
-    "cleared": "print('gone')\nclear_output(wait=True)\nprint('kept')",
-}
-FAILING = {
-    "raises": "print('so far')\n1 / 0",
-    "syntax": "print(nine",
-    "caught": "try:\n    1 / 0\nexcept ZeroDivisionError:\n    get_ipython().showtraceback()",
-}
 SET_UP = cell("set-up", "from helpers.table import SIZE", tags=["set-up"], locked=True)
 BARE_SET_UP = cell("set-up", "import math  # kept\nmath.pi", tags=["set-up"], locked=True)
 RESULT = cell("result", "nine = 3 * 3\nnine", tags=["spoiler"], locked=True)
@@ -68,49 +54,12 @@ def released(assignment):
     return json.loads(release_files(assignment, [handout_of(assignment)])["sums.ipynb"])
 
 
-def spoiler_notebook(root):
-    """A released notebook with all of SPOILERS and FAILING, and a plain cell between them."""
-    cells = [cell(name, code, tags=["spoiler"]) for name, code in SPOILERS.items()]
-    cells.append(cell("plain", "clear_output()\nprint(nine, printed.stdout)"))
-    cells += [
-        cell(name, code, tags=["spoiler", "raises-exception"]) for name, code in FAILING.items()
-    ]
-    return released(make_course(root, cells))
-
-
-def outputs_after_run_all(content):
-    executed = nbclient.execute(nbformat.reads(json.dumps(content), 4), allow_errors=True)
-    return {raw.id: raw.outputs for raw in executed.cells if raw.cell_type == "code"}
-
-
-def is_fold(output):
-    return output.get("data", {}).get("text/html") == FOLD
-
-
-def gist(outputs):
-    """What the outputs show, without what differs from run to run."""
-    shown = []
-    for output in outputs:
-        data = output.get("data", {})
-        is_widget = any("widget" in kind for kind in data)
-        shown.append(output.get("text") or output.get("ename") or is_widget or data)
-    return shown
+def run_all(content):
+    return nbclient.execute(nbformat.reads(json.dumps(content), 4))
 
 
 def test_a_spoiler_shows_what_the_plain_cell_does_under_a_fold_unless_it_fails(tmp_path):
-    content = spoiler_notebook(tmp_path)
-    fold_cell, *others = content["cells"]
-    plain = outputs_after_run_all(content | {"cells": others})
-    again = fold_cell | {"id": "again"}
-    folded = outputs_after_run_all(content | {"cells": [fold_cell, again, *others]})
-
-    assert gist(plain["value"]) == ["\x1b[31mred\x1b[0m\n", {"text/plain": "9"}]
-    for name in SPOILERS:
-        assert is_fold(folded[name][0]), name
-        assert gist(folded[name][1:]) == gist(plain[name]), name
-    for name in FAILING:
-        assert gist(folded[name]) == [{"text/html": ""}, *gist(plain[name])], name
-    assert gist(folded["plain"]) == ["9 9\n\n"]
+    assert_folds_change_nothing_else(spoiler_notebook(tmp_path), run_all)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -120,7 +69,7 @@ def test_any_notebook_gets_its_folds_and_keeps_its_own_cells(tmp_path, layout):
     nbformat.validate(nbformat.reads(json.dumps(content), 4))
     added = len(content["cells"]) - len(assignment.notebooks[0].cells)
     assert added == (0 if layout == "set-up" else 1)
-    outputs = outputs_after_run_all(content)
+    outputs = outputs_of(run_all(content))
     assert gist(outputs.pop("result")) == [{"text/html": FOLD}, {"text/plain": "9"}]
     assert "result-fold" not in json.dumps(outputs)
 
@@ -197,3 +146,13 @@ def test_a_notebook_from_before_cell_ids_gets_none(tmp_path):
     content = json.loads((tmp_path / "release/tiny/sums.ipynb").read_bytes())
     assert COMMENT in json.dumps(content)
     assert not any("id" in raw for raw in content["cells"])
+
+
+def test_a_fold_hides_the_outputs_after_it_in_colabs_markup(browser):
+    output = '<div class="{}"><div class="output_subarea">{}</div></div>'
+    outputs = output.format("display_data", FOLD) + output.format("stream", "<pre>9</pre>")
+    with browser.new_page() as page:
+        page.set_content(f'<div id="output-area"><div id="output-body">{outputs}</div></div>')
+        assert page.locator("pre").is_hidden()
+        page.locator("summary").click()
+        assert page.locator("pre").is_visible()
