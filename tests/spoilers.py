@@ -12,7 +12,7 @@ SPOILERS = {
     "quiet": "nine;",
     "rich": "from IPython.display import Markdown, clear_output\nMarkdown('*It is* $x^2$')",
     "plot": "import matplotlib.pyplot as plt\nplt.plot([1, 4, 9]);",
-    "widget": "from ipywidgets import interact\ninteract(lambda n: print('square', n * n), n=3);",
+    "widget": "import ipywidgets\nipywidgets.interact(lambda n: print('square', n * n), n=(0, 6));",
     "awaits": "import asyncio\nawait asyncio.sleep(0, 'awake')",
     "captured": "%%capture printed\nprint(nine)",
     "cleared": "print('gone')\nclear_output(wait=True)\nprint('kept')",

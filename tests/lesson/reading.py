@@ -12,7 +12,6 @@ import nbformat
 import pytest
 
 from course.exercises.selfcheck import SelfCheck
-from course.explorers.picture import Picture
 from tests.corpus.notebooks import declaring_cells, is_run_before_checking, tasks
 
 SOURCE = Path(__file__).parents[2] / "source"
@@ -45,12 +44,11 @@ class Reading:
         return output.getvalue()
 
     def picture(self, cell_id):
-        """The picture that is the cell's last line, or else the one that it shows."""
+        """The picture that is the cell's last statement."""
         code = ast.parse(self.cells[cell_id].source)
-        last = code.body.pop() if isinstance(code.body[-1], ast.Expr) else None
-        with mock.patch.object(Picture, "show", autospec=True) as show:
-            exec(ast.unparse(code), self.names)
-        return eval(ast.unparse(last), self.names) if last else show.call_args.args[0]
+        last = code.body.pop()
+        exec(ast.unparse(code), self.names)
+        return eval(ast.unparse(last), self.names)
 
     def passed_to(self, function, cell_id):
         """The arguments that a cell hands to one of its drawing functions."""

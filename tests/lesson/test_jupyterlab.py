@@ -153,6 +153,7 @@ def test_it_runs_cleanly_and_every_control_changes_its_picture(browser, lab, not
 
 @pytest.mark.parametrize("interface", ["lab/tree", "notebooks"])
 def test_a_fold_hides_any_output_but_an_error_until_it_is_opened(browser, lab, interface, tmp_path):
+    closed = "Predict first, then open the result."
     names = ["fold line", *SPOILERS, "plain", *FAILING]
     with browser.new_page(viewport={"width": 1280, "height": 2400}) as page:
         page.set_default_timeout(PATIENCE)
@@ -166,7 +167,6 @@ def test_a_fold_hides_any_output_but_an_error_until_it_is_opened(browser, lab, i
         expect(area["widget"]).to_contain_text("square 9", timeout=PATIENCE)
         page.screenshot(path=tmp_path / "closed.png")
         for name in SPOILERS:
-            closed = "Predict first, then open the result."
             expect(area[name]).to_have_text(closed, use_inner_text=True)
             expect(area[name].locator("img")).to_be_hidden()
             area[name].locator("summary").first.click()
@@ -176,6 +176,10 @@ def test_a_fold_hides_any_output_but_an_error_until_it_is_opened(browser, lab, i
         expect(area["plot"].locator("img")).to_be_visible()
         expect(area["widget"].get_by_text("square 9")).to_be_visible()
         expect(area["widget"].locator("summary:visible")).to_have_count(1)
-        area["widget"].get_by_role("slider").press("ArrowRight")
-        expect(area["widget"].get_by_text("square 16")).to_be_visible(timeout=PATIENCE)
+        area["widget"].locator(".noUi-base").click(position={"x": 1, "y": 1})
+        expect(area["widget"].get_by_text("square 0")).to_be_visible(timeout=PATIENCE)
         page.screenshot(path=tmp_path / "open.png")
+
+        page.evaluate("async () => { await jupyterapp.shell.currentWidget.context.save() }")
+        page.reload()
+        expect(area["value"]).to_have_text(closed, use_inner_text=True, timeout=PATIENCE)
