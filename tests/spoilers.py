@@ -40,14 +40,19 @@ def outputs_of(executed):
 
 
 def gist(outputs):
-    """What the outputs show, without what differs from run to run."""
+    """What the outputs show, and then what was printed, without what differs between runs."""
     shown = []
+    printed = ""  # a kernel sends it in any number of pieces
     for output in outputs:
         data = {kind: "".join(value) for kind, value in output.get("data", {}).items()}
-        if any("widget" in kind for kind in data):
+        if output["output_type"] == "stream":
+            printed += "".join(output["text"])
+        elif any("widget" in kind for kind in data):
             shown.append("a widget")
-        elif not (text := "".join(output.get("text", ""))).startswith("CPU times"):
-            shown.append(text or output.get("ename") or data)
+        else:
+            shown.append(output.get("ename") or data)
+    if printed and not printed.startswith("CPU times"):
+        shown.append(printed)
     return shown
 
 
@@ -58,8 +63,9 @@ def assert_folds_change_nothing_else(content, run_all):
     again = fold_cell | {"id": "again"}
     folded = outputs_of(run_all(content | {"cells": [fold_cell, again, *others]}))
 
-    assert gist(plain["value"]) == ["\x1b[31mred\x1b[0m\n", {"text/plain": "9"}]
+    assert gist(plain["value"]) == [{"text/plain": "9"}, "\x1b[31mred\x1b[0m\n"]
     for name in SPOILERS:
+        assert gist(folded[name][:1]) == [{"text/html": FOLD}], name
         assert gist(folded[name]) == [{"text/html": FOLD}, *gist(plain[name])], name
     for name in FAILING:
         assert gist(folded[name]) == [{"text/html": ""}, *gist(plain[name])], name

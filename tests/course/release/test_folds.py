@@ -55,7 +55,7 @@ def released(assignment):
 
 
 def run_all(content):
-    return nbclient.execute(nbformat.reads(json.dumps(content), 4), allow_errors=True)
+    return nbclient.execute(nbformat.reads(json.dumps(content), 4), allow_errors=True, timeout=120)
 
 
 def test_a_spoiler_shows_what_the_plain_cell_does_under_a_fold_unless_it_fails(tmp_path):
