@@ -311,14 +311,15 @@ def doubt_about_scores(
     trials: list[Trial], scores: list[CheckScore], spec: Spec
 ) -> ResultDoubt | None:
     """Returns why a check that earned nothing may deserve its points. Only a person can tell."""
-    # An answer that behaves like one of the author's wrong answers is certainly wrong.
-    if spec.wrong_answers and wrong_answers_like(trials, spec):
-        return None
     outcomes = [trial.parts for trial in trials]
     for check, score in zip(spec.checks, scores, strict=True):
         if score.earned or not score.points or score.skipped_because:
             continue
         doubts = doubts_about_check(check, outcomes, spec)
-        if None not in doubts and doubts:
-            return min(filter(None, doubts))  # any would do, but every run must give the same
+        if None in doubts or not doubts:
+            continue
+        # An answer that behaves like one of the author's wrong answers is certainly wrong.
+        if wrong_answers_like(trials, spec):
+            return None
+        return min(filter(None, doubts))  # any would do, but every run must give the same
     return None

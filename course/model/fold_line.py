@@ -4,11 +4,8 @@ A release adds that line to a notebook, to fold the output of its `spoiler` cell
 the source, and no work of a student's, so no other stage sees it. Every release's must be known.
 """
 
-import re
-
 COMMENT = "  # folds the results that you are to predict"  # it ends the line
 TITLE = "# @title Set-up: run this cell to fold the results"  # of a cell that only holds the line
-FOLD_LINE = re.compile(rf"(?:\A{TITLE}\n|\n|\A)exec\(.*{COMMENT}$", re.MULTILINE)
 
 
 def fold_line(code: str) -> str:
@@ -20,4 +17,10 @@ def without_fold_line(source: str) -> str:
     """Returns a cell's text as it would be if the release had added no fold line."""
     if COMMENT not in source:
         return source
-    return FOLD_LINE.sub("", source)
+    kept = []
+    for line in source.split("\n"):  # a pattern would be slow on a set-up cell's long line
+        if not (line.startswith("exec(") and line.endswith(COMMENT)):
+            kept.append(line)
+        elif kept == [TITLE]:
+            kept = []
+    return "\n".join(kept)
