@@ -61,6 +61,12 @@ class WrongSubmission(NamedTuple):
         """Returns whether the answer has been found to behave as the mistake's example does."""
         return named.likeness.get(self.behaviour_id) is Likeness.SAME
 
+    def is_member_of(self, named: NamedMistake) -> bool:
+        """Returns whether the answer was put in this named group, and still belongs there."""
+        if self.digest not in named.members or self.is_taken_out_of(named):
+            return False
+        return self.behaves_like(named)
+
 
 def find_wrong_submissions(
     statuses: Iterable[StudentStatus], key: CellKey

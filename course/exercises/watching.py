@@ -26,7 +26,9 @@ class Call:
     arguments: dict[str, Any]  # by the callee's own parameter names, defaults included
     more: tuple = ()  # what went into its `*args`
     owner: Any = None  # for a method, its object
-    settings: dict[str, Any] = field(default_factory=dict)  # the owner's `get_params()`, or attributes
+    settings: dict[str, Any] = field(
+        default_factory=dict
+    )  # the owner's `get_params()`, or attributes
     result: Any = None
 
     def __getitem__(self, position: int) -> Any:

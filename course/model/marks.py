@@ -12,7 +12,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from course.model.assignment import Assignment
-from course.model.named_mistakes import NamedMistake, NamedMistakes, find_named_mistake
+from course.model.named_mistakes import (
+    Likeness,
+    NamedMistake,
+    NamedMistakeMatch,
+    NamedMistakes,
+    find_named_mistake,
+)
 from course.model.notebook import Cell, CellKey, Notebook, Role
 from course.model.rubric import MarkingItem, Rubrics, score_for
 from course.model.runs import Run
@@ -50,7 +56,8 @@ class Decisions:
     marks: dict[CellKey, dict[str, Mark]] = field(default_factory=dict)
     comments: dict[CellKey, dict[str, str]] = field(default_factory=dict)
     flags: dict[FlagKey, bool] = field(default_factory=dict)  # True if set, False if cleared
-    taken_out_of: set[str] = field(default_factory=set)  # ids of named mistakes that do not apply
+    # For the id of each named mistake that does not apply, this has the answer that a TA saw.
+    taken_out_of: dict[str, str] = field(default_factory=dict)
 
 
 class CellScore(NamedTuple):
@@ -289,6 +296,8 @@ class _SheetBuilder:
             behaviour,
             self.decisions.taken_out_of,
         )
+        if not found.mistake and not found.problem:
+            found = self._outdated_taking_out(key, behaviour)
         if found.mistake:
             share = found.mistake.share
             points = None if share is None else round(share * question.cell.points, 6)
@@ -297,6 +306,20 @@ class _SheetBuilder:
             self.sheet.concerns.append(f"{question.cell.exercise}: {found.problem}.")
             if found.may_change_score:
                 self.sheet.scores[key] = score._replace(recheck=found.problem)
+
+    def _outdated_taking_out(self, key: CellKey, behaviour: str) -> NamedMistakeMatch:
+        """Returns a problem if this answer fits a group that another answer was taken out of."""
+        for mistake in self.named_mistakes.by_test[key]:
+            answer_seen = self.decisions.taken_out_of.get(mistake.id, UNKNOWN)
+            is_another_answer = answer_seen not in (UNKNOWN, self.sheet.answers[key])
+            if is_another_answer and mistake.likeness.get(behaviour) is Likeness.SAME:
+                problem = (
+                    f"the answer changed after a TA took it out of the group '{mistake.title}': "
+                    "put it back, or give it a score"
+                )
+                has_own_score = mistake.share is not None
+                return NamedMistakeMatch(problem=problem, may_change_score=has_own_score)
+        return NamedMistakeMatch()
 
     def _note_outdated_comment(self, test: Question, mark: Mark) -> None:
         """Lists a comment that was written when the test gave another score. It flags nothing."""

@@ -12,6 +12,7 @@ from course.exercises.answer_results import are_same_results
 from course.model.assignment import Assignment
 from course.model.digests import digest
 from course.model.errors import CourseError
+from course.model.marks import UNKNOWN
 from course.model.named_mistakes import Likeness, NamedMistake
 from course.model.notebook import Cell, CellKey
 from course.records import Behaviour
@@ -175,9 +176,11 @@ def save_name(
         # The name holds for all whom the TA saw, even one whose results are far from the example's.
         for member in group.members:
             named.likeness[member.behaviour_id] = Likeness.SAME
-        # It also takes in those whom a changed test has driven out of another named group.
+        # It also takes in those whom a changed test has driven out of another named group. One
+        # that is within the tolerance of both groups stays where a TA saw it.
         for submission in submissions:
-            if submission.behaves_like(named):
+            has_another_name = any(submission.is_member_of(other) for other in others)
+            if submission.behaves_like(named) and not has_another_name:
                 named.members.add(submission.digest)
 
         for updated in match_mistakes_of_one_test([named, *others], statuses, sorter):
@@ -206,4 +209,7 @@ def set_taken_out(
         }
         if group_id not in named_by_id:
             raise EditConflict(GONE)
-        rows.append(taken_out_row(student, named_by_id[group_id], is_taken_out))
+        answer = ""
+        if is_taken_out:
+            answer = record.statuses[student].sheet.answers.get(key, UNKNOWN)
+        rows.append(taken_out_row(student, named_by_id[group_id], answer))

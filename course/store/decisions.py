@@ -11,7 +11,7 @@ from dataclasses import asdict
 from sqlite3 import Connection as Database
 from typing import Any, Literal, NamedTuple
 
-from course.model.marks import Decisions, Mark
+from course.model.marks import UNKNOWN, Decisions, Mark
 from course.model.named_mistakes import NamedMistake
 from course.model.notebook import CellKey
 from course.model.rubric import MarkingItem, RubricItem
@@ -57,10 +57,12 @@ class DecisionRow(NamedTuple):
         if self.kind == "flag":
             decisions.flags[self.notebook, self.about] = self.value
         elif self.kind == "taken out":
-            if self.value:
-                decisions.taken_out_of.add(self.about)
+            if self.value is True:  # an earlier version did not record the answer
+                decisions.taken_out_of[self.about] = UNKNOWN
+            elif self.value:
+                decisions.taken_out_of[self.about] = self.value
             else:
-                decisions.taken_out_of.discard(self.about)
+                decisions.taken_out_of.pop(self.about, None)
         elif self.kind == "comment":
             comments = decisions.comments.setdefault(key, {})
             comments.pop(self.about, None)  # so that the new one goes last
@@ -105,9 +107,12 @@ def named_mistake_row(mistake: NamedMistake) -> DecisionRow:
     return DecisionRow(EVERYONE, "named mistake", *mistake.key, about=mistake.id, value=value)
 
 
-def taken_out_row(student: str, mistake: NamedMistake, is_taken_out: bool) -> DecisionRow:
-    """Returns the row that takes a student out of a named mistake's group, or puts them back."""
-    return DecisionRow(student, "taken out", *mistake.key, about=mistake.id, value=is_taken_out)
+def taken_out_row(student: str, mistake: NamedMistake, answer: str) -> DecisionRow:
+    """Returns the row that takes the answer with this digest out of a named mistake's group.
+
+    An empty `answer` puts the student back.
+    """
+    return DecisionRow(student, "taken out", *mistake.key, about=mistake.id, value=answer)
 
 
 def dropped_row(student: str, is_dropped: bool) -> DecisionRow:

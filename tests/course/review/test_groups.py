@@ -210,6 +210,33 @@ def test_a_tas_own_score_wins_and_one_student_can_be_taken_out(tiny):
     assert scores(tiny, "dee") == [2]
 
 
+def test_a_new_answer_of_a_student_who_was_taken_out_returns_to_a_ta(tiny):
+    named = name(tiny, "bob", ONE_FEWER)
+    for student in ("bob", "cy", "dee"):
+        naming.set_taken_out(ClassRecord(tiny), KEY, named.id, student, True)
+    hand_in(tiny, "bob", {"spread": SPREADS["bob"], "half": HALVES["dee"]})
+    hand_in(tiny, "cy", {"spread": SPREADS["eve"]})
+    hand_in(tiny, "dee", {"spread": SPREADS["bob"]})
+    grade(tiny, jobs=1)
+    assert scores(tiny, "bob", "cy", "dee") == [0, 0, None]
+    assert "changed after a TA took it out" in by_student(tiny)["dee"].concerns[0]
+    naming.set_taken_out(ClassRecord(tiny), KEY, named.id, "dee", False)
+    assert scores(tiny, "dee") == [2]
+
+
+def test_naming_a_group_takes_nobody_from_another_named_group(tiny):
+    times = START + "return np.var(values) * "  # only neighbours are within the tolerance
+    hand_in(tiny, "low", {"spread": times + "2.9975"})
+    grade(tiny, jobs=1)
+    name(tiny, "low", GroupName("Low", "Look again.", 0.25))
+    hand_in(tiny, "middle", {"spread": times + "3"})
+    hand_in(tiny, "high", {"spread": times + "3.0025"})
+    grade(tiny, jobs=1)
+    high = name(tiny, "high", GroupName("High", "Look again.", 0.75))
+    assert len(high.members) == 1
+    assert scores(tiny, "low", "middle", "high") == [1, 1, 3]
+
+
 def test_the_second_of_two_tas_overwrites_nothing(tiny):
     seen = group_with(tiny, "bob")
     name(tiny, "cy", ONE_FEWER)
