@@ -5,6 +5,7 @@ may name a group's mistake. The next release *teaches* the name to the self-chec
 recognise the mistake. `declared.py` explains *spec*, *case* and *reading*.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,6 +33,8 @@ LONGEST_RESULTS = 200_000  # characters; longer ones are alike only if they are 
 LONGEST_EVIDENCE = 3000
 # The self-check sees only the kind of an error, and any slip of the hand gives one of these.
 VAGUE_ERRORS = {"NameError", "AttributeError", "TypeError"}
+# With these mistakes, any TypeError comes from the grader's own call.
+NOTHING_TO_CALL = {"Not defined", "Not a function", "Syntax error"}
 
 # These are the reasons why a mistake's name cannot be taught to the self-check.
 ONLY_EXAMPLES = "the self-check tries only examples, which say too little"
@@ -68,7 +71,7 @@ KNOWN_INPUTS: dict[int, DescribedInputs] = {}  # by the spec's id
 def in_one_line(values: Sequence[Any], digits: int = USUAL_DIGITS) -> str:
     """Returns some arguments, or the parts of a result, as one line of text."""
     text = ", ".join(written(value, digits) for value in values)
-    return " ".join(text.split())
+    return re.sub(r"\s*\n\s*", " ", text)  # other spaces may be part of a string
 
 
 def inputs_of(spec: Spec) -> DescribedInputs:
@@ -145,9 +148,19 @@ class WrongCalls:
             if not is_right:
                 self.wrong_cases.append(case)
 
+    @property
+    def is_missing(self) -> bool:
+        """Says whether there was no function to call, or no value to compare."""
+        if self.spec.calling.is_variable:
+            was_read = all(parts is not None for parts in self.calls.outcomes)
+            return was_read and gives_nothing(self.calls.outcomes)
+        return self.mistake.name in NOTHING_TO_CALL
+
     def evidence(self) -> str:
         """Returns the smallest input that fails, what came back, and what was expected."""
         spec = self.spec
+        if self.is_missing:
+            return self.mistake.advice.replace("`", "")
         if not self.wrong_cases:
             return ""
         case = next(one for one in inputs_of(spec).smallest_first if one in self.wrong_cases)
@@ -170,7 +183,7 @@ class WrongCalls:
         """Returns a line for each input, so that a TA sees all that a group has in common."""
         inputs = inputs_of(self.spec)
         order = sorted(inputs.smallest_first, key=lambda case: case not in self.wrong_cases)
-        if len(order) <= 1:  # `evidence` has shown it already
+        if len(order) <= 1 or self.is_missing:  # `evidence` has said all
             return []
         lines = []
         for case in order:
@@ -188,6 +201,8 @@ class WrongCalls:
     def has_unknown_results(self) -> bool:
         """Says whether a result could not be read, or there are only errors from no known line."""
         calls = self.calls
+        if self.is_missing:
+            return True
         if any(trial.parts is None and not trial.error_name for trial in calls.trials):
             return True
         if any(isinstance(piece, Unknown) for piece in pieces_of(calls.outcomes)):

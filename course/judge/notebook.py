@@ -13,6 +13,7 @@ from pathlib import Path
 
 from course.exercises.scoring import all_passed
 from course.judge.behaviour import WrongCalls, ordinary_behaviour
+from course.judge.blanks import mistake_of_attempt
 from course.judge.chains import Chain, EarlierAnswer
 from course.judge.declared import declared_test, explain
 from course.judge.outcome import Outcome
@@ -62,7 +63,9 @@ def loses_points(outcome: Outcome) -> bool:
 class NotebookJudge:
     """Judges one notebook, which it runs as many times as that takes."""
 
-    def __init__(self, steps: list[Step], session: Session, model: ModelAnswers) -> None:
+    def __init__(self, rebuilt: Rebuilt, session: Session, model: ModelAnswers) -> None:
+        steps = rebuilt.steps
+        self.rebuilt = rebuilt
         self.steps = steps
         self.session = session
         self.model = model
@@ -86,6 +89,7 @@ class NotebookJudge:
         self._judge_chains(run)
         self._score(run)
         self._apply_second_opinion(run)
+        self._correct_false_blanks(run)
         self._name_syntax_errors()
         self._name_obstacles(run)
         self._describe_wrong_answers(run)
@@ -212,6 +216,15 @@ class NotebookJudge:
                 cell, f"the test '{cell.name}' passed, {consequence}. {suspicion.reason}"
             )
 
+    def _correct_false_blanks(self, run: TestRun) -> None:
+        """Replaces "Not attempted" by the true cause, where the student has written an answer."""
+        for cell in self.tests.values():
+            verdict = self.judged.verdicts.get(cell.name)
+            if verdict and verdict.mistake and verdict.mistake.name == NOT_ATTEMPTED:
+                is_declared = run.outcomes[cell.name].report is not None
+                mistake = mistake_of_attempt(cell, is_declared, self.rebuilt, self.judged.outputs)
+                verdict.mistake = mistake or verdict.mistake
+
     def _name_syntax_errors(self) -> None:
         """Tells the student of the syntax error, if a test needs a name from a cell with one."""
         undefined: dict[str, set[str]] = defaultdict(set)  # the names, by exercise
@@ -221,7 +234,8 @@ class NotebookJudge:
         advice = "Python could not read your cell, so none of it ran. Its error names the line."
         for cell in self.tests.values():
             verdict = self.judged.verdicts.get(cell.name)
-            if verdict and verdict.mistake and needed_names(cell.source) & undefined[cell.exercise]:
+            needed = {cell.declares.name} if cell.declares else needed_names(cell.source)
+            if verdict and verdict.mistake and undefined[cell.exercise].intersection(needed):
                 verdict.mistake = MistakeFound(name="Syntax error", advice=advice)
 
     def _name_obstacles(self, run: TestRun) -> None:
@@ -300,6 +314,6 @@ def judge_notebook(
     # Confined code can read only the side files and the libraries.
     records_reads = is_trusted and not launcher.limits.confine
     with closing(Session(launcher, records_reads=records_reads)) as session:
-        judged = NotebookJudge(rebuilt.steps, session, model).judge()
+        judged = NotebookJudge(rebuilt, session, model).judge()
     session.check_undisturbed()
     return judged

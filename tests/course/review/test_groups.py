@@ -431,3 +431,47 @@ def test_a_change_of_points_lists_a_named_groups_members_with_their_true_scores(
     everyone = by_student(tiny)
     assert "moved from 2 to 4 after a TA wrote a comment" in everyone["bob"].concerns[0]
     assert "moved from 2 to 4 after a TA gave 3" in everyone["dee"].concerns[0]
+
+
+def test_an_answer_that_was_written_is_not_called_blank(tmp_path):
+    cells = [answer("half", "def half(n):\n    return n / 2"), prose("ask", "## Exercise 2")]
+    cells += [cell("rate", "rate = half(3)", solution=True)]
+    cells += [graded("test-rate", 1, "Exercise.here(rate)"), prose("ask-more", "## Exercise 3")]
+    cells += [answer("quarter", "def quarter(n):\n    return half(half(n))")]
+    cells += [graded("test-quarter", 1, "assert quarter(2) == 0.5")]
+    tiny = make_course(tmp_path, cells)
+    waiting = {"rate": "rate = half(3)", "quarter": "def quarter(n):\n    return half(n) / 2"}
+    hand_in(tiny, "waits", waiting)
+    hand_in(tiny, "typo", {"rate": "rate = hlaf(3)"})
+    hand_in(tiny, "zero", {"rate": "rate = 3 / 0"})
+    hand_in(tiny, "blank", {})
+    grade(tiny, jobs=1)
+    said = {}
+    for student, status in by_student(tiny).items():
+        verdicts = status.result.notebooks["sums"].verdicts
+        said[student] = [verdicts[test].mistake.name for test in ("test-rate", "test-quarter")]
+    assert said == {
+        "waits": ["Needs an unfinished function"] * 2,
+        "typo": ["Your cell raised an error", "Not attempted"],
+        "zero": ["Your cell raised an error", "Not attempted"],
+        "blank": ["Not attempted"] * 2,
+    }
+    groups = groups_of(tiny, ("sums", "test-rate"))
+    assert sorted(map(students_in, groups)) == [["typo"], ["waits"], ["zero"]]
+
+
+def test_a_group_shows_text_as_it_is_and_no_error_that_the_answer_did_not_raise(tmp_path):
+    cells = [answer("count", "def count(text):\n    return len(text.split())")]
+    cells.append(graded("test", 1, "Exercise.here(inputs=lambda rng: ['a', 'a b', 'a  b']) "))
+    tiny = make_course(tmp_path, cells)
+    hand_in(tiny, "spaces", {"count": "def count(text):\n    return len(text.split(' '))"})
+    hand_in(tiny, "renamed", {"count": "def cuont(text):\n    return 1"})
+    hand_in(tiny, "number", {"count": "count = 3"})
+    hand_in(tiny, "syntax", {"count": "def count(text):\n    return len(text.split()"})
+    grade(tiny, jobs=1)
+    key = ("sums", "test")
+    assert group_with(tiny, "spaces", key).example.every_input[0] == "✗ ('a  b') gives 3, not 2"
+    causes = {"renamed": "has no count", "number": "not a function", "syntax": "could not read"}
+    for student, cause in causes.items():
+        example = group_with(tiny, student, key).example
+        assert cause in example.evidence and example.every_input == []
