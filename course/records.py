@@ -78,6 +78,7 @@ class Behaviour(BaseModel):
     cause: str
     evidence: str = ""  # the smallest input that fails, or the line of an ordinary test
     every_input: list[str] = []  # a line for each input, those that fail first
+    secret_inputs: list[str] = []  # the grader's arguments that the self-check lacks, as text
     hidden: str = ""  # the encoded `AnswerResults` for the grader's inputs
     public: str = ""  # the encoded `AnswerResults` for the self-check's inputs
     has_text: bool = False  # a wrong result holds text, which may be the student's own words

@@ -63,6 +63,7 @@ class DescribedInputs:
     digest: str
     lines: list[str]  # each case's arguments as one line of text
     smallest_first: list[int]  # the numbers of the cases
+    texts: frozenset[str]  # each argument, and each of the `lines` that has several
 
 
 KNOWN_INPUTS: dict[int, DescribedInputs] = {}  # by the spec's id
@@ -79,7 +80,11 @@ def inputs_of(spec: Spec) -> DescribedInputs:
     if id(spec) not in KNOWN_INPUTS:
         lines = [f"({in_one_line(case)})" for case in spec.cases]
         order = sorted(range(len(spec.cases)), key=lambda case: bulk(spec.cases[case]))
-        KNOWN_INPUTS[id(spec)] = DescribedInputs(spec, inputs_digest(spec), lines, order)
+        texts = {line for case, line in zip(spec.cases, lines, strict=True) if len(case) != 1}
+        for case in spec.cases:
+            texts.update(in_one_line([argument]) for argument in case)
+        described = DescribedInputs(spec, inputs_digest(spec), lines, order, frozenset(texts))
+        KNOWN_INPUTS[id(spec)] = described
     return KNOWN_INPUTS[id(spec)]
 
 
@@ -276,6 +281,8 @@ class WrongCalls:
         hidden = AnswerResults(inputs, self.spec.tolerance, self.wrong_outcomes, self.error_names)
         behaviour = behaviour_with(self.cause, self.evidence(), hidden.as_text())
         behaviour.every_input = self.every_input()
+        secret_inputs = inputs_of(self.spec).texts - inputs_of(public).texts
+        behaviour.secret_inputs = sorted(map(valid_text, secret_inputs))
         results = self.public_results(public)
         text = results.as_text() if results else ""
         behaviour.why_not_taught = self.why_not_taught(results, public)

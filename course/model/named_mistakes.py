@@ -75,7 +75,8 @@ class NamedMistake(BaseModel):
 
     def without_students(self) -> "NamedMistake":
         """Returns a copy that may leave the gradebook, as it holds nothing of any student."""
-        example = self.example.model_copy(update={"evidence": "", "every_input": []})
+        for_staff = {"evidence": "", "every_input": [], "secret_inputs": []}
+        example = self.example.model_copy(update=for_staff)
         if self.is_personal:
             example.hidden = ""
         if self.why_not_taught:

@@ -23,7 +23,7 @@ from course.model.notebook import (
 from course.model.regions import Markers
 from course.model.rubric import rubric_of
 from course.release.handout import Handout, all_cells
-from course.release.leaks import PublicText, leaks_of, public_texts, quoted_answer
+from course.release.leaks import PublicText, leaks_of, public_texts, secret_in_advice
 from course.release.self_checks import (
     ExerciseOutline,
     cell_that_checks,
@@ -176,14 +176,15 @@ def possible_leaks(assignment: Assignment, handouts: Sequence[Handout]) -> list[
 
 
 def leaks_in_advice(assignment: Assignment, mistakes: Sequence[NamedMistake]) -> list[str]:
-    """Returns a fault for each mistake whose advice, written by a TA, quotes a model answer."""
+    """Returns a fault for each mistake whose advice, written by a TA, gives a secret away."""
     cells = all_cells(assignment.notebooks)
     faults = []
     for mistake in mistakes:
-        line = quoted_answer(f"{mistake.title} {mistake.advice}", cells)
-        if line:
+        words = f"{mistake.title} {mistake.advice}"
+        secret = secret_in_advice(words, cells, mistake.example.secret_inputs)
+        if secret:
             faults.append(
-                f"The advice for '{mistake.title}' quotes `{line}` from a model answer. "
+                f"The advice for '{mistake.title}' quotes {secret}. "
                 f"Change it in `{assignment.command('review')}`."
             )
     return faults

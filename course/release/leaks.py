@@ -3,23 +3,25 @@
 All texts are compared without their white space, so that another layout hides nothing.
 """
 
+import ast
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from course.model.modules import PACKAGE
-from course.model.notebook import PUBLIC_ANSWER, Cell, Json, Notebook
+from course.model.notebook import PUBLIC_ANSWER, Cell, Json, Notebook, Role
 from course.model.regions import HIDDEN_TESTS, SOLUTION
 from course.release.handout import Handout
 from course.release.regions import Region, secrets, student_text
 from course.release.set_up import packed_files
-from course.text.syntax import defined_names
+from course.text.syntax import defined_names, nodes_of
 
 # These count characters. Shorter stretches, such as `return x`, turn up by chance.
 SHORTEST_REGION = 20
 SHORTEST_LINE = 40
 SHORTEST_QUOTE = 12  # in a sentence of advice, which has far less room for chance
+SHORTEST_INPUT = 6  # of a call or of a collection, which are hardly written by chance
 IMPORT = re.compile(r"\s*(import\s|from\s+\S+\s+import\b)")  # such a line is no secret
 
 # Students get only these entries of a notebook's or a cell's metadata. The rest may hold answers,
@@ -247,4 +249,49 @@ def quoted_answer(text: str, cells: Iterable[Cell]) -> str:
         snippet = _as_snippet(code)
         if len(snippet) >= SHORTEST_QUOTE and not IMPORT.match(code) and snippet in advice:
             return line.strip()
+    return ""
+
+
+def _as_quoted(text: str) -> str:
+    """Returns the text without the spaces and quotation marks that vary when code is quoted."""
+    return re.sub(r"""[\s`'"]""", "", text)
+
+
+def _hidden_calls(cells: Sequence[Cell]) -> Iterator[str]:
+    """Yields each call of an answer that a hidden test makes with a value written into it."""
+    answer_names: set[str] = set()
+    for cell in cells:
+        if cell.is_answer and cell.is_code:
+            answer_names.update(defined_names(cell.source))
+    for cell in cells:
+        if cell.role is not Role.TEST or cell.declares:
+            continue
+        for node in nodes_of(cell.source):
+            if not (isinstance(node, ast.Call) and ast.unparse(node.func) in answer_names):
+                continue
+            if any(isinstance(part, ast.Constant) for part in ast.walk(node)):
+                yield ast.unparse(node)
+
+
+def quoted_hidden_input(text: str, cells: Sequence[Cell], secret_inputs: Iterable[str]) -> str:
+    """Returns an input of a hidden test that this advice quotes, or "" if it quotes none.
+
+    `secret_inputs` are those of a declared exercise. What students can read anyway is no secret.
+    """
+    advice = _as_quoted(text)
+    public = _as_quoted("".join(student_text(cell) for cell in cells))
+    for secret in [*_hidden_calls(cells), *secret_inputs]:
+        snippet = _as_quoted(secret)
+        shortest = SHORTEST_INPUT if snippet.endswith((")", "]", "}")) else SHORTEST_QUOTE
+        if len(snippet) >= shortest and snippet in advice and snippet not in public:
+            return secret
+    return ""
+
+
+def secret_in_advice(text: str, cells: Sequence[Cell], secret_inputs: Iterable[str]) -> str:
+    """Returns what a TA's words quote that students must not read, and from where, or else ""."""
+    if line := quoted_answer(text, cells):
+        return f"`{line}` from a model answer"
+    if hidden_input := quoted_hidden_input(text, cells, secret_inputs):
+        return f"`{hidden_input}` from a hidden test"
     return ""

@@ -16,7 +16,7 @@ from course.model.marks import UNKNOWN
 from course.model.named_mistakes import Likeness, NamedMistake
 from course.model.notebook import Cell, CellKey
 from course.records import Behaviour
-from course.release.leaks import quoted_answer
+from course.release.leaks import secret_in_advice
 from course.review.saving import EditConflict
 from course.store.decisions import named_mistake_row, taken_out_row
 from course.store.record import ClassRecord
@@ -126,14 +126,14 @@ def most_typical_behaviour(
     return largest[0]
 
 
-def _refuse_quoted_model_answer(name: GroupName, assignment: Assignment) -> None:
-    """Raises CourseError if the title or the advice, which students read, gives an answer away."""
+def _refuse_quoted_secret(name: GroupName, behaviour: Behaviour, assignment: Assignment) -> None:
+    """Raises CourseError if the title or the advice quotes a model answer or a hidden input."""
     cells: list[Cell] = []
     for notebook in assignment.notebooks:
         cells += notebook.cells
-    line = quoted_answer(f"{name.title} {name.advice}", cells)
-    if line:
-        raise CourseError(f"Students read this, and it quotes `{line}` from a model answer.")
+    secret = secret_in_advice(f"{name.title} {name.advice}", cells, behaviour.secret_inputs)
+    if secret:
+        raise CourseError(f"Students read this, and it quotes {secret}.")
 
 
 def _refuse_second_name(group: WrongAnswerGroup, named_mistakes: list[NamedMistake]) -> None:
@@ -156,11 +156,13 @@ def save_name(
 ) -> NamedMistake:
     """Names a group of wrong answers to the test `key`, or changes its name.
 
-    Raises EditConflict, or CourseError if the name quotes a model answer.
+    Raises EditConflict, or CourseError if the name quotes a model answer or a hidden input.
     """
-    _refuse_quoted_model_answer(name, record.assignment)
     with record.deciding(None) as rows:
         group = _unchanged_group(record, sorter, key, group_id, version)
+        # A name from an earlier term has an example without inputs, so a member's are used.
+        shown = sorter.read_behaviour(group.members[0], key) if group.members else group.example
+        _refuse_quoted_secret(name, shown, record.assignment)
         named_mistakes = record.rules.named_mistakes.by_test.get(key, [])
         others = [other for other in named_mistakes if other.id != group.id]
         if group.named:

@@ -324,6 +324,30 @@ def test_advice_may_not_quote_a_model_answer(tiny):
         publish(Assignment.load(tiny.course, "tiny"))
 
 
+def test_advice_may_not_quote_a_hidden_input(tiny):
+    lines = group_with(tiny, "bob").example.every_input
+    drawn = lines[1].partition("(")[2].partition(") gives")[0]
+    with pytest.raises(CourseError, match="from a hidden test"):
+        name(tiny, "bob", GroupName("Almost", f"Try {drawn.replace(' ', '')}.", 0.5))
+    name(tiny, "bob", GroupName("Almost", "Try [1.5, 4.0], as the self-check does.", 0.5))
+    publish(tiny)
+    assert drawn not in released_file(tiny).read_text()
+
+
+def test_advice_may_not_quote_a_call_from_an_ordinary_hidden_test(tmp_path):
+    hidden = "### BEGIN HIDDEN TESTS\nassert half(-77) == -38.5\n### END HIDDEN TESTS"
+    cells = [answer("half", "def half(n):\n    return n / 2")]
+    cells.append(cell("test", f"assert half(4) == 2\n{hidden}", grade=True, points=1))
+    tiny = make_course(tmp_path, cells)
+    hand_in(tiny, "bob", {"half": HALVES["bob"]})
+    grade(tiny, jobs=1)
+    key = ("sums", "test")
+    with pytest.raises(CourseError, match=r"quotes `half\(-77\)` from a hidden test"):
+        name(tiny, "bob", GroupName("Rounds", "Try `half( -77 )`.", 0.5), key)
+    name(tiny, "bob", GroupName("Rounds", "`half(4)` is right, but not `half(3)`.", 0.5), key)
+    assert scores(tiny, "bob", key=key) == [0.5]
+
+
 def test_a_test_whose_groups_have_names_cannot_vanish_unnoticed(tiny):
     name(tiny, "bob", ONE_FEWER)
     path = tiny.notebooks[0].path
