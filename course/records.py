@@ -13,6 +13,7 @@ from course.format_numbers import RESULT_FORMAT
 
 RESULT_FILE = "result.json"
 NOT_ATTEMPTED = "Not attempted"
+UNRECOGNISED = "Not right yet"
 ADDED_CELLS = "(added cells)"  # stands for all the cells that a student added, as one cell's name
 Point = tuple[float, float]  # x and y
 

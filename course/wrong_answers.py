@@ -6,6 +6,7 @@ advice and a share of the points, which are stored as a `NamedMistake`. `course 
 class report show the groups, and `course grade` matches new work to the named mistakes.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -14,9 +15,22 @@ from course.model.named_mistakes import Likeness, NamedMistake
 from course.model.notebook import CellKey
 from course.model.runs import Run
 from course.model.status import StudentStatus
-from course.records import Behaviour
+from course.records import UNRECOGNISED, Behaviour
 from course.store.decisions import named_mistake_row
 from course.store.record import ClassRecord
+
+TITLES_READ = 9  # of a group's members; reading more would make a large group slow to open
+
+
+def common_title(titles: Sequence[str]) -> str:
+    """Returns a title that is true of a whole group, given the grader's title for each member.
+
+    The grader reads the code too, so it can name a cause that only some of the members have.
+    """
+    ((commonest, count),) = Counter(titles).most_common(1)
+    if count == len(titles) or commonest == UNRECOGNISED:
+        return commonest
+    return f"Behaves like “{commonest}”"
 
 
 def behave_alike(one: Behaviour, other: Behaviour) -> bool:
@@ -94,6 +108,11 @@ class WrongAnswerGroup:
     taken_out: list[WrongSubmission] = field(default_factory=list)  # by a TA
     former_members: list[WrongSubmission] = field(default_factory=list)  # until the test changed
 
+    @property
+    def answer_count(self) -> int:
+        """Returns how many wrong answers are listed here, with those that were taken out."""
+        return len(self.members) + len(self.taken_out)
+
 
 def largest_group_first(group: WrongAnswerGroup) -> tuple[int, str]:
     """Returns a sort key that puts large groups first, and that naming a group does not change."""
@@ -117,9 +136,9 @@ class BehaviourSorter:
     """Sorts behaviours into groups. It reads each from disk, and compares it, only once."""
 
     def __init__(self) -> None:
-        # These three go by the id of a behaviour.
+        self._grader_titles: dict[tuple[str, CellKey], str] = {}  # by a run's verdicts, and test
+        # These two go by the id of a behaviour.
         self._behaviours: dict[str, Behaviour] = {}
-        self._grader_titles: dict[str, str] = {}
         self._group_examples: dict[str, Behaviour] = {}
         # Only behaviours with the same cause can be alike, so only those are compared.
         self._examples_by_cause: dict[str, list[Behaviour]] = {}
@@ -128,20 +147,28 @@ class BehaviourSorter:
         """Returns what the submission's answer did in the test `key`."""
         behaviour_id = submission.behaviour_id
         if behaviour_id not in self._behaviours:
-            notebook_name, cell_name = key
-            result = submission.status.facts.read_result(submission.run)
-            notebook_result = result.notebooks[notebook_name]
-            mistake = notebook_result.verdicts[cell_name].mistake
-            self._behaviours[behaviour_id] = notebook_result.behaviours[cell_name]
-            self._grader_titles[behaviour_id] = mistake.name if mistake else ""
+            self._read(submission, key)
         return self._behaviours[behaviour_id]
 
+    def _read(self, submission: WrongSubmission, key: CellKey) -> None:
+        """Reads from disk what the answer did, and what the grader called its mistake."""
+        notebook_name, cell_name = key
+        result = submission.status.facts.read_result(submission.run)
+        notebook_result = result.notebooks[notebook_name]
+        mistake = notebook_result.verdicts[cell_name].mistake
+        self._behaviours.setdefault(submission.behaviour_id, notebook_result.behaviours[cell_name])
+        self._grader_titles[submission.run.verdicts, key] = mistake.name if mistake else ""
+
     def grader_title(self, group: WrongAnswerGroup, key: CellKey) -> str:
-        """Returns what the grader itself called the mistake of the group's first member."""
+        """Returns what the grader itself called the mistake of the group's first few members."""
         if not group.members:
             return ""
-        behaviour = self.read_behaviour(group.members[0], key)
-        return self._grader_titles[behaviour.id]
+        titles = []
+        for member in group.members[:TITLES_READ]:
+            if (member.run.verdicts, key) not in self._grader_titles:
+                self._read(member, key)
+            titles.append(self._grader_titles[member.run.verdicts, key])
+        return common_title(titles)
 
     def group_example(self, behaviour: Behaviour) -> Behaviour:
         """Returns the behaviour that stands for this one's group, which is the first one seen."""

@@ -15,7 +15,7 @@ from course.model.rubric import Rubrics
 from course.model.status import State, StudentStatus
 from course.records import MistakeFound, Result
 from course.release.regions import student_text
-from course.wrong_answers import BehaviourSorter
+from course.wrong_answers import BehaviourSorter, common_title
 
 HISTOGRAM_BINS = 10
 SLOWEST_CELLS_SHOWN = 5
@@ -45,6 +45,7 @@ class CommonMistake:
     reread: str = ""  # the section of the lesson that teaches it
     evidence: str = ""  # an input that fails, to tell apart the groups that no TA has named
     students: list[StudentRow] = field(default_factory=list)
+    titles: list[str] = field(default_factory=list)  # what each student's mistake was called
     out_of: int = 0  # the answers that were tested or marked by items, and were not blank
 
     @property
@@ -200,6 +201,7 @@ class ClassSummary:
                 work.cell.exercise, mistake.name, reread=mistake.reread, evidence=evidence
             )
         groups[group_id].students.append(row)
+        groups[group_id].titles.append(mistake.name)
 
     @property
     def grades(self) -> list[float]:
@@ -236,6 +238,8 @@ class ClassSummary:
         key = (notebook_name, cell.name)
         judged_count = self._judged_counts[key]
         mistakes = sorted(self._mistakes[key].values(), key=lambda mistake: -len(mistake.students))
+        for mistake in mistakes:
+            mistake.text = common_title(mistake.titles)
         if judged_count:
             for item in self.rubrics.get(key, ()):
                 mistake = CommonMistake(cell.exercise, item.criterion, is_rubric_item=True)

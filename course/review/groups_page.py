@@ -28,6 +28,14 @@ class NameFields(NamedTuple):
     per_cent: str = ""
 
 
+class NameForm(NamedTuple):
+    """Holds the form that names a group, and the stored name that its next save would replace."""
+
+    fields: NameFields
+    shown_fields: NameFields
+    version: str
+
+
 class CodeSample(NamedTuple):
     """Holds the code of one member of a group, to show as an example."""
 
@@ -42,6 +50,14 @@ def stored_name_fields(group: WrongAnswerGroup) -> NameFields:
         return NameFields()
     per_cent = "" if named.share is None else f"{100 * named.share:g}"
     return NameFields(named.title, named.advice, per_cent)
+
+
+def with_edits(stored: NameFields, shown: NameFields, posted: NameFields) -> NameFields:
+    """Returns the stored name, with each field that the TA changed from what the form showed."""
+    texts = []
+    for stored_text, shown_text, posted_text in zip(stored, shown, posted, strict=True):
+        texts.append(stored_text if posted_text == shown_text else posted_text)
+    return NameFields._make(texts)
 
 
 def jaccard_distance(one: set[str], other: set[str]) -> float:
@@ -115,13 +131,9 @@ class GroupsPage(ReviewPage):
             raise web.HTTPError(404, "There is no such test.")
         return question
 
-    def posted_name_fields(self) -> NameFields:
-        """Returns what the TA has typed in the form."""
-        return NameFields(
-            title=self.get_argument("title", ""),
-            advice=self.get_argument("advice", ""),
-            per_cent=self.get_argument("per_cent", ""),
-        )
+    def posted_name_fields(self, prefix: str = "") -> NameFields:
+        """Returns what the TA has typed, or with the prefix "shown_" what the form began with."""
+        return NameFields._make(self.get_argument(prefix + name, "") for name in NameFields._fields)
 
     def save_decision(self, question: Question, group_id: str) -> str | None:
         """Withdraws a name, takes a student out or puts one back, or saves a name.
@@ -163,6 +175,7 @@ class GroupsPage(ReviewPage):
             "groups": groups,
             "grader_title": lambda group: sorter.grader_title(group, question.key),
             "posted": posted,
+            "ungraded_count": sum(1 for status in self.record.statuses.values() if status.outdated),
         }
 
         group = naming.find_group(groups, group_id)
@@ -183,10 +196,9 @@ class GroupsPage(ReviewPage):
             next_unnamed=later_unnamed[0] if later_unnamed else None,
             behaviour=behaviour,
             samples=self.code_samples(group, question),
-            fields=posted or stored_name_fields(group),
-            version=self.version_for_form(group),
             was_saved=bool(self.get_argument("saved", "")),
             is_in_self_check=group.id in self.record.rules.named_mistakes.taught,
+            **self.name_form(group, posted)._asdict(),
             **values,
         )
 
@@ -203,10 +215,14 @@ class GroupsPage(ReviewPage):
         keys = [(question.notebook.name, cell.name) for cell in question.answer_cells]
         return "\n\n".join(cell_texts[key].text for key in keys if key in cell_texts)
 
-    def version_for_form(self, group: WrongAnswerGroup) -> str:
-        """Returns the version of the group's name that the form's next save is checked against."""
+    def name_form(self, group: WrongAnswerGroup, posted: NameFields | None) -> NameForm:
+        """Returns the form for the group's name, which keeps whatever the TA has `posted`."""
+        stored = stored_name_fields(group)
+        if posted is None:
+            return NameForm(stored, stored, naming.group_version(group))
+        shown = self.posted_name_fields("shown_")
         arguments = self.request.arguments
         if "take_out" in arguments or "put_back" in arguments:
             # The form keeps what was typed, so it must still notice a colleague's change.
-            return self.get_argument("version", "")
-        return naming.group_version(group)
+            return NameForm(posted, shown, self.get_argument("version", ""))
+        return NameForm(with_edits(stored, shown, posted), stored, naming.group_version(group))

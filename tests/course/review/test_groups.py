@@ -422,6 +422,56 @@ def test_two_tas_name_groups_by_keyboard(tiny, browser):
     assert scores(tiny, "bob", "cy", "dee") == [2, 2, 2]
 
 
+def open_largest_group(page):
+    page.locator("#wrong-code a").first.press("Enter")
+    page.locator("#groups a").first.press("Enter")
+    expect(page.locator("#group h2")).to_be_visible()
+
+
+@pytest.mark.slow
+def test_fields_of_a_name_that_were_not_touched_keep_a_colleagues_change(tiny, browser):
+    name(tiny, "bob", ONE_FEWER)
+    with two_tas(tiny, browser) as (first, second):
+        open_largest_group(first)
+        open_largest_group(second)
+        name(tiny, "bob", ONE_FEWER._replace(advice="Count again.", share=0.75))
+        for page in (first, second):
+            page.locator("#title").fill("Mine")
+            page.keyboard.press("Enter")
+            expect(page.locator("#problem")).to_contain_text("Count again.")
+        first.keyboard.press("Alt+l")
+        expect(first.locator("#title")).to_have_value(ONE_FEWER.title)
+        second.get_by_role("button", name="Save mine instead").press("Enter")
+        expect(second.locator("[role=status]")).to_contain_text("Saved.")
+    assert group_with(tiny, "bob").named.words == ("Mine", "Count again.", 0.75)
+
+
+@pytest.mark.slow
+def test_the_pages_count_answers_that_were_taken_out_or_are_not_graded(tiny, browser):
+    named = name(tiny, "bob", ONE_FEWER)
+    naming.set_taken_out(ClassRecord(tiny), KEY, named.id, "dee", True)
+    hand_in(tiny, "late", {"spread": SPREADS["bob"]})
+    with two_tas(tiny, browser) as (page, _):
+        expect(page.locator("#wrong-code tr").first).to_contain_text("2 of 11 named")
+        page.locator("#wrong-code a").first.press("Enter")
+        expect(page.locator("h2")).to_contain_text("11 wrong answers")
+        expect(page.locator("#groups")).to_contain_text("and 1 taken out")
+        expect(page.locator("#ungraded")).to_contain_text("in no group yet: 1.")
+
+
+def test_a_cause_that_only_some_members_have_is_not_said_of_the_group(tiny):
+    dead_code = SPREADS["eve"] + "\n    return np.var(values)"
+    for student in ("one", "two", "three"):
+        hand_in(tiny, student, {"spread": f"{dead_code}  # {student}"})
+    grade(tiny, jobs=1)
+    group = group_with(tiny, "eve")
+    assert len(group.members) == 5
+    title = "Behaves like “Code that never runs”"
+    assert BehaviourSorter().grader_title(group, KEY) == title
+    report(tiny, "eve")
+    assert f"{title}5 of 15" in words(class_report_path(tiny.course, "tiny"))
+
+
 def test_the_terminal_sums_up_routine_states(tiny):
     said = command(tiny, "status", "tiny")
     assert "13 graded" in said and "bob" not in said
@@ -485,8 +535,9 @@ def test_an_answer_that_was_written_is_not_called_blank(tmp_path):
 
 
 def test_a_group_shows_text_as_it_is_and_no_error_that_the_answer_did_not_raise(tmp_path):
-    cells = [answer("count", "def count(text):\n    return len(text.split())")]
-    cells.append(graded("test", 1, "Exercise.here(inputs=lambda rng: ['a', 'a b', 'a  b']) "))
+    cells = [prose("ask", "## Exercise 1")]
+    cells.append(answer("count", "def count(text):\n    return len(text.split())"))
+    cells.append(graded("test", 1, "Exercise.here(inputs=lambda rng: ['a', 'a b', 'a  b'])"))
     tiny = make_course(tmp_path, cells)
     hand_in(tiny, "spaces", {"count": "def count(text):\n    return len(text.split(' '))"})
     hand_in(tiny, "renamed", {"count": "def cuont(text):\n    return 1"})
