@@ -165,7 +165,7 @@ class WrongCalls:
         """Returns the smallest input that fails, what came back, and what was expected."""
         spec = self.spec
         if self.is_missing:
-            return self.mistake.advice.replace("`", "")
+            return self.mistake.advice
         if not self.wrong_cases:
             return ""
         case = next(one for one in inputs_of(spec).smallest_first if one in self.wrong_cases)

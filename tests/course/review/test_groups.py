@@ -546,7 +546,7 @@ def test_a_group_shows_text_as_it_is_and_no_error_that_the_answer_did_not_raise(
     grade(tiny, jobs=1)
     key = ("sums", "test")
     assert group_with(tiny, "spaces", key).example.every_input[0] == "✗ ('a  b') gives 3, not 2"
-    causes = {"renamed": "has no count", "number": "not a function", "syntax": "could not read"}
+    causes = {"renamed": "has no `count`", "number": "not a function", "syntax": "could not read"}
     for student, cause in causes.items():
         example = group_with(tiny, student, key).example
         assert cause in example.evidence and example.every_input == []
