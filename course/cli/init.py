@@ -15,10 +15,11 @@ from course.model.errors import CourseError
 from course.model.folder import SETTINGS_FILE, VERSION_FILE, Course
 from course.model.nbgrader_settings import CONFIG_FILE
 from course.release.prose_record import RECORD
+from course.site.slide_record import SLIDE_RECORD
 from course.text.terminal import say
 from course.update.template import (
     GITIGNORE,
-    MERGED_PARTS,
+    MERGED_PATHS,
     Baseline,
     Files,
     is_clone,
@@ -63,8 +64,9 @@ def copy_template(folder: Path) -> None:
     # Beside the notebooks, a release has a hidden record of each wording that students have had.
     assignments = Course(lesson_root()).assignments()
     prose_records = [RECORD.format(name) for name in assignments]
-    released = read_files(lesson_root(), ("release", *prose_records))
-    files = lesson | released
+    slide_records = [SLIDE_RECORD.format(name) for name in assignments]
+    generated = read_files(lesson_root(), ("release", *prose_records, *slide_records))
+    files = lesson | generated
     files[VERSION_FILE] = Baseline.of_lesson(lesson).as_text()
     _write_new_course(folder, files)
 
@@ -107,8 +109,8 @@ def copy_last_term(folder: Path, old: Path) -> list[str]:
 
 def _write_new_course(folder: Path, files: Files) -> None:
     """Writes the files, or raises CourseError if `folder` already has any part of a course."""
-    for part in (*MERGED_PARTS, "release", *files):
-        if (folder / part).exists():
-            raise CourseError(f"{folder} already has {part}. Nothing was changed.")
+    for path in (*MERGED_PATHS, "release", *files):
+        if (folder / path).exists():
+            raise CourseError(f"{folder} already has {path}. Nothing was changed.")
     for path, text in files.items():
         write_text(folder / path, text)

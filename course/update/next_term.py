@@ -27,20 +27,22 @@ from course.model.regions import MARK_SCHEME
 from course.model.rubric import MarkingItem, RubricItem, Rubrics, rubric_of
 from course.model.settings_text import parse_settings
 from course.release.prose_record import RECORD
+from course.site.slide_record import SLIDE_RECORD
 from course.store.gradebook import copy_gradebook
 from course.store.record import ClassRecord
 from course.update.merge import notebook_text
 from course.update.template import (
     BYTE_ORDER_MARK,
-    MERGED_PARTS,
+    MERGED_PATHS,
     Files,
     lesson_root,
     read_text,
     write_text,
 )
 
-# Whatever is not named here stays behind, because a download or an export can be called anything.
-CARRIED_PARTS = (*MERGED_PARTS, "release", VERSION_FILE)
+# These files and folders go to the next term, with what the assignments use from elsewhere. All
+# else stays behind, because a download or an export can be called anything.
+CARRIED_PATHS = (*MERGED_PATHS, "release", VERSION_FILE)
 
 
 def next_term_files(course: Course) -> Files:
@@ -56,7 +58,7 @@ def next_term_files(course: Course) -> Files:
     course.settings("grading", Limits)
     assignments = [Assignment.load(course, name) for name in course.assignments()]
 
-    paths = [root / part for part in CARRIED_PARTS]
+    paths = [root / path for path in CARRIED_PATHS]
     for assignment in assignments:
         paths += _paths_used_by(assignment)
     files = _read_course_files(root, paths)
@@ -76,6 +78,7 @@ def _paths_used_by(assignment: Assignment) -> list[Path]:
     paths = [module.path for module in local_modules(root, sources)]
     paths += assignment.course_files
     paths.append(root / RECORD.format(assignment.name))
+    paths.append(root / SLIDE_RECORD.format(assignment.name))
     paths.append(released_file(assignment))
     return paths
 
@@ -101,7 +104,8 @@ def _read_course_files(root: Path, paths: list[Path]) -> Files:
 def _settings_for_next_term(text: str) -> str:
     """Returns the text of course.toml without its dates, and with confinement switched on.
 
-    The values go into the template's file, since a comment beside an extension may name a student.
+    The values are written into the course.toml that comes with this package. The instructor's own
+    comments are thus dropped, since one beside a deadline's extension may name a student.
     """
     settings = deepcopy(parse_settings(text.removeprefix(BYTE_ORDER_MARK)))
     deadlines = settings.setdefault("deadlines", {})

@@ -16,6 +16,7 @@ from course.cli.update import run_update
 from course.model.assignment import Assignment
 from course.model.errors import CourseError
 from course.model.folder import BACKUPS, VERSION_FILE, Course
+from course.site.slide_record import SLIDE_RECORD
 from course.update import journal
 from course.update.template import Baseline, read_files, template_files
 from tests.courses import ROOT, by_student, run, write
@@ -112,7 +113,9 @@ def test_after_an_update_it_releases_and_the_marks_still_count(folder):
         succeeds(folder, "course", "grade", name)
         now_right, now_slips = grades(folder, name)
         assert now_right == right and now_slips < right and bool(now_slips) == bool(slips)
-    marked = by_student(Assignment.load(Course(folder), "regularization"))["simulated-slips"].sheet
+    marked = by_student(Assignment.load(Course(folder), "regularization"))[
+        "simulated-slips"
+    ].assessment
     key = "1-overfitting", "written-2-1"
     assert (marked.scores[key].score, marked.comments[key]) == (0.5, "Say why.")
 
@@ -159,7 +162,8 @@ def test_an_update_that_is_killed_again_and_again_ends_the_same(folder, monkeypa
         update(folder)
     (folder / EDITED).unlink()
     update(folder)
-    found = read_files(folder) | read_files(folder, (VERSION_FILE,))
+    records = [SLIDE_RECORD.format(name) for name in Course(folder).assignments()]
+    found = read_files(folder) | read_files(folder, (VERSION_FILE, *records))
     assert found == {path: text for path, text in wanted.items() if text is not None}
 
 
