@@ -312,7 +312,7 @@ class _AssessmentBuilder:
         """Returns a problem if this answer fits a group that another answer was taken out of."""
         for mistake in self.named_mistakes.by_test[key]:
             answer_seen = self.decisions.taken_out_of.get(mistake.id, UNKNOWN)
-            is_another_answer = answer_seen not in (UNKNOWN, self.sheet.answers[key])
+            is_another_answer = answer_seen not in (UNKNOWN, self.assessment.answer_digests[key])
             if is_another_answer and mistake.likeness.get(behaviour) is Likeness.SAME:
                 problem = (
                     f"the answer changed after a TA took it out of the group '{mistake.title}': "

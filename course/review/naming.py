@@ -213,5 +213,5 @@ def set_taken_out(
             raise EditConflict(GONE)
         answer = ""
         if is_taken_out:
-            answer = record.statuses[student].sheet.answers.get(key, UNKNOWN)
+            answer = record.statuses[student].assessment.answer_digests.get(key, UNKNOWN)
         rows.append(taken_out_row(student, named_by_id[group_id], answer))
