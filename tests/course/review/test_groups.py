@@ -464,7 +464,8 @@ def test_fields_of_a_name_that_were_not_touched_keep_a_colleagues_change(tiny, b
         expect(first.locator("#title")).to_have_value(ONE_FEWER.title)
         second.get_by_role("button", name="Save mine instead").press("Enter")
         expect(second.locator("[role=status]")).to_contain_text("Saved.")
-    assert group_with(tiny, "bob").named.words == ("Mine", "Count again.", 0.75)
+    named = group_with(tiny, "bob").named
+    assert (named.title, named.advice, named.share) == ("Mine", "Count again.", 0.75)
 
 
 @pytest.mark.slow
