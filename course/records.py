@@ -13,6 +13,7 @@ from course.format_numbers import RESULT_FORMAT
 
 RESULT_FILE = "result.json"
 NOT_ATTEMPTED = "Not attempted"
+UNRECOGNISED = "Not right yet"
 ADDED_CELLS = "(added cells)"  # stands for all the cells that a student added, as one cell's name
 Point = tuple[float, float]  # x and y
 
@@ -79,6 +80,7 @@ class Behaviour(BaseModel):
     cause: str
     evidence: str = ""  # the smallest input that fails, or the line of an ordinary test
     every_input: list[str] = []  # a line for each input, those that fail first
+    secret_inputs: list[str] = []  # the grader's arguments that the self-check lacks, as text
     hidden: str = ""  # the encoded `AnswerResults` for the grader's inputs
     public: str = ""  # the encoded `AnswerResults` for the self-check's inputs
     has_text: bool = False  # a wrong result holds text, which may be the student's own words

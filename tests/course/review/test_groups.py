@@ -214,6 +214,33 @@ def test_a_tas_own_score_wins_and_one_student_can_be_taken_out(tiny):
     assert scores(tiny, "dee") == [2]
 
 
+def test_a_new_answer_of_a_student_who_was_taken_out_returns_to_a_ta(tiny):
+    named = name(tiny, "bob", ONE_FEWER)
+    for student in ("bob", "cy", "dee"):
+        naming.set_taken_out(ClassRecord(tiny), KEY, named.id, student, True)
+    hand_in(tiny, "bob", {"spread": SPREADS["bob"], "half": HALVES["dee"]})
+    hand_in(tiny, "cy", {"spread": SPREADS["eve"]})
+    hand_in(tiny, "dee", {"spread": SPREADS["bob"]})
+    grade(tiny, jobs=1)
+    assert scores(tiny, "bob", "cy", "dee") == [0, 0, None]
+    assert "changed after a TA took it out" in by_student(tiny)["dee"].concerns[0]
+    naming.set_taken_out(ClassRecord(tiny), KEY, named.id, "dee", False)
+    assert scores(tiny, "dee") == [2]
+
+
+def test_naming_a_group_takes_nobody_from_another_named_group(tiny):
+    times = START + "return np.var(values) * "  # only neighbours are within the tolerance
+    hand_in(tiny, "low", {"spread": times + "2.9975"})
+    grade(tiny, jobs=1)
+    name(tiny, "low", GroupName("Low", "Look again.", 0.25))
+    hand_in(tiny, "middle", {"spread": times + "3"})
+    hand_in(tiny, "high", {"spread": times + "3.0025"})
+    grade(tiny, jobs=1)
+    high = name(tiny, "high", GroupName("High", "Look again.", 0.75))
+    assert len(high.members) == 1
+    assert scores(tiny, "low", "middle", "high") == [1, 1, 3]
+
+
 def test_the_second_of_two_tas_overwrites_nothing(tiny):
     seen = group_with(tiny, "bob")
     name(tiny, "cy", ONE_FEWER)
@@ -318,6 +345,30 @@ def test_advice_may_not_quote_a_model_answer(tiny):
         publish(Assignment.load(tiny.course, "tiny"))
 
 
+def test_advice_may_not_quote_a_hidden_input(tiny):
+    lines = group_with(tiny, "bob").example.every_input
+    drawn = lines[1].partition("(")[2].partition(") gives")[0]
+    with pytest.raises(CourseError, match="from a hidden test"):
+        name(tiny, "bob", GroupName("Almost", f"Try {drawn.replace(' ', '')}.", 0.5))
+    name(tiny, "bob", GroupName("Almost", "Try [1.5, 4.0], as the self-check does.", 0.5))
+    publish(tiny)
+    assert drawn not in released_file(tiny).read_text()
+
+
+def test_advice_may_not_quote_a_call_from_an_ordinary_hidden_test(tmp_path):
+    hidden = "### BEGIN HIDDEN TESTS\nassert half(-77) == -38.5\n### END HIDDEN TESTS"
+    cells = [answer("half", "def half(n):\n    return n / 2")]
+    cells.append(cell("test", f"assert half(4) == 2\n{hidden}", grade=True, points=1))
+    tiny = make_course(tmp_path, cells)
+    hand_in(tiny, "bob", {"half": HALVES["bob"]})
+    grade(tiny, jobs=1)
+    key = ("sums", "test")
+    with pytest.raises(CourseError, match=r"quotes `half\(-77\)` from a hidden test"):
+        name(tiny, "bob", GroupName("Rounds", "Try `half( -77 )`.", 0.5), key)
+    name(tiny, "bob", GroupName("Rounds", "`half(4)` is right, but not `half(3)`.", 0.5), key)
+    assert scores(tiny, "bob", key=key) == [0.5]
+
+
 def test_a_test_whose_groups_have_names_cannot_vanish_unnoticed(tiny):
     name(tiny, "bob", ONE_FEWER)
     path = tiny.notebooks[0].path
@@ -392,6 +443,57 @@ def test_two_tas_name_groups_by_keyboard(tiny, browser):
     assert scores(tiny, "bob", "cy", "dee") == [2, 2, 2]
 
 
+def open_largest_group(page):
+    page.locator("#wrong-code a").first.press("Enter")
+    page.locator("#groups a").first.press("Enter")
+    expect(page.locator("#group h2")).to_be_visible()
+
+
+@pytest.mark.slow
+def test_fields_of_a_name_that_were_not_touched_keep_a_colleagues_change(tiny, browser):
+    name(tiny, "bob", ONE_FEWER)
+    with two_tas(tiny, browser) as (first, second):
+        open_largest_group(first)
+        open_largest_group(second)
+        name(tiny, "bob", ONE_FEWER._replace(advice="Count again.", share=0.75))
+        for page in (first, second):
+            page.locator("#title").fill("Mine")
+            page.keyboard.press("Enter")
+            expect(page.locator("#problem")).to_contain_text("Count again.")
+        first.keyboard.press("Alt+l")
+        expect(first.locator("#title")).to_have_value(ONE_FEWER.title)
+        second.get_by_role("button", name="Save mine instead").press("Enter")
+        expect(second.locator("[role=status]")).to_contain_text("Saved.")
+    named = group_with(tiny, "bob").named
+    assert (named.title, named.advice, named.share) == ("Mine", "Count again.", 0.75)
+
+
+@pytest.mark.slow
+def test_the_pages_count_answers_that_were_taken_out_or_are_not_graded(tiny, browser):
+    named = name(tiny, "bob", ONE_FEWER)
+    naming.set_taken_out(ClassRecord(tiny), KEY, named.id, "dee", True)
+    hand_in(tiny, "late", {"spread": SPREADS["bob"]})
+    with two_tas(tiny, browser) as (page, _):
+        expect(page.locator("#wrong-code tr").first).to_contain_text("2 of 11 named")
+        page.locator("#wrong-code a").first.press("Enter")
+        expect(page.locator("h2")).to_contain_text("11 wrong answers")
+        expect(page.locator("#groups")).to_contain_text("and 1 taken out")
+        expect(page.locator("#ungraded")).to_contain_text("in no group yet: 1.")
+
+
+def test_a_cause_that_only_some_members_have_is_not_said_of_the_group(tiny):
+    dead_code = SPREADS["eve"] + "\n    return np.var(values)"
+    for student in ("one", "two", "three"):
+        hand_in(tiny, student, {"spread": f"{dead_code}  # {student}"})
+    grade(tiny, jobs=1)
+    group = group_with(tiny, "eve")
+    assert len(group.members) == 5
+    title = "Behaves like “Code that never runs”"
+    assert BehaviourSorter().grader_title(group, KEY) == title
+    report(tiny, "eve")
+    assert f"{title}5 of 15" in words(class_report_path(tiny.course, "tiny"))
+
+
 def test_the_terminal_sums_up_routine_states(tiny):
     said = command(tiny, "status", "tiny")
     assert "13 graded" in said and "bob" not in said
@@ -425,3 +527,48 @@ def test_a_change_of_points_lists_a_named_groups_members_with_their_true_scores(
     everyone = by_student(tiny)
     assert "moved from 2 to 4 after a TA wrote a comment" in everyone["bob"].concerns[0]
     assert "moved from 2 to 4 after a TA gave 3" in everyone["dee"].concerns[0]
+
+
+def test_an_answer_that_was_written_is_not_called_blank(tmp_path):
+    cells = [answer("half", "def half(n):\n    return n / 2"), prose("ask", "## Exercise 2")]
+    cells += [cell("rate", "rate = half(3)", solution=True)]
+    cells += [graded("test-rate", 1, "Exercise.here(rate)"), prose("ask-more", "## Exercise 3")]
+    cells += [answer("quarter", "def quarter(n):\n    return half(half(n))")]
+    cells += [graded("test-quarter", 1, "assert quarter(2) == 0.5")]
+    tiny = make_course(tmp_path, cells)
+    waiting = {"rate": "rate = half(3)", "quarter": "def quarter(n):\n    return half(n) / 2"}
+    hand_in(tiny, "waits", waiting)
+    hand_in(tiny, "typo", {"rate": "rate = hlaf(3)"})
+    hand_in(tiny, "zero", {"rate": "rate = 3 / 0"})
+    hand_in(tiny, "blank", {})
+    grade(tiny, jobs=1)
+    said = {}
+    for student, status in by_student(tiny).items():
+        verdicts = status.result.notebooks["sums"].verdicts
+        said[student] = [verdicts[test].mistake.name for test in ("test-rate", "test-quarter")]
+    assert said == {
+        "waits": ["Needs an unfinished function"] * 2,
+        "typo": ["Your cell raised an error", "Not attempted"],
+        "zero": ["Your cell raised an error", "Not attempted"],
+        "blank": ["Not attempted"] * 2,
+    }
+    groups = groups_of(tiny, ("sums", "test-rate"))
+    assert sorted(map(students_in, groups)) == [["typo"], ["waits"], ["zero"]]
+
+
+def test_a_group_shows_text_as_it_is_and_no_error_that_the_answer_did_not_raise(tmp_path):
+    cells = [prose("ask", "## Exercise 1")]
+    cells.append(answer("count", "def count(text):\n    return len(text.split())"))
+    cells.append(graded("test", 1, "Exercise.here(inputs=lambda rng: ['a', 'a b', 'a  b'])"))
+    tiny = make_course(tmp_path, cells)
+    hand_in(tiny, "spaces", {"count": "def count(text):\n    return len(text.split(' '))"})
+    hand_in(tiny, "renamed", {"count": "def cuont(text):\n    return 1"})
+    hand_in(tiny, "number", {"count": "count = 3"})
+    hand_in(tiny, "syntax", {"count": "def count(text):\n    return len(text.split()"})
+    grade(tiny, jobs=1)
+    key = ("sums", "test")
+    assert group_with(tiny, "spaces", key).example.every_input[0] == "✗ ('a  b') gives 3, not 2"
+    causes = {"renamed": "has no `count`", "number": "not a function", "syntax": "could not read"}
+    for student, cause in causes.items():
+        example = group_with(tiny, student, key).example
+        assert cause in example.evidence and example.every_input == []
