@@ -4,6 +4,8 @@ Size alone cannot tell 1e-17 that is left of a cancellation from 1e-17 that is a
 right answer, or *reference*, is run again on inputs that are *nudged* in their last digits. A real
 number then barely moves, and a *residue* of rounding changes altogether. `recording` calls
 `clear_residues`, so that no student has to match one.
+
+A result is given as its `Parts`: a list with the value of each part, as `reading` has read it.
 """
 
 import contextlib
@@ -38,7 +40,11 @@ class Nudge:
         self.nudges_whole_numbers = False
 
     def of_arguments(self, arguments: tuple, whole_numbers_at: int | None) -> tuple:
-        """Returns the arguments with all floats nudged, and the whole numbers of at most one."""
+        """Returns the arguments with all their floats nudged.
+
+        Whole numbers may be counts or indices, so they are nudged only in the argument at the
+        position `whole_numbers_at`, if that is given.
+        """
         nudged = []
         for position, argument in enumerate(arguments):
             self.nudges_whole_numbers = position == whole_numbers_at
@@ -84,7 +90,10 @@ def float_magnitudes(parts: Parts) -> np.ndarray:
 
 
 def may_be_residues(parts: Parts, arguments: tuple) -> np.ndarray:
-    """Says of each float in a result whether it is small enough to be a residue, but not zero."""
+    """Says of each float in a result whether it is small enough to be a residue, but not zero.
+
+    It is measured against the largest number in the result and the arguments, or 1 if that is more.
+    """
     arrays = arrays_in([parts, read_value(arguments)])
     largest_of_each = [magnitudes_of(array).max(initial=0) for array in arrays]
     largest = max([1, *largest_of_each])
@@ -118,7 +127,7 @@ class NudgeEffects:
 
     suspect: np.ndarray  # it is small enough to be a residue
     erratic: np.ndarray  # it changed altogether, in both directions of a nudge
-    steady: np.ndarray  # it moved, and never by much
+    steady: np.ndarray  # it moved, and never by much; it need not be suspect
     noise: float = 0  # the most by which an erratic number was away from zero
 
 
@@ -150,6 +159,7 @@ class NudgeRunner:
         At first only floats are nudged. Then so are the whole numbers of one argument at a time,
         if the reference allows that.
         """
+        # This call only measures how long the reference takes, to set the time limit.
         started = time.process_time()
         self.solve(arguments)
         seconds = LEAST_SECONDS + 10 * (time.process_time() - started)
@@ -187,25 +197,28 @@ class Residues:
     """Holds what was found out about rounding in all of an exercise's right results."""
 
     noise: float  # how far from zero the residues were
-    any_is_steady: bool  # whether any small number has been shown to be real
+    any_is_steady: bool  # whether the nudges have shown any float, of any size, to be real
 
 
 def set_residues_to_zero(parts: Parts, effects: NudgeEffects, noise: float) -> None:
-    """Sets the residues in one result to zero. `noise` is the largest that was seen in any."""
+    """Sets the residues in one result to zero. `noise` is the largest residue in any result.
+
+    A residue is an erratic number, or a suspect that is neither steady nor far above the noise.
+    """
     start = 0
     for array in inexact_arrays(parts):
         entries = slice(start, start + array.size)  # this array's stretch of the `effects`
         start += array.size
-        is_unproven = effects.suspect[entries] & ~effects.steady[entries]
+        is_undecided = effects.suspect[entries] & ~effects.steady[entries]
         is_like_noise = magnitudes_of(array).ravel() <= RESIDUE_FACTOR * noise
-        is_residue = effects.erratic[entries] | (is_unproven & is_like_noise)
+        is_residue = effects.erratic[entries] | (is_undecided & is_like_noise)
         array[is_residue.reshape(array.shape)] = 0
 
 
 def clear_residues(cases: list[tuple], results: list[Parts], solve: Solve) -> Residues:
     """Sets each residue in these right results to zero. `cases` has the arguments of each.
 
-    A small number that no nudge moves counts as one if it is of the size of those that were seen.
+    A small number that no nudge moves counts as a residue if it is about as small as the others.
     Any other may be real, however small it is beside its neighbours, and so it stays.
     """
     all_effects = []

@@ -1,7 +1,8 @@
 """Finds an answer that is missing, untouched or a placeholder, or not what grading will run.
 
 The `exam` is the record of the answer's run on the self-check's inputs, with a *trial* for each
-call. A *finding* is what the student is told.
+call. A *finding* is what the student is told. The code's `definitions` are the answer's own and
+then those of its helpers. There are none if its source cannot be had.
 """
 
 import ast
@@ -37,13 +38,14 @@ def is_untouched(exam: Examination) -> bool:
     definitions = exam.code.definitions
     try:
         released = definitions_in(exam.spec.untouched).get(exam.name)
-    except SyntaxError:  # the student has to fill in a gap
+    except SyntaxError:  # the released cell is not valid Python until its gaps are filled in
         released = None
     if definitions and released:
         return without_layout(definitions[0]) == without_layout(released)
 
     # The behaviour is all there is to go by.
     always_raises = all(isinstance(trial.error, NotImplementedError) for trial in exam.trials)
+    # The first definition is the answer. A raise in a helper does not make that untouched.
     may_end_on_raise = not definitions or isinstance(definitions[0].body[-1], ast.Raise)
     if always_raises and may_end_on_raise:
         return True
@@ -71,7 +73,7 @@ def reaches_not_implemented(exam: Examination) -> Finding | None:
     frame, line = list(traceback.walk_tb(errors[0].__traceback__))[-1]
     if frame.f_globals is not exam.code.notebook:  # a library has raised it
         return None
-    if frame.f_code.co_filename != exam.code.file:
+    if frame.f_code.co_filename != exam.code.file:  # each cell has a file name of its own
         helper = frame.f_code.co_name
         advice = f"`{exam.name}` calls `{helper}`, which is not finished. Do that first."
         return Finding(NEEDS_UNFINISHED, advice)
@@ -142,8 +144,9 @@ def is_out_of_date(answer: object, name: str, cells_run: Sequence[str]) -> bool:
     if as_written is None or not code.definitions:
         return False
     as_loaded = code.definitions[0]
-    its_cell = "".join(code.lines).strip()
-    is_from_a_cell = any(cell.strip() == its_cell for cell in cells_run)
+    loaded_source = "".join(code.lines).strip()
+    is_from_a_cell = any(cell.strip() == loaded_source for cell in cells_run)
+    # The name may since have been given to an imported function, or to one with another name.
     if not is_from_a_cell or as_loaded.name != name:
         return False
     return without_layout(as_loaded) != without_layout(as_written)
