@@ -1,4 +1,8 @@
-"""Defines a `Picture`: a finished figure with its alt text, as a notebook or the site shows it."""
+"""Defines a `Picture`: a finished figure with its alt text, as a notebook or the site shows it.
+
+The figure is cut into *tiles* of SVG, one for each panel and for each symbol of the legend, so that
+they can wrap on a narrow screen.
+"""
 
 import base64
 import html
