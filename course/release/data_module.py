@@ -47,7 +47,10 @@ def data_module(module: str, values: dict[str, object]) -> DataModule:
 
 
 def stored_self_checks(specs: list[Spec]) -> DataModule:
-    """Returns a module that holds the self-checks of the exercises that a notebook declares."""
+    """Returns a module that holds the self-checks of the exercises that a notebook declares.
+
+    Each stays encoded until it is used, since it may name a function that a later cell defines.
+    """
     references = ByName()
     text = f"from {StoredSpec.__module__} import StoredSpec\n"
     text += "STORED_SELF_CHECKS = {}\n"

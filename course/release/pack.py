@@ -5,6 +5,9 @@ needs no other file. A *public* module goes in whole. A *staff-only* one sets `S
 an *answer*, which here is the author's right or wrong answer to an exercise. Students get only the
 values that the set-up cell imports from it, and never its code.
 
+A *spec* is the data that an exercise's self-check needs. `with_notebook_facts` adds what only the
+release knows: the test's points and position, the time limit, and the released code above it.
+
 `RECORDER` lists the files on which a release depends, so that a change to one outdates the cache.
 """
 
@@ -238,8 +241,8 @@ class Pack:
         """Returns a value as students get it.
 
         Only a dict that maps exercises' keys to their specs is changed. It keeps those that the
-        notebooks check, and each gets its facts from the notebook and the mistakes that TAs have
-        named.
+        notebooks check, each `with_notebook_facts` and with the mistakes that TAs have named.
+        All of its specs, checked or not, are also added to `self.specs`.
         """
         if isinstance(value, SpecsByKey):
             value = dict(value)
