@@ -55,6 +55,7 @@ def _is_run(cell: Cell) -> bool:
     """Says whether the site needs this cell to run, for its outputs or for those of later cells."""
     if not cell.is_code or SELF_CHECK in cell.tags:
         return False
+    # The page leaves out a notebook-only cell, and no later cell depends on a show-only one.
     return not (NOTEBOOK_ONLY in cell.tags and SHOW_ONLY in cell.tags)
 
 
@@ -158,9 +159,10 @@ class Lesson:
         view.text = Markup(soup)
 
     def _aims_in(self, view: CellView) -> Markup:
-        """Returns the list that the title cell's `aims` quotes, or else its only bulleted one.
+        """Returns the lesson's aims, which are a list in the title cell, or "" if it has none.
 
-        Raises CourseError if that does not pick one list.
+        The author can pick the list by quoting it under "aims" in the cell's metadata. Otherwise it
+        is the only bulleted one. Raises CourseError if that does not pick one list.
         """
         words = view.metadata.get("aims")
         with naming_cell_in_errors(self.notebook, view.cell):
@@ -176,7 +178,11 @@ class Lesson:
         return Markup(lists[0] if lists else "")
 
     def _mark_exercises(self) -> None:
-        """Marks each answer, test and hint, and the cells from an answer up to the text above."""
+        """Sets `in_exercise` on the views that belong to an exercise.
+
+        Those are the answers, tests, tasks and hints, the nearest text cell above each answer, and
+        the cells between that text and the answer.
+        """
         leads_to_answer = False
         for view in reversed(self.views):
             cell = view.cell

@@ -57,7 +57,11 @@ def _solution_of(cell: Cell, prose: Prose, attachments: Json, with_question: boo
 
 
 def solutions_in(notebook: Notebook, mistakes: Mistakes) -> list[Solution]:
-    """Returns a solution for each answer, test and task. A question goes with the first of them."""
+    """Returns a solution for each answer, test and task.
+
+    If several in a row share a question, only the first shows it. `mistakes` has the advice for
+    those that the author has declared.
+    """
     prose = Prose(notebook.path.parent)
     solutions: list[Solution] = []
     attachments: Json = {}  # of all the cells so far, since a question comes from a cell above
