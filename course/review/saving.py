@@ -79,9 +79,9 @@ def mark_from_form(form: MarkForm, cell: Cell, items: Sequence[MarkingItem]) -> 
 def mark_to_store(mark: Mark, current: CellScore) -> Mark:
     """Returns the form's mark, completed with one answer's automatic score and extra credit.
 
-    `current.auto` is the grader's score. `current.without_mark` is the same, unless a TA has set
-    the points for all who make this mistake. The mark keeps one of them as `automatic`, so that a
-    later regrade can be seen to have changed it.
+    The mark's `automatic` is what the answer scored when the TA saw it, so that a later change can
+    be noticed. A mark that gives a score keeps the grader's own, `current.auto`. Any other keeps
+    `current.without_mark`, which differs if a TA has set the points for all who make this mistake.
     """
     score = mark.score
     if score == current.without_mark and not mark.seen:
@@ -99,9 +99,10 @@ def save_mark(
     alone: bool,
     version: str,
 ) -> list[str]:
-    """Stores a mark and comment for an answer and, unless `alone`, for all identical ones.
+    """Stores a mark and comment for an answer, and for the identical answers of other students.
 
-    Returns the students whose answers those are. Raises EditConflict.
+    With `alone`, only this answer gets them. Returns the students whose answers were marked. Raises
+    EditConflict.
     """
     record = class_answers.record
     answers = answers_to_mark_together(class_answers.answers_to(question), answer_id, alone)
@@ -122,9 +123,10 @@ def save_mark(
             mark = mark_to_store(form_mark, answer.score)
             rows.append(mark_row(student, question.key, answer_digests[question.key], mark))
 
-            # A comment on an earlier attempt passes to this one only with a score or an edit.
-            is_confirmed = form_mark.score is not None or form.comment != answer.comment
-            if answer.comment_is_earlier and not is_confirmed:
+            # The form may show a comment that was written on an earlier attempt. It is stored for
+            # this attempt only if the TA has given a score or changed its words.
+            is_scored_or_edited = form_mark.score is not None or form.comment != answer.comment
+            if answer.comment_is_earlier and not is_scored_or_edited:
                 continue
             if comment_key:
                 answer_digest = answer_digests[comment_key]
@@ -308,5 +310,6 @@ def set_time(record: ClassRecord, student: str, typed: str) -> None:
         status = record.students[student].status
         if status.counted is None or not status.lateness.undecided:
             raise CourseError(NOT_POSSIBLE)
+        # `counted` is the version of the work that gives the grade. One attempt gives it its time.
         folder.set_time(status.counted.version.timed_attempt, time)
         record.sync([student])
