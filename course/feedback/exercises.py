@@ -38,13 +38,13 @@ class CellWork:
     cell_score: CellScore | None  # for a cell that carries points
     comment: str
     comment_is_earlier: bool  # the comment was written on an earlier attempt
-    missed_items: list[MarkingItem]  # of the rubric; empty unless the score stands
+    missed_items: list[MarkingItem]  # of the rubric; empty while `score` is None
     misplaced_texts: list[str]  # other cells that may have been meant for this blank one
     task_work: list[AddedCell] | None  # the cells added below a task; None if version 0.1 graded it
 
     @property
     def score(self) -> float | None:
-        """Returns the cell's score, or None until there is one that stands."""
+        """Returns the cell's score, or None if it has none or a person has to look at it again."""
         if self.cell_score is None:
             return None
         return self.cell_score.score
