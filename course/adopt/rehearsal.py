@@ -75,6 +75,7 @@ def scratch_copy(course: Course, settings: str) -> Iterator[Course]:
 def remarks_on_source(assignment: Assignment) -> list[str]:
     """Returns the faults and warnings that `course release` would find in the assignment."""
     with start_workers(assignment, 1) as (worker,):
+        # A *proof* holds what a release learns by running the assignment's code.
         proof = worker.ask("proof").result()
     faults, warnings = proof.findings(assignment, proof.handouts(assignment))
     remarks = [f"To fix before its next release: {fault}" for fault in faults]
@@ -90,6 +91,7 @@ def rehearse(course: Course, copy: Course, name: str) -> Preview:
     submitters = course.submitters(name)
     with open_gradebook(copy) as db:
         rows_by_student = Tables(db, name).read()
+    # `now` is what nbgrader's tables hold, which is read before grading changes it.
     nbgrader_rows = {student: rows.now for student, rows in rows_by_student.items()}
 
     if not nbgrader_rows and not submitters:
@@ -102,7 +104,7 @@ def rehearse(course: Course, copy: Course, name: str) -> Preview:
     assignment = Assignment.load(copy, name, settings)
     outcome = grade(assignment)
     statuses = {status.student: status for status in outcome.statuses}
-    if outcome.faults:
+    if outcome.faults:  # the students on whose work the grader failed
         student = outcome.faults[0]
         raise CourseError(f"{student}: {statuses[student].reason}")
 
