@@ -89,14 +89,14 @@ MOVED_FILES["helpers/simulated_class.toml"] = "helpers/regularization/simulated_
 def rewritten_import(statement: ast.ImportFrom, package: str) -> str | None:
     """Returns the statement as absolute imports, one a line, or None if it need not be rewritten.
 
-    It has to be if it imports something that has moved without spelling out the old dotted name,
-    as `from helpers import selfcheck` and `from .framework import Check` do.
+    `updated_code` replaces an old dotted name wherever it is spelt out. This is for the imports
+    that it would miss, such as `from helpers import selfcheck` and `from .framework import Check`.
     """
     targets = import_targets(statement, package)
     if not targets:
         return None
-    module, *imported_names = targets
-    imports_moved_name = any(name in MOVED_NAMES for name in imported_names)
+    module, *dotted_names = targets  # `from a import b` gives "a" and "a.b"
+    imports_moved_name = any(name in MOVED_NAMES for name in dotted_names)
     is_relative_to_moved_module = statement.level > 0 and module in MOVED_MODULES
     if not imports_moved_name and not is_relative_to_moved_module:
         return None
