@@ -2,6 +2,7 @@
 
 A group's work is in one folder of `submitted/`, and `Groups.members` lists the members under that
 folder's name. The name is a student id: either one member's, or one that was made for the group.
+A folder that is listed with no members is *set aside*: nobody gets the grade of its work.
 """
 
 from collections.abc import Iterable
@@ -37,7 +38,7 @@ def store_groups_from_lms(
         students = {person.student for person in enrolled}
         members = _as_members(enrolled)
         if lms.lists_only_uploaders:
-            # The members who uploaded nothing may be known from elsewhere, and they stay.
+            # This LMS omits members who uploaded nothing, so those already stored stay.
             stored = groups.members.get(folder, [])
             members += [member for member in stored if member.student not in students]
         groups.set_members(folder, members)  # this also takes them out of their former groups
@@ -140,7 +141,10 @@ def _folders_by_name_in_download(
 
 
 def _merge_groups(stored: Groups, new_groups: Groups, students_in_file: set[str], lms: Lms) -> None:
-    """Changes the stored groups that a file is about, and announces each student left in none."""
+    """Moves the file's students from their stored groups into `new_groups`.
+
+    It announces each student who was in a group and is now in none.
+    """
     members_before = stored.member_ids
     stored.take_out(students_in_file)
     for folder, members in new_groups.members.items():

@@ -41,16 +41,19 @@ def store_groups_and_extensions(assignment: Assignment, lms_gradebook: LmsGradeb
 def _store_groups(
     assignment: Assignment, lms_gradebook: LmsGradebook, senders: dict[str, Person], groups: Groups
 ) -> None:
-    """Adds to `groups` the senders of work that the file shows to be groups, and stores them."""
+    """Adds to `groups` the senders of work that the file shows to be groups, and stores them.
+
+    It also enrols everyone whom the file lists, under the names that they have there.
+    """
     group_rows = lms_gradebook.group_rows(senders)
     if not group_rows:
         return
-    # Moodle numbers groups apart from students, whom it calls participants, so two can share a
-    # number. The groups are stored first, or `enrol` would take such a student for the group.
+    # In Moodle, a group can have the same number as a student, whom it calls a participant.
     participant_numbers = {listed.lms_id for listed in lms_gradebook.people.values()}
     clashing = {group for group in group_rows if senders[group].lms_id in participant_numbers}
     # The export warns of these, since Moodle might hand their reports to that student.
     groups.clashing = sorted(clashing.union(groups.clashing))
+    # The groups are stored before their members, or `enrol` would take that student for the group.
     without_members: dict[str, list[Member]] = {group: [] for group in group_rows}
     groups.members = without_members | groups.members
     save_groups(assignment.course, assignment.name, groups)
@@ -64,7 +67,11 @@ def _store_groups(
 
 
 def _store_extensions(assignment: Assignment, lms_gradebook: LmsGradebook) -> None:
-    """Stores the extensions that the file states or no longer states, and announces new ones."""
+    """Stores what the file says about each student's extension, and announces new dates.
+
+    The file may be an older one, so an extension that it omits or shortens is not forgotten. That,
+    like a date that cannot be read, leaves the extension unclear: see `LmsExtension.why_unclear`.
+    """
     course = assignment.course
     extensions = load_extensions(course, assignment.name)
     if not extensions and not any(lms_gradebook.extension(row) for row in lms_gradebook.people):
