@@ -103,12 +103,14 @@ def largest_group_first(group: WrongAnswerGroup) -> tuple[int, str]:
 
 
 def is_former_member(submission: WrongSubmission, named: NamedMistake) -> bool:
-    """Returns whether a changed test has left a member of the named mistake in need of a TA."""
+    """Returns whether the answer was a member of the named mistake until the test changed.
+
+    It returns False once a TA has scored it or taken it out, or it has another named mistake.
+    """
     if submission.digest not in named.members:
         return False
     if submission.is_taken_out_of(named) or submission.behaves_like(named):
         return False
-    # With another named mistake, or with a score from a TA, the answer has been dealt with.
     score = submission.status.assessment.scores[named.key]
     return not score.named_mistake and score.manual is None
 
@@ -261,7 +263,7 @@ def match_mistakes_of_one_test(
     statuses: Sequence[StudentStatus],
     sorter: BehaviourSorter,
 ) -> list[NamedMistake]:
-    """Returns copies of a test's named mistakes, compared with all work and with their members.
+    """Returns copies of a test's named mistakes, with their comparisons and members up to date.
 
     A submission becomes a member of one named mistake at most, so an earlier one has first claim.
     """
@@ -285,8 +287,8 @@ def match_mistakes_of_one_test(
         for submission in eligible:
             if submission.behaves_like(named) and submission.digest not in members_of_others:
                 members.add(submission.digest)
-        # The results of a shared mistake may be released, so they must not be one student's own.
-        # Neither a student's second attempt nor a copy of their files shows that.
+        # A mistake is *shared* once different students have made it, with different files. Only
+        # then may text in its results be released, since it cannot be one student's own words.
         students = {one.status.student for one in eligible if one.digest in members}
         is_shared = named.is_shared or (len(students) > 1 and len(members) > 1)
         updated[position] = named.model_copy(update={"members": members, "is_shared": is_shared})
