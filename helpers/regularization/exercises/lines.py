@@ -1,4 +1,8 @@
-"""Declares Exercise 2.5c."""
+"""Declares Exercise 2.5c, in which the student plots the MLE line and the MAP line.
+
+A *solver* is a right or wrong answer of ours. Those here draw nothing. They return the dict in
+which `read_lines` would describe their plot.
+"""
 
 from typing import Any, NamedTuple
 
@@ -18,13 +22,17 @@ class Line(NamedTuple):
     slope: float
 
 
-def plot_of(lines: Solver, **changes: Any) -> Solver:
-    """Returns a solver that draws what `lines` makes of the right MLE line and MAP line."""
+def plot_of(choose_lines: Solver, **other_parts: Any) -> Solver:
+    """Returns a solver whose plot has other lines than the right ones.
+
+    `choose_lines` gets the right MLE line and MAP line, and returns the two that take their place.
+    `other_parts` replace entries of the plot's description, such as its `legend`.
+    """
 
     def plot_lines(x: Any, y: Any, w_mle: np.ndarray, w_map: np.ndarray) -> dict[str, Any]:
-        drawn = lines(Line(*w_mle), Line(*w_map))
-        mle_line, map_line = map(np.array, drawn)
-        return reference.plot_lines(x, y, mle_line, map_line) | changes
+        chosen = choose_lines(Line(*w_mle), Line(*w_map))
+        mle_line, map_line = map(np.array, chosen)
+        return reference.plot_lines(x, y, mle_line, map_line) | other_parts
 
     return plot_lines
 
@@ -39,7 +47,7 @@ def either_line(change: Solver) -> list[Solver]:
 
 
 def plot_inputs(rng: RandomState) -> list[tuple]:
-    """Draws one case, in which x is in no order and the four weights all differ."""
+    """Returns one random case, in which x is in no order and the four weights all differ."""
     x = (np.array([2, -1, 4, 0, 1, -2, 3]) + rng.uniform(-0.4, 0.4, 7)).round(1)
     mle = rng.uniform([8, -3.5], [12, -2.2]).round(1)
     map_ = rng.uniform([4, -1.8], [7, -1.2]).round(1)

@@ -41,7 +41,10 @@ def draw_accuracies(results: Mapping[str, Sequence[Sequence[float]]]) -> tuple[F
 
 @drawing
 def draw_penalty_sweep(results: Mapping[float, Sequence[Sequence[float]]]) -> tuple[Figure, str]:
-    """Draws the average accuracies against C, from the (training, test) pair on each split."""
+    """Draws the average accuracies against C, scikit-learn's inverse of the penalty's strength.
+
+    `results` has, for each value of C, the (training, test) accuracy on each split.
+    """
     values = list(results)
     training, test = np.mean(list(results.values()), axis=1).T
     figure, (ax,) = new_figure()
