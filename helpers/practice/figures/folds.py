@@ -1,4 +1,7 @@
-"""Draws the folds of cross-validation, and the curve that chooses λ."""
+"""Draws the folds of cross-validation, and the curve that chooses λ.
+
+`k_folds` and `cv_error` are the reader's functions. One is `ready` once its self-check passes.
+"""
 
 import functools
 from collections.abc import Callable, Sequence
@@ -86,9 +89,10 @@ def nine_powers(x: np.ndarray) -> np.ndarray:
 
 
 def scattered_sine(sample: int) -> tuple[np.ndarray, np.ndarray]:
-    """Returns the points (x, y) of one sample near the sine, with x at random.
+    """Returns the points (x, y) of the sample with this number: near the sine, with x at random.
 
-    On a grid, a held-out point would not be like a new one, and the curves would not agree.
+    On a grid, a held-out point would not be like a new one, so the cross-validation error would not
+    agree with the error on new points.
     """
     rng = np.random.default_rng(sample + 1)
     x = rng.uniform(-1, 1, CV_POINTS)
