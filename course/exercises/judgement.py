@@ -24,6 +24,7 @@ from course.exercises.output import (
 from course.exercises.scoring import CheckScore, total
 from course.exercises.spec import CheckSpec, Spec
 from course.exercises.wording import counted
+from course.exercises.wrong_answers import wrong_answers_like
 
 ONLY_EXAMPLES = "It passes every example here. Grading tries it on other data too."
 OTHER_VERSION = (
@@ -67,7 +68,10 @@ def judgement_of(exam: Examination) -> Judgement:
     if found and found.name == TOO_LONG:  # the grader waits longer
         return Judgement(found)
     remark = remark_on_altering(exam.name, exam.altered_arguments)
-    return Judgement(found, exam.scores, picture_of(exam), remark, is_doubted=bool(exam.doubt))
+    # An answer that fits two mistakes with different shares gets neither here. A TA may give one.
+    alike = [] if exam.passed else wrong_answers_like(exam.trials, exam.spec)
+    is_doubted = bool(exam.doubt) or len({wrong.earns for wrong in alike}) > 1
+    return Judgement(found, exam.scores, picture_of(exam), remark, is_doubted)
 
 
 def foretells_points(spec: Spec) -> bool:

@@ -11,7 +11,7 @@ from course.judge.declared import declared_test
 from course.model.notebook import Cell
 from course.rebuild.notebook import Rebuilt, Step
 from course.records import MistakeFound, Output
-from course.text.syntax import bound_names, needed_names
+from course.text.syntax import bound_names, needed_names, statements
 
 PLACEHOLDER = "NotImplementedError"
 UNFINISHED_ADVICE = "Your code calls a function that is not finished. Do that first."
@@ -29,6 +29,16 @@ def _written_answers(names: frozenset[str], rebuilt: Rebuilt) -> list[Step]:
             return []
         written.append(step)
     return written
+
+
+def _is_written_without(name: str, rebuilt: Rebuilt) -> bool:
+    """Says whether the student has filled in the cell that should set this name, but not set it."""
+    for step in rebuilt.steps:
+        if step.cell and step.cell.is_answer and name in bound_names(step.cell.source):
+            is_written = rebuilt.answers[step.cell.name].attempted and statements(step.source)
+            if is_written and PLACEHOLDER not in step.source:
+                return name not in bound_names(step.source)
+    return False
 
 
 def mistake_of_attempt(
@@ -55,4 +65,7 @@ def mistake_of_attempt(
                 f"`{declared.name}` has no value, and its cell raised an error. Mend that first."
             )
             return MistakeFound(name="Your cell raised an error", advice=advice)
+    if _is_written_without(declared.name, rebuilt):
+        advice = f"Your cell does not set `{declared.name}`. Check how you have spelt that name."
+        return MistakeFound(name="Not defined", advice=advice)
     return None

@@ -4,7 +4,7 @@ import ast
 import json
 import re
 
-from course.text.syntax import import_targets
+from course.text.syntax import import_targets, parse_cell
 from course.update.merge import notebook_text
 
 # These modules of the lesson have moved within a course folder.
@@ -86,20 +86,20 @@ MOVED_FILES = {
 MOVED_FILES["helpers/simulated_class.toml"] = "helpers/regularization/simulated_class.toml"
 
 
-def rewritten_import(statement: ast.ImportFrom, package: str) -> str | None:
-    """Returns the statement as absolute imports, one a line, or None if it need not be rewritten.
+def rewritten_import(statement: ast.ImportFrom, package: str) -> list[str]:
+    """Returns the statement as absolute imports of one name each, or none if it may stay as it is.
 
     `updated_code` replaces an old dotted name wherever it is spelt out. This is for the imports
     that it would miss, such as `from helpers import selfcheck` and `from .framework import Check`.
     """
     targets = import_targets(statement, package)
     if not targets:
-        return None
+        return []
     module, *dotted_names = targets  # `from a import b` gives "a" and "a.b"
     imports_moved_name = any(name in MOVED_NAMES for name in dotted_names)
     is_relative_to_moved_module = statement.level > 0 and module in MOVED_MODULES
     if not imports_moved_name and not is_relative_to_moved_module:
-        return None
+        return []
 
     lines = []
     for alias in statement.names:
@@ -111,30 +111,30 @@ def rewritten_import(statement: ast.ImportFrom, package: str) -> str | None:
         if name_in_code != name:
             line += f" as {name_in_code}"
         lines.append(line)
-    indent = " " * statement.col_offset
-    return f"\n{indent}".join(lines)
+    return lines
 
 
 def with_imports_rewritten(code: str, package: str) -> str:
     """Returns the code with `rewritten_import` applied. Code that does not parse stays as it is."""
-    try:
-        tree = ast.parse(code)
-    except (SyntaxError, ValueError):
+    lines = code.split("\n")
+    tree, parsed_lines = parse_cell(code)
+    if tree is None or parsed_lines != lines:  # the tree's positions would not fit the code
         return code
     statements = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
     # The last comes first, so that a replacement does not shift those that are still to be made.
     statements.sort(key=lambda node: (node.lineno, node.col_offset), reverse=True)
 
-    lines = code.split("\n")
     for statement in statements:
-        replacement = rewritten_import(statement, package)
-        if replacement is None:
+        imports = rewritten_import(statement, package)
+        if not imports:
             continue
         first = statement.lineno - 1
         last = (statement.end_lineno or statement.lineno) - 1
-        text_before = lines[first][: statement.col_offset]
-        text_after = lines[last][statement.end_col_offset :]
-        lines[first : last + 1] = [text_before + replacement + text_after]
+        # The offsets count bytes.
+        text_before = lines[first].encode()[: statement.col_offset].decode()
+        text_after = lines[last].encode()[statement.end_col_offset :].decode()
+        separator = "; " if text_before.strip() else f"\n{text_before}"
+        lines[first : last + 1] = [text_before + separator.join(imports) + text_after]
     return "\n".join(lines)
 
 

@@ -228,7 +228,8 @@ def test_a_new_answer_of_a_student_who_was_taken_out_returns_to_a_ta(tiny):
     assert scores(tiny, "dee") == [2]
 
 
-def test_naming_a_group_takes_nobody_from_another_named_group(tiny):
+@pytest.mark.slow
+def test_naming_a_group_takes_nobody_from_another_named_group(tiny, tmp_path):
     times = START + "return np.var(values) * "  # only neighbours are within the tolerance
     hand_in(tiny, "low", {"spread": times + "2.9975"})
     grade(tiny, jobs=1)
@@ -239,6 +240,8 @@ def test_naming_a_group_takes_nobody_from_another_named_group(tiny):
     high = name(tiny, "high", GroupName("High", "Look again.", 0.75))
     assert len(high.members) == 1
     assert scores(tiny, "low", "middle", "high") == [1, 1, 3]
+    publish(tiny)
+    assert "earns at least 0 of 4" in self_check(tiny, tmp_path, times + "3")
 
 
 def test_the_second_of_two_tas_overwrites_nothing(tiny):
@@ -540,6 +543,7 @@ def test_an_answer_that_was_written_is_not_called_blank(tmp_path):
     hand_in(tiny, "waits", waiting)
     hand_in(tiny, "typo", {"rate": "rate = hlaf(3)"})
     hand_in(tiny, "zero", {"rate": "rate = 3 / 0"})
+    hand_in(tiny, "misspelt", {"rate": "rat = 1.5"})
     hand_in(tiny, "blank", {})
     grade(tiny, jobs=1)
     said = {}
@@ -550,10 +554,11 @@ def test_an_answer_that_was_written_is_not_called_blank(tmp_path):
         "waits": ["Needs an unfinished function"] * 2,
         "typo": ["Your cell raised an error", "Not attempted"],
         "zero": ["Your cell raised an error", "Not attempted"],
+        "misspelt": ["Not defined", "Not attempted"],
         "blank": ["Not attempted"] * 2,
     }
     groups = groups_of(tiny, ("sums", "test-rate"))
-    assert sorted(map(students_in, groups)) == [["typo"], ["waits"], ["zero"]]
+    assert sorted(map(students_in, groups)) == [["misspelt"], ["typo"], ["waits"], ["zero"]]
 
 
 def test_a_group_shows_text_as_it_is_and_no_error_that_the_answer_did_not_raise(tmp_path):

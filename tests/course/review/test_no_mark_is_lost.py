@@ -160,7 +160,9 @@ def test_deleting_an_item_counts_the_answers_that_are_left_to_mark_again(tiny, t
     page.once("dialog", lambda box: box.accept())
     page.locator("#change-items summary").click()
     page.get_by_role("button", name="Delete it").click()
-    expect(page.get_by_role("status").first).to_contain_text("Answers to mark again: 1.")
+    expect(page.get_by_role("status").first).to_contain_text(
+        "Answers that now wait to be marked again: 1."
+    )
     assert [mark_of(tiny, student).score for student in ("ada", "bob", "cy")] == [None, 1, 1]
 
 

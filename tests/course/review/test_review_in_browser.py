@@ -169,7 +169,9 @@ def test_a_ta_adds_an_item_and_changes_another(tiny, server, browser):
         page.keyboard.press("Enter")
         expect(page.get_by_role("status").first).to_contain_text("The item is added.")
         expect(page.locator("#running")).to_have_text("0.25 / 1")  # the new item and the second
-        expect(page.get_by_role("status").first).to_contain_text("Answers to mark again: 2.")
+        expect(page.get_by_role("status").first).to_contain_text(
+            "Answers that now wait to be marked again: 2."
+        )
         open_answer(tiny, "bob")(missed=[0])
         page.locator("#change-items summary").click()
         assert_sound(page)

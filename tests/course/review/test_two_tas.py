@@ -149,7 +149,9 @@ def test_an_added_item_brings_marked_answers_back_and_undo_follows_the_saves(tin
     first.locator("#add-item").get_by_label("For a student").fill("Show one.")
     first.locator("#add-item").get_by_label("Points").fill("0.5")
     first.keyboard.press("Enter")
-    expect(first.get_by_role("status").first).to_contain_text("Answers to mark again: 2.")
+    expect(first.get_by_role("status").first).to_contain_text(
+        "Answers that now wait to be marked again: 2."
+    )
     save(second)
     expect(second.get_by_role("alert")).to_contain_text("The rubric gained or lost an item")
 

@@ -86,6 +86,17 @@ def test_settings_keep_their_values_and_their_section():
             "from helpers.figures import practice_coin",
             "from helpers.practice.figures import coin as practice_coin",
         ),
+        *[
+            (
+                f"{start}from helpers import selfcheck",
+                f"{start}from course.exercises import selfcheck",
+            )
+            for start in ("%matplotlib inline\n", "x = 'λ'; ")
+        ],
+        (
+            "if x: from helpers import selfcheck, style",
+            "if x: from course.exercises import selfcheck; from helpers import style",
+        ),
         ("import helpers.figures.coin as c", "import helpers.regularization.figures.coin as c"),
         ("from helpers.figures.coins import x", "from helpers.figures.coins import x"),
         (
