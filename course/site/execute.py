@@ -17,13 +17,15 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from course.explorers.for_site import FOR_SITE
 from course.model.errors import CourseError
-from course.model.notebook import SET_UP, SHOW_ONLY, Json, Notebook
+from course.model.notebook import NOTEBOOK_ONLY, SET_UP, Cell, Json, Notebook, Role
 from course.model.recorder import KernelRecording, Observed
+from course.site.cells import is_on_site
 
 CELL_SECONDS = 900  # an explorer's cell draws every one of its frames
 # Loading libraries and drawing make many objects and little garbage, so Python's default of 700
 # between searches for garbage wastes time.
 COLLECT_GARBAGE_SELDOM = "__import__('gc').set_threshold(50_000)"
+RAISES_EXCEPTION = "raises-exception"  # Jupyter's tag, with which Run All goes past an error
 Outputs = dict[str, list[Json]]  # by cell name
 
 
@@ -71,7 +73,6 @@ def _execute(sources: list[str], folder: Path, environment: dict[str, str]) -> l
         kernel_manager_class=ThisPythonKernelManager,
         allow_errors=True,
         timeout=CELL_SECONDS,
-        store_widget_state=False,
         coalesce_streams=True,
         shutdown_kernel="immediate",  # it has only the scratch folder to clear up
     )
@@ -80,23 +81,37 @@ def _execute(sources: list[str], folder: Path, environment: dict[str, str]) -> l
     return asyncio.run(running).cells
 
 
-def _require_pictures_drawn(notebook: Notebook, outputs: Outputs) -> None:
-    """Raises CourseError if a set-up or show-only cell has failed. Others may fail on purpose."""
+def _has_to_succeed(cell: Cell) -> bool:
+    """Says whether an error in this cell would spoil a page or a slide."""
+    if RAISES_EXCEPTION in cell.tags:
+        return False
+    return SET_UP in cell.tags or (cell.role is Role.GIVEN and is_on_site(cell))
+
+
+def _require_no_failure(notebook: Notebook, outputs: Outputs) -> None:
+    """Raises CourseError for the first cell that has to succeed and has failed."""
     for cell in notebook.cells:
-        if SET_UP not in cell.tags and SHOW_ONLY not in cell.tags:
+        if not _has_to_succeed(cell):
             continue
         for output in outputs.get(cell.name, []):
-            if output["output_type"] == "error":
-                raise CourseError(
-                    f"{notebook.path.name}, cell '{cell.name}' fails with the model answers: "
-                    f"{output['ename']}: {output['evalue']}"
+            if output["output_type"] != "error":
+                continue
+            message = (
+                f"{notebook.path.name}, cell '{cell.name}' fails with the model answers: "
+                f"{output['ename']}: {output['evalue']}"
+            )
+            if SET_UP not in cell.tags:
+                message += (
+                    f"\nIf it fails on purpose, tag it `{RAISES_EXCEPTION}`. "
+                    f"To leave it off the site, tag it `{NOTEBOOK_ONLY}`."
                 )
+            raise CourseError(message)
 
 
 def run_cells(notebook: Notebook, code: dict[str, str], side_files: dict[str, Path]) -> KernelRun:
     """Runs the `code` of the notebook's cells, given by name, beside copies of the side files.
 
-    Raises CourseError if the kernel stops, or if a set-up or show-only cell fails.
+    Raises CourseError if the kernel stops, or if a cell fails that the site needs or shows.
     """
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary).resolve()
@@ -110,5 +125,5 @@ def run_cells(notebook: Notebook, code: dict[str, str], side_files: dict[str, Pa
             raise CourseError(f"{notebook.path.name} did not run to its end: {error}") from None
         observed = recording.observed()
     outputs = {name: cell.outputs for name, cell in zip(code, cells, strict=True)}
-    _require_pictures_drawn(notebook, outputs)
+    _require_no_failure(notebook, outputs)
     return KernelRun(outputs, observed)

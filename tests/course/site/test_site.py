@@ -291,6 +291,26 @@ def test_a_broken_picture_is_named_with_no_traceback(tmp_path, code, message):
     assert "Traceback" not in finished.stderr and not (tmp_path / "site").exists()
 
 
+@pytest.mark.slow
+def test_a_cell_that_has_lost_its_variable_stops_the_build(tmp_path):
+    course = released(tmp_path, [cell("use", "print(slope)"), cell("make", "slope = 2")]).course
+    with pytest.raises(CourseError, match="(?s)'use' fails.*NameError.*`raises-exception`"):
+        build_site(course)
+
+
+@pytest.mark.slow
+def test_a_cell_may_fail_on_purpose_or_off_the_site_and_may_have_widgets(tmp_path):
+    cells = [
+        cell("meant", "1 / 0", tags=["raises-exception"]),
+        cell("ask", "input()", tags=["notebook-only"]),
+        cell("slider", "import ipywidgets\nipywidgets.interact(lambda n: print(n), n=3);"),
+    ]
+    build_site(released(tmp_path, cells).course)
+    outputs = page(tmp_path / "site/notebooks/tiny/sums.html").select(".outputs")
+    shown = [output.text.strip() for output in outputs]
+    assert shown == ["ZeroDivisionError", "The controls here need a running notebook."]
+
+
 @pytest.mark.parametrize(
     ("address", "folder"),
     [
