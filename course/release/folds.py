@@ -9,7 +9,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from course.model.fold_line import TITLE, fold_line
-from course.model.notebook import SET_UP, SPOILER, Cell, Role
+from course.model.notebook import SET_UP, SPOILER, Cell, Role, headings
 from course.release.handout import Handout
 from course.release.pack import without_commentary
 from course.release.set_up import LOADER_LINES
@@ -67,14 +67,20 @@ def released_cells(handout: Handout) -> list[ReleasedCell]:
 
 
 def fold_warnings(handouts: Sequence[Handout]) -> Iterator[str]:
-    """Yields a warning for each other cell that the kernel would take for a `spoiler` cell."""
+    """Yields a warning for each fold that would hide too much or too little."""
     for handout in handouts:
         folded_words = [text.split() for text in _folded_texts(handout)]
         for cell in handout.cells:
-            if not cell.is_code or _has_folded_output(cell):
-                continue
-            if handout.texts[cell.name].split() in folded_words:
+            place = f"{handout.notebook.path.name}, cell '{cell.name}'"
+            text = handout.texts[cell.name]
+            if cell.is_code:
+                if text.split() in folded_words and not _has_folded_output(cell):
+                    yield (
+                        f"{place}: It has the same text as a `{SPOILER}` cell, so its output is "
+                        "folded too. Add a comment to one of them."
+                    )
+            elif SPOILER in cell.tags and headings(text):
                 yield (
-                    f"{handout.notebook.path.name}, cell '{cell.name}': It has the same text as a "
-                    f"`{SPOILER}` cell, so its output is folded too. Add a comment to one of them."
+                    f"{place}: It is a `{SPOILER}`, but the table of contents shows its heading "
+                    f"'{headings(text)[0]}'. If that gives a result away, make it bold text."
                 )

@@ -134,6 +134,16 @@ def _start_meeting(
     return meeting
 
 
+def _require_no_stray_meeting(first: Meeting, number: int) -> None:
+    """Raises CourseError if slides above the one that starts a meeting make up a later meeting."""
+    if number < first.number:
+        raise CourseError(
+            f"its slide starts meeting {number}, so the slides above it would make a meeting "
+            f"{first.number} of their own. Move `meeting` and `number` to the notebook's first "
+            "slide, or give that slide a `number` too."
+        )
+
+
 def _require_no_copied_slide(lesson: Lesson) -> None:
     """Raises CourseError if two slides are described alike, as when a cell was split or copied."""
     first_cells: dict[str, str] = {}  # by the slide's settings
@@ -158,6 +168,7 @@ def add_meetings(meetings: list[Meeting], lesson: Lesson, numbers: MeetingNumber
     """
     _require_no_copied_slide(lesson)
     meeting = None
+    unnamed = None  # the present meeting, if it was started only by being the notebook's first
     unasked: list[Markup] = []  # the concept questions since the last slide
     for view in lesson.views:
         cell = view.cell
@@ -167,7 +178,11 @@ def add_meetings(meetings: list[Meeting], lesson: Lesson, numbers: MeetingNumber
             for position, settings in enumerate(slide_settings(view.metadata)):
                 key = SlideKey(lesson.assignment.name, lesson.notebook.name, cell.name, position)
                 if meeting is None or key in numbers:
+                    if unnamed:
+                        _require_no_stray_meeting(unnamed, numbers[key])
                     meeting = _start_meeting(meetings, numbers[key], lesson, settings)
+                    is_named = settings.meeting or settings.number is not None
+                    unnamed = None if is_named else meeting
                 _add_slide(meeting, view, settings, unasked)
                 unasked = []
     if meeting and unasked:

@@ -2,19 +2,21 @@
 
 A slide follows its text as that is reworded, added to or cut. But it has to stay the same slide:
 it may not vanish, no text may cross its edge, and what `show` picks may not become something else.
+Nor may its title keep a number that its heading has lost, or a question come after its result.
 """
 
 import re
-import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from operator import attrgetter
 
+from course.model.declared_cells import NUMBER_IN_HEADING
 from course.model.digests import digest
 from course.model.errors import CourseError
 from course.model.files import write_atomically
 from course.model.folder import Course
+from course.model.notebook import SPOILER
 from course.release.regions import public_text
 from course.site.cells import QUESTION, CellView
 from course.site.lessons import Lesson
@@ -33,6 +35,9 @@ BETWEEN_PIECES = re.compile(r"\n|(?<=[.!?:]) |\\\\|\\q?quad\b")
 LAYOUT = re.compile(r"\\(?:tag\*?|label|begin|end)\{[^}]*\}|\\[,;:! ]|[\s$|&{}.,;:]")
 SHORTEST_PIECE = 3  # in characters; a lone bracket turns up anywhere
 PIECES_AROUND = 3  # the very nearest may be a stock phrase, such as "Code (2 points)"
+# A piece that moves is often reworded too. It is known by a stretch of characters that it keeps.
+SHORTEST_STRETCH = 10
+LEAST_STRETCH_SHARE = 0.6  # of the shorter of the two pieces
 DISPLAYED_FORMULA = re.compile(r"\$\$.*\$\$")
 FORMULA_SYMBOL = re.compile(r"\\[A-Za-z]+|\S")
 # These commands only choose a typeface or a size, so unrelated formulas share them.
@@ -63,6 +68,8 @@ class PresentSlide:
 
     shown: ShownSlide
     rest_of_notebook: str
+    adjoining: set[str]  # the pieces that stand just off the slide
+    is_spoiler: bool
 
 
 # What the slides show now
@@ -81,6 +88,12 @@ def _pieces_in(text: str) -> list[str]:
 def _short_digest(piece: str) -> str:
     """Returns a digest that is long enough to tell the pieces of a notebook apart."""
     return digest([piece])[:10]
+
+
+def _number_of(heading: str) -> str:
+    """Returns the number of a heading or a title, such as "2.5a", or "" if it has none."""
+    match = NUMBER_IN_HEADING.match(heading)
+    return match[1] if match else ""
 
 
 def _text_of(view: CellView) -> str:
@@ -130,6 +143,9 @@ class NotebookText:
             show=settings.show,
             also=settings.also,
         )
+        has_heading = view.cell.exercise != view.cell.name
+        if has_heading and _number_of(settings.title):
+            shown.heading_number = _number_of(view.cell.exercise)
         if settings.show and not view.cell.is_code:
             passages = passages_asked_for(parts_of(view.text), settings.show, self.lesson.prose)
             shown.picked = [source_text(passage) for passage in passages]
@@ -146,8 +162,9 @@ class NotebookText:
         if on_slide:
             for name in shown.cells:
                 adjoining.update(_pieces_around(name, self.pieces_by_cell))
-        shown.adjoining = sorted(_short_digest(piece) for piece in adjoining - set(on_slide))
-        return PresentSlide(shown, rest_of_notebook)
+        adjoining -= set(on_slide)
+        shown.adjoining = sorted(_short_digest(piece) for piece in adjoining)
+        return PresentSlide(shown, rest_of_notebook, adjoining, SPOILER in view.cell.tags)
 
     def _rest_of_notebook(self, shown: ShownSlide) -> str:
         """Returns the pieces that the slide does not show, as one text."""
@@ -208,12 +225,35 @@ def _picks_something_else(before: ShownSlide, now: ShownSlide) -> bool:
     return False
 
 
+def _shared_stretch(one: str, other: str) -> str:
+    """Returns the longest stretch that two pieces share, or "" if it could well be chance."""
+    match = SequenceMatcher(a=one, b=other, autojunk=False).find_longest_match()
+    shorter = min(len(one), len(other))
+    if match.size < max(SHORTEST_STRETCH, LEAST_STRETCH_SHARE * shorter):
+        return ""
+    return one[match.a : match.a + match.size]
+
+
+def _is_now_adjoining(piece: str, before: ShownSlide, now: PresentSlide) -> bool:
+    """Says whether much of a piece has left the slide, and is in new text just off it."""
+    on_slide = "".join(_pieces_in(now.shown.text)).lower()
+    for neighbour in now.adjoining:
+        if _short_digest(neighbour) in before.adjoining:
+            continue
+        stretch = _shared_stretch(piece.lower(), neighbour.lower())
+        if stretch and stretch not in on_slide:
+            return True
+    return False
+
+
 def _has_lost_text(before: ShownSlide, now: PresentSlide) -> bool:
     """Says whether a piece has moved from the slide to somewhere else in the notebook."""
     for piece in set(_pieces_in(before.text)) - set(_pieces_in(now.shown.text)):
         copies_before = before.repeated.get(piece, 0)
         is_stock_phrase = copies_before > 1  # such as "Not quite", which any new cell may bring
         if not is_stock_phrase and now.rest_of_notebook.count(piece) > copies_before:
+            return True
+        if not copies_before and _is_now_adjoining(piece, before, now):
             return True
     return False
 
@@ -226,8 +266,17 @@ def _has_gained_text(before: ShownSlide, now: ShownSlide) -> bool:
     return False
 
 
+def _has_outdated_number(before: ShownSlide, now: ShownSlide) -> bool:
+    """Says whether the title has kept its heading's number, and the heading has got another."""
+    if not now.heading_number or now.heading_number == before.heading_number:
+        return False
+    return _number_of(now.title) == before.heading_number
+
+
 def _fault_of(before: ShownSlide, now: PresentSlide) -> str:
     """Returns the words for how a slide has been spoiled, or "" if it has not."""
+    if _has_outdated_number(before, now.shown):
+        return f"would keep its number, though its heading now has {now.shown.heading_number}"
     if before.show != now.shown.show or before.also != now.shown.also:
         return ""  # its author has chosen anew what it shows
     if before.text and not now.shown.text:
@@ -254,14 +303,35 @@ def _successors(recorded: list[ShownSlide], present: list[PresentSlide]) -> dict
     return successors
 
 
+def _order_fault(question: PresentSlide, later: list[PresentSlide], now: list[PresentSlide]) -> str:
+    """Returns the words for a question that has come to follow its result, or "" if it has not.
+
+    The slides in `later` came after it in the last build, and `now` has the present order.
+    """
+    if question.shown.title != QUESTION_TITLE:
+        return ""
+    for slide in later:
+        if slide.shown.title == QUESTION_TITLE:
+            continue  # several questions may share a result
+        is_result = slide.is_spoiler and slide.shown.notebook == question.shown.notebook
+        if is_result and now.index(slide) < now.index(question):
+            return f"would come after its result, '{slide.shown.title}'"
+        break
+    return ""
+
+
 def _report(fault: str, before: ShownSlide, now: ShownSlide | None) -> str:
-    """Returns the lines that name a spoiled slide and give its text before and now."""
+    """Returns the lines that name a spoiled slide and give what differs in its text."""
     latest = now or before
     lines = [f"{latest.notebook}, cell '{latest.cell}': the slide '{latest.title}' {fault}."]
-    for label, slide in (("Before", before), ("Now", now)):
-        if slide and slide.text:
+    lines_before = before.text.splitlines()
+    lines_now = now.text.splitlines() if now else []
+    removed = [line for line in lines_before if line not in lines_now]
+    added = [line for line in lines_now if line not in lines_before]
+    for label, changed in (("Removed", removed), ("Added", added)):
+        if changed:
             lines.append(f"  {label}:")
-            lines.append(textwrap.indent(slide.text, "    "))
+            lines += [f"    {line}" for line in changed]
     return "\n".join(lines)
 
 
@@ -275,7 +345,10 @@ def require_unspoiled(course: Course, slides: dict[str, list[PresentSlide]]) -> 
             now = successors.get(position)
             if now is None:
                 reports.append(_report("is gone", before, None))
-            elif fault := _fault_of(before, now):
+                continue
+            later = [successors[other] for other in sorted(successors) if other > position]
+            fault = _fault_of(before, now) or _order_fault(now, later, present)
+            if fault:
                 reports.append(_report(fault, before, now.shown))
     if reports:
         opening = "The site was not built; site/ is as it was."

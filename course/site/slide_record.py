@@ -26,6 +26,7 @@ class ShownSlide(BaseModel):
     whole: list[str] = []  # the text of each cell that is shown whole
     repeated: dict[str, int] = {}  # how often the rest of the notebook has a piece too, if at all
     adjoining: list[str] = []  # the digests of the pieces that stand just off the slide
+    heading_number: str = ""  # that of the heading above it, if its title has a number too
 
     @property
     def cells(self) -> list[str]:

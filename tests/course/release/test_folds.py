@@ -138,6 +138,15 @@ def test_the_author_hears_of_a_cell_that_would_be_taken_for_a_spoiler(tmp_path):
     assert warning.startswith("sums.ipynb, cell 'twin': It has the same text as a `spoiler` cell")
 
 
+def test_the_author_hears_of_a_heading_that_a_fold_cannot_hide(tmp_path):
+    cells = [
+        cell("told", "## The line wins\n\nIt does.", "markdown", ["spoiler"]),
+        cell("comment", "```python\n# a comment\n```", "markdown", ["spoiler"]),
+    ]
+    (warning,) = fold_warnings([handout_of(course_with(tmp_path, cells))])
+    assert "cell 'told'" in warning and "contents shows its heading 'The line wins'" in warning
+
+
 def test_a_notebook_from_before_cell_ids_gets_none(tmp_path):
     cells = [{key: raw[key] for key in raw if key != "id"} for raw in [*tiny_cells(), RESULT]]
     make_course(tmp_path)

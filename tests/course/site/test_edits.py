@@ -144,6 +144,24 @@ SPOILING = {
         "Fit a line.\n\nReturn its slope.",
         LOSES,
     ),
+    "a paragraph is cut short, and its end is reworded": (
+        "paragraph: Fit a",
+        "Fit a line. Return its slope.",
+        "Fit a line.\n\nThen return its slope.",
+        LOSES,
+    ),
+    "a sentence is cut in two": (
+        "paragraph 1",
+        "Fit a line to the points, and return its slope.",
+        "Fit a line to the points.\n\nReturn its slope.",
+        LOSES,
+    ),
+    "an item becomes a sentence": (
+        "list",
+        STEPS,
+        STEPS.replace("- Average", "\nFinally, average"),
+        LOSES,
+    ),
 }
 
 
@@ -169,6 +187,12 @@ HARMLESS = {
     "more items": ("list", STEPS, STEPS + "\n- Then fit again on all of the data." * 4, "again"),
     "an item less": ("list", STEPS, STEPS.partition("\n")[2], "Cut them"),
     "a list in two halves": ("list", STEPS, STEPS.replace("- Av", "\nSo:\n\n- Av"), "Average"),
+    "a new word, and new text that echoes the slide": (
+        "list",
+        STEPS,
+        STEPS.replace("five folds", "five parts") + "\n\nWhy cut them into five?",
+        "five parts",
+    ),
     "a new row": ("table", TABLE, TABLE + "\n| evidence | the data's chance |", "evidence"),
     "other text around it": ("list", f"First:\n\n{STEPS}", f"Do this.\n\n{STEPS}\n\nDone.", "Cut"),
 }
@@ -213,7 +237,7 @@ def test_a_cell_that_is_deleted_or_merged_away_or_hidden_is_named(tmp_path, unru
     hidden["metadata"]["tags"] = ["notebook-only"]
     for cells in ([above], [prose("above", f"We start.\n\n{STEPS}")], [above, hidden]):
         message = stop(tmp_path, *cells)
-        assert "cell 'text': the slide 'A' is gone.\n  Before:\n    Shuffle the rows." in message
+        assert "cell 'text': the slide 'A' is gone.\n  Removed:\n    Shuffle the rows." in message
 
 
 def test_so_is_a_concept_question(tmp_path, unrun):
@@ -250,15 +274,48 @@ def test_a_cell_in_also_that_a_tag_hides_is_not_called_unknown(tmp_path, unrun):
         build(tmp_path, slide_cell("Look.", also=["keys"]), hidden)
 
 
-def test_the_stop_shows_before_and_now_and_a_command_that_accepts(tmp_path, unrun, monkeypatch):
-    build(tmp_path, slide_cell("$$a = b$$", "maths"))
-    edited = slide_cell("$$c < d$$", "maths")
+def test_a_title_that_keeps_an_exercises_old_number_is_named(tmp_path, unrun):
+    def exercise(heading, title):
+        return prose("top", f"## {heading}"), slide_cell("Fit a line.", title=title)
+
+    build(tmp_path, *exercise("Exercise 2.4: Lines", "Exercise 2.4: Explain it"))
+    build(tmp_path, *exercise("Exercise 2.4: Straight lines", "Exercise 2.4: Explain it"))
+    message = stop(tmp_path, *exercise("Exercise 2.5: Lines", "Exercise 2.4: Explain it"))
+    assert "Explain it' would keep its number, though its heading now has 2.5" in message
+    build(tmp_path, *exercise("Exercise 2.5: Lines", "Exercise 2.5: Explain it"))
+    build(tmp_path, *exercise("Exercise 2.5: Lines", "Degree 9"))
+    assert build(tmp_path, *exercise("Exercise 2.6: Lines", "Degree 9")) == "Fit a line."
+
+
+def test_a_question_that_comes_to_follow_its_result_is_named(tmp_path, unrun):
+    even = cell("even", "Is it even?", "markdown", ["question"])
+    large = cell("large", "Is it large?", "markdown", ["question"])
+    result = slide_cell("It is 1,000.", title="Result")
+    result["metadata"]["tags"] = ["spoiler"]
+    other = slide_cell(STEPS, name="other")
+    build(tmp_path, even, other, large, result)
+    build(tmp_path, other, even, large, result)
+    message = stop(tmp_path, other, large, result, even)
+    assert "cell 'even'" in message and "would come after its result, 'Result'" in message
+    assert "cell 'large'" not in message
+
+
+def test_a_slide_above_the_start_of_a_meeting_makes_no_meeting_of_its_own(tmp_path, unrun):
+    news = slide_cell("No class on Friday.", name="news", title="News")
+    with pytest.raises(CourseError, match="cell 'text': its slide starts meeting 1, so the slides"):
+        build(tmp_path, news, slide_cell(STEPS, number=1))
+    assert build(tmp_path, news, slide_cell(STEPS, number=2)) == "No class on Friday."
+
+
+def test_the_stop_shows_what_differs_and_a_command_that_accepts(tmp_path, unrun, monkeypatch):
+    build(tmp_path, slide_cell("$$x$$\n\n$$a = b$$", "maths"))
+    edited = slide_cell("$$x$$\n\n$$c < d$$", "maths")
     message = stop(tmp_path, edited)
-    assert "  Before:\n    $$a = b$$\n  Now:\n    $$c < d$$\n" in message
+    assert "  Removed:\n    $$a = b$$\n  Added:\n    $$c < d$$\n" in message
     assert "run `course site --accept-slides`" in message
     monkeypatch.chdir(tmp_path)
     assert CliRunner().invoke(app, ["site", "--accept-slides"]).exit_code == 0
-    assert build(tmp_path, edited) == "c<d"
+    assert build(tmp_path, edited) == "xc<d"
 
 
 @pytest.mark.parametrize(
