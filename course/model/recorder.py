@@ -286,7 +286,8 @@ def record_kernel(scratch: str, report: str) -> None:
     """Starts the recorder in a Jupyter kernel, which saves what it has seen after every cell."""
     RECORDER.start(Path(scratch))
     events = sys.modules["IPython"].get_ipython().events
-    events.register("post_execute", lambda: RECORDER.observed().save(Path(report)))
+    # A widget's message sets off `post_execute` too, even as the kernel is being killed.
+    events.register("post_run_cell", lambda _result: RECORDER.observed().save(Path(report)))
 
 
 class KernelRecording:
