@@ -5,6 +5,7 @@ import re
 import nbformat
 import pytest
 
+from course.model.notebook import headings
 from tests.lesson.reading import SOURCE
 
 NOTEBOOKS = {path.stem: nbformat.read(path, 4).cells for path in sorted(SOURCE.glob("*/*.ipynb"))}
@@ -68,3 +69,15 @@ def test_each_meeting_ends_with_its_quiz_and_says_what_is_left_for_home():
     assert "in words for Exercises 2.2, 2.3 and 2.4" in meetings[0][-2]["point"]
     for part in ["in words of Exercise 2.5", "200 samples", "elastic net", "look ahead"]:
         assert part in meetings[1][-2]["point"]
+
+
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_all_points_stand_under_the_heading_of_their_exercise(name):
+    # The export and the reports add points up by the nearest heading.
+    heading = ""
+    for cell in NOTEBOOKS[name]:
+        if cell.cell_type == "markdown":
+            heading = [heading, *headings(cell.source)][-1]
+        if points_of(cell):
+            number = re.fullmatch(r"(?:test|written)-2-(\d+)[a-c]?", cell.id)[1]
+            assert re.match(rf"Exercise 2\.{number}\D", heading), cell.id

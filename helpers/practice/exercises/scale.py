@@ -50,7 +50,7 @@ STANDARDIZE = Exercise(
     forbid_changing_inputs=True,
     returns="two arrays: the scaled training set, then the scaled test set",
     parts=["scaled training set", "scaled test set"],
-    reread="Changing the units again",
+    reread="Exercise 2.8: Standardize",
     hints=[
         "First work out one mean and one standard deviation for each column of `X_train`, and "
         "keep them in variables. You will use both twice.",
