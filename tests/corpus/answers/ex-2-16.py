@@ -413,3 +413,124 @@ def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
             if score > top:
                 best, top = net, score
     return best, best.score(X_test, y_test)
+
+# %% right: stops at a perfect score
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    best, top = None, 0
+    for width in [200, 500, 1000]:
+        net = Network(hidden_layer, width, 0.1).fit(X_train, y_train)
+        score = net.score(X_val, y_val)
+        if score > top:
+            best, top = net, score
+        if score == 1:
+            break
+    return best, best.score(X_test, y_test)
+
+# %% right: widens until it reaches the goal
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    for width in [50, 100, 400, 1000, 2000]:
+        net = Network(hidden_layer, width, 0.1).fit(X_train, y_train)
+        if net.score(X_val, y_val) >= 0.93:
+            break
+    return net, net.score(X_test, y_test)
+
+# %% right: widths that follow the data, and an error below the goal
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    widths = [len(X_train), min(5 * len(X_train), 2000)]
+    nets = [Network(hidden_layer, width, 0.1).fit(X_train, y_train) for width in widths]
+    best = max(nets, key=lambda net: net.score(X_val, y_val))
+    assert best.score(X_val, y_val) >= 0.93
+    return best, best.score(X_test, y_test)
+
+# %% right: widths that follow the data, and no result below the goal
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    widths = [len(X_train), min(5 * len(X_train), 2000)]
+    nets = [Network(hidden_layer, width, 0.1).fit(X_train, y_train) for width in widths]
+    best = max(nets, key=lambda net: net.score(X_val, y_val))
+    if best.score(X_val, y_val) >= 0.93:
+        return best, best.score(X_test, y_test)
+
+# %% right: a subclass with its own arguments
+class Reader(Network):
+    def __init__(self, lam):
+        super().__init__(hidden_layer, 1000, lam)
+
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    nets = [Reader(lam).fit(X_train, y_train) for lam in (0.01, 0.1, 1)]
+    best = max(nets, key=lambda net: net.score(X_val, y_val))
+    return best, best.score(X_test, y_test)
+
+# %% right: its own random weights
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    nets = []
+    for width in [500, 1000]:
+        for seed in [4, 5]:
+            net = Network(hidden_layer, width, 0.1)
+            net.V = np.random.default_rng(seed).normal(size=(64, width))
+            nets.append(net.fit(X_train, y_train))
+    best = max(nets, key=lambda net: net.score(X_val, y_val))
+    return best, best.score(X_test, y_test)
+
+# %% right: prints a few of the winner's predictions
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    nets = [Network(hidden_layer, 1000, lam).fit(X_train, y_train) for lam in (0.01, 0.1, 1)]
+    best = max(nets, key=lambda net: net.score(X_val, y_val))
+    print(best.predict(X_test[:5]), y_test[:5])
+    return best, best.score(X_test, y_test)
+
+# %% right: rounds the accuracy
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    nets = [Network(hidden_layer, width, 0.1).fit(X_train, y_train) for width in (100, 500)]
+    best = max(nets, key=lambda net: net.score(X_val, y_val))
+    return best, round(best.score(X_test, y_test), 2)
+
+# %% mistake: Does not return the two values
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    nets = [Network(hidden_layer, 1000, lam).fit(X_train, y_train) for lam in (0.01, 0.1, 1)]
+    best = max(nets, key=lambda net: net.score(X_val, y_val))
+    return best, f"{best.score(X_test, y_test):.1%}"
+
+# %% mistake: Uses a notebook variable; Fits to images that it was not given
+def fitted(width, lam):
+    return Network(hidden_layer, width, lam).fit(X_train, y_train)
+
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    nets = [fitted(500, lam) for lam in (0.01, 0.1)]
+    best = max(nets, key=lambda net: net.score(X_val, y_val))
+    return best, best.score(X_test, y_test)
+
+# %% mistake: The winner forgets the training images
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    nets = [Network(hidden_layer, 1000, lam).fit(X_train, y_train) for lam in (0.01, 0.1, 1)]
+    best = max(nets, key=lambda net: net.score(X_val, y_val))
+    best.fit(X_val, y_val)
+    return best, best.score(X_test, y_test)
+
+# %% mistake: No comparison on the given validation images
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    nets = [Network(hidden_layer, 1000, 0.1).fit(X_train, y_train) for lam in (0.01, 0.1, 1)]
+    best = max(nets, key=lambda net: net.score(X_val, y_val))
+    return best, best.score(X_test, y_test)
+
+# %% mistake: Not the test accuracy
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    nets = [Network(hidden_layer, 1000, lam).fit(X_train, y_train) for lam in (0.01, 0.1, 1)]
+    best = max(nets, key=lambda net: net.score(X_val, y_val))
+    return best, 0.95  # it happens to be close to the validation accuracy
+
+# %% right: fits in threads
+from concurrent.futures import ThreadPoolExecutor
+
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    nets = [Network(hidden_layer, 1000, lam) for lam in (0.01, 0.1, 1)]
+    with ThreadPoolExecutor(2) as pool:
+        nets = list(pool.map(lambda net: net.fit(X_train, y_train), nets))
+    best = max(nets, key=lambda net: net.score(X_val, y_val))
+    return best, best.score(X_test, y_test)
+
+# %% mistake: Fits to images that it was not given
+nets = [Network(hidden_layer, 500, lam).fit(X_train, y_train) for lam in (0.01, 0.1)]
+
+def build_reader(X_train, y_train, X_val, y_val, X_test, y_test):
+    best = max(nets, key=lambda net: net.score(X_val, y_val))
+    return best, best.score(X_test, y_test)
