@@ -42,6 +42,7 @@ def explorers_return_their_last_still(monkeypatch):
     monkeypatch.setattr(Explorer, "__call__", last_still)
 
 
+@pytest.mark.slow
 @fails_on_a_warning
 @pytest.mark.parametrize("answer", [BLANK, pytest.param("return None, 7", marks=pytest.mark.slow)])
 def test_a_picture_names_its_stand_in_while_an_answer_is_not_right(answer):

@@ -62,6 +62,7 @@ def test_users_text_stays_text_in_the_terminal(capsys):
     assert capsys.readouterr().out == "[bold]x[/] :smile: ?[2J\n"
 
 
+@pytest.mark.slow
 def test_nbgrader_stops_rather_than_grade_without_us(tmp_path):
     tiny = make_course(tmp_path)
     write(tiny.course.submitted("a", "tiny") / "sums.ipynb", tiny.notebooks[0].path.read_text())

@@ -16,6 +16,8 @@ from tests.classroom import open_answer
 from tests.courses import make_course, write
 from tests.downloads import command, take, work
 
+pytestmark = pytest.mark.slow
+
 STUDENTS = ("ana", "bo")
 
 

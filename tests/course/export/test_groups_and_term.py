@@ -21,6 +21,8 @@ from course.store.groups import load_groups
 from tests.courses import ROOT, by_student, make_course, notebook, tiny_cells, write
 from tests.downloads import FRIDAY, SYSTEMS, command, entries, set_deadlines, take, work
 
+pytestmark = pytest.mark.slow
+
 SAMPLES = ROOT / "tests/course/lms/samples"
 CELLS = [cell for cell in tiny_cells() if cell["id"] != "why"]  # 5 points, and nothing to mark
 FULL, PART = work(CELLS), work(CELLS, mean="def mean(values):\n    return 0")

@@ -18,6 +18,8 @@ from course.records import Result
 from course.store.gradebook import open_gradebook
 from tests.courses import RIGHT, by_student, cell, graded, hand_in, make_course, run, write
 
+pytestmark = pytest.mark.slow
+
 CLASS = [f"s{number:02}" for number in range(40)]
 
 
@@ -56,7 +58,6 @@ def tiny(tmp_path):
     return assignment
 
 
-@pytest.mark.slow
 def test_repeated_kills_at_random_points(tiny):
     rng, cut_short = random.Random(0), 0
     for number in range(1, 21):
@@ -116,7 +117,6 @@ def test_two_at_once(tiny):
     assert grades(tiny) == expected
 
 
-@pytest.mark.slow
 def test_a_write_that_fails_half_way(tiny, monkeypatch):
     write_bytes = Path.write_bytes
     importing = 2 * len(CLASS)  # writes, before the first run is stored
@@ -138,7 +138,6 @@ def test_a_write_that_fails_half_way(tiny, monkeypatch):
         assert grades(tiny) == expected
 
 
-@pytest.mark.slow
 def test_a_disk_that_really_fills(tmp_path):
     mount = ["mount", "-t", "tmpfs", "-o", "size=4m", "tmpfs", tmp_path]
     if os.geteuid() or subprocess.run(mount, capture_output=True).returncode:

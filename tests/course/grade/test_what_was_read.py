@@ -27,6 +27,8 @@ from tests.courses import (
     write,
 )
 
+pytestmark = pytest.mark.slow
+
 TEMPLATES = Path(nbgrader.__file__).parent / "docs/source/user_guide/autotests.yml"
 KEY = """
 from pathlib import Path
@@ -217,7 +219,6 @@ def test_work_is_regraded_once_the_library_that_it_lacked_is_installed(
     assert grade(tiny, jobs=1).graded == ["fancy"]
 
 
-@pytest.mark.slow
 def test_what_the_kernel_reads_for_autotest_lines_counts(tmp_path):
     shutil.copy(TEMPLATES, tmp_path)
     key = write(tmp_path / "data/key.txt", "3")
@@ -294,7 +295,6 @@ def all_that_is_made(tiny):
     return made
 
 
-@pytest.mark.slow
 def test_after_random_edits_a_quick_build_equals_one_from_nothing(tmp_path):
     chance = random.Random(31)
     state = dict.fromkeys(["factor", "points", "rows", "words", "given", "outside", "limit"], 1)

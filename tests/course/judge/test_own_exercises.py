@@ -21,6 +21,8 @@ from tests.courses import (
     write,
 )
 
+pytestmark = pytest.mark.slow
+
 IMPORTS = """import numpy as np
 import pandas as pd
 from sklearn.linear_model import Ridge

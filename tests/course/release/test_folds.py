@@ -55,9 +55,11 @@ def released(assignment):
 
 
 def run_all(content):
-    return nbclient.execute(nbformat.reads(json.dumps(content), 4), allow_errors=True, timeout=120)
+    # After a widget, nbclient now and then sees the kernel's reply only at its time limit.
+    return nbclient.execute(nbformat.reads(json.dumps(content), 4), allow_errors=True, timeout=45)
 
 
+@pytest.mark.slow
 def test_a_spoiler_shows_what_the_plain_cell_does_under_a_fold_unless_it_fails(tmp_path):
     assert_folds_change_nothing_else(spoiler_notebook(tmp_path), run_all)
 
@@ -97,6 +99,7 @@ def test_code_that_a_student_adds_beside_the_fold_line_is_kept(tmp_path):
     assert [step.source.strip() for step in steps if step.cell is None] == ["import math"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", ["set-up", "no set-up"])
 def test_notebooks_from_before_and_after_the_tag_grade_alike(tmp_path, layout):
     untagged = [*LAYOUTS[layout][:-1], cell("result", RESULT["source"], locked=True)]
@@ -113,6 +116,7 @@ def test_notebooks_from_before_and_after_the_tag_grade_alike(tmp_path, layout):
             assert status.result.notes == []
 
 
+@pytest.mark.slow
 def test_the_site_and_the_solutions_show_the_plain_cell(tmp_path):
     course_with(tmp_path, [RESULT])
     write(tmp_path / "course.toml", '[site]\nassignments = ["tiny"]')

@@ -214,6 +214,7 @@ def test_a_tas_own_score_wins_and_one_student_can_be_taken_out(tiny):
     assert scores(tiny, "dee") == [2]
 
 
+@pytest.mark.slow
 def test_a_new_answer_of_a_student_who_was_taken_out_returns_to_a_ta(tiny):
     named = name(tiny, "bob", ONE_FEWER)
     for student in ("bob", "cy", "dee"):
@@ -321,6 +322,7 @@ def test_a_share_that_the_self_check_promised_is_not_lost_in_silence(tiny):
     assert flag["name"] == FLAGGED and undecided in spread["output"]
 
 
+@pytest.mark.slow
 def test_a_students_own_text_is_released_only_once_another_student_has_it_too(tiny):
     def released_text():
         record = ClassRecord(tiny)
@@ -348,6 +350,7 @@ def test_advice_may_not_quote_a_model_answer(tiny):
         publish(Assignment.load(tiny.course, "tiny"))
 
 
+@pytest.mark.slow
 def test_advice_may_not_quote_a_hidden_input(tiny):
     lines = group_with(tiny, "bob").example.every_input
     drawn = lines[1].partition("(")[2].partition(") gives")[0]
@@ -484,6 +487,7 @@ def test_the_pages_count_answers_that_were_taken_out_or_are_not_graded(tiny, bro
         expect(page.locator("#ungraded")).to_contain_text("in no group yet: 1.")
 
 
+@pytest.mark.slow
 def test_a_cause_that_only_some_members_have_is_not_said_of_the_group(tiny):
     dead_code = SPREADS["eve"] + "\n    return np.var(values)"
     for student in ("one", "two", "three"):
@@ -532,6 +536,7 @@ def test_a_change_of_points_lists_a_named_groups_members_with_their_true_scores(
     assert "moved from 2 to 4 after a TA gave 3" in everyone["dee"].concerns[0]
 
 
+@pytest.mark.slow
 def test_an_answer_that_was_written_is_not_called_blank(tmp_path):
     cells = [answer("half", "def half(n):\n    return n / 2"), prose("ask", "## Exercise 2")]
     cells += [cell("rate", "rate = half(3)", solution=True)]

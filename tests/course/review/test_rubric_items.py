@@ -39,6 +39,8 @@ from tests.classroom import (
 )
 from tests.courses import ROOT, cell, hand_in, make_course
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def tiny(tmp_path):

@@ -334,6 +334,7 @@ def test_the_self_check_fails_without_confinement(tiny, tmp_path):
         check_confinement(tiny, Launcher(tiny, Limits(confine=False), [], tmp_path))
 
 
+@pytest.mark.slow
 def test_other_systems_are_told_the_ways_on_and_can_opt_out(tiny, tmp_path, monkeypatch):
     monkeypatch.setattr(starting, "ON_LINUX", False)
     with monkeypatch.context() as patch, pytest.raises(CannotConfine) as refusal:
@@ -346,6 +347,7 @@ def test_other_systems_are_told_the_ways_on_and_can_opt_out(tiny, tmp_path, monk
     assert output.text == f"{sys.executable}\n" and "more than 0.5 seconds" in output.error
 
 
+@pytest.mark.slow
 def test_scikit_learn_works_with_a_pandas_that_only_the_student_imports(tmp_path):
     tiny = make_course(tmp_path / "course", [cell("given", "import sklearn.preprocessing")])
     code = """loaded = "pandas" in sys.modules

@@ -87,6 +87,7 @@ def test_threads_can_typeset_at_once():
     assert list(texts) == [f"x{number}" for number in range(40)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["site", "report"])
 def test_a_wide_formula_scrolls_in_its_own_box_on_a_phone(browser, kind):
     text = f"So $${WIDE}$$ and ${WIDE}$, or $${WIDE} \\tag{{1}}$$ but not $x'$."
