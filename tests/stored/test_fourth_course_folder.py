@@ -78,6 +78,7 @@ def test_its_replaced_mark_can_be_put_back(week):
     assert (form.score, form.comment) == (0.5, "Too short.")
 
 
+@pytest.mark.slow
 def test_grading_it_again_keeps_every_mark_and_decision(week):
     assert len(grade(week, force=True).graded) == 6
     assert_exports_as_before(week)
@@ -91,6 +92,7 @@ def test_an_update_keeps_its_own_files_and_brings_no_lesson(week):
     assert_exports_as_before(week)
 
 
+@pytest.mark.slow
 def test_the_next_term_releases_with_its_named_mistake(week, tmp_path):
     assert run(tmp_path, "course", "init", "next", "--from", "course").returncode == 0
     finished = run(tmp_path / "next", "course", "release")

@@ -71,6 +71,7 @@ def test_its_runs_know_when_the_tests_have_changed(week):
     assert all(one.tests_changed for one in by_student(week).values() if one.last_run)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "arguments", ["release", "grade regularization", "grade ridge-in-practice"]
 )

@@ -71,6 +71,7 @@ def grades(assignment):
     return {student: status.grade for student, status in by_student(assignment).items()}
 
 
+@pytest.mark.slow
 def test_nbgraders_own_api_reads_the_same_scores(tiny):
     with gradebook(tiny) as book:
         submissions = book.assignment_submissions("tiny")
@@ -108,6 +109,7 @@ def test_only_a_changed_written_answer_goes_back_to_the_ta(tiny):
     assert "the answer changed" in status.concerns[0]
 
 
+@pytest.mark.slow
 def test_a_fixed_and_an_added_test_are_one_command(tiny):
     def change(cells):
         cells[4] = graded("test-square", 2, "assert square(0) == 0")
@@ -153,6 +155,7 @@ def test_a_test_that_never_ends_on_one_answer_stops_nobody_else(tiny):
     assert "never ends" in by_student(tiny)["odd"].reason and grades(tiny)["right"] == 5.5
 
 
+@pytest.mark.slow
 def test_a_regrade_rewrites_the_reports_that_it_outdates(tiny):
     write_feedback(tiny)
     reports = {s: tiny.course.feedback(s, "tiny") / "report.html" for s in ("odd", "right")}

@@ -64,6 +64,7 @@ def test_a_spoiler_shows_what_the_plain_cell_does_under_a_fold_unless_it_fails(t
     assert_folds_change_nothing_else(spoiler_notebook(tmp_path), run_all)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_any_notebook_gets_its_folds_and_keeps_its_own_cells(tmp_path, layout):
     assignment = course_with(tmp_path, LAYOUTS[layout])

@@ -28,6 +28,7 @@ def test_its_site_has_its_own_title_and_nothing_of_the_lesson(tmp_path):
     assert [path.name for path in root.glob("staff/*.html")] == ["week-1-solutions.html"]
 
 
+@pytest.mark.slow
 def test_the_manuals_exercise_in_a_module_needs_no_other_file(tmp_path):
     root = empty_course(tmp_path)
     page = (ROOT / "docs/exercise-reference.md").read_text("utf-8")
