@@ -17,6 +17,7 @@ def checked_cases(exercise):
     return [*exercise.spec.cases[: exercise.spec.checked], *exercise.hidden.cases]
 
 
+@pytest.mark.slow
 @every_task
 def test_both_sides_run_the_same_checks_on_different_inputs(task):
     public, hidden = task.spec, task.exercise.hidden

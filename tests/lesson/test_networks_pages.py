@@ -79,6 +79,7 @@ def test_every_picture_is_labelled_and_fits_even_at_the_ends_of_its_sliders(answ
     assert sum(faults, []) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("widths", "lams", "points"),
     [

@@ -15,6 +15,7 @@ from course.model.folder import Course
 from tests.courses import by_student
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("has_gradebook", "expected"),
     [

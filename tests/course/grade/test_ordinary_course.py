@@ -74,6 +74,7 @@ def tiny(tmp_path_factory):
     return tiny
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("student", CLASS)
 def test_a_students_files_are_there_and_ours_are_restored(tiny, student):
     scores = automatic(by_student(tiny)[student])
