@@ -9,6 +9,9 @@ from dataclasses import dataclass
 from course.exercises.wording import listed_as_code
 
 NOT_ATTEMPTED = "Not attempted"
+NOT_DEFINED = "Not defined"
+NOT_A_FUNCTION = "Not a function"
+SYNTAX_ERROR = "Syntax error"
 PLACEHOLDER_LEFT = "Placeholder still there"
 NEEDS_UNFINISHED = "Needs an unfinished function"
 TOO_LONG = "Takes too long"

@@ -119,7 +119,7 @@ def problem_of_variant(exercise: RecordedExercise, mistake: Mistake, variant: An
         hidden = results_of_variant(exercise, variant, exercise.hidden)
         if not has_wrong_result(hidden.outcomes, exercise.hidden):
             return NOT_TOLD_APART
-        return ONLY_IN_GRADING if foretells_points(spec) else NOT_IN_EXAMPLES
+        return NOT_IN_EXAMPLES  # with a full self-check, `problem_of_draws` has refused it
 
     named = mistakes_by_results(results.outcomes, spec, mistake.mentions)
     if any(finding.name == mistake.name for finding in named):
@@ -133,9 +133,8 @@ def problem_of_variant(exercise: RecordedExercise, mistake: Mistake, variant: An
 
 def problem_of_draws(exercise: RecordedExercise, variant: Any) -> str:
     """Completes a sentence on a variant that only one of the self-check and the grader catches."""
-    public = exercise.spec
     is_caught = []
-    for spec in (public, exercise.hidden):
+    for spec in (exercise.spec, exercise.hidden):
         outcomes = results_of_variant(exercise, variant, spec).outcomes
         are_right = list(agreement_by_case(outcomes, spec.right, spec.tolerance))
         is_caught.append(not all(are_right[: spec.checked]))

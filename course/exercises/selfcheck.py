@@ -244,10 +244,9 @@ class SelfCheck:
         spec = self._spec_or_notice(key) if self._key_for(key) else None
         if spec is None:
             return
-        hints = spec.hints
         sections = []
-        for number, hint in enumerate(hints, start=1):
-            sections.append(folded(f"Hint {number} of {len(hints)}", paragraph(hint)))
+        for number, hint in enumerate(spec.hints, start=1):
+            sections.append(folded(f"Hint {number} of {len(spec.hints)}", paragraph(hint)))
         display(stacked(sections))
 
     def summary(self) -> None:

@@ -15,7 +15,13 @@ from course.exercises.answer_results import AnswerResults, inputs_digest
 from course.exercises.comparing import parts_agree
 from course.exercises.diagnosis import USUAL_DIGITS, called_with, digits_for, listing_of
 from course.exercises.examination import bulk
-from course.exercises.finding import NEEDS_UNFINISHED, PLACEHOLDER_LEFT
+from course.exercises.finding import (
+    NEEDS_UNFINISHED,
+    NOT_A_FUNCTION,
+    NOT_DEFINED,
+    PLACEHOLDER_LEFT,
+    SYNTAX_ERROR,
+)
 from course.exercises.grading import Calls
 from course.exercises.reading import Record, Unknown, pieces_of
 from course.exercises.selfcheck import foretells_points
@@ -34,7 +40,7 @@ LONGEST_EVIDENCE = 3000
 # The self-check sees only the kind of an error, and any slip of the hand gives one of these.
 VAGUE_ERRORS = {"NameError", "AttributeError", "TypeError"}
 # With these mistakes, any TypeError comes from the grader's own call.
-NOTHING_TO_CALL = {"Not defined", "Not a function", "Syntax error"}
+NOTHING_TO_CALL = {NOT_DEFINED, NOT_A_FUNCTION, SYNTAX_ERROR}
 
 # These are the reasons why a mistake's name cannot be taught to the self-check.
 ONLY_EXAMPLES = "the self-check tries only examples, which say too little"

@@ -6,7 +6,7 @@ an untouched earlier function. The student's cells can.
 
 from collections.abc import Mapping
 
-from course.exercises.finding import NEEDS_UNFINISHED
+from course.exercises.finding import NEEDS_UNFINISHED, NOT_DEFINED
 from course.judge.declared import declared_test
 from course.model.notebook import Cell
 from course.rebuild.notebook import Rebuilt, Step
@@ -67,5 +67,5 @@ def mistake_of_attempt(
             return MistakeFound(name="Your cell raised an error", advice=advice)
     if _is_written_without(declared.name, rebuilt):
         advice = f"Your cell does not set `{declared.name}`. Check how you have spelt that name."
-        return MistakeFound(name="Not defined", advice=advice)
+        return MistakeFound(name=NOT_DEFINED, advice=advice)
     return None

@@ -11,9 +11,10 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from course.exercises.finding import SYNTAX_ERROR
 from course.exercises.scoring import all_passed
 from course.judge.behaviour import WrongCalls, ordinary_behaviour
-from course.judge.blanks import mistake_of_attempt
+from course.judge.blanks import PLACEHOLDER, mistake_of_attempt
 from course.judge.chains import Chain, EarlierAnswer
 from course.judge.declared import declared_test, explain
 from course.judge.outcome import Outcome
@@ -31,7 +32,7 @@ from course.run.messages import Obstacle
 from course.run.session import Session
 from course.text.syntax import bound_names, needed_names
 
-SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
+SYNTAX_ERROR_KINDS = ("SyntaxError", "IndentationError", "TabError")
 LONGEST_ATTEMPT = 250
 
 
@@ -157,7 +158,7 @@ class NotebookJudge:
         """Returns the names in those answer cells that ended in an error of the student's."""
         names: set[str] = set()
         for step, output in self.judged.outputs.items():
-            is_error = output.error and not output.error.startswith("NotImplementedError")
+            is_error = output.error and not output.error.startswith(PLACEHOLDER)
             if step.cell and step.cell.is_answer and is_error:
                 names |= bound_names(step.cell.source)
         return names
@@ -229,14 +230,14 @@ class NotebookJudge:
         """Tells the student of the syntax error, if a test needs a name from a cell with one."""
         undefined: dict[str, set[str]] = defaultdict(set)  # the names, by exercise
         for step, output in self.judged.outputs.items():
-            if step.cell and step.cell.is_answer and output.error.startswith(SYNTAX_ERRORS):
+            if step.cell and step.cell.is_answer and output.error.startswith(SYNTAX_ERROR_KINDS):
                 undefined[step.cell.exercise] |= bound_names(step.cell.source)
         advice = "Python could not read your cell, so none of it ran. Its error names the line."
         for cell in self.tests.values():
             verdict = self.judged.verdicts.get(cell.name)
             needed = {cell.declares.name} if cell.declares else needed_names(cell.source)
             if verdict and verdict.mistake and undefined[cell.exercise].intersection(needed):
-                verdict.mistake = MistakeFound(name="Syntax error", advice=advice)
+                verdict.mistake = MistakeFound(name=SYNTAX_ERROR, advice=advice)
 
     def _name_obstacles(self, run: TestRun) -> None:
         """Names, for each test that failed, the obstacle that is likeliest to be the cause.

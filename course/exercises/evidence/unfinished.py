@@ -12,7 +12,14 @@ from collections.abc import Sequence
 
 from course.exercises.evidence.form import should_return
 from course.exercises.examination import Examination
-from course.exercises.finding import NEEDS_UNFINISHED, NOT_ATTEMPTED, PLACEHOLDER_LEFT, Finding
+from course.exercises.finding import (
+    NEEDS_UNFINISHED,
+    NOT_A_FUNCTION,
+    NOT_ATTEMPTED,
+    NOT_DEFINED,
+    PLACEHOLDER_LEFT,
+    Finding,
+)
 from course.exercises.reach import names_used
 from course.exercises.scoring import acts_as_starter
 from course.exercises.source import StudentCode, definitions_in, without_docstring, without_layout
@@ -94,13 +101,13 @@ def missing_or_unfinished(exam: Examination) -> Finding | None:
         return Finding(NOT_ATTEMPTED, advice)
     if exam.answer is None:
         advice = f"The notebook has no `{name}` yet. Run its cell, and keep that name."
-        return Finding("Not defined", advice)
+        return Finding(NOT_DEFINED, advice)
     if not callable(exam.answer):
         advice = (
             f"`{name}` is {describe_value(exam.answer)}, not a function. "
             "Its name has been given to something else. Run its cell again."
         )
-        return Finding("Not a function", advice)
+        return Finding(NOT_A_FUNCTION, advice)
     if is_untouched(exam):
         advice = (
             f"The code of `{name}` is still as you got it. Write your answer there, "
